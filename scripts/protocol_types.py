@@ -1,0 +1,94 @@
+"""Write the browser's message types and rule constants from the Python ones."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import inspect
+
+ROOT = Path(__file__).resolve().parent.parent
+# The wheel's build hook runs this before anything is installed.
+sys.path.insert(0, str(ROOT / "shared"))
+
+from attrmatch_shared.engine import timing  # noqa: E402
+from attrmatch_shared.engine.formats import FORMATS  # noqa: E402
+from attrmatch_shared.engine.modes import MODES, PUZZLE_SETS  # noqa: E402
+from attrmatch_shared.protocol.codec import PROTOCOL_VERSION  # noqa: E402
+from attrmatch_shared.protocol.events import ServerMessage  # noqa: E402
+from attrmatch_shared.protocol.requests import MAX_FOLLOWED, ClientMessage  # noqa: E402
+from attrmatch_shared.rooms.names import MAX_NAME_LENGTH  # noqa: E402
+
+SCALARS = {
+    inspect.IntType: "number",
+    inspect.StrType: "string",
+    inspect.BoolType: "boolean",
+    inspect.NoneType: "null",
+}
+
+
+def type_name(kind: inspect.Type, structs: dict[str, inspect.StructType]) -> str:
+    """The TypeScript for a type. Adds the structs that it mentions to `structs`."""
+    match kind:
+        case inspect.StructType():
+            name = kind.cls.__name__
+            if name not in structs:
+                structs[name] = kind
+                for field in kind.fields:
+                    type_name(field.type, structs)
+            return name
+        case inspect.UnionType():
+            return " | ".join(type_name(member, structs) for member in kind.types)
+        case inspect.LiteralType():
+            return " | ".join(map(json.dumps, kind.values))
+        case inspect.VarTupleType():
+            return f"readonly ({type_name(kind.item_type, structs)})[]"
+        case _:
+            return SCALARS[type(kind)]
+
+
+def declarations() -> Iterator[str]:
+    structs: dict[str, inspect.StructType] = {}
+    for name, union in (("ClientMessage", ClientMessage), ("ServerMessage", ServerMessage)):
+        yield f"export type {name} = {type_name(inspect.type_info(union), structs)};"
+    for name, struct in structs.items():
+        yield f"export interface {name} {{"
+        if struct.tag:
+            yield f"  type: {json.dumps(struct.tag)};"
+        for field in struct.fields:
+            optional = "?" if struct.tag and not field.required else ""
+            yield f"  {field.name}{optional}: {type_name(field.type, structs)};"
+        yield "}"
+
+
+def constants() -> Iterator[str]:
+    waits = ("BEAT", "SCAN", "COOLDOWN", "COUNTDOWN", "MAX_CREDIT")
+    values = {
+        "PROTOCOL_VERSION": PROTOCOL_VERSION,
+        "PUZZLE_SETS": PUZZLE_SETS,
+        "MAX_FOLLOWED": MAX_FOLLOWED,
+        "MAX_NAME_LENGTH": MAX_NAME_LENGTH,
+        **{name: getattr(timing, name) for name in waits},
+        "MODES": {
+            mode: {"title": rules.title, "tableSize": rules.table_size, "timed": rules.timed}
+            for mode, rules in MODES.items()
+        },
+        "FORMATS": {
+            name: {
+                "title": each.title,
+                "summary": each.summary,
+                "shared": each.shared,
+                "sweeps": each.sweeps,
+                "goals": {mode: each.goals(mode) for mode in each.modes},
+            }
+            for name, each in FORMATS.items()
+        },
+    }
+    for name, value in values.items():
+        yield f"export const {name} = {json.dumps(value)} as const;"
+
+
+if __name__ == "__main__":
+    lines = ["// Written by scripts/protocol_types.py. Do not edit.", *declarations(), *constants()]
+    target = ROOT / "client/web/src/protocol.gen.ts"
+    target.write_text("\n".join(lines) + "\n", encoding="utf-8")

@@ -1,0 +1,1 @@
+"""The rules of the game, from one card up to a whole race."""

@@ -1,0 +1,91 @@
+"""Room codes and deal codes: how they are made from random bits, and read back from people."""
+
+import hashlib
+import re
+import unicodedata
+from datetime import date
+from typing import Final
+
+from .modes import MODES, Mode
+
+# No vowels, so a code spells nothing, and one of each pair of look-alikes.
+# There are 23, a prime, so the check character catches any one slip and any swap of two.
+ALPHABET: Final = "2345789CDFGHJKMNPQRTVWX"
+ROOM_CODE_LENGTH: Final = 5
+DEAL_CODE_LENGTH: Final = 12
+
+_LOOK_ALIKES: Final = str.maketrans("ZSB6U", "258GV")
+_IN_LINK: Final = re.compile(r"/[rwd]/([^\s/?#]+)", re.IGNORECASE)
+_MODE_OF_LETTER: Final = {rules.letter: mode for mode, rules in MODES.items()}
+
+
+class BadCodeError(ValueError):
+    """What was typed is no code. The message says why, in words fit to show."""
+
+
+def digest(*parts: object) -> int:
+    """256 bits that depend on every part and give none of them away."""
+    text = "/".join(map(str, ("attribute-match", *parts)))
+    return int.from_bytes(hashlib.sha256(text.encode()).digest())
+
+
+def spell(bits: int, length: int) -> str:
+    """The lowest base-23 digits of `bits`, lowest first."""
+    base = len(ALPHABET)
+    return "".join(ALPHABET[bits // base**place % base] for place in range(length))
+
+
+def long_id(*parts: object) -> str:
+    """An id of 90 bits for links that must not be guessed."""
+    return spell(digest(*parts), 20)
+
+
+def new_deal_code(mode: Mode, bits: int) -> str:
+    """A mode letter, ten characters (45 bits) and a check character, in groups of four."""
+    body = MODES[mode].letter + spell(bits, DEAL_CODE_LENGTH - 2)
+    return _grouped(body + _check_character(body))
+
+
+def daily_deal_code(day: date) -> str:
+    return new_deal_code("puzzle", digest("daily", day.isoformat()))
+
+
+def mode_of(deal_code: str) -> Mode:
+    return _MODE_OF_LETTER[deal_code[0]]
+
+
+def parse_room_code(typed: str) -> str:
+    """The room code in something typed or pasted, a whole link included."""
+    return _read(typed, "room code", ROOM_CODE_LENGTH)
+
+
+def parse_deal_code(typed: str) -> str:
+    """The deal code in something typed or pasted, in its one standard spelling."""
+    code = _read(typed, "deal code", DEAL_CODE_LENGTH)
+    if code[0] not in _MODE_OF_LETTER:
+        raise BadCodeError(f"A deal code starts with T, F or P, and this starts with {code[0]}.")
+    if code[-1] != _check_character(code[:-1]):
+        raise BadCodeError("This deal code has a typo: a character is wrong, or two are swapped.")
+    return _grouped(code)
+
+
+def _read(typed: str, what: str, length: int) -> str:
+    text = unicodedata.normalize("NFKC", typed)
+    if link := _IN_LINK.search(text):
+        text = link[1].replace("%20", "")
+    code = "".join(filter(str.isalnum, text)).upper().translate(_LOOK_ALIKES)
+    if len(code) != length:
+        raise BadCodeError(f"A {what} has {length} characters, and this has {len(code)}.")
+    for character in code:
+        if character not in ALPHABET:
+            raise BadCodeError(f"A {what} never contains “{character}”.")
+    return code
+
+
+def _check_character(body: str) -> str:
+    total = sum(weight * ALPHABET.index(character) for weight, character in enumerate(body, 1))
+    return ALPHABET[total % len(ALPHABET)]
+
+
+def _grouped(code: str) -> str:
+    return "-".join(code[start : start + 4] for start in range(0, len(code), 4))

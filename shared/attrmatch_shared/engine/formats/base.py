@@ -1,0 +1,53 @@
+"""The interface behind which a race format lives."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeAlias
+
+from ..cards import Cards
+from ..modes import Mode
+from ..table import Table
+from ..timing import Millis
+
+FormatName: TypeAlias = Literal["own", "same", "one"]
+
+
+class Contest(NamedTuple):
+    """How a claim waits for its rivals."""
+
+    window: Millis
+    """How long after its tap an earlier tap may still arrive."""
+    pause: Millis
+    """How much later than usual fresh cards turn up, so that every screen gets a full beat."""
+
+
+class Format(ABC):
+    """Which cards each racer faces, and what a set does to them."""
+
+    title: str
+    summary: str
+    modes: tuple[Mode, ...]
+    shared = False
+    """All racers play on one table, so they affect each other."""
+    sweeps = False
+    """A set replaces the whole table, so every racer meets the same tables."""
+
+    @abstractmethod
+    def goals(self, mode: Mode) -> tuple[int, ...]:
+        """The finish lines allowed, in sets, the default first. 0 is the whole deal."""
+
+    @abstractmethod
+    def deck(self, deal: str, goal: int) -> Cards:
+        """Every card that the race may lay out, in order."""
+
+    @abstractmethod
+    def open(self, mode: Mode, deck: Cards, at: Millis) -> Table:
+        """The table at the start."""
+
+    @abstractmethod
+    def take(self, mode: Mode, deck: Cards, table: Table, cards: Cards, at: Millis) -> Table:
+        """The table after a set."""
+
+    def contest(self, delay: Millis, delays: Iterable[Millis]) -> Contest | None:
+        """How a claim from a racer `delay` away waits. None judges it at once."""
+        return None

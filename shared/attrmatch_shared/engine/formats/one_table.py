@@ -1,0 +1,24 @@
+"""One table: everyone looks at the same cards, and the first to tap a set takes it."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from ..timing import Millis
+from .base import Contest
+from .own_table import OwnTable
+
+# Delays closer than this are measuring noise. A wider spread gets this much again for jitter.
+_NOISE: Final = 10
+
+
+class OneTable(OwnTable):
+    title = "One table"
+    summary = "Everyone shares one table. The first to claim a set takes it, and most sets wins."
+    shared = True
+
+    def contest(self, delay: Millis, delays: Iterable[Millis]) -> Contest:
+        known = [delay, *delays]
+        slowest = max(known)
+        if slowest - min(known) < _NOISE:
+            return Contest(window=0, pause=0 if slowest < _NOISE else 2 * slowest)
+        return Contest(window=slowest + _NOISE, pause=2 * slowest + _NOISE)

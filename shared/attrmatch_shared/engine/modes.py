@@ -1,0 +1,23 @@
+"""The three modes and their sizes."""
+
+from typing import Final, Literal, NamedTuple, TypeAlias
+
+Mode: TypeAlias = Literal["starter", "full", "puzzle"]
+
+PUZZLE_SETS: Final = 6
+
+
+class ModeRules(NamedTuple):
+    title: str
+    letter: str  # Opens the mode's deal codes.
+    deck_size: int
+    table_size: int
+    sure_sets: int  # Every deal yields this many, whichever sets are taken.
+    timed: bool
+
+
+MODES: Final[dict[Mode, ModeRules]] = {
+    "starter": ModeRules("Starter", "T", 27, 9, 6, timed=False),
+    "full": ModeRules("Full deck", "F", 81, 12, 21, timed=True),
+    "puzzle": ModeRules("Puzzle", "P", 81, 12, PUZZLE_SETS, timed=True),
+}

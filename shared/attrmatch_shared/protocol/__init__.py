@@ -1,0 +1,1 @@
+"""What travels over the websocket, filed by direction."""

@@ -1,0 +1,214 @@
+"""Messages from the server to a client."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from ..engine.terms import Outcome, Reaction, SeatId
+from ..engine.timing import Millis
+from .errors import ErrorCode
+from .shapes import (
+    Best,
+    BoardView,
+    Listing,
+    Pace,
+    Placing,
+    RaceView,
+    RoomView,
+    Round,
+    Rules,
+    RunView,
+    SeatView,
+    TableReview,
+    Track,
+)
+
+
+class Event(Struct, frozen=True, gc=False, tag_field="type", omit_defaults=True):
+    """Anything that the server sends. A field at its default is left out."""
+
+
+class Welcome(Event, frozen=True, tag="welcome"):
+    """The answer to `hello`."""
+
+    protocol: int
+    token: str
+    """The player's secret. Keep it, and send it in every later `hello`."""
+    now: Millis
+    today: str
+    """The date of the daily puzzle."""
+    build: str
+    """Names the browser client that this server ships."""
+    public_url: str | None
+    """Where invites should point, if the operator or `--lan` named a place."""
+    local_only: bool
+    """The server listens on loopback alone and has no public address."""
+
+
+class Pong(Event, frozen=True, tag="pong"):
+    """The answer to `ping`."""
+
+    sent: int
+    now: Millis
+
+
+class Health(Event, frozen=True, tag="health"):
+    """The server lost or regained its store. Commands wait, unanswered, while it is lost."""
+
+    ok: bool
+
+
+class Snapshot(Event, frozen=True, tag="snapshot"):
+    """A room as it stands, replacing all that was known. Its boards follow."""
+
+    room: RoomView
+    seats: tuple[SeatView, ...]
+    race: RaceView | None
+    runs: tuple[RunView, ...]
+
+
+class Update(Event, frozen=True, tag="update"):
+    """What changed. Each part replaces its earlier self; seats and runs are matched by `seat`."""
+
+    room: RoomView | None = None
+    seats: tuple[SeatView, ...] = ()
+    gone: tuple[SeatId, ...] = ()
+    race: RaceView | None = None
+    runs: tuple[RunView, ...] = ()
+
+
+class Board(Event, frozen=True, tag="board"):
+    """A table as it now stands: the receiver's own, or one named by `showing`."""
+
+    board: BoardView
+
+
+class Showing(Event, frozen=True, tag="showing"):
+    """Whose tables, other than its own, this client is sent from now on. None after a snapshot."""
+
+    seats: tuple[SeatId, ...]
+
+
+class Reacted(Event, frozen=True, tag="reacted"):
+    """Someone cheered."""
+
+    seat: SeatId | None
+    """Nil for a spectator."""
+    reaction: Reaction
+
+
+class Ejected(Event, frozen=True, tag="ejected"):
+    """This client is no longer in the room, and should not go back by itself."""
+
+    why: Literal["replaced", "removed", "closed", "broken"]
+    reason: str
+
+
+class Error(Event, frozen=True, tag="error"):
+    """A message was refused, and changed nothing."""
+
+    seq: int | None
+    """Nil if the message had none that could be read."""
+    code: ErrorCode
+    reason: str
+    """A sentence fit to show to a player."""
+
+
+class Answer(Event, frozen=True):
+    """The one answer to the request with this `seq`, unless that is an `error`."""
+
+    seq: int
+
+
+class Entered(Answer, frozen=True, tag="entered"):
+    """This client is in a room. The snapshot and boards came just before."""
+
+    code: str
+    seat: SeatId | None
+    last_seq: int
+    """The seat's highest `seq` so far. New commands must count on from above it."""
+
+
+class Done(Answer, frozen=True, tag="done"):
+    """A command is stored. What it changed for the sender came just before."""
+
+    outcome: Outcome
+    by: SeatId | None = None
+    """With `beaten`: who took the cards."""
+
+
+class Rooms(Answer, frozen=True, tag="rooms"):
+    """Up to 50 public rooms, open ones first."""
+
+    rooms: tuple[Listing, ...]
+
+
+class Replay(Answer, frozen=True, tag="replay"):
+    """A finished race or round, with its review."""
+
+    race: RaceView
+    seats: tuple[SeatView, ...]
+    runs: tuple[RunView, ...]
+    """In order of place."""
+    tracks: tuple[Track, ...]
+    tables: tuple[TableReview, ...]
+    """Table by table, in a format where all met the same ones."""
+    you: SeatId | None
+    round: Round | None
+    """The reader's own result, if they took part."""
+    can_challenge: bool
+
+
+class Challenge(Answer, frozen=True, tag="challenge"):
+    """A challenge, and one page of its ranking."""
+
+    id: str
+    by: str
+    rules: Rules
+    total: int
+    ranking: tuple[Placing, ...]
+    yours: Placing | None
+    would_rank: bool
+    """False once the reader has seen this deal, here or anywhere."""
+    deal: str | None
+    """Withheld until the reader has played the challenge."""
+
+
+class Stats(Answer, frozen=True, tag="stats"):
+    """A player's totals."""
+
+    rounds: int
+    races: int
+    wins: int
+    bests: tuple[Best, ...]
+    today: str
+    streak: int
+    """Daily puzzles solved on their own day, in a row up to today or yesterday."""
+    days: tuple[str, ...]
+    """The last 400 daily puzzles solved, newest first."""
+    recent: tuple[Round, ...]
+    """The last 100 rounds, newest first, for a trend."""
+    paces: tuple[Pace, ...]
+    """Over those same rounds."""
+
+
+class History(Answer, frozen=True, tag="history"):
+    """One page of a player's rounds."""
+
+    total: int
+    rounds: tuple[Round, ...]
+
+
+class Data(Answer, frozen=True, tag="data"):
+    """One page of a player's data. The pages' `text`, joined, is a JSON Lines file."""
+
+    text: str
+    next: int | None
+    """The offset of the next page."""
+
+
+ServerMessage: TypeAlias = (
+    (Welcome | Pong | Health | Error)
+    | (Snapshot | Update | Board | Showing | Reacted | Ejected)
+    | (Entered | Done | Rooms | Replay | Challenge | Stats | History | Data)
+)

@@ -1,0 +1,282 @@
+"""Messages from a client to the server."""
+
+from typing import Annotated, Final, TypeAlias
+
+from msgspec import Meta, Struct
+
+from ..engine.formats import FormatName
+from ..engine.modes import Mode
+from ..engine.terms import BotLevel, Reaction, Sight
+
+MAX_FOLLOWED: Final = 4
+
+Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**48)]
+CardId: TypeAlias = Annotated[int, Meta(ge=0, le=80)]
+Picks: TypeAlias = Annotated[tuple[CardId, ...], Meta(max_length=2)]
+Seats: TypeAlias = Annotated[tuple[Count, ...], Meta(max_length=MAX_FOLLOWED)]
+Text: TypeAlias = Annotated[str, Meta(max_length=500)]
+Nonce: TypeAlias = Annotated[str, Meta(pattern=r"\A[\w-]{1,64}\Z")]
+Token: TypeAlias = Annotated[str, Meta(pattern=r"\A[\w-]{22,64}\Z")]
+
+
+class Message(Struct, frozen=True, gc=False, tag_field="type"):
+    """Anything that a client sends."""
+
+
+class Hello(Message, frozen=True, tag="hello"):
+    """The first message. Answered by `welcome`."""
+
+    protocol: Count
+    token: Token | None = None
+    """The player's secret from an earlier `welcome`. Leave it out to be a new player."""
+    tab: Nonce | None = None
+    """Tells this tab or program from the player's others. Keep it across reconnects."""
+
+
+class Ping(Message, frozen=True, tag="ping"):
+    """Answered at once by `pong`, to test the link and to estimate the server's clock."""
+
+    sent: Count
+
+
+class Pick(Message, frozen=True, tag="pick"):
+    """The cards picked so far, for spectators to see. Not answered and not stored."""
+
+    cards: Picks
+
+
+class Follow(Message, frozen=True, tag="follow"):
+    """Choose whose tables to be sent while watching. Answered by `showing` if that changes."""
+
+    seats: Seats = ()
+    tables: Annotated[int, Meta(ge=0, le=MAX_FOLLOWED)] = 2
+    """How many tables in all. The leaders fill the places that `seats` leaves."""
+
+
+class React(Message, frozen=True, tag="react"):
+    """Cheer. Not answered; more than about one a second are dropped."""
+
+    reaction: Reaction
+
+
+class Request(Message, frozen=True):
+    """A message that gets exactly one answer, which carries the same `seq`."""
+
+    seq: Count
+
+
+# Entering a room. Each first exits the present one, and is answered by `entered`.
+
+
+class Create(Request, frozen=True, tag="create"):
+    """Open a room and sit in it as its host."""
+
+    name: Text = ""
+
+
+class Join(Request, frozen=True, tag="join"):
+    """Take a seat, or return to the one this player has. `name` applies to a new seat only."""
+
+    code: Text
+    """As typed or pasted: case, spaces, dashes and a whole link are forgiven."""
+    name: Text = ""
+    takeover: bool = False
+    """Take the seat from another open tab, instead of getting `seat_in_use`."""
+
+
+class Watch(Request, frozen=True, tag="watch"):
+    """Enter a room as a spectator."""
+
+    code: Text
+
+
+class Solo(Request, frozen=True, tag="solo"):
+    """Lay out a solo round, or return to it. Nothing is stored until `begin`."""
+
+    round: Nonce
+    """Made up by the client. The same value returns to the same round, once it has begun."""
+    mode: Mode = "starter"
+    deal: Text | None = None
+    """A deal code, which overrides `mode`."""
+    day: Text | None = None
+    """`today` or a date such as `2027-01-31`, for that daily puzzle. Overrides `deal`."""
+    name: Text = ""
+
+
+class Quick(Request, frozen=True, tag="quick"):
+    """Join a public race that is about to start, or open one. Return to it with `join`."""
+
+
+class TakeChallenge(Request, frozen=True, tag="take_challenge"):
+    """Race a challenge's ghosts after a countdown. The same `round` returns to that attempt."""
+
+    challenge: Text
+    round: Nonce
+    name: Text = ""
+
+
+class Exit(Request, frozen=True, tag="exit"):
+    """Stop hearing from the room, and keep any seat in it. Answered by `done`."""
+
+
+class Command(Request, frozen=True):
+    """A request from a seat. Answered by `done`, and safe to send again with the same `seq`."""
+
+
+class Begin(Command, frozen=True, tag="begin"):
+    """Start a solo round's stopwatch, at the first tap. A claim or hint implies it."""
+
+
+class Claim(Command, frozen=True, tag="claim"):
+    """Call three cards a set. The outcome is `set`, `miss`, `repeat` or `beaten`."""
+
+    cards: Annotated[tuple[CardId, ...], Meta(min_length=3, max_length=3)]
+    race: Count | None = None
+    """The race meant, so that a claim resent late cannot land in the next one."""
+
+
+class Hint(Command, frozen=True, tag="hint"):
+    """The outcome is `lit`, `on_track`, `wrong_picks` or, not counted, `nothing_new`."""
+
+    picks: Picks = ()
+    race: Count | None = None
+
+
+class GiveUp(Command, frozen=True, tag="give_up"):
+    """Stop racing, and be shown a set that was there."""
+
+    race: Count | None = None
+
+
+class Rename(Command, frozen=True, tag="rename"):
+    """Change this seat's name. An empty one brings back the generated name."""
+
+    name: Text
+
+
+class Ready(Command, frozen=True, tag="ready"):
+    """Tell the host that this seat is ready, or wants a rematch."""
+
+    ready: bool = True
+
+
+class TakePart(Command, frozen=True, tag="take_part"):
+    """Choose between racing and only watching, from the next race on."""
+
+    racing: bool
+
+
+class Leave(Command, frozen=True, tag="leave"):
+    """Give up the seat and any race in progress, and exit the room."""
+
+
+class HostCommand(Command, frozen=True):
+    """A command that only the host may send."""
+
+
+class Configure(HostCommand, frozen=True, tag="configure"):
+    """Change the settings named. The rules apply from the next race, the rest at once."""
+
+    mode: Mode | None = None
+    format: FormatName | None = None
+    goal: Count | None = None
+    """The finish line in sets; 0 is the whole deal."""
+    hints: bool | None = None
+    deal: Text | None = None
+    """A known deal code for the next race only, which sets the mode. Empty takes it back."""
+    spectators: Sight | None = None
+    locked: bool | None = None
+    hide_code: bool | None = None
+    public: bool | None = None
+
+
+class Start(HostCommand, frozen=True, tag="start"):
+    """Start the countdown of a first race or a rematch."""
+
+
+class EndRace(HostCommand, frozen=True, tag="end_race"):
+    """End the race now and rank the racers as they stand."""
+
+
+class AddBot(HostCommand, frozen=True, tag="add_bot"):
+    """Seat a bot for the next race."""
+
+    level: BotLevel = "medium"
+
+
+class Remove(HostCommand, frozen=True, tag="remove"):
+    """Take a seat away. That player cannot sit in this room again."""
+
+    seat: Count
+
+
+class ResetName(HostCommand, frozen=True, tag="reset_name"):
+    """Put a seat back to its generated name."""
+
+    seat: Count
+
+
+class HandOver(HostCommand, frozen=True, tag="hand_over"):
+    """Make another person the host."""
+
+    seat: Count
+
+
+class Query(Request, frozen=True):
+    """A request that needs no room."""
+
+
+class ListRooms(Query, frozen=True, tag="list_rooms"):
+    """Answered by `rooms`."""
+
+
+class GetReplay(Query, frozen=True, tag="get_replay"):
+    """Answered by `replay`. The deal then counts as seen by this player."""
+
+    id: Text
+    seats: Seats = ()
+    """Whose tracks to include. By default the first two and the player's own."""
+
+
+class MakeChallenge(Query, frozen=True, tag="make_challenge"):
+    """Turn this player's run into a challenge. Answered by `challenge`; safe to repeat."""
+
+    replay: Text
+
+
+class GetChallenge(Query, frozen=True, tag="get_challenge"):
+    """Answered by `challenge`, with 20 places from `offset`."""
+
+    id: Text
+    offset: Count = 0
+
+
+class GetStats(Query, frozen=True, tag="get_stats"):
+    """Answered by `stats`."""
+
+
+class GetHistory(Query, frozen=True, tag="get_history"):
+    """Answered by `history`, with 20 rounds from `offset`, newest first."""
+
+    offset: Count = 0
+
+
+class GetData(Query, frozen=True, tag="get_data"):
+    """Answered by `data`: one page of everything stored about this player."""
+
+    offset: Count = 0
+
+
+class EraseMe(Query, frozen=True, tag="erase_me"):
+    """Delete this player's data. Others' replays stay, without the name. Answered by `done`."""
+
+
+Entry: TypeAlias = Create | Join | Watch | Solo | Quick | TakeChallenge
+ClientMessage: TypeAlias = (
+    (Hello | Ping | Pick | Follow | React)
+    | (Entry | Exit)
+    | (Begin | Claim | Hint | GiveUp | Rename | Ready | TakePart | Leave)
+    | (Configure | Start | EndRace | AddBot | Remove | ResetName | HandOver)
+    | (ListRooms | GetReplay | MakeChallenge | GetChallenge)
+    | (GetStats | GetHistory | GetData | EraseMe)
+)

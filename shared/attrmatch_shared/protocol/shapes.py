@@ -1,0 +1,241 @@
+"""The parts that the server's messages are made of. Times are server milliseconds."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from ..engine.cards import Cards
+from ..engine.formats import FormatName
+from ..engine.modes import Mode
+from ..engine.table import FaceDown
+from ..engine.terms import BotLevel, EndReason, RoomKind, RunStatus, SeatId, SeatKind, Sight
+from ..engine.timing import Millis
+
+
+class Shape(Struct, frozen=True, gc=False):
+    """Every field is always sent, with nil for none."""
+
+
+class Rules(Shape, frozen=True):
+    """What a race is played by."""
+
+    mode: Mode
+    format: FormatName
+    goal: int
+    """The finish line in sets; 0 is the whole deal."""
+    hints: bool
+
+
+class RoomView(Shape, frozen=True):
+    """A room and its settings."""
+
+    code: str
+    kind: RoomKind
+    """Only a `hosted` room has a host and rematches. The others hold one race."""
+    host: SeatId | None
+    rules: Rules
+    """For the next race."""
+    known_deal: bool
+    """The host entered a deal code for the next race."""
+    spectators: Sight
+    locked: bool
+    hide_code: bool
+    public: bool
+    watching: int
+    starts_by: Millis | None
+    """When a quick race fills up with bots and starts its countdown."""
+    challenge: str | None
+
+
+class SeatView(Shape, frozen=True):
+    """Someone in a room."""
+
+    seat: SeatId
+    name: str
+    kind: SeatKind
+    level: BotLevel | None
+    presence: Literal["here", "away", "left"]
+    """A seat that left stays listed for as long as its run is."""
+    racing: bool
+    """False for someone who only watches."""
+    ready: bool
+    wins: int
+    points: int
+    """The series score: one point for each rival beaten."""
+    round_trip: Millis | None
+    """As the server measured it."""
+
+
+class RaceView(Shape, frozen=True):
+    """A room's present or last race. A new `number` voids all runs and boards."""
+
+    number: int
+    rules: Rules
+    phase: Literal["waiting", "countdown", "running", "over"]
+    """`waiting` is a solo round before `begin`. `running` brings the boards 500 ms early."""
+    starts_at: Millis | None
+    """When the cards turn up and the clock starts."""
+    cutoff_at: Millis | None
+    """When time runs out for those behind the winner."""
+    ended_at: Millis | None
+    end_reason: EndReason | None
+    known_deal: bool
+    deal: str | None
+    """Withheld until a race is over, but not in solo play."""
+    day: str | None
+    """The date, if this is a daily puzzle."""
+    replay: str | None
+    """Given once the race is over."""
+
+
+class RunView(Shape, frozen=True):
+    """One racer's progress."""
+
+    seat: SeatId
+    status: RunStatus
+    """Still `racing` once the race is over means short of the finish line."""
+    sets: int
+    misses: int
+    hints: int
+    progress: int
+    """The way to the finish line, 0 to 1000."""
+    times: tuple[Millis, ...]
+    """When each set was taken, counted from the start."""
+    time: Millis | None
+    """The finishing time, with lag credit."""
+    place: int | None
+    """Given once nothing can change it."""
+
+
+class ClaimView(Shape, frozen=True):
+    """Three cards, who tapped them, and when."""
+
+    seat: SeatId
+    cards: Cards
+    at: Millis
+
+
+class BoardView(Shape, frozen=True):
+    """One seat's table."""
+
+    seat: SeatId
+    cards: Cards
+    """In slot order, those still face down included."""
+    face_down: tuple[FaceDown, ...]
+    """Cards dealt lately. Those whose `until` has passed are face up."""
+    deck: int
+    """Cards not yet dealt."""
+    step: int
+    """Sets taken from this table so far, by anyone."""
+    found: tuple[Cards, ...]
+    """In Puzzle, the sets found."""
+    taken: ClaimView | None
+    """The last set taken from this table, by anyone."""
+    miss: ClaimView | None
+    """This seat's last move, if it was a miss. The cooldown runs from its `at`."""
+    lit: Cards
+    picks: Cards
+    """For watchers: what is picked now. On a shared table, by anyone."""
+    plan: ClaimView | None
+    """For watchers of a bot, ghost or replay: the coming claim, to draw its picks from."""
+    reveal: Cards
+    """For a racer who stopped short: a set that was there."""
+
+
+class Listing(Shape, frozen=True):
+    """A public room."""
+
+    code: str
+    kind: RoomKind
+    host: str | None
+    rules: Rules
+    racers: int
+    running: bool
+    open: bool
+    """Whether a newcomer would get a seat."""
+    starts_by: Millis | None
+
+
+class Find(Shape, frozen=True):
+    """A set, and how long its finder had been looking."""
+
+    seat: SeatId
+    cards: Cards
+    took: Millis
+
+
+class Frame(Shape, frozen=True):
+    """A table in a replay, from `at` until the next frame."""
+
+    at: Millis
+    board: BoardView
+    sets: tuple[Cards, ...]
+    """The sets that were there."""
+
+
+class Track(Shape, frozen=True):
+    """One racer's whole run in a replay."""
+
+    seat: SeatId
+    frames: tuple[Frame, ...]
+    slowest: Find | None
+
+
+class TableReview(Shape, frozen=True):
+    """One table that every racer met."""
+
+    cards: Cards
+    finds: tuple[Find, ...]
+    """Fastest first."""
+    unseen: tuple[Cards, ...]
+    """The sets that nobody took."""
+
+
+class Round(Shape, frozen=True):
+    """One line of a player's history."""
+
+    replay: str
+    kind: RoomKind
+    rules: Rules
+    deal: str
+    day: str | None
+    started_at: Millis
+    racers: int
+    place: int
+    sets: int
+    misses: int
+    hints: int
+    time: Millis | None
+    no_best: Literal["untimed", "partial", "hinted", "seen"] | None
+    """Why this round cannot be a best time. `partial` is anything but a whole deal of one's own."""
+
+
+class Best(Shape, frozen=True):
+    """A player's best time in a mode."""
+
+    mode: Mode
+    time: Millis
+    replay: str
+
+
+class Pace(Shape, frozen=True):
+    """How long one kind of set takes a player."""
+
+    differences: int
+    """On how many features the cards differ, 1 to 4."""
+    sets: int
+    mean: Millis
+
+
+class Placing(Shape, frozen=True):
+    """One line of a challenge's ranking."""
+
+    place: int
+    name: str
+    sets: int
+    misses: int
+    hints: int
+    time: Millis | None
+    you: bool
+    replay: str | None
+    """Withheld until the reader has played the challenge."""

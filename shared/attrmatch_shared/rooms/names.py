@@ -1,0 +1,75 @@
+"""Generated names, and the tidying of names that people choose."""
+
+import unicodedata
+from collections.abc import Collection, Iterable
+from itertools import count
+from typing import Final
+
+from ..engine.codes import digest
+from ..protocol.errors import Refused
+
+MAX_NAME_LENGTH: Final = 24
+ERASED_NAME: Final = "Former player"
+
+_MAX_STACKED_MARKS: Final = 3
+_MOODS: Final = """Bold Brave Bright Brisk Calm Clever Cosy Daring Deft Eager Fair Fleet Gentle Glad
+Happy Jolly Keen Kind Lively Lucky Merry Mighty Neat Nimble Noble Proud Quick Quiet Sharp Sunny
+Swift Warm""".split()
+_ANIMALS: Final = """Badger Bison Crane Dingo Eagle Falcon Finch Fox Gecko Hare Heron Ibis Koala
+Lark Lemur Llama Lynx Moose Newt Orca Otter Owl Panda Puffin Raven Robin Seal Stoat Tiger Vole
+Wren Zebra""".split()
+
+# Joiners shape emoji and several scripts, and tag characters spell regional flags.
+_USEFUL_INVISIBLES: Final = frozenset("\u200c\u200d") | {chr(c) for c in range(0xE0020, 0xE0080)}
+_BLANK_LETTERS: Final = frozenset("\u115f\u1160\u2800\u3164\uffa0")
+
+
+def generated_name(seed: object, taken: Collection[str] = ()) -> str:
+    """A name such as `Calm Heron`: the same for the same seed, unless that one is taken."""
+    for attempt in count():
+        mood, animal = divmod(digest("name", seed, attempt), len(_ANIMALS))
+        name = f"{_MOODS[mood % len(_MOODS)]} {_ANIMALS[animal]}"
+        if attempt > 50:
+            name += f" {attempt}"
+        if name not in taken:
+            break
+    return name
+
+
+def clean_name(typed: str) -> str:
+    """The name without what could hide it, turn the page's text around or spill over lines."""
+    kept = []
+    stacked = 0
+    for character in unicodedata.normalize("NFC", typed):
+        category = unicodedata.category(character)
+        stacked = stacked + 1 if category in ("Mn", "Me") else 0
+        if character.isspace() or character in _BLANK_LETTERS:
+            kept.append(" ")
+        elif category in ("Cc", "Cf", "Cs") and character not in _USEFUL_INVISIBLES:
+            continue
+        elif stacked <= _MAX_STACKED_MARKS:
+            kept.append(character)
+    name = " ".join("".join(kept).split())
+    if len(name) > MAX_NAME_LENGTH:
+        raise Refused("bad_name", f"A name can have at most {MAX_NAME_LENGTH} characters.")
+    return name if _as_read(name) else ""
+
+
+def told_apart(name: str, others: Iterable[str]) -> str:
+    """The name, with a number after it if it reads like one of the others."""
+    taken = set(map(_as_read, others))
+    candidates = (_numbered(name, number) for number in count(1))
+    return next(candidate for candidate in candidates if _as_read(candidate) not in taken)
+
+
+def _numbered(name: str, number: int) -> str:
+    suffix = f" {number}" if number > 1 else ""
+    return name[: MAX_NAME_LENGTH - len(suffix)] + suffix
+
+
+def _as_read(name: str) -> str:
+    if name.isascii():
+        return name.lower()
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    visible = (c for c in folded if unicodedata.category(c) not in ("Cf", "Mn", "Me"))
+    return "".join(visible).strip()
