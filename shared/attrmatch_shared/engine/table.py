@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from .cards import Card, Cards, find_sets, has_set
 from .modes import MODES, PUZZLE_SETS, Mode
+from .terms import SeatId
 from .timing import BEAT, SCAN, Millis
 
 
@@ -16,6 +17,14 @@ class FaceDown(Struct, frozen=True, gc=False):
     """Added because the table held no set. The scan runs for the 700 ms before `until`."""
 
 
+class Trio(Struct, frozen=True, gc=False):
+    """Three cards, who tapped them, and when."""
+
+    seat: SeatId
+    cards: Cards
+    at: Millis
+
+
 class Table(Struct, frozen=True, gc=False):
     cards: Cards
     drawn: int
@@ -23,6 +32,7 @@ class Table(Struct, frozen=True, gc=False):
     found: tuple[Cards, ...] = ()  # Puzzle only: sets whose cards stayed.
     taken: int = 0
     exhausted: bool = False
+    last_set: Trio | None = None
 
     def open_sets(self) -> list[Cards]:
         """The sets that would score."""

@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from ..engine.rules import Rules
 from ..engine.terms import Outcome, Reaction, SeatId
 from ..engine.timing import Millis
 from .errors import ErrorCode
@@ -16,7 +17,6 @@ from .shapes import (
     RaceView,
     RoomView,
     Round,
-    Rules,
     RunView,
     SeatView,
     TableReview,

@@ -5,25 +5,15 @@ from typing import Literal
 from msgspec import Struct
 
 from ..engine.cards import Cards
-from ..engine.formats import FormatName
 from ..engine.modes import Mode
-from ..engine.table import FaceDown
+from ..engine.rules import Rules
+from ..engine.table import FaceDown, Trio
 from ..engine.terms import BotLevel, EndReason, RoomKind, RunStatus, SeatId, SeatKind, Sight
 from ..engine.timing import Millis
 
 
 class Shape(Struct, frozen=True, gc=False):
     """Every field is always sent, with nil for none."""
-
-
-class Rules(Shape, frozen=True):
-    """What a race is played by."""
-
-    mode: Mode
-    format: FormatName
-    goal: int
-    """The finish line in sets; 0 is the whole deal."""
-    hints: bool
 
 
 class RoomView(Shape, frozen=True):
@@ -107,14 +97,6 @@ class RunView(Shape, frozen=True):
     """Given once nothing can change it."""
 
 
-class ClaimView(Shape, frozen=True):
-    """Three cards, who tapped them, and when."""
-
-    seat: SeatId
-    cards: Cards
-    at: Millis
-
-
 class BoardView(Shape, frozen=True):
     """One seat's table."""
 
@@ -129,14 +111,14 @@ class BoardView(Shape, frozen=True):
     """Sets taken from this table so far, by anyone."""
     found: tuple[Cards, ...]
     """In Puzzle, the sets found."""
-    taken: ClaimView | None
+    taken: Trio | None
     """The last set taken from this table, by anyone."""
-    miss: ClaimView | None
+    miss: Trio | None
     """This seat's last move, if it was a miss. The cooldown runs from its `at`."""
     lit: Cards
     picks: Cards
     """For watchers: what is picked now. On a shared table, by anyone."""
-    plan: ClaimView | None
+    plan: Trio | None
     """For watchers of a bot, ghost or replay: the coming claim, to draw its picks from."""
     reveal: Cards
     """For a racer who stopped short: a set that was there."""

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from ..cards import Cards
 from ..modes import Mode
 from ..table import Table
+from ..terms import SeatId
 from ..timing import Millis
 
 FormatName: TypeAlias = Literal["own", "same", "one"]
@@ -47,6 +48,18 @@ class Format(ABC):
     @abstractmethod
     def take(self, mode: Mode, deck: Cards, table: Table, cards: Cards, at: Millis) -> Table:
         """The table after a set."""
+
+    def table_of(self, seat: SeatId) -> int:
+        """Which table a seat plays on. Seats with the same answer share it."""
+        return seat
+
+    def finishes(self, table: Table, sets: int, goal: int) -> bool:
+        """Whether the racer who has just taken a set has crossed the finish line."""
+        return table.exhausted or sets == goal
+
+    def decides(self, table: Table, finished: bool) -> bool:
+        """Whether the set just taken ends the race for everyone."""
+        return False
 
     def contest(self, delay: Millis, delays: Iterable[Millis]) -> Contest | None:
         """How a claim from a racer `delay` away waits. None judges it at once."""

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Final
 
+from ..table import Table
+from ..terms import SeatId
 from ..timing import Millis
 from .base import Contest
 from .own_table import OwnTable
@@ -15,6 +17,15 @@ class OneTable(OwnTable):
     title = "One table"
     summary = "Everyone shares one table. The first to claim a set takes it, and most sets wins."
     shared = True
+
+    def table_of(self, seat: SeatId) -> int:
+        return 0
+
+    def finishes(self, table: Table, sets: int, goal: int) -> bool:
+        return sets == goal
+
+    def decides(self, table: Table, finished: bool) -> bool:
+        return finished or table.exhausted
 
     def contest(self, delay: Millis, delays: Iterable[Millis]) -> Contest:
         known = [delay, *delays]

@@ -1,0 +1,43 @@
+"""How a bot decides on its next move."""
+
+from random import Random
+from typing import Final, NamedTuple
+
+from .cards import differences
+from .codes import digest
+from .race import Move, Race, Run
+from .terms import BotLevel
+from .timing import Millis
+
+
+class _Skill(NamedTuple):
+    search: Millis  # To spot one particular set of middling difficulty among twelve cards.
+    tapping: Millis
+    miss_chance: float
+
+
+_SKILLS: Final[dict[BotLevel, _Skill]] = {
+    "easy": _Skill(32_000, 2_200, 0.18),
+    "medium": _Skill(13_000, 1_400, 0.09),
+    "hard": _Skill(4_200, 900, 0.03),
+}
+_EFFORT_BY_DIFFERENCES: Final = {1: 0.55, 2: 0.8, 3: 1.05, 4: 1.4}
+_STARTER_EFFORT: Final = 0.5
+
+
+def plan_move(race: Race, run: Run, now: Millis) -> Move:
+    """The bot searches for every set at once, and taps the one that it spots first."""
+    skill = _SKILLS[run.level or "medium"]
+    table = race.table_of(run.seat)
+    dice = Random(digest("bot", race.fixture.id, run.seat, len(run.moves), table.taken))
+    search = skill.search * (_STARTER_EFFORT if race.fixture.rules.mode == "starter" else 1)
+    spotted_after, cards = min(
+        (search * _EFFORT_BY_DIFFERENCES[differences(cards)] * dice.gammavariate(3, 1 / 3), cards)
+        for cards in table.open_sets()
+    )
+    looks_from = max(now, race.starts_at or 0, run.ready_at, table.face_up_at(table.cards))
+    at = looks_from + round(spotted_after) + skill.tapping
+    others = [card for card in table.cards if card not in cards]
+    if others and dice.random() < skill.miss_chance:
+        return Move("miss", at, tuple(sorted((*cards[:2], dice.choice(others)))))
+    return Move("set", at, cards)

@@ -1,0 +1,151 @@
+"""What is kept of a finished race. These types are a stored format."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..engine.cards import differences
+from ..engine.codes import long_id
+from ..engine.formats import FORMATS
+from ..engine.modes import MODES
+from ..engine.race import Fixture, Move, Run
+from ..engine.rules import Rules
+from ..engine.terms import EndReason, RoomKind, SeatId
+from ..engine.timing import Millis
+from ..protocol.shapes import Find, Round
+from ..rooms.state import Room
+
+
+class Record(Struct, frozen=True, gc=False):
+    """A deal and timed moves. It names seats, never people."""
+
+    fixture: Fixture
+    kind: RoomKind
+    started_at: Millis
+    ended_at: Millis
+    end_reason: EndReason
+    runs: tuple[Run, ...]  # In order of place.
+    challenge: str | None = None  # The one at which this race was an attempt.
+
+    def run_of(self, seat: SeatId) -> Run:
+        return next(run for run in self.runs if run.seat == seat)
+
+
+class Entrant(Struct, frozen=True, gc=False):
+    """Who was in a seat of a record. Kept apart from it, so that it can be erased."""
+
+    player: str
+    name: str
+    first_sight: bool = False  # This race was the first that the player saw of the deal.
+
+
+class ChallengeInfo(Struct, frozen=True, gc=False):
+    """A run that others are invited to race."""
+
+    replay: str
+    seat: SeatId
+    deal: str
+    rules: Rules
+
+    @property
+    def id(self) -> str:
+        return challenge_id(self.replay, self.seat)
+
+
+class Summary(Struct, frozen=True, gc=False):
+    """A line of a player's history, with what their stats are added up from."""
+
+    round: Round
+    seat: SeatId
+    finds: tuple[tuple[int, Millis], ...]  # For each set: its differences, and the time it took.
+
+
+def record_of(room: Room) -> Record:
+    """The record of the race that has just ended in a room."""
+    race = room.race
+    if race is None or race.starts_at is None or race.ended_at is None or not race.end_reason:
+        raise ValueError("only a race that has ended has a record")
+    runs = tuple(sorted(race.runs.values(), key=lambda run: run.place or 0))
+    return Record(
+        race.fixture,
+        room.kind,
+        race.starts_at,
+        race.ended_at,
+        race.end_reason,
+        runs,
+        room.challenge,
+    )
+
+
+def challenge_id(replay: str, seat: SeatId) -> str:
+    """Derived one way, so that it is the same every time and does not reveal the replay."""
+    return long_id("challenge", replay, seat)
+
+
+def can_challenge(record: Record, run: Run) -> bool:
+    """A ghost is only fair where racers do not affect each other, and only fun if it scores."""
+    shared = FORMATS[record.fixture.rules.format].shared
+    return run.kind == "human" and bool(run.times) and not shared
+
+
+def ghost_moves(record: Record, run: Run) -> tuple[Move, ...]:
+    """A run's moves timed from 0. One that was cut short gives up when its race ended."""
+    moves = run.moves + ((Move("gave_up", record.ended_at),) if run.status == "racing" else ())
+    return tuple(replace(move, at=move.at - record.started_at) for move in moves)
+
+
+def table_mates(record: Record, seat: SeatId) -> list[Run]:
+    """The runs played on this seat's table, its own included."""
+    table_of = FORMATS[record.fixture.rules.format].table_of
+    table = table_of(seat)
+    return [run for run in record.runs if table_of(run.seat) == table]
+
+
+def finds(record: Record, seat: SeatId) -> Iterator[Find]:
+    """Each set that a seat took, timed from the set before it on the same table."""
+    sets = sorted(
+        (move.at, run.seat, index, move.cards)
+        for run in table_mates(record, seat)
+        for index, move in enumerate(run.moves)
+        if move.kind == "set"
+    )
+    since = record.started_at
+    for at, taker, _, cards in sets:
+        if taker == seat:
+            yield Find(seat, cards, at - since)
+        since = at
+
+
+def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
+    fixture = record.fixture
+    round_ = Round(
+        fixture.id,
+        record.kind,
+        fixture.rules,
+        fixture.deal,
+        fixture.day,
+        record.started_at,
+        len(record.runs),
+        run.place or len(record.runs),
+        len(run.times),
+        run.misses,
+        run.hints,
+        run.time,
+        _why_no_best(fixture.rules, run, entrant),
+    )
+    paces = tuple((differences(find.cards), find.took) for find in finds(record, run.seat))
+    return Summary(round_, run.seat, paces)
+
+
+def _why_no_best(
+    rules: Rules, run: Run, entrant: Entrant
+) -> Literal["untimed", "partial", "hinted", "seen"] | None:
+    if not MODES[rules.mode].timed:
+        return "untimed"
+    if run.time is None or rules.goal or FORMATS[rules.format].shared:
+        return "partial"
+    if run.hints:
+        return "hinted"
+    return None if entrant.first_sight else "seen"

@@ -1,0 +1,106 @@
+"""A record played through the engine again, for the replay and the review."""
+
+from collections.abc import Mapping, Sequence
+from typing import Final
+
+from msgspec.structs import replace
+
+from ..engine.cards import find_sets
+from ..engine.formats import FORMATS
+from ..engine.race import Move, Race, Run, new_race, play
+from ..engine.table import Trio
+from ..engine.terms import SeatId
+from ..engine.timing import Millis
+from ..protocol.events import Replay
+from ..protocol.shapes import Find, Frame, RaceView, SeatView, TableReview, Track
+from ..rooms.views import board_view, run_view
+from .record import Entrant, Record, can_challenge, finds, summarize, table_mates
+
+# Past this, only sets get frames, so that hours of misses cannot make a huge answer.
+_MAX_FRAMES: Final = 300
+
+
+def replay_of(
+    seq: int,
+    record: Record,
+    entrants: Mapping[SeatId, Entrant],
+    mine: Run | None,
+    asked: Sequence[int],
+) -> Replay:
+    """The replay as the owner of the run `mine` sees it, with tracks for the seats asked for."""
+    fixture = record.fixture
+    seats = [run.seat for run in record.runs]
+    wanted = asked or seats[:2] + ([mine.seat] if mine else [])
+    race = RaceView(
+        fixture.number,
+        fixture.rules,
+        "over",
+        record.started_at,
+        None,
+        record.ended_at,
+        record.end_reason,
+        fixture.known_deal,
+        fixture.deal,
+        fixture.day,
+        fixture.id,
+    )
+    return Replay(
+        seq,
+        race,
+        tuple(_seat_view(run, entrants[run.seat]) for run in record.runs),
+        tuple(run_view(run, fixture.rules) for run in record.runs),
+        tuple(track_of(record, seat) for seat in seats if seat in wanted),
+        _table_reviews(record) if FORMATS[fixture.rules.format].sweeps else (),
+        mine.seat if mine else None,
+        summarize(record, mine, entrants[mine.seat]).round if mine else None,
+        mine is not None and can_challenge(record, mine),
+    )
+
+
+def track_of(record: Record, seat: SeatId) -> Track:
+    mates = table_mates(record, seat)
+    race = new_race(record.fixture, (Run(run.seat) for run in mates), record.started_at)
+    timeline = [
+        (run.seat, move)
+        for run in mates
+        for index, move in enumerate(run.moves)
+        if move.kind == "set" or (run.seat == seat and index < _MAX_FRAMES)
+    ]
+    timeline.sort(key=lambda step: step[1].at)
+    frames = []
+    at, last = record.started_at, None
+    for mover, move in timeline:
+        coming = Trio(mover, move.cards, move.at) if move.kind in ("set", "miss") else None
+        frames.append(_frame(race, seat, at, last, coming))
+        race, at, last = play(race, mover, move), move.at, move
+    frames.append(_frame(race, seat, at, last, None))
+    return Track(seat, tuple(frames), max(finds(record, seat), key=_took, default=None))
+
+
+def _frame(race: Race, seat: SeatId, at: Millis, last: Move | None, coming: Trio | None) -> Frame:
+    lit = last.cards if last and last.kind == "hint" else ()
+    board = replace(board_view(race, seat, own=False), plan=coming, lit=lit)
+    return Frame(at, board, tuple(race.table_of(seat).open_sets()))
+
+
+def _table_reviews(record: Record) -> tuple[TableReview, ...]:
+    rules = record.fixture.rules
+    deck = FORMATS[rules.format].deck(record.fixture.deal, rules.goal)
+    size = len(deck) // rules.goal
+    by_racer = [list(finds(record, run.seat)) for run in record.runs]
+    reviews = []
+    for number in range(min(rules.goal, max(map(len, by_racer)) + 1)):
+        cards = deck[number * size : (number + 1) * size]
+        here = sorted((found[number] for found in by_racer if len(found) > number), key=_took)
+        taken = {find.cards for find in here}
+        unseen = tuple(each for each in find_sets(cards) if each not in taken)
+        reviews.append(TableReview(cards, tuple(here), unseen))
+    return tuple(reviews)
+
+
+def _seat_view(run: Run, entrant: Entrant) -> SeatView:
+    return SeatView(run.seat, entrant.name, run.kind, run.level, "here", True, False, 0, 0, None)
+
+
+def _took(find: Find) -> Millis:
+    return find.took

@@ -1,0 +1,131 @@
+"""The one reducer: a room and a fact make the next room. It decides and refuses nothing."""
+
+from bisect import insort
+from operator import attrgetter
+from typing import Final, TypeVar
+
+from msgspec.structs import replace
+
+from ..engine.race import Race, Run, new_race, play, with_run
+from ..engine.terms import SeatId
+from . import facts
+from .facts import Fact
+from .state import Room, Seat
+
+_RECEIPTS_KEPT: Final = 8
+_SEQ: Final = attrgetter("seq")
+_T = TypeVar("_T")
+
+
+def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for each fact
+    match fact:
+        case facts.Moved():
+            return replace(room, race=play(_race(room), fact.seat, fact.move))
+        case facts.Answered():
+            receipts = list(room.receipts.get(fact.seat, ()))
+            insort(receipts, fact.receipt, key=_SEQ)
+            kept = tuple(receipts[-_RECEIPTS_KEPT:])
+            return replace(room, receipts={**room.receipts, fact.seat: kept})
+        case facts.Opened(at, kind, settings, starts_by, challenge):
+            room = Room(room.code, "open", kind, settings)
+            return replace(room, active_at=at, starts_by=starts_by, challenge=challenge)
+        case facts.Configured(settings):
+            return replace(room, settings=settings)
+        case facts.HostChanged(seat):
+            return replace(room, host=seat)
+        case facts.Closed():
+            return Room(room.code, "closed")
+        case facts.Seated(seat, kind, level):
+            return replace(_with_seat(room, seat, Seat(kind, level)), last_seat=seat)
+        case facts.Named(seat, person):
+            people = {**room.people, seat: person} if person else _without(room.people, seat)
+            return replace(room, people=people)
+        case facts.Connected(seat, at, link):
+            back = replace(room.seats[seat], link=link, gone=None)
+            return replace(_with_seat(room, seat, back), active_at=at)
+        case facts.Disconnected(seat, at):
+            away = replace(room.seats[seat], link=None, away_since=at)
+            return replace(_with_seat(room, seat, away), active_at=at)
+        case facts.Left(seat, at, removed):
+            gone = replace(room.seats[seat], link=None, gone="removed" if removed else "left")
+            return replace(_with_seat(room, seat, replace(gone, ready=False)), active_at=at)
+        case facts.Released(seat):
+            seats = _without(room.seats, seat)
+            return replace(room, seats=seats, receipts=_without(room.receipts, seat))
+        case facts.Intended(seat, racing, ready):
+            return _with_seat(room, seat, replace(room.seats[seat], racing=racing, ready=ready))
+        case facts.Started():
+            return _started(room, fact)
+        case facts.Dealt():
+            return replace(room, race=replace(_race(room), dealt=True))
+        case facts.Began(at):
+            return replace(room, race=replace(_race(room), starts_at=at), active_at=at)
+        case facts.Clued(seat, clue):
+            race = _race(room)
+            return replace(room, race=with_run(race, replace(race.runs[seat], clue=clue)))
+        case facts.Scripted(seat, moves):
+            race = _race(room)
+            return replace(room, race=with_run(race, replace(race.runs[seat], script=moves)))
+        case facts.Contested(bids):
+            return replace(room, race=replace(_race(room), bids=bids))
+        case facts.Placed(seat, place):
+            return replace(room, race=_placed(_race(room), seat, place))
+        case facts.Ended():
+            return _ended(room, fact)
+
+
+def _race(room: Room) -> Race:
+    if room.race is None:
+        raise ValueError(f"room {room.code} has a fact about a race before any race")
+    return room.race
+
+
+def _with_seat(room: Room, number: SeatId, seat: Seat) -> Room:
+    return replace(room, seats={**room.seats, number: seat})
+
+
+def _without(mapping: dict[SeatId, _T], seat: SeatId) -> dict[SeatId, _T]:
+    return {key: value for key, value in mapping.items() if key != seat}
+
+
+def _started(room: Room, fact: facts.Started) -> Room:
+    runs = (Run(seat, room.seats[seat].kind, room.seats[seat].level) for seat in fact.seats)
+    seats = {
+        n: replace(seat, ready=False) if seat.ready else seat for n, seat in room.seats.items()
+    }
+    return replace(
+        room,
+        race=new_race(fact.fixture, runs, fact.starts_at),
+        seats=seats,
+        settings=replace(room.settings, deal=None),
+        projected=room.host is not None and room.host not in fact.seats,
+        starts_by=None,
+        active_at=fact.starts_at or room.active_at,
+    )
+
+
+def _placed(race: Race, seat: SeatId, place: int) -> Race:
+    run = race.runs[seat]
+    race = replace(
+        race,
+        unplaced=tuple(finish for finish in race.unplaced if finish[1] != seat),
+        placed_until=max(race.placed_until, run.moves[-1].at + 1),
+    )
+    return with_run(race, replace(run, place=place))
+
+
+def _ended(room: Room, fact: facts.Ended) -> Room:
+    race = _race(room)
+    runs = {
+        seat: replace(run, place=fact.places[seat], clue=None, script=())
+        for seat, run in race.runs.items()
+    }
+    seats = dict(room.seats)
+    for number, place in fact.places.items():
+        beaten = sum(other > place for other in fact.places.values())
+        if runs[number].times:
+            seat = seats[number]
+            won = place == 1 and beaten > 0
+            seats[number] = replace(seat, wins=seat.wins + won, points=seat.points + beaten)
+    race = replace(race, runs=runs, unplaced=(), ended_at=fact.at, end_reason=fact.reason)
+    return replace(room, race=race, seats=seats, active_at=fact.at)

@@ -1,0 +1,104 @@
+"""The way in: a room, an input and the moment make facts, or a refusal."""
+
+from ..engine.terms import Outcome
+from ..protocol import requests
+from ..protocol.errors import Refused
+from . import clockwork, facts, hosting, racing, seating
+from .inputs import Act, Arrive, Depart, Draft, Forget, Input, Moment, NewRoom, Shut, Wake
+from .opening import open_room
+from .state import Receipt, Room
+
+
+def decide(room: Room, input_: Input, moment: Moment) -> Draft:
+    """Raises `Refused`, or `TooEarly` for an input to hold. Neither changes anything."""
+    draft = Draft(room, moment)
+    match input_:
+        case Act():
+            _act(draft, input_)
+        case Arrive():
+            _arrive(draft, input_)
+        case Depart():
+            seating.depart(draft, input_)
+        case Wake():
+            seating.drop_dead_links(draft)
+        case Forget(player):
+            _forget(draft, player)
+        case Shut():
+            if room.phase == "open":
+                clockwork.shut(draft)
+    clockwork.catch_up(draft)
+    return draft
+
+
+def _arrive(draft: Draft, arrival: Arrive) -> None:
+    if draft.room.phase != "open":
+        if arrival.opening is None:
+            raise Refused("unknown_room", "There is no room with this code.")
+        open_room(draft, arrival, arrival.opening)
+    elif isinstance(arrival.opening, NewRoom) and draft.room.seat_of(arrival.player) is None:
+        raise Refused("not_allowed", "That room code is taken.")
+    else:
+        seating.arrive(draft, arrival)
+
+
+def _forget(draft: Draft, player: str) -> None:
+    room = draft.room
+    if room.kind in ("solo", "challenge") and room.seat_of(player) is not None:
+        draft.add(facts.Closed())
+    else:
+        seating.forget(draft, player)
+
+
+def _act(draft: Draft, act: Act) -> None:
+    room, command = draft.room, act.command
+    seat = room.seats.get(act.seat)
+    if seat is None or seat.link != act.link:
+        raise Refused("not_seated", "This seat is no longer yours. Join the room again.")
+    if _is_repeat(room, act):
+        return
+    if isinstance(command, requests.Claim):
+        # Its verdict may come later, so it writes its own receipt.
+        racing.claim(draft, act, command)
+        return
+    outcome = _carry_out(draft, act)
+    if act.seat in draft.room.seats:
+        draft.add(facts.Answered(act.seat, Receipt(command.seq, outcome)))
+
+
+def _is_repeat(room: Room, act: Act) -> bool:
+    seq = act.command.seq
+    bids = room.race.bids if room.race else ()
+    if bids and any(bid.seq == seq and bid.trio.seat == act.seat for bid in bids):
+        return True
+    last = room.last_seq(act.seat)
+    if last is None or seq > last:
+        return False
+    if room.receipt(act.seat, seq) is None:
+        raise Refused("stale_seq", f"This seat is past seq {seq}. Count on from {last + 1}.")
+    return True
+
+
+def _carry_out(draft: Draft, act: Act) -> Outcome:
+    seat = draft.room.seats[act.seat]
+    match command := act.command:
+        case requests.Hint():
+            return racing.hint(draft, act, command)
+        case requests.Begin():
+            racing.begin(draft, act)
+        case requests.GiveUp():
+            racing.give_up(draft, act, command)
+        case requests.Rename(name=name):
+            seating.rename(draft, act.seat, name)
+        case requests.Ready(ready=ready):
+            draft.add(facts.Intended(act.seat, seat.racing, ready))
+        case requests.TakePart(racing=wants_to):
+            if draft.room.kind != "hosted":
+                raise Refused("not_allowed", "Everyone seated in this kind of room races.")
+            if wants_to and not seat.racing:
+                seating.need_space(draft)
+            draft.add(facts.Intended(act.seat, wants_to, seat.ready and wants_to))
+        case requests.Leave():
+            seating.leave(draft, act.seat)
+        case requests.HostCommand():
+            hosting.command_as_host(draft, act.seat, command)
+    return "ok"

@@ -1,0 +1,135 @@
+"""What can happen in a room. Logs store these as arrays: add fields at the end, with defaults."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from ..engine.hints import Clue
+from ..engine.race import Bid, Fixture, Move
+from ..engine.terms import BotLevel, EndReason, RoomKind, SeatId, SeatKind
+from ..engine.timing import Millis
+from .state import Link, Person, Receipt, Settings
+
+
+class _Fact(Struct, frozen=True, gc=False, array_like=True):
+    pass
+
+
+class Opened(_Fact, frozen=True, tag="opened"):
+    at: Millis
+    kind: RoomKind
+    settings: Settings
+    starts_by: Millis | None = None
+    challenge: str | None = None
+
+
+class Configured(_Fact, frozen=True, tag="configured"):
+    settings: Settings
+
+
+class HostChanged(_Fact, frozen=True, tag="host_changed"):
+    seat: SeatId
+
+
+class Closed(_Fact, frozen=True, tag="closed"):
+    pass
+
+
+class Seated(_Fact, frozen=True, tag="seated"):
+    seat: SeatId
+    kind: SeatKind = "human"
+    level: BotLevel | None = None
+
+
+class Named(_Fact, frozen=True, tag="named"):
+    """Passed between nodes, but never logged: the store keeps `person` in the room's roster."""
+
+    seat: SeatId
+    person: Person | None
+
+
+class Connected(_Fact, frozen=True, tag="connected"):
+    seat: SeatId
+    at: Millis
+    link: Link
+
+
+class Disconnected(_Fact, frozen=True, tag="disconnected"):
+    seat: SeatId
+    at: Millis
+
+
+class Left(_Fact, frozen=True, tag="left"):
+    seat: SeatId
+    at: Millis
+    removed: bool = False
+
+
+class Released(_Fact, frozen=True, tag="released"):
+    """The seat is forgotten."""
+
+    seat: SeatId
+
+
+class Intended(_Fact, frozen=True, tag="intended"):
+    seat: SeatId
+    racing: bool
+    ready: bool
+
+
+class Answered(_Fact, frozen=True, tag="answered"):
+    seat: SeatId
+    receipt: Receipt
+
+
+class Started(_Fact, frozen=True, tag="started"):
+    fixture: Fixture
+    seats: tuple[SeatId, ...]
+    starts_at: Millis | None
+
+
+class Dealt(_Fact, frozen=True, tag="dealt"):
+    """The opening cards may now be sent."""
+
+
+class Began(_Fact, frozen=True, tag="began"):
+    at: Millis
+
+
+class Moved(_Fact, frozen=True, tag="moved"):
+    seat: SeatId
+    move: Move
+
+
+class Clued(_Fact, frozen=True, tag="clued"):
+    seat: SeatId
+    clue: Clue | None
+
+
+class Scripted(_Fact, frozen=True, tag="scripted"):
+    seat: SeatId
+    moves: tuple[Move, ...]
+
+
+class Contested(_Fact, frozen=True, tag="contested"):
+    """The bids that are now waiting, earliest tap first."""
+
+    bids: tuple[Bid, ...]
+
+
+class Placed(_Fact, frozen=True, tag="placed"):
+    seat: SeatId
+    place: int
+
+
+class Ended(_Fact, frozen=True, tag="ended"):
+    at: Millis
+    reason: EndReason
+    places: dict[SeatId, int]
+
+
+Fact: TypeAlias = (
+    (Opened | Configured | HostChanged | Closed)
+    | (Seated | Named | Connected | Disconnected | Left | Released | Intended | Answered)
+    | (Started | Dealt | Began | Moved | Clued | Scripted | Contested | Placed | Ended)
+)

@@ -1,0 +1,113 @@
+"""Decisions that are the host's to make."""
+
+from typing import Final, TypeVar
+
+from ..engine.codes import BadCodeError, digest, long_id, mode_of, new_deal_code, parse_deal_code
+from ..engine.formats import FORMATS
+from ..engine.modes import MODES
+from ..engine.race import Fixture
+from ..engine.rules import Rules
+from ..engine.terms import SeatId
+from ..engine.timing import COUNTDOWN, MINUTE
+from ..protocol import requests
+from ..protocol.errors import Refused
+from . import facts, racing, seating
+from .inputs import Draft
+from .state import Room, Seat, Settings
+
+# A phone that has only just dozed off is dealt in. One gone longer would hold everyone up.
+_DEALT_IN_WHILE_AWAY: Final = 2 * MINUTE
+_T = TypeVar("_T")
+
+
+def command_as_host(draft: Draft, seat: SeatId, command: requests.HostCommand) -> None:
+    room = draft.room
+    if seat != room.host:
+        raise Refused("not_host", "Only the host can do that.")
+    match command:
+        case requests.Configure():
+            draft.add(facts.Configured(_configured(room.settings, command)))
+        case requests.Start():
+            start(draft)
+        case requests.EndRace():
+            if room.live_race is None:
+                raise Refused("not_racing", "No race is running.")
+            racing.end(draft, "host")
+        case requests.AddBot(level=level):
+            seating.seat_bot(draft, level)
+        case requests.Remove(seat=other):
+            _present(room, other)
+            if other == seat:
+                raise Refused("not_allowed", "You cannot remove yourself. Leave the room instead.")
+            seating.rename(draft, other, "")
+            seating.leave(draft, other, removed=True)
+        case requests.ResetName(seat=other):
+            if other not in room.seats:
+                raise Refused("unknown_seat", "That player is no longer in the room.")
+            seating.rename(draft, other, "")
+        case requests.HandOver(seat=other):
+            if _present(room, other).link is None:
+                raise Refused("not_allowed", "Only a person who is here can be the host.")
+            draft.add(facts.HostChanged(other))
+
+
+def start(draft: Draft) -> None:
+    if draft.room.live_race:
+        raise Refused("race_running", "A race is already running.")
+    seating.release_stale_seats(draft, keep_runs=False)
+    room = draft.room
+    seats = tuple(number for number in room.racers() if _is_dealt_in(draft, room.seats[number]))
+    if not seats:
+        raise Refused("no_racers", "Nobody is racing. Invite someone, or add a bot.")
+    number = room.race.fixture.number + 1 if room.race else 1
+    secret = (draft.moment.seed, room.code, number)
+    rules, known = room.settings.rules, room.settings.deal
+    deal = known or new_deal_code(rules.mode, digest("deal", *secret))
+    fixture = Fixture(long_id("race", *secret), deal, rules, number, known is not None)
+    draft.add(facts.Started(fixture, seats, draft.now + COUNTDOWN))
+
+
+def _is_dealt_in(draft: Draft, seat: Seat) -> bool:
+    just_away = draft.now - seat.away_since < _DEALT_IN_WHILE_AWAY
+    return seat.kind != "human" or seat.link is not None or just_away
+
+
+def _present(room: Room, number: SeatId) -> Seat:
+    seat = room.seats.get(number)
+    if seat is None or seat.gone:
+        raise Refused("unknown_seat", "That player is no longer in the room.")
+    return seat
+
+
+def _configured(old: Settings, change: requests.Configure) -> Settings:
+    try:
+        entered = parse_deal_code(change.deal) if change.deal else None
+    except BadCodeError as error:
+        raise Refused("bad_code", str(error)) from None
+    mode = change.mode or (mode_of(entered) if entered else old.rules.mode)
+    if entered and mode_of(entered) != mode:
+        raise Refused("bad_settings", f"That deal code is not one for {MODES[mode].title}.")
+    keeps_deal = change.deal is None and mode == old.rules.mode
+
+    name = change.format or old.rules.format
+    format_ = FORMATS[name]
+    if mode not in format_.modes:
+        raise Refused("bad_settings", f"{format_.title} cannot be played in {MODES[mode].title}.")
+    goals = format_.goals(mode)
+    if change.goal is not None and change.goal not in goals:
+        allowed = ", ".join(map(str, sorted(goals)))
+        raise Refused("bad_settings", f"The finish line here must be one of {allowed}.")
+    goal = _either(change.goal, old.rules.goal if old.rules.goal in goals else goals[0])
+
+    return Settings(
+        Rules(mode, name, goal, _either(change.hints, old.rules.hints)),
+        old.deal if keeps_deal else entered,
+        change.spectators or old.spectators,
+        _either(change.locked, old.locked),
+        _either(change.hide_code, old.hide_code),
+        _either(change.public, old.public),
+    )
+
+
+def _either(new: _T | None, old: _T) -> _T:
+    return old if new is None else new

@@ -1,0 +1,202 @@
+"""What to send a viewer who was last told one scene, to bring them to a later one.
+
+States are immutable, so a part that is the same object has not changed. Because news is a
+difference of states and not a list of facts, a crowd can be told of many moves in one message.
+"""
+
+from collections.abc import Iterable
+from heapq import nsmallest
+
+from msgspec import Struct, field
+
+from ..engine.cards import Cards
+from ..engine.race import Race, Run
+from ..engine.ranking import standing
+from ..engine.terms import SeatId
+from ..engine.timing import Millis
+from ..protocol.events import Board, Event, Reacted, Showing, Snapshot, Update
+from ..protocol.requests import MAX_FOLLOWED, Follow
+from ..protocol.shapes import RaceView, RunView, SeatView
+from . import views
+from .state import Room
+
+
+class Scene(Struct, frozen=True, gc=False):
+    """A room, with the passing things that stay out of its log."""
+
+    room: Room
+    picks: dict[SeatId, Cards] = field(default_factory=dict)
+    round_trips: dict[SeatId, Millis] = field(default_factory=dict)
+    watching: int = 0
+    reactions: tuple[Reacted, ...] = ()  # The latest few of `reaction_count`.
+    reaction_count: int = 0
+
+
+class Viewpoint(Struct, frozen=True, gc=False):
+    """Who is looking. Spectators with equal viewpoints are sent the same bytes."""
+
+    seat: SeatId | None = None
+    follow: Follow = Follow()
+    shown: tuple[SeatId, ...] = ()
+
+
+class News:
+    """The way from `before` to `after`. Each event is built once, however many are told."""
+
+    __slots__ = ("_boards", "_leaders", "_overviews", "after", "before")
+
+    def __init__(self, before: Scene | None, after: Scene) -> None:
+        self.before = before
+        self.after = after
+        self._overviews: dict[tuple[bool, bool], list[Event]] = {}
+        self._boards: dict[SeatId, Board] = {}
+        self._leaders: list[SeatId] | None = None
+
+    def tell(self, viewpoint: Viewpoint) -> tuple[list[Event], Viewpoint]:
+        before, room, seat = self.before, self.after.room, viewpoint.seat
+        sight = views.sight_of(room, seat)
+        blind = sight == "nothing"
+        afresh = before is None or blind != (views.sight_of(before.room, seat) == "nothing")
+        events = self._overviews.get((afresh, blind))
+        if events is None:
+            events = self._overviews[afresh, blind] = self._overview(afresh, blind)
+
+        race = room.race
+        was_shown = () if afresh else viewpoint.shown
+        shown: tuple[SeatId, ...] = ()
+        boards: list[Event] = []
+        if race is not None and race.dealt:
+            if seat is not None and seat in race.runs and (afresh or self._moved(race, seat)):
+                boards.append(Board(views.board_view(race, seat, own=True)))
+            if sight == "tables":
+                shown = self._followed(race, viewpoint)
+                for other in shown:
+                    if other not in was_shown or self._moved(race, other, picks_too=True):
+                        boards.append(self._watched_board(race, other))
+        if shown != was_shown:
+            boards.append(Showing(shown))
+        if shown != viewpoint.shown:
+            viewpoint = Viewpoint(seat, viewpoint.follow, shown)
+        return events + boards if boards else events, viewpoint
+
+    def _overview(self, afresh: bool, blind: bool) -> list[Event]:
+        before, after = self.before, self.after
+        room = after.room
+        if afresh or before is None:
+            seats = self._seat_views(views.listed_seats(room))
+            race = views.race_view(room, room.race, blind=blind) if room.race else None
+            runs = () if blind else _changed_runs(None, room.race)
+            return [Snapshot(views.room_view(room, after.watching), seats, race, runs)]
+
+        old = before.room
+        race = _changed_race(old, room, blind)
+        runs = () if blind else _changed_runs(old.race, room.race)
+        if race is None and _same_lobby(before, after):
+            update = Update(runs=runs)
+        else:
+            view = views.room_view(room, after.watching)
+            changed = view != views.room_view(old, before.watching)
+            update = Update(view if changed else None, *self._changed_seats(before), race, runs)
+        missed = after.reaction_count - before.reaction_count
+        reactions = after.reactions[-missed:] if missed else ()
+        return [*reactions] if update == _NO_UPDATE else [update, *reactions]
+
+    def _changed_seats(self, before: Scene) -> tuple[tuple[SeatView, ...], tuple[SeatId, ...]]:
+        old, new = before.room, self.after.room
+        was_listed, listed = set(views.listed_seats(old)), views.listed_seats(new)
+        renamed_all = old.settings.public != new.settings.public
+        changed = (
+            seat
+            for seat in listed
+            if renamed_all
+            or seat not in was_listed
+            or old.seats[seat] is not new.seats[seat]
+            or old.people[seat] != new.people[seat]
+            or before.round_trips.get(seat) != self.after.round_trips.get(seat)
+        )
+        return self._seat_views(changed), tuple(was_listed.difference(listed))
+
+    def _seat_views(self, seats: Iterable[SeatId]) -> tuple[SeatView, ...]:
+        room, round_trips = self.after.room, self.after.round_trips
+        return tuple(views.seat_view(room, seat, round_trips.get(seat)) for seat in seats)
+
+    def _followed(self, race: Race, viewpoint: Viewpoint) -> tuple[SeatId, ...]:
+        """One seat for each table shown: those asked for, then the leaders who still race."""
+        if self._leaders is None:
+            leading = nsmallest(MAX_FOLLOWED + 1, race.runs.values(), key=_interest)
+            self._leaders = [run.seat for run in leading]
+        by_table: dict[int, SeatId] = {}
+        for seat in (*viewpoint.follow.seats, *self._leaders):
+            if seat in race.runs and seat != viewpoint.seat:
+                by_table.setdefault(race.format.table_of(seat), seat)
+        # In seat order, so that tables do not swap sides when the lead changes.
+        return tuple(sorted(list(by_table.values())[: viewpoint.follow.tables]))
+
+    def _moved(self, race: Race, seat: SeatId, *, picks_too: bool = False) -> bool:
+        before = self.before
+        old = before.room.race if before else None
+        if before is None or old is None or not old.dealt:
+            return True
+        if old.runs.get(seat) is not race.runs[seat]:
+            return True
+        if old.table_of(seat) is not race.table_of(seat):
+            return True
+        return picks_too and _picks_on(before, old, seat) != _picks_on(self.after, race, seat)
+
+    def _watched_board(self, race: Race, seat: SeatId) -> Board:
+        if seat not in self._boards:
+            picks = _picks_on(self.after, race, seat)
+            self._boards[seat] = Board(views.board_view(race, seat, own=False, picks=picks))
+        return self._boards[seat]
+
+
+_NO_UPDATE = Update()
+
+
+def _same_lobby(before: Scene, after: Scene) -> bool:
+    old, new = before.room, after.room
+    return (
+        old.seats is new.seats
+        and old.people is new.people
+        and old.settings is new.settings
+        and old.host == new.host
+        and before.round_trips is after.round_trips
+        and before.watching == after.watching
+    )
+
+
+def _changed_race(old: Room, new: Room, blind: bool) -> RaceView | None:
+    was, race = old.race, new.race
+    if race is None:
+        return None
+    if (
+        was is not None
+        and was.fixture is race.fixture
+        and was.dealt == race.dealt
+        and was.starts_at == race.starts_at
+        and was.ended_at == race.ended_at
+        and (blind or was.winning_time == race.winning_time)
+    ):
+        return None
+    return views.race_view(new, race, blind=blind)
+
+
+def _changed_runs(old: Race | None, race: Race | None) -> tuple[RunView, ...]:
+    if race is None or (old is not None and old.runs is race.runs):
+        return ()
+    known = old.runs if old else {}
+    rules = race.fixture.rules
+    return tuple(
+        [views.run_view(run, rules) for n, run in race.runs.items() if known.get(n) is not run]
+    )
+
+
+def _picks_on(scene: Scene, race: Race, seat: SeatId) -> Cards:
+    """What is picked on this seat's table, by anyone who plays on it."""
+    if race.format.shared:
+        return tuple(sorted({card for cards in scene.picks.values() for card in cards}))
+    return scene.picks.get(seat, ())
+
+
+def _interest(run: Run) -> tuple[bool, tuple[int, ...]]:
+    return run.status != "racing", standing(run)

@@ -1,0 +1,164 @@
+"""Decisions inside a race: claims, hints, giving up and ending it."""
+
+from ..engine.cards import Cards, is_set
+from ..engine.hints import give_hint
+from ..engine.race import Bid, Move, Race
+from ..engine.ranking import places
+from ..engine.table import Trio
+from ..engine.terms import EndReason, Outcome, SeatId
+from ..engine.timing import MAX_CREDIT, MIN_GRACE, SECOND, Millis
+from ..protocol.errors import Refused
+from ..protocol.requests import Claim, GiveUp, Hint
+from . import facts
+from .inputs import Act, Draft, TooEarly
+from .state import Receipt, Room
+
+# In a shared Puzzle, tapping a set found longer ago than this is a repeat, not a lost duel.
+_DUEL: Millis = 2 * SECOND
+
+
+def cutoff_at(room: Room) -> Millis | None:
+    """When time runs out. Never in a challenge, where a slow run should still finish and rank."""
+    race = room.race
+    if race is None or race.winning_time is None or room.kind == "challenge":
+        return None
+    return (race.starts_at or 0) + race.winning_time + max(race.winning_time, MIN_GRACE)
+
+
+def begin(draft: Draft, act: Act) -> None:
+    if draft.room.is_draft:
+        draft.add(facts.Began(_credited(act)))
+
+
+def claim(draft: Draft, act: Act, command: Claim) -> None:
+    cards = tuple(sorted(command.cards))
+    race = _race_for(draft, act, command)
+    if len(set(cards)) < 3:
+        raise Refused("bad_cards", "A claim needs three different cards.")
+    trio = Trio(act.seat, cards, _timed(draft, race, act, cards))
+    judge(draft, race, trio, command.seq, min(act.delay, MAX_CREDIT))
+
+
+def judge(draft: Draft, race: Race, trio: Trio, seq: int, delay: Millis) -> None:
+    """Judge three cards whose time has come. People and bots both come through here."""
+    if not race.table_of(trio.seat).offers(trio.cards):
+        receipt = _too_late(race, trio, seq)
+        if receipt is None:
+            raise Refused("bad_cards", "Those cards are not all on your table.")
+    elif not is_set(trio.cards):
+        draft.add(facts.Moved(trio.seat, Move("miss", trio.at, trio.cards)))
+        receipt = Receipt(seq, "miss")
+    else:
+        delays = (
+            min(round_trip // 2, MAX_CREDIT)
+            for seat, round_trip in draft.moment.round_trips.items()
+            if seat != trio.seat and race.is_racing(seat)
+        )
+        if contest := race.format.contest(delay, delays):
+            bid = Bid(trio, seq, trio.at + contest.window, contest.pause)
+            draft.add(facts.Contested(tuple(sorted((*race.bids, bid), key=lambda b: b.trio.at))))
+            return
+        draft.add(facts.Moved(trio.seat, Move("set", trio.at, trio.cards)))
+        receipt = Receipt(seq, "set")
+    draft.add(facts.Answered(trio.seat, receipt))
+
+
+def settle_first_bid(draft: Draft, race: Race) -> None:
+    bid = race.bids[0]
+    seat, cards = bid.trio.seat, bid.trio.cards
+    table = race.table_of(seat)
+    draft.add(facts.Contested(race.bids[1:]))
+    if race.racing and race.is_racing(seat) and table.offers(cards):
+        # A replay orders moves by time, so times must rise in the order that moves were applied.
+        earlier = [move.at for move in race.runs[seat].moves[-1:]]
+        at = max(bid.trio.at, table.last_set.at + 1 if table.last_set else 0, *earlier)
+        draft.add(facts.Moved(seat, Move("set", at, cards, bid.pause)))
+        receipt = Receipt(bid.seq, "set")
+    else:
+        receipt = _too_late(race, bid.trio, bid.seq) or Receipt(bid.seq, "repeat")
+    draft.add(facts.Answered(seat, receipt))
+
+
+def hint(draft: Draft, act: Act, command: Hint) -> Outcome:
+    race = _race_for(draft, act, command)
+    table = race.table_of(act.seat)
+    if not race.fixture.rules.hints:
+        raise Refused("hints_off", "Hints are off in this race.")
+    if not table.holds(command.picks):
+        raise Refused("bad_cards", "Those picks are not on your table.")
+    at = _timed(draft, race, act, table.cards)
+    outcome, clue = give_hint(table, race.runs[act.seat].clue, command.picks)
+    if outcome != "nothing_new":
+        draft.add(facts.Moved(act.seat, Move("hint", at, clue.lit if clue else ())))
+        draft.add(facts.Clued(act.seat, clue))
+    return outcome
+
+
+def give_up(draft: Draft, act: Act, command: GiveUp) -> None:
+    _race_for(draft, act, command)
+    withdraw(draft, act.seat)
+
+
+def withdraw(draft: Draft, seat: SeatId) -> None:
+    """Stop this seat's run, if it has one going."""
+    race = draft.room.race
+    if race and race.starts_at is not None and race.is_racing(seat):
+        at = max(draft.now, race.starts_at, *(move.at for move in race.runs[seat].moves[-1:]))
+        draft.add(facts.Moved(seat, Move("gave_up", at)))
+
+
+def end(draft: Draft, reason: EndReason) -> None:
+    while (race := draft.room.live_race) and race.bids:
+        settle_first_bid(draft, race)
+    if race:
+        at = max(draft.now, race.starts_at or 0)
+        draft.add(facts.Ended(at, reason, places(race.runs.values())))
+
+
+def _credited(act: Act) -> Millis:
+    return act.received - min(act.delay, MAX_CREDIT)
+
+
+def _race_for(draft: Draft, act: Act, command: Claim | Hint | GiveUp) -> Race:
+    begin(draft, act)
+    race = draft.room.race
+    if race is None:
+        raise Refused("not_started", "The race has not started yet.")
+    if command.race not in (None, race.fixture.number) or not race.is_racing(act.seat):
+        raise Refused("not_racing", "You are not racing in that race, or it is over.")
+    if not race.dealt:
+        raise Refused("not_started", "Wait for the end of the countdown.")
+    return race
+
+
+def _timed(draft: Draft, race: Race, act: Act, cards: Cards) -> Millis:
+    """When a move counts. One that came before the start, a beat or a cooldown ended is held."""
+    allowed = max(
+        race.starts_at or 0, race.runs[act.seat].ready_at, race.table_of(act.seat).face_up_at(cards)
+    )
+    if draft.now < allowed:
+        raise TooEarly(allowed)
+    at = max(_credited(act), allowed, race.placed_until)
+    cutoff = cutoff_at(draft.room)
+    if cutoff is not None and at > cutoff:
+        raise Refused("not_racing", "Time ran out just before that.")
+    return at
+
+
+def _too_late(race: Race, trio: Trio, seq: int) -> Receipt | None:
+    """The answer to a claim on cards that were already taken or found, if they were."""
+    table = race.table_of(trio.seat)
+    found = trio.cards in table.found
+    missing = {card for card in trio.cards if card not in table.cards}
+    rivals_sets = (
+        (seat, move)
+        for seat, run in race.runs.items()
+        if seat != trio.seat and race.format.table_of(seat) == race.format.table_of(trio.seat)
+        for move in run.moves
+        if move.kind == "set"
+    )
+    for seat, move in rivals_sets:
+        just_found = move.cards == trio.cards and trio.at - move.at < _DUEL
+        if just_found or not missing.isdisjoint(move.cards):
+            return Receipt(seq, "beaten", seat)
+    return Receipt(seq, "repeat") if found else None

@@ -1,0 +1,113 @@
+"""A room as a value. Checkpoints store these types, so their fields are a stored format."""
+
+from typing import Final, Literal
+
+from msgspec import Struct, field
+
+from ..engine.race import Race
+from ..engine.rules import Rules
+from ..engine.terms import BotLevel, Outcome, RoomKind, SeatId, SeatKind, Sight
+from ..engine.timing import Millis
+
+
+class Person(Struct, frozen=True, gc=False):
+    """Who sits in a seat. Kept beside the log, so that it can be changed or erased."""
+
+    player: str  # The hash of a token. Empty for a bot, and after erasure.
+    alias: str
+    name: str = ""
+
+
+class Link(Struct, frozen=True, gc=False, array_like=True):
+    """The socket that holds a seat."""
+
+    node: str
+    connection: int
+    tab: str
+
+
+class Seat(Struct, frozen=True, gc=False, omit_defaults=True):
+    kind: SeatKind = "human"
+    level: BotLevel | None = None
+    link: Link | None = None
+    away_since: Millis = 0
+    gone: Literal["left", "removed"] | None = None
+    racing: bool = True
+    ready: bool = False
+    wins: int = 0
+    points: int = 0
+
+
+class Settings(Struct, frozen=True, gc=False):
+    rules: Rules
+    deal: str | None = None
+    spectators: Sight | None = None  # None follows the default for the occasion.
+    locked: bool = False
+    hide_code: bool = False
+    public: bool = False
+
+
+class Receipt(Struct, frozen=True, gc=False, array_like=True):
+    """How a command turned out, kept so that sending it again gets the same answer."""
+
+    seq: int
+    outcome: Outcome
+    by: SeatId | None = None
+
+
+DEFAULT_SETTINGS: Final = Settings(Rules("full", "own", goal=0, hints=False))
+
+
+class Room(Struct, frozen=True, gc=False):
+    code: str
+    phase: Literal["unborn", "open", "closed"] = "unborn"
+    kind: RoomKind = "hosted"
+    settings: Settings = DEFAULT_SETTINGS
+    host: SeatId | None = None
+    seats: dict[SeatId, Seat] = field(default_factory=dict)
+    people: dict[SeatId, Person] = field(default_factory=dict)
+    receipts: dict[SeatId, tuple[Receipt, ...]] = field(default_factory=dict)
+    last_seat: SeatId = 0
+    race: Race | None = None
+    projected: bool = False  # The host only watches this race, perhaps on a screen that all see.
+    active_at: Millis = 0
+    starts_by: Millis | None = None
+    challenge: str | None = None
+
+    @property
+    def live_race(self) -> Race | None:
+        return self.race if self.race is not None and self.race.ended_at is None else None
+
+    @property
+    def is_draft(self) -> bool:
+        """A solo round before its first tap, which is not worth storing."""
+        return self.race is not None and self.race.starts_at is None
+
+    @property
+    def is_occupied(self) -> bool:
+        return any(seat.link for seat in self.seats.values())
+
+    def seat_of(self, player: str) -> SeatId | None:
+        for seat, person in self.people.items():
+            if person.player == player and self.seats[seat].kind == "human":
+                return seat
+        return None
+
+    def name_of(self, seat: SeatId) -> str:
+        """Strangers can enter a public room, so it shows generated names only."""
+        person = self.people[seat]
+        return person.alias if self.settings.public else person.name or person.alias
+
+    def racers(self) -> list[SeatId]:
+        """The seats that mean to be in the next race."""
+        return [number for number, seat in self.seats.items() if seat.racing and not seat.gone]
+
+    def last_seq(self, seat: SeatId) -> int | None:
+        receipts = self.receipts.get(seat)
+        return receipts[-1].seq if receipts else None
+
+    def receipt(self, seat: SeatId, seq: int) -> Receipt | None:
+        for receipt in reversed(self.receipts.get(seat, ())):
+            if receipt.seq == seq:
+                return receipt
+        return None
