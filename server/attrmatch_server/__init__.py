@@ -1,0 +1,1 @@
+"""The shell around the game: sockets, live rooms, stores and the command line."""

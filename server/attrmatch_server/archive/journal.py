@@ -1,0 +1,219 @@
+"""A room's log in the store: loading the room from it, and writing a decision to it."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from typing import Final, Literal
+
+from msgspec import Raw, Struct, msgpack
+from msgspec.structs import replace
+
+from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH
+from attrmatch_shared.engine.timing import SECOND, Millis
+from attrmatch_shared.protocol.shapes import Listing
+from attrmatch_shared.rooms import views
+from attrmatch_shared.rooms.apply import apply
+from attrmatch_shared.rooms.facts import Fact, Named
+from attrmatch_shared.rooms.inputs import Draft
+from attrmatch_shared.rooms.state import Person, Room
+
+from ..store.base import Change, Drop, Log, Put, Rank, Store, Unrank, Write
+from . import keys, races
+
+AUDIT_EVERY: Final = 30 * SECOND
+"""An occupied room is looked at this often, in case the node that held its sockets has died."""
+
+_MIN_LOG_BYTES: Final = 32 * 1024
+
+_encode: Final = msgpack.Encoder().encode
+_entries: Final = msgpack.Decoder(list[Fact])
+_checkpoints: Final = msgpack.Decoder(Room)
+_people: Final = msgpack.Decoder(Person)
+
+
+class Appended(Struct, frozen=True, gc=False, array_like=True, tag="appended"):
+    """News of a step in a room's log, so that other nodes need not read it."""
+
+    node: str
+    version: int
+    facts: Raw
+    checkpoint_size: int  # 0 if the step was an entry.
+
+
+class CorruptLogError(Exception):
+    """What is stored for a room cannot be read."""
+
+
+class Journal:
+    """One room as this node last knew it to be stored."""
+
+    __slots__ = ("_checkpoint_size", "_filed", "_log_size", "_node", "_store", "room", "version")
+
+    def __init__(self, store: Store, code: str, node: str = "") -> None:
+        self._store = store
+        self._node = node
+        self.room = Room(code)
+        self.version = 0
+        self._checkpoint_size = self._log_size = 0
+        self._filed: Millis | None = None
+
+    @property
+    def stored_bytes(self) -> int:
+        return self._checkpoint_size + self._log_size
+
+    async def catch_up(self) -> None:
+        code = self.room.code
+        log = await self._store.read(code, self.version, keys.ROSTER + code)
+        if log is None:
+            if self.version:
+                self.room, self.version = Room(code, "closed"), 0
+        elif log.version != self.version:
+            try:
+                self._load(log)
+            except Exception as error:
+                raise CorruptLogError(f"the log of room {code[:5]} cannot be read") from error
+
+    def _load(self, log: Log) -> None:
+        room = self.room if log.checkpoint is None else _checkpoints.decode(log.checkpoint)
+        for entry in log.entries:
+            room = reduce(apply, _entries.decode(entry), room)
+        people = {seat: _people.decode(log.fields[str(seat)]) for seat in room.seats}
+        self.room, self.version, self._filed = replace(room, people=people), log.version, None
+        if log.checkpoint is not None:
+            self._checkpoint_size, self._log_size = len(log.checkpoint), 0
+        self._log_size += sum(map(len, log.entries))
+
+    def follow(self, news: Appended) -> bool:
+        """Take in another node's step. False if there is a gap, and the log must be read."""
+        if news.version == self.version + 1 and self.version:
+            self.room = reduce(apply, _entries.decode(news.facts), self.room)
+            self.version = news.version if self.room.phase == "open" else 0
+            self._note_size(news.checkpoint_size, len(news.facts))
+            self._filed = None
+            return True
+        return news.version <= self.version
+
+    async def commit(self, draft: Draft) -> bool:
+        """Store a decision. False if the room has moved on, and it must be made again."""
+        old, new = self.room, draft.room
+        if not self.version and (new.is_draft or new.phase != "open"):
+            self.room = new
+            return True
+        writes: list[Write] = []
+        if draft.finale is not None:
+            writes += races.filing(await races.finish(self._store, draft.finale))
+        if not self.version:
+            old = Room(old.code)
+        if _is_more_than_a_move(old, new):
+            writes += _side_effects(old, new, draft.now)
+        if not await self._append(new, draft.facts, writes, draft.deadline):
+            return False
+        self.room = new
+        return True
+
+    async def restore(self, room: Room, deadline: Millis) -> bool:
+        """Store a room from a backup. False if there is one by its code already."""
+        return await self._append(room, [], [*_side_effects(Room(room.code), room, 0)], deadline)
+
+    async def discard(self) -> None:
+        """Delete a room whose log cannot be read."""
+        code = self.room.code
+        while log := await self._store.read(code, 0, keys.ROSTER + code):
+            writes: list[Write] = [
+                Drop(keys.ROSTER + code),
+                Drop(keys.PUBLIC, code),
+                Unrank(keys.DEADLINES, code),
+            ]
+            await self._store.append(Change(code, log.version, "close", b"", writes))
+        self.room, self.version = Room(code, "closed"), 0
+
+    async def _append(
+        self, room: Room, facts: Sequence[Fact], writes: list[Write], deadline: Millis | None
+    ) -> bool:
+        if deadline is not None and room.is_occupied:
+            deadline = min(deadline, room.active_at + AUDIT_EVERY)
+        if deadline is not None and deadline != self._filed:
+            writes.append(Rank(keys.DEADLINES, room.code, deadline))
+
+        told = _encode(facts)
+        kind: Literal["entry", "checkpoint", "close"] = "entry"
+        if room.phase == "closed":
+            kind, data = "close", b""
+        elif self._wants_checkpoint(room):
+            kind, data = "checkpoint", _encode(replace(room, people={}))
+        elif room.people is not self.room.people:
+            data = _encode([fact for fact in facts if not isinstance(fact, Named)])
+        else:
+            data = told
+        version = self.version + 1
+        checkpoint_size = len(data) if kind == "checkpoint" else 0
+        news = b""
+        if self._store.shared:
+            news = _encode(Appended(self._node, version, Raw(told), checkpoint_size))
+        if not await self._store.append(Change(room.code, self.version, kind, data, writes, news)):
+            return False
+        self.version, self._filed = 0 if kind == "close" else version, deadline
+        self._note_size(checkpoint_size, len(data))
+        return True
+
+    def _note_size(self, checkpoint_size: int, entry_size: int) -> None:
+        if checkpoint_size:
+            self._checkpoint_size, self._log_size = checkpoint_size, 0
+        else:
+            self._log_size += entry_size
+
+    def _wants_checkpoint(self, room: Room) -> bool:
+        """At a race's end, so that rematches do not pile up, and before the log outgrows it."""
+        if not self.version or self._log_size > max(_MIN_LOG_BYTES, self._checkpoint_size):
+            return True
+        return room.live_race is None and self.room.live_race is not None
+
+
+def _is_more_than_a_move(old: Room, new: Room) -> bool:
+    return (
+        old.seats is not new.seats
+        or old.people is not new.people
+        or old.settings is not new.settings
+        or old.host != new.host
+    )
+
+
+def _side_effects(old: Room, new: Room, now: Millis) -> Iterator[Write]:
+    """What keeps the shelves in step with a room."""
+    code = new.code
+    if old.people is not new.people:
+        yield from _roster_writes(old, new)
+    if (listing := views.listing(new)) != views.listing(old):
+        yield Put(keys.PUBLIC, code, _encode(listing)) if listing else Drop(keys.PUBLIC, code)
+    race = new.race
+    if race is not None and (old.race is None or old.race.fixture.id != race.fixture.id):
+        for seat, person in new.people.items():
+            if person.player and new.seats[seat].kind == "human":
+                yield races.sighting(person.player, race.fixture.deal, race.fixture.id)
+    if new.phase == "closed":
+        yield Unrank(keys.DEADLINES, code)
+        if len(code) == ROOM_CODE_LENGTH:
+            yield Rank(keys.EXPIRED, code, now)
+
+
+def _roster_writes(old: Room, new: Room) -> Iterator[Write]:
+    roster = keys.ROSTER + new.code
+    for seat in old.people.keys() - new.people.keys():
+        yield Drop(roster, str(seat))
+    for seat, person in new.people.items():
+        if person != old.people.get(seat):
+            yield Put(roster, str(seat), _encode(person))
+    before, after = ({person.player for person in room.people.values()} for room in (old, new))
+    for player in before - after - {""}:
+        yield Drop(keys.ROOMS_OF + player, new.code)
+    for player in after - before - {""}:
+        yield Put(keys.ROOMS_OF + player, new.code, b"")
+
+
+async def room_codes(store: Store) -> list[str]:
+    """Every stored room. Each has a deadline, and one read of them all can miss none."""
+    return [code for code, _ in await store.page(keys.DEADLINES, 0, 2**31)]
+
+
+async def public_rooms(store: Store) -> list[Listing]:
+    listings = (await store.fields(keys.PUBLIC)).values()
+    return [msgpack.decode(data, type=Listing) for data in listings]

@@ -1,0 +1,47 @@
+"""Token buckets, for every limit that is a rate."""
+
+import time
+from typing import Final
+
+_WINDOW: Final = 600.0
+
+
+class Bucket:
+    __slots__ = ("_filled_at", "_level", "_rate", "size")
+
+    def __init__(self, size: float, per_second: float) -> None:
+        self.size = self._level = size
+        self._rate = per_second
+        self._filled_at = time.monotonic()
+
+    def spend(self, amount: float = 1) -> float:
+        """Spend, even into debt, and return what is left."""
+        now = time.monotonic()
+        level = self._level + (now - self._filled_at) * self._rate
+        self._level = (level if level < self.size else self.size) - amount
+        self._filled_at = now
+        return self._level
+
+    def take(self) -> bool:
+        """Spend one if there is one."""
+        return self.spend(0) >= 1 and self.spend() >= 0
+
+
+class Allowance:
+    """So many of something for each address in ten minutes."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._buckets: dict[str, Bucket] = {}
+
+    def take(self, address: str) -> bool:
+        if address not in self._buckets:
+            self._buckets[address] = Bucket(self._size, self._size / _WINDOW)
+        return self._buckets[address].take()
+
+    def is_spent(self, address: str) -> bool:
+        return address in self._buckets and self._buckets[address].spend(0) < 1
+
+    def forget_idle(self) -> None:
+        buckets = self._buckets.items()
+        self._buckets = {address: each for address, each in buckets if each.spend(0) < each.size}

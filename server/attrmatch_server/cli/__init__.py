@@ -1,0 +1,15 @@
+"""The `attribute-match` command."""
+
+import click
+
+from .admin import erase_player, export, import_, rooms
+from .serve import serve
+
+
+@click.group(commands=[serve, export, import_, rooms, erase_player])
+@click.version_option(package_name="attribute-match")
+def main() -> None:
+    """Race friends at spotting sets.
+
+    Every option can also be set in the environment: --public-url as ATTRIBUTE_MATCH_PUBLIC_URL.
+    """

@@ -1,0 +1,45 @@
+"""What the commands share: options that are also variables, and one-line errors."""
+
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from platformdirs import user_data_path
+
+from .. import serving
+from ..archive.backup import BadBackupError
+from ..net.assets import MissingClientError
+from ..store.base import StoreError, UnusableStoreError
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+_T = TypeVar("_T")
+
+
+def option(flag: str, **settings: Any) -> Callable[[Command], Command]:
+    variable = "ATTRIBUTE_MATCH_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(flag, envvar=variable, **{"show_default": True, **settings})
+
+
+def store_options(command: Command) -> Command:
+    data = option(
+        "--data",
+        type=click.Path(path_type=Path, readable=False),
+        default=lambda: user_data_path("attribute-match", appauthor=False),
+        show_default="your user data folder",
+        metavar="DIR",
+        help="Where to keep the SQLite file.",
+    )
+    redis = option("--redis", metavar="URL", help="Keep everything in Redis instead.")
+    return data(redis(command))
+
+
+def run(main: Coroutine[Any, Any, _T]) -> _T:
+    try:
+        return serving.run(main)
+    except (UnusableStoreError, MissingClientError) as error:
+        raise click.ClickException(str(error)) from None
+    except BadBackupError as error:
+        raise click.ClickException(f"{str(error).rstrip('.')}. Nothing was imported.") from None
+    except StoreError as error:
+        raise click.ClickException(f"The store failed: {error}. It is safe to try again.") from None

@@ -1,0 +1,121 @@
+"""`attribute-match serve`."""
+
+import dataclasses
+import logging
+import socket
+from contextlib import suppress
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+import click
+import segno
+
+from ..config import Config, Limits
+from ..logs import configure_logging
+from ..net import listening
+from ..serving import open_store, running, tune_process, until_signalled
+from .options import Command, option, run, store_options
+
+log = logging.getLogger(__name__)
+
+
+def site_address(text: str) -> str:
+    url = urlsplit(text.strip())
+    is_site = url.scheme in ("http", "https") and url.hostname and url.port != 0
+    if not is_site or url.path.strip("/") or url.query or url.username:
+        raise ValueError(
+            f"{text!r} is not an address such as https://sets.example.org, with no path."
+        )
+    return f"{url.scheme}://{url.netloc}"
+
+
+def network(text: str) -> IPv4Network | IPv6Network:
+    return ip_network(text, strict=False)
+
+
+def zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{name!r} is not a time zone such as Europe/Paris.") from None
+
+
+def limit_options(command: Command) -> Command:
+    for limit in reversed(dataclasses.fields(Limits)):
+        flag, help_ = "--" + limit.name.replace("_", "-"), limit.metadata["help"]
+        whole = click.IntRange(min=1)
+        command = option(flag, type=whole, metavar="N", default=limit.default, help=help_)(command)
+    return command
+
+
+@click.command()
+@option("--host", default="127.0.0.1", help="The address to listen on.")
+@option("--port", type=click.IntRange(0, 65535), default=8000, help="0 picks a free one.")
+@option("--lan", is_flag=True, help="Listen on the local network, and print that address.")
+@option("--public-url", type=site_address, metavar="URL", help="Where invites should point.")
+@store_options
+@option("--time-zone", type=zone, default="UTC", help="Where the daily puzzle's day is counted.")
+@option("--retention-days", type=click.IntRange(min=1), help="Delete older races. Default: keep.")
+@option("--trusted-proxy", type=network, multiple=True, help="Believe its X-Forwarded-For.")
+@option("--allow-origin", type=site_address, multiple=True, help="Let its pages connect.")
+@option("--metrics-token", help="Serve /metrics to whoever sends this bearer token.")
+@option("--log-level", type=click.Choice(["debug", "info", "warning", "error"]), default="info")
+@option("--log-json", is_flag=True, help="Log one JSON object a line.")
+@limit_options
+def serve(host: str, port: int, lan: bool, data: Path, redis: str | None, **rest: Any) -> None:
+    """Run the game server."""
+    as_json = rest.pop("log_json")
+    configure_logging(rest.pop("log_level"), as_json=as_json)
+    try:
+        listener = listening.bind("0.0.0.0" if lan and host == "127.0.0.1" else host, port)
+    except listening.CannotListenError as error:
+        raise click.ClickException(str(error)) from None
+    public_url = rest.pop("public_url") or (_lan_url(listener) if lan else None)
+    config = Config(
+        public_url=public_url,
+        local_only=public_url is None and listening.is_loopback(listener),
+        time_zone=rest.pop("time_zone"),
+        retention_days=rest.pop("retention_days"),
+        trusted_proxies=rest.pop("trusted_proxy"),
+        allowed_origins=rest.pop("allow_origin"),
+        metrics_token=rest.pop("metrics_token") or None,
+        limits=Limits(**rest),
+    )
+
+    def ready() -> None:
+        if as_json:
+            log.info("Attribute Match is at %s", listening.local_url(listener))
+        else:
+            _print_welcome(listener, config, "Redis" if redis else str(data), lan=lan)
+
+    async def main() -> None:
+        async with open_store(data, redis, serving=True) as store, running(store, config, listener):
+            tune_process()
+            await until_signalled(ready)
+
+    with listener, suppress(KeyboardInterrupt):
+        run(main())
+
+
+def _lan_url(listener: socket.socket) -> str | None:
+    host, port = listener.getsockname()[:2]
+    if host not in ("0.0.0.0", "::"):
+        return None if listening.is_loopback(listener) else listening.local_url(listener)
+    address = listening.lan_address()
+    return address and f"http://{address}:{port}"
+
+
+def _print_welcome(listener: socket.socket, config: Config, store: str, *, lan: bool) -> None:
+    click.echo(f"Attribute Match is at {listening.local_url(listener)}")
+    if config.public_url:
+        click.echo(f"Other devices use {config.public_url}")
+        with suppress(UnicodeEncodeError):  # Some terminals cannot draw the blocks.
+            segno.make(config.public_url, micro=False).terminal(compact=True, border=2)
+    elif lan:
+        click.echo("No local network was found. Connect to one and start again.")
+    elif config.local_only:
+        click.echo("Only this computer can reach it. Add --lan to let phones on your network in.")
+    click.echo(f"Games are kept in {store}. Press Ctrl+C to stop.")

@@ -1,0 +1,1 @@
+"""Rooms and sessions while people are connected."""

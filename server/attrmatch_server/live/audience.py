@@ -1,0 +1,212 @@
+"""Telling a room's viewers on this node what has changed, at a cost that stays bounded.
+
+Each viewer remembers the scene that it was last told. A few viewers are told of every change at
+once. A crowd is brought up to date in paced rounds, so that many moves share one message, and
+those who are equally far behind share the same bytes.
+"""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterable
+from typing import Final
+
+from msgspec.structs import replace
+
+from attrmatch_shared.engine.terms import SeatId
+from attrmatch_shared.protocol.errors import Close
+from attrmatch_shared.protocol.events import Done, Ejected, Event
+from attrmatch_shared.protocol.requests import Follow
+from attrmatch_shared.rooms.news import News, Scene, Viewpoint
+from attrmatch_shared.rooms.state import Link, Room
+
+from .peer import Peer, frame
+
+_FEW: Final = 8
+_SLICE: Final = 64  # Viewers told between chances for other work.
+_REST: Final = 0.06
+_REST_PER_RACER: Final = 0.012
+_LONGEST_REST: Final = 1.0
+
+_CLOSED: Final = Ejected("closed", "This room has closed.")
+_REMOVED: Final = Ejected("removed", "The host removed you from this room.")
+_REPLACED: Final = Ejected("replaced", "You carried on in another tab.")
+_LEFT: Final = Ejected("removed", "You no longer have a seat in this room.")
+
+
+class Viewer:
+    __slots__ = ("awaited", "link", "on_ejected", "peer", "player", "told", "viewpoint")
+
+    def __init__(self, peer: Peer, player: str, link: Link, on_ejected: Callable[[], None]) -> None:
+        self.peer = peer
+        self.player = player
+        self.link = link
+        self.on_ejected = on_ejected
+        self.viewpoint = Viewpoint()
+        self.told: Scene | None = None
+        self.awaited: tuple[int, ...] = ()  # Commands that are stored but not yet answered.
+
+
+class Audience:
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.seated: dict[Viewer, SeatId] = {}
+        self.spectators: dict[Viewer, None] = {}
+        self._awaiting: set[Viewer] = set()
+        self._news: dict[int, News] = {}
+        self._frames: dict[int, tuple[Event, bytes]] = {}
+        self._tellings: dict[tuple[int, Viewpoint], tuple[bytes, Viewpoint]] = {}
+        self._rounds: asyncio.Task[None] | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.seated or self.spectators)
+
+    def everyone(self) -> list[Viewer]:
+        return [*self.seated, *self.spectators]
+
+    def admit(self, viewer: Viewer, seat: SeatId | None, answer: Event) -> None:
+        viewer.viewpoint = replace(viewer.viewpoint, seat=seat)
+        if seat is None:
+            self.spectators[viewer] = None
+        else:
+            self.seated[viewer] = seat
+        self._tell(viewer, frame(answer))
+
+    def dismiss(self, viewer: Viewer) -> None:
+        self.seated.pop(viewer, None)
+        self.spectators.pop(viewer, None)
+        self._awaiting.discard(viewer)
+
+    def eject(self, viewer: Viewer, why: Ejected) -> None:
+        self.dismiss(viewer)
+        viewer.peer.send(frame(why))
+        viewer.on_ejected()
+
+    def refocus(self, viewer: Viewer, follow: Follow) -> None:
+        viewer.viewpoint = replace(viewer.viewpoint, follow=follow)
+        self._tell(viewer)
+
+    def owe_answer(self, viewer: Viewer, seq: int) -> None:
+        """Answer this command as soon as a scene holds its receipt."""
+        if viewer in self.seated:
+            viewer.awaited += (seq,)
+            self._awaiting.add(viewer)
+
+    def show(self, scene: Scene) -> None:
+        old, room = self.scene.room, scene.room
+        self.scene = scene
+        self._forget_encodings()
+        if room.seats is not old.seats:
+            self._eject_the_unseated(room)
+        for viewer in list(self._awaiting):
+            self._answer(viewer, room)
+
+        few_seated, few_spectators = len(self.seated) <= _FEW, len(self.spectators) <= _FEW
+        if few_seated or _cannot_wait(old, room):
+            self._tell_all(self.seated)
+        if few_spectators:
+            self._tell_all(self.spectators)
+        if few_seated and few_spectators:
+            self._forget_encodings()
+        elif self._rounds is None:
+            self._rounds = asyncio.create_task(self._make_rounds())
+
+    def close(self) -> None:
+        if self._rounds is not None:
+            self._rounds.cancel()
+
+    def _forget_encodings(self) -> None:
+        self._news.clear()
+        self._frames.clear()
+        self._tellings.clear()
+
+    def _eject_the_unseated(self, room: Room) -> None:
+        if room.phase != "open":
+            for viewer in self.everyone():
+                self.eject(viewer, _CLOSED)
+        for viewer, number in list(self.seated.items()):
+            seat = room.seats.get(number)
+            if seat is None or seat.gone:
+                self.eject(viewer, _REMOVED if seat and seat.gone == "removed" else _LEFT)
+            elif seat.link is not None and seat.link.tab != viewer.link.tab:
+                self.eject(viewer, _REPLACED)
+            elif seat.link != viewer.link:
+                # Either this socket is dead, or this node was wrongly taken for dead.
+                self.dismiss(viewer)
+                viewer.peer.close(Close.RECONNECT, "Reconnect to take your seat back.")
+
+    def _answer(self, viewer: Viewer, room: Room) -> None:
+        answers, still_awaited = b"", []
+        for seq in viewer.awaited:
+            if receipt := room.receipt(self.seated[viewer], seq):
+                answers += frame(Done(seq, receipt.outcome, receipt.by))
+            else:
+                still_awaited.append(seq)
+        viewer.awaited = tuple(still_awaited)
+        if not still_awaited:
+            self._awaiting.discard(viewer)
+        if answers:
+            self._tell(viewer, answers)
+
+    def _tell_all(self, viewers: Iterable[Viewer]) -> None:
+        for viewer in list(viewers):
+            if viewer.told is not self.scene:
+                self._tell(viewer)
+
+    def _tell(self, viewer: Viewer, then: bytes = b"") -> None:
+        # Scenes are looked up by identity. The cached News keeps each alive, so no id is reused.
+        if viewer.viewpoint.seat is None:
+            key = (id(viewer.told), viewer.viewpoint)
+            telling = self._tellings.get(key)
+            if telling is None:
+                telling = self._tellings[key] = self._compose(viewer)
+        else:
+            telling = self._compose(viewer)
+        data, viewer.viewpoint = telling
+        viewer.told = self.scene
+        if data or then:
+            viewer.peer.send(data + then)
+
+    def _compose(self, viewer: Viewer) -> tuple[bytes, Viewpoint]:
+        news = self._news.get(id(viewer.told))
+        if news is None:
+            news = self._news[id(viewer.told)] = News(viewer.told, self.scene)
+        events, viewpoint = news.tell(viewer.viewpoint)
+        data = b""
+        for event in events:
+            framed = self._frames.get(id(event))
+            if framed is None:
+                framed = self._frames[id(event)] = (event, frame(event))
+            data += framed[1]
+        return data, viewpoint
+
+    async def _make_rounds(self) -> None:
+        """Watchers come round often. Racers, who only glance at the standings, less so."""
+        racers_due = 0.0
+        try:
+            while True:
+                await asyncio.sleep(_REST)
+                behind = [viewer for viewer in self.everyone() if viewer.told is not self.scene]
+                if not behind:
+                    return
+                race = self.scene.room.live_race
+                if race is not None and time.monotonic() < racers_due:
+                    behind = [each for each in behind if not race.is_racing(each.viewpoint.seat)]
+                else:
+                    rest = min(_REST_PER_RACER * len(self.seated), _LONGEST_REST)
+                    racers_due = time.monotonic() + rest
+                for start in range(0, len(behind), _SLICE):
+                    viewers = behind[start : start + _SLICE]
+                    self._tell_all(v for v in viewers if v in self.spectators or v in self.seated)
+                    await asyncio.sleep(0)
+        finally:
+            self._rounds = None
+
+
+def _cannot_wait(old: Room, new: Room) -> bool:
+    """A start, an end or a change to a shared table must reach every racer at the same time."""
+    was, race = old.race, new.race
+    if was is None or race is None or was.fixture.id != race.fixture.id:
+        return was is not race
+    if race.format.shared and was.tables is not race.tables:
+        return True
+    return was.dealt != race.dealt or was.ended_at != race.ended_at

@@ -1,0 +1,141 @@
+"""One server process: the rooms that it has loaded, and the chores that it shares with others."""
+
+import asyncio
+from contextlib import suppress
+from typing import Final
+
+from attrmatch_shared.engine.timing import DAY
+from attrmatch_shared.protocol import events
+from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.rooms.inputs import Forget, Input
+from attrmatch_shared.rooms.state import Room
+
+from ..archive import keys, players, races
+from ..archive.journal import AUDIT_EVERY, public_rooms
+from ..config import Config
+from ..store.base import Store, StoreError, Unrank
+from .clock import Clock
+from .peer import Peer, frame
+from .room import Job, LiveRoom
+from .services import Services
+
+_SWEEP_EVERY: Final = 0.5
+_TIDY_EVERY: Final = 60.0
+_BATCH: Final = 20
+_BETWEEN_BATCHES: Final = 0.02
+_EXPIRY_REMEMBERED: Final = 7 * DAY
+_DRAIN: Final = 3.0
+
+
+class Node:
+    def __init__(self, store: Store, config: Config, clock: Clock | None = None) -> None:
+        self.services = services = Services(store, config, clock or Clock())
+        self.rooms: dict[str, LiveRoom] = {}
+        self.peers: set[Peer] = set()
+        self.matchmaking = asyncio.Lock()
+        self._chores: list[asyncio.Task[None]] = []
+        services.health.on_change = self._announce_health
+        services.health.on_roll_call = lambda: services.spawn(self._audit())
+        services.metrics.rooms.set_function(lambda: len(self.rooms))
+        services.metrics.store_up.set_function(lambda: services.health.ok)
+
+    async def start(self) -> None:
+        health = self.services.health
+        await health.pulse()
+        chores = (health.keep_pulsing(), self._keep_sweeping(), self._keep_tidying())
+        self._chores = [asyncio.create_task(chore) for chore in chores]
+
+    async def stop(self) -> None:
+        """Let the rooms store what they have in hand, then end everything."""
+        for chore in self._chores:
+            chore.cancel()
+        tasks = self.services.tasks
+        if tasks:
+            await asyncio.wait(tasks, timeout=_DRAIN)
+        while running := [task for task in (*self._chores, *tasks) if not task.done()]:
+            for task in running:
+                task.cancel()
+            await asyncio.wait(running, timeout=0.1)
+
+    def room(self, code: str) -> LiveRoom:
+        """The live room, loaded if need be. It unloads again unless given a job at once."""
+        if code not in self.rooms:
+            self.rooms[code] = LiveRoom(self.services, code, self.rooms.__delitem__)
+        return self.rooms[code]
+
+    async def bring(self, code: str, input_: Input | None) -> Room:
+        """Bring an input to a room from outside it. Returns the room as that leaves it."""
+        live = self.room(code)
+        result: asyncio.Future[Room] = asyncio.get_running_loop().create_future()
+
+        def settled(refusal: Refused | None) -> None:
+            if result.done():
+                return
+            if refusal is None:
+                result.set_result(live.room)
+            else:
+                result.set_exception(refusal)
+
+        live.submit(Job(input_, settled))
+        return await result
+
+    async def erase(self, player: str) -> int:
+        """Erase a player from live rooms and finished races. Returns from how many in all."""
+        store = self.services.store
+        codes = await store.fields(keys.ROOMS_OF + player)
+        for code in codes:
+            with suppress(
+                Refused
+            ):  # A damaged room shows no names, and is the operator's to close.
+                await self.bring(code, Forget(player))
+        return len(codes) + await players.erase_records(store, player)
+
+    async def sweep(self) -> bool:
+        """Wake some rooms that are due, loaded or not. Returns whether more may be waiting."""
+        now = self.services.clock.now()
+        due = await self.services.store.lease(keys.DEADLINES, now, now + AUDIT_EVERY, _BATCH)
+        for code in due:
+            live = self.room(code)
+            live.missed()
+            live.wake()
+        return len(due) == _BATCH
+
+    async def tidy(self) -> bool:
+        """Delete some of what has been kept long enough. Returns whether more may be waiting."""
+        services = self.services
+        store, now, days = services.store, services.clock.now(), services.config.retention_days
+        services.forget_idle_addresses()
+        expired = await store.page(keys.EXPIRED, 0, _BATCH)
+        stale = [
+            Unrank(keys.EXPIRED, code) for code, at in expired if at < now - _EXPIRY_REMEMBERED
+        ]
+        if stale:
+            await store.write(stale)
+        deleted = 0 if days is None else await races.delete_older(store, now - days * DAY, _BATCH)
+        return _BATCH in (len(stale), deleted)
+
+    async def _keep_sweeping(self) -> None:
+        while True:
+            more = False
+            with suppress(StoreError):
+                more = await self.sweep()
+            await asyncio.sleep(_BETWEEN_BATCHES if more else _SWEEP_EVERY)
+
+    async def _keep_tidying(self) -> None:
+        while True:
+            more = False
+            with suppress(StoreError):
+                more = await self.tidy()
+            await asyncio.sleep(_BETWEEN_BATCHES if more else _TIDY_EVERY)
+
+    async def _audit(self) -> None:
+        """A node may have died. Mark its people away here, and unlist the rooms it left empty."""
+        listed = [listing.code for listing in await public_rooms(self.services.store)]
+        for code in {*self.rooms, *listed}:
+            self.room(code).wake()
+            await asyncio.sleep(0)
+
+    def _announce_health(self) -> None:
+        news = frame(events.Health(self.services.health.ok))
+        for peer in list(self.peers):
+            peer.send(news)

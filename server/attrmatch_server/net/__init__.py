@@ -1,0 +1,1 @@
+"""The one port: HTTP, websockets, and who may use them."""

@@ -1,0 +1,53 @@
+"""Binding the port, and finding the address at which others can reach it."""
+
+import errno
+import os
+import socket
+from ipaddress import IPv4Address, ip_address
+from typing import Final
+
+import ifaddr
+
+_VIRTUAL: Final = ("br-", "docker", "veth", "virbr", "vbox", "vmnet", "tun", "utun", "tailscale")
+
+
+class CannotListenError(Exception):
+    """The message is one line for a person."""
+
+
+def bind(host: str, port: int) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+        both = family == socket.AF_INET6 and address[0] == "::" and socket.has_dualstack_ipv6()
+        return socket.create_server(address, family=family, dualstack_ipv6=both)
+    except (socket.gaierror, UnicodeError):
+        raise CannotListenError(f"Cannot listen on {host}: there is no such host.") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            message = f"Port {port} is already in use. Stop what uses it, or choose another --port."
+        else:
+            message = f"Cannot listen on {host}, port {port}: {os.strerror(error.errno or 0)}."
+        raise CannotListenError(message) from None
+
+
+def is_loopback(listener: socket.socket) -> bool:
+    return ip_address(listener.getsockname()[0]).is_loopback
+
+
+def local_url(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    if ip_address(host).is_unspecified:
+        host = "127.0.0.1"
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def lan_address() -> str | None:
+    """This machine's likeliest address on the local network, read from its interfaces."""
+    candidates = [
+        (adapter.name.startswith(_VIRTUAL), not address.is_private, str(address))
+        for adapter in ifaddr.get_adapters()
+        for address in (IPv4Address(each.ip) for each in adapter.ips if each.is_IPv4)
+        if not address.is_loopback and not address.is_link_local
+    ]
+    return min(candidates, key=lambda each: each[:2])[2] if candidates else None

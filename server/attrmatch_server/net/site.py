@@ -1,0 +1,140 @@
+"""Plain HTTP: the page, its files, and the operator's routes."""
+
+import gzip
+import html
+import re
+import secrets
+from email.utils import formatdate
+from http import HTTPStatus
+from typing import Final
+
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from websockets.datastructures import Headers
+from websockets.http11 import Request, Response
+
+from ..live.services import Services
+from .assets import Assets
+from .gate import header
+
+_TAGLINE: Final = "Attribute Match: race a friend at spotting sets"
+_PAGES: Final = {
+    r"/|/join|/quick|/help|/stats|/days": _TAGLINE,
+    r"/r/[^/]+": "Come and race at Attribute Match",
+    r"/w/[^/]+": "Watch a race of Attribute Match",
+    r"/d/[^/]+": "Play my deal of Attribute Match",
+    r"/daily(/[^/]+)?": "The Attribute Match daily puzzle",
+    r"/c/[^/]+": "Can you beat my run at Attribute Match?",
+    r"/replay/[^/]+": "A replay from Attribute Match",
+}
+_HOST: Final = re.compile(r"[\w.-]+(:\d+)?|\[[\da-fA-F:.]+\](:\d+)?", re.ASCII)
+_POLICY: Final = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; manifest-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; connect-src 'self'"
+)
+
+
+def respond(status: int, body: bytes | str, headers: dict[str, str] | None = None) -> Response:
+    """A response that ends its connection. Text gets a final newline."""
+    data = body if isinstance(body, bytes) else f"{body}\n".encode()
+    defaults = {
+        "Date": formatdate(usegmt=True),
+        "Connection": "close",
+        "Content-Length": str(len(data)),
+        "Content-Type": "text/plain; charset=utf-8",
+        "Cache-Control": "no-store",
+        "Content-Security-Policy": _POLICY,
+        "Referrer-Policy": "no-referrer",
+        "X-Content-Type-Options": "nosniff",
+    }
+    return Response(status, HTTPStatus(status).phrase, Headers(defaults | (headers or {})), data)
+
+
+class Site:
+    def __init__(self, services: Services, assets: Assets) -> None:
+        self._services = services
+        self._assets = assets
+
+    def answer(self, request: Request, path: str) -> Response:
+        if request.method not in ("GET", "HEAD"):
+            return respond(405, "Only GET and HEAD are served here.", {"Allow": "GET, HEAD"})
+        response = self._route(request.headers, path)
+        if request.method == "HEAD":
+            response.body = b""
+        return response
+
+    def _route(self, headers: Headers, path: str) -> Response:
+        if path == "/healthz":
+            return respond(200, "ok")
+        if path == "/readyz":
+            ready = self._services.health.ok
+            return respond(200, "ready") if ready else respond(503, "The store is unavailable.")
+        if path == "/metrics":
+            return self._metrics(headers)
+        if path in self._assets.files:
+            return self._file(headers, path)
+        if path.startswith("/assets/"):
+            return respond(404, "There is no such file.")
+        return self._page(headers, path)
+
+    def _metrics(self, headers: Headers) -> Response:
+        token = self._services.config.metrics_token
+        if token is None:
+            return respond(404, "Metrics are off. Start the server with --metrics-token.")
+        offered = header(headers, "Authorization").encode(errors="replace")
+        if not secrets.compare_digest(offered, f"Bearer {token}".encode()):
+            return respond(401, "Send the metrics token.", {"WWW-Authenticate": "Bearer"})
+        report = generate_latest(self._services.metrics.registry)
+        return respond(200, report, {"Content-Type": CONTENT_TYPE_LATEST})
+
+    def _file(self, headers: Headers, path: str) -> Response:
+        asset = self._assets.files[path]
+        coding = next(each for each in asset.bodies if each in _accepted(headers))
+        described = {
+            "Content-Type": asset.content_type,
+            "Cache-Control": asset.cache_control,
+            "ETag": asset.etag,
+            **_coded_as(coding),
+        }
+        response = respond(200, asset.bodies[coding], described)
+        if asset.etag in header(headers, "If-None-Match"):
+            return Response(304, "Not Modified", response.headers)
+        return response
+
+    def _page(self, headers: Headers, path: str) -> Response:
+        """Every address gets the page, which draws that screen or says what is wrong."""
+        route = path.rstrip("/").lower() or "/"
+        title = next((text for pattern, text in _PAGES.items() if re.fullmatch(pattern, route)), "")
+        host = header(headers, "Host")
+        host = host if _HOST.fullmatch(host) else "localhost"
+        values = {
+            "title": title or _TAGLINE,
+            "origin": self._services.config.public_url or f"http://{host}",
+            "build": self._assets.build,
+        }
+        page = re.sub(
+            r"\{\{(\w+)\}\}", lambda hole: html.escape(values[hole[1]]), self._assets.page
+        )
+        coding = "gzip" if "gzip" in _accepted(headers) else "identity"
+        described = {
+            "Content-Type": "text/html; charset=utf-8",
+            "Cache-Control": "no-cache",
+            # Older Safari does not count a websocket as 'self'.
+            "Content-Security-Policy": f"{_POLICY} ws://{host} wss://{host}"
+            if "[" not in host
+            else _POLICY,
+            **_coded_as(coding),
+        }
+        body = gzip.compress(page.encode(), mtime=0) if coding == "gzip" else page.encode()
+        return respond(200 if title else 404, body, described)
+
+
+def _accepted(headers: Headers) -> set[str]:
+    offers = (offer.replace(" ", "") for offer in header(headers, "Accept-Encoding").split(","))
+    wanted = (offer for offer in offers if not re.search(r";q=0(\.0*)?$", offer))
+    return {"identity", *(offer.partition(";")[0].lower() for offer in wanted)}
+
+
+def _coded_as(coding: str) -> dict[str, str]:
+    return {"Vary": "Accept-Encoding"} | (
+        {} if coding == "identity" else {"Content-Encoding": coding}
+    )

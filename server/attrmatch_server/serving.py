@@ -1,0 +1,87 @@
+"""Putting a server together, running it until a signal, and tuning the process for it."""
+
+import asyncio
+import gc
+import signal
+import socket
+import sys
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from .config import Config
+from .live.clock import Clock
+from .live.node import Node
+from .net.assets import Assets
+from .net.port import Port
+from .store.base import Store
+from .store.sqlite import SqliteStore
+
+_T = TypeVar("_T")
+
+
+@asynccontextmanager
+async def open_store(
+    data: Path, redis: str | None, *, serving: bool = False, create: bool = True
+) -> AsyncIterator[Store]:
+    store: Store
+    if redis:
+        from .store.redis import RedisStore  # Slow to import, and most servers never need it.
+
+        store = await RedisStore.open(redis)
+    else:
+        store = SqliteStore(data, serving=serving, create=create)
+    try:
+        yield store
+    finally:
+        await store.close()
+
+
+@asynccontextmanager
+async def running(
+    store: Store, config: Config, listener: socket.socket, clock: Clock | None = None
+) -> AsyncIterator[Port]:
+    """A node serving on the listener for the length of the block."""
+    node = Node(store, config, clock)
+    port = Port(node, Assets())
+    try:
+        await node.start()
+        await port.open(listener)
+        yield port
+    finally:
+        await port.close()
+        await node.stop()
+
+
+async def until_signalled(ready: Callable[[], None]) -> None:
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):  # On Windows, Ctrl+C cancels this task instead.
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    ready()
+    await stop.wait()
+
+
+def tune_process() -> None:
+    """Allow as many sockets as the system will, and keep garbage collection short and rare."""
+    if sys.platform != "win32":
+        import resource
+
+        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (min(hard, 2**20) if hard > 0 else 10240, hard)
+            )
+    # A full collection walks every socket's objects. Little here is cyclic, so few are needed.
+    gc.freeze()
+    gc.set_threshold(5000, 10, 200)
+
+
+def run(main: Coroutine[Any, Any, _T]) -> _T:
+    """Run on uvloop where that is installed."""
+    try:
+        import uvloop
+    except ImportError:
+        return asyncio.run(main)
+    return uvloop.run(main)

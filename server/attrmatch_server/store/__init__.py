@@ -1,0 +1,1 @@
+"""Where things are kept: one contract, met by SQLite and by Redis."""

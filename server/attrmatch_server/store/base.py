@@ -1,0 +1,146 @@
+"""The contract of a store. It keeps bytes, and knows nothing of the game.
+
+A store has three small parts: a versioned log for each room; shelves, which are maps and ranked
+lists under string keys; and a bus for passing things between nodes.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Sequence
+from typing import Final, Literal, Protocol, TypeAlias
+
+from msgspec import Struct
+
+FORMAT_VERSION: Final = 1
+
+
+class StoreError(Exception):
+    """The store cannot be reached or written. A write that raised this may still have happened."""
+
+
+class UnusableStoreError(Exception):
+    """The store cannot be opened, and was left as it is. The message is one line for a person."""
+
+
+def newer_format(place: str, version: object) -> UnusableStoreError:
+    return UnusableStoreError(
+        f"{place} holds data in format {version}, and this release reads up to {FORMAT_VERSION}. "
+        "Upgrade Attribute Match. Nothing was changed."
+    )
+
+
+class Put(Struct, frozen=True, gc=False):
+    key: str
+    field: str
+    value: bytes
+    overwrite: bool = True
+
+
+class Drop(Struct, frozen=True, gc=False):
+    key: str
+    field: str | None = None  # None drops the whole map.
+
+
+class Rank(Struct, frozen=True, gc=False):
+    key: str
+    member: str
+    score: int  # Below 2**53. Equal scores are ordered by member.
+
+
+class Unrank(Struct, frozen=True, gc=False):
+    key: str
+    member: str
+
+
+Write: TypeAlias = Put | Drop | Rank | Unrank
+
+
+class Change(Struct, frozen=True, gc=False):
+    """One step of a room's log, and the shelf writes that happen with it or not at all."""
+
+    code: str
+    version: int  # The version that the log must still have. 0 if there must be no log.
+    kind: Literal["entry", "checkpoint", "close"]  # A checkpoint replaces all before it.
+    data: bytes
+    writes: Sequence[Write] = ()
+    news: bytes = b""  # Published to the room's listeners.
+
+
+class Log(Struct, frozen=True, gc=False):
+    version: int
+    checkpoint: bytes | None  # None if `entries` carry on from the version asked for.
+    entries: list[bytes]
+    fields: dict[str, bytes]  # The map asked for, as it stood at `version`.
+
+
+class Pulse(Struct, frozen=True):
+    nodes: frozenset[str]
+    clock: int | None  # The store's own time, if it has one.
+
+
+class Listener(Protocol):
+    def heard(self, news: bytes) -> None:
+        """Something was published to the room, perhaps by this very node."""
+
+    def missed(self) -> None:
+        """The room may have changed without news of it."""
+
+
+class Store(ABC):
+    shared: bool
+    """Whether several nodes can use it at once."""
+
+    @abstractmethod
+    async def append(self, change: Change) -> bool:
+        """Make the change, or return False if the log is at another version."""
+
+    @abstractmethod
+    async def read(self, code: str, after: int, key: str) -> Log | None:
+        """What a reader at version `after` lacks, with the map `key`. None if there is no log."""
+
+    @abstractmethod
+    async def write(self, writes: Sequence[Write]) -> None:
+        """Make all of the writes in one step."""
+
+    @abstractmethod
+    async def get(self, places: Sequence[tuple[str, str]]) -> list[bytes | None]:
+        """The value at each key and field."""
+
+    @abstractmethod
+    async def fields(self, key: str) -> dict[str, bytes]:
+        """A whole map."""
+
+    @abstractmethod
+    def keys(self, prefix: str) -> AsyncIterator[str]:
+        """The keys of all maps that start so, each once."""
+
+    @abstractmethod
+    async def page(
+        self, key: str, offset: int, limit: int, *, descending: bool = False
+    ) -> list[tuple[str, int]]:
+        """Members of a ranked list, with their scores."""
+
+    @abstractmethod
+    async def count(self, key: str, below: int | None = None) -> int:
+        """How many members a ranked list has, or how many score less than `below`."""
+
+    @abstractmethod
+    async def score(self, key: str, member: str) -> int | None: ...
+
+    @abstractmethod
+    async def lease(self, key: str, due: int, until: int, limit: int) -> list[str]:
+        """Members scoring up to `due`, each rescored to `until` so that nobody else gets them."""
+
+    @abstractmethod
+    async def pulse(self, node: str) -> Pulse:
+        """Say that this node is alive, and learn which others are. Raises if writes would fail."""
+
+    @abstractmethod
+    def listen(self, code: str, listener: Listener | None) -> None:
+        """Set this node's listener for a room, or with None stop listening."""
+
+    @abstractmethod
+    def publish(self, code: str, news: bytes) -> None:
+        """Pass something to the room's listeners on other nodes, with no promise of arrival."""
+
+    @abstractmethod
+    async def close(self) -> None: ...

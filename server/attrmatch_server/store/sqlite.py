@@ -1,0 +1,242 @@
+"""The embedded store: one SQLite file, for one server.
+
+Statements run on the event loop, because handing each to a thread costs more than it does. Writes
+that arrive together share a commit. Only the slow part, syncing to disk, runs in a thread.
+"""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, Final
+
+from .base import (
+    FORMAT_VERSION,
+    Change,
+    Drop,
+    Listener,
+    Log,
+    Pulse,
+    Put,
+    Rank,
+    Store,
+    StoreError,
+    Unrank,
+    Write,
+)
+from .sqlite_file import FILE_NAME, lock_folder, open_database
+
+_COMMIT_GAP: Final = 0.001
+_SYNC_EVERY: Final = 1.0
+_WAL_PAGES: Final = 30_000
+
+_FIRST_ENTRY: Final = """
+INSERT INTO logs SELECT :code, 1, :data WHERE NOT EXISTS (SELECT 1 FROM logs WHERE code = :code)"""
+_NEXT_ENTRY: Final = """
+INSERT OR IGNORE INTO logs SELECT code, version + 1, ? FROM logs WHERE code = ? AND version = ?"""
+
+
+class SqliteStore(Store):
+    shared = False
+
+    def __init__(self, folder: Path, *, serving: bool = False, create: bool = True) -> None:
+        self._path = folder / FILE_NAME
+        self._database = open_database(folder, create=create)
+        try:
+            self._lock = lock_folder(folder) if serving else None
+        except Exception:
+            self._database.close()
+            raise
+        if serving:
+            # A command-line import may hold the file. Give way quickly, and try again.
+            self._database.execute("PRAGMA busy_timeout = 250")
+        self._database.execute("PRAGMA wal_autocheckpoint = 0")
+        self._loop = asyncio.get_running_loop()
+        self._waiting: list[tuple[Change | Sequence[Write], asyncio.Future[bool]]] = []
+        self._committed_at = 0.0
+        self._unsynced = self._held = self._failing = False
+        self._data_version = self._rows("PRAGMA data_version")
+        self._listeners: dict[str, Listener] = {}
+        self._syncer = asyncio.create_task(self._keep_syncing())
+
+    async def append(self, change: Change) -> bool:
+        return await self._enqueue(change)
+
+    async def write(self, writes: Sequence[Write]) -> None:
+        await self._enqueue(writes)
+
+    def _enqueue(self, work: Change | Sequence[Write]) -> asyncio.Future[bool]:
+        if not self._waiting:
+            if time.monotonic() - self._committed_at < _COMMIT_GAP:
+                self._loop.call_later(_COMMIT_GAP, self._commit)
+            else:
+                self._loop.call_soon(self._commit)
+        done: asyncio.Future[bool] = self._loop.create_future()
+        self._waiting.append((work, done))
+        return done
+
+    def _commit(self) -> None:
+        if self._held or not self._waiting:
+            return
+        batch, self._waiting = self._waiting, []
+        database = self._database
+        try:
+            database.execute("BEGIN IMMEDIATE")
+            results = [self._perform(work) for work, _ in batch]
+            database.execute("COMMIT")
+        except Exception as error:
+            self._failing = True
+            with suppress(sqlite3.Error):
+                database.rollback()
+            for _, done in batch:
+                if not done.cancelled():
+                    done.set_exception(StoreError(str(error)))
+            return
+        self._committed_at = time.monotonic()
+        self._unsynced = True
+        for (_, done), result in zip(batch, results, strict=True):
+            if not done.cancelled():
+                done.set_result(result)
+
+    def _perform(self, work: Change | Sequence[Write]) -> bool:
+        execute = self._database.execute
+        if isinstance(work, Change):
+            if work.version:
+                added = execute(_NEXT_ENTRY, (work.data, work.code, work.version))
+            else:
+                added = execute(_FIRST_ENTRY, {"code": work.code, "data": work.data})
+            if not added.rowcount:
+                return False
+            if work.kind != "entry":
+                last = work.version + (work.kind == "close")
+                execute("DELETE FROM logs WHERE code = ? AND version <= ?", (work.code, last))
+            work = work.writes
+        for write in work:
+            match write:
+                case Put(key, field, value, overwrite):
+                    clash = "DO UPDATE SET value = excluded.value" if overwrite else "DO NOTHING"
+                    insert = f"INSERT INTO maps VALUES (?, ?, ?) ON CONFLICT (key, field) {clash}"
+                    execute(insert, (key, field, value))
+                case Drop(key, None):
+                    execute("DELETE FROM maps WHERE key = ?", (key,))
+                case Drop(key, name):
+                    execute("DELETE FROM maps WHERE key = ? AND field = ?", (key, name))
+                case Rank(key, member, score):
+                    execute("REPLACE INTO ranks VALUES (?, ?, ?)", (key, member, score))
+                case Unrank(key, member):
+                    execute("DELETE FROM ranks WHERE key = ? AND member = ?", (key, member))
+        return True
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        try:
+            return self._database.execute(query, values).fetchall()
+        except sqlite3.Error as error:
+            raise StoreError(str(error)) from error
+
+    async def read(self, code: str, after: int, key: str) -> Log | None:
+        query = "SELECT version, data FROM logs WHERE code = ? AND version >= ? ORDER BY version"
+        self._rows("BEGIN")
+        try:
+            rows = self._rows(query, code, after) or self._rows(query, code, 0)
+            fields = self._map(key)
+        finally:
+            self._rows("COMMIT")
+        if not rows:
+            return None
+        checkpoint = None if rows[0][0] == after else rows[0][1]
+        return Log(rows[-1][0], checkpoint, [data for _, data in rows[1:]], fields)
+
+    async def get(self, places: Sequence[tuple[str, str]]) -> list[bytes | None]:
+        query = "SELECT value FROM maps WHERE key = ? AND field = ?"
+        return [rows[0][0] if (rows := self._rows(query, *place)) else None for place in places]
+
+    async def fields(self, key: str) -> dict[str, bytes]:
+        return self._map(key)
+
+    def _map(self, key: str) -> dict[str, bytes]:
+        return dict(self._rows("SELECT field, value FROM maps WHERE key = ?", key))
+
+    async def keys(self, prefix: str) -> AsyncIterator[str]:
+        query = "SELECT DISTINCT key FROM maps WHERE key > ? AND key < ? ORDER BY key LIMIT 500"
+        key = prefix
+        while rows := self._rows(query, key, prefix + "\x7f"):
+            for (key,) in rows:
+                yield key
+
+    async def page(
+        self, key: str, offset: int, limit: int, *, descending: bool = False
+    ) -> list[tuple[str, int]]:
+        order = "score DESC, member DESC" if descending else "score, member"
+        query = f"SELECT member, score FROM ranks WHERE key = ? ORDER BY {order} LIMIT ? OFFSET ?"
+        return self._rows(query, key, limit, offset)
+
+    async def count(self, key: str, below: int | None = None) -> int:
+        query = "SELECT count(*) FROM ranks WHERE key = ? AND score < ?"
+        return int(self._rows(query, key, 2**62 if below is None else below)[0][0])
+
+    async def score(self, key: str, member: str) -> int | None:
+        rows = self._rows("SELECT score FROM ranks WHERE key = ? AND member = ?", key, member)
+        return rows[0][0] if rows else None
+
+    async def lease(self, key: str, due: int, until: int, limit: int) -> list[str]:
+        # Not through the queue of writes, where it could overwrite a deadline filed meanwhile.
+        chosen = "SELECT member FROM ranks WHERE key = ? AND score <= ? ORDER BY score LIMIT ?"
+        members = [member for (member,) in self._rows(chosen, key, due, limit)]
+        if members:
+            update = f"UPDATE ranks SET score = ? WHERE key = ? AND member IN ({chosen})"
+            self._rows(update, until, key, key, due, limit)
+        return members
+
+    async def pulse(self, node: str) -> Pulse:
+        if self._failing:
+            self._rows(f"PRAGMA user_version = {FORMAT_VERSION}")  # A write that changes nothing.
+            self._failing = False
+        if (data_version := self._rows("PRAGMA data_version")) != self._data_version:
+            self._data_version = data_version  # A command-line tool wrote to the file.
+            self._unsynced = True
+            for listener in list(self._listeners.values()):
+                listener.missed()
+        return Pulse(frozenset([node]), None)
+
+    def listen(self, code: str, listener: Listener | None) -> None:
+        if listener is None:
+            self._listeners.pop(code, None)
+        else:
+            self._listeners[code] = listener
+
+    def publish(self, code: str, news: bytes) -> None:
+        """There are no other nodes to tell."""
+
+    async def _keep_syncing(self) -> None:
+        while True:
+            await asyncio.sleep(_SYNC_EVERY)
+            if not (self._unsynced or self._failing):
+                continue
+            self._unsynced = False
+            if await asyncio.to_thread(self._sync) > _WAL_PAGES:
+                # The log starts over only if a sync reaches its very end, so pause for one.
+                self._held = True
+                try:
+                    await asyncio.to_thread(self._sync)
+                finally:
+                    self._held = False
+                    self._commit()
+
+    def _sync(self) -> int:
+        """Sync the write-ahead log and copy it into the file. Returns its length in pages."""
+        try:
+            with closing(sqlite3.connect(self._path)) as database:
+                return int(database.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()[1])
+        except sqlite3.Error:
+            self._unsynced = True
+            return 0
+
+    async def close(self) -> None:
+        self._syncer.cancel()
+        await asyncio.wait([self._syncer])
+        self._commit()
+        self._database.close()
+        if self._lock is not None:
+            self._lock.close()
