@@ -1,0 +1,21 @@
+"""A typed asyncio client for Attribute Match. The names listed here are the public Python API."""
+
+from attrmatch_shared.engine.cards import card_name, find_sets, is_set
+from attrmatch_shared.protocol import events, shapes
+from attrmatch_shared.protocol.errors import Refused
+
+from .client import Client
+from .connection import ConnectionLost
+from .state import RoomState
+
+__all__ = [
+    "Client",
+    "ConnectionLost",
+    "Refused",
+    "RoomState",
+    "card_name",
+    "events",
+    "find_sets",
+    "is_set",
+    "shapes",
+]

@@ -1,0 +1,244 @@
+"""The Python client: one player on one socket, in at most one room."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Callable, Iterable
+from typing import Any, Final, Self, TypeVar
+
+from msgspec.structs import replace
+
+from attrmatch_shared.engine.formats import FormatName
+from attrmatch_shared.engine.modes import Mode
+from attrmatch_shared.engine.terms import BotLevel, Reaction, Sight
+from attrmatch_shared.protocol import events as answers
+from attrmatch_shared.protocol import requests
+from attrmatch_shared.protocol.events import Done, ServerMessage
+from attrmatch_shared.protocol.shapes import Listing
+
+from .connection import Connection, ConnectionLost
+from .state import RoomState, advance, clear
+
+_EVENTS_KEPT: Final = 10_000
+_Answer = TypeVar("_Answer", bound=answers.Answer)
+
+
+class Client:
+    """Use as `async with Client(url) as client`.
+
+    A request that the server turns down raises `Refused`. After a dropped connection the client
+    tries for `reconnect_for` seconds to get back into its seat and to send again what was
+    unanswered, which counts once. If it cannot, calls raise `ConnectionLost`.
+    """
+
+    def __init__(self, url: str, *, token: str | None = None, reconnect_for: float = 30) -> None:
+        self.state = RoomState()
+        self._connection = Connection(url, token, reconnect_for, self._take)
+        self._inbox: asyncio.Queue[ServerMessage | None] = asyncio.Queue(_EVENTS_KEPT)
+        self._changed = asyncio.Event()
+
+    async def __aenter__(self) -> Self:
+        await self._connection.open()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    @property
+    def token(self) -> str | None:
+        """The player's secret. Pass it to a later `Client` to be the same player."""
+        return self._connection.token
+
+    def now(self) -> int:
+        """An estimate of the server's clock, in milliseconds."""
+        return self._connection.now()
+
+    async def resume(self) -> None:
+        """Drop the socket if it is still open, connect again and return to the room."""
+        await self._connection.open()
+
+    async def close(self) -> None:
+        """Disconnect. Any seat is kept."""
+        await self._connection.close()
+
+    async def events(self) -> AsyncIterator[ServerMessage]:
+        """Each event once, in order, until the connection ends. The last 10,000 unread are kept."""
+        while self._connection.is_open or not self._inbox.empty():
+            if (event := await self._inbox.get()) is not None:
+                yield event
+
+    async def until(self, condition: Callable[[RoomState], object]) -> None:
+        """Wait until the condition is true of `state`."""
+        while not condition(self.state):
+            if not self._connection.is_open:
+                raise ConnectionLost("The connection ended first.")
+            self._changed.clear()
+            await self._changed.wait()
+
+    async def create(self, name: str = "") -> str:
+        """Open a room as its host. Returns its code."""
+        return await self._enter(requests.Create(0, name))
+
+    async def join(self, code: str, name: str = "", *, takeover: bool = False) -> str:
+        return await self._enter(requests.Join(0, code, name, takeover))
+
+    async def watch(self, code: str) -> str:
+        return await self._enter(requests.Watch(0, code))
+
+    async def quick_race(self) -> str:
+        return await self._enter(requests.Quick(0))
+
+    async def solo(
+        self,
+        mode: Mode = "starter",
+        *,
+        deal: str | None = None,
+        day: str | None = None,
+        round: str | None = None,
+        name: str = "",
+    ) -> str:
+        """Lay out a solo round. Returns a value for `round` that comes back to it."""
+        round = round or secrets.token_urlsafe(9)
+        await self._enter(requests.Solo(0, round, mode, deal, day, name))
+        return round
+
+    async def take_challenge(self, id: str, *, round: str | None = None, name: str = "") -> str:
+        """Race a challenge's ghosts. Returns a value for `round` that comes back to the attempt."""
+        round = round or secrets.token_urlsafe(9)
+        await self._enter(requests.TakeChallenge(0, id, round, name))
+        return round
+
+    async def leave(self) -> None:
+        """Give up the seat, or stop watching."""
+        await self._do(requests.Exit if self.state.seat is None else requests.Leave)
+        self._connection.way_back = None
+        clear(self.state)
+
+    async def claim(self, cards: Iterable[int]) -> Done:
+        """Call three cards a set. One made before its time is answered at its time."""
+        return await self._do(requests.Claim, tuple(cards), self._race_number())
+
+    async def hint(self, picks: Iterable[int] = ()) -> Done:
+        return await self._do(requests.Hint, tuple(picks), self._race_number())
+
+    async def begin(self) -> None:
+        await self._do(requests.Begin)
+
+    async def give_up(self) -> None:
+        await self._do(requests.GiveUp, self._race_number())
+
+    async def rename(self, name: str) -> None:
+        await self._do(requests.Rename, name)
+
+    async def ready(self, ready: bool = True) -> None:
+        await self._do(requests.Ready, ready)
+
+    async def take_part(self, racing: bool) -> None:
+        await self._do(requests.TakePart, racing)
+
+    async def pick(self, cards: Iterable[int]) -> None:
+        await self._connection.tell(requests.Pick(tuple(cards)))
+
+    async def react(self, reaction: Reaction) -> None:
+        await self._connection.tell(requests.React(reaction))
+
+    async def follow(self, seats: Iterable[int] = (), *, tables: int = 2) -> None:
+        self._connection.follow = requests.Follow(tuple(seats), tables)
+        await self._connection.tell(self._connection.follow)
+
+    async def configure(
+        self,
+        *,
+        mode: Mode | None = None,
+        format: FormatName | None = None,
+        goal: int | None = None,
+        hints: bool | None = None,
+        deal: str | None = None,
+        spectators: Sight | None = None,
+        locked: bool | None = None,
+        hide_code: bool | None = None,
+        public: bool | None = None,
+    ) -> None:
+        settings = (mode, format, goal, hints, deal, spectators, locked, hide_code, public)
+        await self._do(requests.Configure, *settings)
+
+    async def start(self) -> None:
+        await self._do(requests.Start)
+
+    async def end_race(self) -> None:
+        await self._do(requests.EndRace)
+
+    async def add_bot(self, level: BotLevel = "medium") -> None:
+        await self._do(requests.AddBot, level)
+
+    async def remove(self, seat: int) -> None:
+        await self._do(requests.Remove, seat)
+
+    async def reset_name(self, seat: int) -> None:
+        await self._do(requests.ResetName, seat)
+
+    async def hand_over(self, seat: int) -> None:
+        await self._do(requests.HandOver, seat)
+
+    async def list_rooms(self) -> tuple[Listing, ...]:
+        return (await self._ask(answers.Rooms, requests.ListRooms)).rooms
+
+    async def replay(self, id: str, seats: Iterable[int] = ()) -> answers.Replay:
+        return await self._ask(answers.Replay, requests.GetReplay, id, tuple(seats))
+
+    async def make_challenge(self, replay: str) -> answers.Challenge:
+        return await self._ask(answers.Challenge, requests.MakeChallenge, replay)
+
+    async def challenge(self, id: str, *, offset: int = 0) -> answers.Challenge:
+        return await self._ask(answers.Challenge, requests.GetChallenge, id, offset)
+
+    async def stats(self) -> answers.Stats:
+        return await self._ask(answers.Stats, requests.GetStats)
+
+    async def history(self, *, offset: int = 0) -> answers.History:
+        return await self._ask(answers.History, requests.GetHistory, offset)
+
+    async def download_data(self) -> str:
+        """Everything stored about this player, as JSON Lines."""
+        text = ""
+        offset: int | None = 0
+        while offset is not None:
+            page = await self._ask(answers.Data, requests.GetData, offset)
+            text, offset = text + page.text, page.next
+        return text
+
+    async def erase_data(self) -> None:
+        await self._do(requests.EraseMe)
+
+    async def _enter(self, entry: requests.Entry) -> str:
+        connection = self._connection
+        connection.way_back = connection.follow = None
+        clear(self.state)
+        entered = await connection.ask(replace(entry, seq=connection.next_seq()))
+        assert isinstance(entered, answers.Entered)
+        if isinstance(entry, requests.Create | requests.Quick | requests.Join):
+            entry = requests.Join(0, entered.code)
+        elif isinstance(entry, requests.Solo) and self.state.race is not None:
+            entry = replace(entry, deal=self.state.race.deal, day=self.state.race.day)
+        connection.way_back = entry
+        return entered.code
+
+    async def _do(self, request: type[requests.Request], *fields: Any) -> Done:
+        return await self._ask(Done, request, *fields)
+
+    async def _ask(
+        self, kind: type[_Answer], request: type[requests.Request], *fields: Any
+    ) -> _Answer:
+        answer = await self._connection.ask(request(self._connection.next_seq(), *fields))
+        assert isinstance(answer, kind)
+        return answer
+
+    def _race_number(self) -> int | None:
+        return self.state.race.number if self.state.race else None
+
+    def _take(self, event: ServerMessage | None) -> None:
+        if event is not None:
+            advance(self.state, event)
+        if self._inbox.full():
+            self._inbox.get_nowait()
+        self._inbox.put_nowait(event)
+        self._changed.set()
