@@ -1,0 +1,47 @@
+// Bundles the client into the Python package, with a gzip and a brotli copy of each text file.
+
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { brotliCompressSync, gzipSync } from "node:zlib";
+import { build } from "esbuild";
+
+const target = "../attrmatch_client/static";
+
+rmSync(target, { recursive: true, force: true });
+const { metafile } = await build({
+  entryPoints: ["src/main.tsx"],
+  outdir: join(target, "assets"),
+  entryNames: "[name]-[hash]",
+  chunkNames: "[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  target: ["es2022", "safari16"],
+  charset: "utf8",
+  legalComments: "linked",
+  metafile: true,
+});
+cpSync("public", target, { recursive: true });
+
+const [script, entry] = Object.entries(metafile.outputs).find(
+  ([, output]) => output.entryPoint === "src/main.tsx",
+);
+const url = (path) => `/assets/${basename(path)}`;
+const tags = [
+  `<link rel="stylesheet" href="${url(entry.cssBundle)}">`,
+  `<script type="module" src="${url(script)}"></script>`,
+  ...entry.imports
+    .filter(({ kind }) => kind === "import-statement")
+    .map(({ path }) => `<link rel="modulepreload" href="${url(path)}">`),
+];
+const page = readFileSync("index.html", "utf8").replace("<!-- bundle -->", tags.join(""));
+writeFileSync(join(target, "index.html"), page.replace(/\n\s*/g, " "));
+
+for (const folder of [target, join(target, "assets")]) {
+  for (const name of readdirSync(folder).filter((each) => /\.(js|css|svg|webmanifest)$/.test(each))) {
+    const path = join(folder, name);
+    writeFileSync(`${path}.gz`, gzipSync(readFileSync(path), { level: 9 }));
+    writeFileSync(`${path}.br`, brotliCompressSync(readFileSync(path)));
+  }
+}

@@ -1,0 +1,81 @@
+# Shared by scripts/run, scripts/test and bench/run. Each function does nothing if its work is done.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+venv=$root/.venv
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+has() {
+  PATH=$PATH:/usr/sbin command -v "$1" >/dev/null
+}
+
+# The distribution's package for a program, given the package manager.
+package_for() {
+  case $1:$2 in
+    node:brew | npm:brew) echo node ;;
+    node:*) echo nodejs ;;
+    venv:apt-get) echo python3-venv ;;
+    venv:*) echo python3 ;;
+    redis-server:apt-get) echo redis-server ;;
+    redis-server:*) echo redis ;;
+    *) echo "$1" ;;
+  esac
+}
+
+# Install these as root. For anyone else, print the one command that does, and stop.
+install_packages() {
+  local manager command packages=() name
+  for manager in apt-get dnf pacman apk brew ""; do has "$manager" && break; done
+  for name in "$@"; do packages+=("$(package_for "$name" "$manager")"); done
+  case $manager in
+    apt-get | dnf) command="$manager install -y" ;;
+    pacman) command="pacman -S --needed --noconfirm" ;;
+    apk) command="apk add" ;;
+    brew) fail "Missing: $*. Run: brew install ${packages[*]}" ;;
+    *) fail "Missing: $*. Install with your system's package manager, then try again." ;;
+  esac
+  [ "$(id -u)" = 0 ] || fail "Missing: $*. Run: sudo $command ${packages[*]}"
+  echo "Installing ${packages[*]} ..." >&2
+  if [ "$manager" = apt-get ]; then apt-get update -qq >&2; fi
+  DEBIAN_FRONTEND=noninteractive $command "${packages[@]}" >/dev/null
+}
+
+need_programs() {
+  local missing=() program
+  for program in "$@"; do
+    if [ "$program" = chromium ] && { [ -n "${CHROMIUM:-}" ] || has chromium-browser || has google-chrome; }; then
+      continue
+    fi
+    has "$program" || missing+=("$program")
+  done
+  [ ${#missing[@]} = 0 ] || install_packages "${missing[@]}"
+}
+
+create_venv() {
+  local python
+  for python in python3 python3.14 python3.13 python3.12 python3.11 ""; do
+    [ -n "$python" ] || fail "Attribute Match needs Python 3.11 or newer, and none was found."
+    "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && break
+  done
+  "$python" -c 'import ensurepip' 2>/dev/null || install_packages venv
+  "$python" -m venv --clear "$venv"
+}
+
+# Install the project into .venv and build the browser client. "dev" adds the checkers and tests.
+need_project() {
+  local extra=${1:-} wanted installed
+  wanted="$root $(cat "$root/pyproject.toml" "$root/constraints.txt" | cksum)"
+  installed=$(cat "$venv/.installed-from" 2>/dev/null || true)
+  if [[ $installed != "$wanted $extra"* ]]; then
+    echo "Setting up in .venv, which takes a minute the first time ..." >&2
+    [[ $installed == "$root "* ]] || create_venv
+    (cd "$root" && "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
+      --constraint constraints.txt --editable ".${extra:+[$extra]}" >&2)
+    echo "$wanted $extra" >"$venv/.installed-from"
+  fi
+  "$venv/bin/python" "$root/scripts/build_client.py" ${extra:+--with-checkers}
+}

@@ -1,0 +1,112 @@
+"""Servers inside the test's own process, on real sockets and a real store, whose time can skip."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from itertools import cycle
+
+from attrmatch_client import Client
+from attrmatch_server.config import Config
+from attrmatch_server.live.clock import Clock
+from attrmatch_server.net import listening
+from attrmatch_server.serving import open_store, running
+from attrmatch_shared.engine.timing import COOLDOWN, COUNTDOWN, SCAN
+
+
+class SkippingClock(Clock):
+    skipped = 0
+
+    def now(self):
+        return super().now() + self.skipped
+
+    def set_by(self, reading, asked_at):
+        super().set_by(reading + self.skipped, asked_at)
+
+
+class Service:
+    """One node on SQLite, or two on Redis with successive clients on alternate nodes."""
+
+    def __init__(self, folder, redis=None, config=None):
+        self.folder, self.redis, self.config = folder, redis, config or Config()
+        self.clock = SkippingClock()
+        self.ports, self.urls = [], []
+        self._addresses = [0, 0] if redis else [0]
+        self._turns = cycle(range(len(self._addresses)))
+        self._servers, self._clients = AsyncExitStack(), AsyncExitStack()
+
+    async def __aenter__(self):
+        await self.start()
+        return self
+
+    async def __aexit__(self, *_):
+        await self._clients.aclose()
+        await self.stop()
+
+    @property
+    def nodes(self):
+        return [port.node for port in self.ports]
+
+    @property
+    def store(self):
+        return self.nodes[0].services.store
+
+    async def start(self):
+        enter = self._servers.enter_async_context
+        for index, number in enumerate(self._addresses):
+            listener = self._servers.enter_context(listening.bind("127.0.0.1", number))
+            self._addresses[index] = listener.getsockname()[1]
+            store = await enter(open_store(self.folder, self.redis, serving=True))
+            self.ports.append(await enter(running(store, self.config, listener, self.clock)))
+        self.urls = [f"http://127.0.0.1:{number}" for number in self._addresses]
+
+    async def stop(self):
+        await self._servers.aclose()
+        self.ports = []
+
+    def next_url(self):
+        return self.urls[next(self._turns)]
+
+    async def client(self, **options):
+        return await self._clients.enter_async_context(Client(self.next_url(), **options))
+
+    def skip(self, milliseconds):
+        """Let time pass for every loaded room. One that is not loaded waits for a sweep."""
+        self.clock.skipped += milliseconds
+        for node in self.nodes:
+            for room in list(node.rooms.values()):
+                room.wake()
+
+    async def room(self, racers=2, **settings):
+        """Clients seated in a new room, the host first."""
+        clients = [await self.client() for _ in range(racers)]
+        code = await clients[0].create()
+        if settings:
+            await clients[0].configure(**settings)
+        for guest in clients[1:]:
+            await guest.join(code)
+        return clients
+
+    async def start_race(self, host, *guests):
+        await host.start()
+        number = host.state.race.number
+        self.skip(COUNTDOWN)
+        for client in (host, *guests):
+            await client.until(
+                lambda s: s.race and s.race.number == number and s.race.phase == "running"
+            )
+            await client.until(lambda s: s.board or s.seat not in s.runs)
+
+    async def claim(self, client, cards=None):
+        """Claim these cards, or the first set, once any beat, scans or cooldown have passed."""
+        self.skip(max(COOLDOWN, 4 * SCAN))
+        return await client.claim(cards or client.state.sets()[0])
+
+    async def finish(self, client):
+        while client.state.racing:
+            await self.claim(client)
+
+
+async def eventually(condition, seconds=20):
+    """Wait for something inside a server, which offers no event to wait on."""
+    async with asyncio.timeout(seconds):
+        while not condition():  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
