@@ -12,6 +12,7 @@ from attrmatch_shared.engine.modes import Mode
 from attrmatch_shared.engine.terms import BotLevel, Reaction, Sight
 from attrmatch_shared.protocol import events as answers
 from attrmatch_shared.protocol import requests
+from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.events import Done, ServerMessage
 from attrmatch_shared.protocol.shapes import Listing
 
@@ -212,8 +213,11 @@ class Client:
     async def _enter(self, entry: requests.Entry) -> str:
         connection = self._connection
         connection.way_back = connection.follow = None
-        clear(self.state)
-        entered = await connection.ask(replace(entry, seq=connection.next_seq()))
+        try:
+            entered = await connection.ask(replace(entry, seq=connection.next_seq()))
+        except Refused:
+            clear(self.state)  # Asking to enter a room exits the present one.
+            raise
         assert isinstance(entered, answers.Entered)
         if isinstance(entry, requests.Create | requests.Quick | requests.Join):
             entry = requests.Join(0, entered.code)

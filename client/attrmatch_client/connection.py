@@ -5,7 +5,7 @@ import random
 import secrets
 import time
 from collections.abc import Callable
-from typing import Final
+from typing import Final, Literal
 from urllib.parse import urlsplit
 
 from msgspec.structs import replace
@@ -19,6 +19,11 @@ from attrmatch_shared.protocol.errors import Refused
 _FAILURES: Final = (OSError, TimeoutError, EOFError, WebSocketException)
 _PATIENCE: Final = 2.0
 _PASSING: Final = ("store_unavailable", "rate_limited")
+_SHUT_OUT: Final[dict[str, Literal["replaced", "removed", "broken"]]] = {
+    "seat_in_use": "replaced",
+    "removed": "removed",
+    "room_broken": "broken",
+}
 
 
 class ConnectionLost(Exception):  # noqa: N818 - named like its counterpart in websockets
@@ -42,16 +47,13 @@ class Connection:
         self._on_event = on_event  # Gets None when the connection is lost for good.
         self._socket: ClientConnection | None = None
         self._reader: asyncio.Task[None] | None = None
+        self.is_open = False  # Stays true while the way back is being tried.
         self._ready = False
         self._seq = 0
         self._clock_offset = 0.0
         self._pending: dict[int, tuple[requests.Request, asyncio.Future[events.Answer]]] = {}
         self.way_back: requests.Entry | None = None
         self.follow: requests.Follow | None = None
-
-    @property
-    def is_open(self) -> bool:
-        return self._reader is not None and not self._reader.done()
 
     def now(self) -> int:
         return round(time.monotonic() * 1000 + self._clock_offset)
@@ -63,9 +65,11 @@ class Connection:
     async def open(self) -> None:
         """Connect, or connect again, and pick up whatever was going on."""
         await self._stop_reading()
+        self.is_open = True
         try:
             await self._establish(self._reconnect_for if self.way_back else 0)
-        except (ConnectionLost, Refused):
+        except BaseException:
+            await self._stop_reading()
             self._give_up()
             raise
         self._reader = asyncio.create_task(self._read())
@@ -171,14 +175,7 @@ class Connection:
             if isinstance(event, events.Error) and event.seq == entry.seq:
                 if event.code in _PASSING:
                     raise ConnectionRefusedError(event.reason)
-                if event.code == "seat_in_use":
-                    self._take(events.Ejected("replaced", event.reason))
-                else:
-                    self._take(
-                        events.Ejected(
-                            "removed" if event.code == "removed" else "closed", event.reason
-                        )
-                    )
+                self._take(events.Ejected(_SHUT_OUT.get(event.code, "closed"), event.reason))
                 return
 
     async def _receive(self) -> events.ServerMessage | None:
@@ -204,6 +201,7 @@ class Connection:
                 answer.set_result(event)
 
     def _give_up(self) -> None:
+        self.is_open = False
         for _, answer in self._pending.values():
             if not answer.done():
                 answer.set_exception(ConnectionLost("The connection ended before an answer came."))

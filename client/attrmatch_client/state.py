@@ -17,6 +17,8 @@ class RoomState:
     race: RaceView | None = None
     runs: dict[int, RunView] = field(default_factory=dict)
     boards: dict[int, BoardView] = field(default_factory=dict)
+    showing: tuple[int, ...] = ()
+    """The seats whose tables this client is watching."""
 
     @property
     def board(self) -> BoardView | None:
@@ -45,7 +47,8 @@ class RoomState:
 def advance(state: RoomState, event: events.ServerMessage) -> None:
     match event:
         case events.Snapshot():
-            state.room, state.race, state.boards = event.room, event.race, {}
+            state.room, state.race = event.room, event.race
+            state.boards, state.showing = {}, ()
             state.seats = {seat.seat: seat for seat in event.seats}
             state.runs = {run.seat: run for run in event.runs}
         case events.Update():
@@ -59,8 +62,9 @@ def advance(state: RoomState, event: events.ServerMessage) -> None:
         case events.Board(board=board):
             state.boards[board.seat] = board
         case events.Showing(seats=shown):
-            kept = (state.seat, *shown)
-            state.boards = {seat: board for seat, board in state.boards.items() if seat in kept}
+            for seat in set(state.showing).difference(shown):
+                state.boards.pop(seat, None)
+            state.showing = shown
         case events.Entered():
             state.seat = event.seat
         case events.Ejected():
@@ -69,4 +73,4 @@ def advance(state: RoomState, event: events.ServerMessage) -> None:
 
 def clear(state: RoomState) -> None:
     state.room = state.seat = state.race = None
-    state.seats, state.runs, state.boards = {}, {}, {}
+    state.seats, state.runs, state.boards, state.showing = {}, {}, {}, ()

@@ -9,7 +9,7 @@ from attrmatch_server.config import Config
 from attrmatch_server.live.clock import Clock
 from attrmatch_server.net import listening
 from attrmatch_server.serving import open_store, running
-from attrmatch_shared.engine.timing import COOLDOWN, COUNTDOWN, SCAN
+from attrmatch_shared.engine.timing import COOLDOWN, COUNTDOWN
 
 
 class SkippingClock(Clock):
@@ -97,7 +97,8 @@ class Service:
 
     async def claim(self, client, cards=None):
         """Claim these cards, or the first set, once any beat, scans or cooldown have passed."""
-        self.skip(max(COOLDOWN, 4 * SCAN))
+        turned_up = max((down.until for down in client.state.board.face_down), default=0)
+        self.skip(max(COOLDOWN, turned_up - self.clock.now()))
         return await client.claim(cards or client.state.sets()[0])
 
     async def finish(self, client):

@@ -34,7 +34,7 @@ async def make(store: Store, replay: str, player: str) -> str:
     if not can_challenge(race.record, run):
         raise Refused("not_allowed", "A challenge needs a run on a table of your own, with a set.")
     fixture = race.record.fixture
-    info = ChallengeInfo(replay, run.seat, fixture.deal, fixture.rules)
+    info = ChallengeInfo(replay, run.seat, fixture.deal, fixture.rules, fixture.from_first_tap)
     await store.write(filing(info, run))
     return info.id
 
@@ -91,6 +91,7 @@ async def describe(store: Store, seq: int, challenge: str, player: str, offset: 
         yours,
         would_rank=seen_in is None,
         deal=info.deal if played else None,
+        from_first_tap=info.from_first_tap,
     )
 
 
@@ -106,7 +107,8 @@ async def opening(store: Store, challenge: str, replay: str) -> NewChallenge:
             record, run, entrant = found
             name = told_apart(entrant.name, (ghost.person.alias for ghost in ghosts))
             ghosts.append(Ghost(Person(entrant.player, name), ghost_moves(record, run)))
-    return NewChallenge(Fixture(replay, info.deal, info.rules), challenge, tuple(ghosts))
+    fixture = Fixture(replay, info.deal, info.rules, from_first_tap=info.from_first_tap)
+    return NewChallenge(fixture, challenge, tuple(ghosts))
 
 
 async def _need(store: Store, challenge: str) -> ChallengeInfo:

@@ -126,12 +126,15 @@ class Entrance:
             raise Refused("bad_code", str(error)) from None
         rules = Rules(codes.mode_of(deal), "own", goal=0, hints=True)
         named_day = None if day is None else day.isoformat()
-        return Fixture(_id(), deal, rules, day=named_day, on_its_day=day == today)
+        return Fixture(
+            _id(), deal, rules, day=named_day, on_its_day=day == today, from_first_tap=True
+        )
 
 
 def tidy_id(typed: str) -> str:
-    """A replay's or challenge's id, as it is stored, from one that came through a link."""
-    return re.sub("[^A-Z0-9]", "", typed.upper())
+    """A replay's or challenge's id, as it is stored, from one typed or from its whole link."""
+    last_segment = re.split("[?#]", typed)[0].rstrip("/ ").rpartition("/")[2]
+    return re.sub("[^A-Z0-9]", "", last_segment.upper())
 
 
 def _id() -> str:

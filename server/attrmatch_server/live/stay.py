@@ -9,7 +9,7 @@ from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Refused
-from attrmatch_shared.protocol.events import Done, Entered
+from attrmatch_shared.protocol.events import Done, Entered, Error
 from attrmatch_shared.rooms.inputs import Act, Arrive, Depart
 from attrmatch_shared.rooms.state import Link
 
@@ -72,6 +72,9 @@ class Stay:
         if live is None:
             return
         live.audience.dismiss(self.viewer)
+        for seq in self.viewer.awaited:
+            reason = "You were out of the room before the verdict came."
+            self.viewer.peer.send(frame(Error(seq, "not_in_room", reason)))
         departure = None if self._seat is None else Depart(self._seat, self.viewer.link)
         live.submit(Job(departure, finished=live.passing.recount))
 

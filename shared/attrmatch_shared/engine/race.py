@@ -24,6 +24,10 @@ class Move(Struct, frozen=True, gc=False, array_like=True):
     pause: Millis = 0  # Lengthens the beat on a shared table.
 
 
+def shifted(moves: Iterable[Move], by: Millis) -> tuple[Move, ...]:
+    return tuple(replace(move, at=move.at + by) for move in moves)
+
+
 class Run(Struct, frozen=True, gc=False, omit_defaults=True):
     """One racer's part in a race. With the deal, `moves` is enough to replay it."""
 
@@ -64,12 +68,13 @@ class Fixture(Struct, frozen=True, gc=False, omit_defaults=True):
     known_deal: bool = False
     day: str | None = None
     on_its_day: bool = False
+    from_first_tap: bool = False  # The clock waits for the first tap, and there is no countdown.
 
 
 class Race(Struct, frozen=True, gc=False, omit_defaults=True):
     fixture: Fixture
     deck: Cards
-    starts_at: Millis | None  # None while a solo round waits for its first tap.
+    starts_at: Millis | None  # None while the clock waits for the first tap.
     runs: dict[SeatId, Run]
     tables: dict[int, Table]
     racing: int  # How many runs are still going.
@@ -88,6 +93,11 @@ class Race(Struct, frozen=True, gc=False, omit_defaults=True):
 
     def table_of(self, seat: SeatId) -> Table:
         return self.tables[self.format.table_of(seat)]
+
+    def clue_of(self, seat: SeatId) -> Clue | None:
+        """What hints have told this seat, unless a rival has since broken up that set."""
+        clue = self.runs[seat].clue
+        return clue if clue and self.table_of(seat).offers(clue.target) else None
 
     def is_racing(self, seat: SeatId | None) -> bool:
         run = None if seat is None else self.runs.get(seat)

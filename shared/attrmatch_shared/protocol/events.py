@@ -172,6 +172,8 @@ class Challenge(Answer, frozen=True, tag="challenge"):
     """False once the reader has seen this deal, here or anywhere."""
     deal: str | None
     """Withheld until the reader has played the challenge."""
+    from_first_tap: bool = False
+    """Timed like the solo round that it came from: no countdown, and `begin` starts the clock."""
 
 
 class Stats(Answer, frozen=True, tag="stats"):
@@ -183,7 +185,7 @@ class Stats(Answer, frozen=True, tag="stats"):
     bests: tuple[Best, ...]
     today: str
     streak: int
-    """Daily puzzles solved on their own day, in a row up to today or yesterday."""
+    """Daily puzzles opened on their own day and solved, in a row up to today or yesterday."""
     days: tuple[str, ...]
     """The last 400 daily puzzles solved, newest first."""
     recent: tuple[Round, ...]

@@ -108,7 +108,7 @@ class Quick(Request, frozen=True, tag="quick"):
 
 
 class TakeChallenge(Request, frozen=True, tag="take_challenge"):
-    """Race a challenge's ghosts after a countdown. The same `round` returns to that attempt."""
+    """Race a challenge's ghosts. The same `round` returns to that attempt."""
 
     challenge: Text
     round: Nonce
@@ -124,7 +124,7 @@ class Command(Request, frozen=True):
 
 
 class Begin(Command, frozen=True, tag="begin"):
-    """Start a solo round's stopwatch, at the first tap. A claim or hint implies it."""
+    """Start a clock that is `waiting`, at the first tap. A claim or hint implies it."""
 
 
 class Claim(Command, frozen=True, tag="claim"):

@@ -62,7 +62,7 @@ class RaceView(Shape, frozen=True):
     number: int
     rules: Rules
     phase: Literal["waiting", "countdown", "running", "over"]
-    """`waiting` is a solo round before `begin`. `running` brings the boards 500 ms early."""
+    """`waiting` lasts until `begin`. `running` brings the boards 500 ms early."""
     starts_at: Millis | None
     """When the cards turn up and the clock starts."""
     cutoff_at: Millis | None

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from ..engine.cards import differences
 from ..engine.codes import long_id
 from ..engine.formats import FORMATS
 from ..engine.modes import MODES
-from ..engine.race import Fixture, Move, Run
+from ..engine.race import Fixture, Move, Run, shifted
 from ..engine.rules import Rules
 from ..engine.terms import EndReason, RoomKind, SeatId
 from ..engine.timing import Millis
@@ -48,6 +47,7 @@ class ChallengeInfo(Struct, frozen=True, gc=False):
     seat: SeatId
     deal: str
     rules: Rules
+    from_first_tap: bool = False
 
     @property
     def id(self) -> str:
@@ -93,7 +93,7 @@ def can_challenge(record: Record, run: Run) -> bool:
 def ghost_moves(record: Record, run: Run) -> tuple[Move, ...]:
     """A run's moves timed from 0. One that was cut short gives up when its race ended."""
     moves = run.moves + ((Move("gave_up", record.ended_at),) if run.status == "racing" else ())
-    return tuple(replace(move, at=move.at - record.started_at) for move in moves)
+    return shifted(moves, -record.started_at)
 
 
 def table_mates(record: Record, seat: SeatId) -> list[Run]:

@@ -33,11 +33,13 @@ def catch_up(draft: Draft) -> None:
     """Do every chore that is due, in order, and note when the next one is."""
     while draft.room.phase == "open":
         due, chore = _next_chore(draft.room)
-        if due > draft.now:
-            if not _plays_to_nobody(draft.room):
-                draft.deadline = due
-                return
+        if due > draft.now and _plays_to_nobody(draft.room):
+            # Not the room's own chores: a ghost may take days, longer than the room would last.
+            due, chore = min(_race_chores(draft.room), key=_DUE)
             draft.now = due
+        if due > draft.now:
+            draft.deadline = due
+            return
         chore(draft)
 
 
@@ -46,9 +48,7 @@ def _next_chore(room: Room) -> Chore:
 
 
 def _chores(room: Room) -> Iterator[Chore]:
-    race = room.live_race
-    if race is not None and race.starts_at is not None:
-        yield from _race_chores(room, race, race.starts_at)
+    yield from _race_chores(room)
     if room.starts_by is not None:
         yield room.starts_by, _start_quick_race
     if room.host is not None:
@@ -59,7 +59,10 @@ def _chores(room: Room) -> Iterator[Chore]:
     yield room.active_at + _lifetime(room), shut
 
 
-def _race_chores(room: Room, race: Race, starts_at: Millis) -> Iterator[Chore]:
+def _race_chores(room: Room) -> Iterator[Chore]:
+    race = room.live_race
+    if race is None or (starts_at := race.starts_at) is None:
+        return
     if not race.racing:
         yield _AT_ONCE, partial(racing.end, reason="done")
     if not race.dealt:

@@ -54,7 +54,8 @@ def _act(draft: Draft, act: Act) -> None:
     seat = room.seats.get(act.seat)
     if seat is None or seat.link != act.link:
         raise Refused("not_seated", "This seat is no longer yours. Join the room again.")
-    if _is_repeat(room, act):
+    # To send `leave` again a client had to sit down again, so it must take effect again.
+    if not isinstance(command, requests.Leave) and _is_repeat(room, act):
         return
     if isinstance(command, requests.Claim):
         # Its verdict may come later, so it writes its own receipt.

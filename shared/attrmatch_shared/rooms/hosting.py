@@ -97,7 +97,8 @@ def _configured(old: Settings, change: requests.Configure) -> Settings:
     if change.goal is not None and change.goal not in goals:
         allowed = ", ".join(map(str, sorted(goals)))
         raise Refused("bad_settings", f"The finish line here must be one of {allowed}.")
-    goal = _either(change.goal, old.rules.goal if old.rules.goal in goals else goals[0])
+    keeps_goal = name == old.rules.format and old.rules.goal in goals
+    goal = _either(change.goal, old.rules.goal if keeps_goal else goals[0])
 
     return Settings(
         Rules(mode, name, goal, _either(change.hints, old.rules.hints)),

@@ -40,14 +40,11 @@ def clean_name(typed: str) -> str:
     """The name without what could hide it, turn the page's text around or spill over lines."""
     kept = []
     stacked = 0
-    for character in unicodedata.normalize("NFC", typed):
-        category = unicodedata.category(character)
-        stacked = stacked + 1 if category in ("Mn", "Me") else 0
-        if character.isspace() or character in _BLANK_LETTERS:
-            kept.append(" ")
-        elif category in ("Cc", "Cf", "Cs") and character not in _USEFUL_INVISIBLES:
-            continue
-        elif stacked <= _MAX_STACKED_MARKS:
+    for character in unicodedata.normalize("NFC", "".join(map(_harmless, typed))):
+        is_mark = unicodedata.category(character) in ("Mn", "Me")
+        if character not in _USEFUL_INVISIBLES:  # Marks pile up across these.
+            stacked = stacked + 1 if is_mark else 0
+        if not is_mark or stacked <= _MAX_STACKED_MARKS:
             kept.append(character)
     name = " ".join("".join(kept).split())
     if len(name) > MAX_NAME_LENGTH:
@@ -62,9 +59,16 @@ def told_apart(name: str, others: Iterable[str]) -> str:
     return next(candidate for candidate in candidates if _as_read(candidate) not in taken)
 
 
+def _harmless(character: str) -> str:
+    if character.isspace() or character in _BLANK_LETTERS:
+        return " "
+    is_control = unicodedata.category(character) in ("Cc", "Cf", "Cs")
+    return "" if is_control and character not in _USEFUL_INVISIBLES else character
+
+
 def _numbered(name: str, number: int) -> str:
     suffix = f" {number}" if number > 1 else ""
-    return name[: MAX_NAME_LENGTH - len(suffix)] + suffix
+    return name[: MAX_NAME_LENGTH - len(suffix)].rstrip() + suffix
 
 
 def _as_read(name: str) -> str:

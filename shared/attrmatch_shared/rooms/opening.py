@@ -2,8 +2,7 @@
 
 from typing import Final
 
-from msgspec.structs import replace
-
+from ..engine.race import shifted
 from ..engine.rules import Rules
 from ..engine.timing import COUNTDOWN, SECOND
 from . import facts, seating
@@ -38,8 +37,9 @@ def _open_challenge(draft: Draft, arrival: Arrive, opening: NewChallenge) -> Non
     for seat, ghost in ghosts.items():
         draft.add(facts.Seated(seat, "ghost"))
         draft.add(facts.Named(seat, ghost.person))
-    starts_at = draft.now + COUNTDOWN
+    starts_at = None if opening.fixture.from_first_tap else draft.now + COUNTDOWN
     draft.add(facts.Started(opening.fixture, tuple(draft.room.seats), starts_at))
     for seat, ghost in ghosts.items():
-        moves = tuple(replace(move, at=starts_at + move.at) for move in ghost.moves)
-        draft.add(facts.Scripted(seat, moves))
+        draft.add(facts.Scripted(seat, shifted(ghost.moves, starts_at or 0)))
+    if starts_at is None:
+        draft.add(facts.Dealt())

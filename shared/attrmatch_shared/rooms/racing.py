@@ -2,7 +2,7 @@
 
 from ..engine.cards import Cards, is_set
 from ..engine.hints import give_hint
-from ..engine.race import Bid, Move, Race
+from ..engine.race import Bid, Move, Race, shifted
 from ..engine.ranking import places
 from ..engine.table import Trio
 from ..engine.terms import EndReason, Outcome, SeatId
@@ -26,8 +26,16 @@ def cutoff_at(room: Room) -> Millis | None:
 
 
 def begin(draft: Draft, act: Act) -> None:
-    if draft.room.is_draft:
-        draft.add(facts.Began(_credited(act)))
+    _start_clock(draft, _credited(act))
+
+
+def _start_clock(draft: Draft, at: Millis) -> None:
+    """Start a clock that waits for the first tap, and with it any ghosts."""
+    race = draft.room.race
+    if race is not None and race.starts_at is None:
+        draft.add(facts.Began(at))
+        for seat in race.scripted:
+            draft.add(facts.Scripted(seat, shifted(race.runs[seat].script, at)))
 
 
 def claim(draft: Draft, act: Act, command: Claim) -> None:
@@ -87,7 +95,7 @@ def hint(draft: Draft, act: Act, command: Hint) -> Outcome:
     if not table.holds(command.picks):
         raise Refused("bad_cards", "Those picks are not on your table.")
     at = _timed(draft, race, act, table.cards)
-    outcome, clue = give_hint(table, race.runs[act.seat].clue, command.picks)
+    outcome, clue = give_hint(table, race.clue_of(act.seat), command.picks)
     if outcome != "nothing_new":
         draft.add(facts.Moved(act.seat, Move("hint", at, clue.lit if clue else ())))
         draft.add(facts.Clued(act.seat, clue))
@@ -101,6 +109,8 @@ def give_up(draft: Draft, act: Act, command: GiveUp) -> None:
 
 def withdraw(draft: Draft, seat: SeatId) -> None:
     """Stop this seat's run, if it has one going."""
+    if not draft.room.is_draft and (race := draft.room.race) and race.is_racing(seat):
+        _start_clock(draft, draft.now)
     race = draft.room.race
     if race and race.starts_at is not None and race.is_racing(seat):
         at = max(draft.now, race.starts_at, *(move.at for move in race.runs[seat].moves[-1:]))
@@ -108,6 +118,7 @@ def withdraw(draft: Draft, seat: SeatId) -> None:
 
 
 def end(draft: Draft, reason: EndReason) -> None:
+    _start_clock(draft, draft.now)
     while (race := draft.room.live_race) and race.bids:
         settle_first_bid(draft, race)
     if race:

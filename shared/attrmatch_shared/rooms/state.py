@@ -81,7 +81,7 @@ class Room(Struct, frozen=True, gc=False):
     @property
     def is_draft(self) -> bool:
         """A solo round before its first tap, which is not worth storing."""
-        return self.race is not None and self.race.starts_at is None
+        return self.kind == "solo" and self.race is not None and self.race.starts_at is None
 
     @property
     def is_occupied(self) -> bool:

@@ -133,7 +133,7 @@ def board_view(race: Race, seat: SeatId, *, own: bool, picks: Cards = ()) -> Boa
         table.found,
         table.last_set,
         Trio(seat, last.cards, last.at) if last and last.kind == "miss" else None,
-        run.clue.lit if run.clue and table.offers(run.clue.target) else (),
+        clue.lit if run.clue and (clue := race.clue_of(seat)) else (),
         tuple(card for card in picks if card in table.cards) if picks else (),
         Trio(seat, coming.cards, coming.at) if coming else None,
         next(iter(table.open_sets()), ()) if reveals else (),
