@@ -29,7 +29,7 @@ async def open_store(
     if redis:
         from .store.redis import RedisStore  # Slow to import, and most servers never need it.
 
-        store = await RedisStore.open(redis)
+        store = await RedisStore.open(redis, create=create)
     else:
         store = SqliteStore(data, serving=serving, create=create)
     try:
