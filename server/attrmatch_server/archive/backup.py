@@ -4,6 +4,7 @@ import codecs
 import re
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import contextmanager
 from io import BufferedReader, TextIOWrapper
 from pathlib import Path
 from typing import BinaryIO, Final, TypeAlias
@@ -64,7 +65,7 @@ class BadBackupError(Exception):
 
 
 async def export(store: Store, output: BinaryIO, warn: Callable[[str], None]) -> Counter[str]:
-    """Write everything. Rooms go first, so a race that ends meanwhile is not missed."""
+    """Write everything. Rooms go first, so a race that ends meanwhile is there exactly once."""
     counts: Counter[str] = Counter()
     output.write(json.encode(Heading(FORMAT_VERSION)) + b"\n")
     async for item in _items(store, warn):
@@ -75,6 +76,7 @@ async def export(store: Store, output: BinaryIO, warn: Callable[[str], None]) ->
 
 
 async def _items(store: Store, warn: Callable[[str], None]) -> AsyncIterator[Item]:
+    running: set[str] = set()
     for code in await room_codes(store):
         journal = Journal(store, code)
         try:
@@ -82,22 +84,31 @@ async def _items(store: Store, warn: Callable[[str], None]) -> AsyncIterator[Ite
         except CorruptLogError as error:
             warn(f"Left out: {error}.")
         if journal.version:
+            if live := journal.room.live_race:
+                running.add(keys.RACE + live.fixture.id)
             yield RoomLine(journal.room)
     async for key in store.keys(keys.RACE):
-        try:
-            if race := await races.find(store, key.removeprefix(keys.RACE)):
+        with _unless_damaged(key, warn):
+            if key not in running and (race := await races.find(store, key[len(keys.RACE) :])):
                 yield RaceLine(*race)
-        except DecodeError:
-            warn(f"Left out: {key} cannot be read.")
     async for key in store.keys(keys.CHALLENGE):
-        if info := await challenges.find(store, key.removeprefix(keys.CHALLENGE)):
-            yield ChallengeLine(info)
+        with _unless_damaged(key, warn):
+            if info := await challenges.find(store, key.removeprefix(keys.CHALLENGE)):
+                yield ChallengeLine(info)
     async for key in store.keys(keys.SEEN):
         seen = [(deal, race.decode()) for deal, race in (await store.fields(key)).items()]
         for start in range(0, len(seen), _SIGHTINGS_A_LINE):
             yield SeenLine(
                 key.removeprefix(keys.SEEN), dict(seen[start : start + _SIGHTINGS_A_LINE])
             )
+
+
+@contextmanager
+def _unless_damaged(key: str, warn: Callable[[str], None]) -> Iterator[None]:
+    try:
+        yield
+    except (DecodeError, ValueError):
+        warn(f"Left out: {key} cannot be read.")
 
 
 def check(path: Path) -> None:
@@ -117,10 +128,10 @@ async def restore(store: Store, path: Path) -> tuple[Counter[str], int]:
     """
     added: Counter[str] = Counter()
     skipped = 0
-    # A challenge ranks its maker's run, so it goes in after the races.
+    # A challenge ranks its maker's run, and a room would claim the first sighting of its deal.
     for late in (False, True):
         for _, item in _read(path):
-            if isinstance(item, ChallengeLine) != late:
+            if isinstance(item, ChallengeLine | RoomLine) != late:
                 continue
             if await _restore_item(store, item):
                 added[str(item.__struct_config__.tag)] += 1
@@ -132,9 +143,12 @@ async def restore(store: Store, path: Path) -> tuple[Counter[str], int]:
 async def _restore_item(store: Store, item: Item) -> bool:
     match item:
         case RoomLine(room):
+            # A race that has since ended must not be run again, over its own record.
+            if room.live_race and await _is_recorded(store, room.live_race.fixture.id):
+                return False
             return await Journal(store, room.code).restore(room, next_deadline(room) or 0)
         case RaceLine(record, entrants):
-            if await store.score(keys.RACES, record.fixture.id) is not None:
+            if await _is_recorded(store, record.fixture.id):
                 return False
             await store.write(races.filing(races.Finished(record, entrants)))
         case ChallengeLine(info):
@@ -148,6 +162,10 @@ async def _restore_item(store: Store, item: Item) -> bool:
                 return False
             await store.write([races.sighting(player, deal, race) for deal, race in deals.items()])
     return True
+
+
+async def _is_recorded(store: Store, replay: str) -> bool:
+    return await store.score(keys.RACES, replay) is not None
 
 
 def _check_item(item: Item) -> None:

@@ -2,8 +2,9 @@
 
 import click
 
-from .admin import erase_player, export, import_, rooms
+from .admin import erase_player, rooms
 from .serve import serve
+from .transfer import export, import_
 
 
 @click.group(commands=[serve, export, import_, rooms, erase_player])

@@ -1,86 +1,29 @@
-"""The operator's commands. All of them work beside a running server."""
+"""The operator's commands for rooms and players. They work beside a running server."""
 
 import asyncio
-import os
 import re
-import sys
-from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 import click
 
 from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, BadCodeError, parse_room_code
+from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.rooms.inputs import Shut
 from attrmatch_shared.rooms.state import Room
 
-from ..archive import backup, races
+from ..archive import races
 from ..archive.journal import CorruptLogError, Journal, room_codes
 from ..archive.players import player_id
 from ..config import Config
 from ..live.entering import tidy_id
 from ..live.node import Node
 from ..serving import open_store
+from ..store.base import StoreError
 from .options import run, store_options
 
-_PATIENCE = 60
-_NOUNS = {
-    "room": "rooms",
-    "race": "races",
-    "challenge": "challenges",
-    "seen": "lists of deals seen",
-}
-
-
-@click.command()
-@click.argument(
-    "file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path), default="-"
-)
-@store_options
-def export(file: Path, data: Path, redis: str | None) -> None:
-    """Back up everything to FILE, or to standard output."""
-
-    async def main(output: BinaryIO) -> Counter[str]:
-        async with open_store(data, redis, create=False) as store:
-            return await backup.export(store, output, lambda line: click.echo(line, err=True))
-
-    if str(file) == "-":
-        counts = run(main(sys.stdout.buffer))
-    else:
-        # An export that fails must not cost the last good one.
-        partial = file.with_name(f".{file.name}.{os.getpid()}.partial")
-        try:
-            partial.touch(mode=0o600)
-            with partial.open("wb") as output:
-                counts = run(main(output))
-                output.flush()
-                os.fsync(output.fileno())
-            partial.replace(file)
-        except OSError as error:
-            raise click.ClickException(f"Cannot write {file}: {error.strerror}.") from None
-        finally:
-            if partial.exists():
-                partial.unlink()
-    click.echo(f"Exported {_in_words(counts)}.", err=True)
-
-
-@click.command("import")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@store_options
-def import_(file: Path, data: Path, redis: str | None) -> None:
-    """Add everything in an export to the store. Nothing there is overwritten."""
-    if not file.is_file():
-        raise click.ClickException(f"{file} must be a regular file, because it is read twice.")
-
-    async def main() -> tuple[Counter[str], int]:
-        backup.check(file)
-        async with open_store(data, redis) as store:
-            return await backup.restore(store, file)
-
-    added, skipped = run(main())
-    click.echo(f"Imported {_in_words(added)}. Already there and left alone: {skipped}.")
+_PATIENCE = 5
 
 
 @click.group()
@@ -121,7 +64,7 @@ def close_room(code: str, data: Path, redis: str | None) -> None:
         raise click.ClickException(str(error)) from None
 
     async def main() -> Room:
-        async with _visiting(data, redis) as node, asyncio.timeout(_PATIENCE):
+        async with _visiting(data, redis) as node:
             return await node.bring(code, Shut())
 
     if run(main()).phase != "closed":
@@ -174,7 +117,22 @@ async def _visiting(data: Path, redis: str | None) -> AsyncIterator[Node]:
     async with open_store(data, redis, create=False) as store:
         node = Node(store, Config())
         try:
-            yield node
+            if store.shared:
+                await node.services.health.pulse()  # To go by the servers' clock, not this one.
+            async with asyncio.timeout(None) as limit:
+                # A node waits out an outage. A command gives up.
+                health, loop = node.services.health, asyncio.get_running_loop()
+                health.on_change = lambda: limit.reschedule(
+                    None if health.ok else loop.time() + _PATIENCE
+                )
+                try:
+                    yield node
+                finally:
+                    health.on_change = lambda: None
+        except TimeoutError:
+            raise StoreError(f"it took no writes for {_PATIENCE} s") from None
+        except Refused as refusal:
+            raise click.ClickException(refusal.reason) from None
         finally:
             await node.stop()
 
@@ -187,7 +145,3 @@ def _print_room(room: Room, *, players: bool) -> None:
     for person in room.people.values() if players else ():
         if person.player:
             click.echo(f"  {person.player}  {person.name or person.alias}")
-
-
-def _in_words(counts: Counter[str]) -> str:
-    return ", ".join(f"{noun}: {counts[kind]}" for kind, noun in _NOUNS.items())

@@ -42,4 +42,5 @@ def run(main: Coroutine[Any, Any, _T]) -> _T:
     except BadBackupError as error:
         raise click.ClickException(f"{str(error).rstrip('.')}. Nothing was imported.") from None
     except StoreError as error:
-        raise click.ClickException(f"The store failed: {error}. It is safe to try again.") from None
+        cause = str(error).rstrip(".")
+        raise click.ClickException(f"The store failed: {cause}. It is safe to try again.") from None

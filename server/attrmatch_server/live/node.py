@@ -1,6 +1,8 @@
 """One server process: the rooms that it has loaded, and the chores that it shares with others."""
 
 import asyncio
+import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Final
 
@@ -11,13 +13,15 @@ from attrmatch_shared.rooms.inputs import Forget, Input
 from attrmatch_shared.rooms.state import Room
 
 from ..archive import keys, players, races
-from ..archive.journal import AUDIT_EVERY, public_rooms
+from ..archive.journal import AUDIT_EVERY
 from ..config import Config
 from ..store.base import Store, StoreError, Unrank
 from .clock import Clock
 from .peer import Peer, frame
 from .room import Job, LiveRoom
 from .services import Services
+
+log = logging.getLogger(__name__)
 
 _SWEEP_EVERY: Final = 0.5
 _TIDY_EVERY: Final = 60.0
@@ -42,7 +46,11 @@ class Node:
     async def start(self) -> None:
         health = self.services.health
         await health.pulse()
-        chores = (health.keep_pulsing(), self._keep_sweeping(), self._keep_tidying())
+        chores = (
+            health.keep_pulsing(),
+            _repeat(self.sweep, _SWEEP_EVERY),
+            _repeat(self.tidy, _TIDY_EVERY),
+        )
         self._chores = [asyncio.create_task(chore) for chore in chores]
 
     async def stop(self) -> None:
@@ -84,9 +92,8 @@ class Node:
         store = self.services.store
         codes = await store.fields(keys.ROOMS_OF + player)
         for code in codes:
-            with suppress(
-                Refused
-            ):  # A damaged room shows no names, and is the operator's to close.
+            # A damaged room shows no names, and is the operator's to close.
+            with suppress(Refused):
                 await self.bring(code, Forget(player))
         return len(codes) + await players.erase_records(store, player)
 
@@ -114,23 +121,9 @@ class Node:
         deleted = 0 if days is None else await races.delete_older(store, now - days * DAY, _BATCH)
         return _BATCH in (len(stale), deleted)
 
-    async def _keep_sweeping(self) -> None:
-        while True:
-            more = False
-            with suppress(StoreError):
-                more = await self.sweep()
-            await asyncio.sleep(_BETWEEN_BATCHES if more else _SWEEP_EVERY)
-
-    async def _keep_tidying(self) -> None:
-        while True:
-            more = False
-            with suppress(StoreError):
-                more = await self.tidy()
-            await asyncio.sleep(_BETWEEN_BATCHES if more else _TIDY_EVERY)
-
     async def _audit(self) -> None:
         """A node may have died. Mark its people away here, and unlist the rooms it left empty."""
-        listed = [listing.code for listing in await public_rooms(self.services.store)]
+        listed = await self.services.store.fields(keys.PUBLIC)
         for code in {*self.rooms, *listed}:
             self.room(code).wake()
             await asyncio.sleep(0)
@@ -139,3 +132,16 @@ class Node:
         news = frame(events.Health(self.services.health.ok))
         for peer in list(self.peers):
             peer.send(news)
+
+
+async def _repeat(chore: Callable[[], Awaitable[bool]], every: float) -> None:
+    """Do a chore for as long as the node runs, whatever goes wrong in one round of it."""
+    while True:
+        more = False
+        try:
+            more = await chore()
+        except StoreError:
+            pass  # Health reports those.
+        except Exception:
+            log.exception("a chore failed")
+        await asyncio.sleep(_BETWEEN_BATCHES if more else every)

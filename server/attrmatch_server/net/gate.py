@@ -1,12 +1,16 @@
 """Who may connect: addresses, proxies, origins and the count of sockets."""
 
+import re
 from collections import Counter
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+from typing import Final
 from urllib.parse import urlsplit
 
 from websockets.datastructures import Headers
 
 from ..config import Config
+
+_WITH_PORT: Final = re.compile(r"([\d.]+|\[.+\]):\d+")
 
 
 class Gate:
@@ -17,8 +21,9 @@ class Gate:
         self._origins = {_host(origin) for origin in origins if origin}
 
     def is_proxy(self, peer: str) -> bool:
-        address = _parse(peer)
-        return address is not None and any(address in net for net in self._config.trusted_proxies)
+        proxies = self._config.trusted_proxies
+        address = _parse(peer) if proxies else None
+        return address is not None and any(address in net for net in proxies)
 
     def client_of(self, peer: str, headers: Headers | None = None) -> str:
         """The name under which a client's limits are counted.
@@ -27,7 +32,7 @@ class Gate:
         """
         hops = header(headers, "X-Forwarded-For").split(",") if headers else []
         while self.is_proxy(peer) and hops and _parse(hops[-1]):
-            peer = hops.pop().strip()
+            peer = hops.pop()
         address = _parse(peer)
         if isinstance(address, IPv6Address):  # One household has a whole /64.
             return str(IPv6Network((int(address), 64), strict=False))
@@ -69,8 +74,9 @@ def _host(url: str) -> str:
 
 
 def _parse(text: str) -> IPv4Address | IPv6Address | None:
+    with_port = _WITH_PORT.fullmatch(text.strip())  # Some load balancers forward one.
     try:
-        address = ip_address(text.strip())
+        address = ip_address(with_port[1].strip("[]") if with_port else text.strip())
     except ValueError:
         return None
     return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address

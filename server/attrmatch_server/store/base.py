@@ -59,7 +59,8 @@ class Change(Struct, frozen=True, gc=False):
 
     code: str
     version: int  # The version that the log must still have. 0 if there must be no log.
-    kind: Literal["entry", "checkpoint", "close"]  # A checkpoint replaces all before it.
+    # A log begins with a checkpoint, and each later one replaces all before it.
+    kind: Literal["entry", "checkpoint", "close"]
     data: bytes
     writes: Sequence[Write] = ()
     news: bytes = b""  # Published to the room's listeners.

@@ -1,6 +1,7 @@
 """The shared store: one Redis, for any number of nodes."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Final, Self
@@ -45,8 +46,9 @@ class RedisStore(Store):
     shared = True
 
     @classmethod
-    async def open(cls, url: str) -> Self:
+    async def open(cls, url: str, *, create: bool = True) -> Self:
         try:
+            place = _place(url)
             # A silent retry could apply a write twice, and a socket timeout cuts blocking reads
             # and can swallow a cancellation. `_ask` sets the time limit instead.
             pool = BlockingConnectionPool.from_url(
@@ -61,10 +63,10 @@ class RedisStore(Store):
         except (ValueError, TypeError):
             raise UnusableStoreError(
                 "--redis needs a URL such as redis://host:6379/0, rediss://user:password@host "
-                "or unix:///path."
+                "or unix:///path. In a password, write / ? # as %2F %3F %23."
             ) from None
         try:
-            await store._check(url)
+            await store._check(place, create=create)
         except BaseException:
             await store.close()
             raise
@@ -81,18 +83,20 @@ class RedisStore(Store):
         self._lease = redis.register_script(redis_scripts.LEASE)
         self._pulse = redis.register_script(redis_scripts.PULSE)
 
-    async def _check(self, url: str) -> None:
-        address = urlsplit(url)
-        place = f"Redis at {address.netloc.rpartition('@')[2] or address.path}"
+    async def _check(self, place: str, *, create: bool) -> None:
+        """Try everything that a user may lack permission for, so that it fails now."""
         try:
-            await _ask(self._redis.set(_FORMAT, FORMAT_VERSION, nx=True))
             version = await _ask(self._redis.get(_FORMAT))
-            if version != b"%d" % FORMAT_VERSION:
+            if version is None and not create:
+                raise UnusableStoreError(f"There is no data in {place}. Check --redis.")
+            if version not in (None, b"%d" % FORMAT_VERSION):
                 raise newer_format(place, version.decode(errors="replace"))
-            await self.write([])  # Scripts need Redis 7, and both need the user's permission.
-            await _ask(self._redis.publish(self._bus.prefix, b""))
-        except (StoreError, TypeError) as error:
-            raise UnusableStoreError(f"Cannot use {place}: {error}") from None
+            await self.write([])
+            await _ask(self._bus.try_out())
+            await _ask(self._redis.set(_FORMAT, FORMAT_VERSION, nx=True))
+        except (StoreError, TypeError, ValueError) as error:
+            cause = "it needs to be Redis 7 or newer" if "near '#'" in str(error) else error
+            raise UnusableStoreError(f"Cannot use {place}: {cause}") from None
 
     async def append(self, change: Change) -> bool:
         channel = self._bus.prefix + change.code
@@ -168,6 +172,18 @@ class RedisStore(Store):
                 await _ask(self._redis.zrem(_NODES, self._node))
         with suppress(StoreError):
             await _ask(self._redis.aclose())
+
+
+def _place(url: str) -> str:
+    """Where the URL points, without its secrets. Refuses one that redis-py would misread."""
+    address = urlsplit(url)
+    if address.scheme == "unix":
+        return f"Redis at {address.path}"
+    if not address.hostname or address.fragment or not re.fullmatch(r"/?\d*/?", address.path):
+        raise ValueError("no host, or a database that is no number")
+    if "@" in address.query.partition("=")[0]:
+        raise ValueError("a password that was cut in two")
+    return f"Redis at {address.netloc.rpartition('@')[2]}{address.path}"
 
 
 async def _ask(request: Awaitable[Any]) -> Any:

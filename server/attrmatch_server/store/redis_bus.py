@@ -49,6 +49,13 @@ class RedisBus:
             self._outbox.append((self.prefix + code, news))
             self._has_mail.set()
 
+    async def try_out(self) -> None:
+        """Raises if this user may not subscribe or publish, which would otherwise be silent."""
+        async with self._redis.pubsub() as pubsub:
+            await pubsub.subscribe(self.prefix)
+            await pubsub.get_message(timeout=None)
+        await self._redis.publish(self.prefix, b"")
+
     async def close(self) -> None:
         # redis-py can swallow a cancellation that arrives while it is connecting.
         while not all(task.done() for task in self._tasks):

@@ -16,9 +16,14 @@ local function run_writes(at)
 end
 """
 
+# A key that is no log must fail its own room, not look like an outage. It reads as an empty
+# checkpoint, at a version that no reader has.
 _VERSIONS: Final = """
-local base = tonumber(redis.call('LINDEX', KEYS[1], 0))
-local version = base and base + redis.call('LLEN', KEYS[1]) - 2 or 0
+local first = redis.pcall('LINDEX', KEYS[1], 0)
+local base = tonumber(first)
+local length = base and redis.call('LLEN', KEYS[1]) or 0
+local damaged = first and length < 2
+local version = damaged and 2^48 or base and base + length - 2 or 0
 """
 
 # The first line makes Redis 7 refuse the whole script when it is out of memory or disk.
@@ -42,6 +47,7 @@ return 1
 
 READ: Final = f"""
 {_VERSIONS}
+if damaged then return {{version, 1, {{''}}, {{}}}} end
 if not base then return nil end
 local after = tonumber(ARGV[1])
 local whole = after < base or after > version

@@ -1,0 +1,109 @@
+"""`attribute-match export` and `import`. Both work beside a running server."""
+
+import os
+import shutil
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO, Final
+
+import click
+
+from ..archive import backup
+from ..serving import open_store
+from .options import run, store_options
+
+_NOUNS: Final = {
+    "room": "rooms",
+    "race": "races",
+    "challenge": "challenges",
+    "seen": "lists of deals seen",
+}
+
+
+@click.command()
+@click.argument(
+    "file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path), default="-"
+)
+@store_options
+def export(file: Path, data: Path, redis: str | None) -> None:
+    """Back up everything to FILE, or to standard output."""
+
+    async def main(output: BinaryIO) -> Counter[str]:
+        async with open_store(data, redis, create=False) as store:
+            return await backup.export(store, output, lambda line: click.echo(line, err=True))
+
+    try:
+        with _writing(file) as output:
+            counts = run(main(output))
+    except OSError as error:
+        place = "the export" if str(file) == "-" else file
+        raise click.ClickException(f"Cannot write {place}: {error.strerror}.") from None
+    click.echo(f"Exported {_in_words(counts)}.", err=True)
+
+
+@click.command("import")
+@click.argument(
+    "file", type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+)
+@store_options
+def import_(file: Path, data: Path, redis: str | None) -> None:
+    """Add everything in an export to the store. Nothing there is overwritten.
+
+    FILE can be - for standard input.
+    """
+
+    async def main(path: Path) -> tuple[Counter[str], int]:
+        backup.check(path)
+        async with open_store(data, redis) as store:
+            return await backup.restore(store, path)
+
+    try:
+        with _rereadable(file) as path:
+            added, skipped = run(main(path))
+    except OSError as error:
+        raise click.ClickException(f"Cannot read {file}: {error.strerror}.") from None
+    click.echo(f"Imported {_in_words(added)}. Already there and left alone: {skipped}.")
+
+
+@contextmanager
+def _writing(file: Path) -> Iterator[BinaryIO]:
+    """An export that fails must not cost the last good one, so a file is replaced when whole."""
+    if str(file) == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    elif file.exists() and not file.is_file():  # A pipe or a device.
+        with file.open("wb") as output:
+            yield output
+    else:
+        file = file.resolve()
+        partial = file.with_name(f".{file.name}.{os.getpid()}.partial")
+        partial.touch(mode=0o600)
+        try:
+            with partial.open("wb") as output:
+                yield output
+                output.flush()
+                os.fsync(output.fileno())
+            partial.replace(file)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def _rereadable(file: Path) -> Iterator[Path]:
+    """The whole file is checked before any is imported, so a pipe is first copied."""
+    if str(file) != "-" and file.is_file():
+        yield file
+        return
+    with TemporaryDirectory() as folder:
+        copy = Path(folder) / "export.jsonl"
+        with click.open_file(file, "rb") as source, copy.open("wb") as target:
+            shutil.copyfileobj(source, target)
+        yield copy
+
+
+def _in_words(counts: Counter[str]) -> str:
+    return ", ".join(f"{noun}: {counts[kind]}" for kind, noun in _NOUNS.items())
