@@ -55,6 +55,19 @@ need_programs() {
   [ ${#missing[@]} = 0 ] || install_packages "${missing[@]}"
 }
 
+# Compose only checks a file here, so it needs no Docker engine.
+need_compose() {
+  local tools=$root/.tools/compose
+  PATH=$PATH:$tools/bin
+  if has docker-compose || docker compose version >/dev/null 2>&1; then return; fi
+  if has micromamba; then
+    echo "Installing docker-compose in .tools ..." >&2
+    micromamba create --yes --quiet --prefix "$tools" --override-channels --channel conda-forge \
+      docker-compose >&2 && return
+  fi
+  install_packages docker-compose
+}
+
 create_venv() {
   local python
   for python in python3 python3.14 python3.13 python3.12 python3.11 ""; do
