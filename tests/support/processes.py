@@ -1,20 +1,34 @@
 """Real programs for the tests to talk to, each on a free loopback port and ended by its id."""
 
 import os
-import re
-import select
+import random
+import shutil
+import signal
 import socket
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Self, TypeVar
+
+import psutil
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = (sys.executable, "-m", "attrmatch_server")
+_T = TypeVar("_T")
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+def free_port() -> int:
+    """One below the range that the system hands out, so that it stays free across a restart."""
+    while True:
+        port = random.SystemRandom().randrange(10_000, 32_000)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
-def wait_for(condition, what, seconds=30):
+def wait_for(condition: Callable[[], _T], what: str, seconds: float = 30) -> _T:
     """Poll for something in another process, which offers no event to wait on."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
@@ -23,78 +37,153 @@ def wait_for(condition, what, seconds=30):
     return result
 
 
-def clean_environment():
+def clean_environment() -> dict[str, str]:
     return {k: v for k, v in os.environ.items() if not k.startswith("ATTRIBUTE_MATCH_")}
 
 
-class Process:
-    process = None
+def reply_to(port: int, request: bytes) -> bytes:
+    """The start of the reply, or nothing if the port is closed."""
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port), 10) as connection:
+        connection.sendall(request)
+        return connection.recv(100)
+    return b""
 
-    def kill(self):
+
+class Process:
+    process: subprocess.Popen[str] | None = None
+    port: int
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+    def start(self) -> None:
+        raise NotImplementedError
+
+    def kill(self) -> None:
         if self.process is not None:
             self.process.kill()
             self.process.communicate()
             self.process = None
 
-    def __enter__(self):
-        self.start()
+    def stop(self) -> int:
+        """Stop it as an operator would. Returns its exit code."""
+        assert self.process is not None
+        self.process.terminate()
+        self.process.communicate(timeout=30)
+        code, self.process = self.process.returncode, None
+        return code
+
+    def freeze(self) -> None:
+        assert self.process is not None
+        self.process.send_signal(signal.SIGSTOP)
+
+    def thaw(self) -> None:
+        assert self.process is not None
+        self.process.send_signal(signal.SIGCONT)
+
+    def fill_disk(self, full: bool = True) -> None:
+        """Fail every write beyond the first kibibyte of any file. Linux only."""
+        assert self.process is not None
+        limit = 1024 if full else psutil.RLIM_INFINITY
+        psutil.Process(self.process.pid).rlimit(psutil.RLIMIT_FSIZE, (limit, psutil.RLIM_INFINITY))
+
+    def __enter__(self) -> Self:
+        try:
+            self.start()
+        except BaseException:
+            self.kill()
+            raise
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, *_: object) -> None:
         self.kill()
 
 
 class RedisProcess(Process):
-    def __init__(self, folder, *options):
+    """Keeps nothing on disk, unless `deployed` gives it the configuration in deploy/."""
+
+    def __init__(self, folder: Path, *options: str, deployed: bool = False) -> None:
         self.port = free_port()
-        self.url = f"redis://127.0.0.1:{self.port}"
+        settings = folder / f"redis-{self.port}.conf"
+        moved = {"dir /data": f'dir "{folder}"'}
+        settings.write_text(_edited("deploy/redis.conf", moved) if deployed else "")
         self._command = [
-            *("redis-server", "--bind", "127.0.0.1", "--port", str(self.port)),
+            *("redis-server", str(settings), "--bind", "127.0.0.1", "--port", str(self.port)),
             *("--dir", str(folder), "--save", "", *options),
         ]
 
-    def start(self):
-        self.process = subprocess.Popen(self._command, stdout=subprocess.DEVNULL)
-        wait_for(self._answers, "redis-server")
+    @property
+    def url(self) -> str:
+        return f"redis://127.0.0.1:{self.port}"
 
-    def _answers(self):
-        try:
-            with socket.create_connection(("127.0.0.1", self.port)) as connection:
-                connection.sendall(b"PING\r\n")
-                return not connection.recv(100).startswith(b"-LOADING")
-        except OSError:
-            return False
+    def start(self) -> None:
+        # Python ignores SIGXFSZ. Passing that on makes `fill_disk` an error, as a real one is.
+        self.process = subprocess.Popen(
+            self._command, stdout=subprocess.DEVNULL, text=True, restore_signals=False
+        )
+        wait_for(lambda: reply_to(self.port, b"PING\r\n")[:5] not in (b"", b"-LOAD"), "Redis")
 
 
 class ServerProcess(Process):
     """`attribute-match serve`. It keeps its port across restarts, and logs to `self.log`."""
 
-    def __init__(self, folder, *options, program=(sys.executable, "-m", "attrmatch_server")):
-        self.port = 0
-        self.log = folder / f"server-{id(self)}.log"
-        self._command = [*program, "serve", "--data", str(folder / "data"), *map(str, options)]
+    def __init__(
+        self,
+        folder: Path,
+        *options: object,
+        program: Sequence[str] = PROGRAM,
+        variables: Mapping[str, str] | None = None,
+    ) -> None:
+        self.port = free_port()
+        self.data = folder / "data"
+        self.log = folder / f"server-{self.port}.log"
+        self._command = [*program, "serve", "--data", str(self.data), *map(str, options)]
+        self._variables = variables or {}
+        self._folder = folder
 
-    @property
-    def url(self):
-        return f"http://127.0.0.1:{self.port}"
-
-    def start(self):
+    def start(self) -> None:
         with self.log.open("ab") as log:
-            self.process = subprocess.Popen(
+            self.process = process = subprocess.Popen(
                 [*self._command, "--port", str(self.port)],
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,
-                env=clean_environment(),
+                cwd=self._folder,
+                env={**clean_environment(), **self._variables},
             )
-        assert select.select([self.process.stdout], [], [], 60)[0], "the server did not start"
-        address = re.search(r":(\d+)$", self.process.stdout.readline().strip())
-        assert address, self.log.read_text()
-        self.port = int(address[1])
+        probe = b"GET /healthz HTTP/1.1\r\n\r\n"
+        wait_for(lambda: reply_to(self.port, probe) or process.poll() is not None, "a node", 60)
+        assert process.poll() is None, self.log.read_text()
 
-    def stop(self):
-        """Stop it as an operator would. Returns its exit code."""
-        self.process.terminate()
-        self.process.communicate(timeout=30)
-        code, self.process = self.process.returncode, None
-        return code
+    def is_ready(self) -> bool:
+        return reply_to(self.port, b"GET /readyz HTTP/1.1\r\n\r\n").startswith(b"HTTP/1.1 200")
+
+
+class NginxProcess(Process):
+    """deploy/nginx.conf, with the addresses and the folder changed, and any other `edits`."""
+
+    def __init__(
+        self, folder: Path, nodes: Sequence[Process], edits: Mapping[str, str] | None = None
+    ) -> None:
+        self.port = free_port()
+        self._file = folder / "nginx.conf"
+        places = {f"node{n}:8000": f"127.0.0.1:{node.port}" for n, node in enumerate(nodes, 1)}
+        places |= {"listen 8080": f"listen 127.0.0.1:{self.port}", "/tmp/": f"{folder}/"}
+        self._file.write_text(_edited("deploy/nginx.conf", {**places, **(edits or {})}))
+
+    def start(self) -> None:
+        program = shutil.which("nginx") or "/usr/sbin/nginx"
+        # One process, so that ending it leaves no worker behind.
+        alone = "daemon off; master_process off;"
+        command = [program, "-e", "stderr", "-c", str(self._file), "-g", alone]
+        self.process = subprocess.Popen(command, text=True)
+        wait_for(lambda: reply_to(self.port, b"GET /healthz HTTP/1.0\r\n\r\n"), "nginx")
+
+
+def _edited(name: str, edits: Mapping[str, str]) -> str:
+    text = (ROOT / name).read_text()
+    for old, new in edits.items():
+        assert old in text, f"{name} no longer has {old!r}"
+        text = text.replace(old, new)
+    return text

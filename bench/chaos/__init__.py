@@ -1,0 +1,1 @@
+"""Races played while faults are injected, then checked against the store."""

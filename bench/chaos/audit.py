@@ -1,0 +1,46 @@
+"""Comparing what clients were told with what is stored."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from attrmatch_server.archive import races
+from attrmatch_server.store.base import Store
+
+from .party import Told
+
+
+@dataclass
+class Findings:
+    races: int = 0
+    acknowledged: int = 0
+    lost: int = 0  # Acknowledged, and not stored.
+    surplus: int = 0  # Stored twice, or stored and never acknowledged.
+    disagreements: int = 0  # Viewers whose results differ from the record's.
+
+    @property
+    def clean(self) -> bool:
+        return self.acknowledged > 0 and self.lost == self.surplus == self.disagreements == 0
+
+
+async def audit(store: Store, all_told: Iterable[Told]) -> Findings:
+    findings = Findings()
+    for told in all_told:
+        race = await races.find(store, told.replay)
+        runs = race.record.runs if race else ()
+        said = Counter((seat, *each) for seat, made in told.verdicts.items() for each in made)
+        kept = Counter(
+            (run.seat, str(move.kind), move.cards)
+            for run in runs
+            for move in run.moves
+            if run.kind == "human"
+        )
+        results = {run.seat: (run.times, run.misses, run.status, run.place) for run in runs}
+        findings.races += 1
+        findings.acknowledged += said.total()
+        findings.lost += (said - kept).total()
+        findings.surplus += (kept - said).total()
+        for view in told.results:
+            seen = {n: (run.times, run.misses, run.status, run.place) for n, run in view.items()}
+            findings.disagreements += seen != results
+    return findings

@@ -1,0 +1,125 @@
+"""A room that races on and on, and notes everything that it is told."""
+
+import asyncio
+import random
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Final
+
+from attrmatch_client import Client, Refused, RoomState, is_set
+from attrmatch_shared.engine.cards import Cards
+from attrmatch_shared.engine.formats import FormatName
+from attrmatch_shared.protocol.shapes import RunView
+
+RACERS: Final = 3
+_PATIENCE: Final = 60
+_MISS_CHANCE: Final = 0.15
+
+
+@dataclass
+class Told:
+    """What the clients of one race were told."""
+
+    replay: str = ""
+    verdicts: dict[int, list[tuple[str, Cards]]] = field(default_factory=lambda: defaultdict(list))
+    results: list[dict[int, RunView]] = field(default_factory=list)  # As each viewer has them.
+
+
+class Party:
+    def __init__(self, racers: Sequence[Client], spectator: Client, seed: int) -> None:
+        self.racers, self.spectator = racers, spectator
+        self.races: list[Told] = []
+        self.refusals: list[str] = []
+        self._dice = random.Random(seed)
+        self._stopping = False
+
+    @property
+    def verdicts(self) -> int:
+        return sum(len(each) for race in self.races for each in race.verdicts.values())
+
+    async def answered(self) -> float:
+        """Have every racer store a command. Returns the time at which the last was answered."""
+        async with asyncio.timeout(_PATIENCE):
+            await asyncio.gather(*(racer.ready() for racer in self.racers))
+        return time.monotonic()
+
+    async def play(self) -> None:
+        while not self._stopping:
+            self.races.append(told := Told())
+            number = len(self.races)
+            await self._host().start()
+            await asyncio.gather(*(self._race(racer, number, told) for racer in self.racers))
+            with suppress(Refused):  # It is over already, unless a bot is still going.
+                await self._host().end_race()
+            for viewer in (*self.racers, self.spectator):
+                await viewer.until(lambda state: _has_ended(state, len(self.races)))
+                assert viewer.state.race is not None
+                told.replay = viewer.state.race.replay or ""
+                told.results.append(dict(viewer.state.runs))
+
+    def stop(self) -> None:
+        """End the race once the claims on their way are answered, and start no other."""
+        self._stopping = True
+
+    def _host(self) -> Client:
+        return next(
+            each for each in self.racers if (r := each.state.room) and r.host == each.state.seat
+        )
+
+    async def _race(self, racer: Client, number: int, told: Told) -> None:
+        state = racer.state
+        await racer.until(lambda _: state.race and state.race.number == number)
+        while not self._stopping:
+            await racer.until(lambda _: state.racing or _is_done(state))
+            if not state.racing:
+                return
+            assert state.board is not None
+            cards = self._dice.choice(state.sets())
+            if self._dice.random() < _MISS_CHANCE:
+                trios = combinations(state.board.cards, 3)
+                cards = next((trio for trio in trios if not is_set(trio)), cards)
+            try:
+                outcome = (await racer.claim(cards)).outcome
+            except Refused as refusal:
+                self.refusals.append(refusal.code)
+                continue
+            if outcome in ("set", "miss"):
+                told.verdicts[state.seat or 0].append((outcome, tuple(sorted(cards))))
+
+
+@asynccontextmanager
+async def playing(
+    urls: Sequence[str], format_: FormatName = "own", *, bot: bool = False, seed: int = 0
+) -> AsyncIterator[Party]:
+    """A party that plays for the length of the block, its people spread over the addresses."""
+    async with AsyncExitStack() as stack:
+        host, *guests, spectator = [
+            await stack.enter_async_context(Client(urls[n % len(urls)], reconnect_for=_PATIENCE))
+            for n in range(RACERS + 1)
+        ]
+        code = await host.create()
+        await host.configure(format=format_)
+        for guest in guests:
+            await guest.join(code)
+        await spectator.watch(code)
+        if bot:
+            await host.add_bot("hard")
+        party = Party([host, *guests], spectator, seed)
+        async with asyncio.timeout(None) as limit, asyncio.TaskGroup() as group:
+            group.create_task(party.play())
+            yield party
+            party.stop()
+            limit.reschedule(asyncio.get_running_loop().time() + _PATIENCE)
+
+
+def _is_done(state: RoomState) -> bool:
+    run = state.runs.get(state.seat or 0)
+    return state.over or (run is not None and run.status != "racing")
+
+
+def _has_ended(state: RoomState, number: int) -> bool:
+    return state.over and state.race is not None and state.race.number == number
