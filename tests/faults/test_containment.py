@@ -1,0 +1,160 @@
+"""Damage stays in the room that has it, and rooms that are over leave nothing."""
+
+import asyncio
+import gc
+import weakref
+
+import pytest
+import redis
+
+from attrmatch_client import Refused
+from attrmatch_server.archive import keys, races
+from attrmatch_server.live import room as live_room
+from attrmatch_server.store.redis import PREFIX
+from attrmatch_shared.engine.timing import DAY, MINUTE
+from attrmatch_shared.rooms.inputs import Shut
+from tests.support.service import Service, eventually
+from tests.support.shelves import contents, damage_log
+
+
+async def unloaded_room(service):
+    client = await service.client()
+    code = await client.create()
+    await client.close()
+    await eventually(lambda: all(code not in node.rooms for node in service.nodes))
+    return code
+
+
+async def only_that_room_is_broken(service, code):
+    host, guest = await service.room(mode="starter")
+    await service.start_race(host, guest)
+    visitor = await service.client()
+    for enter in (visitor.join, visitor.watch):
+        with pytest.raises(Refused) as refusal:
+            await enter(code)
+        assert refusal.value.code == "room_broken"
+    assert (await service.claim(host)).outcome == "set"
+    assert all(node.services.health.ok for node in service.nodes)
+
+    await service.nodes[0].bring(code, Shut())
+    assert not [key for key in contents(service.folder, service.redis) if code in key]
+
+
+async def test_a_corrupt_log_harms_no_other_room(tmp_path, store_url, caplog):
+    async with Service(tmp_path, store_url) as service:
+        code = await unloaded_room(service)
+        damage_log(tmp_path, store_url, code)
+        await only_that_room_is_broken(service, code)
+    assert f"room {code} failed" in caplog.text
+
+
+async def test_a_redis_key_that_is_no_log_at_all_is_not_an_outage(tmp_path, redis_url):
+    async with Service(tmp_path, redis_url) as service:
+        code = await unloaded_room(service)
+        with redis.Redis.from_url(redis_url) as admin:
+            admin.set(f"{PREFIX}log:{code}", "rubbish")
+        await only_that_room_is_broken(service, code)
+
+
+async def test_a_bug_in_one_room_harms_no_other_and_loses_nothing(tmp_path, store_url, monkeypatch):
+    async with Service(tmp_path, store_url) as service:
+        (unlucky,), (lucky,) = await service.room(1), await service.room(1)
+        await service.start_race(unlucky)
+        await service.start_race(lucky)
+        await service.claim(unlucky)
+        code, decide = unlucky.state.room.code, live_room.decide
+
+        def faulty(room, input_, moment):
+            if room.code == code and hasattr(input_, "command"):
+                raise ZeroDivisionError
+            return decide(room, input_, moment)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(live_room, "decide", faulty)
+            with pytest.raises(Refused) as refusal:
+                await service.claim(unlucky)
+            assert refusal.value.code == "internal"
+            assert (await service.claim(lucky)).outcome == "set"
+        await service.claim(unlucky)
+        assert unlucky.state.runs[1].sets == 2
+
+
+async def test_the_sweep_goes_on_after_an_unforeseen_error(tmp_path, caplog, monkeypatch):
+    async with Service(tmp_path) as service:
+        code = await unloaded_room(service)
+        with monkeypatch.context() as patch:
+            patch.setattr(service.store, "lease", None)
+            await eventually(lambda: "a chore failed" in caplog.text)
+        service.skip(DAY)
+        await eventually(lambda: f"log:{code}" not in contents(tmp_path, None))
+
+
+async def test_a_race_ends_with_nobody_there_even_across_a_restart(service):
+    host, guest = await service.room(mode="starter")
+    await service.start_race(host, guest)
+    await service.claim(host)
+    await host.close()
+    await guest.close()
+    await service.stop()
+    await service.start()
+
+    service.skip(11 * MINUTE)
+    await eventually(lambda: "list:races" in contents(service.folder, service.redis))
+    ((replay, _),) = await service.store.page(keys.RACES, 0, 10)
+    record = (await races.need(service.store, replay)).record
+    assert (record.end_reason, len(record.runs[0].times)) == ("abandoned", 1)
+
+
+async def churn(service):
+    """Rooms of every kind, left in every way. Returns weak references to them."""
+    host, guest, leaver = await service.room(3, mode="starter", public=True)
+    watcher, soloist, idler, quick = [await service.client() for _ in range(4)]
+    await watcher.watch(host.state.room.code)
+    await host.add_bot()
+    await service.start_race(host, guest, leaver)
+    await service.finish(host)
+    await leaver.leave()
+    await host.end_race()
+    await host.start()
+    await soloist.solo()
+    await service.claim(soloist)
+    await idler.solo()
+    await quick.quick_race()
+    rooms = [weakref.ref(room) for node in service.nodes for room in node.rooms.values()]
+    with pytest.raises(Refused):
+        await idler.join("BBBBB")
+    for client in (host, guest, leaver, watcher, soloist, idler, quick):
+        await client.close()
+    return rooms
+
+
+async def test_after_churn_everything_is_back_at_its_start(service):
+    def channels():
+        if not service.redis:
+            return []
+        with redis.Redis.from_url(service.redis) as admin:
+            return admin.pubsub_channels()
+
+    def leftovers():
+        about_rooms = ("log:", "map:roster/", "map:rooms/", "map:public", "list:deadlines")
+        stored = contents(service.folder, service.redis)
+        return [key for key in stored if key.startswith(about_rooms)]
+
+    await unloaded_room(service)
+    await eventually(lambda: not any(node.services.tasks for node in service.nodes))
+    tasks = len(asyncio.all_tasks())
+    rooms = [room for _ in range(3) for room in await churn(service)]
+    await eventually(lambda: not any(node.rooms for node in service.nodes))
+    while leftovers():
+        service.skip(8 * DAY)
+        await service.nodes[0].sweep()
+        await eventually(lambda: not any(node.rooms for node in service.nodes))
+    service.skip(8 * DAY)
+    await service.nodes[0].tidy()
+
+    assert "list:expired" not in contents(service.folder, service.redis)
+    await eventually(lambda: len(channels()) <= 1 and len(asyncio.all_tasks()) <= tasks)
+    assert not any(port.visits or port.node.peers for port in service.ports)
+    gc.collect()
+    assert rooms
+    assert not any(room() for room in rooms)

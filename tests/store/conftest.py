@@ -1,0 +1,9 @@
+import pytest
+
+from attrmatch_server.serving import open_store
+
+
+@pytest.fixture
+async def store(tmp_path, store_url):
+    async with open_store(tmp_path, store_url, serving=True) as opened:
+        yield opened

@@ -1,0 +1,44 @@
+"""A store's raw contents, read and damaged behind the server's back."""
+
+import sqlite3
+from contextlib import closing
+
+import redis
+
+from attrmatch_server.store.redis import PREFIX
+from attrmatch_server.store.sqlite_file import FILE_NAME
+
+
+def contents(folder, redis_url):
+    """Every log, map and ranked list, in a form that is the same for both stores."""
+    found = {}
+    if redis_url:
+        with redis.Redis.from_url(redis_url) as connection:
+            for key in connection.keys():
+                name = key.decode().removeprefix(PREFIX)
+                if name.startswith("log:"):
+                    found[name] = connection.lrange(key, 1, -1)
+                elif name.startswith("map:"):
+                    found[name] = {k.decode(): v for k, v in connection.hgetall(key).items()}
+                elif name.startswith("list:"):
+                    ranked = connection.zrange(key, 0, -1, withscores=True)
+                    found[name] = {member.decode(): int(score) for member, score in ranked}
+                else:
+                    assert name in ("format", "nodes")
+        return found
+    with closing(sqlite3.connect(folder / FILE_NAME)) as database:
+        for code, data in database.execute("SELECT code, data FROM logs ORDER BY version"):
+            found.setdefault(f"log:{code}", []).append(data)
+        for kind, table in (("map", "maps"), ("list", "ranks")):
+            for key, field, value in database.execute(f"SELECT * FROM {table}"):
+                found.setdefault(f"{kind}:{key}", {})[field] = value
+    return found
+
+
+def damage_log(folder, redis_url, code):
+    if redis_url:
+        with redis.Redis.from_url(redis_url) as connection:
+            connection.lset(f"{PREFIX}log:{code}", -1, b"\xc1 rubbish")
+    else:
+        with closing(sqlite3.connect(folder / FILE_NAME)) as database, database:
+            database.execute("UPDATE logs SET data = x'c1' WHERE code = ?", (code,))
