@@ -86,7 +86,7 @@ def entrant_filing(record: Record, run: Run, entrant: Entrant) -> Iterator[Put |
         if entrant.first_sight:
             yield Put(keys.RANKED + player, record.challenge, run_id.encode())
             yield Rank(keys.RANKING + record.challenge, run_id, ranking_score(run))
-            yield Rank(keys.TAKERS + record.challenge, run_id, record.ended_at)
+            yield Rank(keys.TAKERS + record.challenge, run_id, record.started_at)
 
 
 def ranking_score(run: Run) -> int:

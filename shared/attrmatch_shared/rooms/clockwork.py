@@ -32,11 +32,12 @@ def next_deadline(room: Room) -> Millis | None:
 def catch_up(draft: Draft) -> None:
     """Do every chore that is due, in order, and note when the next one is."""
     while draft.room.phase == "open":
-        due, chore = _next_chore(draft.room)
-        if due > draft.now and _plays_to_nobody(draft.room):
+        if _plays_to_nobody(draft.room):
             # Not the room's own chores: a ghost may take days, longer than the room would last.
             due, chore = min(_race_chores(draft.room), key=_DUE)
-            draft.now = due
+            draft.now = max(draft.now, due)
+        else:
+            due, chore = _next_chore(draft.room)
         if due > draft.now:
             draft.deadline = due
             return

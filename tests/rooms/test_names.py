@@ -1,0 +1,57 @@
+import unicodedata
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.rooms.names import clean_name, generated_name, told_apart
+from tests.rooms.stage import refused
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Ada", "李小龙", "مریم\u200cگلی", "प्रिया", "👩\u200d👩\u200d👧 Team", "<b>&amp;", "Nguyễn"],
+)
+def test_names_in_any_script_are_kept_as_text(name):
+    assert clean_name(name) == name
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("  two\n\tlines ", "two lines"),
+        ("\u202eevil\x00", "evil"),
+        ("\u3164\u200b\u200d", ""),
+        ("x" + "\u0300" * 30, "x" + "\u0300" * 3),
+        ("x" + "\u0300\u0300\u200b" * 9, "x" + "\u0300" * 3),
+        ("x" + "\u0300\u0300\u200d" * 3, "x\u0300\u0300\u200d\u0300\u200d\u200d"),
+    ],
+)
+def test_what_could_break_a_layout_is_taken_out(typed, name):
+    assert clean_name(typed) == name
+
+
+def test_a_name_is_bounded_even_when_numbered():
+    with refused("bad_name"):
+        clean_name("x" * 25)
+    assert told_apart("x" * 24, ["X" * 24]) == "x" * 22 + " 2"
+
+
+def test_generated_names_never_run_out():
+    taken = set()
+    for seed in range(1100):
+        taken.add(generated_name(seed, taken))
+    assert len(taken) == 1100
+
+
+@given(st.text(max_size=30))
+def test_fuzzed_names_come_out_short_and_on_one_line(typed):
+    name = ""
+    with suppress(Refused):
+        name = clean_name(typed)
+    assert len(name) <= 24
+    assert name == name.strip()
+    assert not {unicodedata.category(character) for character in name} & {"Cc", "Cs", "Zl", "Zp"}
+    assert not {unicodedata.bidirectional(character) for character in name} & {"RLO", "RLI", "RLE"}
