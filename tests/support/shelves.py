@@ -14,7 +14,7 @@ def contents(folder, redis_url):
     found = {}
     if redis_url:
         with redis.Redis.from_url(redis_url) as connection:
-            for key in connection.keys():
+            for key in set(connection.scan_iter()):
                 name = key.decode().removeprefix(PREFIX)
                 if name.startswith("log:"):
                     found[name] = connection.lrange(key, 1, -1)
@@ -27,7 +27,8 @@ def contents(folder, redis_url):
                     assert name in ("format", "nodes")
         return found
     with closing(sqlite3.connect(folder / FILE_NAME)) as database:
-        for code, data in database.execute("SELECT code, data FROM logs ORDER BY version"):
+        steps = "SELECT code, version, data FROM logs UNION SELECT code, version, data FROM tail"
+        for code, _, data in database.execute(f"{steps} ORDER BY version"):
             found.setdefault(f"log:{code}", []).append(data)
         for kind, table in (("map", "maps"), ("list", "ranks")):
             for key, field, value in database.execute(f"SELECT * FROM {table}"):
