@@ -105,6 +105,19 @@ class Service:
         while client.state.racing:
             await self.claim(client)
 
+    async def play_solo(self, client, mode="puzzle", **options):
+        """Play a solo round to its end. Returns the id of its replay."""
+        await client.solo(mode, **options)
+        await client.begin()
+        await self.finish(client)
+        return client.state.race.replay
+
+    async def spectator(self, of):
+        """A new client that watches the room that another is in."""
+        watcher = await self.client()
+        await watcher.watch(of.state.room.code)
+        return watcher
+
 
 async def eventually(condition, seconds=20):
     """Wait for something inside a server, which offers no event to wait on."""

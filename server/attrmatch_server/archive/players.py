@@ -5,15 +5,16 @@ from collections import defaultdict
 from datetime import date
 from typing import Final
 
-from msgspec import json, msgpack
+from msgspec import DecodeError, json, msgpack
 
 from attrmatch_shared.engine.modes import MODES
+from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.protocol.events import Data, History, Stats
 from attrmatch_shared.protocol.shapes import Best, Pace
 from attrmatch_shared.records.record import Entrant, Summary
 from attrmatch_shared.rooms.names import ERASED_NAME
 
-from ..store.base import FORMAT_VERSION, Drop, Store
+from ..store.base import FORMAT_VERSION, Drop, Store, Unrank, Write
 from . import keys, races
 
 PAGE: Final = 20
@@ -75,7 +76,7 @@ async def data_page(store: Store, seq: int, player: str, offset: int) -> Data:
                 {"type": "round", "name": name, "round": summary.round, "moves": run.moves}
             )
     if not page:
-        lines.append({"type": "seen", "deals": sorted(await store.fields(keys.SEEN + player))})
+        lines.append(await _deals_seen(store, player))
     text = json.Encoder().encode_lines(lines).decode()
     return Data(seq, text, offset + _DATA_PAGE if page else None)
 
@@ -87,7 +88,11 @@ async def erase_records(store: Store, player: str) -> int:
     """
     run_ids = await store.fields(keys.RUNS_OF + player)
     for replay, seat in map(keys.split_run_id, run_ids):
-        race = await races.find(store, replay)
+        try:
+            race = await races.find(store, replay)
+        except DecodeError:
+            await store.write(_unlisting(player, replay, seat))
+            continue
         if race is None:
             continue
         record, entrants = race
@@ -100,8 +105,32 @@ async def erase_records(store: Store, player: str) -> int:
             await store.write(
                 [*unfiled, *races.entrant_filing(record, run, Entrant("", ERASED_NAME))]
             )
-    await store.write([Drop(key + player) for key in (keys.SEEN, keys.ROOMS_OF, keys.RUNS_OF)])
+    maps = (keys.SEEN, keys.ATTEMPTS, keys.RANKED, keys.ROOMS_OF, keys.RUNS_OF)
+    await store.write([Drop(key + player) for key in maps])
     return len(run_ids)
+
+
+def _unlisting(player: str, replay: str, seat: SeatId) -> list[Write]:
+    """Take a player out of a race that is too damaged to say where it was filed."""
+    lists = (keys.HISTORY, keys.CONTESTS, keys.WINS, keys.DAYS, keys.STREAK)
+    return [
+        Drop(keys.RACE + replay, str(seat)),
+        Drop(keys.SUMMARIES + player, replay),
+        *(Unrank(key + player, replay) for key in lists),
+        *(Unrank(keys.bests(player, mode), replay) for mode in MODES),
+    ]
+
+
+async def _deals_seen(store: Store, player: str) -> dict[str, object]:
+    """A deal is named only once its race is on record, since until then its code is a secret."""
+    seen = await store.fields(keys.SEEN + player)
+    raced = {keys.split_run_id(run)[0] for run in await store.fields(keys.RUNS_OF + player)}
+    deals = [
+        deal
+        for deal, race in sorted(seen.items())
+        if race.decode() in raced or await store.score(keys.RACES, race.decode()) is not None
+    ]
+    return {"type": "seen", "deals": deals, "withheld": len(seen) - len(deals)}
 
 
 async def _summaries_of(store: Store, player: str, offset: int, limit: int) -> list[Summary]:

@@ -1,10 +1,11 @@
 """Finished races: filing one under everything that lists it, finding it, and taking it out."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import date
 from typing import Final, NamedTuple
 
-from msgspec import msgpack
+from msgspec import DecodeError, msgpack
 
 from attrmatch_shared.engine.race import Run
 from attrmatch_shared.engine.terms import SeatId
@@ -139,8 +140,9 @@ async def delete_older(store: Store, before: Millis, limit: int) -> int:
     """Delete up to `limit` races that ended before then. Returns how many."""
     old = [replay for replay, ended in await store.page(keys.RACES, 0, limit) if ended < before]
     for replay in old:
-        if race := await find(store, replay):
-            await delete(store, race)
-        else:
-            await store.write([Unrank(keys.RACES, replay)])
+        with suppress(DecodeError):  # A damaged race must not hold up those after it.
+            if race := await find(store, replay):
+                await delete(store, race)
+                continue
+        await store.write([Drop(keys.RACE + replay), Unrank(keys.RACES, replay)])
     return len(old)

@@ -1,0 +1,95 @@
+import pytest
+
+from tests.rooms.stage import PUZZLE, refused
+
+
+async def challenge_from_solo(service, name="Ada"):
+    maker = await service.client()
+    replay = await service.play_solo(maker, deal=PUZZLE, name=name)
+    return maker, await maker.make_challenge(replay)
+
+
+async def attempt(service, client, challenge, name="", dawdle=0):
+    await client.take_challenge(challenge.id, name=name)
+    await client.begin()
+    service.skip(dawdle)
+    await service.finish(client)
+
+
+async def test_everyone_who_takes_a_challenge_ranks_once_and_becomes_a_ghost(service):
+    maker, challenge = await challenge_from_solo(service)
+    assert (challenge.by, challenge.total, challenge.from_first_tap) == ("Ada", 1, True)
+    assert (await maker.make_challenge(maker.state.race.replay)).id == challenge.id
+    bo, cy = await service.client(), await service.client()
+    assert (await bo.challenge(f"http://example.org/c/{challenge.id.lower()}/")).would_rank
+    await attempt(service, bo, challenge, "Bo", dawdle=600_000)
+    assert bo.state.runs[2].times == maker.state.runs[1].times
+    first_time = bo.state.runs[1].time
+    await attempt(service, bo, challenge, "Bo")
+
+    await attempt(service, cy, challenge, "Cy", dawdle=300_000)
+    assert [(seat.name, seat.kind) for seat in cy.state.seats.values()] == [
+        ("Cy", "human"),
+        ("Ada", "ghost"),
+        ("Bo", "ghost"),
+    ]
+    seen = await bo.challenge(challenge.id)
+    assert [(each.place, each.name) for each in seen.ranking] == [(1, "Ada"), (2, "Cy"), (3, "Bo")]
+    assert (seen.yours.time, seen.would_rank) == (first_time, False)
+    assert (await maker.history()).total == 1
+
+
+async def test_a_look_at_the_cards_uses_up_the_first_attempt(service):
+    _, challenge = await challenge_from_solo(service)
+    friend = await service.client()
+    await friend.take_challenge(challenge.id)
+    assert friend.state.race.phase == "waiting"
+    await attempt(service, friend, challenge)
+    assert (await friend.challenge(challenge.id)).yours is None
+
+
+@pytest.mark.parametrize(("format_", "goal"), [("own", 2), ("same", 5)])
+async def test_a_challenge_from_a_race_has_its_rules_and_survives_a_restart(service, format_, goal):
+    (maker,) = await service.room(1, format=format_, goal=goal)
+    await service.start_race(maker)
+    opening = maker.state.board.cards
+    await service.finish(maker)
+    challenge = await maker.make_challenge(maker.state.race.replay)
+
+    friend = await service.client()
+    await friend.take_challenge(challenge.id)
+    assert (friend.state.race.rules, friend.state.board) == (maker.state.race.rules, None)
+    await service.stop()
+    await service.start()
+    service.skip(600_000)
+    await friend.until(lambda s: s.racing and s.runs[2].status == "finished")
+    assert friend.state.board.cards == opening
+    await service.finish(friend)
+    assert (await friend.challenge(challenge.id)).yours.place == 2
+
+
+async def test_only_ones_own_run_on_ones_own_table_makes_a_challenge(service):
+    host, guest = await service.room(format="one", goal=1)
+    await service.start_race(host, guest)
+    await service.finish(host)
+    stranger = await service.client()
+    for client in (host, stranger):
+        with refused("not_allowed"):
+            await client.make_challenge(host.state.race.replay)
+    for ask in (stranger.challenge, stranger.take_challenge, stranger.replay):
+        with refused("not_found"):
+            await ask("no such link")
+
+
+async def test_a_challenge_outlives_its_maker_and_goes_with_its_last_run(service):
+    maker, challenge = await challenge_from_solo(service)
+    friend = await service.client()
+    await attempt(service, friend, challenge, "Bo")
+    await maker.erase_data()
+    left = await friend.challenge(challenge.id)
+    assert (left.by, [each.name for each in left.ranking]) == ("Former player", ["Bo"])
+    replay = await friend.replay(left.yours.replay)
+    assert {seat.name for seat in replay.seats} == {"Bo", "Former player"}
+    await friend.erase_data()
+    with refused("not_found"):
+        await friend.challenge(challenge.id)
