@@ -113,9 +113,10 @@ def _unless_damaged(key: str, warn: Callable[[str], None]) -> Iterator[None]:
 
 def check(path: Path) -> None:
     """Read the whole file and try everything in it, writing nothing."""
+    seats: dict[str, tuple[SeatId, ...]] = {}
     for number, item in _read(path):
         try:
-            _check_item(item)
+            _check_item(item, seats)
         except Exception as error:
             cause = error if isinstance(error, ValueError) else "its parts do not fit together"
             raise BadBackupError(f"Line {number} cannot be used: {cause}") from error
@@ -168,7 +169,8 @@ async def _is_recorded(store: Store, replay: str) -> bool:
     return await store.score(keys.RACES, replay) is not None
 
 
-def _check_item(item: Item) -> None:
+def _check_item(item: Item, seats: dict[str, tuple[SeatId, ...]]) -> None:
+    """`seats` gathers those of each race, for the challenges that follow."""
     players: list[str] = []
     match item:
         case RoomLine(room):
@@ -176,9 +178,12 @@ def _check_item(item: Item) -> None:
             players = [person.player for person in room.people.values()]
         case RaceLine(record, entrants):
             soundness.check_record(record, entrants)
+            seats[record.fixture.id] = tuple(entrants)
             players = [entrant.player for entrant in entrants.values()]
         case ChallengeLine(info):
             soundness.check_deal(info.replay, info.deal, info.rules)
+            if info.seat not in seats.get(info.replay, range(2**32)):  # Its race may be deleted.
+                raise ValueError(f"its race has no seat {info.seat}")
         case SeenLine(player, deals):
             players = [player or "missing"]
             for deal, race in deals.items():
