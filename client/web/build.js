@@ -39,7 +39,9 @@ const page = readFileSync("index.html", "utf8").replace("<!-- bundle -->", tags.
 writeFileSync(join(target, "index.html"), page.replace(/\n\s*/g, " "));
 
 for (const folder of [target, join(target, "assets")]) {
-  for (const name of readdirSync(folder).filter((each) => /\.(js|css|svg|webmanifest)$/.test(each))) {
+  for (const name of readdirSync(folder).filter((each) =>
+    /\.(js|css|svg|webmanifest)$/.test(each),
+  )) {
     const path = join(folder, name);
     writeFileSync(`${path}.gz`, gzipSync(readFileSync(path), { level: 9 }));
     writeFileSync(`${path}.br`, brotliCompressSync(readFileSync(path)));

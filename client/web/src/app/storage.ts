@@ -1,0 +1,44 @@
+// Browser storage that may be blocked, full or corrupt without stopping play.
+// The format's version is part of each key, so no release touches a later one's values.
+
+const PREFIX = "attribute-match:1:";
+
+type Area = "localStorage" | "sessionStorage";
+
+export interface Stored<T> {
+  get(): T;
+  set(value: T): void;
+}
+
+/** `read` turns whatever was found, which may be anything, into a value that can be trusted. */
+export function stored<T>(area: Area, name: string, read: (found: unknown) => T): Stored<T> {
+  let unsaved: T | undefined;
+  return {
+    get() {
+      if (unsaved !== undefined) return unsaved;
+      try {
+        return read(JSON.parse(window[area].getItem(PREFIX + name) ?? "null"));
+      } catch {
+        return read(null);
+      }
+    },
+    set(value) {
+      try {
+        window[area].setItem(PREFIX + name, JSON.stringify(value));
+        unsaved = undefined;
+      } catch {
+        unsaved = value;
+      }
+    },
+  };
+}
+
+/** A reader for text that must match a pattern, and is otherwise empty. */
+export const matching = (pattern: RegExp) => (found: unknown) =>
+  typeof found === "string" && pattern.test(found) ? found : "";
+
+/** A reader for one of a few values. The first is the default. */
+export const oneOf =
+  <const T>(first: T, ...rest: T[]) =>
+  (found: unknown) =>
+    rest.find((each) => each === found) ?? first;

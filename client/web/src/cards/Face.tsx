@@ -1,0 +1,61 @@
+// A card's picture.
+
+import { type Cards, COLORS, cardName, FILLS, features } from "./card";
+
+const OUTLINES = [
+  "M-15 0a15 15 0 1 0 30 0a15 15 0 1 0-30 0z",
+  "M0-14.5L16 14H-16z",
+  "M-13.5-13.5h27v27h-27z",
+];
+const PITCH = 38;
+
+export function Face({ card, tall = false }: { card: number; tall?: boolean }) {
+  const [number, shape, color, fill] = features(card);
+  const offsets = [0, 1, 2].slice(0, number + 1).map((index) => (index - number / 2) * PITCH);
+  return (
+    <span class={`face ${COLORS[color]} ${FILLS[fill]}`}>
+      <svg viewBox={tall ? "-23 -66 46 132" : "-62 -22 124 44"} aria-hidden="true">
+        {offsets.map((offset) => (
+          <path
+            key={offset}
+            d={OUTLINES[shape]}
+            transform={tall ? `translate(0 ${offset})` : `translate(${offset})`}
+            fill={FILLS[fill] === "dotted" ? `url(#dots-${COLORS[color]})` : undefined}
+          />
+        ))}
+      </svg>
+    </span>
+  );
+}
+
+/** The dotted fills, which every face on the page refers to. */
+export const Patterns = () => (
+  <svg class="unseen" aria-hidden="true">
+    {COLORS.map((color) => (
+      <pattern
+        key={color}
+        id={`dots-${color}`}
+        class={color}
+        width="8"
+        height="8"
+        patternUnits="userSpaceOnUse"
+      >
+        {["0 0", "8 0", "4 4", "0 8", "8 8"].map((centre) => (
+          <circle key={centre} r="1.45" transform={`translate(${centre})`} />
+        ))}
+      </pattern>
+    ))}
+  </svg>
+);
+
+/** A few small cards in a row, as an illustration. */
+export function CardRow({ cards, starter = false }: { cards: Cards; starter?: boolean }) {
+  const label = cards.map((card) => cardName(card, starter)).join(", ");
+  return (
+    <span class="card-row" role="img" aria-label={label}>
+      {cards.map((card) => (
+        <Face key={card} card={card} />
+      ))}
+    </span>
+  );
+}

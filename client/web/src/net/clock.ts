@@ -1,0 +1,25 @@
+// The server's clock, estimated from pings. The device's own date is never used.
+
+interface Reading {
+  offset: number;
+  roundTrip: number;
+}
+
+const READINGS_KEPT = 8;
+let readings: Reading[] = [];
+let best: Reading = { offset: 0, roundTrip: 0 };
+
+export const serverNow = () => performance.now() + best.offset;
+export const roundTrip = () => best.roundTrip;
+
+/** The quickest exchange leaves the least doubt about when the server read its clock. */
+export function takeReading(sentAt: number, serverTime: number) {
+  const took = performance.now() - sentAt;
+  const reading = { offset: serverTime - (sentAt + took / 2), roundTrip: took };
+  // This clock stops while a phone sleeps, which voids the readings from before.
+  const agreeing = readings.filter(
+    (old) => Math.abs(old.offset - reading.offset) <= (old.roundTrip + took) / 2 + 5,
+  );
+  readings = [...agreeing, reading].slice(-READINGS_KEPT);
+  best = readings.reduce((a, b) => (b.roundTrip <= a.roundTrip ? b : a));
+}

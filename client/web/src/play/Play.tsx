@@ -1,0 +1,203 @@
+// The screen on which this player plays, alone or in a race.
+
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { count, goalLine } from "../app/words";
+import { type Cards, cardName } from "../cards/card";
+import { amRacing, myBoard, myRun, mySeat, nameOf } from "../net/mirror";
+import { command } from "../net/session";
+import { type BoardView, FORMATS, MODES, type RaceView } from "../protocol.gen";
+import { type Slot, useDealing } from "../table/dealing";
+import { isForTheTable } from "../table/keys";
+import { faceDown, Table } from "../table/Table";
+import { Screen } from "../ui/Screen";
+import { report } from "../ui/toast";
+import { CheckBar } from "./CheckBar";
+import { Clock, Countdown, Counter, TimeLeft } from "./Clock";
+import { Found } from "./Found";
+import { offers, type Status, Turn } from "./turn";
+
+interface Props {
+  race: RaceView;
+  /** False while the mirror still shows another room. */
+  ready: boolean;
+  solo: boolean;
+  title: string;
+  /** Above the table on a phone, beside it on a wide screen. */
+  lead: ComponentChildren;
+  tools?: ComponentChildren;
+  actions?: ComponentChildren;
+}
+
+/** Stands in until the cards arrive, so that the screen keeps its shape. */
+const undealt = (size: number): BoardView => ({
+  seat: 0,
+  cards: faceDown(size).map(({ card }) => card),
+  face_down: [],
+  deck: 0,
+  step: -2,
+  found: [],
+  taken: null,
+  miss: null,
+  lit: [],
+  picks: [],
+  plan: null,
+  reveal: [],
+});
+
+export function Play({ race, ready, solo, title, lead, tools, actions }: Props) {
+  const { rules } = race;
+  const { shared, sweeps } = FORMATS[rules.format];
+  const starter = rules.mode === "starter";
+  const dealt = ready ? myBoard.value : undefined;
+  const board = dealt ?? undealt(MODES[rules.mode].tableSize);
+  const run = ready ? myRun.value : undefined;
+  const playing = dealt !== undefined && amRacing.value;
+  const turn = useMemo(() => new Turn(race), [ready]);
+  const startsAtTap = useMemo(() => race.starts_at === null, [ready]);
+  const opensAt = !dealt ? Infinity : startsAtTap ? null : race.starts_at;
+  const dealing = useDealing(board, { opensAt, tappedAt: turn.tappedAt, shared });
+
+  // On a table of one's own nothing can come between a set and its confirmation.
+  const claims = turn.claims.value.filter((cards) => offers(board, cards));
+  const sure = shared ? [] : claims;
+  const sets = shared ? (run?.sets ?? 0) : Math.max(0, board.step) + sure.length;
+  const spent = !playing || (sweeps && sure.length > 0) || (rules.goal > 0 && sets >= rules.goal);
+  const slots = dealing.slots.map((slot): Slot => {
+    if (rules.mode !== "puzzle" && sure.flat().includes(slot.card))
+      return { ...slot, state: "empty" };
+    return spent && slot.state === "up" ? { ...slot, state: "inert" } : slot;
+  });
+  const rivalScored = !sure.length && board.taken !== null && board.taken.seat !== mySeat.value;
+
+  useLayoutEffect(() => {
+    if (!dealt) return;
+    turn.keepOnly(board.cards);
+    if (rivalScored && !claims.length && !turn.missed.peek().length) {
+      turn.status.value = { text: `${nameOf(board.taken?.seat)} took a set.` };
+    }
+  }, [board.step]);
+  useLayoutEffect(() => {
+    if (dealing.toppedUp) {
+      turn.status.value = { text: "There really is no set here, so three more cards are added." };
+    }
+  }, [dealing.toppedUp, board.step]);
+  useShortcuts(turn, playing);
+
+  const missed = turn.missed.value;
+  const picks = [...turn.picks.value, ...missed];
+  const opening = race.starts_at === null ? "Tap a card to begin." : "Pick three cards.";
+  const waiting = solo ? "Dealing…" : "Get ready…";
+  const status: Status = turn.status.value ?? {
+    text: slots[0]?.state === "down" ? waiting : opening,
+  };
+  const left = sweeps
+    ? `Table ${Math.min(sets + 1, rules.goal)} of ${rules.goal}`
+    : `${board.deck} in the deck`;
+  const tally = [
+    rules.mode !== "puzzle" && left,
+    run?.misses && count(run.misses, "miss", "misses"),
+  ];
+
+  return (
+    <Screen
+      kind="play"
+      title={title}
+      corner={
+        <>
+          <Clock race={race} stoppedAt={run?.time} />
+          <Counter sets={sets} />
+        </>
+      }
+    >
+      <div class="lead">{lead}</div>
+      <div class="guide">
+        <p class="goal">
+          {race.cutoff_at && !shared ? (
+            <span>
+              Someone has finished. <TimeLeft until={race.cutoff_at} />
+            </span>
+          ) : (
+            goalLine(rules, solo)
+          )}
+        </p>
+        <CheckBar picks={picks.length} verdict={turn.verdict.value} starter={starter} />
+        <p class={`status ${status.tone ?? ""}`} role="status" aria-label="Status">
+          {status.text}
+        </p>
+      </div>
+      <Table
+        label="Table"
+        rules={rules}
+        slots={slots}
+        deck={sweeps ? 0 : board.deck}
+        scanning={dealing.scanning}
+        picked={shared ? [...picks, ...claims.flat()] : picks}
+        lit={board.lit}
+        shaking={[...missed, ...turn.rejected.value]}
+        scored={sure.at(-1) ?? board.taken?.cards}
+        counter={() => (rivalScored ? null : document.querySelector(".counter"))}
+        onPick={turn.pick}
+      >
+        {!solo && !startsAtTap && race.starts_at !== null && <Countdown until={race.starts_at} />}
+      </Table>
+      <Narrator slots={slots} lit={board.lit} starter={starter} />
+      {rules.mode === "puzzle" && <Found sets={[...board.found, ...sure]} />}
+      <div class="actions">
+        <div class="tools">
+          {rules.hints && (
+            <button type="button" disabled={!playing} aria-keyshortcuts="/" onClick={turn.hint}>
+              Hint
+            </button>
+          )}
+          <span class="tally">{dealt && tally.filter(Boolean).join(" · ")}</span>
+          {playing && race.starts_at !== null && (
+            <button
+              type="button"
+              class="quiet"
+              onClick={() => command({ type: "give_up", race: race.number }).catch(report)}
+            >
+              Give up
+            </button>
+          )}
+          {tools}
+        </div>
+        {actions}
+      </div>
+    </Screen>
+  );
+}
+
+function useShortcuts(turn: Turn, playing: boolean) {
+  useLayoutEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      if (!playing || event.repeat || !isForTheTable(event)) return;
+      if (event.key === "Escape") turn.clear();
+      if (event.code === "Slash") {
+        event.preventDefault();
+        turn.hint();
+      }
+    };
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, [turn, playing]);
+}
+
+/** Tells a screen reader what the eye would catch: new cards, and hinted ones. */
+function Narrator({ slots, lit, starter }: { slots: Slot[]; lit: Cards; starter: boolean }) {
+  const up = slots.filter(({ state }) => state === "up").map(({ card }) => card);
+  const last = useRef({ up, lit, text: "" });
+  const named = (cards: Cards, known: Cards) =>
+    cards
+      .filter((card) => !known.includes(card))
+      .map((card) => cardName(card, starter))
+      .join(", ");
+  const [dealt, hinted] = [named(up, last.current.up), named(lit, last.current.lit)];
+  const text = hinted ? `Hint: ${hinted}.` : dealt ? `New cards: ${dealt}.` : last.current.text;
+  last.current = { up, lit, text };
+  return (
+    <p class="unseen" aria-live="polite">
+      {text}
+    </p>
+  );
+}

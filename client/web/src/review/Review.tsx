@@ -1,0 +1,136 @@
+// A second look at a finished race: its chart, lead changes, slowest find and tables.
+
+import { navigate } from "../app/router";
+import { clockTime, count, seconds } from "../app/words";
+import { sameCards } from "../cards/card";
+import { CardRow } from "../cards/Face";
+import { bySeat, myBoard, nameOf, race } from "../net/mirror";
+import { ask } from "../net/session";
+import type { Find, Replay, TableReview } from "../protocol.gen";
+import { report } from "../ui/toast";
+import { Chart } from "./Chart";
+import { leads } from "./order";
+
+const LEADS_LISTED = 4;
+const FINDERS_LISTED = 4;
+
+export function Review({ replay }: { replay: Replay }) {
+  const { runs, you, tables } = replay;
+  const seats = bySeat(replay.seats);
+  const name = (seat: number) => (seat === you ? "You" : nameOf(seat, seats));
+  const starter = replay.race.rules.mode === "starter";
+  const slowest = replay.tracks.find(({ seat }) => seat === you)?.slowest;
+  const changes = leads(runs).slice(1);
+  if (!runs.some((run) => run.sets)) return null;
+
+  return (
+    <>
+      <section class="panel paper">
+        <h3>Sets over time</h3>
+        <Chart runs={runs} nameOf={name} you={you} />
+        {runs.length > 1 && (
+          <p class="muted">
+            {changes.length
+              ? `The lead changed ${count(changes.length, "time")}: `
+              : "The lead never changed."}
+            {changes.length > LEADS_LISTED && "… "}
+            {changes
+              .slice(-LEADS_LISTED)
+              .map((lead) => `${name(lead.seat)} at ${clockTime(lead.time, 0)}`)
+              .join(", ")}
+          </p>
+        )}
+      </section>
+      {slowest && (
+        <section class="panel">
+          <h3>Your slowest find · {seconds(slowest.took)}</h3>
+          <CardRow cards={slowest.cards} starter={starter} />
+        </section>
+      )}
+      {tables.length > 0 && (
+        <section class="panel">
+          <h3>Table by table</h3>
+          {tables.map((table, index) => (
+            <TableLook
+              key={index}
+              table={table}
+              number={index + 1}
+              name={name}
+              you={you}
+              starter={starter}
+            />
+          ))}
+        </section>
+      )}
+    </>
+  );
+}
+
+interface TableLookProps {
+  table: TableReview;
+  number: number;
+  name(seat: number): string;
+  you: number | null;
+  starter: boolean;
+}
+
+function TableLook({ table, number, name, you, starter }: TableLookProps) {
+  const [fastest] = table.finds;
+  const firsts = table.finds.filter(
+    (find, index) => table.finds.findIndex((other) => sameCards(other.cards, find.cards)) === index,
+  );
+  const finders = ({ cards }: Find) => {
+    const all = table.finds.filter((find) => sameCards(find.cards, cards));
+    const listed = all.filter((find, index) => index < FINDERS_LISTED || find.seat === you);
+    const more = all.length > listed.length ? `, and ${all.length - listed.length} more` : "";
+    return listed.map((find) => `${name(find.seat)} ${seconds(find.took)}`).join(", ") + more;
+  };
+  return (
+    <details class="table-look" open={number === 1}>
+      <summary>
+        <b>Table {number}</b>
+        <span>{fastest ? `${name(fastest.seat)} · ${seconds(fastest.took)}` : "Not solved"}</span>
+      </summary>
+      {firsts.map((find) => (
+        <div key={find.seat}>
+          <CardRow cards={find.cards} starter={starter} />
+          <p>{finders(find)}</p>
+        </div>
+      ))}
+      {table.unseen.map((cards) => (
+        <div key={cards.join()}>
+          <CardRow cards={cards} starter={starter} />
+          <p class="muted">Nobody saw this one.</p>
+        </div>
+      ))}
+    </details>
+  );
+}
+
+/** For a racer who stopped short: a set that was on their table. */
+export function MissedSet() {
+  const cards = myBoard.value?.reveal ?? [];
+  return (
+    cards.length > 0 && (
+      <div class="missed-set">
+        <p class="muted">This set was there:</p>
+        <CardRow cards={cards} starter={race.value?.rules.mode === "starter"} />
+      </div>
+    )
+  );
+}
+
+export function ChallengeButton({ replay }: { replay: Replay }) {
+  const make = () =>
+    ask({ type: "make_challenge", replay: replay.race.replay ?? "" }).then(
+      ({ id }) => navigate(`/c/${id}`),
+      report,
+    );
+  return (
+    replay.can_challenge && (
+      <button type="button" onClick={make}>
+        Challenge a friend
+      </button>
+    )
+  );
+}

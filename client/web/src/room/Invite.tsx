@@ -1,0 +1,82 @@
+// How others get in: the code, a QR code, the address in words, and links to share.
+
+import { useMemo } from "preact/hooks";
+import { encode } from "uqr";
+import { roomPath } from "../app/going";
+import type { RoomView } from "../protocol.gen";
+import { publicUrl, share } from "../ui/share";
+
+const inviteOf = (room: RoomView) => publicUrl(roomPath(room.code, true));
+const inWords = (url: string) => url.replace(/^https?:\/\//, "");
+const isLoopback = (url: string) => /^(localhost|127\.|\[::1\]|0\.0\.0\.0)/.test(inWords(url));
+
+function Qr({ text }: { text: string }) {
+  const { size, path } = useMemo(() => {
+    const { size, data } = encode(text, { border: 2, ecc: "M" });
+    const squares = data.flatMap((row, y) =>
+      row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")),
+    );
+    return { size, path: squares.join("") };
+  }, [text]);
+  return (
+    <svg
+      class="qr"
+      viewBox={`0 0 ${size} ${size}`}
+      role="img"
+      aria-label="QR code of the invite link"
+    >
+      <path d={path} />
+    </svg>
+  );
+}
+
+export function Invite({ room }: { room: RoomView }) {
+  const invite = inviteOf(room);
+  return (
+    <section class="panel invite" aria-label="Invite">
+      {room.hide_code ? (
+        <p class="muted">The host has hidden the room code.</p>
+      ) : (
+        <>
+          <div class="code">
+            <p class="muted">Room code</p>
+            <strong>{room.code}</strong>
+            <p class="address">{inWords(invite)}</p>
+          </div>
+          <Qr text={invite} />
+        </>
+      )}
+      <div class="row">
+        <button type="button" onClick={() => share(invite, "Invite link")}>
+          Share invite
+        </button>
+        <button
+          type="button"
+          onClick={() => share(publicUrl(roomPath(room.code, false)), "Watch link")}
+        >
+          Watch link
+        </button>
+      </div>
+      {room.locked && <p class="notice">The room is locked: newcomers can only watch.</p>}
+      {isLoopback(invite) && (
+        <p class="notice">
+          This link works on this computer alone. To let phones in, start the server with{" "}
+          <code>--lan</code>.
+        </p>
+      )}
+    </section>
+  );
+}
+
+/** The same in a corner, for a screen that a class can see during a race. */
+export const SmallInvite = ({ room }: { room: RoomView }) =>
+  room.kind === "hosted" &&
+  !room.hide_code &&
+  !room.locked && (
+    <div class="small-invite">
+      <Qr text={inviteOf(room)} />
+      <p class="muted">
+        Scan to join the next race, or enter <b>{room.code}</b> at {inWords(publicUrl(""))}
+      </p>
+    </div>
+  );

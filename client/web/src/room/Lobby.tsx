@@ -1,0 +1,76 @@
+// A room between races.
+
+import { leaveRoom } from "../app/going";
+import { rulesName } from "../app/words";
+import { useNow } from "../net/hooks";
+import { amHost, me, nameOf } from "../net/mirror";
+import type { RoomView } from "../protocol.gen";
+import { Screen } from "../ui/Screen";
+import { Invite } from "./Invite";
+import { BotAdder, NextRace } from "./NextRace";
+import { People } from "./People";
+import { ReactionBar } from "./Reactions";
+import { Settings } from "./Settings";
+
+export const Watching = ({ room }: { room: RoomView }) =>
+  room.watching > 0 && <span class="pill">{room.watching} watching</span>;
+
+export const LeaveButton = () => (
+  <button type="button" class="quiet" onClick={leaveRoom}>
+    Leave room
+  </button>
+);
+
+export function Lobby({ room, onResults }: { room: RoomView; onResults?: () => void }) {
+  if (room.starts_by !== null) return <QuickLobby room={room} startsBy={room.starts_by} />;
+  return (
+    <Screen
+      kind="wide"
+      title={me.value ? "Room" : "Watching a room"}
+      corner={<Watching room={room} />}
+      footer={
+        <>
+          {amHost.value ? (
+            <BotAdder />
+          ) : (
+            <p class="muted">
+              <bdi>{nameOf(room.host)}</bdi> starts the race.
+            </p>
+          )}
+          <NextRace rematch={false} />
+        </>
+      }
+    >
+      <div class="column">
+        <Invite room={room} />
+      </div>
+      <div class="column">
+        <People room={room} />
+        <Settings room={room} />
+        <ReactionBar />
+        <div class="row">
+          {onResults && (
+            <button type="button" class="quiet" onClick={onResults}>
+              Last results
+            </button>
+          )}
+          <LeaveButton />
+        </div>
+      </div>
+    </Screen>
+  );
+}
+
+function QuickLobby({ room, startsBy }: { room: RoomView; startsBy: number }) {
+  const left = Math.max(1, Math.ceil((startsBy - useNow(1000, startsBy)) / 1000));
+  return (
+    <Screen kind="page" title="Quick race" corner={<Watching room={room} />}>
+      <section class="panel problem">
+        <h2>Looking for racers… {left}</h2>
+        <p class="muted">{rulesName(room.rules)}. Bots take any empty seats.</p>
+      </section>
+      <People room={room} />
+      <LeaveButton />
+    </Screen>
+  );
+}

@@ -1,0 +1,62 @@
+// The buttons that lead to the next race, which depend on who is looking.
+
+import { useState } from "preact/hooks";
+import { goToRoom } from "../app/going";
+import { savedName } from "../net/identity";
+import { amHost, me, room } from "../net/mirror";
+import type { AddBot } from "../protocol.gen";
+import { act } from "./act";
+import { BOT_LEVELS } from "./Who";
+
+export function TakeSeat({ primary = true }) {
+  const { code = "", kind, locked } = room.value ?? {};
+  const sit = () => goToRoom({ type: "join", code, name: savedName() });
+  return (
+    kind === "hosted" &&
+    !locked && (
+      <button type="button" class={primary ? "primary" : "quiet"} onClick={sit}>
+        Take a seat
+      </button>
+    )
+  );
+}
+
+/** The host's press starts the race. Anyone else's tells the host that they are ready. */
+export function NextRace({ rematch }: { rematch: boolean }) {
+  const seat = me.value;
+  if (!seat) return <TakeSeat />;
+  const press = () => act(amHost.value ? { type: "start" } : { type: "ready", ready: !seat.ready });
+  const waits = !amHost.value && seat.ready;
+  return (
+    <button
+      type="button"
+      class={waits ? "on" : "primary"}
+      aria-pressed={amHost.value ? undefined : waits}
+      onClick={press}
+    >
+      {rematch ? "Rematch" : amHost.value ? "Start race" : "Ready"}
+    </button>
+  );
+}
+
+export function BotAdder() {
+  const [level, setLevel] = useState<AddBot["level"]>("medium");
+  return (
+    <span class="joined">
+      <button type="button" onClick={() => act({ type: "add_bot", level })}>
+        Add a bot
+      </button>
+      <select
+        aria-label="Bot level"
+        value={level}
+        onChange={(event) => setLevel(event.currentTarget.value as AddBot["level"])}
+      >
+        {Object.entries(BOT_LEVELS).map(([value, label]) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </select>
+    </span>
+  );
+}

@@ -1,0 +1,141 @@
+// Who is in the room, this player's name, and what the host can do about someone.
+
+import { useRef, useState } from "preact/hooks";
+import { count } from "../app/words";
+import { saveName } from "../net/identity";
+import { amHost, me, mySeat, seats } from "../net/mirror";
+import { command, type Request } from "../net/session";
+import { MAX_NAME_LENGTH, type RoomView, type SeatView } from "../protocol.gen";
+import { Dialog } from "../ui/Dialog";
+import { Toggle } from "../ui/fields";
+import { report } from "../ui/toast";
+import { act } from "./act";
+import { BOT_LEVELS, Signal, Who } from "./Who";
+
+const TYPING_PAUSE = 400;
+
+export function People({ room }: { room: RoomView }) {
+  const present = [...seats.value.values()].filter(({ presence }) => presence !== "left");
+  const racers = present.filter(({ racing }) => racing).length;
+  const ready = present.filter((seat) => seat.ready).length;
+  const series = present.some(({ points }) => points > 0);
+  const [managed, setManaged] = useState<number | null>(null);
+  const subject = present.find(({ seat }) => seat === managed);
+
+  return (
+    <section class="panel people" aria-label="People">
+      {me.value && <NameField seat={me.value} room={room} />}
+      <h2 class="muted">
+        {count(racers, "racer")}
+        {ready > 0 && ` · ${ready} ready`}
+      </h2>
+      <ul>
+        {present.map((seat) => (
+          <li key={seat.seat}>
+            <Who seat={seat} />
+            <span class={seat.ready ? "good" : "muted"}>{marksOf(seat, room, series)}</span>
+            <Signal seat={seat} />
+            {amHost.value && seat.seat !== mySeat.value && (
+              <button
+                type="button"
+                class="icon"
+                aria-label={`Manage ${seat.name}`}
+                aria-haspopup="dialog"
+                onClick={() => setManaged(seat.seat)}
+              >
+                <svg viewBox="0 0 24 24" aria-hidden="true">
+                  <path d="M5 12h1M11.5 12h1M18 12h1" />
+                </svg>
+              </button>
+            )}
+          </li>
+        ))}
+      </ul>
+      {me.value && room.kind === "hosted" && (
+        <Toggle
+          label="I will only watch"
+          checked={!me.value.racing}
+          onChange={(watching) => act({ type: "take_part", racing: !watching })}
+        />
+      )}
+      {subject && amHost.value && <Manage seat={subject} onClose={() => setManaged(null)} />}
+    </section>
+  );
+}
+
+function marksOf(seat: SeatView, room: RoomView, series: boolean): string {
+  const marks = [
+    seat.seat === mySeat.value && "you",
+    seat.seat === room.host && "host",
+    seat.level && BOT_LEVELS[seat.level].toLowerCase(),
+    !seat.racing && "watching",
+    seat.presence === "away" && "away",
+    seat.ready && "ready",
+    series && seat.racing && count(seat.points, "pt"),
+  ];
+  return marks.filter(Boolean).join(" · ");
+}
+
+function NameField({ seat, room }: { seat: SeatView; room: RoomView }) {
+  // While someone types, the field is theirs. Otherwise it shows the name that the room has.
+  const [draft, setDraft] = useState<string | null>(null);
+  const pause = useRef<number | undefined>(undefined);
+  const commit = (typed: string) => {
+    clearTimeout(pause.current);
+    const name = [...typed.trim()].slice(0, MAX_NAME_LENGTH).join("");
+    return command({ type: "rename", name }).then(() => saveName(name), report);
+  };
+  const finish = async () => {
+    if (draft === null) return;
+    await commit(draft);
+    setDraft((latest) => (latest === draft ? null : latest));
+  };
+  return (
+    <label class="field name">
+      Your name
+      <input
+        value={draft ?? seat.name}
+        maxLength={2 * MAX_NAME_LENGTH}
+        readOnly={room.public}
+        dir="auto"
+        autocomplete="off"
+        enterkeyhint="done"
+        onInput={({ currentTarget: { value } }) => {
+          setDraft(value);
+          clearTimeout(pause.current);
+          pause.current = setTimeout(() => commit(value), TYPING_PAUSE);
+        }}
+        onKeyDown={(event) =>
+          event.key === "Enter" && !event.isComposing && event.currentTarget.blur()
+        }
+        onBlur={finish}
+      />
+    </label>
+  );
+}
+
+function Manage({ seat, onClose }: { seat: SeatView; onClose(): void }) {
+  const choice = (label: string, request: Request) => (
+    <button
+      type="button"
+      onClick={() => {
+        act(request);
+        onClose();
+      }}
+    >
+      {label}
+    </button>
+  );
+  const isPerson = seat.kind === "human";
+  return (
+    <Dialog title={seat.name} onClose={onClose}>
+      <div class="stack">
+        {isPerson &&
+          seat.presence === "here" &&
+          choice("Make host", { type: "hand_over", seat: seat.seat })}
+        {isPerson && choice("Reset name", { type: "reset_name", seat: seat.seat })}
+        {choice("Remove from room", { type: "remove", seat: seat.seat })}
+      </div>
+    </Dialog>
+  );
+}

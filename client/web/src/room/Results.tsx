@@ -1,0 +1,196 @@
+// A room after a race: places, the series, the review and the way to the next.
+
+import { navigate } from "../app/router";
+import { clockTime, count, listOf, ordinal, rulesName, seconds } from "../app/words";
+import { useAnswer } from "../net/hooks";
+import { amHost, me, myRun, mySeat, nameOf, runs, seats } from "../net/mirror";
+import { FORMATS, type RaceView, type RoomView, type RunView } from "../protocol.gen";
+import { useArrivalFocus } from "../review/focus";
+import { ranked } from "../review/order";
+import { ChallengeButton, MissedSet, Review } from "../review/Review";
+import { Screen } from "../ui/Screen";
+import { publicUrl, share } from "../ui/share";
+import { SmallInvite } from "./Invite";
+import { LeaveButton, Watching } from "./Lobby";
+import { NextRace } from "./NextRace";
+import { ReactionBar } from "./Reactions";
+import { presence } from "./Standings";
+import { Who } from "./Who";
+
+const SERIES_LISTED = 10;
+const ENDINGS = {
+  done: "",
+  time: "Time ran out for the rest.",
+  host: "The host ended the race.",
+  abandoned: "The race was ended because nobody was connected.",
+};
+
+interface Props {
+  room: RoomView;
+  race: RaceView;
+  onLobby(): void;
+}
+
+export function Results({ room, race, onLobby }: Props) {
+  const order = ranked(runs.value.values());
+  const replay = useAnswer({ type: "get_replay", id: race.replay ?? "" }).answer;
+  const replayPath = `/replay/${race.replay}`;
+  return (
+    <Screen
+      kind="wide"
+      title="Results"
+      corner={<Watching room={room} />}
+      footer={<WayOn room={room} onLobby={onLobby} />}
+    >
+      <div class="column">
+        <section class="panel results" aria-label="Results">
+          <h2 ref={useArrivalFocus()} tabIndex={-1}>
+            {headline(order, myRun.value)}
+          </h2>
+          <p class="muted">
+            {rulesName(race.rules)}
+            {race.known_deal && " · known deal"}. {ENDINGS[race.end_reason ?? "done"]}
+          </p>
+          <Places order={order} shared={FORMATS[race.rules.format].shared} />
+          <MissedSet />
+          <div class="row wraps">
+            <button type="button" onClick={() => navigate(replayPath)}>
+              Replay
+            </button>
+            <button type="button" onClick={() => share(publicUrl(replayPath), "Replay link")}>
+              Share
+            </button>
+            {replay && room.kind !== "challenge" && <ChallengeButton replay={replay} />}
+          </div>
+          <p class="muted">
+            Deal code <code>{race.deal}</code>
+          </p>
+        </section>
+        {room.kind === "hosted" && <Series races={race.number} />}
+      </div>
+      <div class="column">
+        {replay && <Review replay={replay} />}
+        {!myRun.value && <SmallInvite room={room} />}
+        {room.kind !== "challenge" && <ReactionBar />}
+        <div class="row">
+          <button type="button" class="quiet" onClick={() => navigate("/daily")}>
+            Daily puzzle
+          </button>
+          <LeaveButton />
+        </div>
+      </div>
+    </Screen>
+  );
+}
+
+function WayOn({ room, onLobby }: { room: RoomView; onLobby(): void }) {
+  if (room.kind !== "hosted") {
+    return (
+      <button
+        type="button"
+        class="primary"
+        onClick={() => navigate(room.challenge ? `/c/${room.challenge}` : "/quick")}
+      >
+        {room.challenge ? "See the ranking" : "Play again"}
+      </button>
+    );
+  }
+  const keen = [...seats.value.values()].filter((seat) => seat.ready && seat.seat !== mySeat.value);
+  const [first] = keen;
+  const wish = keen.length > 1 ? `${keen.length} others want` : first && `${first.name} wants`;
+  const note =
+    me.value?.ready && !amHost.value
+      ? `Waiting for ${nameOf(room.host)} to start.`
+      : wish && `${wish} a rematch.`;
+  return (
+    <>
+      <p class="muted whole" aria-live="polite">
+        {note}
+      </p>
+      <button type="button" onClick={onLobby}>
+        {amHost.value ? "Change settings" : "Lobby"}
+      </button>
+      <NextRace rematch />
+    </>
+  );
+}
+
+function headline(order: RunView[], mine: RunView | undefined): string {
+  const [first, second] = order;
+  if (!first?.sets) return "Nobody found a set";
+  if (!second)
+    return first.time === null ? "The race is over" : `Finished in ${clockTime(first.time)}`;
+  const name = (run: RunView) => (run === mine ? "You" : nameOf(run.seat));
+  const winners = order.filter((run) => run.place === 1);
+  if (winners.length > 1) return `${listOf(winners.slice(0, 3).map(name))} share first place`;
+  if (mine && mine !== first) return `${name(first)} won. You came ${ordinal(mine.place ?? 0)}.`;
+  if (first.time !== null && second.time !== null) {
+    return `${name(first)} won by ${seconds(second.time - first.time)}`;
+  }
+  return `${name(first)} won with ${count(first.sets, "set")}`;
+}
+
+function Places({ order, shared }: { order: RunView[]; shared: boolean }) {
+  // On a shared table nobody finishes, and the time of the last set is what breaks a tie.
+  const timeOf = (run: RunView) => {
+    const time = run.time ?? (shared && run.status === "racing" ? run.times.at(-1) : undefined);
+    const why = presence(run, seats.value.get(run.seat));
+    return time === undefined ? (run.status === "gave_up" && why) || "–" : clockTime(time);
+  };
+  return (
+    <table class="places">
+      <thead>
+        <tr>
+          <th scope="col">
+            <span class="unseen">Place</span>
+          </th>
+          <th scope="col">
+            <span class="unseen">Racer</span>
+          </th>
+          {["Sets", "Time", "Hints", "Misses"].map((label) => (
+            <th key={label} scope="col">
+              {label}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {order.map((run) => (
+          <tr key={run.seat} class={run.seat === mySeat.value ? "you" : undefined}>
+            <td>{run.place}</td>
+            <th scope="row">
+              <Who seat={seats.value.get(run.seat)} />
+            </th>
+            <td>{run.sets}</td>
+            <td>{timeOf(run)}</td>
+            <td>{run.hints}</td>
+            <td>{run.misses}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Series({ races }: { races: number }) {
+  const order = [...seats.value.values()]
+    .filter((seat) => seat.racing || seat.points)
+    .sort((a, b) => b.points - a.points || b.wins - a.wins);
+  const listed = order.filter((seat, index) => index < SERIES_LISTED || seat.seat === mySeat.value);
+  return (
+    order.length > 1 && (
+      <section class="panel people" aria-label="Series">
+        <h3>Series after {count(races, "race")} · a point for each rival beaten</h3>
+        <ul>
+          {listed.map((seat) => (
+            <li key={seat.seat}>
+              <Who seat={seat} />
+              <span class="muted">{count(seat.wins, "win")}</span>
+              <b>{count(seat.points, "pt")}</b>
+            </li>
+          ))}
+        </ul>
+      </section>
+    )
+  );
+}

@@ -1,0 +1,118 @@
+// The room's settings: the host changes them, and everyone sees them.
+
+import { finishLine } from "../app/words";
+import { amHost } from "../net/mirror";
+import { type Configure, FORMATS, MODES, type RoomView, type Rules } from "../protocol.gen";
+import { Choice, DealCodeForm, Toggle } from "../ui/fields";
+import { act } from "./act";
+
+type Change = Omit<Configure, "type" | "seq">;
+
+const SIGHTS = [
+  { value: "tables", label: "See the tables" },
+  { value: "progress", label: "See progress only" },
+  { value: "nothing", label: "See nothing" },
+] as const;
+
+const configure = (change: Change) => act({ type: "configure", ...change });
+
+/** The finish lines of a combination. Without any, it cannot be played. */
+function goalsOf(format: Rules["format"], mode: Rules["mode"]): readonly number[] {
+  const byMode: Partial<Record<Rules["mode"], readonly number[]>> = FORMATS[format].goals;
+  return byMode[mode] ?? [];
+}
+
+export function Settings({ room }: { room: RoomView }) {
+  const { rules } = room;
+  const setter = <Name extends keyof Change>(name: Name) =>
+    amHost.value ? (value: Change[Name]) => configure({ [name]: value }) : undefined;
+  const modes = Object.keys(MODES) as Rules["mode"][];
+  const formats = Object.keys(FORMATS) as Rules["format"][];
+  return (
+    <section class="panel" aria-label="Settings">
+      <Choice
+        label="Mode"
+        value={rules.mode}
+        onChange={setter("mode")}
+        options={modes.map((value) => ({
+          value,
+          label: MODES[value].title,
+          disabled: !goalsOf(rules.format, value).length,
+        }))}
+      />
+      <Choice
+        label="Format"
+        value={rules.format}
+        note={FORMATS[rules.format].summary}
+        onChange={setter("format")}
+        options={formats.map((value) => ({
+          value,
+          label: FORMATS[value].title,
+          disabled: !goalsOf(value, rules.mode).length,
+        }))}
+      />
+      <Choice
+        label="Finish line"
+        value={rules.goal}
+        onChange={setter("goal")}
+        options={[...goalsOf(rules.format, rules.mode)]
+          .sort((a, b) => a - b)
+          .map((goal) => ({ value: goal, label: finishLine({ ...rules, goal }) }))}
+      />
+      <Choice
+        label="Hints"
+        value={rules.hints}
+        onChange={setter("hints")}
+        options={[
+          { value: false, label: "Off" },
+          { value: true, label: "On" },
+        ]}
+      />
+      <Choice
+        label="Spectators"
+        value={room.spectators}
+        onChange={setter("spectators")}
+        options={[...SIGHTS]}
+      />
+      {room.known_deal && (
+        <p class="notice">The next race uses a known deal, entered by the host.</p>
+      )}
+      {room.public && (
+        <p class="notice">This room is listed publicly, so it shows generated names only.</p>
+      )}
+      {amHost.value && (
+        <details>
+          <summary>More settings</summary>
+          <AccessToggles room={room} />
+          {room.known_deal ? (
+            <button type="button" onClick={() => configure({ deal: "" })}>
+              Use a fresh deal
+            </button>
+          ) : (
+            <DealCodeForm action="Use this deal" onSubmit={(deal) => configure({ deal })} />
+          )}
+        </details>
+      )}
+    </section>
+  );
+}
+
+const AccessToggles = ({ room }: { room: RoomView }) => (
+  <>
+    <Toggle
+      label="Lock the room"
+      checked={room.locked}
+      onChange={(locked) => configure({ locked })}
+    />
+    <Toggle
+      label="Hide the code"
+      checked={room.hide_code}
+      onChange={(hide_code) => configure({ hide_code })}
+    />
+    <Toggle
+      label="List it publicly"
+      checked={room.public}
+      onChange={(value) => configure({ public: value })}
+    />
+  </>
+);

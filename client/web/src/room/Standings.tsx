@@ -1,0 +1,74 @@
+// Everyone's progress. A long field is cut to the leaders, the reader and their neighbours.
+
+import { clockTime, count } from "../app/words";
+import type { BySeat } from "../net/mirror";
+import type { RunView, SeatView } from "../protocol.gen";
+import { classes } from "../ui/classes";
+import { Signal, Who } from "./Who";
+
+interface Props {
+  order: readonly RunView[];
+  seats: BySeat<SeatView>;
+  rows?: number;
+  you?: number | null;
+  chosen?: readonly number[];
+  onChoose?(seat: number): void;
+}
+
+export function Standings({ order, seats, rows = order.length, you, chosen, onChoose }: Props) {
+  const mine = order.findIndex((run) => run.seat === you);
+  const wanted = [mine, 0, mine - 1, mine + 1, ...order.keys()].filter((index) => order[index]);
+  const listed = [...new Set(wanted)].slice(0, rows).sort((a, b) => a - b);
+  return (
+    <ol class="standings" aria-label="Standings">
+      {listed.map((index) => {
+        const run = order[index] as RunView;
+        const seat = seats.get(run.seat);
+        const state = presence(run, seat);
+        const line = (
+          <>
+            <span class="place">{run.place ?? index + 1}</span>
+            <Who seat={seat} as={run.seat === you ? "You" : undefined} />
+            <span class="track">
+              <span class="bar">
+                <i style={{ scale: `${run.progress / 1000} 1` }} />
+              </span>
+              {state && <small>{state}</small>}
+            </span>
+            <span class="sets">
+              <span aria-hidden="true">{run.sets}</span>
+              <span class="unseen">{count(run.sets, "set")}</span>
+            </span>
+            <Signal seat={seat} />
+          </>
+        );
+        return (
+          <li
+            key={run.seat}
+            class={classes("", { you: run.seat === you, done: run.time !== null })}
+          >
+            {onChoose && run.seat !== you ? (
+              <button
+                type="button"
+                aria-pressed={chosen?.includes(run.seat)}
+                onClick={() => onChoose(run.seat)}
+              >
+                {line}
+              </button>
+            ) : (
+              <div>{line}</div>
+            )}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+/** Empty for someone who is simply racing. */
+export function presence(run: RunView, seat: SeatView | undefined): string {
+  if (run.time !== null) return `finished ${clockTime(run.time)}`;
+  if (seat?.presence === "left") return "left";
+  if (run.status === "gave_up") return "gave up";
+  return seat?.presence === "away" ? "away" : "";
+}

@@ -1,0 +1,107 @@
+// The results card of a solo round.
+
+import type { ComponentChildren } from "preact";
+import { raceAFriend } from "../app/going";
+import { navigate } from "../app/router";
+import { clockTime, count, dayName } from "../app/words";
+import { useAnswer } from "../net/hooks";
+import { myRun } from "../net/mirror";
+import { MODES, type RaceView, type Round, type RunView, type Stats } from "../protocol.gen";
+import { Figures } from "../review/Figures";
+import { useArrivalFocus } from "../review/focus";
+import { ChallengeButton, MissedSet, Review } from "../review/Review";
+import { Screen } from "../ui/Screen";
+import { share } from "../ui/share";
+import { gameLink } from "./links";
+
+interface Props {
+  race: RaceView;
+  tabs: ComponentChildren;
+  onAgain(): void;
+}
+
+const NO_BEST = {
+  hinted: "A round with a hint sets no best time.",
+  seen: "You had seen this deal before, so it sets no best time.",
+};
+
+export function SoloResults({ race, tabs, onAgain }: Props) {
+  const run = myRun.value as RunView;
+  const replay = useAnswer({ type: "get_replay", id: race.replay ?? "" }).answer;
+  const stats = useAnswer({ type: "get_stats" }).answer;
+  const time = run.time ?? (race.ended_at ?? 0) - (race.starts_at ?? 0);
+  const solved = race.rules.mode === "puzzle" ? "Puzzle solved" : "No sets left. Well played!";
+  const figures = { Sets: run.sets, Time: clockTime(time), Hints: run.hints, Misses: run.misses };
+  const name = race.day ? `daily puzzle, ${dayName(race.day)}` : MODES[race.rules.mode].title;
+  const tally = [count(run.misses, "miss", "misses"), count(run.hints, "hint")].join(", ");
+  const summary = `Attribute Match, ${name}\n${count(run.sets, "set")} in ${clockTime(time)}, ${tally}`;
+
+  return (
+    <Screen
+      kind="page"
+      title="Results"
+      footer={
+        <>
+          <button type="button" onClick={() => navigate(race.day ? "/days" : "/daily")}>
+            {race.day ? "Past puzzles" : "Daily puzzle"}
+          </button>
+          <button type="button" class="primary" onClick={onAgain}>
+            Play again
+          </button>
+        </>
+      }
+    >
+      {tabs}
+      <section class="panel results" aria-label="Results">
+        <h2 ref={useArrivalFocus()} tabIndex={-1}>
+          {run.status === "finished" ? solved : "You gave up"}
+        </h2>
+        <Figures figures={figures} />
+        {stats && replay?.round && <Records round={replay.round} stats={stats} />}
+        <MissedSet />
+        <div class="row wraps">
+          <button type="button" onClick={() => share(`${summary}\n${gameLink(race)}`, "Result")}>
+            Share
+          </button>
+          <button type="button" onClick={() => navigate(`/replay/${race.replay}`)}>
+            Replay
+          </button>
+          {replay && <ChallengeButton replay={replay} />}
+        </div>
+        <p class="muted">
+          Deal code <code>{race.deal}</code>
+        </p>
+      </section>
+      {replay && <Review replay={replay} />}
+      <div class="row">
+        <button type="button" onClick={raceAFriend}>
+          Race a friend
+        </button>
+        <button type="button" onClick={() => navigate("/join")}>
+          Join or watch
+        </button>
+      </div>
+    </Screen>
+  );
+}
+
+function Records({ round, stats }: { round: Round; stats: Stats }) {
+  const best = stats.bests.find(({ mode }) => mode === round.rules.mode);
+  const why = round.no_best === "hinted" || round.no_best === "seen" ? NO_BEST[round.no_best] : "";
+  return (
+    <>
+      {best?.replay === round.replay ? (
+        <p class="good">
+          <b>A new best time!</b>
+        </p>
+      ) : (
+        (best || why) && (
+          <p class="muted">
+            {why} {best && `Your best is ${clockTime(best.time)}.`}
+          </p>
+        )
+      )}
+      {round.day && stats.streak > 0 && <p>Daily streak: {count(stats.streak, "day")}.</p>}
+    </>
+  );
+}

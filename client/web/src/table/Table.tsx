@@ -1,0 +1,136 @@
+// A table of cards, played on or only watched.
+
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { mediaQuery } from "../app/prefs";
+import { type Cards, cardName, sameCards } from "../cards/card";
+import { Face } from "../cards/Face";
+import type { Rules } from "../protocol.gen";
+import { classes } from "../ui/classes";
+import type { Slot } from "./dealing";
+import { useInput } from "./input";
+import { keyLabel, keysInUse } from "./keys";
+import { layOut, placesFor, type Size } from "./layout";
+import { animateSlots, flyAway } from "./motion";
+
+const sideways = mediaQuery("(orientation: landscape)");
+
+interface Props {
+  label: string;
+  rules: Rules;
+  slots: Slot[];
+  deck?: number;
+  scanning?: boolean;
+  picked?: Cards;
+  lit?: Cards;
+  shaking?: Cards;
+  /** The latest set. Its cards fly off whenever it changes. */
+  scored?: Cards;
+  counter?(): Element | null;
+  onPick?(card: number): void;
+  children?: ComponentChildren;
+}
+
+export function Table(props: Props) {
+  const {
+    rules,
+    slots,
+    deck = 0,
+    picked = [],
+    lit = [],
+    shaking = [],
+    scored = [],
+    onPick,
+  } = props;
+  const element = useRef<HTMLDivElement>(null);
+  const [area, setArea] = useState<Size>({ width: 0, height: 0 });
+  const tall = sideways.value && area.width >= area.height;
+  const layout = layOut(area, Math.max(placesFor(rules), slots.length), tall);
+  const { width, height } = layout;
+  const handlers = useInput(element, slots, tall, onPick);
+
+  useLayoutEffect(() => {
+    const table = element.current as HTMLElement;
+    const measure = () => setArea({ width: table.clientWidth, height: table.clientHeight });
+    const observer = new ResizeObserver(measure);
+    observer.observe(table);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+
+  const last = useRef({ slots, scored, layout });
+  useLayoutEffect(() => {
+    const table = element.current as HTMLElement;
+    const was = last.current;
+    last.current = { slots, scored, layout };
+    if (!sameCards(scored, was.scored)) {
+      flyAway(table, was.layout, was.slots, scored, props.counter?.());
+    }
+    animateSlots(table, layout, was.slots, slots);
+  });
+
+  const box = (slot: number) => {
+    const { left, top } = layout.at(slot);
+    return { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` };
+  };
+  const spare = Array.from({ length: layout.places }, (_, slot) => slot).slice(slots.length);
+
+  return (
+    <div
+      ref={element}
+      class={classes("table", { tall, scanning: props.scanning, cooling: shaking.length > 0 })}
+      role="group"
+      aria-label={props.label}
+      style={{ "--unit": `${Math.min(width, height) / 10}px` }}
+    >
+      {spare.map((slot) => {
+        const isDeck = slot === layout.places - 1 && deck > 0;
+        return (
+          <div key={slot} class={isDeck ? "deck" : "spare"} style={box(slot)} aria-hidden>
+            {isDeck && deck}
+          </div>
+        );
+      })}
+      {slots.map(({ card, state }, slot) => {
+        const isUp = state === "up";
+        const hinted = isUp && lit.includes(card);
+        const isPicked = state !== "down" && picked.includes(card);
+        const common = {
+          class: classes(`card ${state}`, {
+            picked: isPicked,
+            hinted,
+            shaking: shaking.includes(card),
+          }),
+          style: { ...box(slot), "--slot": slot },
+          "aria-hidden": !isUp || undefined,
+          "aria-label": isUp
+            ? cardName(card, rules.mode === "starter") + (hinted ? ", hint" : "")
+            : undefined,
+        };
+        const face = (isUp || state === "inert") && <Face card={card} tall={tall} />;
+        // Keyed by slot, so that focus stays in place while cards come and go.
+        return onPick ? (
+          <button
+            key={`slot ${slot}`}
+            type="button"
+            aria-pressed={isPicked}
+            {...common}
+            {...handlers(slot)}
+          >
+            {face}
+            {keysInUse.value && isUp && <kbd>{keyLabel(slot, tall)}</kbd>}
+          </button>
+        ) : (
+          <div key={`slot ${slot}`} role="img" {...common}>
+            {face}
+          </div>
+        );
+      })}
+      {props.children}
+    </div>
+  );
+}
+
+/** Card backs, for a table whose cards have not come yet. */
+export const faceDown = (size: number): Slot[] =>
+  Array.from({ length: size }, (_, slot) => ({ card: -1 - slot, state: "down" }));

@@ -1,0 +1,36 @@
+// A modal panel that closes by Escape, by its button, or by a tap outside it.
+
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+interface Props {
+  title: string;
+  kind?: "drawer" | "box";
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, kind = "box", onClose, children }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const element = dialog.current as HTMLDialogElement;
+    element.showModal();
+    element.addEventListener("click", ({ target }) => target === element && element.close());
+    return () => element.close();
+  }, []);
+  return (
+    <dialog ref={dialog} class={kind} aria-label={title} onClose={onClose}>
+      <div>
+        <div class="heading">
+          <h2>{title}</h2>
+          <button type="button" class="icon" aria-label="Close" onClick={onClose}>
+            <svg viewBox="0 0 24 24" aria-hidden="true">
+              <path d="M6 6l12 12M18 6L6 18" />
+            </svg>
+          </button>
+        </div>
+        {children}
+      </div>
+    </dialog>
+  );
+}

@@ -1,0 +1,122 @@
+// Labelled form controls, one to a row.
+
+import { useId, useState } from "preact/hooks";
+
+export interface Option<T> {
+  value: T;
+  label: string;
+  disabled?: boolean;
+}
+
+interface ChoiceProps<T> {
+  label: string;
+  value: T;
+  options: Option<T>[];
+  /** Without it, the choice is only shown. */
+  onChange?(value: T): void;
+  note?: string;
+}
+
+export function Choice<T>({ label, value, options, onChange, note }: ChoiceProps<T>) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <select
+        id={id}
+        value={String(value)}
+        disabled={!onChange}
+        aria-describedby={note && `${id}-note`}
+        onChange={({ currentTarget }) =>
+          onChange?.(options[currentTarget.selectedIndex]?.value as T)
+        }
+      >
+        {options.map((option) => (
+          <option key={option.label} value={String(option.value)} disabled={option.disabled}>
+            {option.label}
+          </option>
+        ))}
+      </select>
+      {note && <small id={`${id}-note`}>{note}</small>}
+    </div>
+  );
+}
+
+interface ToggleProps {
+  label: string;
+  checked: boolean;
+  onChange(checked: boolean): void;
+}
+
+export const Toggle = ({ label, checked, onChange }: ToggleProps) => (
+  <label class="field">
+    {label}
+    <input
+      type="checkbox"
+      checked={checked}
+      onChange={(event) => onChange(event.currentTarget.checked)}
+    />
+  </label>
+);
+
+/** Codes are no words: keep phones from correcting them. */
+export const CODE_INPUT = {
+  autocomplete: "off",
+  autocapitalize: "characters",
+  autocorrect: "off",
+  spellcheck: false,
+  maxLength: 300,
+} as const;
+
+export function DealCodeForm({
+  action,
+  onSubmit,
+}: {
+  action: string;
+  onSubmit(code: string): void;
+}) {
+  const [typed, setTyped] = useState("");
+  const submit = (event: Event) => {
+    event.preventDefault();
+    if (typed.trim()) onSubmit(typed.trim());
+  };
+  return (
+    <form class="inline" onSubmit={submit}>
+      <input
+        {...CODE_INPUT}
+        aria-label="Deal code"
+        placeholder="Deal code"
+        value={typed}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+      />
+      <button type="submit">{action}</button>
+    </form>
+  );
+}
+
+interface PagerProps {
+  offset: number;
+  total: number;
+  onChange(offset: number): void;
+}
+
+const PAGE = 20;
+
+export const Pager = ({ offset, total, onChange }: PagerProps) =>
+  total > PAGE && (
+    <div class="pager">
+      <button type="button" disabled={offset === 0} onClick={() => onChange(offset - PAGE)}>
+        Previous
+      </button>
+      <span>
+        {offset + 1}–{Math.min(offset + PAGE, total)} of {total}
+      </span>
+      <button
+        type="button"
+        disabled={offset + PAGE >= total}
+        onClick={() => onChange(offset + PAGE)}
+      >
+        Next
+      </button>
+    </div>
+  );

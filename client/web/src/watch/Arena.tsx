@@ -1,0 +1,126 @@
+// The spectator's layout, shared by live races and replays: tables, standings and the chart.
+
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { mediaQuery } from "../app/prefs";
+import type { Cards } from "../cards/card";
+import { type BySeat, nameOf } from "../net/mirror";
+import type { BoardView, RaceView, RunView, SeatView } from "../protocol.gen";
+import { Chart } from "../review/Chart";
+import { leads, ranked } from "../review/order";
+import { Standings } from "../room/Standings";
+import { classes } from "../ui/classes";
+import { WatchedTable } from "./WatchedTable";
+
+const narrow = mediaQuery("(max-width: 700px)");
+const veryWide = mediaQuery("(min-aspect-ratio: 2/1) and (min-width: 1500px)");
+
+export interface Following {
+  chosen: readonly number[];
+  tables: number;
+  choose(seat: number): void;
+  reset(): void;
+}
+
+/** Whose tables the viewer wants. The leaders fill the places left. */
+export function useFollowing(): Following {
+  const [chosen, setChosen] = useState<readonly number[]>([]);
+  const space = veryWide.value ? 3 : 2;
+  const choose = (seat: number) =>
+    setChosen(
+      chosen.includes(seat)
+        ? chosen.filter((each) => each !== seat)
+        : [...chosen, seat].slice(-space),
+    );
+  // On a phone, choosing one racer gives them the whole screen.
+  const tables = narrow.value && chosen.length === 1 ? 1 : space;
+  return { chosen, tables, choose, reset: () => setChosen([]) };
+}
+
+interface Props {
+  race: RaceView;
+  seats: BySeat<SeatView>;
+  runs: readonly RunView[];
+  tables: { board: BoardView; sets?: readonly Cards[] }[];
+  now: number;
+  you: number | null;
+  /** Null where no tables may be seen, which gives the standings the stage. */
+  following: Following | null;
+  /** Drawn in place of the tables while there are none. */
+  curtain?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function Arena({
+  race,
+  seats,
+  runs,
+  tables,
+  now,
+  you,
+  following,
+  curtain,
+  children,
+}: Props) {
+  const order = ranked(runs);
+  const startsAt = race.starts_at ?? now;
+  const name = (seat: number) => nameOf(seat, seats);
+  const lead = leads(order).at(-1);
+  const winner = order.length > 1 ? order.find((run) => run.place === 1) : undefined;
+  const callout = winner
+    ? `${name(winner.seat)} wins!`
+    : lead && `${name(lead.seat)} takes the lead`;
+
+  return (
+    <div class={classes("arena", { "no-tables": !following })}>
+      <div class="stage">
+        {tables.map(({ board, sets }) => {
+          const place = order.findIndex((run) => run.seat === board.seat);
+          const run = order[place];
+          return (
+            run && (
+              <WatchedTable
+                key={board.seat}
+                board={board}
+                rules={race.rules}
+                run={run}
+                place={place + 1}
+                seats={seats}
+                now={now}
+                opensAt={race.phase === "over" ? 0 : startsAt}
+                sets={sets}
+              />
+            )
+          );
+        })}
+        {curtain}
+      </div>
+      <div class="ranks">
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long list must scroll by keyboard */}
+        <div class="scrolls" role="group" aria-label="Racers" tabIndex={0}>
+          <Standings
+            order={order}
+            seats={seats}
+            you={you}
+            chosen={following?.chosen}
+            onChoose={following?.choose}
+          />
+        </div>
+        <p class="callout" aria-live="polite">
+          {callout && <bdi key={callout}>{callout}</bdi>}
+        </p>
+      </div>
+      <div class="extras">
+        {!!following?.chosen.length && (
+          <button type="button" class="quiet" onClick={following.reset}>
+            Follow the leaders
+          </button>
+        )}
+        <div class="panel paper">
+          <Chart runs={order} nameOf={name} until={Math.max(0, now - startsAt)} you={you} />
+        </div>
+        {children}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,106 @@
+// Someone else's table, with their picks, misses and sets as they see them.
+
+import { useRef } from "preact/hooks";
+import { type Cards, compare, spoilers } from "../cards/card";
+import { CardRow } from "../cards/Face";
+import { type BySeat, nameOf } from "../net/mirror";
+import { Counter } from "../play/Clock";
+import { Found } from "../play/Found";
+import {
+  type BoardView,
+  COOLDOWN,
+  FORMATS,
+  type Rules,
+  type RunView,
+  type SeatView,
+} from "../protocol.gen";
+import { presence } from "../room/Standings";
+import { Who } from "../room/Who";
+import { useDealing } from "../table/dealing";
+import { Table } from "../table/Table";
+
+// A recorded or scripted claim has no picks of its own, so its first two are drawn this early.
+const PICKS_AHEAD = [900, 450];
+const NEWS_LASTS = 1500;
+const PICKED = ["Looking…", "One picked", "Two picked"];
+
+interface Props {
+  board: BoardView;
+  rules: Rules;
+  run: RunView;
+  place: number;
+  seats: BySeat<SeatView>;
+  /** The race's time, which in a replay is not the present. */
+  now: number;
+  opensAt: number;
+  /** The sets that were there, to list under the table. */
+  sets?: readonly Cards[];
+}
+
+export function WatchedTable({ board, rules, run, place, seats, now, opensAt, sets }: Props) {
+  const { shared, sweeps } = FORMATS[rules.format];
+  const section = useRef<HTMLElement>(null);
+  const { slots, scanning } = useDealing(board, { opensAt });
+  const seat = seats.get(run.seat);
+  const { miss, plan, taken } = board;
+  const missed = miss && now - miss.at < COOLDOWN + 200 ? miss.cards : [];
+  const planned = plan?.cards.filter(
+    (_, index) => plan.at - now < (PICKS_AHEAD[index] ?? -Infinity),
+  );
+  const picks = [...board.picks, ...(planned ?? [])];
+
+  function caption() {
+    if (!shared && presence(run, seat)) return <p class="caption">{presence(run, seat)}</p>;
+    if (missed.length)
+      return <p class="caption bad">A miss on {spoilers(compare(missed)).join(", ")}</p>;
+    if (scanning) return <p class="caption">No set here. Three more cards are coming.</p>;
+    if (taken && now - taken.at < NEWS_LASTS && (shared || !picks.length)) {
+      return (
+        <p class="caption good">{shared ? `${nameOf(taken.seat, seats)} took a set!` : "A set!"}</p>
+      );
+    }
+    return <p class="caption">{PICKED[shared ? 0 : picks.length]}</p>;
+  }
+
+  return (
+    <section class="watched" ref={section}>
+      <div class="heading">
+        <h2>
+          {shared ? (
+            FORMATS[rules.format].title
+          ) : (
+            <>
+              <span class="place">{run.place ?? place}</span>
+              <Who seat={seat} />
+            </>
+          )}
+        </h2>
+        <Counter sets={board.step} />
+      </div>
+      <Table
+        label={shared ? "The shared table" : `${nameOf(run.seat, seats)}'s table`}
+        rules={rules}
+        slots={slots}
+        deck={sweeps ? 0 : board.deck}
+        scanning={scanning}
+        picked={[...picks, ...missed]}
+        lit={board.lit}
+        shaking={missed}
+        scored={taken?.cards}
+        counter={() => section.current?.querySelector(".counter") ?? null}
+      />
+      {caption()}
+      {sets ? (
+        <ul class="found there" aria-label="Sets that were there">
+          {sets.map((cards) => (
+            <li key={cards.join()}>
+              <CardRow cards={cards} starter={rules.mode === "starter"} />
+            </li>
+          ))}
+        </ul>
+      ) : (
+        rules.mode === "puzzle" && <Found sets={board.found} />
+      )}
+    </section>
+  );
+}
