@@ -27,15 +27,12 @@ from .base import (
     Write,
 )
 from .sqlite_file import FILE_NAME, lock_folder, open_database
+from .sqlite_logs import Logs
 
-_COMMIT_GAP: Final = 0.001
+_COMMIT_GAP: Final = 0.002
 _SYNC_EVERY: Final = 1.0
 _WAL_PAGES: Final = 30_000
-
-_FIRST_ENTRY: Final = """
-INSERT INTO logs SELECT :code, 1, :data WHERE NOT EXISTS (SELECT 1 FROM logs WHERE code = :code)"""
-_NEXT_ENTRY: Final = """
-INSERT OR IGNORE INTO logs SELECT code, version + 1, ? FROM logs WHERE code = ? AND version = ?"""
+_CACHE_KIB: Final = 8192
 
 
 class SqliteStore(Store):
@@ -53,6 +50,8 @@ class SqliteStore(Store):
             # A command-line import may hold the file. Give way quickly, and try again.
             self._database.execute("PRAGMA busy_timeout = 250")
         self._database.execute("PRAGMA wal_autocheckpoint = 0")
+        self._database.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        self._logs = Logs(self._database)
         self._loop = asyncio.get_running_loop()
         self._waiting: list[tuple[Change | Sequence[Write], asyncio.Future[bool]]] = []
         self._committed_at = 0.0
@@ -84,10 +83,13 @@ class SqliteStore(Store):
         database = self._database
         try:
             database.execute("BEGIN IMMEDIATE")
+            self._logs.begin_writing()
             results = [self._perform(work) for work, _ in batch]
+            self._logs.end_writing()
             database.execute("COMMIT")
         except Exception as error:
             self._failing = True
+            self._logs.distrust()
             with suppress(sqlite3.Error):
                 database.rollback()
             for _, done in batch:
@@ -103,15 +105,8 @@ class SqliteStore(Store):
     def _perform(self, work: Change | Sequence[Write]) -> bool:
         execute = self._database.execute
         if isinstance(work, Change):
-            if work.version:
-                added = execute(_NEXT_ENTRY, (work.data, work.code, work.version))
-            else:
-                added = execute(_FIRST_ENTRY, {"code": work.code, "data": work.data})
-            if not added.rowcount:
+            if not self._logs.append(work):
                 return False
-            if work.kind != "entry":
-                last = work.version + (work.kind == "close")
-                execute("DELETE FROM logs WHERE code = ? AND version <= ?", (work.code, last))
             work = work.writes
         for write in work:
             match write:
@@ -136,11 +131,12 @@ class SqliteStore(Store):
             raise StoreError(str(error)) from error
 
     async def read(self, code: str, after: int, key: str) -> Log | None:
-        query = "SELECT version, data FROM logs WHERE code = ? AND version >= ? ORDER BY version"
         self._rows("BEGIN")
         try:
-            rows = self._rows(query, code, after) or self._rows(query, code, 0)
+            rows = self._logs.read(code, after)
             fields = self._map(key)
+        except sqlite3.Error as error:
+            raise StoreError(str(error)) from error
         finally:
             self._rows("COMMIT")
         if not rows:
@@ -236,6 +232,10 @@ class SqliteStore(Store):
     async def close(self) -> None:
         self._syncer.cancel()
         await asyncio.wait([self._syncer])
+        if self._lock is not None:
+            # Leave every entry filed. If that fails, the next server to start does it.
+            self._logs.distrust()
+            self._enqueue(()).cancel()
         self._commit()
         self._database.close()
         if self._lock is not None:
