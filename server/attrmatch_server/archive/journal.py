@@ -66,7 +66,7 @@ class Journal:
         if log is None:
             if self.version:
                 self.room, self.version = Room(code, "closed"), 0
-        elif log.version != self.version:
+        elif log.version != self.version or log.checkpoint is not None:
             try:
                 self._load(log)
             except Exception as error:

@@ -16,9 +16,10 @@ from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.protocol.errors import Close
 from attrmatch_shared.protocol.events import Done, Ejected, Event
 from attrmatch_shared.protocol.requests import Follow
-from attrmatch_shared.rooms.news import News, Scene, Viewpoint
+from attrmatch_shared.rooms.news import News, RunViews, Scene, Viewpoint
 from attrmatch_shared.rooms.state import Link, Room
 
+from .bulletin import Bulletin
 from .peer import Peer, frame
 
 _FEW: Final = 8
@@ -52,9 +53,9 @@ class Audience:
         self.seated: dict[Viewer, SeatId] = {}
         self.spectators: dict[Viewer, None] = {}
         self._awaiting: set[Viewer] = set()
-        self._news: dict[int, News] = {}
-        self._frames: dict[int, tuple[Event, bytes]] = {}
-        self._tellings: dict[tuple[int, Viewpoint], tuple[bytes, Viewpoint]] = {}
+        # By the id of the scene last told. A bulletin keeps that alive, so no id is reused.
+        self._bulletins: dict[int, Bulletin] = {}
+        self._run_views: RunViews = {}
         self._rounds: asyncio.Task[None] | None = None
 
     def __bool__(self) -> bool:
@@ -94,8 +95,9 @@ class Audience:
     def show(self, scene: Scene) -> None:
         old, room = self.scene.room, scene.room
         self.scene = scene
-        self._forget_encodings()
+        self._bulletins.clear()
         if room.seats is not old.seats:
+            self._run_views.clear()
             self._eject_the_unseated(room)
         for viewer in list(self._awaiting):
             self._answer(viewer, room)
@@ -103,21 +105,16 @@ class Audience:
         few_seated, few_spectators = len(self.seated) <= _FEW, len(self.spectators) <= _FEW
         if few_seated or _cannot_wait(old, room):
             self._tell_all(self.seated)
-        if few_spectators:
+        if few_spectators and self.spectators:
             self._tell_all(self.spectators)
         if few_seated and few_spectators:
-            self._forget_encodings()
+            self._bulletins.clear()
         elif self._rounds is None:
             self._rounds = asyncio.create_task(self._make_rounds())
 
     def close(self) -> None:
         if self._rounds is not None:
             self._rounds.cancel()
-
-    def _forget_encodings(self) -> None:
-        self._news.clear()
-        self._frames.clear()
-        self._tellings.clear()
 
     def _eject_the_unseated(self, room: Room) -> None:
         if room.phase != "open":
@@ -153,31 +150,17 @@ class Audience:
                 self._tell(viewer)
 
     def _tell(self, viewer: Viewer, then: bytes = b"") -> None:
-        # Scenes are looked up by identity. The cached News keeps each alive, so no id is reused.
-        if viewer.viewpoint.seat is None:
-            key = (id(viewer.told), viewer.viewpoint)
-            telling = self._tellings.get(key)
-            if telling is None:
-                telling = self._tellings[key] = self._compose(viewer)
+        bulletin = self._bulletins.get(id(viewer.told))
+        if bulletin is None:
+            news = News(viewer.told, self.scene, self._run_views)
+            bulletin = self._bulletins[id(viewer.told)] = Bulletin(news)
+        if viewer.viewpoint.seat in bulletin.bystanders:
+            data = bulletin.progress
         else:
-            telling = self._compose(viewer)
-        data, viewer.viewpoint = telling
+            data, viewer.viewpoint = bulletin.tell(viewer.viewpoint)
         viewer.told = self.scene
         if data or then:
             viewer.peer.send(data + then)
-
-    def _compose(self, viewer: Viewer) -> tuple[bytes, Viewpoint]:
-        news = self._news.get(id(viewer.told))
-        if news is None:
-            news = self._news[id(viewer.told)] = News(viewer.told, self.scene)
-        events, viewpoint = news.tell(viewer.viewpoint)
-        data = b""
-        for event in events:
-            framed = self._frames.get(id(event))
-            if framed is None:
-                framed = self._frames[id(event)] = (event, frame(event))
-            data += framed[1]
-        return data, viewpoint
 
     async def _make_rounds(self) -> None:
         """Watchers come round often. Racers, who only glance at the standings, less so."""

@@ -7,9 +7,9 @@ import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import Final, NamedTuple
+from typing import Final
 
-from msgspec import DecodeError, msgpack
+from msgspec import DecodeError, Struct, msgpack
 
 from attrmatch_shared.engine.race import Fixture
 from attrmatch_shared.engine.timing import Millis
@@ -38,7 +38,7 @@ _FREES_SPACE: Final = (requests.EndRace, requests.GiveUp, requests.Leave, reques
 _news: Final[msgpack.Decoder[Appended | PassingNews]] = msgpack.Decoder(Appended | PassingNews)
 
 
-class Job(NamedTuple):
+class Job(Struct, frozen=True):
     input: Input | None  # None only makes sure that the room is loaded.
     # Called with None once the input is stored, just before the viewers are told.
     settled: Callable[[Refused | None], None] | None = None
@@ -171,10 +171,13 @@ class LiveRoom:
             break
         if not health.ok:
             health.succeeded(self)
-        if refusal is not None and job.settled:
-            job.settled(refusal)
-        if job.finished:
-            job.finished()
+        try:
+            if refusal is not None and job.settled:
+                job.settled(refusal)
+            if job.finished:
+                job.finished()
+        except Exception as error:
+            self._contain(Job(None), error)
 
     async def _carry_out(self, job: Job) -> None:
         started = time.monotonic()
@@ -244,8 +247,9 @@ class LiveRoom:
         return Moment(services.clock.now(), self._seed, round_trips, services.health.nodes)
 
     def _show(self) -> None:
-        room, was = self.room, self.audience.scene.room.race
-        self.audience.show(self.passing.scene_for(room))
+        room, scene = self._journal.room, self.audience.scene
+        was = scene.room.race
+        self.audience.show(scene if room is scene.room else self.passing.scene_for(room))
         if room.race is not None and (was is None or was.fixture.id != room.race.fixture.id):
             self.note_sightings(self.audience.everyone())
             for viewer in self.audience.seated:

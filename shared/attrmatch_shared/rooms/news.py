@@ -6,6 +6,7 @@ difference of states and not a list of facts, a crowd can be told of many moves 
 
 from collections.abc import Iterable
 from heapq import nsmallest
+from typing import TypeAlias
 
 from msgspec import Struct, field
 
@@ -40,20 +41,61 @@ class Viewpoint(Struct, frozen=True, gc=False):
     shown: tuple[SeatId, ...] = ()
 
 
+RunViews: TypeAlias = dict[SeatId, tuple[Run, RunView]]
+"""The last view made of each seat's run, for one `News` to hand on to the next."""
+
+
 class News:
-    """The way from `before` to `after`. Each event is built once, however many are told."""
+    """The way from `before` to `after`. Each event is built once, however many are told.
 
-    __slots__ = ("_boards", "_leaders", "_overviews", "after", "before")
+    Most news is of moves and nothing else. Then `bystanders` are the racers who made none of them,
+    and `progress` is all that they need be told.
+    """
 
-    def __init__(self, before: Scene | None, after: Scene) -> None:
+    __slots__ = (
+        "_boards",
+        "_leaders",
+        "_movers",
+        "_overviews",
+        "_run_views",
+        "after",
+        "before",
+        "bystanders",
+        "progress",
+    )
+
+    def __init__(self, before: Scene | None, after: Scene, kept: RunViews | None = None) -> None:
         self.before = before
         self.after = after
+        self._run_views = {} if kept is None else kept
         self._overviews: dict[tuple[bool, bool], list[Event]] = {}
         self._boards: dict[SeatId, Board] = {}
         self._leaders: list[SeatId] | None = None
+        self._movers: set[SeatId] = set()
+        self.bystanders: set[SeatId] = set()
+        self.progress: list[Event] = []
+        was, race = before and before.room.race, after.room.race
+        if before and was and race and _only_moves(before, was, after, race):
+            self._sort_racers(was, race)
+
+    def _sort_racers(self, was: Race, race: Race) -> None:
+        changed = []
+        for seat, run in race.runs.items():
+            moved = run is not was.runs[seat]
+            if moved:
+                changed.append(self._run_view(race, run))
+            if run.status == "racing":
+                (self._movers if moved else self.bystanders).add(seat)
+        if changed:
+            self.progress = [Update(runs=tuple(changed))]
+        self._overviews[False, False] = self.progress
 
     def tell(self, viewpoint: Viewpoint) -> tuple[list[Event], Viewpoint]:
         before, room, seat = self.before, self.after.room, viewpoint.seat
+        if seat in self.bystanders:
+            return self.progress, viewpoint
+        if seat in self._movers and room.race:
+            return [*self.progress, Board(views.board_view(room.race, seat, own=True))], viewpoint
         sight = views.sight_of(room, seat)
         blind = sight == "nothing"
         afresh = before is None or blind != (views.sight_of(before.room, seat) == "nothing")
@@ -85,12 +127,12 @@ class News:
         if afresh or before is None:
             seats = self._seat_views(views.listed_seats(room))
             race = views.race_view(room, room.race, blind=blind) if room.race else None
-            runs = () if blind else _changed_runs(None, room.race)
+            runs = () if blind else self._changed_runs(None, room.race)
             return [Snapshot(views.room_view(room, after.watching), seats, race, runs)]
 
         old = before.room
         race = _changed_race(old, room, blind)
-        runs = () if blind else _changed_runs(old.race, room.race)
+        runs = () if blind else self._changed_runs(old.race, room.race)
         if race is None and _same_lobby(before, after):
             update = Update(runs=runs)
         else:
@@ -100,6 +142,19 @@ class News:
         missed = after.reaction_count - before.reaction_count
         reactions = after.reactions[-missed:] if missed else ()
         return [*reactions] if update == _NO_UPDATE else [update, *reactions]
+
+    def _changed_runs(self, old: Race | None, race: Race | None) -> tuple[RunView, ...]:
+        if race is None or (old is not None and old.runs is race.runs):
+            return ()
+        known = old.runs if old else {}
+        runs = race.runs.items()
+        return tuple([self._run_view(race, run) for n, run in runs if known.get(n) is not run])
+
+    def _run_view(self, race: Race, run: Run) -> RunView:
+        kept = self._run_views.get(run.seat)
+        if kept is None or kept[0] is not run:
+            kept = self._run_views[run.seat] = run, views.run_view(run, race.fixture.rules)
+        return kept[1]
 
     def _changed_seats(self, before: Scene) -> tuple[tuple[SeatView, ...], tuple[SeatId, ...]]:
         old, new = before.room, self.after.room
@@ -153,6 +208,18 @@ class News:
 _NO_UPDATE = Update()
 
 
+def _only_moves(before: Scene, was: Race, after: Scene, race: Race) -> bool:
+    """Whether racers at tables of their own have moved, at most, in a race that is running."""
+    return (
+        was.dealt
+        and race.ended_at is None
+        and not race.format.shared
+        and before.reaction_count == after.reaction_count
+        and _same_lobby(before, after)
+        and _changed_race(before.room, after.room, blind=False) is None
+    )
+
+
 def _same_lobby(before: Scene, after: Scene) -> bool:
     old, new = before.room, after.room
     return (
@@ -179,16 +246,6 @@ def _changed_race(old: Room, new: Room, blind: bool) -> RaceView | None:
     ):
         return None
     return views.race_view(new, race, blind=blind)
-
-
-def _changed_runs(old: Race | None, race: Race | None) -> tuple[RunView, ...]:
-    if race is None or (old is not None and old.runs is race.runs):
-        return ()
-    known = old.runs if old else {}
-    rules = race.fixture.rules
-    return tuple(
-        [views.run_view(run, rules) for n, run in race.runs.items() if known.get(n) is not run]
-    )
 
 
 def _picks_on(scene: Scene, race: Race, seat: SeatId) -> Cards:

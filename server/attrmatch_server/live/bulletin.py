@@ -1,0 +1,37 @@
+"""News as websocket frames, each encoded once however many viewers are sent it."""
+
+from attrmatch_shared.protocol.events import Event
+from attrmatch_shared.rooms.news import News, Viewpoint
+
+from .peer import frame
+
+
+class Bulletin:
+    __slots__ = ("_frames", "_news", "_tellings", "bystanders", "progress")
+
+    def __init__(self, news: News) -> None:
+        self._news = news
+        self._frames: dict[int, tuple[Event, bytes]] = {}  # By id. Holding an event keeps it so.
+        self._tellings: dict[Viewpoint, tuple[bytes, Viewpoint]] = {}
+        self.bystanders = news.bystanders
+        self.progress = self._encode(news.progress)
+
+    def tell(self, viewpoint: Viewpoint) -> tuple[bytes, Viewpoint]:
+        """What to send, and the viewpoint that it leaves the viewer with."""
+        is_common = viewpoint.seat is None
+        if is_common and (telling := self._tellings.get(viewpoint)):
+            return telling
+        events, afterwards = self._news.tell(viewpoint)
+        telling = self._encode(events), afterwards
+        if is_common:
+            self._tellings[viewpoint] = telling
+        return telling
+
+    def _encode(self, events: list[Event]) -> bytes:
+        data = b""
+        for event in events:
+            framed = self._frames.get(id(event))
+            if framed is None:
+                framed = self._frames[id(event)] = (event, frame(event))
+            data += framed[1]
+        return data
