@@ -2,11 +2,13 @@
 
 That layer parses and validates frames. This module joins fragments, pings, closes, and bounds
 what one socket may cost. It needs no task, which is most of what it saves over the asyncio layer.
+
+Nearly every frame is a short, whole message or pong. Those skip the parser, which is a large part
+of a claim's cost. From a socket's first frame of any other kind, the parser gets all that follow.
 """
 
 import asyncio
-import secrets
-import statistics
+import os
 import time
 from collections.abc import Callable
 from typing import Final
@@ -19,13 +21,26 @@ from attrmatch_shared.protocol.errors import Close, Refused
 from ..buckets import Bucket
 from ..live.node import Node
 from ..live.session import Session
+from .outbox import outbox_of
 
-_PARSED_AT_ONCE: Final = 1024  # So that a flood is noticed before all of it is parsed.
+try:
+    from websockets.speedups import apply_mask
+except ImportError:
+    from websockets.utils import apply_mask
+
+# A socket that sends much at once is read a little at a time, with rests for the others' sake.
+_READ_AT_ONCE: Final = 512
+_REST: Final = 0.002
 _READINGS_KEPT: Final = 9
 _READINGS_AT_ONCE: Final = 5
 _UNANSWERED_PINGS: Final = 2
 _CLOSING_SECONDS: Final = 1.0
 _CLOSING_BYTES: Final = 2**20
+
+_PLAIN_FRAMES: Final = {0x82: Opcode.BINARY, 0x8A: Opcode.PONG}  # By their first byte.
+_MASKED: Final = 0x80
+_SHORT: Final = 125
+_PING_HEADER: Final = b"\x89\x04"
 
 
 class WebSocket(asyncio.Protocol):
@@ -41,25 +56,25 @@ class WebSocket(asyncio.Protocol):
         self._transport = transport
         self._on_lost = on_lost
         self._services = node.services
+        self._loop = asyncio.get_running_loop()
+        self._outbox = outbox_of(self._loop)
         limits = node.services.config.limits
         self._protocol = Protocol(Side.SERVER, max_size=limits.max_message_bytes)
         self._session = Session(node, self, build)
         self._allowance = Bucket(3 * limits.max_messages, limits.max_messages)
         self._open = True
+        self._parsing = limits.max_message_bytes < _SHORT
         self._fragments = b""
         self._ignored_bytes = 0
         self._ping: tuple[bytes, float] | None = None
         self._pings_wanted = self._pings_missed = 0
         self._readings: list[int] = []
-        self._timer = asyncio.get_running_loop().call_later(limits.handshake_seconds, self._tick)
+        self._timer = self._loop.call_later(limits.handshake_seconds, self._tick)
         transport.set_write_buffer_limits(limits.max_unread_bytes)
 
     def send(self, frames: bytes) -> None:
         if self._open:
-            try:
-                self._transport.write(frames)
-            except RuntimeError:  # uvloop has closed it, and is about to say so.
-                self._open = False
+            self._outbox.add(self._transport, frames)
 
     def close(self, code: int, reason: str) -> None:
         if self._open:
@@ -67,7 +82,7 @@ class WebSocket(asyncio.Protocol):
             self._flush()
 
     def measure(self) -> None:
-        self._pings_wanted = _READINGS_AT_ONCE
+        self._pings_wanted = _READINGS_AT_ONCE if len(self._readings) < _READINGS_KEPT else 1
         if self._ping is None:
             self._send_ping()
 
@@ -75,16 +90,20 @@ class WebSocket(asyncio.Protocol):
         if not self._open:
             self._drain(data)
             return
-        protocol = self._protocol
-        for start in range(0, len(data), _PARSED_AT_ONCE):
-            protocol.receive_data(data[start : start + _PARSED_AT_ONCE])
-            for event in protocol.events_received():
-                if self._open and isinstance(event, Frame):
-                    self._take(event)
-            if protocol.writes:
-                self._flush()
-            if not self._open:
-                return
+        if len(data) > _READ_AT_ONCE:
+            self._transport.pause_reading()
+            self._loop.call_later(_REST, self._read_on, data[_READ_AT_ONCE:])
+            data = data[:_READ_AT_ONCE]
+        while data and not self._parsing:
+            opcode = _PLAIN_FRAMES.get(data[0])
+            size = data[1] - _MASKED if len(data) > 1 else -1
+            if opcode is None or not 0 <= size <= _SHORT or len(data) < 6 + size:
+                self._parsing = True
+            else:
+                self._take(opcode, apply_mask(data[6 : 6 + size], data[2:6]), is_last=True)
+                data = data[6 + size :]
+        if data and self._open:
+            self._parse(data)
 
     def pause_writing(self) -> None:
         """The client has stopped reading. A close frame would only join the queue."""
@@ -97,25 +116,39 @@ class WebSocket(asyncio.Protocol):
         self._session.closed()
         self._on_lost()
 
-    def _take(self, frame: Frame) -> None:
-        opcode = frame.opcode
-        if opcode is Opcode.PONG and self._ping is not None and frame.data == self._ping[0]:
+    def _read_on(self, data: bytes) -> None:
+        if not self._transport.is_closing():
+            self._transport.resume_reading()
+            self.data_received(data)
+
+    def _parse(self, data: bytes) -> None:
+        self._protocol.receive_data(data)
+        for event in self._protocol.events_received():
+            if isinstance(event, Frame):
+                self._take(event.opcode, bytes(event.data), is_last=event.fin)
+        if self._protocol.writes:
+            self._flush()
+
+    def _take(self, opcode: Opcode, payload: bytes, *, is_last: bool) -> None:
+        if not self._open:
+            return
+        if self._ping is not None and opcode is Opcode.PONG and payload == self._ping[0]:
             self._ponged(self._ping[1])
             return
         left = self._allowance.spend()
         if left < -self._allowance.size:
             self._refuse_socket("messages", Close.FLOODING, "Too many messages. Slow down.")
-        elif opcode is Opcode.TEXT:
-            self._refuse_socket("text", Close.UNSUPPORTED_DATA, "Send binary msgpack, not text.")
         elif opcode is Opcode.BINARY or opcode is Opcode.CONT:
-            self._fragments += frame.data
-            if frame.fin:
+            self._fragments += payload
+            if is_last:
                 message, self._fragments = self._fragments, b""
                 if left >= 0:
                     self._session.receive(message)
                 else:
                     refusal = Refused("rate_limited", "Too many messages. Slow down.")
                     self._session.refuse_message(message, refusal)
+        elif opcode is Opcode.TEXT:
+            self._refuse_socket("text", Close.UNSUPPORTED_DATA, "Send binary msgpack, not text.")
 
     def _refuse_socket(self, limit: str, code: Close, reason: str) -> None:
         self._services.metrics.cut_offs.labels(limit).inc()
@@ -123,17 +156,18 @@ class WebSocket(asyncio.Protocol):
             self.close(code, reason)
 
     def _flush(self) -> None:
-        """Write what the protocol has to say for itself: pings, pongs and its closing words."""
-        self.send(b"".join(self._protocol.data_to_send()))
+        """Write what the protocol has to say for itself: pongs and its closing words."""
+        if not self._open:
+            return
+        self._outbox.write_now(self._transport, b"".join(self._protocol.data_to_send()))
         if self._open and self._protocol.state is not State.OPEN:
             self._open = False
             self._timer.cancel()
-            loop = asyncio.get_running_loop()
-            self._timer = loop.call_later(_CLOSING_SECONDS, self._transport.abort)
+            self._timer = self._loop.call_later(_CLOSING_SECONDS, self._transport.abort)
             # Half-close and keep reading: closing on unread data would lose the close frame.
             if not self._transport.is_closing():
                 self._transport.write_eof()
-            loop.call_soon(self._session.closed)
+            self._loop.call_soon(self._session.closed)
 
     def _drain(self, data: bytes) -> None:
         self._ignored_bytes += len(data)
@@ -147,7 +181,7 @@ class WebSocket(asyncio.Protocol):
 
     def _tick(self) -> None:
         interval = self._services.config.limits.keepalive_seconds
-        self._timer = asyncio.get_running_loop().call_later(interval, self._tick)
+        self._timer = self._loop.call_later(interval, self._tick)
         self._pings_missed = 0 if self._ping is None else self._pings_missed + 1
         if not self._session.player:
             self._refuse_socket("handshake", Close.TIMED_OUT, "No hello came in time.")
@@ -159,15 +193,15 @@ class WebSocket(asyncio.Protocol):
     def _send_ping(self) -> None:
         # The payload cannot be guessed, so a client cannot answer before it is asked.
         if self._open:
-            self._ping = (secrets.token_bytes(4), time.monotonic())
-            self._protocol.send_ping(self._ping[0])
-            self._flush()
+            payload = os.urandom(4)
+            self._ping = (payload, time.monotonic())
+            self._outbox.write_now(self._transport, _PING_HEADER + payload)
 
     def _ponged(self, sent_at: float) -> None:
         reading = round((time.monotonic() - sent_at) * 1000)
         self._readings = [*self._readings, reading][-_READINGS_KEPT:]
         self._ping, self._pings_missed = None, 0
-        self._session.measured(statistics.median_low(self._readings))
+        self._session.measured(sorted(self._readings)[(len(self._readings) - 1) // 2])
         self._pings_wanted -= 1
         if self._pings_wanted > 0:
             self._send_ping()

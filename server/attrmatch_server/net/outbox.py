@@ -1,0 +1,34 @@
+"""Frames on their way out, written together at the end of a turn of the event loop.
+
+Going back and forth between the game and the kernel costs more than doing each in one stretch,
+and whatever one socket is sent in a turn becomes one write.
+"""
+
+import asyncio
+from functools import lru_cache
+
+
+class Outbox:
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._loop = loop
+        self._unsent: dict[asyncio.Transport, bytes] = {}
+
+    def add(self, transport: asyncio.Transport, frames: bytes) -> None:
+        unsent = self._unsent
+        if not unsent:
+            self._loop.call_soon(self._write_all)
+        unsent[transport] = unsent[transport] + frames if transport in unsent else frames
+
+    def write_now(self, transport: asyncio.Transport, frames: bytes) -> None:
+        """Write these, after any that are waiting for this socket."""
+        if not transport.is_closing():
+            transport.write(self._unsent.pop(transport, b"") + frames)
+
+    def _write_all(self) -> None:
+        unsent, self._unsent = self._unsent, {}
+        for transport, frames in unsent.items():
+            if not transport.is_closing():
+                transport.write(frames)
+
+
+outbox_of = lru_cache(maxsize=1)(Outbox)
