@@ -1,0 +1,1 @@
+"""Measurements of real servers over loopback sockets. docs/performance.md has the method."""

@@ -1,0 +1,119 @@
+"""Racers and spectators that speak Attribute Match's protocol, decoding only what they need."""
+
+import asyncio
+import time
+from itertools import count
+from typing import Final
+
+from msgspec import Struct, msgpack
+
+from attrmatch_shared.engine.cards import Cards
+from attrmatch_shared.protocol import events, requests
+from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, encode
+
+from .racer import Party, Racer, Table
+from .wire import Socket, frame
+
+
+class _Board(Struct, gc=False):
+    board: Table
+
+
+class _Phase(Struct, gc=False):
+    phase: str
+
+
+class _RaceNews(Struct, gc=False):
+    race: _Phase | None = None
+
+
+class _Run(Struct, gc=False):
+    seat: int
+    sets: int
+    misses: int
+
+
+class _RunNews(Struct, gc=False):
+    runs: tuple[_Run, ...] = ()
+
+
+_boards: Final = msgpack.Decoder(_Board)
+_answers: Final = msgpack.Decoder(events.Done)
+_race_news: Final = msgpack.Decoder(_RaceNews)
+_run_news: Final = msgpack.Decoder(_RunNews)
+
+
+def kind_of(message: bytes) -> bytes:
+    """An event's `type`, read in place: this server always writes it first."""
+    return message[7 : 7 + (message[6] & 0x1F)]
+
+
+def framed(*messages: requests.Message) -> bytes:
+    return b"".join(frame(encode(message)) for message in messages)
+
+
+async def greet(socket: Socket, port: int, *then: requests.Message) -> None:
+    await socket.connect(port, "/ws")
+    socket.write(framed(requests.Hello(PROTOCOL_VERSION), *then))
+
+
+class OurRacer(Racer):
+    def __init__(self, party: Party) -> None:
+        super().__init__(party)
+        self._seqs = count(1)
+
+    async def ask_for_seat(self, port: int) -> None:
+        seq = next(self._seqs)
+        entry = requests.Create(seq) if self.is_host else requests.Join(seq, self.party.code)
+        await greet(self, port, entry)
+
+    def send_start(self) -> None:
+        configure = requests.Configure(next(self._seqs), goal=self.party.goal)
+        self.write(framed(configure, requests.Start(next(self._seqs))))
+
+    def send_claim(self, cards: Cards) -> None:
+        self.write(frame(encode(requests.Claim(next(self._seqs), cards))))
+
+    def message_received(self, message: bytes) -> None:
+        match kind_of(message):
+            case b"update" if self.is_host:
+                race = _race_news.decode(message).race
+                if race is not None and race.phase == "over":
+                    self.race_ended()
+            case b"board":
+                self.saw(_boards.decode(message).board)
+            case b"done":
+                self.judged(_answers.decode(message).outcome)
+            case b"entered":
+                entered = msgpack.decode(message, type=events.Entered)
+                self.party.code = entered.code
+                self.seated(entered.seat or 0)
+            case b"error":
+                self.refused()
+
+
+class Spectator(Socket):
+    """Reads everything that it is sent. One that `keeps_time` also notes how late each move is."""
+
+    def __init__(self, party: Party, *, keeps_time: bool) -> None:
+        super().__init__()
+        self._party = party
+        self._keeps_time = keeps_time
+        self._moves_seen: dict[int, int] = {}
+        self._entered = asyncio.Event()
+
+    async def enter(self, port: int) -> None:
+        await greet(self, port, requests.Watch(1, self._party.code))
+        await self._entered.wait()
+
+    def message_received(self, message: bytes) -> None:
+        if not self._entered.is_set():
+            if kind_of(message) == b"entered":
+                self._entered.set()
+        elif self._keeps_time and kind_of(message) == b"update":
+            now, party = time.time(), self._party
+            for run in _run_news.decode(message).runs:
+                moves = run.sets + run.misses
+                dues = party.racers[run.seat].dues[self._moves_seen.get(run.seat, 0) : moves]
+                party.tally.sightings += [now - due for due in dues]
+                self._moves_seen[run.seat] = moves

@@ -1,0 +1,43 @@
+"""A data folder with a past: one Full deck race, filed many times under new ids and players."""
+
+import random
+from pathlib import Path
+from typing import Final
+
+from msgspec.structs import replace
+
+from attrmatch_server.archive import races
+from attrmatch_server.archive.players import player_id
+from attrmatch_server.serving import open_store
+from attrmatch_shared.engine.codes import long_id, new_deal_code
+from attrmatch_shared.engine.race import Fixture, Move, Run, new_race, play
+from attrmatch_shared.engine.timing import SECOND
+from attrmatch_shared.records.record import Entrant, Record
+from attrmatch_shared.rooms.state import DEFAULT_SETTINGS
+
+_SEATS: Final = (1, 2, 3, 4)
+_FILED_AT_ONCE: Final = 500
+
+
+async def store_races(data: Path, total: int) -> None:
+    record = _played_race()
+    players = [player_id(str(number)) for number in range(total)]
+    async with open_store(data, None) as store:
+        for start in range(0, total, _FILED_AT_ONCE):
+            writes = []
+            for number in range(start, min(start + _FILED_AT_ONCE, total)):
+                fixture = replace(record.fixture, id=long_id("race", number))
+                entrants = {seat: Entrant(random.choice(players), "Racer", True) for seat in _SEATS}
+                writes += races.filing(races.Finished(replace(record, fixture=fixture), entrants))
+            await store.write(writes)
+
+
+def _played_race() -> Record:
+    fixture = Fixture("", new_deal_code("full", 1), DEFAULT_SETTINGS.rules)
+    race, now = new_race(fixture, map(Run, _SEATS), starts_at=0), 0
+    for seat in _SEATS:
+        while race.is_racing(seat):
+            now += 2 * SECOND
+            race = play(race, seat, Move("set", now, race.table_of(seat).open_sets()[0]))
+    runs = tuple(replace(run, place=seat) for seat, run in race.runs.items())
+    return Record(fixture, "hosted", 0, now, "done", runs)
