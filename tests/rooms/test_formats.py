@@ -4,6 +4,7 @@ import pytest
 
 from attrmatch_shared.engine.deals import series_of
 from attrmatch_shared.protocol.requests import Claim, Configure, GiveUp, Hint
+from attrmatch_shared.records.soundness import check_room
 from tests.rooms.stage import FULL, PUZZLE, STARTER, a_miss, lobby, race, refused
 
 
@@ -126,6 +127,18 @@ def test_near_simultaneous_claims_on_different_sets_both_score():
     stage.claim(2, second)
     stage.wait(110)
     assert stage.table(1).found == (second, first)
+
+
+def test_giving_up_while_the_deciding_set_waits_leaves_a_sound_room():
+    stage = race(format="one", goal=1)
+    stage.round_trips |= {1: 0, 2: 200}
+    stage.wait(1000)
+    stage.claim(1)
+    stage.wait(50)
+    stage.send(2, GiveUp)
+    stage.wait(100)
+    assert stage.places() == {1: 1, 2: 2}
+    check_room(stage.room)
 
 
 def test_on_one_table_a_miss_cools_down_only_its_maker():

@@ -10,7 +10,7 @@ from attrmatch_shared.engine.timing import DAY, HOUR
 from attrmatch_shared.protocol.requests import Begin, EndRace, Leave
 from attrmatch_shared.records.record import Entrant, can_challenge, ghost_moves, summarize
 from attrmatch_shared.records.replay import replay_of
-from attrmatch_shared.records.soundness import check_record
+from attrmatch_shared.records.soundness import check_record, check_room
 from attrmatch_shared.rooms.inputs import Ghost, NewChallenge
 from attrmatch_shared.rooms.state import Person
 from tests.rooms.stage import FULL, PUZZLE, STARTER, Stage, race, solo
@@ -105,7 +105,7 @@ def test_a_ghost_from_a_solo_round_waits_for_the_first_tap_as_its_own_clock_did(
     stage.wait(HOUR)
     seen = stage.seen_by(1)
     assert (seen.race.phase, seen.race.deal, set(seen.boards)) == ("waiting", None, {1})
-    assert not stage.room.is_draft
+    check_room(stage.room)
     stage.send(1, Begin)
     stage.finish(1, pace=1999)
     assert [run.time for run in stage.records[0].runs] == [11_994, 12_000]

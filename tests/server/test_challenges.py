@@ -61,7 +61,7 @@ async def test_a_challenge_from_a_race_has_its_rules_and_survives_a_restart(serv
     assert (friend.state.race.rules, friend.state.board) == (maker.state.race.rules, None)
     await service.stop()
     await service.start()
-    service.skip(600_000)
+    service.skip(60_000)
     await friend.until(lambda s: s.racing and s.runs[2].status == "finished")
     assert friend.state.board.cards == opening
     await service.finish(friend)

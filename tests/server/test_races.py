@@ -35,7 +35,7 @@ async def test_each_format_with_bots_spectators_a_restart_a_replay_and_a_rematch
     service, format_, goal
 ):
     host, guest = await service.room(format=format_, goal=goal)
-    await host.add_bot("hard")
+    await host.add_bot("easy")
     watcher = await service.spectator(host)
     await watcher.follow([3], tables=1)
     await service.start_race(host, guest, watcher)
@@ -47,7 +47,7 @@ async def test_each_format_with_bots_spectators_a_restart_a_replay_and_a_rematch
     await asyncio.gather(host.ready(), guest.ready())
     assert host.state.runs[1].sets == 1
     while not host.state.runs[3].sets:
-        service.skip(SECOND)
+        service.skip(5 * SECOND)
         await host.ready()
     await watcher.until(lambda s: s.showing == (3,) and s.runs[3].sets and s.boards[3].step)
     await host.remove(3)

@@ -79,7 +79,7 @@ async def test_a_class_of_200_joins_at_once_from_one_address_and_races(service):
 
 
 async def test_spectators_are_counted_and_see_picks_and_whom_they_follow(service):
-    host, *guests = await service.room(3)
+    host, *guests = await service.room(3, hints=True)
     watcher = await service.spectator(host)
     await host.until(lambda s: s.room.watching == 1)
     await service.start_race(host, *guests)
@@ -87,6 +87,9 @@ async def test_spectators_are_counted_and_see_picks_and_whom_they_follow(service
     picks = host.state.board.cards[:2]
     await host.pick(picks)
     await watcher.until(lambda s: s.boards[1].picks == picks)
+    await host.hint()
+    await watcher.until(lambda s: s.boards[1].lit)
+    assert watcher.state.boards[1].picks == picks
     await service.claim(host)
     await watcher.until(lambda s: s.boards[1].step == 1)
     assert watcher.state.boards[1].picks == ()
@@ -122,11 +125,12 @@ async def test_reactions_reach_the_room_and_a_flood_of_them_does_not(service):
     assert await next_of(guest, events.Reacted) == events.Reacted(None, "wow")
     for _ in range(40):
         await host.react("clap")
+    assert await next_of(guest, events.Reacted) == events.Reacted(1, "clap")
     await host.configure(locked=True)
     claps = 0
     async for event in guest.events():
         claps += event == events.Reacted(1, "clap")
-        if isinstance(event, events.Update) and event.room and event.room.locked and claps:
+        if isinstance(event, events.Update) and event.room and event.room.locked:
             break
     assert claps < 20
 

@@ -64,16 +64,11 @@ class Passing:
         self._wants_reply = False
 
     def scene_for(self, room: Room) -> Scene:
-        """The scene once the room has moved on. A move or a new race clears picks."""
+        """The scene once the room has moved on. A claim, a drop or a new race clears picks."""
         scene = self._audience.scene
-        was, race = scene.room.race, room.live_race
         picks = scene.picks
         if picks:
-            picks = {
-                seat: cards
-                for seat, cards in picks.items()
-                if was and race and seat in race.runs and race.runs[seat] is was.runs.get(seat)
-            }
+            picks = {n: cards for n, cards in picks.items() if _picks_stand(scene.room, room, n)}
         return replace(scene, room=room, picks=picks)
 
     def pick(self, seat: SeatId, cards: Cards) -> None:
@@ -145,3 +140,13 @@ class Passing:
         self._report, self._wants_reply = None, False
         if self._publish:
             self._publish(msgpack.encode(report))
+
+
+def _picks_stand(old: Room, new: Room, seat: SeatId) -> bool:
+    was, race = old.race, new.race
+    if was is None or race is None or was.fixture.id != race.fixture.id:
+        return False
+    if not race.is_racing(seat) or new.seats[seat].link is None:
+        return False
+    before, after = was.runs[seat], race.runs[seat]
+    return before.misses == after.misses and before.times == after.times

@@ -142,7 +142,9 @@ def play(race: Race, seat: SeatId, move: Move) -> Race:
         case "hint":
             return with_run(race, replace(run, hints=run.hints + 1))
         case "gave_up":
-            return with_run(replace(race, racing=race.racing - 1), replace(run, status="gave_up"))
+            # In order of time, this can follow the set that decided a shared race.
+            racing = max(race.racing - 1, 0)
+            return with_run(replace(race, racing=racing), replace(run, status="gave_up"))
 
 
 def _after_set(race: Race, run: Run, move: Move) -> Race:

@@ -5,12 +5,13 @@ from collections.abc import Collection, Mapping
 from datetime import date
 from typing import Final
 
-from msgspec import msgpack
+from msgspec import to_builtins
+from msgspec.structs import replace
 
-from ..engine.cards import is_set
+from ..engine.cards import Cards, is_set
 from ..engine.codes import ALPHABET, mode_of, parse_deal_code
 from ..engine.formats import FORMATS
-from ..engine.race import Fixture, Run, new_race, play
+from ..engine.race import Fixture, Race, Run, new_race, play
 from ..engine.rules import Rules
 from ..engine.terms import SeatId
 from ..engine.timing import Millis
@@ -36,8 +37,8 @@ def check_record(record: Record, entrants: Mapping[SeatId, Entrant]) -> None:
     _require(bool(seats) and seats == sorted(entrants), "the entrants do not match the runs")
     if record.challenge is not None:
         _check_id(record.challenge)
-    _check_runs(record.fixture, record.runs, record.started_at)
-    msgpack.encode(record)
+    _check_numbers(to_builtins(record))
+    _replayed(record.fixture, record.runs, record.started_at)
 
 
 def check_room(room: Room) -> None:
@@ -45,29 +46,55 @@ def check_room(room: Room) -> None:
     _require(room.phase == "open" and not room.is_draft, "the room is not open")
     _require(bool(room.seats) or room.race is None, "the room has a race but no seats")
     _require(room.seats.keys() == room.people.keys(), "the people do not match the seats")
+    _require(all(0 < seat <= room.last_seat for seat in room.seats), "a seat is out of range")
+    _check_numbers(to_builtins(room))
     _check_rules(room.settings.rules)
-    if race := room.race:
-        _require(race.runs.keys() <= room.seats.keys(), "a run has no seat")
-        _check_runs(race.fixture, race.runs.values(), race.starts_at or 0)
+    if room.settings.deal is not None:
+        check_deal(room.code, room.settings.deal, room.settings.rules)
+    if room.challenge is not None:
+        _check_id(room.challenge)
+    if room.race is not None:
+        _check_race(room, room.race)
     _check_times(next_deadline(room) or 0, room.active_at)
     for seat in (None, *room.seats):
         News(None, Scene(room)).tell(Viewpoint(seat))
-    msgpack.encode(room)
 
 
-def _check_runs(fixture: Fixture, runs: Collection[Run], started_at: Millis) -> None:
+def _check_race(room: Room, race: Race) -> None:
+    """A live race's chores trust all of this. One that can never be done would spin for ever."""
+    for number, run in race.runs.items():
+        seat = room.seats.get(number)
+        _require(
+            seat is not None and (run.seat, run.kind) == (number, seat.kind), "a run has no seat"
+        )
+    replayed = _replayed(race.fixture, race.runs.values(), race.starts_at or 0)
+    _require(_standing(race) == _standing(replayed), "the moves do not give the race as stated")
+    _require(set(race.unplaced) <= set(replayed.unplaced), "a finish awaits a place it cannot have")
+    for bid in race.bids:
+        _require(bid.trio.seat in race.runs and _is_a_set(bid.trio.cards), "a bid is not a set")
+    for run in race.runs.values():
+        _require(
+            all(card in race.deck for move in run.script for card in move.cards), "no such card"
+        )
+        if run.kind == "ghost" and race.is_racing(run.seat):
+            whole = replace(run, moves=run.moves + run.script)
+            ending = _played(race.fixture, [whole], race.starts_at or 0).runs[run.seat]
+            _require(ending.status != "racing", f"the ghost in seat {run.seat} never stops")
+        elif run.script:
+            _require(run.kind == "ghost" or len(set(run.script[0].cards)) == 3, "a plan is no trio")
+
+
+def _standing(race: Race) -> object:
+    tables = {n: replace(table, face_down=(), last_set=None) for n, table in race.tables.items()}
+    return race.deck, tables, race.racing, set(race.scripted), race.winning_time
+
+
+def _replayed(fixture: Fixture, runs: Collection[Run], started_at: Millis) -> Race:
     """Play the moves through the engine, and see that they give the results stated."""
     check_deal(fixture.id, fixture.deal, fixture.rules)
     if fixture.day is not None:
         date.fromisoformat(fixture.day)
-    race = new_race(fixture, (Run(run.seat) for run in runs), started_at)
-    moves = [(run.seat, move) for run in runs for move in run.moves]
-    for seat, move in sorted(moves, key=lambda step: step[1].at):
-        _check_times(move.at - started_at, move.pause)
-        if move.kind == "set":
-            there = len(move.cards) == 3 and race.table_of(seat).offers(move.cards)
-            _require(there and is_set(move.cards), f"seat {seat} takes a set that was not there")
-        race = play(race, seat, move)
+    race = _played(fixture, runs, started_at)
     for run in runs:
         replayed = race.runs[run.seat]
         agrees = all(
@@ -75,6 +102,32 @@ def _check_runs(fixture: Fixture, runs: Collection[Run], started_at: Millis) -> 
             for name in ("times", "misses", "hints", "status")
         )
         _require(agrees, f"the moves of seat {run.seat} do not give its result")
+    return race
+
+
+def _played(fixture: Fixture, runs: Collection[Run], started_at: Millis) -> Race:
+    race = new_race(fixture, (Run(run.seat, run.kind) for run in runs), started_at)
+    moves = [(run.seat, move) for run in runs for move in run.moves]
+    for seat, move in sorted(moves, key=lambda step: step[1].at):
+        _check_times(move.at - started_at, move.pause)
+        if move.kind == "set":
+            there = _is_a_set(move.cards) and race.table_of(seat).offers(move.cards)
+            _require(there, f"seat {seat} takes a set that was not there")
+        race = play(race, seat, move)
+    return race
+
+
+def _is_a_set(cards: Cards) -> bool:
+    return len(cards) == len(set(cards)) == 3 and is_set(cards)
+
+
+def _check_numbers(value: object) -> None:
+    """JSON has room for numbers that neither msgpack nor a score in Redis can hold."""
+    if isinstance(value, int):
+        _require(abs(value) <= _LAST_MOMENT, "a number is out of range")
+    elif isinstance(value, dict | list | tuple):
+        for part in value.items() if isinstance(value, dict) else value:
+            _check_numbers(part)
 
 
 def _check_rules(rules: Rules) -> None:

@@ -1,0 +1,130 @@
+"""Write the fixtures of today's protocol and stored format: `python -m tests.golden.write`.
+
+A version that already has its fixtures is left alone. They are what later releases must read.
+"""
+
+import asyncio
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import redis
+
+from attrmatch_server.archive import backup, keys
+from attrmatch_server.serving import open_store
+from attrmatch_server.store.base import FORMAT_VERSION, Change, Put, Rank
+from attrmatch_server.store.sqlite_file import FILE_NAME
+from attrmatch_shared.protocol import events, requests
+from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, encode
+from attrmatch_shared.rooms.facts import Fact
+from tests.golden import story
+from tests.protocol.wire import wire
+from tests.support.processes import RedisProcess
+from tests.support.service import Service
+from tests.support.shelves import contents
+
+HERE = Path(__file__).parent
+
+
+def hex_lines(values, prefix=""):
+    return "".join(f"{prefix}{v.__struct_config__.tag} {encode(v).hex()}\n" for v in values)
+
+
+def json_lines(values):
+    return "".join(json.dumps(value, separators=(",", ":")) + "\n" for value in values)
+
+
+def assert_covers(values, union):
+    assert set(map(type, values)) == set(union.__args__), "the story lacks a kind"
+
+
+def protocol_text(sent):
+    """Of each kind of event, the fullest one that is not huge."""
+    small = (event for event in [*sent, events.Health(False)] if len(encode(event)) < 4000)
+    fullest = {type(event): event for event in sorted(small, key=lambda e: len(encode(e)))}
+    assert_covers(story.REQUESTS, requests.ClientMessage)
+    assert_covers(fullest.values(), events.ServerMessage)
+    answers = [fullest[kind] for kind in events.ServerMessage.__args__]
+    return hex_lines(story.REQUESTS, "client ") + hex_lines(answers, "server ")
+
+
+def sqlite_text(folder):
+    with closing(sqlite3.connect(folder / FILE_NAME)) as database:
+        pragmas = [
+            f"PRAGMA {name} = {database.execute(f'PRAGMA {name}').fetchone()[0]};"
+            for name in ("page_size", "application_id", "user_version")
+        ]
+        return "\n".join([*pragmas, *database.iterdump(), ""])
+
+
+async def copy_raw(service, target):
+    """The same logs and shelves in another store, so that one set of answers fits both."""
+    for name, held in contents(service.folder, None).items():
+        kind, _, key = name.partition(":")
+        if kind == "log":
+            log = await service.store.read(key, 0, keys.ROSTER + key)
+            for version, data in enumerate([log.checkpoint, *log.entries]):
+                await target.append(
+                    Change(key, version, "entry" if version else "checkpoint", data)
+                )
+        else:
+            await target.write([(Put if kind == "map" else Rank)(key, *e) for e in held.items()])
+
+
+def redis_commands(url):
+    """Commands that rebuild the database. Bytes are written as `{"hex": ...}`."""
+    with redis.Redis.from_url(url) as connection:
+        for key in sorted(key.decode() for key in connection.scan_iter()):
+            match connection.type(key):
+                case b"string":
+                    yield ["SET", key, connection.get(key).decode()]
+                case b"list":
+                    for item in connection.lrange(key, 0, -1):
+                        yield ["RPUSH", key, {"hex": item.hex()}]
+                case b"hash":
+                    for field, value in connection.hgetall(key).items():
+                        yield ["HSET", key, field.decode(), {"hex": value.hex()}]
+                case b"zset":
+                    for member, score in connection.zrange(key, 0, -1, withscores=True):
+                        yield ["ZADD", key, int(score), member.decode()]
+
+
+async def write_format(folder, service, told):
+    facts = story.every_fact()
+    assert_covers(facts, Fact)
+    answers = []
+    async with wire(service, token=told.player.token) as client:
+        for type_, fields in told.questions:
+            answers.append([type_, fields, await client.ask(type_, **fields)])
+    files = {
+        "facts.txt": hex_lines(facts),
+        "answers.jsonl": json_lines(answers),
+        "download.jsonl": await told.player.download_data(),
+        "sqlite.sql": sqlite_text(service.folder),
+        "people.json": json.dumps(told.people | {"now": service.clock.now()}, indent=2) + "\n",
+    }
+    with RedisProcess(service.folder) as process:
+        async with open_store(service.folder, process.url) as target:
+            await copy_raw(service, target)
+        files["redis.jsonl"] = json_lines(redis_commands(process.url))
+    folder.mkdir()
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    with (folder / "export.jsonl").open("wb") as output:
+        await backup.export(service.store, output, print)
+
+
+async def main(scratch):
+    async with Service(scratch) as service:
+        told = await story.tell(service)
+        if not (folder := HERE / f"format-{FORMAT_VERSION}").exists():
+            await write_format(folder, service, told)
+        if not (file := HERE / f"protocol-{PROTOCOL_VERSION}.txt").exists():
+            file.write_text(protocol_text(await story.events_sent(told)))
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        asyncio.run(main(Path(scratch)))
