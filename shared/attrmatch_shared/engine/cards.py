@@ -23,6 +23,7 @@ _PARTNERS: Final = tuple(
     bytes(sum(-(a // place + b // place) % 3 * place for place in _PLACES) for b in range(81))
     for a in range(81)
 )
+_TO_PARTNERS: Final = tuple(row.ljust(256) for row in _PARTNERS)  # As `bytes.translate` needs.
 
 
 def features(card: Card) -> tuple[int, ...]:
@@ -67,8 +68,9 @@ def find_sets(cards: Sequence[Card]) -> list[Cards]:
 
 def has_set(cards: Sequence[Card]) -> bool:
     """Like `find_sets`, but stops at the first."""
-    present = set(cards)
-    for index, card in enumerate(cards, 1):
-        if not present.isdisjoint(map(_PARTNERS[card].__getitem__, cards[index:])):
+    present = bytes(cards)
+    for card in present:
+        absent_partners = present.translate(_TO_PARTNERS[card]).translate(None, present)
+        if len(absent_partners) < len(present) - 1:  # A card is its own partner.
             return True
     return False

@@ -115,11 +115,12 @@ def _people_racing(race: Race) -> Iterator[SeatId]:
 def _deserted_since(room: Room, race: Race) -> Millis | None:
     """Since when every person who is still racing has been away."""
     since = None
-    for number in _people_racing(race):
-        seat = room.seats[number]
-        if seat.link is not None:
-            return None
-        since = max(since or 0, seat.away_since)
+    for number, run in race.runs.items():
+        if run.kind == "human" and run.status == "racing":
+            seat = room.seats[number]
+            if seat.link is not None:
+                return None
+            since = max(since or 0, seat.away_since)
     return since
 
 

@@ -57,18 +57,24 @@ def judge(draft: Draft, race: Race, trio: Trio, seq: int, delay: Millis) -> None
         draft.add(facts.Moved(trio.seat, Move("miss", trio.at, trio.cards)))
         receipt = Receipt(seq, "miss")
     else:
-        delays = (
-            min(round_trip // 2, MAX_CREDIT)
-            for seat, round_trip in draft.moment.round_trips.items()
-            if seat != trio.seat and race.is_racing(seat)
-        )
-        if contest := race.format.contest(delay, delays):
+        format_ = race.format
+        if format_.shared and (
+            contest := format_.contest(delay, _rivals_delays(draft, race, trio))
+        ):
             bid = Bid(trio, seq, trio.at + contest.window, contest.pause)
             draft.add(facts.Contested(tuple(sorted((*race.bids, bid), key=lambda b: b.trio.at))))
             return
         draft.add(facts.Moved(trio.seat, Move("set", trio.at, trio.cards)))
         receipt = Receipt(seq, "set")
     draft.add(facts.Answered(trio.seat, receipt))
+
+
+def _rivals_delays(draft: Draft, race: Race, trio: Trio) -> list[Millis]:
+    return [
+        min(round_trip // 2, MAX_CREDIT)
+        for seat, round_trip in draft.moment.round_trips.items()
+        if seat != trio.seat and race.is_racing(seat)
+    ]
 
 
 def settle_first_bid(draft: Draft, race: Race) -> None:

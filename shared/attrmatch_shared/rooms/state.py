@@ -85,7 +85,10 @@ class Room(Struct, frozen=True, gc=False):
 
     @property
     def is_occupied(self) -> bool:
-        return any(seat.link for seat in self.seats.values())
+        for seat in self.seats.values():  # noqa: SIM110 - every move asks, and `any` is slower
+            if seat.link is not None:
+                return True
+        return False
 
     def seat_of(self, player: str) -> SeatId | None:
         for seat, person in self.people.items():
