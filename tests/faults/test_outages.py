@@ -88,3 +88,25 @@ async def test_a_redis_that_comes_back_empty_closes_its_rooms_and_takes_new_ones
             await eventually(lambda: all(node.is_ready() for node in cluster.nodes))
             assert await host.create()
         assert not cluster.tracebacks()
+
+
+async def test_nodes_agree_again_after_redis_has_lost_its_last_writes(tmp_path):
+    """As after a power cut, on a Redis that syncs less often than ours, or a failover."""
+    files = tmp_path / "appendonlydir"
+    with Cluster(tmp_path, "redis") as cluster:
+        async with Client(cluster.nodes[0].url) as host, Client(cluster.nodes[1].url) as guest:
+            await guest.join(await host.create())
+            earlier = {file: file.read_bytes() for file in files.iterdir()}
+            await host.configure(mode="puzzle")
+            await guest.until(lambda s: s.room.rules.mode == "puzzle")
+
+            # The guest's node comes back to a log as long as the one it knew, but not the same.
+            with faults.link_cut(cluster, 1):
+                with faults.redis_killed(cluster, 0):
+                    for file, data in earlier.items():
+                        file.write_bytes(data)
+                await host.configure(hints=True)
+            await guest.ready()
+            assert (guest.state.room.rules.mode, guest.state.room.rules.hints) == ("full", True)
+            assert host.state.room.rules == guest.state.room.rules
+        assert not cluster.tracebacks()

@@ -60,6 +60,8 @@ class Node:
         tasks = self.services.tasks
         if tasks:
             await asyncio.wait(tasks, timeout=_DRAIN)
+        if not self.services.health.ok:  # Rooms that give up waiting are no sign of recovery.
+            self.services.health.failed(self, StoreError())
         while running := [task for task in (*self._chores, *tasks) if not task.done()]:
             for task in running:
                 task.cancel()

@@ -92,7 +92,7 @@ class Store(ABC):
 
     @abstractmethod
     async def append(self, change: Change) -> bool:
-        """Make the change, or return False if the log is at another version."""
+        """Make the change, or return False if the log has moved on and must be read first."""
 
     @abstractmethod
     async def read(self, code: str, after: int, key: str) -> Log | None:

@@ -99,13 +99,19 @@ class RedisStore(Store):
             raise UnusableStoreError(f"Cannot use {place}: {cause}") from None
 
     async def append(self, change: Change) -> bool:
+        if change.code in self._bus.in_doubt:
+            return False  # The log may have gone back, and reached this version another way.
         channel = self._bus.prefix + change.code
         head = (change.version, change.kind, change.data, channel, change.news)
         arguments = [*head, *_commands(change.writes)]
         return bool(await _ask(self._append([_LOG + change.code], arguments)))
 
     async def read(self, code: str, after: int, key: str) -> Log | None:
-        reply = await _ask(self._read([_LOG + code, _MAP + key], [after]))
+        doubts = self._bus.in_doubt
+        known = 0 if code in doubts else after
+        reply = await _ask(self._read([_LOG + code, _MAP + key], [known]))
+        if not known:
+            doubts.discard(code)
         if reply is None:
             return None
         version, whole, items, flat = reply

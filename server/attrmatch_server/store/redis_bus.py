@@ -30,6 +30,8 @@ class RedisBus:
         self.prefix = prefix
         self._listeners: dict[str, Listener] = {}
         self._changed: set[str] = set()
+        # Rooms that were loaded when Redis was last lost. It may have come back with less.
+        self.in_doubt: set[str] = set()
         self._outbox: list[tuple[str, bytes]] = []
         self._has_changes = asyncio.Event()
         self._has_mail = asyncio.Event()
@@ -39,6 +41,7 @@ class RedisBus:
         channel = self.prefix + code
         if listener is None:
             self._listeners.pop(channel, None)
+            self.in_doubt.discard(code)
         else:
             self._listeners[channel] = listener
         self._changed.add(channel)
@@ -78,6 +81,7 @@ class RedisBus:
             except* Exception:
                 log.exception("the news connection failed")
             finally:
+                self.in_doubt = {channel.removeprefix(self.prefix) for channel in self._listeners}
                 with suppress(*FAILURES):
                     await pubsub.aclose()
             await asyncio.sleep(_RETRY_AFTER)
