@@ -1,6 +1,7 @@
 """The websocket itself: fragments, pings, closing, and clients that flood or do not read."""
 
 import asyncio
+import random
 import socket
 
 import msgpack
@@ -25,19 +26,35 @@ async def test_a_message_may_come_in_fragments_and_a_byte_at_a_time(serve):
     assert (await raw.event("pong"))["sent"] == 7
 
 
+async def test_messages_are_read_in_order_however_the_stream_is_cut_up(serve):
+    service, dice = await serve(), random.Random(0)
+    for _ in range(20):
+        raw = await service.greeted()
+        paddings = [dice.choice([0, 0, 0, 95, 96, 97, 98, 99, 600]) for _ in range(12)]
+        stream = b"".join(
+            framed(PING | {"sent": n, "pad": "x" * pad}) for n, pad in enumerate(paddings)
+        )
+        while stream:
+            size = dice.choice([1, 5, 28, 28, 56, 131, 2000])
+            raw.writer.write(stream[:size])
+            stream = stream[size:]
+            await asyncio.sleep(0)
+        assert [(await raw.event("pong", "error"))["sent"] for _ in paddings] == list(range(12))
+
+
 async def test_the_largest_message_allowed_is_read(serve):
-    raw = await (await serve(max_message_bytes=100)).greeted()
-    assert (await raw.ask(b"x" * 100, "error"))["code"] == "malformed"
+    raw = await (await serve(max_message_bytes=200)).greeted()
+    assert (await raw.ask(b"x" * 200, "error"))["code"] == "malformed"
     assert await raw.ask(PING, "pong")
 
 
 @pytest.mark.parametrize(
     ("sent", "code"),
     [
-        pytest.param(framed(b"x" * 101), 1009, id="oversize"),
+        pytest.param(framed(b"x" * 201), 1009, id="oversize"),
         pytest.param(b"\x82\xff" + (2**40).to_bytes(8), 1009, id="oversize, only announced"),
         pytest.param(
-            framed(b"x" * 60, fin=False) + framed(b"x" * 60, Opcode.CONT), 1009, id="in fragments"
+            framed(b"x" * 110, fin=False) + framed(b"x" * 110, Opcode.CONT), 1009, id="in fragments"
         ),
         pytest.param(framed(b'{"type": "ping"}', Opcode.TEXT), 1003, id="text"),
         pytest.param(Frame(Opcode.BINARY, b"x").serialize(mask=False), 1002, id="unmasked"),
@@ -48,7 +65,7 @@ async def test_the_largest_message_allowed_is_read(serve):
     ],
 )
 async def test_a_bad_frame_closes_that_socket_with_a_reason(serve, sent, code):
-    service = await serve(max_message_bytes=100)
+    service = await serve(max_message_bytes=200)
     raw, bystander = await service.greeted(), await service.greeted()
     raw.writer.write(sent)
     words = await raw.closing_words()
@@ -101,20 +118,17 @@ async def test_a_burst_is_refused_message_by_message_and_a_flood_ends_the_socket
     [framed(PING), framed(b"", Opcode.PING), framed(b"", Opcode.CONT, fin=False)],
     ids=["messages", "pings", "empty fragments"],
 )
-async def test_a_flood_costs_a_bounded_amount_of_work(serve, unit, monkeypatch):
+async def test_a_flood_is_not_even_read_and_other_rooms_are_served(serve, unit):
     service = await serve()
     (racer,) = await service.room(1)
     await service.start_race(racer)
     flooder = await service.greeted()
-    parsed, parse = [], Frame.parse
-    monkeypatch.setattr(Frame, "parse", lambda *a, **k: parsed.append(1) or parse(*a, **k))
-
-    start = framed(b"", fin=False) if unit[0] == 0 else b""
-    flooder.writer.write(start + unit * 1_000_000)
+    start = framed(b"", fin=False) if unit[0] == Opcode.CONT else b""
+    flooder.writer.write(start + unit * (2**25 // len(unit)))  # More than a kernel will hold.
     assert (await service.claim(racer)).outcome == "set"
-    await eventually(lambda: len(service.ports[0].visits) == 1)
+    with pytest.raises(ConnectionError):
+        await flooder.writer.drain()
     assert service.cut_offs("messages") == 1
-    assert 240 < len(parsed) < 2000  # The flooder's frames, and the racer's few.
 
 
 async def test_a_stalled_reader_is_cut_off_at_its_limit_and_the_room_goes_on(serve):

@@ -1,0 +1,192 @@
+"""`export` and `import`."""
+
+import asyncio
+import json
+import os
+import stat
+from itertools import count
+
+import pytest
+from msgspec.structs import replace
+
+from attrmatch_server.archive import backup, keys
+from attrmatch_server.serving import open_store
+from attrmatch_server.store.base import Put, StoreError
+from attrmatch_shared.engine.timing import MINUTE
+from tests.support.history import live_a_little
+from tests.support.service import Service, eventually
+from tests.support.shelves import contents, damage_log
+
+
+def shelves(folder, redis):
+    """All that is stored but the rooms' logs and deadlines, which an import starts afresh."""
+    stored = contents(folder, redis)
+    return {k: v for k, v in stored.items() if not k.startswith(("log:", "list:deadlines"))}
+
+
+async def what_is_told(client, past):
+    answers = [
+        await client.stats(),
+        await client.history(),
+        await client.replay(past.replay),
+        await client.challenge(past.challenge),
+    ]
+    return [replace(answer, seq=0) for answer in answers]
+
+
+@pytest.fixture
+async def exported(tmp_path, command):
+    file = tmp_path / "export.jsonl"
+    async with Service(tmp_path / "source") as source:
+        await live_a_little(source)
+        await command("export", file, on=source)
+    return file
+
+
+@pytest.mark.parametrize("to_redis", [True, False], ids=["to redis", "to sqlite"])
+async def test_everything_moves_between_running_servers(tmp_path, redis_url, command, to_redis):
+    file, urls = tmp_path / "export.jsonl", (None, redis_url) if to_redis else (redis_url, None)
+    async with Service(tmp_path / "a", urls[0]) as old, Service(tmp_path / "b", urls[1]) as new:
+        past = await live_a_little(old)
+        people = (past.ann, past.bob, past.cat)
+        told = [await what_is_told(each, past) for each in people]
+        report = await command("export", file, on=old)
+        assert "races: 3, challenges: 1" in report.stderr
+        assert not any(each.token in file.read_text() for each in people)
+        assert stat.S_IMODE(file.stat().st_mode) == 0o600
+
+        new.skip(old.clock.skipped)
+        await command("import", file, on=new)
+        assert shelves(new.folder, new.redis) == shelves(old.folder, old.redis)
+        ann, bob, cat = [await new.client(token=each.token) for each in people]
+        assert [await what_is_told(each, past) for each in (ann, bob, cat)] == told
+
+        for before, after in ((past.ann, ann), (past.bob, bob)):
+            await after.join(before.state.room.code, takeover=True)
+            assert after.state.board.cards == before.state.board.cards
+        assert ann.state.runs[1].sets == 1
+        new.skip(3 * MINUTE)
+        await ann.until(lambda s: s.runs[3].sets > 0)  # The bot.
+
+
+async def test_an_import_can_be_interrupted_anywhere_and_repeated(exported, tmp_path, store_url):
+    async with open_store(tmp_path / "whole", None) as store:
+        added, _ = await backup.restore(store, exported)
+
+    async with open_store(tmp_path / "halting", store_url) as store:
+
+        def failing_afterwards(write):
+            async def interrupted(work):
+                if await write(work) is False:  # That room is there already.
+                    return False
+                raise StoreError("interrupted")
+
+            return interrupted
+
+        store.write, store.append = map(failing_afterwards, (store.write, store.append))
+        for attempts in count():
+            assert attempts <= added.total()
+            try:
+                last = await backup.restore(store, exported)
+                break
+            except StoreError:
+                continue
+    assert (attempts, last) == (added.total(), ({}, added.total()))
+    assert contents(tmp_path / "halting", store_url) == contents(tmp_path / "whole", None)
+
+
+async def test_an_old_export_does_not_run_a_finished_race_again(service, tmp_path, command):
+    (host,) = await service.room(1, mode="starter")
+    await service.start_race(host)
+    await command("export", tmp_path / "old.jsonl", on=service)
+    await service.finish(host)
+    await command("rooms", "close", host.state.room.code, on=service)
+    await eventually(lambda: not any(node.rooms for node in service.nodes))
+    before = contents(service.folder, service.redis)
+    await command("import", tmp_path / "old.jsonl", on=service)
+    assert contents(service.folder, service.redis) == before
+
+
+async def test_a_race_that_ends_during_an_export_is_in_it_once(service):
+    (host,) = await service.room(1)
+    await service.start_race(host)
+    items = backup._items(service.store, pytest.fail)
+    assert (await anext(items)).room.live_race
+    await host.end_race()
+    assert not [item async for item in items if isinstance(item, backup.RaceLine)]
+
+
+def changed(lines, kind, change):
+    index = next(n for n, line in enumerate(lines) if json.loads(line)["type"] == kind)
+    item = json.loads(lines[index])
+    change(item)
+    return [*lines[:index], json.dumps(item), *lines[index + 1 :]], index + 1
+
+
+SPOILINGS = {
+    "cannot be read: JSON is malformed": lambda lines: ([*lines[:3], "oops", *lines[3:]], 4),
+    "is not the heading": lambda lines: (["name,time", *lines], 1),
+    "before its end": lambda lines: (lines[:-1], len(lines) - 1),
+    "items, but the file has": lambda lines: ([*lines[:2], *lines[3:]], len(lines) - 1),
+    "comes after the end": lambda lines: (lines * 2, len(lines) + 1),
+    "Upgrade Attribute Match": lambda lines: changed(
+        lines, "attribute-match", lambda heading: heading.update(version=99, novelty=True)
+    ),
+    "do not give its result": lambda lines: changed(
+        lines, "race", lambda race: race["record"]["runs"][0].update(misses=9)
+    ),
+    "is not a player id": lambda lines: changed(lines, "seen", lambda s: s.update(player="*")),
+    "people do not match": lambda lines: changed(
+        lines, "room", lambda r: r["room"]["people"].clear()
+    ),
+}
+
+
+async def test_a_bad_line_is_named_and_nothing_is_written(exported, tmp_path, command):
+    lines = exported.read_text().splitlines()
+    for cause, spoil in SPOILINGS.items():
+        spoiled, number = spoil(lines)
+        exported.write_text("\n".join(spoiled))
+        said = (await command("import", exported, "--data", tmp_path / "new", status=1)).output
+        assert cause in said
+        assert f"line {number}" in said.lower()
+        assert said.endswith("Nothing was imported.\n")
+        assert said.count("\n") == 1
+        assert not (tmp_path / "new").exists()
+
+
+async def test_an_export_survives_windows_and_pipes(exported, tmp_path, command):
+    text = (await command("export", "--data", tmp_path / "source")).stdout
+    await command("import", "-", "--data", tmp_path / "piped", input=text)
+    for encoding in ("utf-8-sig", "utf-16"):
+        exported.write_text(text + "\n", encoding, newline="\r\n")
+        await command("import", exported, "--data", tmp_path / encoding)
+        assert contents(tmp_path / encoding, None) == contents(tmp_path / "piped", None)
+
+    os.mkfifo(pipe := tmp_path / "pipe")
+    exporting = command("export", pipe, "--data", tmp_path / "source")
+    assert (await asyncio.gather(asyncio.to_thread(pipe.read_text), exporting))[0] == text
+    assert pipe.is_fifo()
+
+
+async def test_a_failed_export_keeps_the_last_good_one(exported, tmp_path, store_url, command):
+    before = (exported.read_bytes(), set(tmp_path.iterdir()))
+    unused = Service(tmp_path / "unused", store_url)
+    assert "There is no data in" in (await command("export", exported, on=unused, status=1)).output
+    assert (exported.read_bytes(), set(tmp_path.iterdir())) == before
+    said = await command("export", tmp_path / "no/file", "--data", tmp_path / "source", status=1)
+    assert said.output == f"Error: Cannot write {tmp_path}/no/file: No such file or directory.\n"
+
+
+async def test_what_is_damaged_is_named_and_the_rest_is_exported(service, tmp_path, command):
+    past = await live_a_little(service)
+    code = past.ann.state.room.code
+    await service.store.write([Put(keys.RACE + past.replay, keys.RECORD, b"\xc1")])
+    await service.store.write([Put(keys.CHALLENGE + past.challenge, keys.INFO, b"\xc1")])
+    for client in (past.ann, past.bob, past.cat):
+        await client.close()
+    await service.stop()
+    damage_log(service.folder, service.redis, code)
+    said = (await command("export", tmp_path / "rest.jsonl", on=service)).stderr
+    assert all(each in said for each in (code, past.replay, past.challenge, "races: 2"))
+    await command("import", tmp_path / "rest.jsonl", "--data", tmp_path / "new")

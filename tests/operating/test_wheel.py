@@ -1,0 +1,71 @@
+"""The wheel, built from just the files that the Dockerfile copies, and installed elsewhere."""
+
+import asyncio
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from attrmatch_client import Client
+from tests.support.processes import ROOT, ServerProcess
+from tests.support.raw import fetch
+
+BUILT = shutil.ignore_patterns("node_modules", "static", "__pycache__", "*.gen.ts")
+
+pytestmark = pytest.mark.timeout(600)
+
+
+def python(*words):
+    ended = subprocess.run([sys.executable, "-m", *words], capture_output=True, text=True)
+    assert ended.returncode == 0, ended.stdout + ended.stderr
+
+
+@pytest.fixture
+def installed(tmp_path):
+    source, home = tmp_path / "source", tmp_path / "home"
+    source.mkdir()
+    for line in re.findall(r"^COPY (?!--)(.+) \S+$", (ROOT / "Dockerfile").read_text(), re.M):
+        for name in line.split():
+            if (ROOT / name).is_dir():
+                shutil.copytree(ROOT / name, source / name, ignore=BUILT)
+            else:
+                shutil.copy(ROOT / name, source)
+    python("build", "--wheel", "--no-isolation", "--outdir", tmp_path, source)
+    shutil.rmtree(source)
+    (wheel,) = tmp_path.glob("*.whl")
+    python("venv", "--without-pip", home)
+    quickly = ("--no-compile", "--disable-pip-version-check", "-c", ROOT / "constraints.txt")
+    python("pip", "--python", home / "bin/python", "install", *quickly, wheel)
+    return wheel, home / "bin/attribute-match"
+
+
+async def test_the_wheel_holds_the_client_and_runs_a_race(installed, tmp_path):
+    wheel, program = installed
+    with zipfile.ZipFile(wheel) as archive:
+        names = archive.namelist()
+    packages = {name.split("/")[0] for name in names if ".dist-info/" not in name}
+    assert packages == {"attrmatch_client", "attrmatch_server", "attrmatch_shared"}
+    assert all(f"{package}/py.typed" in names for package in packages)
+
+    async def race(client):
+        await client.until(lambda s: s.racing)
+        while client.state.racing:
+            await client.claim(client.state.sets()[0])
+        await client.until(lambda s: s.over)
+
+    with ServerProcess(tmp_path, program=[program], variables={"PYTHONPATH": ""}) as server:
+        page = (await fetch(server.url, "/")).body.decode()
+        linked = re.findall(r'(?:src|href)="(/assets/[^"]+|/icon.svg)"', page)
+        assert any(path.startswith("/assets/main-") for path in linked)
+        assert {(await fetch(server.url, path)).status for path in linked} == {200}
+
+        async with Client(server.url) as host, Client(server.url) as guest:
+            await guest.join(await host.create())
+            await host.configure(mode="puzzle")
+            await host.start()
+            await asyncio.gather(race(host), race(guest))
+            assert [run.sets for run in guest.state.runs.values()] == [6, 6]
+        assert server.stop() == 0

@@ -1,0 +1,34 @@
+"""A service with one of everything in it."""
+
+from types import SimpleNamespace
+
+
+async def live_a_little(service):
+    """Finished races, a solo round and a challenge, and a room in mid-race with a bot."""
+    ann, bob = await service.room(mode="starter")
+    await ann.rename("Ann Ünal 🙂")
+    await bob.rename('Bob "B", Jr')
+    await service.start_race(ann, bob)
+    await service.finish(ann)
+    await service.finish(bob)
+    await ann.until(lambda s: s.over)
+    replay, deal = ann.state.race.replay, ann.state.race.deal
+    challenge = (await ann.make_challenge(replay)).id
+
+    cat = await service.client()
+    await cat.take_challenge(challenge, name="Cat")
+    service.skip(3000)
+    await cat.until(lambda s: s.racing)
+    await service.finish(cat)
+    service.skip(1000)
+    await cat.until(lambda s: s.over)
+    await cat.solo(day="today", name="Cat")
+    await service.finish(cat)
+    service.skip(1000)
+    await cat.until(lambda s: s.over)
+
+    await ann.add_bot("easy")
+    await ann.configure(deal=deal, public=True)
+    await service.start_race(ann, bob)
+    await service.claim(ann)
+    return SimpleNamespace(ann=ann, bob=bob, cat=cat, replay=replay, challenge=challenge)
