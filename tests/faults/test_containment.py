@@ -7,12 +7,13 @@ import weakref
 import pytest
 import redis
 
-from attrmatch_client import Refused
+from attrmatch_client import Client, Refused
 from attrmatch_server.archive import keys, races
 from attrmatch_server.live import room as live_room
 from attrmatch_server.store.redis import PREFIX
-from attrmatch_shared.engine.timing import DAY, MINUTE
+from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE
 from attrmatch_shared.rooms.inputs import Shut
+from tests.support.processes import ServerProcess
 from tests.support.service import Service, eventually
 from tests.support.shelves import contents, damage_log
 
@@ -89,20 +90,24 @@ async def test_the_sweep_goes_on_after_an_unforeseen_error(tmp_path, caplog, mon
         await eventually(lambda: f"log:{code}" not in contents(tmp_path, None))
 
 
-async def test_a_race_ends_with_nobody_there_even_across_a_restart(service):
-    host, guest = await service.room(mode="starter")
-    await service.start_race(host, guest)
-    await service.claim(host)
-    await host.close()
-    await guest.close()
-    await service.stop()
-    await service.start()
+async def test_a_race_ends_though_its_node_died_and_nobody_came_back(tmp_path, store_url):
+    with ServerProcess(tmp_path, *(("--redis", store_url) if store_url else ())) as doomed:
+        async with Client(doomed.url, reconnect_for=0) as host:
+            await host.create()
+            await host.start()
+            doomed.kill()
 
-    service.skip(11 * MINUTE)
-    await eventually(lambda: "list:races" in contents(service.folder, service.redis))
-    ((replay, _),) = await service.store.page(keys.RACES, 0, 10)
-    record = (await races.need(service.store, replay)).record
-    assert (record.end_reason, len(record.runs[0].times)) == ("abandoned", 1)
+    async with Service(doomed.data, store_url) as service:
+        alive = {node.services.health.node for node in service.nodes}
+        await eventually(lambda: all(node.services.health.nodes == alive for node in service.nodes))
+        while "list:races" not in contents(service.folder, store_url):
+            service.skip(MINUTE)
+            await service.nodes[0].sweep()
+            await eventually(lambda: not any(node.rooms for node in service.nodes))
+        ((replay, _),) = await service.store.page(keys.RACES, 0, 10)
+        record = (await races.need(service.store, replay)).record
+        assert record.end_reason == "abandoned"
+        assert record.ended_at - record.started_at < HOUR  # Long before the room would expire.
 
 
 async def churn(service):
