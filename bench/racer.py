@@ -94,7 +94,7 @@ class Racer(Socket, ABC):
         self._seated.set()
 
     def saw(self, table: Table) -> None:
-        if table.seat != self.seat:
+        if table.seat != self.seat or table == self._table:
             return
         self._table = table
         if self.due is None and table.step == 0:

@@ -60,7 +60,7 @@ def _scaling(
 ) -> list[Finding]:
     growths = {
         "rooms": (rooms, base),
-        "racers per room": (racers, base),
+        "racers per room": (racers, rooms),
         "stored races": (more_stored, some_stored),
     }
     costs = {
@@ -106,6 +106,7 @@ def _with_stored_races(total: int) -> Iterator[Service]:
 
 _BUSY: Final = Load(rooms=1000, racers=4, rate=2000, seconds=20)
 _HALF: Final = Load(rooms=500, racers=4, rate=1000, seconds=20)
+_QUARTER: Final = Load(rooms=250, racers=4, rate=500, seconds=20)
 _SMALL: Final = Load(rooms=100, racers=4, rate=200, seconds=15)
 
 ROWS: Final = {
@@ -145,10 +146,10 @@ ROWS: Final = {
         _scaling,
     ),
     "redis": Row(
-        "500 rooms of 4 on Redis, with one node and with two",
+        "250 rooms of 4 on Redis, with one node and with two",
         {
-            "Redis, one node": Case(partial(servers.on_redis, 1), _HALF),
-            "Redis, two nodes": Case(partial(servers.on_redis, 2), _HALF),
+            "Redis, one node": Case(partial(servers.on_redis, 1), _QUARTER),
+            "Redis, two nodes": Case(partial(servers.on_redis, 2), _QUARTER),
         },
         _redis,
     ),

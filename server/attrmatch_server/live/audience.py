@@ -12,19 +12,21 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from attrmatch_shared.engine.race import Run
 from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.protocol.errors import Close
 from attrmatch_shared.protocol.events import Done, Ejected, Event
 from attrmatch_shared.protocol.requests import Follow
-from attrmatch_shared.rooms.news import News, RunViews, Scene, Viewpoint
+from attrmatch_shared.rooms.news import News, RunViews, Scene, Viewpoint, own_news
 from attrmatch_shared.rooms.state import Link, Room
 
 from .bulletin import Bulletin
 from .peer import Peer, frame
 
 _FEW: Final = 8
-_SLICE: Final = 64  # Viewers told between chances for other work.
-_REST: Final = 0.06
+# Seconds of telling between chances for other work. The writes that follow take a few times that.
+_SLICE: Final = 0.0001
+_REST: Final = 0.05
 _REST_PER_RACER: Final = 0.012
 _LONGEST_REST: Final = 1.0
 
@@ -35,7 +37,7 @@ _LEFT: Final = Ejected("removed", "You no longer have a seat in this room.")
 
 
 class Viewer:
-    __slots__ = ("awaited", "link", "on_ejected", "peer", "player", "told", "viewpoint")
+    __slots__ = ("awaited", "link", "on_ejected", "peer", "player", "run_told", "told", "viewpoint")
 
     def __init__(self, peer: Peer, player: str, link: Link, on_ejected: Callable[[], None]) -> None:
         self.peer = peer
@@ -44,6 +46,7 @@ class Viewer:
         self.on_ejected = on_ejected
         self.viewpoint = Viewpoint()
         self.told: Scene | None = None
+        self.run_told: Run | None = None  # Their own run, if told of it ahead of a round.
         self.awaited: tuple[int, ...] = ()  # Commands that are stored but not yet answered.
 
 
@@ -141,8 +144,18 @@ class Audience:
         viewer.awaited = tuple(still_awaited)
         if not still_awaited:
             self._awaiting.discard(viewer)
-        if answers:
+        if answers and (len(self.seated) <= _FEW or not self._tell_own(viewer, answers)):
             self._tell(viewer, answers)
+
+    def _tell_own(self, viewer: Viewer, then: bytes) -> bool:
+        """Tell a racer in a crowd only of their own move, so that they stay in step with it."""
+        room, seat = self.scene.room, self.seated[viewer]
+        events = own_news(viewer.told.room, room, seat) if viewer.told else None
+        if events is None or room.race is None:
+            return False
+        viewer.run_told = room.race.runs[seat]
+        viewer.peer.send(b"".join(map(frame, events)) + then)
+        return True
 
     def _tell_all(self, viewers: Iterable[Viewer]) -> None:
         for viewer in list(viewers):
@@ -154,7 +167,10 @@ class Audience:
         if bulletin is None:
             news = News(viewer.told, self.scene, self._run_views)
             bulletin = self._bulletins[id(viewer.told)] = Bulletin(news)
-        if viewer.viewpoint.seat in bulletin.bystanders:
+        seat, race = viewer.viewpoint.seat, self.scene.room.race
+        if seat in bulletin.bystanders or (
+            race and seat in bulletin.movers and race.runs[seat] is viewer.run_told
+        ):
             data = bulletin.progress
         else:
             data, viewer.viewpoint = bulletin.tell(viewer.viewpoint)
@@ -168,21 +184,33 @@ class Audience:
         try:
             while True:
                 await asyncio.sleep(_REST)
-                behind = [viewer for viewer in self.everyone() if viewer.told is not self.scene]
-                if not behind:
-                    return
                 race = self.scene.room.live_race
                 if race is not None and time.monotonic() < racers_due:
-                    behind = [each for each in behind if not race.is_racing(each.viewpoint.seat)]
+                    racing = {seat for seat, run in race.runs.items() if run.status == "racing"}
+                    watchers = [each for each, seat in self.seated.items() if seat not in racing]
+                    behind = self._behind([*watchers, *self.spectators])
                 else:
+                    behind = self._behind(self.everyone())
+                    if not behind:
+                        return
                     rest = min(_REST_PER_RACER * len(self.seated), _LONGEST_REST)
                     racers_due = time.monotonic() + rest
-                for start in range(0, len(behind), _SLICE):
-                    viewers = behind[start : start + _SLICE]
-                    self._tell_all(v for v in viewers if v in self.spectators or v in self.seated)
-                    await asyncio.sleep(0)
+                await self._tell_in_slices(behind)
         finally:
             self._rounds = None
+
+    def _behind(self, viewers: Iterable[Viewer]) -> list[Viewer]:
+        scene = self.scene
+        return [viewer for viewer in viewers if viewer.told is not scene]
+
+    async def _tell_in_slices(self, viewers: list[Viewer]) -> None:
+        until = time.perf_counter() + _SLICE
+        for viewer in viewers:
+            if viewer in self.spectators or viewer in self.seated:
+                self._tell(viewer)
+            if time.perf_counter() > until:
+                await asyncio.sleep(0)
+                until = time.perf_counter() + _SLICE
 
 
 def _cannot_wait(old: Room, new: Room) -> bool:

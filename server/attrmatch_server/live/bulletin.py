@@ -7,13 +7,13 @@ from .peer import frame
 
 
 class Bulletin:
-    __slots__ = ("_frames", "_news", "_tellings", "bystanders", "progress")
+    __slots__ = ("_frames", "_news", "_tellings", "bystanders", "movers", "progress")
 
     def __init__(self, news: News) -> None:
         self._news = news
         self._frames: dict[int, tuple[Event, bytes]] = {}  # By id. Holding an event keeps it so.
         self._tellings: dict[Viewpoint, tuple[bytes, Viewpoint]] = {}
-        self.bystanders = news.bystanders
+        self.bystanders, self.movers = news.bystanders, news.movers
         self.progress = self._encode(news.progress)
 
     def tell(self, viewpoint: Viewpoint) -> tuple[bytes, Viewpoint]:

@@ -48,19 +48,19 @@ RunViews: TypeAlias = dict[SeatId, tuple[Run, RunView]]
 class News:
     """The way from `before` to `after`. Each event is built once, however many are told.
 
-    Most news is of moves and nothing else. Then `bystanders` are the racers who made none of them,
-    and `progress` is all that they need be told.
+    Most news is of moves and nothing else. Of those still racing, `movers` then need their own
+    board and `progress`, and `bystanders` need `progress` alone.
     """
 
     __slots__ = (
         "_boards",
         "_leaders",
-        "_movers",
         "_overviews",
         "_run_views",
         "after",
         "before",
         "bystanders",
+        "movers",
         "progress",
     )
 
@@ -71,11 +71,13 @@ class News:
         self._overviews: dict[tuple[bool, bool], list[Event]] = {}
         self._boards: dict[SeatId, Board] = {}
         self._leaders: list[SeatId] | None = None
-        self._movers: set[SeatId] = set()
+        self.movers: set[SeatId] = set()
         self.bystanders: set[SeatId] = set()
         self.progress: list[Event] = []
-        was, race = before and before.room.race, after.room.race
-        if before and was and race and _only_moves(before, was, after, race):
+        if before is None or before.reaction_count != after.reaction_count:
+            return
+        was, race = before.room.race, after.room.race
+        if was and race and _same_counts(before, after) and _only_moves(before.room, after.room):
             self._sort_racers(was, race)
 
     def _sort_racers(self, was: Race, race: Race) -> None:
@@ -85,7 +87,7 @@ class News:
             if moved:
                 changed.append(self._run_view(race, run))
             if run.status == "racing":
-                (self._movers if moved else self.bystanders).add(seat)
+                (self.movers if moved else self.bystanders).add(seat)
         if changed:
             self.progress = [Update(runs=tuple(changed))]
         self._overviews[False, False] = self.progress
@@ -94,7 +96,7 @@ class News:
         before, room, seat = self.before, self.after.room, viewpoint.seat
         if seat in self.bystanders:
             return self.progress, viewpoint
-        if seat in self._movers and room.race:
+        if seat in self.movers and room.race:
             return [*self.progress, Board(views.board_view(room.race, seat, own=True))], viewpoint
         sight = views.sight_of(room, seat)
         blind = sight == "nothing"
@@ -133,7 +135,7 @@ class News:
         old = before.room
         race = _changed_race(old, room, blind)
         runs = () if blind else self._changed_runs(old.race, room.race)
-        if race is None and _same_lobby(before, after):
+        if race is None and _same_lobby(old, room) and _same_counts(before, after):
             update = Update(runs=runs)
         else:
             view = views.room_view(room, after.watching)
@@ -208,28 +210,39 @@ class News:
 _NO_UPDATE = Update()
 
 
-def _only_moves(before: Scene, was: Race, after: Scene, race: Race) -> bool:
-    """Whether racers at tables of their own have moved, at most, in a race that is running."""
+def own_news(old: Room, new: Room, seat: SeatId) -> list[Event] | None:
+    """A racer's own run and board, if the rest is only rivals' progress and so can wait."""
+    was, race = old.race, new.race
+    if not (was and race and race.is_racing(seat) and _only_moves(old, new)):
+        return None
+    run = views.run_view(race.runs[seat], race.fixture.rules)
+    return [Update(runs=(run,)), Board(views.board_view(race, seat, own=True))]
+
+
+def _only_moves(old: Room, new: Room) -> bool:
+    """Whether nothing has changed but the runs of a race in which each has their own table."""
+    race = new.race
     return (
-        was.dealt
+        race is not None
+        and race.dealt
         and race.ended_at is None
         and not race.format.shared
-        and before.reaction_count == after.reaction_count
-        and _same_lobby(before, after)
-        and _changed_race(before.room, after.room, blind=False) is None
+        and _same_lobby(old, new)
+        and _changed_race(old, new, blind=False) is None
     )
 
 
-def _same_lobby(before: Scene, after: Scene) -> bool:
-    old, new = before.room, after.room
+def _same_lobby(old: Room, new: Room) -> bool:
     return (
         old.seats is new.seats
         and old.people is new.people
         and old.settings is new.settings
         and old.host == new.host
-        and before.round_trips is after.round_trips
-        and before.watching == after.watching
     )
+
+
+def _same_counts(before: Scene, after: Scene) -> bool:
+    return before.round_trips is after.round_trips and before.watching == after.watching
 
 
 def _changed_race(old: Room, new: Room, blind: bool) -> RaceView | None:
@@ -256,4 +269,5 @@ def _picks_on(scene: Scene, race: Race, seat: SeatId) -> Cards:
 
 
 def _interest(run: Run) -> tuple[bool, tuple[int, ...]]:
-    return run.status != "racing", standing(run)
+    # Not misses or hints, or a table would be swapped out just as its racer misses.
+    return run.status != "racing", standing(run)[:3]
