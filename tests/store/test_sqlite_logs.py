@@ -1,0 +1,95 @@
+"""The split of a room's log between two tables must never show."""
+
+import random
+import shutil
+import sqlite3
+from asyncio import gather
+from contextlib import closing
+
+import pytest
+
+from attrmatch_server.serving import open_store
+from attrmatch_server.store import sqlite_logs
+from attrmatch_server.store.base import Change, Put, StoreError
+from attrmatch_server.store.sqlite_file import FILE_NAME
+
+CODES = "ABCDEF"
+
+
+@pytest.fixture(autouse=True)
+def short_tail(monkeypatch):
+    monkeypatch.setattr(sqlite_logs, "TAIL_ROWS", 12)
+    monkeypatch.setattr(sqlite_logs, "_TRIMMED_AT_ONCE", 3)
+
+
+class Model:
+    """Random changes, and the logs that they should leave."""
+
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.logs = {code: [] for code in CODES}
+
+    def version(self, code):
+        return self.logs[code][-1][0] if self.logs[code] else 0
+
+    def change(self):
+        (code,) = self.random.choices(CODES, [16, 8, 4, 2, 1, 1])
+        version, data = self.version(code), self.random.randbytes(8)
+        (kind,) = self.random.choices(["entry", "checkpoint", "close"], [20, 1, 1])
+        kind = kind if version else "checkpoint"
+        kept = self.logs[code] if kind == "entry" else []
+        self.logs[code] = [] if kind == "close" else [*kept, (version + 1, data)]
+        return Change(code, version, kind, data)
+
+    async def check(self, store):
+        for code, rows in self.logs.items():
+            whole = await store.read(code, 0, "")
+            if not rows:
+                assert whole is None
+                continue
+            assert whole.version == self.version(code)
+            assert [whole.checkpoint, *whole.entries] == [data for _, data in rows]
+            after = self.random.choice(rows)[0]
+            rest = await store.read(code, after, "")
+            assert (rest.checkpoint, rest.entries) == (None, [d for v, d in rows if v > after])
+
+
+def rows_in_tail(folder):
+    with closing(sqlite3.connect(folder / FILE_NAME)) as database:
+        return database.execute("SELECT count(*) FROM tail").fetchone()[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_logs_read_the_same_through_trims_failures_and_other_writers(tmp_path, seed):
+    model = Model(seed)
+    async with (
+        open_store(tmp_path, None, serving=True) as server,
+        open_store(tmp_path, None) as tool,
+    ):
+        for _ in range(150):
+            luck = model.random.random()
+            if luck < 0.05 and (version := model.version("A")):
+                with pytest.raises(StoreError):
+                    await server.append(Change("A", version, "entry", b"", [Put("k", "f", None)]))
+            writer = tool if luck > 0.95 else server
+            changes = [model.change() for _ in range(model.random.randint(1, 5))]
+            assert all(await gather(*map(writer.append, changes)))
+            assert not await server.append(Change("A", model.version("A") + 1, "entry", b""))
+            await model.check(server)
+            await model.check(tool)
+            assert rows_in_tail(tmp_path) < 15
+    assert rows_in_tail(tmp_path) == 0
+
+
+async def test_entries_left_in_the_tail_by_a_crash_are_kept(tmp_path):
+    model = Model(0)
+    async with open_store(tmp_path / "live", None, serving=True) as server:
+        await gather(*(server.append(model.change()) for _ in range(60)))
+        await server.append(model.change())
+        shutil.copytree(tmp_path / "live", tmp_path / "crashed")
+    assert rows_in_tail(tmp_path / "crashed") > 0
+
+    async with open_store(tmp_path / "crashed", None, serving=True) as server:
+        await model.check(server)
+        assert await server.append(model.change())
+        await model.check(server)
