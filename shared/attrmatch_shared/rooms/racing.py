@@ -56,14 +56,12 @@ def judge(draft: Draft, race: Race, trio: Trio, seq: int, delay: Millis) -> None
     elif not is_set(trio.cards):
         draft.add(facts.Moved(trio.seat, Move("miss", trio.at, trio.cards)))
         receipt = Receipt(seq, "miss")
+    elif race.format.shared:
+        contest = race.format.contest(delay, _rivals_delays(draft, race, trio))
+        bid = Bid(trio, seq, trio.at + contest.window, contest.pause)
+        draft.add(facts.Contested(tuple(sorted((*race.bids, bid), key=lambda b: b.trio.at))))
+        return
     else:
-        format_ = race.format
-        if format_.shared and (
-            contest := format_.contest(delay, _rivals_delays(draft, race, trio))
-        ):
-            bid = Bid(trio, seq, trio.at + contest.window, contest.pause)
-            draft.add(facts.Contested(tuple(sorted((*race.bids, bid), key=lambda b: b.trio.at))))
-            return
         draft.add(facts.Moved(trio.seat, Move("set", trio.at, trio.cards)))
         receipt = Receipt(seq, "set")
     draft.add(facts.Answered(trio.seat, receipt))

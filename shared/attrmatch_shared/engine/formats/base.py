@@ -61,6 +61,6 @@ class Format(ABC):
         """Whether the set just taken ends the race for everyone."""
         return False
 
-    def contest(self, delay: Millis, delays: Iterable[Millis]) -> Contest | None:
-        """How a claim from a racer `delay` away waits. None judges it at once."""
-        return None
+    def contest(self, delay: Millis, delays: Iterable[Millis]) -> Contest:
+        """On a shared table, how a claim from a racer `delay` away waits for rivals' claims."""
+        return Contest(window=0, pause=0)
