@@ -1,13 +1,16 @@
 """Playing in a real Chromium as a person would: by what is on the screen, and its names."""
 
+import json
 import os
 import re
 import shutil
+from contextlib import AsyncExitStack
 from itertools import combinations
 
 from playwright.async_api import expect
 
 from attrmatch_client import card_name, is_set
+from attrmatch_shared.engine.timing import COUNTDOWN
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -17,6 +20,17 @@ PLAIN_HOST = "classroom.test"
 
 _CARDS = {card_name(card): card for card in range(81)}
 _CARDS |= {card_name(card).replace(" solid", ""): card for card in range(27)}
+
+_CENTRES = """() => {
+    const cards = NAMES.map(name => document.querySelector(
+        `button[aria-label='${name}'], button[aria-label='${name}, hint']`))
+    if (!cards.every(Boolean)) return
+    const slides = each => 'translate' in each.effect.getKeyframes()[0]
+    if (document.getAnimations().some(each => each.effect.target.matches('.card') && slides(each)))
+        return
+    const boxes = cards.map(card => card.getBoundingClientRect())
+    return boxes.map(box => [box.x + box.width / 2, box.y + box.height / 2])
+}"""
 
 expect.set_options(timeout=20_000)
 
@@ -66,61 +80,136 @@ class Player:
         await self.by("combobox", setting).select_option(label=label)
 
     async def settled(self):
-        """The names of the cards in slot order, once all are face up and none is on its way."""
+        """The names of the cards in slot order, once all are face up and no more are coming."""
         await expect(self.cards.first).to_be_visible()
-        await expect(self.page.locator(".table.scanning, .cooling, .card:not(.up)")).to_have_count(0)
-        names = await self.cards.evaluate_all("cards => cards.map(card => card.ariaLabel)")
-        return [name.removesuffix(", hint") for name in names]
-
-    async def next_set(self):
-        while not (sets := [each for each in trios(await self.settled()) if each not in self.found]):
-            await expect(self.status).to_contain_text("really is no set")
-        return sets[0]
+        return await self.next_table()
 
     async def tap(self, *names):
-        for name in names:
-            await self.card(name).click()
-
-    async def sets(self):
-        return int((await self.counter.inner_text()).split()[0])
+        """Click with the real mouse. Far quicker than locators, which a whole game would feel."""
+        for x, y in await self.wait_until(_CENTRES.replace("NAMES", json.dumps(names))):
+            await self.page.mouse.click(x, y)
 
     async def take_set(self):
-        trio, before = await self.next_set(), await self.sets()
+        trio = self._unclaimed(await self.settled())
         await self.tap(*trio)
         self.found.append(trio)
-        return before + 1
+        return trio
 
     async def miss(self):
         trio = trios(await self.settled(), sets=False)[0]
         await self.tap(*trio)
         return trio
 
+    async def next_table(self):
+        """Like `settled`, but None if the table goes instead. One look at the page decides."""
+        while True:
+            labels = await self.wait_until(
+                """() => {
+                    const table = document.querySelector('[aria-label=Table]')
+                    if (!table) return []
+                    if (table.querySelector('.card:not(.up)') || table.matches('.cooling')) return
+                    return [...table.querySelectorAll('.card')].map(card => card.ariaLabel)
+                }"""
+            )
+            names = [label.removesuffix(", hint") for label in labels]
+            if not names or trios(names):
+                return names or None
+
     async def play_out(self):
         """Take sets until there is no table to play on."""
-        self.found = []
         await expect(self.cards.first).to_be_visible()
-        # One look at the page decides, so the table cannot go between two questions.
-        look = """() => {
-            const table = document.querySelector('[aria-label=Table]')
-            if (!table) return 'over'
-            if (table.querySelector('.card:not(.up)') || table.matches('.cooling')) return false
-            return [...table.querySelectorAll('.card')].map(card => card.ariaLabel)
-        }"""
-        while (names := await self._poll(look)) != "over":
-            names = [name.removesuffix(", hint") for name in names]
-            if trio := next((each for each in trios(names) if each not in self.found), None):
+        while names := await self.next_table():
+            if trio := self._unclaimed(names):
                 await self.tap(*trio)
                 self.found.append(trio)
         self.found = []
 
-    async def _poll(self, look):
+    def _unclaimed(self, names):
+        return next((each for each in trios(names) if each not in self.found), None)
+
+    async def wait_until(self, look):
         # Not `wait_for_function`, which evaluates text in the page and so breaks its policy.
-        frame = "new Promise(requestAnimationFrame)"
-        script = f"async () => {{ for (;;) {{ await {frame}; const seen = ({look})(); if (seen) return seen }} }}"
-        return await self.page.evaluate(script)
+        return await self.page.evaluate(
+            f"""async () => {{
+                for (const start = performance.now(); performance.now() - start < 20000; ) {{
+                    await new Promise(requestAnimationFrame)
+                    const seen = ({look})()
+                    if (seen) return seen
+                }}
+                throw new Error('gave up waiting')
+            }}"""
+        )
 
     async def open_room(self):
         """From the first screen to a new room's lobby. Returns its code."""
         await self.press("Race a friend")
         await expect(self.page).to_have_url(re.compile(r"/r/\w{5}$"))
         return self.page.url[-5:]
+
+    async def overflows(self):
+        """Whether the page is wider than its window."""
+        return await self.page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+class Site:
+    """A server, and the browser pages opened on it."""
+
+    def __init__(self, browser, service):
+        self.service = service
+        self.url = service.urls[0]
+        self.faults = []
+        self._browser = browser
+        self._pages = []
+        self._contexts = AsyncExitStack()
+
+    async def __aenter__(self):
+        return self
+
+    async def __aexit__(self, *_):
+        await self._contexts.aclose()
+
+    async def browser(self, device=DESKTOP, **options):
+        """A browser profile of its own, and so another player."""
+        context = await self._browser.new_context(**device, **options)
+        return await self._contexts.enter_async_context(context)
+
+    async def open(self, address="/", device=DESKTOP, *, within=None, script=None, **options):
+        page = await (within or await self.browser(device, **options)).new_page()
+        page.on("pageerror", lambda error: self.faults.append(error.stack))
+        page.on("console", lambda line: "Security Policy" in line.text and self.faults.append(line))
+        page.on("request", self._check_host)
+        self._pages.append(page)
+        if script:
+            await page.add_init_script(script)
+        await page.goto(self.url + address if address.startswith("/") else address)
+        return Player(page)
+
+    def _check_host(self, request):
+        if not re.match(rf"(blob:)?http://(127\.0\.0\.1|{PLAIN_HOST}):", request.url):
+            self.faults.append(request.url)
+
+    async def skip(self, milliseconds):
+        """Let the server's time pass. To a page that is like waking from sleep."""
+        self.service.skip(milliseconds)
+        for page in self._pages:
+            if not page.is_closed():
+                await page.evaluate("dispatchEvent(new Event('pageshow'))")
+
+    async def room_with(self, rivals=1, device=DESKTOP, *, name="Ada", **settings):
+        """A page seated in a room that Python clients host and race in. Returns it, then them."""
+        clients = await self.service.room(rivals, **settings)
+        host = clients[0]
+        await host.rename(name)
+        player = await self.open(f"/r/{host.state.room.code}", device)
+        await expect(player.by("textbox", "Your name")).to_be_visible()
+        return player, *clients
+
+    async def start(self, host, *guests):
+        """Have a Python client start its race, and skip the countdown."""
+        await self.service.start_race(host, *guests)
+        await self.skip(0)
+
+    async def start_from(self, player, button="Start race"):
+        await player.press(button)
+        await expect(player.page.locator(".countdown b")).to_be_visible()
+        await self.skip(COUNTDOWN)

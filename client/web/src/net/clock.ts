@@ -1,5 +1,7 @@
 // The server's clock, estimated from pings. The device's own date is never used.
 
+import { signal } from "@preact/signals";
+
 interface Reading {
   offset: number;
   roundTrip: number;
@@ -7,10 +9,11 @@ interface Reading {
 
 const READINGS_KEPT = 8;
 let readings: Reading[] = [];
-let best: Reading = { offset: 0, roundTrip: 0 };
+// A signal, so that whatever was drawn or scheduled from the time follows a correction.
+const best = signal<Reading>({ offset: 0, roundTrip: 0 });
 
-export const serverNow = () => performance.now() + best.offset;
-export const roundTrip = () => best.roundTrip;
+export const serverNow = () => performance.now() + best.value.offset;
+export const roundTrip = () => best.value.roundTrip;
 
 /** The quickest exchange leaves the least doubt about when the server read its clock. */
 export function takeReading(sentAt: number, serverTime: number) {
@@ -21,5 +24,5 @@ export function takeReading(sentAt: number, serverTime: number) {
     (old) => Math.abs(old.offset - reading.offset) <= (old.roundTrip + took) / 2 + 5,
   );
   readings = [...agreeing, reading].slice(-READINGS_KEPT);
-  best = readings.reduce((a, b) => (b.roundTrip <= a.roundTrip ? b : a));
+  best.value = readings.reduce((a, b) => (b.roundTrip <= a.roundTrip ? b : a));
 }

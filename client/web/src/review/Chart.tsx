@@ -4,7 +4,7 @@ import { clockTime, count } from "../app/words";
 import type { RunView } from "../protocol.gen";
 import { leads, ranked } from "./order";
 
-const [LEFT, RIGHT, TOP, BOTTOM] = [22, 238, 10, 132];
+const [LEFT, RIGHT, TOP, BOTTOM] = [22, 232, 10, 132];
 const LINES = 5;
 const LABEL_GAP = 12;
 const LABEL_LENGTH = 13;

@@ -31,7 +31,7 @@ export function Review({ replay }: { replay: Replay }) {
         {runs.length > 1 && (
           <p class="muted">
             {changes.length
-              ? `The lead changed ${count(changes.length, "time")}: `
+              ? `${count(changes.length, "lead change")}: `
               : "The lead never changed."}
             {changes.length > LEADS_LISTED && "… "}
             {changes

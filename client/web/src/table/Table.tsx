@@ -118,7 +118,7 @@ export function Table(props: Props) {
             {...handlers(slot)}
           >
             {face}
-            {keysInUse.value && isUp && <kbd>{keyLabel(slot, tall)}</kbd>}
+            {keysInUse.value && isUp && <kbd data-key={keyLabel(slot, tall)} />}
           </button>
         ) : (
           <div key={`slot ${slot}`} role="img" {...common}>

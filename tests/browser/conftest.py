@@ -1,0 +1,34 @@
+"""One Chromium for the module, and a fresh server and fresh browser profiles for each test."""
+
+import pytest
+import pytest_asyncio
+from playwright.async_api import async_playwright
+
+from attrmatch_shared.engine.formats import FORMATS
+from tests.support.browser import Site, launch
+from tests.support.service import Service
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def chromium():
+    async with async_playwright() as playwright, await launch(playwright) as browser:
+        yield browser
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def site(chromium, tmp_path):
+    """No page may throw, break its content policy or ask another host for anything."""
+    async with Service(tmp_path) as service, Site(chromium, service) as site:
+        yield site
+        assert site.faults == []
+
+
+@pytest.fixture
+def stack_deck(monkeypatch):
+    """Put chosen cards on top of every deck, for tables that shuffles all but never deal."""
+
+    def stack(top, size=81):
+        deck = (*top, *(card for card in range(size) if card not in top))
+        monkeypatch.setattr(FORMATS["own"], "deck", lambda deal, goal: deck)
+
+    return stack

@@ -1,0 +1,157 @@
+"""Rooms as a class and its teacher use them."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from attrmatch_shared.engine.timing import HOUR
+from attrmatch_shared.rooms.clockwork import HOST_GRACE
+from tests.support.browser import PHONE
+from tests.support.service import eventually
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+AWKWARD_NAMES = [
+    "<img src=x onerror=a()>",
+    "W" * 24,
+    "مرحبا\u202e بكم",
+    "👩‍👩‍👧‍👦 さくら",
+    "Z\u0301\u0302\u0303\u0304\u0305" * 4,
+]
+
+
+async def test_the_host_manages_the_room(site):
+    host = await site.open("/")
+    code = await host.open_room()
+    guest = await site.open(f"/r/{code}", PHONE)
+    await guest.by("textbox", "Your name").fill("Rude")
+    await guest.press("Ready")
+    people = host.by("region", "People")
+    await expect(people).to_contain_text("Rudeready")
+    await expect(guest.by("combobox", "Mode")).to_be_disabled()
+
+    await host.choose("Format", "Same tables")
+    await expect(guest.by("combobox", "Finish line")).to_have_value("10")
+    await expect(host.by("option", "Puzzle")).to_be_disabled()
+
+    await host.text("More settings").click()
+    await host.by("checkbox", "Hide the code").click()
+    await expect(guest.page).to_have_url(re.compile("/r/-$"))
+    await guest.page.reload()
+    await expect(guest.text("hidden the room code")).to_be_visible()
+    assert code not in await guest.page.content()
+
+    await host.press("Manage Rude")
+    await host.press("Reset name")
+    await expect(guest.by("textbox", "Your name")).not_to_have_value("Rude")
+    await people.get_by_role("button", name="Manage").click()
+    await host.press("Remove from room")
+    await expect(guest.text("The host removed you")).to_be_visible()
+    await guest.page.reload()
+    await expect(guest.text("The host removed you")).to_be_visible()
+
+    await host.by("checkbox", "Lock the room").click()
+    await expect(host.text("The room is locked")).to_be_visible()
+    await guest.page.evaluate("localStorage.clear()")
+    await guest.page.goto(f"{site.url}/r/{code}")
+    await expect(guest.text("has locked this room")).to_be_visible()
+    await guest.press("Watch")
+    await expect(host.text("1 watching")).to_be_visible()
+
+
+async def test_the_role_passes_on_and_an_empty_room_expires(site):
+    player, host = await site.room_with()
+    await host.close()
+    await expect(player.by("region", "People")).to_contain_text("away")
+    await site.skip(HOST_GRACE)
+    await expect(player.by("button", "Start race")).to_be_visible()
+
+    code, node = player.page.url[-5:], site.service.nodes[0]
+    await player.press("Leave room")
+    await eventually(lambda: code not in node.rooms)
+    await site.skip(3 * HOUR)
+    await node.sweep()
+    await player.press("Join or watch")
+    await player.by("textbox", "Room code").fill(f"Come! {site.url}/r/{code.lower()}")
+    await player.press("Join")
+    await expect(player.page.get_by_role("alert")).to_contain_text("has expired")
+
+
+async def test_names_stay_text_and_break_no_layout(site):
+    small = {**PHONE, "viewport": {"width": 320, "height": 568}}
+    player, *rivals = await site.room_with(len(AWKWARD_NAMES), small)
+    for rival, name in zip(rivals, AWKWARD_NAMES, strict=True):
+        await rival.rename(name)
+    await player.by("textbox", "Your name").fill("w" * 30)
+    await player.page.keyboard.press("Enter")
+    await expect(player.by("textbox", "Your name")).to_have_value("w" * 22 + " 2")
+    await expect(player.text(AWKWARD_NAMES[0])).to_be_visible()
+    assert not await player.overflows()
+
+    await site.start(*rivals)
+    await site.service.claim(rivals[1])
+    await expect(player.standings).to_contain_text("W" * 24)
+    assert not await player.overflows()
+    await rivals[0].end_race()
+    await expect(player.results).to_contain_text(AWKWARD_NAMES[0])
+    await expect(player.page.locator(".chart")).to_be_visible()
+    assert not await player.overflows()
+    await expect(player.page.locator("img")).to_have_count(0)
+
+
+async def test_a_phone_shows_the_leaders_my_neighbours_and_me(site):
+    player, *rivals = await site.room_with(12, PHONE)
+    for number, rival in enumerate(rivals):
+        await rival.rename(f"R{number}")
+    await site.start(*rivals)
+    for rival in rivals[:6]:
+        await site.service.claim(rival)
+    await site.skip(0)
+    await player.take_set()
+    await expect(player.standings.locator(".who")).to_have_text(["R0", "R1", "R5", "You", "R6"])
+    await expect(player.by("heading", "7th of 13")).to_be_visible()
+
+    await rivals[0].close()
+    await rivals[1].give_up()
+    await rivals[5].leave()
+    await expect(player.standings.locator(".track small")).to_have_text(["away", "gave up", "left"])
+    await expect(player.standings.get_by_role("img", name="connection").first).to_be_visible()
+    await player.press("Hide standings")
+    await expect(player.standings).to_have_count(0)
+
+
+async def test_reactions_show_until_muted(site):
+    player, rival = await site.room_with()
+    await rival.react("fire")
+    await expect(player.page.locator(".cheers")).to_have_text("🔥 Ada")
+    await player.press("Applause")
+    async for event in rival.events():
+        if getattr(event, "reaction", None) == "clap":
+            break
+    await player.press("Menu")
+    await player.by("checkbox", "Show reactions").uncheck()
+    await expect(player.page.locator(".cheers span, .reactions")).to_have_count(0)
+
+
+async def test_a_public_room_is_listed_under_generated_names(site):
+    (host,) = await site.service.room(1)
+    await host.rename("Private Name")
+    await host.configure(public=True)
+    alias = host.state.seats[1].name
+    player = await site.open("/join", PHONE)
+    await player.by("link", f"Join {alias}'s room").click()
+    await expect(player.by("region", "People")).to_contain_text(alias)
+    assert "Private Name" not in await player.page.content()
+
+
+async def test_someone_reading_a_replay_is_called_back_for_the_rematch(site):
+    player, host = await site.room_with(goal=1)
+    await site.start(host)
+    await player.play_out()
+    await site.service.finish(host)
+    await expect(player.by("region", "Series")).to_contain_text("1 win1 pt")
+    await player.press("Replay")
+    await expect(player.by("slider", "Position")).to_be_visible()
+    await host.start()
+    await expect(player.table).to_be_visible()
