@@ -64,7 +64,7 @@ async def until_signalled(ready: Callable[[], None]) -> None:
 
 
 def tune_process() -> None:
-    """Allow as many sockets as the system will, and keep garbage collection short and rare."""
+    """Allow as many sockets as the system will, and keep garbage collection rare."""
     if sys.platform != "win32":
         import resource
 
@@ -73,9 +73,10 @@ def tune_process() -> None:
             resource.setrlimit(
                 resource.RLIMIT_NOFILE, (min(hard, 2**20) if hard > 0 else 10240, hard)
             )
-    # A full collection walks every socket's objects. Little here is cyclic, so few are needed.
+    # Even a young collection walks every room that has moved since the last. Moves leave no
+    # cycles, so collect only once the count of objects has truly grown.
     gc.freeze()
-    gc.set_threshold(5000, 10, 200)
+    gc.set_threshold(50_000, 2, 2)
 
 
 def run(main: Coroutine[Any, Any, _T]) -> _T:

@@ -165,7 +165,7 @@ class LiveRoom:
                 await asyncio.sleep(_RETRY_AFTER)
                 continue
             except Refused as refused:
-                refusal = refused
+                refusal = refused.with_traceback(None)  # Which would make a cycle with this frame.
             except Exception as error:
                 refusal = self._contain(job, error)
             break

@@ -160,7 +160,7 @@ class WebSocket(asyncio.Protocol):
         if not self._open:
             return
         self._outbox.write_now(self._transport, b"".join(self._protocol.data_to_send()))
-        if self._open and self._protocol.state is not State.OPEN:
+        if self._protocol.state is not State.OPEN:
             self._open = False
             self._timer.cancel()
             self._timer = self._loop.call_later(_CLOSING_SECONDS, self._transport.abort)

@@ -213,6 +213,8 @@ class SqliteStore(Store):
             self._unsynced = False
             if await asyncio.to_thread(self._sync) > _WAL_PAGES:
                 # The log starts over only if a sync reaches its very end, so pause for one.
+                # One more beforehand leaves it little to do.
+                await asyncio.to_thread(self._sync)
                 self._held = True
                 try:
                     await asyncio.to_thread(self._sync)
