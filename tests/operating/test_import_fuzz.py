@@ -27,6 +27,7 @@ VALUES = st.one_of(
     st.sampled_from([None, True, [], {}, 0.5, 2**48, 2**63, 2**70, *WORDS]),
     st.text(max_size=8),
 )
+BOUNDED = settings(max_examples=min(settings().max_examples, 10_000))  # Minutes, not an hour.
 SAMPLE = (ROOT / "tests/golden/format-1/export.jsonl").read_bytes()
 MADE_AT = json.loads(SAMPLE.splitlines()[1])["room"]["active_at"]
 
@@ -84,6 +85,7 @@ def test_the_sample_itself_is_usable():
     assert refused_or_usable(SAMPLE) == "usable"
 
 
+@BOUNDED
 @given(st.integers(0, 2**16), st.integers(0, 200), st.binary(max_size=20))
 def test_any_bytes_spliced_in(start, length, noise):
     start %= len(SAMPLE)
@@ -91,7 +93,7 @@ def test_any_bytes_spliced_in(start, length, noise):
     assert verdict == "usable" or "line " in verdict.lower()
 
 
-@settings(max_examples=min(settings().max_examples, 10_000))  # A few minutes, at length.
+@BOUNDED
 @given(st.integers(0, 2**32), st.sampled_from(["replace", "delete", "borrow"]), VALUES)
 def test_any_value_replaced(seed, how, value):
     dice = Random(seed)
