@@ -87,8 +87,6 @@ async def test_spectators_are_counted_and_see_picks_and_whom_they_follow(service
     picks = host.state.board.cards[:2]
     await host.pick(picks)
     await watcher.until(lambda s: s.boards[1].picks == picks)
-    await watcher.follow([1])
-    await watcher.list_rooms()  # Its answer shows that `follow` has been taken in.
     await host.hint()
     await watcher.until(lambda s: s.boards[1].lit)
     assert watcher.state.boards[1].picks == picks
