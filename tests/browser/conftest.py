@@ -5,7 +5,8 @@ import pytest_asyncio
 from playwright.async_api import async_playwright
 
 from attrmatch_shared.engine.formats import FORMATS
-from tests.support.browser import Site, launch
+from tests.support.browser import Site
+from tests.support.chromium import launch
 from tests.support.service import Service
 
 

@@ -5,7 +5,8 @@ import json
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import DESKTOP, PHONE, PLAIN_HOST
+from tests.support.browser import DESKTOP, PHONE
+from tests.support.chromium import PLAIN_HOST
 from tests.support.processes import ROOT
 from tests.support.tables import FULL_DEAL, NO_SET_AMONG_20
 
@@ -24,8 +25,9 @@ MISFITS = """async () => {
         const name = each.ariaLabel ?? each.textContent
         const inside = box.left >= 0 && box.top >= 0
             && box.right <= innerWidth && box.bottom <= innerHeight
-        const corners = [[box.left + 8, box.top + 8], [box.right - 8, box.bottom - 8]]
-        const covered = corners.some(([x, y]) => !each.contains(document.elementFromPoint(x, y)))
+        const middle = box.top + box.height / 2
+        const ends = [[box.left + 4, middle], [box.right - 4, middle]]
+        const covered = ends.some(([x, y]) => !each.contains(document.elementFromPoint(x, y)))
         if (!inside || (covered && box.width < 300)) found.push('out of view: ' + name)
         if (each.matches('button') && Math.min(box.width, box.height) < 24)
             found.push('tiny: ' + name)

@@ -5,7 +5,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import PHONE, PLAIN_HOST
+from tests.support.browser import PHONE
+from tests.support.chromium import PLAIN_HOST
 from tests.support.tables import FULL_DEAL
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")

@@ -1,9 +1,7 @@
 """Playing in a real Chromium as a person would: by what is on the screen, and its names."""
 
 import json
-import os
 import re
-import shutil
 from contextlib import AsyncExitStack
 from itertools import combinations
 
@@ -11,12 +9,10 @@ from playwright.async_api import expect
 
 from attrmatch_client import card_name, is_set
 from attrmatch_shared.engine.timing import COUNTDOWN
+from tests.support.chromium import PLAIN_HOST
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
-
-# A host name that is not "localhost" gets none of the APIs of a secure context.
-PLAIN_HOST = "classroom.test"
 
 _CARDS = {card_name(card): card for card in range(81)}
 _CARDS |= {card_name(card).replace(" solid", ""): card for card in range(27)}
@@ -33,15 +29,6 @@ _CENTRES = """() => {
 }"""
 
 expect.set_options(timeout=20_000)
-
-
-def launch(playwright):
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    assert program, "Chromium was not found. Put it on PATH, or name it in CHROMIUM."
-    rules = f"MAP {PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    flags = ["--disable-gpu", "--disable-quic", f"--host-resolver-rules={rules}"]
-    return playwright.chromium.launch(executable_path=program, args=flags)
 
 
 def card_of(name):

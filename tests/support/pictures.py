@@ -11,7 +11,8 @@ from tempfile import TemporaryDirectory
 from playwright.async_api import async_playwright, expect
 
 from attrmatch_server.config import Config
-from tests.support.browser import PHONE, Site, launch
+from tests.support.browser import PHONE, Site
+from tests.support.chromium import launch
 from tests.support.processes import ROOT
 from tests.support.service import Service
 

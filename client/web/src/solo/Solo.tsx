@@ -7,11 +7,10 @@ import { lastMode } from "../app/prefs";
 import { navigate, route } from "../app/router";
 import { dayName } from "../app/words";
 import { CardRow } from "../cards/Face";
-import { useLingering, useVisit } from "../net/hooks";
+import { useAnswer, useLingering, useVisit } from "../net/hooks";
 import { randomId, savedName } from "../net/identity";
 import { race } from "../net/mirror";
 import { type Entry, enter, trouble } from "../net/session";
-import { welcome } from "../net/socket";
 import { Play } from "../play/Play";
 import { MODES, type RaceView, type Rules } from "../protocol.gen";
 import { Loading, Problem } from "../ui/Problem";
@@ -120,9 +119,9 @@ export function Solo({ deal, day }: Props) {
   );
 }
 
-/** The server names the day, so this waits for its greeting. */
+/** The server names the day, and is asked afresh in case this page has been open overnight. */
 export function Today() {
-  const today = welcome.value?.today;
+  const today = useAnswer({ type: "get_stats" }).answer?.today;
   return today ? <Solo day={today} /> : <Loading title="Daily puzzle" />;
 }
 
