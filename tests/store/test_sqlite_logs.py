@@ -49,6 +49,7 @@ class Model:
                 continue
             assert whole.version == self.version(code)
             assert [whole.checkpoint, *whole.entries] == [data for _, data in rows]
+            assert await store.read(code, whole.version + 1, "") == whole
             after = self.random.choice(rows)[0]
             rest = await store.read(code, after, "")
             assert (rest.checkpoint, rest.entries) == (None, [d for v, d in rows if v > after])

@@ -89,10 +89,13 @@ class Logs:
         if self.data_version() != self._indexed_at:
             query = f"SELECT version, data FROM tail WHERE code = ? AND {_NOT_FILED} ORDER BY id"
             unfiled = execute(query, (code,)).fetchall()
-        else:
+        elif tail := self._tails.get(code):
+            wanted = tail.version - after + 1
+            ids = tail.unfiled[-wanted:] if wanted > 0 else tail.unfiled
             query = "SELECT version, data FROM tail WHERE id = ?"
-            ids = self._tails[code].unfiled if code in self._tails else []
             unfiled = [execute(query, (id_,)).fetchone() for id_ in ids]
+        else:
+            unfiled = []
         rows = execute(_LOGGED, (code, after)).fetchall()
         rows += [row for row in unfiled if row[0] >= after]
         return rows or execute(_LOGGED, (code, 0)).fetchall() + unfiled
