@@ -24,9 +24,10 @@ from .bulletin import Bulletin
 from .peer import Peer, frame
 
 _FEW: Final = 8
-# Seconds of telling between chances for other work. The writes that follow take a few times that.
-_SLICE: Final = 0.0001
-_REST: Final = 0.05
+# A round stops for a breath after each slice. The writes that follow take a few times the slice.
+_SLICE: Final = 0.0002
+_BREATH: Final = 0.001
+_ROUND_EVERY: Final = 0.05
 _REST_PER_RACER: Final = 0.012
 _LONGEST_REST: Final = 1.0
 
@@ -180,10 +181,11 @@ class Audience:
 
     async def _make_rounds(self) -> None:
         """Watchers come round often. Racers, who only glance at the standings, less so."""
-        racers_due = 0.0
+        racers_due, due = 0.0, time.monotonic() + _ROUND_EVERY
         try:
             while True:
-                await asyncio.sleep(_REST)
+                await asyncio.sleep(max(due - time.monotonic(), _BREATH))
+                due = time.monotonic() + _ROUND_EVERY
                 race = self.scene.room.live_race
                 if race is not None and time.monotonic() < racers_due:
                     racing = {seat for seat, run in race.runs.items() if run.status == "racing"}
@@ -209,7 +211,7 @@ class Audience:
             if viewer in self.spectators or viewer in self.seated:
                 self._tell(viewer)
             if time.perf_counter() > until:
-                await asyncio.sleep(0)
+                await asyncio.sleep(_BREATH)
                 until = time.perf_counter() + _SLICE
 
 

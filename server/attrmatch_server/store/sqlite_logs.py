@@ -17,7 +17,7 @@ from msgspec import Struct
 from .base import Change
 
 TAIL_ROWS: Final = 30_000
-_TRIMMED_AT_ONCE: Final = 100
+_TRIMMED_AT_ONCE: Final = 32
 
 _LOGGED: Final = "SELECT version, data FROM logs WHERE code = ? AND version >= ? ORDER BY version"
 _NOT_FILED: Final = "version > (SELECT max(version) FROM logs WHERE code = tail.code)"
