@@ -2,6 +2,7 @@ import re
 import subprocess
 import time
 from contextlib import AsyncExitStack
+from tempfile import TemporaryDirectory
 
 import pytest
 import redis
@@ -70,6 +71,11 @@ async def test_the_acl_user_from_the_docs(tmp_path):
         for lacking in ("resetchannels", "-subscribe", "-evalsha"):
             admin.execute_command(*command.split(), lacking)
             assert "permissions" in await refusal(url)
+
+
+async def test_a_unix_socket(tmp_path):
+    with TemporaryDirectory() as short, RedisProcess(tmp_path, "--unixsocket", f"{short}/redis"):
+        await race_on(tmp_path, f"unix://{short}/redis")
 
 
 async def test_tls(tmp_path):
