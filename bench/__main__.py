@@ -6,7 +6,7 @@ from typing import TextIO
 
 import click
 
-from attrmatch_server.serving import tune_process
+from attrmatch_server.serving import raise_socket_limit
 
 from . import report
 from .load import Result, play
@@ -31,7 +31,7 @@ def main(
     rows: tuple[str, ...], seconds: float | None, rounds: int | None, json_file: TextIO
 ) -> None:
     """Play real races over loopback sockets, and print what they cost. Runs all rows by default."""
-    tune_process()
+    raise_socket_limit()
     pin_generator()
     outcomes = {name: _run(name, ROWS[name], seconds, rounds) for name in rows or ROWS}
     click.echo(report.as_markdown(outcomes) + "\n")

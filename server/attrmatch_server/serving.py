@@ -8,7 +8,7 @@ import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 from .config import Config
 from .live.clock import Clock
@@ -19,6 +19,8 @@ from .store.base import Store
 from .store.sqlite import SqliteStore
 
 _T = TypeVar("_T")
+_COLLECT_EVERY: Final = 0.1
+_WEIGH_EVERY: Final = 1.0
 
 
 @asynccontextmanager
@@ -64,7 +66,30 @@ async def until_signalled(ready: Callable[[], None]) -> None:
 
 
 def tune_process() -> None:
-    """Allow as many sockets as the system will, and keep garbage collection rare."""
+    """Allow many sockets, and keep garbage collection short for as long as this loop runs."""
+    raise_socket_limit()
+    gc.freeze()
+    gc.disable()
+    _collect_young()
+    _collect_all_if_doubled(sys.getallocatedblocks())
+
+
+def _collect_young() -> None:
+    # Left to itself, the collector waits until every room has moved, then stops to walk them all.
+    gc.collect(1)
+    asyncio.get_running_loop().call_later(_COLLECT_EVERY, _collect_young)
+
+
+def _collect_all_if_doubled(blocks: int) -> None:
+    # A full collection walks every socket's objects, so it waits until there may be much to gain.
+    if sys.getallocatedblocks() >= 2 * blocks:
+        gc.collect()
+        blocks = sys.getallocatedblocks()
+    asyncio.get_running_loop().call_later(_WEIGH_EVERY, _collect_all_if_doubled, blocks)
+
+
+def raise_socket_limit() -> None:
+    """Allow as many sockets as the system will."""
     if sys.platform != "win32":
         import resource
 
@@ -73,10 +98,6 @@ def tune_process() -> None:
             resource.setrlimit(
                 resource.RLIMIT_NOFILE, (min(hard, 2**20) if hard > 0 else 10240, hard)
             )
-    # Even a young collection walks every room that has moved since the last. Moves leave no
-    # cycles, so collect only once the count of objects has truly grown.
-    gc.freeze()
-    gc.set_threshold(50_000, 2, 2)
 
 
 def run(main: Coroutine[Any, Any, _T]) -> _T:
