@@ -27,8 +27,8 @@ _FEW: Final = 8
 # A round stops for a breath after each slice. The writes that follow take a few times the slice.
 _SLICE: Final = 0.0002
 _BREATH: Final = 0.001
-_ROUND_EVERY: Final = 0.05
-_REST_PER_RACER: Final = 0.012
+_ROUND_EVERY: Final = 0.15
+_REST_PER_RACER: Final = 0.02
 _LONGEST_REST: Final = 1.0
 
 _CLOSED: Final = Ejected("closed", "This room has closed.")
