@@ -131,7 +131,7 @@ class _Run:
     def _ready_racer(self, now: float) -> Racer | None:
         for _ in range(_TRIES):
             racer = random.choice(self._racers)
-            if racer.ready_at <= now:
+            if racer.ready_at <= now < racer.party.last_claim_by:
                 return racer
         return None
 

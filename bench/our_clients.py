@@ -8,6 +8,7 @@ from typing import Final
 from msgspec import Struct, msgpack
 
 from attrmatch_shared.engine.cards import Cards
+from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, encode
 
@@ -19,12 +20,13 @@ class _Board(Struct, gc=False):
     board: Table
 
 
-class _Phase(Struct, gc=False):
+class _Race(Struct, gc=False):
     phase: str
+    cutoff_at: int | None
 
 
 class _RaceNews(Struct, gc=False):
-    race: _Phase | None = None
+    race: _Race | None = None
 
 
 class _Run(Struct, gc=False):
@@ -80,6 +82,8 @@ class OurRacer(Racer):
                 race = _race_news.decode(message).race
                 if race is not None and race.phase == "over":
                     self.race_ended()
+                elif race is not None and race.cutoff_at is not None:
+                    self.party.last_claim_by = race.cutoff_at / SECOND - 1
             case b"board":
                 self.saw(_boards.decode(message).board)
             case b"done":

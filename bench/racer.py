@@ -50,6 +50,7 @@ class Party:
     tally: Tally
     goal: int  # The present race's finish line in sets. 0 is the whole deal.
     code: str = ""
+    last_claim_by: float = math.inf  # Time runs out for those far behind the winner.
     racers: dict[int, "Racer"] = field(default_factory=dict)
 
 
@@ -113,10 +114,12 @@ class Racer(Socket, ABC):
 
     def race_ended(self) -> None:
         self.party.tally.races += 1
+        for racer in self.party.racers.values():
+            racer.ready_at = math.inf
         asyncio.get_running_loop().call_later(_REMATCH_AFTER, self._rematch)
 
     def _rematch(self) -> None:
-        self.party.goal = 0
+        self.party.goal, self.party.last_claim_by = 0, math.inf
         self.send_start()
 
     def _look(self, after: int) -> None:
