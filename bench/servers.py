@@ -64,7 +64,7 @@ def on_redis(nodes: int) -> Iterator[Service]:
         port = probe.getsockname()[1]
     with scratch_folder() as folder:
         command = ["redis-server", "--bind", LOOPBACK, "--port", str(port), "--dir", str(folder)]
-        command += ["--appendonly", "yes", "--save", "", "--loglevel", "notice"]
+        command += ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
         with _running(command, place=nodes) as redis:
             _read_until(redis, "Ready to accept connections")
             node = _serve("--redis", f"redis://{LOOPBACK}:{port}")
