@@ -125,3 +125,23 @@ async def test_the_daily_puzzle_follows_the_servers_date_and_keeps_a_streak(site
     await west.page.locator(".calendar a").first.click()
     await expect(west.page).to_have_url(re.compile(r"/daily/\d{4}-\d\d-01$"))
     assert await west.settled() != await east.settled()
+
+
+async def test_a_finger_can_take_back_giving_up_and_a_double_tap_goes_no_further(site):
+    player = await site.open(f"/d/{FULL_DEAL}", PHONE)
+    table = await player.settled()
+    await player.tap(table[0])
+    await player.by("button", "Give up").tap()
+    await player.page.evaluate("document.querySelector('.undo')?.click()")
+    await player.by("button", "Give up").tap()
+
+    box = await player.by("button", "Play again").bounding_box()
+    mouse = player.page.mouse
+    await mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    assert await player.settled() == table
+    await mouse.down(click_count=2)
+    await mouse.up(click_count=2)
+    await expect(player.page).to_have_url(f"{site.url}/d/{FULL_DEAL}")
+
+    await player.page.go_back()
+    await expect(player.results).to_contain_text("You gave up")

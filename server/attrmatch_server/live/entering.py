@@ -100,7 +100,9 @@ class Entrance:
             services.wrong_codes.take(address)
             if await services.store.score(keys.EXPIRED, code) is not None:
                 raise Refused("room_expired", f"Room {code} has expired or was closed.") from None
-            raise Refused("unknown_room", f"There is no room with the code {code}.") from None
+            # Look-alikes were swapped in, and a code that nobody typed would only puzzle.
+            which = f"the code {code}" if code in request.code.upper() else "that code"
+            raise Refused("unknown_room", f"There is no room with {which}.") from None
 
     async def _quick(self) -> None:
         # One at a time, so that two people who tap together meet.

@@ -14,7 +14,8 @@ const read = () => ({ path: location.pathname, hidden: (history.state ?? {}) as 
 export const route = signal(read());
 
 export function navigate(path: string, { replace = false, hidden = {} as Hidden } = {}) {
-  history[replace || path === location.pathname ? "replaceState" : "pushState"](hidden, "", path);
+  const isHere = path === location.pathname && hidden.round === read().hidden.round;
+  history[replace || isHere ? "replaceState" : "pushState"](hidden, "", path);
   route.value = read();
 }
 

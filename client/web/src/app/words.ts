@@ -16,7 +16,7 @@ export function clockTime(milliseconds: number, digits = 1): string {
 }
 
 export const seconds = (milliseconds: number) =>
-  `${(milliseconds / 1000).toFixed(milliseconds < 100 ? 3 : 1)} s`;
+  `${(milliseconds / 1000).toFixed(milliseconds < 100 ? 3 : 1)}\u00a0s`;
 
 export function ordinal(number: number): string {
   const teen = Math.floor(number / 10) % 10 === 1;
@@ -44,6 +44,8 @@ export function goalLine(rules: Rules, solo: boolean): string {
   const { shared, sweeps } = FORMATS[rules.format];
   if (sweeps) return `Find one set on each of ${rules.goal} tables. The fastest wins.`;
   if (rules.goal) return `First to ${count(rules.goal, "set")} wins.`;
+  if (shared && rules.mode === "puzzle")
+    return `These cards hide ${PUZZLE_SETS} sets. Whoever finds most wins.`;
   if (shared) return "Take sets before the others do. Most sets wins.";
   if (rules.mode === "puzzle") return `Find all ${PUZZLE_SETS} sets. A card can be in several.`;
   if (solo) return "Find three cards where each feature is all the same or all different.";

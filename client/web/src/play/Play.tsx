@@ -10,6 +10,7 @@ import { type BoardView, FORMATS, MODES, type RaceView } from "../protocol.gen";
 import { type Slot, useDealing } from "../table/dealing";
 import { isForTheTable } from "../table/keys";
 import { faceDown, Table } from "../table/Table";
+import { Drastic } from "../ui/Drastic";
 import { Screen } from "../ui/Screen";
 import { report } from "../ui/toast";
 import { CheckBar } from "./CheckBar";
@@ -150,15 +151,13 @@ export function Play({ race, ready, solo, title, lead, tools, actions }: Props) 
               Hint
             </button>
           )}
-          <span class="tally">{dealt && tally.filter(Boolean).join(" · ")}</span>
+          <span class="tally">
+            {dealt && race.starts_at !== null && tally.filter(Boolean).join(" · ")}
+          </span>
           {playing && race.starts_at !== null && (
-            <button
-              type="button"
-              class="quiet"
-              onClick={() => command({ type: "give_up", race: race.number }).catch(report)}
-            >
+            <Drastic onPress={() => command({ type: "give_up", race: race.number }).catch(report)}>
               Give up
-            </button>
+            </Drastic>
           )}
           {tools}
         </div>

@@ -62,13 +62,13 @@ export function Chart({ runs, nameOf, until, you }: Props) {
       {lines.map(({ run, labelAt, path }) => (
         <g key={run.seat} class={`line line-${seats.indexOf(run.seat)}`}>
           <path d={path} />
-          <text x={RIGHT + 6} y={labelAt + 3}>
+          <text x={x(time) + 6} y={labelAt + 3}>
             {shortened(nameOf(run.seat))}
           </text>
         </g>
       ))}
       {leads(runs)
-        .slice(1)
+        .filter((lead, index) => index > 0 && seats.includes(lead.seat))
         .map((lead) => (
           <circle key={lead.time} class="lead-mark" cx={x(lead.time)} cy={y(lead.sets)} r="3" />
         ))}

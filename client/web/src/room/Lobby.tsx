@@ -25,7 +25,7 @@ export function Lobby({ room, onResults }: { room: RoomView; onResults?: () => v
   if (room.starts_by !== null) return <QuickLobby room={room} startsBy={room.starts_by} />;
   return (
     <Screen
-      kind="wide"
+      kind="wide lobby"
       title={me.value ? "Room" : "Watching a room"}
       corner={<Watching room={room} />}
       footer={
@@ -46,6 +46,8 @@ export function Lobby({ room, onResults }: { room: RoomView; onResults?: () => v
       </div>
       <div class="column">
         <People room={room} />
+      </div>
+      <div class="column">
         <Settings room={room} />
         <ReactionBar />
         <div class="row">

@@ -8,6 +8,7 @@ import { command, type Request } from "../net/session";
 import { MAX_NAME_LENGTH, type RoomView, type SeatView } from "../protocol.gen";
 import { Dialog } from "../ui/Dialog";
 import { Toggle } from "../ui/fields";
+import { Scrolling } from "../ui/Scrolling";
 import { report } from "../ui/toast";
 import { act } from "./act";
 import { BOT_LEVELS, Signal, Who } from "./Who";
@@ -25,32 +26,6 @@ export function People({ room }: { room: RoomView }) {
   return (
     <section class="panel people" aria-label="People">
       {me.value && <NameField seat={me.value} room={room} />}
-      <h2 class="muted">
-        {count(racers, "racer")}
-        {ready > 0 && ` · ${ready} ready`}
-      </h2>
-      <ul>
-        {present.map((seat) => (
-          <li key={seat.seat}>
-            <Who seat={seat} />
-            <span class={seat.ready ? "good" : "muted"}>{marksOf(seat, room, series)}</span>
-            <Signal seat={seat} />
-            {amHost.value && seat.seat !== mySeat.value && (
-              <button
-                type="button"
-                class="icon"
-                aria-label={`Manage ${seat.name}`}
-                aria-haspopup="dialog"
-                onClick={() => setManaged(seat.seat)}
-              >
-                <svg viewBox="0 0 24 24" aria-hidden="true">
-                  <path d="M5 12h1M11.5 12h1M18 12h1" />
-                </svg>
-              </button>
-            )}
-          </li>
-        ))}
-      </ul>
       {me.value && room.kind === "hosted" && (
         <Toggle
           label="I will only watch"
@@ -58,6 +33,34 @@ export function People({ room }: { room: RoomView }) {
           onChange={(watching) => act({ type: "take_part", racing: !watching })}
         />
       )}
+      <h2 class="muted">
+        {count(racers, "racer")}
+        {ready > 0 && ` · ${ready} ready`}
+      </h2>
+      <Scrolling label="Everyone here">
+        <ul>
+          {present.map((seat) => (
+            <li key={seat.seat}>
+              <Who seat={seat} />
+              <span class={seat.ready ? "good" : "muted"}>{marksOf(seat, room, series)}</span>
+              <Signal seat={seat} />
+              {amHost.value && seat.seat !== mySeat.value && (
+                <button
+                  type="button"
+                  class="icon"
+                  aria-label={`Manage ${seat.name}`}
+                  aria-haspopup="dialog"
+                  onClick={() => setManaged(seat.seat)}
+                >
+                  <svg viewBox="0 0 24 24" aria-hidden="true">
+                    <path d="M5 12h1M11.5 12h1M18 12h1" />
+                  </svg>
+                </button>
+              )}
+            </li>
+          ))}
+        </ul>
+      </Scrolling>
       {subject && amHost.value && <Manage seat={subject} onClose={() => setManaged(null)} />}
     </section>
   );

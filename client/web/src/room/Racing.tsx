@@ -12,7 +12,7 @@ import { Standings } from "./Standings";
 const CHARTED = 6;
 
 const roomy = mediaQuery("(orientation: landscape) and (min-height: 560px)");
-const tall = mediaQuery("(min-height: 700px)");
+const tall = mediaQuery("(min-height: 700px), (orientation: landscape)");
 
 export function Racing({ race }: { race: RaceView }) {
   const order = ranked(runs.value.values());

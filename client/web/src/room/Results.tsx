@@ -1,5 +1,6 @@
 // A room after a race: places, the series, the review and the way to the next.
 
+import { useState } from "preact/hooks";
 import { navigate } from "../app/router";
 import { clockTime, count, listOf, ordinal, rulesName, seconds } from "../app/words";
 import { useAnswer } from "../net/hooks";
@@ -17,7 +18,7 @@ import { ReactionBar } from "./Reactions";
 import { presence } from "./Standings";
 import { Who } from "./Who";
 
-const SERIES_LISTED = 10;
+const LEADERS = 10;
 const ENDINGS = {
   done: "",
   time: "Time ran out for the rest.",
@@ -37,7 +38,7 @@ export function Results({ room, race, onLobby }: Props) {
   const replayPath = `/replay/${race.replay}`;
   return (
     <Screen
-      kind="wide"
+      kind={myRun.value ? "wide" : "wide projected"}
       title="Results"
       corner={<Watching room={room} />}
       footer={<WayOn room={room} onLobby={onLobby} />}
@@ -76,7 +77,7 @@ export function Results({ room, race, onLobby }: Props) {
           <button type="button" class="quiet" onClick={() => navigate("/daily")}>
             Daily puzzle
           </button>
-          <LeaveButton />
+          {room.kind !== "challenge" && <LeaveButton />}
         </div>
       </div>
     </Screen>
@@ -98,10 +99,11 @@ function WayOn({ room, onLobby }: { room: RoomView; onLobby(): void }) {
   const keen = [...seats.value.values()].filter((seat) => seat.ready && seat.seat !== mySeat.value);
   const [first] = keen;
   const wish = keen.length > 1 ? `${keen.length} others want` : first && `${first.name} wants`;
-  const note =
-    me.value?.ready && !amHost.value
-      ? `Waiting for ${nameOf(room.host)} to start.`
-      : wish && `${wish} a rematch.`;
+  const host = nameOf(room.host);
+  const asGuest = me.value?.ready
+    ? `Waiting for ${host} to start.`
+    : `Rematch tells ${host} that you are ready.`;
+  const note = amHost.value ? wish && `${wish} a rematch.` : me.value && asGuest;
   return (
     <>
       <p class="muted whole" aria-live="polite">
@@ -114,6 +116,9 @@ function WayOn({ room, onLobby }: { room: RoomView; onLobby(): void }) {
     </>
   );
 }
+
+const leadersAndMe = <T extends { seat: number }>(order: T[]) =>
+  order.filter(({ seat }, index) => index < LEADERS || seat === mySeat.value);
 
 function headline(order: RunView[], mine: RunView | undefined): string {
   const [first, second] = order;
@@ -137,38 +142,47 @@ function Places({ order, shared }: { order: RunView[]; shared: boolean }) {
     const why = presence(run, seats.value.get(run.seat));
     return time === undefined ? (run.status === "gave_up" && why) || "–" : clockTime(time);
   };
+  const [showAll, setShowAll] = useState(false);
+  const listed = showAll ? order : leadersAndMe(order);
   return (
-    <table class="places">
-      <thead>
-        <tr>
-          <th scope="col">
-            <span class="unseen">Place</span>
-          </th>
-          <th scope="col">
-            <span class="unseen">Racer</span>
-          </th>
-          {["Sets", "Time", "Hints", "Misses"].map((label) => (
-            <th key={label} scope="col">
-              {label}
+    <>
+      <table class="places">
+        <thead>
+          <tr>
+            <th scope="col">
+              <span class="unseen">Place</span>
             </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {order.map((run) => (
-          <tr key={run.seat} class={run.seat === mySeat.value ? "you" : undefined}>
-            <td>{run.place}</td>
-            <th scope="row">
-              <Who seat={seats.value.get(run.seat)} />
+            <th scope="col">
+              <span class="unseen">Racer</span>
             </th>
-            <td>{run.sets}</td>
-            <td>{timeOf(run)}</td>
-            <td>{run.hints}</td>
-            <td>{run.misses}</td>
+            {["Sets", "Time", "Hints", "Misses"].map((label) => (
+              <th key={label} scope="col">
+                {label}
+              </th>
+            ))}
           </tr>
-        ))}
-      </tbody>
-    </table>
+        </thead>
+        <tbody>
+          {listed.map((run) => (
+            <tr key={run.seat} class={run.seat === mySeat.value ? "you" : undefined}>
+              <td>{run.place}</td>
+              <th scope="row">
+                <Who seat={seats.value.get(run.seat)} />
+              </th>
+              <td>{run.sets}</td>
+              <td>{timeOf(run)}</td>
+              <td>{run.hints}</td>
+              <td>{run.misses}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {listed.length < order.length && (
+        <button type="button" class="quiet" onClick={() => setShowAll(true)}>
+          Show all {order.length}
+        </button>
+      )}
+    </>
   );
 }
 
@@ -176,13 +190,12 @@ function Series({ races }: { races: number }) {
   const order = [...seats.value.values()]
     .filter((seat) => seat.racing || seat.points)
     .sort((a, b) => b.points - a.points || b.wins - a.wins);
-  const listed = order.filter((seat, index) => index < SERIES_LISTED || seat.seat === mySeat.value);
   return (
     order.length > 1 && (
       <section class="panel people" aria-label="Series">
         <h3>Series after {count(races, "race")} · a point for each rival beaten</h3>
         <ul>
-          {listed.map((seat) => (
+          {leadersAndMe(order).map((seat) => (
             <li key={seat.seat}>
               <Who seat={seat} />
               <span class="muted">{count(seat.wins, "win")}</span>

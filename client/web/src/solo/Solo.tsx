@@ -1,6 +1,6 @@
 // A round alone: a mode, a deal from a link, or a daily puzzle.
 
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { playMode, raceAFriend } from "../app/going";
 import { later } from "../app/later";
 import { lastMode } from "../app/prefs";
@@ -9,7 +9,7 @@ import { dayName } from "../app/words";
 import { CardRow } from "../cards/Face";
 import { useAnswer, useLingering, useVisit } from "../net/hooks";
 import { randomId, savedName } from "../net/identity";
-import { race } from "../net/mirror";
+import { myRun, race } from "../net/mirror";
 import { type Entry, enter, trouble } from "../net/session";
 import { Play } from "../play/Play";
 import { MODES, type RaceView, type Rules } from "../protocol.gen";
@@ -39,11 +39,10 @@ const comingRace = (mode: Rules["mode"]): RaceView => ({
 export function Solo({ deal, day }: Props) {
   const mode = lastMode.value;
   const slot = day ? `day ${day}` : deal ? `deal ${deal}` : mode;
-  const [again, setAgain] = useState(0);
   const round = useMemo(() => {
     const { hidden } = route.peek();
     return (hidden.slot === slot && hidden.round) || roundAt(slot) || randomId();
-  }, [slot, again]);
+  }, [slot, route.value]);
   const entry: Entry = { type: "solo", round, mode, deal, day, name: savedName() };
   const ready = useVisit(entry);
   const current = (ready && race.value) || comingRace(day ? "puzzle" : mode);
@@ -57,10 +56,9 @@ export function Solo({ deal, day }: Props) {
     if (over) history.replaceState({ round, slot }, "");
   }, [begun, over, round]);
 
-  const playAgain = () => {
-    setAgain(again + 1);
-    playMode(current.rules.mode);
-  };
+  // A deal that was given up is worth another try. One that was cleared could set no record.
+  const playAgain = () =>
+    myRun.value?.status === "gave_up" ? navigate(location.pathname) : playMode(current.rules.mode);
   const tabs = <Tabs selected={day ? "daily" : current.rules.mode} />;
   const showsTable = useLingering(ready && !over) || !ready;
 
@@ -100,9 +98,14 @@ export function Solo({ deal, day }: Props) {
       }
       tools={
         !begun && (
-          <button type="button" class="quiet" onClick={() => navigate("/quick")}>
-            Quick race
-          </button>
+          <>
+            <a class="button quiet" href="/help">
+              How to play
+            </a>
+            <button type="button" class="quiet" onClick={() => navigate("/quick")}>
+              Quick race
+            </button>
+          </>
         )
       }
       actions={
@@ -157,6 +160,5 @@ const Primer = () => (
       <b class="bad">Not a set.</b> Two are blue and one is not.
     </p>
     <CardRow cards={[0, 4, 26]} starter />
-    <a href="/help">How to play</a>
   </div>
 );

@@ -10,7 +10,7 @@ import { classes } from "../ui/classes";
 import type { Slot } from "./dealing";
 import { useInput } from "./input";
 import { keyLabel, keysInUse } from "./keys";
-import { layOut, placesFor, type Size } from "./layout";
+import { layOut, placesFor, type Size, suitsTallCards } from "./layout";
 import { animateSlots, flyAway } from "./motion";
 
 const sideways = mediaQuery("(orientation: landscape)");
@@ -44,7 +44,7 @@ export function Table(props: Props) {
   } = props;
   const element = useRef<HTMLDivElement>(null);
   const [area, setArea] = useState<Size>({ width: 0, height: 0 });
-  const tall = sideways.value && area.width >= area.height;
+  const tall = sideways.value && suitsTallCards(area, placesFor(rules));
   const layout = layOut(area, Math.max(placesFor(rules), slots.length), tall);
   const { width, height } = layout;
   const handlers = useInput(element, slots, tall, onPick);

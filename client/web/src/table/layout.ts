@@ -22,6 +22,11 @@ export function placesFor({ mode, format }: Rules): number {
   return MODES[mode].tableSize + (mode === "puzzle" || FORMATS[format].sweeps ? 0 : 3);
 }
 
+/** On a sideways screen cards stand tall, unless a narrow column would make them small. */
+export const suitsTallCards = (area: Size, places: number) =>
+  area.width >= area.height ||
+  layOut(area, places, true).height > layOut(area, places, false).width;
+
 export function layOut(area: Size, places: number, tall: boolean): Layout {
   const lines = Math.ceil(places / 3);
   const [columns, rows] = tall ? [lines, 3] : [3, lines];

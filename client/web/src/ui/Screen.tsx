@@ -2,12 +2,14 @@
 
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+
+const NAME = "Attribute Match";
 
 export const menuIsOpen = signal(false);
 
 interface Props {
-  kind: "play" | "page" | "wide" | "watch";
+  kind: "play" | "page" | "wide" | "wide lobby" | "wide projected" | "watch";
   title: string;
   corner?: ComponentChildren;
   children?: ComponentChildren;
@@ -16,9 +18,15 @@ interface Props {
 }
 
 export function Screen({ kind, title, corner, children, footer }: Props) {
+  const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => {
     scrollTo(0, 0);
+    // What had the focus went with the last screen.
+    if (document.activeElement === document.body) heading.current?.focus();
   }, []);
+  useEffect(() => {
+    document.title = title === NAME ? NAME : `${title} · ${NAME}`;
+  }, [title]);
   const openMenu = () => {
     menuIsOpen.value = true;
   };
@@ -36,7 +44,9 @@ export function Screen({ kind, title, corner, children, footer }: Props) {
             <path d="M4 6h16M4 12h16M4 18h16" />
           </svg>
         </button>
-        <h1>{title}</h1>
+        <h1 ref={heading} tabIndex={-1}>
+          {title}
+        </h1>
         {corner}
       </header>
       <main>

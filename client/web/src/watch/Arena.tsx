@@ -10,7 +10,10 @@ import { Chart } from "../review/Chart";
 import { leads, ranked } from "../review/order";
 import { Standings } from "../room/Standings";
 import { classes } from "../ui/classes";
+import { Scrolling } from "../ui/Scrolling";
 import { WatchedTable } from "./WatchedTable";
+
+const ROWS_SHOWN = 16;
 
 const narrow = mediaQuery("(max-width: 700px)");
 const veryWide = mediaQuery("(min-aspect-ratio: 2/1) and (min-width: 1500px)");
@@ -67,9 +70,7 @@ export function Arena({
   const name = (seat: number) => nameOf(seat, seats);
   const lead = leads(order).at(-1);
   const winner = order.length > 1 ? order.find((run) => run.place === 1) : undefined;
-  const callout = winner
-    ? `${name(winner.seat)} wins!`
-    : lead && `${name(lead.seat)} takes the lead`;
+  const ahead = (winner ?? lead)?.seat;
 
   return (
     <div class={classes("arena", { "no-tables": !following })}>
@@ -95,9 +96,8 @@ export function Arena({
         })}
         {curtain}
       </div>
-      <div class="ranks">
-        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long list must scroll by keyboard */}
-        <div class="scrolls" role="group" aria-label="Racers" tabIndex={0}>
+      <div class="ranks" style={{ "--columns": Math.min(Math.ceil(order.length / ROWS_SHOWN), 3) }}>
+        <Scrolling label="Racers">
           <Standings
             order={order}
             seats={seats}
@@ -105,9 +105,14 @@ export function Arena({
             chosen={following?.chosen}
             onChoose={following?.choose}
           />
-        </div>
+        </Scrolling>
         <p class="callout" aria-live="polite">
-          {callout && <bdi key={callout}>{callout}</bdi>}
+          {ahead !== undefined && (
+            <span key={`${ahead} ${!winner}`}>
+              <bdi>{name(ahead)}</bdi>
+              {winner ? " wins!" : " takes the lead"}
+            </span>
+          )}
         </p>
       </div>
       <div class="extras">

@@ -13,6 +13,7 @@ import { SmallInvite } from "../room/Invite";
 import { Watching } from "../room/Lobby";
 import { TakeSeat } from "../room/NextRace";
 import { ReactionBar } from "../room/Reactions";
+import { Drastic } from "../ui/Drastic";
 import { Screen } from "../ui/Screen";
 import { Arena, useFollowing } from "./Arena";
 
@@ -34,11 +35,7 @@ export function Live({ room, race }: { room: RoomView; race: RaceView }) {
       <div class="row wraps">
         <ReactionBar />
         {!me.value && <TakeSeat primary={false} />}
-        {amHost.value && (
-          <button type="button" class="quiet" onClick={() => act({ type: "end_race" })}>
-            End race
-          </button>
-        )}
+        {amHost.value && <Drastic onPress={() => act({ type: "end_race" })}>End race</Drastic>}
       </div>
     </>
   );

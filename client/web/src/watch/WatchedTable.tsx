@@ -53,7 +53,7 @@ export function WatchedTable({ board, rules, run, place, seats, now, opensAt, se
     if (!shared && presence(run, seat)) return <p class="caption">{presence(run, seat)}</p>;
     if (missed.length)
       return <p class="caption bad">A miss on {spoilers(compare(missed)).join(", ")}</p>;
-    if (scanning) return <p class="caption">No set here. Three more cards are coming.</p>;
+    if (scanning) return <p class="caption">No set here: three more cards</p>;
     if (taken && now - taken.at < NEWS_LASTS && (shared || !picks.length)) {
       return (
         <p class="caption good">{shared ? `${nameOf(taken.seat, seats)} took a set!` : "A set!"}</p>
@@ -77,6 +77,7 @@ export function WatchedTable({ board, rules, run, place, seats, now, opensAt, se
         </h2>
         <Counter sets={board.step} />
       </div>
+      {caption()}
       <Table
         label={shared ? "The shared table" : `${nameOf(run.seat, seats)}'s table`}
         rules={rules}
@@ -89,7 +90,6 @@ export function WatchedTable({ board, rules, run, place, seats, now, opensAt, se
         scored={taken?.cards}
         counter={() => section.current?.querySelector(".counter") ?? null}
       />
-      {caption()}
       {sets ? (
         <ul class="found there" aria-label="Sets that were there">
           {sets.map((cards) => (
