@@ -12,12 +12,13 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "shared"))
 
 from attrmatch_shared.engine import timing  # noqa: E402
-from attrmatch_shared.engine.formats import FORMATS  # noqa: E402
-from attrmatch_shared.engine.modes import MODES, PUZZLE_SETS  # noqa: E402
+from attrmatch_shared.engine.formats import FORMATS, Format  # noqa: E402
+from attrmatch_shared.engine.modes import MODES, PUZZLE_SETS, Mode  # noqa: E402
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION  # noqa: E402
 from attrmatch_shared.protocol.events import ServerMessage  # noqa: E402
 from attrmatch_shared.protocol.requests import MAX_FOLLOWED, ClientMessage  # noqa: E402
 from attrmatch_shared.rooms.names import MAX_NAME_LENGTH  # noqa: E402
+from attrmatch_shared.rooms.state import DEFAULT_SETTINGS  # noqa: E402
 
 SCALARS = {
     inspect.IntType: "number",
@@ -61,10 +62,18 @@ def declarations() -> Iterator[str]:
         yield "}"
 
 
+def goals(format_: Format, mode: Mode) -> list[dict[str, object]]:
+    return [
+        {"goal": goal, "name": format_.finish_line(goal), "aim": format_.aim(mode, goal)}
+        for goal in sorted(format_.goals(mode))
+    ]
+
+
 def constants() -> Iterator[str]:
-    waits = ("BEAT", "SCAN", "COOLDOWN", "COUNTDOWN", "MAX_CREDIT")
+    waits = ("BEAT", "SCAN", "COOLDOWN", "COUNTDOWN")
     values = {
         "PROTOCOL_VERSION": PROTOCOL_VERSION,
+        "DEFAULT_FORMAT": DEFAULT_SETTINGS.rules.format,
         "PUZZLE_SETS": PUZZLE_SETS,
         "MAX_FOLLOWED": MAX_FOLLOWED,
         "MAX_NAME_LENGTH": MAX_NAME_LENGTH,
@@ -79,7 +88,7 @@ def constants() -> Iterator[str]:
                 "summary": each.summary,
                 "shared": each.shared,
                 "sweeps": each.sweeps,
-                "goals": {mode: each.goals(mode) for mode in each.modes},
+                "goals": {mode: goals(each, mode) for mode in each.modes},
             }
             for name, each in FORMATS.items()
         },

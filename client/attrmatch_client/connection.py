@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, decode_event, encode
-from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.protocol.errors import Close, Refused
 
 _FAILURES: Final = (OSError, TimeoutError, EOFError, WebSocketException)
 _PATIENCE: Final = 2.0
@@ -112,8 +112,10 @@ class Connection:
             while True:
                 try:
                     await self._receive()
-                except ConnectionClosed:
+                except ConnectionClosed as closed:
                     self._ready = False
+                    if closed.rcvd is not None and closed.rcvd.code == Close.TOO_BIG:
+                        self._refuse_largest()
                     if not self._reconnect_for:
                         break
                     await self._establish(self._reconnect_for)
@@ -123,6 +125,12 @@ class Connection:
             self._give_up()
             raise
         self._give_up()
+
+    def _refuse_largest(self) -> None:
+        """Sent again, it would only close the next socket too."""
+        requests_ = (request for request, _ in self._pending.values())
+        if largest := max(requests_, key=lambda request: len(encode(request)), default=None):
+            self._take(events.Error(largest.seq, "malformed", "This message is too large."))
 
     async def _establish(self, patience: float) -> None:
         deadline = time.monotonic() + patience

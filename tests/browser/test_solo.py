@@ -145,3 +145,33 @@ async def test_a_finger_can_take_back_giving_up_and_a_double_tap_goes_no_further
 
     await player.page.go_back()
     await expect(player.results).to_contain_text("You gave up")
+
+
+async def test_going_back_to_old_results_keeps_the_newer_round(site):
+    player = await site.open("/")
+    await player.take_set()
+    await player.press("Give up")
+    await player.press("Play again")
+    await player.take_set()
+    table = await player.settled()
+    await player.page.go_back()
+    await expect(player.results).to_be_visible()
+    await player.page.go_forward()
+    assert await player.settled() == table
+
+
+async def test_a_tab_left_on_its_results_overnight_keeps_them_and_finds_the_new_daily(site):
+    player = await site.open("/daily")
+    table = await player.settled()
+    await player.play_out()
+    await site.service.stop()
+    await expect(player.text("Reconnecting")).to_be_visible()
+    site.service.clock.skipped += DAY
+    await site.service.start()
+    await expect(player.text("Reconnecting")).to_be_hidden()
+    await expect(player.results).to_be_visible()
+
+    await player.press("Daily")
+    today = site.service.nodes[0].services.today()
+    await expect(player.by("heading", f"{today.day} {today:%B %Y}")).to_be_visible()
+    assert await player.settled() != table

@@ -133,3 +133,13 @@ async def test_a_reload_a_drop_and_a_restart_lose_nothing(site):
         run = rival.state.runs[2]
         assert (run.misses, run.hints) == (1, 1)
         await expect(player.counter).to_have_text("3 sets")
+
+
+async def test_two_tabs_with_one_id_do_not_fight_over_the_seat(site):
+    browser = await site.browser()
+    await browser.add_init_script("sessionStorage['attribute-match:1:tab'] = '\"copied\"'")
+    first = await site.open("/", within=browser)
+    code = await first.open_room()
+    second = await site.open(f"/r/{code}", within=browser)
+    await expect(first.by("button", "Continue here")).to_be_visible()
+    await expect(second.by("button", "Start race")).to_be_visible()

@@ -56,3 +56,13 @@ def test_fields_and_events_from_a_later_release_are_ignored():
     assert decode_event(msgpack.packb(later)) == events.Pong(1, 2)
     assert decode_event(msgpack.packb(later | {"type": "later"})) is None
     assert decode_request(msgpack.packb(later | {"type": "ping"})) == requests.Ping(1)
+
+
+def test_values_from_a_later_release_are_kept_as_text():
+    rules = {"mode": "full", "format": "relay", "goal": 0, "hints": False}
+    room = {"code": "K7QXM", "kind": "hosted", "host": None, "rules": rules, "racers": 2}
+    room |= {"running": False, "open": True, "starts_by": None, "later": 1}
+    answer = decode_event(msgpack.packb({"type": "rooms", "seq": 1, "rooms": [room]}))
+    assert answer.rooms[0].rules.format == "relay"
+    error = {"type": "error", "seq": None, "code": "later", "reason": "Why."}
+    assert decode_event(msgpack.packb(error)) == events.Error(None, "later", "Why.")

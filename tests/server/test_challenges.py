@@ -1,5 +1,6 @@
 import pytest
 
+from attrmatch_shared.engine.timing import MINUTE
 from tests.rooms.stage import PUZZLE, refused
 
 
@@ -93,3 +94,26 @@ async def test_a_challenge_outlives_its_maker_and_goes_with_its_last_run(service
     await friend.erase_data()
     with refused("not_found"):
         await friend.challenge(challenge.id)
+
+
+async def test_a_friend_who_was_away_for_the_race_can_still_rank(service):
+    host, friend = await service.room(goal=1)
+    await friend.close()
+    await host.until(lambda s: 2 in s.seats and s.seats[2].presence == "away")
+    service.skip(5 * MINUTE)
+    await service.start_race(host)
+    await service.finish(host)
+    challenge = await host.make_challenge(host.state.race.replay)
+
+    seen = await (await service.client(token=friend.token)).challenge(challenge.id)
+    assert (seen.would_rank, seen.deal) == (True, None)
+
+
+async def test_coming_back_to_an_attempt_that_was_left_shows_its_results(service):
+    _, challenge = await challenge_from_solo(service)
+    friend = await service.client()
+    round_ = await friend.take_challenge(challenge.id)
+    await friend.begin()
+    await friend.leave()
+    await friend.take_challenge(challenge.id, round=round_)
+    assert (friend.state.over, friend.state.runs[1].status) == (True, "gave_up")

@@ -166,3 +166,14 @@ async def test_quick_race_brings_strangers_together_and_fills_up_with_bots(servi
         await service.finish(racer)
     await first.until(lambda s: s.over)
     assert sorted(run.place for run in first.state.runs.values()) == [1, 2, 3, 4]
+
+
+async def test_watchers_of_one_table_see_everyones_misses(service):
+    leader, other = await service.room(format="one")
+    watcher = await service.spectator(leader)
+    await service.start_race(leader, other)
+    await service.claim(leader)
+    await other.until(lambda s: s.board.step == 1)
+    await service.claim(other, a_miss(other.state.board.cards))
+    await watcher.until(lambda s: any(b.miss and b.miss.seat == 2 for b in s.boards.values()))
+    assert list(watcher.state.boards) == [1]

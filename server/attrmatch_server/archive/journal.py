@@ -186,9 +186,9 @@ def _side_effects(old: Room, new: Room, now: Millis) -> Iterator[Write]:
         yield Put(keys.PUBLIC, code, _encode(listing)) if listing else Drop(keys.PUBLIC, code)
     race = new.race
     if race is not None and (old.race is None or old.race.fixture.id != race.fixture.id):
-        for seat, person in new.people.items():
-            if person.player and new.seats[seat].kind == "human":
-                yield races.sighting(person.player, race.fixture.deal, race.fixture.id)
+        for seat, run in race.runs.items():
+            if run.kind == "human" and (player := new.people[seat].player):
+                yield races.sighting(player, race.fixture.deal, race.fixture.id)
     if new.phase == "closed":
         yield Unrank(keys.DEADLINES, code)
         if len(code) == ROOM_CODE_LENGTH:

@@ -101,7 +101,7 @@ def erase_player(
         async with _visiting(data, redis) as node:
             found = player or (token and player_id(token))
             if replay is not None:
-                race = await races.find(node.services.store, tidy_id(replay.rpartition("/")[2]))
+                race = await races.find(node.services.store, tidy_id(replay))
                 entrants = race.entrants.values() if race else ()
                 found = next((each.player for each in entrants if each.name == name), None)
             return await node.erase(found) if found else 0

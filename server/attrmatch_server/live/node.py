@@ -27,6 +27,7 @@ _SWEEP_EVERY: Final = 0.5
 _TIDY_EVERY: Final = 60.0
 _BATCH: Final = 20
 _BETWEEN_BATCHES: Final = 0.02
+_BETWEEN_ROOMS: Final = 0.002  # So that no move waits behind a whole batch.
 _EXPIRY_REMEMBERED: Final = 7 * DAY
 _DRAIN: Final = 3.0
 
@@ -107,6 +108,7 @@ class Node:
             live = self.room(code)
             live.missed()
             live.wake()
+            await asyncio.sleep(_BETWEEN_ROOMS)
         return len(due) == _BATCH
 
     async def tidy(self) -> bool:

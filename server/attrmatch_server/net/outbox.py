@@ -5,6 +5,7 @@ and whatever one socket is sent in a turn becomes one write.
 """
 
 import asyncio
+from contextlib import suppress
 from functools import lru_cache
 
 
@@ -29,6 +30,13 @@ class Outbox:
         for transport, frames in unsent.items():
             if not transport.is_closing():
                 transport.write(frames)
+
+
+def half_close(transport: asyncio.Transport) -> None:
+    """Stop writing but keep reading: closing on unread data would lose what was written last."""
+    if not transport.is_closing():
+        with suppress(OSError):  # The peer has reset the connection, and the loop has yet to hear.
+            transport.write_eof()
 
 
 outbox_of = lru_cache(maxsize=1)(Outbox)

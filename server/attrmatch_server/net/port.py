@@ -13,6 +13,7 @@ from attrmatch_shared.protocol.errors import Close
 from ..live.node import Node
 from .assets import Assets
 from .gate import Gate
+from .outbox import half_close
 from .site import Site, respond
 from .websocket import WebSocket
 
@@ -151,11 +152,10 @@ class Visit(asyncio.Protocol):
         self._timer = asyncio.get_running_loop().call_later(1, self._transport.abort)
 
     def _answer(self, response: Response) -> None:
-        """Half-close, so that the answer arrives even if some of the request is still unread."""
         self._forget_request()
         if not self._transport.is_closing():
             self._transport.write(response.serialize())
-            self._transport.write_eof()
+            half_close(self._transport)
 
     def _time_out(self) -> None:
         if self._http is None:

@@ -21,7 +21,7 @@ from attrmatch_shared.protocol.errors import Close, Refused
 from ..buckets import Bucket
 from ..live.node import Node
 from ..live.session import Session
-from .outbox import outbox_of
+from .outbox import half_close, outbox_of
 
 try:
     from websockets.speedups import apply_mask
@@ -164,9 +164,7 @@ class WebSocket(asyncio.Protocol):
             self._open = False
             self._timer.cancel()
             self._timer = self._loop.call_later(_CLOSING_SECONDS, self._transport.abort)
-            # Half-close and keep reading: closing on unread data would lose the close frame.
-            if not self._transport.is_closing():
-                self._transport.write_eof()
+            half_close(self._transport)
             self._loop.call_soon(self._session.closed)
 
     def _drain(self, data: bytes) -> None:

@@ -1,6 +1,6 @@
 """A race as a value: its runs and tables, and what one move does to them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -98,6 +98,9 @@ class Race(Struct, frozen=True, gc=False, omit_defaults=True):
         """What hints have told this seat, unless a rival has since broken up that set."""
         clue = self.runs[seat].clue
         return clue if clue and self.table_of(seat).offers(clue.target) else None
+
+    def runs_on_table_of(self, seat: SeatId) -> Collection[Run]:
+        return self.runs.values() if self.format.shared else (self.runs[seat],)
 
     def is_racing(self, seat: SeatId | None) -> bool:
         run = None if seat is None else self.runs.get(seat)

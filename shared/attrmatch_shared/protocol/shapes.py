@@ -114,7 +114,10 @@ class BoardView(Shape, frozen=True):
     taken: Trio | None
     """The last set taken from this table, by anyone."""
     miss: Trio | None
-    """This seat's last move, if it was a miss. The cooldown runs from its `at`."""
+    """This seat's last move, if it was a miss. The cooldown runs from its `at`.
+
+    For watchers of a shared table, the latest of anyone's.
+    """
     lit: Cards
     picks: Cards
     """For watchers: what is picked now. On a shared table, by anyone."""

@@ -50,7 +50,7 @@ def replay_of(
         tuple(_seat_view(run, entrants[run.seat]) for run in record.runs),
         tuple(run_view(run, fixture.rules) for run in record.runs),
         tuple(track_of(record, seat) for seat in seats if seat in wanted),
-        _table_reviews(record) if FORMATS[fixture.rules.format].sweeps else (),
+        _table_reviews(record),
         mine.seat if mine else None,
         summarize(record, mine, entrants[mine.seat]).round if mine else None,
         mine is not None and can_challenge(record, mine),
@@ -85,12 +85,12 @@ def _frame(race: Race, seat: SeatId, at: Millis, last: Move | None, coming: Trio
 
 def _table_reviews(record: Record) -> tuple[TableReview, ...]:
     rules = record.fixture.rules
-    deck = FORMATS[rules.format].deck(record.fixture.deal, rules.goal)
-    size = len(deck) // rules.goal
+    tables = FORMATS[rules.format].common_tables(record.fixture.deal, rules.goal)
+    if not tables:
+        return ()
     by_racer = [list(finds(record, run.seat)) for run in record.runs]
     reviews = []
-    for number in range(min(rules.goal, max(map(len, by_racer)) + 1)):
-        cards = deck[number * size : (number + 1) * size]
+    for number, cards in enumerate(tables[: max(map(len, by_racer)) + 1]):
         here = sorted((found[number] for found in by_racer if len(found) > number), key=_took)
         taken = {find.cards for find in here}
         unseen = tuple(each for each in find_sets(cards) if each not in taken)

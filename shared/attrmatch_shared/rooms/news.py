@@ -115,7 +115,7 @@ class News:
             if sight == "tables":
                 shown = self._followed(race, viewpoint)
                 for other in shown:
-                    if other not in was_shown or self._moved(race, other, picks_too=True):
+                    if other not in was_shown or self._moved(race, other, watched=True):
                         boards.append(self._watched_board(race, other))
         if shown != was_shown:
             boards.append(Showing(shown))
@@ -189,7 +189,7 @@ class News:
         # In seat order, so that tables do not swap sides when the lead changes.
         return tuple(sorted(list(by_table.values())[: viewpoint.follow.tables]))
 
-    def _moved(self, race: Race, seat: SeatId, *, picks_too: bool = False) -> bool:
+    def _moved(self, race: Race, seat: SeatId, *, watched: bool = False) -> bool:
         before = self.before
         old = before.room.race if before else None
         if before is None or old is None or not old.dealt:
@@ -198,7 +198,10 @@ class News:
             return True
         if old.table_of(seat) is not race.table_of(seat):
             return True
-        return picks_too and _picks_on(before, old, seat) != _picks_on(self.after, race, seat)
+        return watched and (
+            any(run is not old.runs.get(run.seat) for run in race.runs_on_table_of(seat))
+            or _picks_on(before, old, seat) != _picks_on(self.after, race, seat)
+        )
 
     def _watched_board(self, race: Race, seat: SeatId) -> Board:
         if seat not in self._boards:
@@ -263,9 +266,8 @@ def _changed_race(old: Room, new: Room, blind: bool) -> RaceView | None:
 
 def _picks_on(scene: Scene, race: Race, seat: SeatId) -> Cards:
     """What is picked on this seat's table, by anyone who plays on it."""
-    if race.format.shared:
-        return tuple(sorted({card for cards in scene.picks.values() for card in cards}))
-    return scene.picks.get(seat, ())
+    runs = race.runs_on_table_of(seat)
+    return tuple(dict.fromkeys(card for run in runs for card in scene.picks.get(run.seat, ())))
 
 
 def _interest(run: Run) -> tuple[bool, tuple[int, ...]]:

@@ -40,7 +40,8 @@ def arrive(draft: Draft, arrival: Arrive) -> SeatId:
     seat = None if number is None else room.seats[number]
     if seat and seat.gone == "removed":
         raise Refused("removed", "The host removed you from this room.")
-    if seat is None or seat.gone:
+    # Whoever left a round of their own may come back to its results.
+    if seat is None or (seat.gone and room.kind not in ("solo", "challenge")):
         if is_locked(room):
             why = "The host has locked this room" if room.settings.locked else "This race has begun"
             raise Refused("room_locked", f"{why}. You can still watch.")

@@ -3,6 +3,7 @@
 Nothing here ever hands out the undealt deck, a running race's deal code or a player's identity.
 """
 
+from collections.abc import Iterable
 from typing import Literal
 
 from ..engine.cards import Cards
@@ -119,7 +120,6 @@ def run_view(run: Run, rules: Rules) -> RunView:
 
 def board_view(race: Race, seat: SeatId, *, own: bool, picks: Cards = ()) -> BoardView:
     run, table = race.runs[seat], race.table_of(seat)
-    last = run.moves[-1] if run.moves else None
     coming = run.script[0] if run.script and run.script[0].kind in ("set", "miss") else None
     stopped_short = own and run.status != "finished" and not race.is_racing(seat)
     # On a shared table the others are still looking for it.
@@ -132,12 +132,21 @@ def board_view(race: Race, seat: SeatId, *, own: bool, picks: Cards = ()) -> Boa
         table.taken,
         table.found,
         table.last_set,
-        Trio(seat, last.cards, last.at) if last and last.kind == "miss" else None,
+        _latest_miss((run,) if own else race.runs_on_table_of(seat)),
         clue.lit if run.clue and (clue := race.clue_of(seat)) else (),
         tuple(card for card in picks if card in table.cards) if picks else (),
         Trio(seat, coming.cards, coming.at) if coming else None,
         next(iter(table.open_sets()), ()) if reveals else (),
     )
+
+
+def _latest_miss(runs: Iterable[Run]) -> Trio | None:
+    latest = None
+    for run in runs:
+        last = run.moves[-1] if run.moves else None
+        if last and last.kind == "miss" and (latest is None or last.at > latest.at):
+            latest = Trio(run.seat, last.cards, last.at)
+    return latest
 
 
 def listing(room: Room) -> Listing | None:

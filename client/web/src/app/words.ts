@@ -1,6 +1,6 @@
 // Numbers and rules in words.
 
-import { FORMATS, MODES, PUZZLE_SETS, type Rules } from "../protocol.gen";
+import { DEFAULT_FORMAT, FORMATS, MODES, type Rules } from "../protocol.gen";
 
 export const count = (number: number, one: string, many = `${one}s`) =>
   `${number} ${number === 1 ? one : many}`;
@@ -30,24 +30,28 @@ export const listOf = (words: readonly string[]) =>
 export const dayName = (day: string) =>
   new Date(day).toLocaleDateString("en-GB", { timeZone: "UTC", dateStyle: "long" });
 
-export function finishLine({ format, goal }: Rules): string {
-  if (FORMATS[format].sweeps) return `${goal} tables`;
-  return goal ? `First to ${count(goal, "set")}` : "Whole deal";
+interface Goal {
+  goal: number;
+  name: string;
+  aim: string;
 }
+
+/** The finish lines of a format and mode, in the format's words. None if they do not go together. */
+export function goalsOf({ format, mode }: Pick<Rules, "format" | "mode">): readonly Goal[] {
+  const byMode: Partial<Record<Rules["mode"], readonly Goal[]>> = FORMATS[format].goals;
+  return byMode[mode] ?? [];
+}
+
+const goalOf = (rules: Rules) => goalsOf(rules).find(({ goal }) => goal === rules.goal);
 
 export function rulesName(rules: Rules): string {
-  const parts = [MODES[rules.mode].title, rules.format !== "own" && FORMATS[rules.format].title];
-  return [...parts, rules.goal > 0 && finishLine(rules).toLowerCase()].filter(Boolean).join(" · ");
+  const format = rules.format !== DEFAULT_FORMAT && FORMATS[rules.format].title;
+  const finish = rules.goal > 0 && goalOf(rules)?.name.toLowerCase();
+  return [MODES[rules.mode].title, format, finish].filter(Boolean).join(" · ");
 }
 
-export function goalLine(rules: Rules, solo: boolean): string {
-  const { shared, sweeps } = FORMATS[rules.format];
-  if (sweeps) return `Find one set on each of ${rules.goal} tables. The fastest wins.`;
-  if (rules.goal) return `First to ${count(rules.goal, "set")} wins.`;
-  if (shared && rules.mode === "puzzle")
-    return `These cards hide ${PUZZLE_SETS} sets. Whoever finds most wins.`;
-  if (shared) return "Take sets before the others do. Most sets wins.";
-  if (rules.mode === "puzzle") return `Find all ${PUZZLE_SETS} sets. A card can be in several.`;
-  if (solo) return "Find three cards where each feature is all the same or all different.";
-  return "Take sets until none is left. The fastest wins.";
-}
+/** Alone, someone may be meeting the game for the first time, so the line teaches it. */
+export const goalLine = (rules: Rules, solo: boolean) =>
+  solo && rules.mode !== "puzzle"
+    ? "Find three cards where each feature is all the same or all different."
+    : goalOf(rules)?.aim;

@@ -29,17 +29,30 @@ interface Outcome<T> {
   trouble?: Trouble;
 }
 
-/** Asks again when the query or `refresh` changes, and keeps the last answer meanwhile. */
-export function useAnswer<Q extends Query>(query: Q, refresh?: unknown): Outcome<AnswerTo<Q>> {
+interface Asking {
+  /** The query is asked again when this changes. */
+  refresh?: unknown;
+  /** Wait a random time up to this long, so that a crowd does not ask all at once. */
+  spread?: number;
+}
+
+/** Asks whenever the query changes, and keeps the last answer meanwhile. */
+export function useAnswer<Q extends Query>(
+  query: Q,
+  { refresh, spread = 0 }: Asking = {},
+): Outcome<AnswerTo<Q>> {
   const [outcome, setOutcome] = useState<Outcome<AnswerTo<Q>>>({});
   useEffect(() => {
     let wanted = true;
-    ask(query).then(
-      (answer) => wanted && setOutcome({ answer }),
-      (trouble: Trouble) => wanted && setOutcome({ trouble }),
-    );
+    const send = () =>
+      ask(query).then(
+        (answer) => wanted && setOutcome({ answer }),
+        (trouble: Trouble) => wanted && setOutcome({ trouble }),
+      );
+    const timer = setTimeout(send, Math.random() * spread);
     return () => {
       wanted = false;
+      clearTimeout(timer);
     };
   }, [JSON.stringify(query), refresh]);
   return outcome;

@@ -37,9 +37,16 @@ export function becomeGuest() {
 
 // The id is in storage only while the page is away. So a reload keeps it, and a duplicated tab,
 // which copies storage, gets its own.
-export const tab = parkedTab.get() || randomId();
+let tab = parkedTab.get() || randomId();
+export const currentTab = () => tab;
 const park = (away: boolean) => parkedTab.set(away ? tab : "");
 park(false);
 addEventListener("pagehide", () => park(true));
 addEventListener("pageshow", () => park(false));
 document.addEventListener("visibilitychange", () => park(document.hidden));
+
+/** A tab duplicated while hidden does share its id. Whichever loses the seat takes a new one. */
+export function renameTab() {
+  tab = randomId();
+  park(document.hidden);
+}

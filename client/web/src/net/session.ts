@@ -92,6 +92,10 @@ export function endVisit(why: Trouble | null) {
 
 const isOnline = () => link.peek() === "online";
 const isInRoom = () => isOnline() && visit?.held === null;
+// A round of one's own has no more to tell once it is over, and asking for it after it has
+// expired would start it anew.
+const isSpent = () =>
+  visit?.held === null && "round" in visit.entry && race.peek()?.phase === "over";
 
 function request<Answer>(body: Request, needsRoom: boolean): Promise<Answer> {
   const seq = ++lastSeq;
@@ -127,7 +131,7 @@ function sendAgain(needingRoom: boolean) {
 function receive(event: Wire.ServerMessage) {
   batch(() => {
     if (event.type === "welcome") {
-      knock();
+      if (!isSpent()) knock();
       sendAgain(false);
     } else if (event.type === "error") {
       refused(event);
@@ -139,7 +143,7 @@ function receive(event: Wire.ServerMessage) {
       if (event.type === "snapshot") visit.held = [];
       visit.held.push(event);
     } else if (visit && event.type === "ejected") {
-      endVisit({ code: event.why, reason: event.reason });
+      if (!isSpent()) endVisit({ code: event.why, reason: event.reason });
     } else if (visit) {
       mirror(event);
     }

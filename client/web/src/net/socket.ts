@@ -9,11 +9,12 @@ import {
   type Welcome,
 } from "../protocol.gen";
 import { roundTrip, takeReading } from "./clock";
-import { currentToken, tab } from "./identity";
+import { currentTab, currentToken, renameTab } from "./identity";
 
 const PING_EVERY = 10_000;
 const PATIENCE = 2500;
 const FIRST_PINGS = 5;
+const SEAT_LOST = 4000;
 const UNSUPPORTED_PROTOCOL = 4100;
 
 export const link = signal<"connecting" | "online" | "lost" | "outdated">("connecting");
@@ -78,10 +79,11 @@ function open() {
   verdictOnSilence = setTimeout(reconnect, PATIENCE * Math.min(2 + failures, 6));
   socket.onopen = () => {
     helloAt = performance.now();
-    send({ type: "hello", protocol: PROTOCOL_VERSION, token: currentToken(), tab });
+    send({ type: "hello", protocol: PROTOCOL_VERSION, token: currentToken(), tab: currentTab() });
   };
   socket.onmessage = ({ data }) => take(decode(data) as ServerMessage);
   socket.onclose = ({ code }) => {
+    if (code === SEAT_LOST) renameTab();
     if (code !== UNSUPPORTED_PROTOCOL) return reconnect();
     abandon();
     link.value = "outdated";

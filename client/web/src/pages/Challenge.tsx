@@ -9,7 +9,7 @@ import { race, room } from "../net/mirror";
 import { type Entry, enter, trouble } from "../net/session";
 import type { Challenge as Details, Placing } from "../protocol.gen";
 import { Inside } from "../room/Room";
-import { keepRound, roundAt } from "../solo/rounds";
+import { noteRound, roundAt } from "../solo/rounds";
 import { Pager } from "../ui/fields";
 import { Loading, Problem } from "../ui/Problem";
 import { Screen } from "../ui/Screen";
@@ -28,7 +28,9 @@ function Attempt({ id, round }: { id: string; round: string }) {
   const ready = useVisit(entry);
   const over = race.value?.phase === "over";
   useEffect(() => {
-    if (ready) keepRound(slotOf(id), over ? null : round);
+    if (ready) noteRound(slotOf(id), round, over);
+    // From here a reload leads to the ranking, never to another attempt.
+    if (ready && over) history.replaceState({}, "");
   }, [ready, over]);
   if (!trouble.value) {
     return ready && room.value ? <Inside room={room.value} /> : <Loading title="Challenge" />;

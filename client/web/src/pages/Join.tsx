@@ -20,7 +20,7 @@ export function Join() {
   const [code, setCode] = useState("");
   const [tried, setTried] = useState(false);
   const refresh = Math.floor(useNow(REFRESH_EVERY) / REFRESH_EVERY);
-  const rooms = useAnswer({ type: "list_rooms" }, refresh).answer?.rooms;
+  const rooms = useAnswer({ type: "list_rooms" }, { refresh }).answer?.rooms;
   const refusal = tried ? trouble.value : null;
   useLayoutEffect(() => document.querySelector<HTMLElement>(".code-field")?.focus(), []);
 

@@ -26,7 +26,7 @@ const EXAMPLES = [
 
 export function Stats() {
   const [erasures, setErasures] = useState(0);
-  const { answer: stats, trouble } = useAnswer({ type: "get_stats" }, erasures);
+  const { answer: stats, trouble } = useAnswer({ type: "get_stats" }, { refresh: erasures });
   if (trouble) return <Problem trouble={trouble} />;
   if (!stats) return <Loading title="My stats" />;
   const { rounds, races, wins, streak } = stats;

@@ -160,6 +160,7 @@ export class Turn {
       if (outcome === "repeat") this.status.value = { text: "That set has already been found." };
       if (outcome === "beaten") {
         cue("notice");
+        this.setPicks(this.picks.value);
         this.status.value = { text: `${nameOf(by)} got there first. That is not a miss.` };
       }
     } catch (trouble) {

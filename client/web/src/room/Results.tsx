@@ -19,6 +19,8 @@ import { presence } from "./Standings";
 import { Who } from "./Who";
 
 const LEADERS = 10;
+// A big race's review costs the server a few milliseconds for each reader.
+const REVIEW_GAP = 20;
 const ENDINGS = {
   done: "",
   time: "Time ran out for the rest.",
@@ -34,7 +36,8 @@ interface Props {
 
 export function Results({ room, race, onLobby }: Props) {
   const order = ranked(runs.value.values());
-  const replay = useAnswer({ type: "get_replay", id: race.replay ?? "" }).answer;
+  const spread = REVIEW_GAP * (order.length + (me.value ? 0 : room.watching));
+  const replay = useAnswer({ type: "get_replay", id: race.replay ?? "" }, { spread }).answer;
   const replayPath = `/replay/${race.replay}`;
   return (
     <Screen

@@ -1,6 +1,6 @@
 // The room's settings: the host changes them, and everyone sees them.
 
-import { finishLine } from "../app/words";
+import { goalsOf } from "../app/words";
 import { amHost } from "../net/mirror";
 import { type Configure, FORMATS, MODES, type RoomView, type Rules } from "../protocol.gen";
 import { Choice, DealCodeForm, Toggle } from "../ui/fields";
@@ -15,12 +15,6 @@ const SIGHTS = [
 ] as const;
 
 const configure = (change: Change) => act({ type: "configure", ...change });
-
-/** The finish lines of a combination. Without any, it cannot be played. */
-function goalsOf(format: Rules["format"], mode: Rules["mode"]): readonly number[] {
-  const byMode: Partial<Record<Rules["mode"], readonly number[]>> = FORMATS[format].goals;
-  return byMode[mode] ?? [];
-}
 
 export function Settings({ room }: { room: RoomView }) {
   const { rules } = room;
@@ -37,7 +31,7 @@ export function Settings({ room }: { room: RoomView }) {
         options={modes.map((value) => ({
           value,
           label: MODES[value].title,
-          disabled: !goalsOf(rules.format, value).length,
+          disabled: !goalsOf({ ...rules, mode: value }).length,
         }))}
       />
       <Choice
@@ -48,16 +42,14 @@ export function Settings({ room }: { room: RoomView }) {
         options={formats.map((value) => ({
           value,
           label: FORMATS[value].title,
-          disabled: !goalsOf(value, rules.mode).length,
+          disabled: !goalsOf({ ...rules, format: value }).length,
         }))}
       />
       <Choice
         label="Finish line"
         value={rules.goal}
         onChange={setter("goal")}
-        options={[...goalsOf(rules.format, rules.mode)]
-          .sort((a, b) => a - b)
-          .map((goal) => ({ value: goal, label: finishLine({ ...rules, goal }) }))}
+        options={goalsOf(rules).map(({ goal, name }) => ({ value: goal, label: name }))}
       />
       <Choice
         label="Hints"

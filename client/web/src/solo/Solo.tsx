@@ -14,7 +14,7 @@ import { type Entry, enter, trouble } from "../net/session";
 import { Play } from "../play/Play";
 import { MODES, type RaceView, type Rules } from "../protocol.gen";
 import { Loading, Problem } from "../ui/Problem";
-import { keepRound, roundAt } from "./rounds";
+import { noteRound, roundAt } from "./rounds";
 
 interface Props {
   deal?: string;
@@ -52,7 +52,7 @@ export function Solo({ deal, day }: Props) {
   useEffect(() => {
     if (!begun) return;
     // A finished round stays with its history entry, for a reload, and frees its slot.
-    keepRound(slot, over ? null : round);
+    noteRound(slot, round, over);
     if (over) history.replaceState({ round, slot }, "");
   }, [begun, over, round]);
 
@@ -124,7 +124,7 @@ export function Solo({ deal, day }: Props) {
 
 /** The server names the day, and is asked afresh in case this page has been open overnight. */
 export function Today() {
-  const today = useAnswer({ type: "get_stats" }).answer?.today;
+  const today = useAnswer({ type: "get_stats" }, { refresh: route.value }).answer?.today;
   return today ? <Solo day={today} /> : <Loading title="Daily puzzle" />;
 }
 

@@ -13,7 +13,9 @@ const rounds = stored("localStorage", "rounds", (found) =>
 
 export const roundAt = (slot: string) => rounds.get().find(([each]) => each === slot)?.[1];
 
-export function keepRound(slot: string, round: string | null) {
+export function noteRound(slot: string, round: string, over: boolean) {
+  // Going back to old results must not cost a newer round its slot.
+  if (over && roundAt(slot) !== round) return;
   const others = rounds.get().filter(([each]) => each !== slot);
-  rounds.set(round ? [...others.slice(1 - KEPT), [slot, round]] : others);
+  rounds.set(over ? others : [...others.slice(1 - KEPT), [slot, round]]);
 }

@@ -5,7 +5,13 @@ import { useState } from "preact/hooks";
 import { mediaQuery } from "../app/prefs";
 import type { Cards } from "../cards/card";
 import { type BySeat, nameOf } from "../net/mirror";
-import type { BoardView, RaceView, RunView, SeatView } from "../protocol.gen";
+import {
+  type BoardView,
+  FORMATS,
+  type RaceView,
+  type RunView,
+  type SeatView,
+} from "../protocol.gen";
 import { Chart } from "../review/Chart";
 import { leads, ranked } from "../review/order";
 import { Standings } from "../room/Standings";
@@ -81,7 +87,7 @@ export function Arena({
           return (
             run && (
               <WatchedTable
-                key={board.seat}
+                key={FORMATS[race.rules.format].shared ? "shared" : board.seat}
                 board={board}
                 rules={race.rules}
                 run={run}

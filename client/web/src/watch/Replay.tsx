@@ -5,7 +5,13 @@ import { clockTime, rulesName } from "../app/words";
 import { useAnswer } from "../net/hooks";
 import { bySeat } from "../net/mirror";
 import { ClockFace } from "../play/Clock";
-import { FORMATS, type Frame, type Replay as Recording, type RunView } from "../protocol.gen";
+import {
+  FORMATS,
+  type Frame,
+  MAX_FOLLOWED,
+  type Replay as Recording,
+  type RunView,
+} from "../protocol.gen";
 import { ChallengeButton } from "../review/Review";
 import { Loading, Problem } from "../ui/Problem";
 import { Screen } from "../ui/Screen";
@@ -21,7 +27,7 @@ export function Replay({ id }: { id: string }) {
   // The first answer has the order of places, from which the leaders' tracks are asked for.
   const [order, setOrder] = useState<number[]>([]);
   const seats = following.chosen.length
-    ? [...new Set([...following.chosen, ...order])].slice(0, 4)
+    ? [...new Set([...following.chosen, ...order])].slice(0, MAX_FOLLOWED)
     : [];
   const { answer, trouble } = useAnswer({ type: "get_replay", id, seats });
   useEffect(() => setOrder(answer?.runs.map((run) => run.seat) ?? []), [answer]);

@@ -52,7 +52,12 @@ export function WatchedTable({ board, rules, run, place, seats, now, opensAt, se
   function caption() {
     if (!shared && presence(run, seat)) return <p class="caption">{presence(run, seat)}</p>;
     if (missed.length)
-      return <p class="caption bad">A miss on {spoilers(compare(missed)).join(", ")}</p>;
+      return (
+        <p class="caption bad">
+          {shared ? `${nameOf(miss?.seat, seats)} missed` : "A miss"} on{" "}
+          {spoilers(compare(missed)).join(", ")}
+        </p>
+      );
     if (scanning) return <p class="caption">No set here: three more cards</p>;
     if (taken && now - taken.at < NEWS_LASTS && (shared || !picks.length)) {
       return (

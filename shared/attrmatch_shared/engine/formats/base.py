@@ -31,11 +31,19 @@ class Format(ABC):
     shared = False
     """All racers play on one table, so they affect each other."""
     sweeps = False
-    """A set replaces the whole table, so every racer meets the same tables."""
+    """A set replaces the whole table, and not only its three cards."""
 
     @abstractmethod
     def goals(self, mode: Mode) -> tuple[int, ...]:
         """The finish lines allowed, in sets, the default first. 0 is the whole deal."""
+
+    @abstractmethod
+    def finish_line(self, goal: int) -> str:
+        """A finish line's name, for the lobby."""
+
+    @abstractmethod
+    def aim(self, mode: Mode, goal: int) -> str:
+        """The goal line above a racer's table."""
 
     @abstractmethod
     def deck(self, deal: str, goal: int) -> Cards:
@@ -48,6 +56,10 @@ class Format(ABC):
     @abstractmethod
     def take(self, mode: Mode, deck: Cards, table: Table, cards: Cards, at: Millis) -> Table:
         """The table after a set."""
+
+    def common_tables(self, deal: str, goal: int) -> list[Cards]:
+        """The tables that every racer meets in turn, by which a review can compare them."""
+        return []
 
     def table_of(self, seat: SeatId) -> int:
         """Which table a seat plays on. Seats with the same answer share it."""

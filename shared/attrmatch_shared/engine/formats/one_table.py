@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Final
 
+from ..modes import PUZZLE_SETS, Mode
 from ..table import Table
 from ..terms import SeatId
 from ..timing import Millis
@@ -17,6 +18,13 @@ class OneTable(OwnTable):
     title = "One table"
     summary = "Everyone shares one table. The first to claim a set takes it, and most sets wins."
     shared = True
+
+    def aim(self, mode: Mode, goal: int) -> str:
+        if goal:
+            return super().aim(mode, goal)
+        if mode == "puzzle":
+            return f"These cards hide {PUZZLE_SETS} sets. Whoever finds most wins."
+        return "Take sets before the others do. Most sets wins."
 
     def table_of(self, seat: SeatId) -> int:
         return 0

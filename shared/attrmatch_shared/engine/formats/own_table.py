@@ -2,7 +2,7 @@
 
 from ..cards import Cards
 from ..deals import deck_of
-from ..modes import MODES, Mode
+from ..modes import MODES, PUZZLE_SETS, Mode
 from ..table import Table, open_table, take_set
 from ..timing import Millis
 from .base import Format
@@ -15,6 +15,16 @@ class OwnTable(Format):
 
     def goals(self, mode: Mode) -> tuple[int, ...]:
         return tuple(range(MODES[mode].sure_sets + 1))
+
+    def finish_line(self, goal: int) -> str:
+        return f"First to {goal} set{'s' if goal > 1 else ''}" if goal else "Whole deal"
+
+    def aim(self, mode: Mode, goal: int) -> str:
+        if goal:
+            return f"{self.finish_line(goal)} wins."
+        if mode == "puzzle":
+            return f"Find all {PUZZLE_SETS} sets. A card can be in several."
+        return "Take sets until none is left. The fastest wins."
 
     def deck(self, deal: str, goal: int) -> Cards:
         return deck_of(deal)

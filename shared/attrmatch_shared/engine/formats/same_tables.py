@@ -19,8 +19,17 @@ class SameTables(Format):
     def goals(self, mode: Mode) -> tuple[int, ...]:
         return (10, 5, 20)
 
+    def finish_line(self, goal: int) -> str:
+        return f"{goal} tables"
+
+    def aim(self, mode: Mode, goal: int) -> str:
+        return f"Find one set on each of {goal} tables. The fastest wins."
+
+    def common_tables(self, deal: str, goal: int) -> list[Cards]:
+        return series_of(deal, goal)
+
     def deck(self, deal: str, goal: int) -> Cards:
-        return tuple(chain.from_iterable(series_of(deal, goal)))
+        return tuple(chain.from_iterable(self.common_tables(deal, goal)))
 
     def open(self, mode: Mode, deck: Cards, at: Millis) -> Table:
         size = MODES[mode].table_size
