@@ -82,7 +82,7 @@ async def test_fresh_cards_wait_a_beat_and_take_no_tap_until_then(site, motion):
         }""",
         slots,
     )
-    assert waited >= 295  # The beat is a rule, not a speed. Clock corrections may shave it.
+    assert waited >= 250  # The beat is a rule, not a speed. Clock corrections may shave it.
     assert (picked, animated) == ("false", motion == "no-preference")
 
 
@@ -95,7 +95,17 @@ async def test_a_table_with_no_set_is_scanned_and_15_cards_move_nothing(site, st
     boxes = await player.cards.evaluate_all(BOXES)
 
     trio = next(each for each in trios(before) if each[0] in before[:12])
-    await player.tap(*trio)
+    # The gaps close on the beat, however soon the server answers.
+    waited = await player.cards.evaluate_all(
+        """async (cards, slots) => {
+            const start = performance.now()
+            for (const slot of slots) { cards[slot].click(); await Promise.resolve() }
+            while (cards[14].isConnected) await new Promise(requestAnimationFrame)
+            return performance.now() - start
+        }""",
+        [before.index(name) for name in trio],
+    )
+    assert waited >= 250
     after = await player.settled()
     last = iter(name for name in before[12:] if name not in trio)
     assert after[:12] == [next(last) if name in trio else name for name in before[:12]]

@@ -18,7 +18,7 @@ interface Turn {
 
 export interface Slot {
   card: number;
-  /** `inert` is seen but takes no tap. `empty` is a set's gap before the server has said what fills it. */
+  /** `inert` is seen but takes no tap. `empty` is a set's gap, not yet filled or closed. */
   state: "up" | "down" | "inert" | "empty";
 }
 
@@ -40,21 +40,35 @@ interface Options {
 
 type Turns = ReadonlyMap<number, Turn>;
 
+/** The slots as they lay before a set, which stand until its gaps close. */
+interface Gaps {
+  cards: Cards;
+  until: number;
+}
+
+interface Plan {
+  board: BoardView;
+  turns: Turns;
+  gaps: Gaps | null;
+}
+
 export function useDealing(board: BoardView, options: Options): Dealing {
-  const last = useRef<{ board: BoardView; turns: Turns } | null>(null);
+  const last = useRef<Plan | null>(null);
   const was = last.current;
-  const turns = was?.board.step === board.step ? was.turns : planTurns(was, board, options);
-  last.current = { board, turns };
+  const { turns, gaps } = was?.board.step === board.step ? was : plan(was, board, options);
+  last.current = { board, turns, gaps };
 
   const opensAt = options.opensAt ?? 0;
   const now = useNowUntil(() => [
     opensAt,
+    gaps?.until ?? 0,
     ...[...turns.values()].flatMap(({ until, extra }) =>
       extra ? [until - SCAN, until - SLIDE, until] : [until],
     ),
   ]);
-  const slots = board.cards.flatMap((card): Slot[] => {
+  const slots = (gaps && now < gaps.until ? gaps : board).cards.flatMap((card): Slot[] => {
     const turn = turns.get(card);
+    if (!board.cards.includes(card)) return [{ card, state: "empty" }];
     if (turn?.extra && now < turn.until - SLIDE) return [];
     const waits = now < Math.max(opensAt, turn?.until ?? 0);
     return [{ card, state: !waits ? "up" : turn?.slid ? "inert" : "down" }];
@@ -63,11 +77,7 @@ export function useDealing(board: BoardView, options: Options): Dealing {
   return { slots, scanning: scans.some(({ until }) => now < until), toppedUp: scans.length > 0 };
 }
 
-function planTurns(
-  was: { board: BoardView; turns: Turns } | null,
-  board: BoardView,
-  { opensAt, tappedAt, shared }: Options,
-): Turns {
+function plan(was: Plan | null, board: BoardView, { opensAt, tappedAt, shared }: Options): Plan {
   const now = serverNow();
   const turns = new Map<number, Turn>();
   const taken = was && board.step === was.board.step + 1 ? board.taken : null;
@@ -94,5 +104,12 @@ function planTurns(
       turns.set(card, { until: now + BEAT, extra: false, slid: was.board.cards.includes(card) });
     });
   }
-  return turns;
+
+  // With no cards to fill them, one's own gaps close on the beat too, not when the news comes.
+  const refilled = board.face_down.some(
+    ({ card, extra }) => !extra && !was?.board.cards.includes(card),
+  );
+  if (!was || tap === undefined || shared || refilled) return { board, turns, gaps: null };
+  const { cards } = was.gaps && now < was.gaps.until ? was.gaps : was.board;
+  return { board, turns, gaps: { cards, until: tap + BEAT } };
 }
