@@ -21,6 +21,7 @@ from .store.sqlite import SqliteStore
 _T = TypeVar("_T")
 _COLLECT_EVERY: Final = 0.1
 _WEIGH_EVERY: Final = 1.0
+_BLOCKS_PER_SOCKET: Final = 300  # With plenty to spare over what a racer needs.
 
 
 @asynccontextmanager
@@ -65,13 +66,13 @@ async def until_signalled(ready: Callable[[], None]) -> None:
     await stop.wait()
 
 
-def tune_process() -> None:
+def tune_process(port: Port) -> None:
     """Allow many sockets, and keep garbage collection short for as long as this loop runs."""
     raise_socket_limit()
     gc.freeze()
     gc.disable()
     _collect_young()
-    _collect_all_if_doubled(sys.getallocatedblocks())
+    _collect_all_if_bloated(port, sys.getallocatedblocks())
 
 
 def _collect_young() -> None:
@@ -80,12 +81,12 @@ def _collect_young() -> None:
     asyncio.get_running_loop().call_later(_COLLECT_EVERY, _collect_young)
 
 
-def _collect_all_if_doubled(blocks: int) -> None:
-    # A full collection walks every socket's objects, so it waits until there may be much to gain.
-    if sys.getallocatedblocks() >= 2 * blocks:
+def _collect_all_if_bloated(port: Port, blocks: int) -> None:
+    # A full collection walks every socket's objects, so it waits for growth they do not explain.
+    if sys.getallocatedblocks() >= 2 * blocks + _BLOCKS_PER_SOCKET * len(port.visits):
         gc.collect()
         blocks = sys.getallocatedblocks()
-    asyncio.get_running_loop().call_later(_WEIGH_EVERY, _collect_all_if_doubled, blocks)
+    asyncio.get_running_loop().call_later(_WEIGH_EVERY, _collect_all_if_bloated, port, blocks)
 
 
 def raise_socket_limit() -> None:

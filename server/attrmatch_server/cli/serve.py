@@ -92,8 +92,11 @@ def serve(host: str, port: int, lan: bool, data: Path, redis: str | None, **rest
             _print_welcome(listener, config, "Redis" if redis else str(data), lan=lan)
 
     async def main() -> None:
-        async with open_store(data, redis, serving=True) as store, running(store, config, listener):
-            tune_process()
+        async with (
+            open_store(data, redis, serving=True) as store,
+            running(store, config, listener) as opened,
+        ):
+            tune_process(opened)
             await until_signalled(ready)
 
     with listener, suppress(KeyboardInterrupt):
