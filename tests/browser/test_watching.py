@@ -92,7 +92,6 @@ async def test_same_tables_are_compared_one_by_one(site):
     assert [*map(card_of, await player.settled())] == [*rival.state.board.cards]
     await site.service.finish(rival)
     await site.skip(0)
-    player.found = []
     await player.play_out()
     await expect(player.page.locator(".table-look")).to_have_count(5)
     await expect(player.page.locator(".table-look").first).to_contain_text("Ada")

@@ -49,7 +49,7 @@ class Player:
         self.standings = self.by("list", "Standings")
         self.results = self.by("region", "Results")
         self.counter = page.locator("header .counter")
-        self.found = []
+        self._table_seen, self._claimed = None, []
 
     def by(self, role, name):
         return self.page.get_by_role(role, name=name, exact=True)
@@ -77,9 +77,15 @@ class Player:
             await self.page.mouse.click(x, y)
 
     async def take_set(self):
-        trio = self._unclaimed(await self.settled())
-        await self.tap(*trio)
-        self.found.append(trio)
+        return await self._claim(await self.settled())
+
+    async def _claim(self, names):
+        """Tap a set not yet claimed on this table. In Puzzle the table stays as it is."""
+        if names != self._table_seen:
+            self._table_seen, self._claimed = names, []
+        if trio := next((each for each in trios(names) if each not in self._claimed), None):
+            await self.tap(*trio)
+            self._claimed.append(trio)
         return trio
 
     async def miss(self):
@@ -106,13 +112,8 @@ class Player:
         """Take sets until there is no table to play on."""
         await expect(self.cards.first).to_be_visible()
         while names := await self.next_table():
-            if trio := self._unclaimed(names):
-                await self.tap(*trio)
-                self.found.append(trio)
-        self.found = []
-
-    def _unclaimed(self, names):
-        return next((each for each in trios(names) if each not in self.found), None)
+            await self._claim(names)
+        self._table_seen = None
 
     async def wait_until(self, look):
         # Not `wait_for_function`, which evaluates text in the page and so breaks its policy.

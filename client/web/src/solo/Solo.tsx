@@ -1,7 +1,7 @@
 // A round alone: a mode, a deal from a link, or a daily puzzle.
 
 import { useEffect, useMemo } from "preact/hooks";
-import { playMode, raceAFriend } from "../app/going";
+import { playMode } from "../app/going";
 import { later } from "../app/later";
 import { lastMode } from "../app/prefs";
 import { navigate, route } from "../app/router";
@@ -14,6 +14,7 @@ import { type Entry, enter, trouble } from "../net/session";
 import { Play } from "../play/Play";
 import { MODES, type RaceView, type Rules } from "../protocol.gen";
 import { Loading, Problem } from "../ui/Problem";
+import { Company } from "./Company";
 import { noteRound, roundAt } from "./rounds";
 
 interface Props {
@@ -108,16 +109,7 @@ export function Solo({ deal, day }: Props) {
           </>
         )
       }
-      actions={
-        <div class="row">
-          <button type="button" class="primary" onClick={raceAFriend}>
-            Race a friend
-          </button>
-          <button type="button" onClick={() => navigate("/join")}>
-            Join or watch
-          </button>
-        </div>
-      }
+      actions={<Company primary />}
     />
   );
 }

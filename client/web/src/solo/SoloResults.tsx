@@ -1,7 +1,6 @@
 // The results card of a solo round.
 
 import type { ComponentChildren } from "preact";
-import { raceAFriend } from "../app/going";
 import { navigate } from "../app/router";
 import { clockTime, count, dayName } from "../app/words";
 import { useAnswer } from "../net/hooks";
@@ -12,6 +11,7 @@ import { useArrivalFocus } from "../review/focus";
 import { ChallengeButton, MissedSet, Review } from "../review/Review";
 import { Screen } from "../ui/Screen";
 import { share } from "../ui/share";
+import { Company } from "./Company";
 import { gameLink } from "./links";
 
 interface Props {
@@ -73,14 +73,7 @@ export function SoloResults({ race, tabs, onAgain }: Props) {
         </p>
       </section>
       {replay && <Review replay={replay} />}
-      <div class="row">
-        <button type="button" onClick={raceAFriend}>
-          Race a friend
-        </button>
-        <button type="button" onClick={() => navigate("/join")}>
-          Join or watch
-        </button>
-      </div>
+      <Company />
     </Screen>
   );
 }
