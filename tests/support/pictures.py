@@ -41,7 +41,9 @@ async def icons_and_preview(browser, site):
         "/help", viewport={"width": 800, "height": 800}, device={}, device_scale_factor=2.6
     )
     await player.page.evaluate("document.documentElement.style.setProperty('--panel', '#f3efe4')")
-    cards = await player.page.locator("figure:has(.check-bar) .card-row").nth(1).screenshot()
+    row = player.page.locator("figure:has(.check-bar) .card-row").nth(1)
+    await row.evaluate("row => { row.style.padding = '4px' }")  # Room for the shadows.
+    cards = await row.screenshot()
     words = "<b style='font-size:92px'>Attribute Match</b>Spot the set before your friends do."
     style = "flex-direction:column;gap:22px;background:#f3efe4;color:#1c2030;font:42px system-ui"
     await compose(
