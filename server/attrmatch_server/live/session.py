@@ -20,7 +20,7 @@ from . import queries
 from .entering import Entrance
 from .node import Node
 from .peer import Peer, frame
-from .stay import Stay
+from .stay import NOT_IN_ROOM, Stay
 
 log = logging.getLogger(__name__)
 
@@ -170,7 +170,7 @@ class Session:
 
     def _present_stay(self) -> Stay:
         if self._stay is None:
-            raise Refused("not_in_room", "Join a room first.")
+            raise Refused(*NOT_IN_ROOM)
         return self._stay
 
     def _end_stay(self) -> None:

@@ -20,7 +20,7 @@ from .room import Job, LiveRoom
 
 Refuse = Callable[[int, Refused], None]
 
-_NOT_IN_ROOM: Final = ("not_in_room", "Join a room first.")
+NOT_IN_ROOM: Final = ("not_in_room", "Join a room first.")
 
 
 class Stay:
@@ -88,7 +88,7 @@ class Stay:
     ) -> None:
         live, seat = self._live, self._seat
         if live is None:
-            raise Refused(*_NOT_IN_ROOM)
+            raise Refused(*NOT_IN_ROOM)
         if seat is None:
             raise Refused("not_seated", "A spectator cannot do that. Take a seat first.")
         act = Act(seat, self.viewer.link, command, received, delay)
@@ -108,7 +108,7 @@ class Stay:
     def pass_on(self, message: requests.Pick | requests.Follow | requests.React) -> None:
         live, seat = self._live, self._seat
         if live is None:
-            raise Refused(*_NOT_IN_ROOM)
+            raise Refused(*NOT_IN_ROOM)
         match message:
             case requests.Follow():
                 live.audience.refocus(self.viewer, message)

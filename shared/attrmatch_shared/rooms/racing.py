@@ -166,9 +166,9 @@ def _too_late(race: Race, trio: Trio, seq: int) -> Receipt | None:
     found = trio.cards in table.found
     missing = {card for card in trio.cards if card not in table.cards}
     rivals_sets = (
-        (seat, move)
-        for seat, run in race.runs.items()
-        if seat != trio.seat and race.format.table_of(seat) == race.format.table_of(trio.seat)
+        (run.seat, move)
+        for run in race.runs_on_table_of(trio.seat)
+        if run.seat != trio.seat
         for move in run.moves
         if move.kind == "set"
     )
