@@ -101,7 +101,7 @@ async def test_stats_are_paged_downloaded_and_deleted(site):
     await expect(player.text(re.compile(r"features? different"))).to_be_visible()
     await player.press("Next")
     await expect(player.by("region", "History").get_by_role("listitem")).to_have_text(
-        re.compile("^Puzzle")
+        [re.compile("^Puzzle")]  # A list waits for the old page to go; a pattern alone fails on it.
     )
 
     async with player.page.expect_download() as download:
