@@ -5,6 +5,7 @@ and fill. The 27 Starter cards are the solid ones, 0 to 26.
 """
 
 from collections.abc import Sequence
+from operator import ne
 from typing import Final, Literal, TypeAlias
 
 Card: TypeAlias = int
@@ -16,6 +17,7 @@ COLORS: Final = ("blue", "orange", "ink")
 FILLS: Final = ("solid", "dotted", "hollow")
 
 _PLACES: Final = (1, 3, 9, 27)
+_FEATURES: Final = tuple(tuple(card // place % 3 for place in _PLACES) for card in range(81))
 _LIKENESS: Final[tuple[Likeness, ...]] = ("same", "mixed", "different")
 
 # Digits are all alike or all different exactly when they sum to a multiple of three.
@@ -28,7 +30,7 @@ _TO_PARTNERS: Final = tuple(row.ljust(256) for row in _PARTNERS)  # As `bytes.tr
 
 def features(card: Card) -> tuple[int, ...]:
     """Number, shape, color and fill, each as 0, 1 or 2."""
-    return tuple(card // place % 3 for place in _PLACES)
+    return _FEATURES[card]
 
 
 def card_name(card: Card) -> str:
@@ -51,7 +53,7 @@ def is_set(cards: Sequence[Card]) -> bool:
 
 def differences(cards: Sequence[Card]) -> int:
     """On how many features a set's cards differ, 1 to 4. More is harder to spot."""
-    return sum(cards[0] // place % 3 != cards[1] // place % 3 for place in _PLACES)
+    return sum(map(ne, _FEATURES[cards[0]], _FEATURES[cards[1]]))
 
 
 def find_sets(cards: Sequence[Card]) -> list[Cards]:
@@ -69,8 +71,9 @@ def find_sets(cards: Sequence[Card]) -> list[Cards]:
 def has_set(cards: Sequence[Card]) -> bool:
     """Like `find_sets`, but stops at the first."""
     present = bytes(cards)
+    others = len(present) - 1  # A card is its own partner.
     for card in present:
         absent_partners = present.translate(_TO_PARTNERS[card]).translate(None, present)
-        if len(absent_partners) < len(present) - 1:  # A card is its own partner.
+        if len(absent_partners) < others:
             return True
     return False

@@ -92,7 +92,7 @@ class Race(Struct, frozen=True, gc=False, omit_defaults=True):
         return FORMATS[self.fixture.rules.format]
 
     def table_of(self, seat: SeatId) -> Table:
-        return self.tables[self.format.table_of(seat)]
+        return self.tables[FORMATS[self.fixture.rules.format].table_of(seat)]
 
     def clue_of(self, seat: SeatId) -> Clue | None:
         """What hints have told this seat, unless a rival has since broken up that set."""
@@ -131,11 +131,12 @@ def with_run(race: Race, run: Run) -> Race:
 def play(race: Race, seat: SeatId, move: Move) -> Race:
     """The race after a move that has already been judged."""
     run = race.runs[seat]
+    ready_at = move.at + COOLDOWN if move.kind == "miss" else move.at
     run = replace(
         run,
-        moves=(*run.moves, move),
-        ready_at=max(run.ready_at, move.at + COOLDOWN if move.kind == "miss" else move.at),
-        script=run.script[1:],
+        moves=run.moves + (move,),  # noqa: RUF005 - unpacking would copy them twice
+        ready_at=ready_at if ready_at > run.ready_at else run.ready_at,
+        script=run.script and run.script[1:],
     )
     match move.kind:
         case "set":
@@ -151,23 +152,23 @@ def play(race: Race, seat: SeatId, move: Move) -> Race:
 
 
 def _after_set(race: Race, run: Run, move: Move) -> Race:
-    rules = race.fixture.rules
+    rules, seat = race.fixture.rules, run.seat
     format_ = FORMATS[rules.format]
-    key = format_.table_of(run.seat)
-    table = format_.take(rules.mode, race.deck, race.tables[key], move.cards, move.at + move.pause)
-    table = replace(table, last_set=Trio(run.seat, move.cards, move.at))
+    runs, tables, key = race.runs.copy(), race.tables.copy(), format_.table_of(seat)
+    table = format_.take(rules.mode, race.deck, tables[key], move.cards, move.at + move.pause)
+    tables[key] = table = replace(table, last_set=Trio(seat, move.cards, move.at))
     time = move.at - (race.starts_at or 0)
-    run = replace(run, times=(*run.times, time), clue=None)
+    runs[seat] = run = replace(run, times=run.times + (time,), clue=None)  # noqa: RUF005 - likewise
 
     finished = format_.finishes(table, len(run.times), rules.goal)
     if finished:
-        run = replace(run, status="finished")
+        runs[seat] = replace(run, status="finished")
         race = replace(
             race,
             racing=race.racing - 1,
-            unplaced=tuple(sorted((*race.unplaced, (move.at, run.seat)))),
+            unplaced=tuple(sorted((*race.unplaced, (move.at, seat)))),
             winning_time=time if race.winning_time is None else min(time, race.winning_time),
         )
     if format_.decides(table, finished):
         race = replace(race, racing=0)
-    return replace(race, runs={**race.runs, run.seat: run}, tables={**race.tables, key: table})
+    return replace(race, runs=runs, tables=tables)

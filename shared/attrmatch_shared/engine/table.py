@@ -43,7 +43,9 @@ class Table(Struct, frozen=True, gc=False):
 
     def offers(self, cards: Cards) -> bool:
         """Whether these cards, in ascending order, are here and not yet claimed together."""
-        return self.holds(cards) and cards not in self.found
+        a, b, c = cards
+        here = self.cards
+        return a in here and b in here and c in here and cards not in self.found
 
     def face_up_at(self, cards: Cards) -> Millis:
         """When the last of these cards turns up."""
@@ -69,18 +71,18 @@ def take_set(mode: Mode, deck: Cards, table: Table, cards: Cards, at: Millis) ->
     slots = list(table.cards)
     gaps = sorted(map(slots.index, cards))
     face_down = [down for down in table.face_down if down.until > at]
-    drawn = table.drawn
+    drawn, up_at = table.drawn, at + BEAT
     if len(slots) <= MODES[mode].table_size and drawn < len(deck):
         for gap in gaps:
-            slots[gap] = deck[drawn]
-            face_down.append(FaceDown(deck[drawn], at + BEAT))
+            slots[gap] = card = deck[drawn]
+            face_down.append(FaceDown(card, up_at))
             drawn += 1
     else:
         last_cards = [card for card in slots[-3:] if card not in cards]
         for gap, card in zip(gaps, last_cards, strict=False):
             slots[gap] = card
         del slots[-3:]
-    return _topped_up(slots, deck, drawn, face_down, at + BEAT, taken)
+    return _topped_up(slots, deck, drawn, face_down, up_at, taken)
 
 
 def _topped_up(

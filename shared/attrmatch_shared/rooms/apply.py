@@ -1,6 +1,5 @@
 """The one reducer: a room and a fact make the next room. It decides and refuses nothing."""
 
-from bisect import insort
 from operator import attrgetter
 from typing import Final, TypeVar
 
@@ -10,7 +9,7 @@ from ..engine.race import Race, Run, new_race, play, with_run
 from ..engine.terms import SeatId
 from . import facts
 from .facts import Fact
-from .state import Room, Seat
+from .state import Receipt, Room, Seat
 
 _RECEIPTS_KEPT: Final = 8
 _SEQ: Final = attrgetter("seq")
@@ -18,14 +17,14 @@ _T = TypeVar("_T")
 
 
 def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for each fact
+    # Nearly all facts are these two, and `match` is slow to pick a class.
+    if isinstance(fact, facts.Moved):
+        return replace(room, race=play(_race(room), fact.seat, fact.move))
+    if isinstance(fact, facts.Answered):
+        receipts = room.receipts.copy()
+        receipts[fact.seat] = _with_receipt(receipts.get(fact.seat, ()), fact.receipt)
+        return replace(room, receipts=receipts)
     match fact:
-        case facts.Moved():
-            return replace(room, race=play(_race(room), fact.seat, fact.move))
-        case facts.Answered():
-            receipts = list(room.receipts.get(fact.seat, ()))
-            insort(receipts, fact.receipt, key=_SEQ)
-            kept = tuple(receipts[-_RECEIPTS_KEPT:])
-            return replace(room, receipts={**room.receipts, fact.seat: kept})
         case facts.Opened(at, kind, settings, starts_by, challenge):
             room = Room(room.code, "open", kind, settings)
             return replace(room, active_at=at, starts_by=starts_by, challenge=challenge)
@@ -78,6 +77,13 @@ def _race(room: Room) -> Race:
     if room.race is None:
         raise ValueError(f"room {room.code} has a fact about a race before any race")
     return room.race
+
+
+def _with_receipt(kept: tuple[Receipt, ...], receipt: Receipt) -> tuple[Receipt, ...]:
+    receipts = kept + (receipt,)  # noqa: RUF005 - unpacking would copy them twice
+    if kept and receipt.seq < kept[-1].seq:  # A claim on a shared table can be answered late.
+        receipts = tuple(sorted(receipts, key=_SEQ))
+    return receipts[-_RECEIPTS_KEPT:]
 
 
 def _with_seat(room: Room, number: SeatId, seat: Seat) -> Room:

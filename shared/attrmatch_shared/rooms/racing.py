@@ -39,12 +39,12 @@ def _start_clock(draft: Draft, at: Millis) -> None:
 
 
 def claim(draft: Draft, act: Act, command: Claim) -> None:
-    cards = tuple(sorted(command.cards))
+    a, b, c = cards = tuple(sorted(command.cards))
     race = _race_for(draft, act, command)
-    if len(set(cards)) < 3:
+    if not a < b < c:
         raise Refused("bad_cards", "A claim needs three different cards.")
     trio = Trio(act.seat, cards, _timed(draft, race, act, cards))
-    judge(draft, race, trio, command.seq, min(act.delay, MAX_CREDIT))
+    judge(draft, race, trio, command.seq, act.delay)
 
 
 def judge(draft: Draft, race: Race, trio: Trio, seq: int, delay: Millis) -> None:
@@ -57,7 +57,7 @@ def judge(draft: Draft, race: Race, trio: Trio, seq: int, delay: Millis) -> None
         draft.add(facts.Moved(trio.seat, Move("miss", trio.at, trio.cards)))
         receipt = Receipt(seq, "miss")
     elif race.format.shared:
-        contest = race.format.contest(delay, _rivals_delays(draft, race, trio))
+        contest = race.format.contest(min(delay, MAX_CREDIT), _rivals_delays(draft, race, trio))
         bid = Bid(trio, seq, trio.at + contest.window, contest.pause)
         draft.add(facts.Contested(tuple(sorted((*race.bids, bid), key=lambda b: b.trio.at))))
         return
@@ -131,12 +131,14 @@ def end(draft: Draft, reason: EndReason) -> None:
 
 
 def _credited(act: Act) -> Millis:
-    return act.received - min(act.delay, MAX_CREDIT)
+    return act.received - (act.delay if act.delay < MAX_CREDIT else MAX_CREDIT)
 
 
 def _race_for(draft: Draft, act: Act, command: Claim | Hint | GiveUp) -> Race:
-    begin(draft, act)
     race = draft.room.race
+    if race is not None and race.starts_at is None:
+        begin(draft, act)
+        race = draft.room.race
     if race is None:
         raise Refused("not_started", "The race has not started yet.")
     if command.race not in (None, race.fixture.number) or not race.is_racing(act.seat):
@@ -154,8 +156,7 @@ def _timed(draft: Draft, race: Race, act: Act, cards: Cards) -> Millis:
     if draft.now < allowed:
         raise TooEarly(allowed)
     at = max(_credited(act), allowed, race.placed_until)
-    cutoff = cutoff_at(draft.room)
-    if cutoff is not None and at > cutoff:
+    if race.winning_time is not None and at > (cutoff_at(draft.room) or at):
         raise Refused("not_racing", "Time ran out just before that.")
     return at
 

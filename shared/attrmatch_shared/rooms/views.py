@@ -121,9 +121,10 @@ def run_view(run: Run, rules: Rules) -> RunView:
 def board_view(race: Race, seat: SeatId, *, own: bool, picks: Cards = ()) -> BoardView:
     run, table = race.runs[seat], race.table_of(seat)
     coming = run.script[0] if run.script and run.script[0].kind in ("set", "miss") else None
-    stopped_short = own and run.status != "finished" and not race.is_racing(seat)
-    # On a shared table the others are still looking for it.
-    reveals = stopped_short and (race.ended_at is not None or not race.format.shared)
+    if race.ended_at is not None:
+        reveals = own and run.status != "finished"
+    else:  # On a shared table the others are still looking for it.
+        reveals = own and run.status == "gave_up" and not race.format.shared
     return BoardView(
         seat,
         table.cards,
@@ -134,7 +135,7 @@ def board_view(race: Race, seat: SeatId, *, own: bool, picks: Cards = ()) -> Boa
         table.last_set,
         _latest_miss((run,) if own else race.runs_on_table_of(seat)),
         clue.lit if run.clue and (clue := race.clue_of(seat)) else (),
-        tuple(card for card in picks if card in table.cards) if picks else (),
+        tuple(filter(table.cards.__contains__, picks)) if picks else (),
         Trio(seat, coming.cards, coming.at) if coming else None,
         next(iter(table.open_sets()), ()) if reveals else (),
     )
