@@ -20,6 +20,7 @@ from .store.sqlite import SqliteStore
 
 _T = TypeVar("_T")
 _COLLECT_EVERY: Final = 0.1
+_WORTH_COLLECTING: Final = 300  # More objects made than freed since the last look.
 _WEIGH_EVERY: Final = 1.0
 _BLOCKS_PER_SOCKET: Final = 300  # With plenty to spare over what a racer needs.
 
@@ -71,20 +72,25 @@ def tune_process(port: Port) -> None:
     raise_socket_limit()
     gc.freeze()
     gc.disable()
-    _collect_young()
+    _collect_young_if_growing()
     _collect_all_if_bloated(port, sys.getallocatedblocks())
 
 
-def _collect_young() -> None:
+def _collect_young_if_growing() -> None:
     # Left to itself, the collector waits until every room has moved, then stops to walk them all.
-    gc.collect(1)
-    asyncio.get_running_loop().call_later(_COLLECT_EVERY, _collect_young)
+    # Play frees as much as it makes and leaves no cycles, so its objects are set aside unwalked.
+    if gc.get_count()[0] >= _WORTH_COLLECTING:
+        gc.collect(0)
+    gc.freeze()
+    asyncio.get_running_loop().call_later(_COLLECT_EVERY, _collect_young_if_growing)
 
 
 def _collect_all_if_bloated(port: Port, blocks: int) -> None:
     # A full collection walks every socket's objects, so it waits for growth they do not explain.
     if sys.getallocatedblocks() >= 2 * blocks + _BLOCKS_PER_SOCKET * len(port.visits):
+        gc.unfreeze()
         gc.collect()
+        gc.freeze()
         blocks = sys.getallocatedblocks()
     asyncio.get_running_loop().call_later(_WEIGH_EVERY, _collect_all_if_bloated, port, blocks)
 
