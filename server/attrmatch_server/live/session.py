@@ -62,16 +62,17 @@ class Session:
         now = self._node.services.clock.now()
         try:
             message = decode_request(data)
-            if isinstance(message, requests.Hello):
-                self._greet(message, now)
-            elif not self.player:
-                raise Refused("hello_first", "The first message must be hello.")
-            elif isinstance(message, requests.Request):
-                if len(self._waiting) >= _MAX_WAITING:
-                    raise Refused("rate_limited", "Too many requests are waiting for an answer.")
-                self._waiting.append((message, now))
+            if self.player and isinstance(message, requests.Request):
                 if not self._busy:
-                    self._take_next()
+                    self._take(message, now)
+                elif len(self._waiting) < _MAX_WAITING:
+                    self._waiting.append((message, now))
+                else:
+                    raise Refused("rate_limited", "Too many requests are waiting for an answer.")
+            elif isinstance(message, requests.Hello):
+                self._greet(message, now)
+            elif not self.player or isinstance(message, requests.Request):
+                raise Refused("hello_first", "The first message must be hello.")
             elif isinstance(message, requests.Ping):
                 self._send(events.Pong(message.sent, now))
             elif not isinstance(message, requests.React) or self._cheers.take():
@@ -123,18 +124,18 @@ class Session:
     def _take_next(self) -> None:
         self._busy = False
         while self._waiting and not self._busy:
-            request, received = self._waiting.pop(0)
-            try:
-                if isinstance(request, requests.Command):
-                    delay = self._round_trip // 2
-                    self._present_stay().act(
-                        request, received, delay, self._refuse, self._take_next
-                    )
-                else:
-                    self._node.services.spawn(self._run_errand(request))
-                self._busy = True
-            except Refused as refusal:
-                self._refuse(request.seq, refusal)
+            self._take(*self._waiting.pop(0))
+
+    def _take(self, request: requests.Request, received: Millis) -> None:
+        try:
+            if isinstance(request, requests.Command):
+                delay = self._round_trip // 2
+                self._present_stay().act(request, received, delay, self._refuse, self._take_next)
+            else:
+                self._node.services.spawn(self._run_errand(request))
+            self._busy = True
+        except Refused as refusal:
+            self._refuse(request.seq, refusal)
 
     async def _run_errand(self, request: requests.Request) -> None:
         """A request that reads the store. These cost more than moves, so they are paced."""

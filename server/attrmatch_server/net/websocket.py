@@ -36,8 +36,11 @@ _READINGS_AT_ONCE: Final = 5
 _UNANSWERED_PINGS: Final = 2
 _CLOSING_SECONDS: Final = 1.0
 _CLOSING_BYTES: Final = 2**20
+_SLOW_DOWN: Final = "Too many messages. Slow down."
 
-_PLAIN_FRAMES: Final = {0x82: Opcode.BINARY, 0x8A: Opcode.PONG}  # By their first byte.
+_WHOLE_MESSAGE: Final = 0x82  # The first byte of such a frame.
+_PONG: Final = 0x8A
+_HEADER: Final = 6  # Of a short frame, with its mask.
 _MASKED: Final = 0x80
 _SHORT: Final = 125
 _PING_HEADER: Final = b"\x89\x04"
@@ -94,14 +97,18 @@ class WebSocket(asyncio.Protocol):
             self._transport.pause_reading()
             self._loop.call_later(_REST, self._read_on, data[_READ_AT_ONCE:])
             data = data[:_READ_AT_ONCE]
-        while data and not self._parsing:
-            opcode = _PLAIN_FRAMES.get(data[0])
-            size = data[1] - _MASKED if len(data) > 1 else -1
-            if opcode is None or not 0 <= size <= _SHORT or len(data) < 6 + size:
+        while data and self._open and not self._parsing:
+            end = _HEADER + data[1] - _MASKED if len(data) > 1 else 0
+            if not _HEADER <= end <= _HEADER + _SHORT or len(data) < end:
                 self._parsing = True
+            elif data[0] == _WHOLE_MESSAGE:
+                self._take_message(apply_mask(data[_HEADER:end], data[2:_HEADER]))
+                data = data[end:]
+            elif data[0] == _PONG:
+                self._take_pong(apply_mask(data[_HEADER:end], data[2:_HEADER]))
+                data = data[end:]
             else:
-                self._take(opcode, apply_mask(data[6 : 6 + size], data[2:6]), is_last=True)
-                data = data[6 + size :]
+                self._parsing = True
         if data and self._open:
             self._parse(data)
 
@@ -124,31 +131,44 @@ class WebSocket(asyncio.Protocol):
     def _parse(self, data: bytes) -> None:
         self._protocol.receive_data(data)
         for event in self._protocol.events_received():
-            if isinstance(event, Frame):
-                self._take(event.opcode, bytes(event.data), is_last=event.fin)
+            if isinstance(event, Frame) and self._open:
+                self._take_frame(event.opcode, bytes(event.data), is_last=event.fin)
         if self._protocol.writes:
             self._flush()
 
-    def _take(self, opcode: Opcode, payload: bytes, *, is_last: bool) -> None:
-        if not self._open:
+    def _take_frame(self, opcode: Opcode, payload: bytes, *, is_last: bool) -> None:
+        is_data = opcode is Opcode.BINARY or opcode is Opcode.CONT
+        if opcode is Opcode.PONG:
+            self._take_pong(payload)
+        elif is_data and is_last:
+            message, self._fragments = self._fragments + payload, b""
+            self._take_message(message)
+        elif self._floods(self._allowance.spend()):
             return
-        if self._ping is not None and opcode is Opcode.PONG and payload == self._ping[0]:
-            self._ponged(self._ping[1])
-            return
-        left = self._allowance.spend()
-        if left < -self._allowance.size:
-            self._refuse_socket("messages", Close.FLOODING, "Too many messages. Slow down.")
-        elif opcode is Opcode.BINARY or opcode is Opcode.CONT:
+        elif is_data:
             self._fragments += payload
-            if is_last:
-                message, self._fragments = self._fragments, b""
-                if left >= 0:
-                    self._session.receive(message)
-                else:
-                    refusal = Refused("rate_limited", "Too many messages. Slow down.")
-                    self._session.refuse_message(message, refusal)
         elif opcode is Opcode.TEXT:
             self._refuse_socket("text", Close.UNSUPPORTED_DATA, "Send binary msgpack, not text.")
+
+    def _take_message(self, message: bytes) -> None:
+        left = self._allowance.spend()
+        if left >= 0:
+            self._session.receive(message)
+        elif not self._floods(left):
+            self._session.refuse_message(message, Refused("rate_limited", _SLOW_DOWN))
+
+    def _take_pong(self, payload: bytes) -> None:
+        if self._ping is not None and payload == self._ping[0]:
+            self._ponged(self._ping[1])
+        else:
+            self._floods(self._allowance.spend())
+
+    def _floods(self, left: float) -> bool:
+        """Close a socket that is this far past its allowance, if that is too far."""
+        floods = left < -self._allowance.size
+        if floods:
+            self._refuse_socket("messages", Close.FLOODING, _SLOW_DOWN)
+        return floods
 
     def _refuse_socket(self, limit: str, code: Close, reason: str) -> None:
         self._services.metrics.cut_offs.labels(limit).inc()
