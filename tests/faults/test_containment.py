@@ -9,9 +9,9 @@ import redis
 
 from attrmatch_client import Client, Refused
 from attrmatch_server.archive import keys, races
-from attrmatch_server.live import room as live_room
 from attrmatch_server.store.redis import PREFIX
 from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE
+from attrmatch_shared.rooms import racing
 from attrmatch_shared.rooms.inputs import Shut
 from tests.support.processes import ServerProcess
 from tests.support.service import Service, eventually
@@ -63,15 +63,15 @@ async def test_a_bug_in_one_room_harms_no_other_and_loses_nothing(tmp_path, stor
         await service.start_race(unlucky)
         await service.start_race(lucky)
         await service.claim(unlucky)
-        code, decide = unlucky.state.room.code, live_room.decide
+        code, claim = unlucky.state.room.code, racing.claim
 
-        def faulty(room, input_, moment):
-            if room.code == code and hasattr(input_, "command"):
+        def faulty(draft, act, command):
+            if draft.room.code == code:
                 raise ZeroDivisionError
-            return decide(room, input_, moment)
+            claim(draft, act, command)
 
         with monkeypatch.context() as patch:
-            patch.setattr(live_room, "decide", faulty)
+            patch.setattr(racing, "claim", faulty)
             with pytest.raises(Refused) as refusal:
                 await service.claim(unlucky)
             assert refusal.value.code == "internal"

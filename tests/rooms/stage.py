@@ -3,6 +3,7 @@
 from itertools import combinations, count
 
 import pytest
+from msgspec.structs import replace
 
 from attrmatch_client.state import RoomState, advance
 from attrmatch_shared.engine.cards import is_set
@@ -13,7 +14,7 @@ from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.records.record import record_of
 from attrmatch_shared.rooms.clockwork import next_deadline
-from attrmatch_shared.rooms.decide import decide
+from attrmatch_shared.rooms.decide import decide, plain_move
 from attrmatch_shared.rooms.inputs import (
     Act,
     Arrive,
@@ -57,11 +58,25 @@ class Stage:
 
     def bring(self, input_):
         draft = decide(self.room, input_, Moment(self.now, self.seed, self.round_trips, self.nodes))
+        self._check_shortcut(input_, draft)
         self.room = draft.room
         self.facts += draft.facts
         if draft.finale is not None:
             self.records.append(record_of(draft.finale))
         assert draft.deadline == next_deadline(self.room)
+
+    def _check_shortcut(self, input_, draft):
+        """Every act of every test shows that a plain move needs none of what it skips."""
+        deadline = next_deadline(self.room) or 0
+        if not isinstance(input_, Act) or self.now >= deadline:
+            return
+        if plain := plain_move(self.room, input_, self.now):
+            assert (plain.facts, plain.room, deadline) == (draft.facts, draft.room, draft.deadline)
+            unmoved = replace(plain.room, race=self.race, receipts=self.room.receipts)
+            assert unmoved == self.room
+            assert (
+                replace(plain.room.race, runs=self.race.runs, tables=self.race.tables) == self.race
+            )
 
     def wait(self, milliseconds):
         self.wait_until(self.now + milliseconds)

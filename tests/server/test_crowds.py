@@ -2,20 +2,10 @@
 
 import random
 
-from attrmatch_client.state import RoomState, advance
-from attrmatch_shared.rooms.news import News, Viewpoint
 from tests.rooms.stage import a_miss
 from tests.support.service import eventually
 
 CROWD = 20  # More than a few on each of two nodes.
-
-
-def as_a_newcomer_sees_it(service, client):
-    scene = service.nodes[0].rooms[client.state.room.code].audience.scene
-    state = RoomState()
-    for event in News(None, scene).tell(Viewpoint(client.state.seat))[0]:
-        advance(state, event)
-    return state.race, state.runs, state.boards
 
 
 async def test_a_crowd_hears_its_own_moves_at_once_and_all_the_rest_in_the_end(service):
@@ -38,9 +28,5 @@ async def test_a_crowd_hears_its_own_moves_at_once_and_all_the_rest_in_the_end(s
             sets[racer] += 1
         assert racer.state.runs[racer.state.seat].sets == racer.state.board.step == sets[racer]
 
-    def is_up_to_date(client):
-        state = client.state
-        return (state.race, state.runs, state.boards) == as_a_newcomer_sees_it(service, client)
-
-    await eventually(lambda: all(map(is_up_to_date, (*racers, *spectators))))
+    await eventually(lambda: all(map(service.is_up_to_date, (*racers, *spectators))))
     assert [spectators[0].state.runs[each.state.seat].sets for each in racers] == [*sets.values()]

@@ -32,6 +32,17 @@ async def test_a_reader_gets_just_what_it_lacks(store):
     assert await store.read("other", 0, "m") is None
 
 
+async def test_appending_with_a_callback_is_appending(store):
+    await write_log(store, b"start")
+    results = []
+    store.append_then(Change("R", 1, "entry", b"first"), results.append)
+    assert not results
+    await eventually(lambda: results)
+    store.append_then(Change("R", 1, "entry", b"too late"), results.append)
+    await eventually(lambda: results == [True, False])
+    assert await store.read("R", 0, "m") == Log(2, b"start", [b"first"], {})
+
+
 async def test_a_reader_that_is_ahead_of_the_log_gets_all_of_it(store):
     await write_log(store, b"start", b"second")
     assert await store.read("R", 7, "m") == Log(2, b"start", [b"second"], {})

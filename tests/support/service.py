@@ -5,11 +5,13 @@ from contextlib import AsyncExitStack
 from itertools import cycle
 
 from attrmatch_client import Client
+from attrmatch_client.state import RoomState, advance
 from attrmatch_server.config import Config
 from attrmatch_server.live.clock import Clock
 from attrmatch_server.net import listening
 from attrmatch_server.serving import open_store, running
 from attrmatch_shared.engine.timing import COOLDOWN, COUNTDOWN
+from attrmatch_shared.rooms.news import News, Viewpoint
 
 
 class SkippingClock(Clock):
@@ -111,6 +113,14 @@ class Service:
         await client.begin()
         await self.finish(client)
         return client.state.race.replay
+
+    def is_up_to_date(self, client):
+        """Whether what it was told bit by bit adds up to what a newcomer would be told."""
+        told, fresh = client.state, RoomState()
+        scene = self.nodes[0].rooms[told.room.code].audience.scene
+        for event in News(None, scene).tell(Viewpoint(told.seat))[0]:
+            advance(fresh, event)
+        return (told.race, told.runs, told.boards) == (fresh.race, fresh.runs, fresh.boards)
 
     async def spectator(self, of):
         """A new client that watches the room that another is in."""

@@ -1,6 +1,6 @@
 """A room's log in the store: loading the room from it, and writing a decision to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from typing import Final, Literal
 
@@ -16,7 +16,7 @@ from attrmatch_shared.rooms.facts import Fact, Named
 from attrmatch_shared.rooms.inputs import Draft
 from attrmatch_shared.rooms.state import Person, Room
 
-from ..store.base import Change, Drop, Log, Put, Rank, Store, Unrank, Write
+from ..store.base import Appending, Change, Drop, Log, Put, Rank, Store, Unrank, Write
 from . import keys, races
 
 AUDIT_EVERY: Final = 30 * SECOND
@@ -46,14 +46,23 @@ class CorruptLogError(Exception):
 class Journal:
     """One room as this node last knew it to be stored."""
 
-    __slots__ = ("_checkpoint_size", "_filed", "_log_size", "_node", "_store", "room", "version")
+    __slots__ = (
+        "_checkpoint_size",
+        "_filed",
+        "_log_size",
+        "_move_size",
+        "_node",
+        "_store",
+        "room",
+        "version",
+    )
 
     def __init__(self, store: Store, code: str, node: str = "") -> None:
         self._store = store
         self._node = node
         self.room = Room(code)
         self.version = 0
-        self._checkpoint_size = self._log_size = 0
+        self._checkpoint_size = self._log_size = self._move_size = 0
         self._filed: Millis | None = None
 
     @property
@@ -110,6 +119,22 @@ class Journal:
         self.room = new
         return True
 
+    def start_move(self, draft: Draft, max_bytes: int, then: Callable[[Appending], None]) -> bool:
+        """Start storing a plain move, unless the log is long enough to need `commit`'s care."""
+        if self._has_outgrown_checkpoint() or self._checkpoint_size + self._log_size > max_bytes:
+            return False
+        data = _encode(draft.facts)
+        self._move_size = len(data)
+        news = self._news(data, 0)
+        self._store.append_then(Change(self.room.code, self.version, "entry", data, (), news), then)
+        return True
+
+    def finish_move(self, room: Room) -> None:
+        """The move that `start_move` sent is stored, and leads to this room."""
+        self.room = room
+        self.version += 1
+        self._log_size += self._move_size
+
     async def restore(self, room: Room, deadline: Millis) -> bool:
         """Store a room from a backup. False if there is one by its code already."""
         return await self._append(room, [], [*_side_effects(Room(room.code), room, 0)], deadline)
@@ -146,14 +171,17 @@ class Journal:
             data = told
         version = self.version + 1
         checkpoint_size = len(data) if kind == "checkpoint" else 0
-        news = b""
-        if self._store.shared:
-            news = _encode(Appended(self._node, version, Raw(told), checkpoint_size))
+        news = self._news(told, checkpoint_size)
         if not await self._store.append(Change(room.code, self.version, kind, data, writes, news)):
             return False
         self.version, self._filed = 0 if kind == "close" else version, deadline
         self._note_size(checkpoint_size, len(data))
         return True
+
+    def _news(self, facts: bytes, checkpoint_size: int) -> bytes:
+        if not self._store.shared:
+            return b""
+        return _encode(Appended(self._node, self.version + 1, Raw(facts), checkpoint_size))
 
     def _note_size(self, checkpoint_size: int, entry_size: int) -> None:
         if checkpoint_size:
@@ -163,9 +191,12 @@ class Journal:
 
     def _wants_checkpoint(self, room: Room) -> bool:
         """At a race's end, so that rematches do not pile up, and before the log outgrows it."""
-        if not self.version or self._log_size > max(_MIN_LOG_BYTES, self._checkpoint_size):
+        if not self.version or self._has_outgrown_checkpoint():
             return True
         return room.live_race is None and self.room.live_race is not None
+
+    def _has_outgrown_checkpoint(self) -> bool:
+        return self._log_size > _MIN_LOG_BYTES and self._log_size > self._checkpoint_size
 
 
 def _is_more_than_a_move(old: Room, new: Room) -> bool:

@@ -17,7 +17,7 @@ from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.protocol.errors import Close
 from attrmatch_shared.protocol.events import Done, Ejected, Event
 from attrmatch_shared.protocol.requests import Follow
-from attrmatch_shared.rooms.news import News, RunViews, Scene, Viewpoint, own_news
+from attrmatch_shared.rooms.news import News, RunViews, Scene, Viewpoint, move_news, own_news
 from attrmatch_shared.rooms.state import Link, Room
 
 from .bulletin import Bulletin
@@ -115,6 +115,32 @@ class Audience:
             self._bulletins.clear()
         elif self._rounds is None:
             self._rounds = asyncio.create_task(self._make_rounds())
+
+    def show_move(self, scene: Scene, mover: Viewer, seq: int) -> None:
+        """Answer a plain move and show it. A few racers who are in step need no comparing."""
+        seated, race = self.seated, scene.room.race
+        in_step = self._rounds is None and not self._awaiting
+        few = len(seated) <= _FEW and len(self.spectators) <= _FEW
+        if not (in_step and few and race and mover in seated):
+            self.owe_answer(mover, seq)
+            self.show(scene)
+            return
+        self.scene = scene
+        self._bulletins.clear()
+        update, board = move_news(race, seated[mover])
+        outcome = scene.room.receipts[seated[mover]][-1].outcome
+        progress, runs = frame(update), race.runs
+        for viewer, seat in seated.items():
+            if viewer is mover:
+                viewer.peer.send(progress + frame(board) + frame(Done(seq, outcome)))
+            elif seat in runs and runs[seat].status == "racing":
+                viewer.peer.send(progress)
+            else:
+                self._tell(viewer)
+            viewer.told = scene
+        for viewer in self.spectators:
+            self._tell(viewer)
+        self._bulletins.clear()
 
     def close(self) -> None:
         if self._rounds is not None:

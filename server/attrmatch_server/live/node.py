@@ -17,8 +17,9 @@ from ..archive.journal import AUDIT_EVERY
 from ..config import Config
 from ..store.base import Store, StoreError, Unrank
 from .clock import Clock
+from .job import Job
 from .peer import Peer, frame
-from .room import Job, LiveRoom
+from .room import LiveRoom
 from .services import Services
 
 log = logging.getLogger(__name__)
@@ -106,7 +107,8 @@ class Node:
         due = await self.services.store.lease(keys.DEADLINES, now, now + AUDIT_EVERY, _BATCH)
         for code in due:
             live = self.room(code)
-            live.missed()
+            if self.services.store.shared:
+                live.missed()  # The news that would have woken it may have been lost.
             live.wake()
             await asyncio.sleep(_BETWEEN_ROOMS)
         return len(due) == _BATCH

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Final
 
-from msgspec import DecodeError, Struct, msgpack
+from msgspec import DecodeError, msgpack
 
 from attrmatch_shared.engine.race import Fixture
 from attrmatch_shared.engine.timing import Millis
@@ -26,8 +26,10 @@ from ..archive import races
 from ..archive.journal import Appended, CorruptLogError, Journal
 from ..store.base import StoreError
 from .audience import Audience, Viewer
+from .job import Job
 from .passing import Passing, PassingNews
 from .services import Services
+from .shortcut import Shortcut
 
 log = logging.getLogger(__name__)
 
@@ -36,14 +38,6 @@ _SIGHTINGS_AT_ONCE: Final = 100
 _DAMAGED: Final = "This room's stored game is damaged. Please start a new room."
 _FREES_SPACE: Final = (requests.EndRace, requests.GiveUp, requests.Leave, requests.Start)
 _news: Final[msgpack.Decoder[Appended | PassingNews]] = msgpack.Decoder(Appended | PassingNews)
-
-
-class Job(Struct, frozen=True):
-    input: Input | None  # None only makes sure that the room is loaded.
-    # Called with None once the input is stored, just before the viewers are told.
-    settled: Callable[[Refused | None], None] | None = None
-    # Called after the viewers are told, or after the refusal.
-    finished: Callable[[], None] | None = None
 
 
 class LiveRoom:
@@ -56,6 +50,9 @@ class LiveRoom:
         self.audience = Audience(Scene(self._journal.room))
         publish = partial(store.publish, code) if store.shared else None
         self.passing = Passing(self.audience, node, publish)
+        self.shortcut = Shortcut(
+            services, self._journal, self.audience, self.passing, self._take_back
+        )
         self._seed = secrets.token_hex(16)
         self._loop = asyncio.get_running_loop()
         self._jobs: deque[Job | Appended] = deque()
@@ -73,6 +70,22 @@ class LiveRoom:
 
     def submit(self, job: Job | Appended) -> None:
         self._jobs.append(job)
+        self._rouse()
+
+    def _take_back(self, job: Job, error: Exception | None) -> None:
+        """The shortcut failed, or with no error, another node was first. Receipts stop a double."""
+        if isinstance(error, StoreError):
+            self._services.health.failed(self, error)
+        elif error is None:
+            self._services.metrics.conflicts.inc()
+        else:
+            self._report(error)
+        self._stale = True
+        self._jobs.appendleft(job)
+        self._rouse()
+
+    def _rouse(self) -> None:
+        self.shortcut.open_until = 0
         if self._idle is not None and not self._idle.done():
             self._idle.set_result(None)
 
@@ -123,7 +136,9 @@ class LiveRoom:
                 if not self._jobs:
                     self._set_alarm()
                     self._idle = self._loop.create_future()
+                    self.shortcut.open_until = 0 if self._stale else self._deadline or 0
                     await self._idle
+                    await self.shortcut.clear()
                     continue
                 job = self._jobs.popleft()
                 if isinstance(job, Appended):
@@ -257,14 +272,17 @@ class LiveRoom:
 
     def _contain(self, job: Job, error: Exception) -> Refused:
         """A bug or a corrupt log stops here, in the room that has it."""
-        log.error("room %s failed", self.code[:5], exc_info=error)
-        self._services.metrics.room_errors.inc()
+        self._report(error)
         if isinstance(job.input, Act | Arrive) and not isinstance(error, CorruptLogError):
             return Refused("internal", "The server failed at that. Please try again.")
         self._stale, self._deadline = True, None
         for viewer in self.audience.everyone():
             self.audience.eject(viewer, Ejected("broken", _DAMAGED))
         return Refused("room_broken", _DAMAGED)
+
+    def _report(self, error: Exception) -> None:
+        log.error("room %s failed", self.code[:5], exc_info=error)
+        self._services.metrics.room_errors.inc()
 
     def _set_alarm(self) -> None:
         due = self._deadline

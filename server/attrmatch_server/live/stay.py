@@ -14,9 +14,10 @@ from attrmatch_shared.rooms.inputs import Act, Arrive, Depart
 from attrmatch_shared.rooms.state import Link
 
 from .audience import Viewer
+from .job import Job
 from .node import Node
 from .peer import Peer, frame
-from .room import Job, LiveRoom
+from .room import LiveRoom
 
 Refuse = Callable[[int, Refused], None]
 
@@ -92,7 +93,9 @@ class Stay:
         if seat is None:
             raise Refused("not_seated", "A spectator cannot do that. Take a seat first.")
         act = Act(seat, self.viewer.link, command, received, delay)
-        live.submit(Job(act, partial(self._settled, live, command, refuse), finished))
+        job = Job(act, partial(self._settled, live, command, refuse), finished)
+        if not live.shortcut.take(job, act, self.viewer):
+            live.submit(job)
 
     def _settled(
         self, live: LiveRoom, command: requests.Command, refuse: Refuse, refusal: Refused | None

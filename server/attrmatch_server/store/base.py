@@ -5,7 +5,7 @@ lists under string keys; and a bus for passing things between nodes.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Final, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
@@ -66,6 +66,10 @@ class Change(Struct, frozen=True, gc=False):
     news: bytes = b""  # Published to the room's listeners.
 
 
+Appending: TypeAlias = bool | StoreError
+"""What `Store.append` would have returned or raised."""
+
+
 class Log(Struct, frozen=True, gc=False):
     version: int
     checkpoint: bytes | None  # None if `entries` carry on from the version asked for.
@@ -93,6 +97,10 @@ class Store(ABC):
     @abstractmethod
     async def append(self, change: Change) -> bool:
         """Make the change, or return False if the log has moved on and must be read first."""
+
+    @abstractmethod
+    def append_then(self, change: Change, then: Callable[[Appending], None]) -> None:
+        """`append` for a caller with no task. `then` is called once, after this returns."""
 
     @abstractmethod
     async def read(self, code: str, after: int, key: str) -> Log | None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Final, Self
 from urllib.parse import urlsplit
@@ -14,6 +14,7 @@ from redis.backoff import NoBackoff
 from . import redis_scripts
 from .base import (
     FORMAT_VERSION,
+    Appending,
     Change,
     Drop,
     Listener,
@@ -77,6 +78,7 @@ class RedisStore(Store):
         # Channels, unlike keys, are common to all of a server's databases.
         self._bus = RedisBus(redis, f"{PREFIX}{database}:")
         self._node: str | None = None
+        self._appending: set[asyncio.Task[None]] = set()
         self._append = redis.register_script(redis_scripts.APPEND)
         self._write = redis.register_script(redis_scripts.WRITE)
         self._read = redis.register_script(redis_scripts.READ)
@@ -105,6 +107,19 @@ class RedisStore(Store):
         head = (change.version, change.kind, change.data, channel, change.news)
         arguments = [*head, *_commands(change.writes)]
         return bool(await _ask(self._append([_LOG + change.code], arguments)))
+
+    def append_then(self, change: Change, then: Callable[[Appending], None]) -> None:
+        task = asyncio.create_task(self._append_then(change, then))
+        self._appending.add(task)
+        task.add_done_callback(self._appending.discard)
+
+    async def _append_then(self, change: Change, then: Callable[[Appending], None]) -> None:
+        try:
+            made = await self.append(change)
+        except Exception as error:
+            then(StoreError(str(error)))
+        else:
+            then(made)
 
     async def read(self, code: str, after: int, key: str) -> Log | None:
         doubts = self._bus.in_doubt
@@ -172,6 +187,8 @@ class RedisStore(Store):
         self._bus.publish(code, news)
 
     async def close(self) -> None:
+        for task in self._appending:
+            task.cancel()
         await self._bus.close()
         with suppress(StoreError):
             if self._node is not None:

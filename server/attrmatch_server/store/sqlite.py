@@ -5,17 +5,19 @@ that arrive together share a commit. Only the slow part, syncing to disk, runs i
 """
 
 import asyncio
+import logging
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, TypeAlias
 
 from .base import (
     FORMAT_VERSION,
+    Appending,
     Change,
-    Drop,
     Listener,
     Log,
     Pulse,
@@ -29,10 +31,20 @@ from .base import (
 from .sqlite_file import FILE_NAME, lock_folder, open_database
 from .sqlite_logs import Logs
 
-_COMMIT_GAP: Final = 0.002
+log = logging.getLogger(__name__)
+
+# A commit costs as much as many moves, so the more writes shared one, the longer the next waits.
+_GAP_PER_WRITE: Final = 0.001
+_LONGEST_GAP: Final = 0.005
 _SYNC_EVERY: Final = 1.0
 _WAL_PAGES: Final = 60_000
 _CACHE_KIB: Final = 8192
+
+_RANK: Final = "REPLACE INTO ranks VALUES (?, ?, ?)"
+_PUT_ONCE: Final = "INSERT INTO maps VALUES (?, ?, ?) ON CONFLICT (key, field) DO NOTHING"
+_PUT: Final = _PUT_ONCE.replace("NOTHING", "UPDATE SET value = excluded.value")
+
+_Work: TypeAlias = Change | Sequence[Write]
 
 
 class SqliteStore(Store):
@@ -51,77 +63,67 @@ class SqliteStore(Store):
             self._database.execute("PRAGMA busy_timeout = 250")
         self._database.execute("PRAGMA wal_autocheckpoint = 0")
         self._database.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        self._execute = self._database.cursor().execute
         self._logs = Logs(self._database)
         self._loop = asyncio.get_running_loop()
-        self._waiting: list[tuple[Change | Sequence[Write], asyncio.Future[bool]]] = []
-        self._committed_at = 0.0
+        self._waiting: list[tuple[_Work, Callable[[Appending], None]]] = []
+        self._next_commit_at = 0.0
         self._unsynced = self._held = self._failing = False
         self._data_version = self._rows("PRAGMA data_version")
         self._listeners: dict[str, Listener] = {}
         self._syncer = asyncio.create_task(self._keep_syncing())
 
     async def append(self, change: Change) -> bool:
-        return await self._enqueue(change)
+        return await self._performed(change)
+
+    def append_then(self, change: Change, then: Callable[[Appending], None]) -> None:
+        self._enqueue(change, then)
 
     async def write(self, writes: Sequence[Write]) -> None:
-        await self._enqueue(writes)
+        await self._performed(writes)
 
-    def _enqueue(self, work: Change | Sequence[Write]) -> asyncio.Future[bool]:
-        if not self._waiting:
-            if time.monotonic() - self._committed_at < _COMMIT_GAP:
-                self._loop.call_later(_COMMIT_GAP, self._commit)
-            else:
-                self._loop.call_soon(self._commit)
+    def _performed(self, work: _Work) -> asyncio.Future[bool]:
         done: asyncio.Future[bool] = self._loop.create_future()
-        self._waiting.append((work, done))
+        self._enqueue(work, partial(_resolve, done))
         return done
+
+    def _enqueue(self, work: _Work, then: Callable[[Appending], None]) -> None:
+        if not self._waiting:
+            self._loop.call_later(self._next_commit_at - time.monotonic(), self._commit)
+        self._waiting.append((work, then))
 
     def _commit(self) -> None:
         if self._held or not self._waiting:
             return
         batch, self._waiting = self._waiting, []
-        database = self._database
+        results: list[Appending]
         try:
-            database.execute("BEGIN IMMEDIATE")
+            self._execute("BEGIN IMMEDIATE")
             self._logs.begin_writing()
             results = [self._perform(work) for work, _ in batch]
             self._logs.end_writing()
-            database.execute("COMMIT")
+            self._execute("COMMIT")
+            self._unsynced = True
         except Exception as error:
             self._failing = True
             self._logs.distrust()
             with suppress(sqlite3.Error):
-                database.rollback()
-            for _, done in batch:
-                if not done.cancelled():
-                    done.set_exception(StoreError(str(error)))
-            return
-        self._committed_at = time.monotonic()
-        self._unsynced = True
-        for (_, done), result in zip(batch, results, strict=True):
-            if not done.cancelled():
-                done.set_result(result)
+                self._database.rollback()
+            results = [StoreError(str(error)) for _ in batch]
+        self._next_commit_at = time.monotonic() + min(_GAP_PER_WRITE * len(batch), _LONGEST_GAP)
+        for (_, then), result in zip(batch, results, strict=True):
+            try:
+                then(result)
+            except Exception:  # The rest of the batch must still hear.
+                log.exception("a write's caller failed")
 
-    def _perform(self, work: Change | Sequence[Write]) -> bool:
-        execute = self._database.execute
+    def _perform(self, work: _Work) -> bool:
         if isinstance(work, Change):
             if not self._logs.append(work):
                 return False
             work = work.writes
         for write in work:
-            match write:
-                case Put(key, field, value, overwrite):
-                    clash = "DO UPDATE SET value = excluded.value" if overwrite else "DO NOTHING"
-                    insert = f"INSERT INTO maps VALUES (?, ?, ?) ON CONFLICT (key, field) {clash}"
-                    execute(insert, (key, field, value))
-                case Drop(key, None):
-                    execute("DELETE FROM maps WHERE key = ?", (key,))
-                case Drop(key, name):
-                    execute("DELETE FROM maps WHERE key = ? AND field = ?", (key, name))
-                case Rank(key, member, score):
-                    execute("REPLACE INTO ranks VALUES (?, ?, ?)", (key, member, score))
-                case Unrank(key, member):
-                    execute("DELETE FROM ranks WHERE key = ? AND member = ?", (key, member))
+            self._execute(*_statement(write))
         return True
 
     def _rows(self, query: str, *values: object) -> list[Any]:
@@ -237,8 +239,29 @@ class SqliteStore(Store):
         if self._lock is not None:
             # Leave every entry filed. If that fails, the next server to start does it.
             self._logs.distrust()
-            self._enqueue(()).cancel()
+            self._performed(()).cancel()
         self._commit()
         self._database.close()
         if self._lock is not None:
             self._lock.close()
+
+
+def _resolve(done: asyncio.Future[bool], result: Appending) -> None:
+    if done.cancelled():
+        return
+    if isinstance(result, StoreError):
+        done.set_exception(result)
+    else:
+        done.set_result(result)
+
+
+def _statement(write: Write) -> tuple[str, tuple[object, ...]]:
+    if isinstance(write, Rank):
+        return _RANK, (write.key, write.member, write.score)
+    if isinstance(write, Put):
+        return _PUT if write.overwrite else _PUT_ONCE, (write.key, write.field, write.value)
+    if isinstance(write, Unrank):
+        return "DELETE FROM ranks WHERE key = ? AND member = ?", (write.key, write.member)
+    if write.field is None:
+        return "DELETE FROM maps WHERE key = ?", (write.key,)
+    return "DELETE FROM maps WHERE key = ? AND field = ?", (write.key, write.field)

@@ -1,10 +1,11 @@
 """The way in: a room, an input and the moment make facts, or a refusal."""
 
 from ..engine.terms import Outcome
+from ..engine.timing import Millis
 from ..protocol import requests
 from ..protocol.errors import Refused
 from . import clockwork, facts, hosting, racing, seating
-from .inputs import Act, Arrive, Depart, Draft, Forget, Input, Moment, NewRoom, Shut, Wake
+from .inputs import Act, Arrive, Depart, Draft, Forget, Input, Moment, NewRoom, Shut, TooEarly, Wake
 from .opening import open_room
 from .state import Receipt, Room
 
@@ -28,6 +29,27 @@ def decide(room: Room, input_: Input, moment: Moment) -> Draft:
                 clockwork.shut(draft)
     clockwork.catch_up(draft)
     return draft
+
+
+def plain_move(room: Room, act: Act, now: Millis) -> Draft | None:
+    """What `decide` makes of this act if no chore is due, or None unless it is a plain move.
+
+    A plain move is a set or a miss on a table of one's own that leaves the racer racing. It
+    changes that seat's run, table and receipts and nothing else, so the room's deadline stands.
+    """
+    race, command = room.race, act.command
+    if race is None or race.starts_at is None or not isinstance(command, requests.Claim):
+        return None
+    if race.format.shared:
+        return None
+    draft = Draft(room, Moment(now, "", {}))  # It deals nothing, and waits for no rival.
+    try:
+        _act(draft, act)
+    except (Refused, TooEarly):
+        return None
+    after = draft.room.race
+    is_plain = after is not None and after.runs is not race.runs and after.racing == race.racing
+    return draft if is_plain else None
 
 
 def _arrive(draft: Draft, arrival: Arrive) -> None:
@@ -54,12 +76,12 @@ def _act(draft: Draft, act: Act) -> None:
     seat = room.seats.get(act.seat)
     if seat is None or seat.link != act.link:
         raise Refused("not_seated", "This seat is no longer yours. Join the room again.")
+    if isinstance(command, requests.Claim):
+        if not _is_repeat(room, act):
+            racing.claim(draft, act, command)  # It writes its own receipt, which may come later.
+        return
     # To send `leave` again a client had to sit down again, so it must take effect again.
     if not isinstance(command, requests.Leave) and _is_repeat(room, act):
-        return
-    if isinstance(command, requests.Claim):
-        # Its verdict may come later, so it writes its own receipt.
-        racing.claim(draft, act, command)
         return
     outcome = _carry_out(draft, act)
     if act.seat in draft.room.seats:

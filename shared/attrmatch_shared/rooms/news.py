@@ -5,7 +5,6 @@ difference of states and not a list of facts, a crowd can be told of many moves 
 """
 
 from collections.abc import Iterable
-from heapq import nsmallest
 from typing import TypeAlias
 
 from msgspec import Struct, field
@@ -180,12 +179,13 @@ class News:
     def _followed(self, race: Race, viewpoint: Viewpoint) -> tuple[SeatId, ...]:
         """One seat for each table shown: those asked for, then the leaders who still race."""
         if self._leaders is None:
-            leading = nsmallest(MAX_FOLLOWED + 1, race.runs.values(), key=_interest)
+            leading = sorted(race.runs.values(), key=_interest)[: MAX_FOLLOWED + 1]
             self._leaders = [run.seat for run in leading]
         by_table: dict[int, SeatId] = {}
+        table_of = race.format.table_of
         for seat in (*viewpoint.follow.seats, *self._leaders):
             if seat in race.runs and seat != viewpoint.seat:
-                by_table.setdefault(race.format.table_of(seat), seat)
+                by_table.setdefault(table_of(seat), seat)
         # In seat order, so that tables do not swap sides when the lead changes.
         return tuple(sorted(list(by_table.values())[: viewpoint.follow.tables]))
 
@@ -213,13 +213,18 @@ class News:
 _NO_UPDATE = Update()
 
 
-def own_news(old: Room, new: Room, seat: SeatId) -> list[Event] | None:
+def own_news(old: Room, new: Room, seat: SeatId) -> tuple[Update, Board] | None:
     """A racer's own run and board, if the rest is only rivals' progress and so can wait."""
     was, race = old.race, new.race
     if not (was and race and race.is_racing(seat) and _only_moves(old, new)):
         return None
+    return move_news(race, seat)
+
+
+def move_news(race: Race, seat: SeatId) -> tuple[Update, Board]:
+    """A racer's run, which their rivals may be told, and their board, which they may not."""
     run = views.run_view(race.runs[seat], race.fixture.rules)
-    return [Update(runs=(run,)), Board(views.board_view(race, seat, own=True))]
+    return Update(runs=(run,)), Board(views.board_view(race, seat, own=True))
 
 
 def _only_moves(old: Room, new: Room) -> bool:
@@ -266,6 +271,8 @@ def _changed_race(old: Room, new: Room, blind: bool) -> RaceView | None:
 
 def _picks_on(scene: Scene, race: Race, seat: SeatId) -> Cards:
     """What is picked on this seat's table, by anyone who plays on it."""
+    if not scene.picks:
+        return ()
     runs = race.runs_on_table_of(seat)
     return tuple(dict.fromkeys(card for run in runs for card in scene.picks.get(run.seat, ())))
 
