@@ -70,7 +70,7 @@ class Stage:
         deadline = next_deadline(self.room) or 0
         if not isinstance(input_, Act) or self.now >= deadline:
             return
-        if plain := plain_move(self.room, input_, self.now):
+        if plain := plain_move(self.room, input_):
             assert (plain.facts, plain.room, deadline) == (draft.facts, draft.room, draft.deadline)
             unmoved = replace(plain.room, race=self.race, receipts=self.room.receipts)
             assert unmoved == self.room

@@ -12,7 +12,7 @@ def claim_of(stage, cards=None, **named):
 
 
 def is_plain(stage, act):
-    return plain_move(stage.room, act, stage.now) is not None
+    return plain_move(stage.room, act) is not None
 
 
 @pytest.mark.parametrize("rules", [{}, {"format": "same"}, {"mode": "puzzle"}])

@@ -21,7 +21,7 @@ def live_room(service, client):
 async def shortcut_open(service, client):
     """Let the cards turn up, then wait for the worker to be idle. `client` is on the first node."""
     service.skip(5 * SECOND)
-    await eventually(lambda: live_room(service, client).shortcut.open_until)
+    await eventually(lambda: live_room(service, client).shortcut.is_open)
 
 
 async def stored_room(service, client):
@@ -73,7 +73,7 @@ async def test_what_comes_meanwhile_waits_for_the_move(service, writes):
     host, _, claim, change, then = await claim_on_its_way(service, writes)
     live = live_room(service, host)
     erasing = asyncio.create_task(service.nodes[0].erase(live.room.people[2].player))
-    await eventually(lambda: not live.shortcut.open_until)
+    await eventually(lambda: not live.shortcut.is_open)
     then(await service.store.append(change))
     assert (await claim).outcome == "set"
     await erasing

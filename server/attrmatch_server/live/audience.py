@@ -52,6 +52,16 @@ class Viewer:
 
 
 class Audience:
+    __slots__ = (
+        "_awaiting",
+        "_bulletins",
+        "_rounds",
+        "_run_views",
+        "scene",
+        "seated",
+        "spectators",
+    )
+
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.seated: dict[Viewer, SeatId] = {}

@@ -85,7 +85,7 @@ class LiveRoom:
         self._rouse()
 
     def _rouse(self) -> None:
-        self.shortcut.open_until = 0
+        self.shortcut.is_open = False
         if self._idle is not None and not self._idle.done():
             self._idle.set_result(None)
 
@@ -136,7 +136,7 @@ class LiveRoom:
                 if not self._jobs:
                     self._set_alarm()
                     self._idle = self._loop.create_future()
-                    self.shortcut.open_until = 0 if self._stale else self._deadline or 0
+                    self.shortcut.is_open = not self._stale
                     await self._idle
                     await self.shortcut.clear()
                     continue

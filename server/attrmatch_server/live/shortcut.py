@@ -9,7 +9,6 @@ import asyncio
 import time
 from collections.abc import Callable
 
-from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.rooms.decide import plain_move
 from attrmatch_shared.rooms.inputs import Act
 from attrmatch_shared.rooms.state import Room
@@ -26,12 +25,13 @@ class Shortcut:
     __slots__ = (
         "_audience",
         "_cleared",
+        "_durations",
         "_hand_back",
         "_journal",
+        "_max_bytes",
         "_move",
         "_passing",
-        "_services",
-        "open_until",
+        "is_open",
     )
 
     def __init__(
@@ -42,28 +42,28 @@ class Shortcut:
         passing: Passing,
         hand_back: Callable[[Job, Exception | None], None],
     ) -> None:
-        self._services = services
+        self._max_bytes = services.config.limits.max_room_bytes
+        self._durations = services.metrics.command_seconds
         self._journal = journal
         self._audience = audience
         self._passing = passing
         self._hand_back = hand_back
-        self.open_until: Millis = 0  # The room's deadline while its worker is idle, or else 0.
+        self.is_open = (
+            False  # Only while the worker is idle, with its alarm set for the next chore.
+        )
         self._move: tuple[Job, int, Viewer, Room, float] | None = None
         self._cleared: asyncio.Future[None] | None = None
 
     def take(self, job: Job, act: Act, viewer: Viewer) -> bool:
         """Set about a job, or return False if it is one for the worker."""
-        services, journal = self._services, self._journal
-        now = services.clock.now()
-        if self._move or now >= self.open_until:
+        if self._move or not self.is_open:
             return False
-        started = time.monotonic()
+        started, journal = time.monotonic(), self._journal
         try:
-            draft = plain_move(journal.room, act, now)
+            draft = plain_move(journal.room, act)
         except Exception:
             return False  # A bug, which the worker will meet too, and report.
-        limit = services.config.limits.max_room_bytes
-        if draft is None or not journal.start_move(draft, limit, self._stored):
+        if draft is None or not journal.start_move(draft, self._max_bytes, self._stored):
             return False
         self._move = job, act.command.seq, viewer, draft.room, started
         return True
@@ -79,7 +79,6 @@ class Shortcut:
         (job, seq, viewer, room, started), self._move = self._move, None
         if self._cleared is not None and not self._cleared.done():
             self._cleared.set_result(None)
-        self._cleared = None
         if result is not True:
             self._hand_back(job, result or None)
             return
@@ -89,6 +88,6 @@ class Shortcut:
         except Exception as error:
             self._hand_back(job, error)
             return
-        self._services.metrics.command_seconds.observe(time.monotonic() - started)
+        self._durations.observe(time.monotonic() - started)
         if job.finished:
             job.finished()

@@ -34,6 +34,7 @@ _REST: Final = 0.002
 _READINGS_KEPT: Final = 9
 _READINGS_AT_ONCE: Final = 5
 _UNANSWERED_PINGS: Final = 2
+_PING_GRID: Final = 0.05  # Pings that go together, and their pongs, cost the loop one waking.
 _CLOSING_SECONDS: Final = 1.0
 _CLOSING_BYTES: Final = 2**20
 _SLOW_DOWN: Final = "Too many messages. Slow down."
@@ -47,6 +48,27 @@ _PING_HEADER: Final = b"\x89\x04"
 
 
 class WebSocket(asyncio.Protocol):
+    __slots__ = (
+        "_allowance",
+        "_fragments",
+        "_ignored_bytes",
+        "_loop",
+        "_on_lost",
+        "_open",
+        "_outbox",
+        "_parsing",
+        "_ping",
+        "_pings_missed",
+        "_pings_wanted",
+        "_protocol",
+        "_readings",
+        "_services",
+        "_session",
+        "_timer",
+        "_transport",
+        "address",
+    )
+
     def __init__(
         self,
         transport: asyncio.Transport,
@@ -198,8 +220,8 @@ class WebSocket(asyncio.Protocol):
         self._transport.abort()
 
     def _tick(self) -> None:
-        interval = self._services.config.limits.keepalive_seconds
-        self._timer = self._loop.call_later(interval, self._tick)
+        due = self._loop.time() + self._services.config.limits.keepalive_seconds
+        self._timer = self._loop.call_at(round(due / _PING_GRID) * _PING_GRID, self._tick)
         self._pings_missed = 0 if self._ping is None else self._pings_missed + 1
         if not self._session.player:
             self._refuse_socket("handshake", Close.TIMED_OUT, "No hello came in time.")
@@ -217,7 +239,8 @@ class WebSocket(asyncio.Protocol):
 
     def _ponged(self, sent_at: float) -> None:
         reading = round((time.monotonic() - sent_at) * 1000)
-        self._readings = [*self._readings, reading][-_READINGS_KEPT:]
+        self._readings.append(reading)
+        del self._readings[:-_READINGS_KEPT]
         self._ping, self._pings_missed = None, 0
         self._session.measured(sorted(self._readings)[(len(self._readings) - 1) // 2])
         self._pings_wanted -= 1

@@ -1,7 +1,6 @@
 """The way in: a room, an input and the moment make facts, or a refusal."""
 
 from ..engine.terms import Outcome
-from ..engine.timing import Millis
 from ..protocol import requests
 from ..protocol.errors import Refused
 from . import clockwork, facts, hosting, racing, seating
@@ -31,8 +30,8 @@ def decide(room: Room, input_: Input, moment: Moment) -> Draft:
     return draft
 
 
-def plain_move(room: Room, act: Act, now: Millis) -> Draft | None:
-    """What `decide` makes of this act if no chore is due, or None unless it is a plain move.
+def plain_move(room: Room, act: Act) -> Draft | None:
+    """What `decide` makes of this act, short of any chores, or None unless it is a plain move.
 
     A plain move is a set or a miss on a table of one's own that leaves the racer racing. It
     changes that seat's run, table and receipts and nothing else, so the room's deadline stands.
@@ -42,7 +41,7 @@ def plain_move(room: Room, act: Act, now: Millis) -> Draft | None:
         return None
     if race.format.shared:
         return None
-    draft = Draft(room, Moment(now, "", {}))  # It deals nothing, and waits for no rival.
+    draft = Draft(room, Moment(act.received, "", {}))  # It deals nothing, and waits for no rival.
     try:
         _act(draft, act)
     except (Refused, TooEarly):
