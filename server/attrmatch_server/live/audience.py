@@ -138,11 +138,11 @@ class Audience:
         self.scene = scene
         self._bulletins.clear()
         update, board = move_news(race, seated[mover])
-        outcome = scene.room.receipts[seated[mover]][-1].outcome
         progress, runs = frame(update), race.runs
         for viewer, seat in seated.items():
             if viewer is mover:
-                viewer.peer.send(progress + frame(board) + frame(Done(seq, outcome)))
+                answer = Done(seq, scene.room.receipts[seat][-1].outcome)
+                viewer.peer.send(progress + frame(board) + frame(answer))
             elif seat in runs and runs[seat].status == "racing":
                 viewer.peer.send(progress)
             else:

@@ -129,8 +129,7 @@ class Session:
     def _take(self, request: requests.Request, received: Millis) -> None:
         try:
             if isinstance(request, requests.Command):
-                delay = self._round_trip // 2
-                self._present_stay().act(request, received, delay, self._refuse, self._take_next)
+                self._present_stay().act(request, received, self._round_trip // 2)
             else:
                 self._node.services.spawn(self._run_errand(request))
             self._busy = True
@@ -166,7 +165,9 @@ class Session:
 
     async def _enter(self, request: requests.Entry) -> None:
         link = Link(self._node.services.health.node, next(_stays), self._tab)
-        self._stay = stay = Stay(self._node, self._peer, self.player, link)
+        self._stay = stay = Stay(
+            self._node, self._peer, self.player, link, self._refuse, self._take_next
+        )
         await Entrance(self._node, stay.viewer, partial(stay.enter, request.seq)).open(request)
 
     def _present_stay(self) -> Stay:

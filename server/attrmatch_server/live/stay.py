@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from functools import partial
 from typing import Final
 
 from attrmatch_shared.engine.terms import SeatId
@@ -25,10 +24,22 @@ NOT_IN_ROOM: Final = ("not_in_room", "Join a room first.")
 
 
 class Stay:
-    __slots__ = ("_live", "_node", "_over", "_seat", "viewer")
+    __slots__ = ("_command", "_finished", "_live", "_node", "_over", "_refuse", "_seat", "viewer")
 
-    def __init__(self, node: Node, peer: Peer, player: str, link: Link) -> None:
+    _command: requests.Command  # The latest.
+
+    def __init__(
+        self,
+        node: Node,
+        peer: Peer,
+        player: str,
+        link: Link,
+        refuse: Refuse,
+        finished: Callable[[], None],
+    ) -> None:
         self._node = node
+        self._refuse = refuse
+        self._finished = finished
         self.viewer = Viewer(peer, player, link, self.end)
         self._live: LiveRoom | None = None
         self._seat: SeatId | None = None
@@ -79,34 +90,28 @@ class Stay:
         departure = None if self._seat is None else Depart(self._seat, self.viewer.link)
         live.submit(Job(departure, finished=live.passing.recount))
 
-    def act(
-        self,
-        command: requests.Command,
-        received: Millis,
-        delay: Millis,
-        refuse: Refuse,
-        finished: Callable[[], None],
-    ) -> None:
+    def act(self, command: requests.Command, received: Millis, delay: Millis) -> None:
+        """Bring a command to the room. The next must wait until this one has `finished`."""
         live, seat = self._live, self._seat
         if live is None:
             raise Refused(*NOT_IN_ROOM)
         if seat is None:
             raise Refused("not_seated", "A spectator cannot do that. Take a seat first.")
+        self._command = command
         act = Act(seat, self.viewer.link, command, received, delay)
-        job = Job(act, partial(self._settled, live, command, refuse), finished)
+        job = Job(act, self._settled, self._finished)
         if not live.shortcut.take(job, act, self.viewer):
             live.submit(job)
 
-    def _settled(
-        self, live: LiveRoom, command: requests.Command, refuse: Refuse, refusal: Refused | None
-    ) -> None:
+    def _settled(self, refusal: Refused | None) -> None:
+        seq = self._command.seq
         if refusal is not None:
-            refuse(command.seq, refusal)
-        elif isinstance(command, requests.Leave):
+            self._refuse(seq, refusal)
+        elif isinstance(self._command, requests.Leave):
             self.end()
-            self.viewer.peer.send(frame(Done(command.seq, "ok")))
-        else:
-            live.audience.owe_answer(self.viewer, command.seq)
+            self.viewer.peer.send(frame(Done(seq, "ok")))
+        elif self._live is not None:
+            self._live.audience.owe_answer(self.viewer, seq)
 
     def pass_on(self, message: requests.Pick | requests.Follow | requests.React) -> None:
         live, seat = self._live, self._seat

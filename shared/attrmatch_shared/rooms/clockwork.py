@@ -99,7 +99,7 @@ def _play_bot(draft: Draft, race: Race, seat: SeatId) -> None:
     move = race.runs[seat].script[0]
     trio = Trio(seat, move.cards, max(move.at, race.placed_until))
     draft.add(facts.Scripted(seat, ()))
-    racing.judge(draft, race, trio, seq=0, delay=0)
+    racing.judge(draft, race, race.table_of(seat), trio, seq=0, delay=0)
 
 
 def _announce_place(draft: Draft, race: Race) -> None:

@@ -1,10 +1,10 @@
 """Decisions inside a race: claims, hints, giving up and ending it."""
 
-from ..engine.cards import Cards, is_set
+from ..engine.cards import is_set
 from ..engine.hints import give_hint
 from ..engine.race import Bid, Move, Race, shifted
 from ..engine.ranking import places
-from ..engine.table import Trio
+from ..engine.table import Table, Trio
 from ..engine.terms import EndReason, Outcome, SeatId
 from ..engine.timing import MAX_CREDIT, MIN_GRACE, SECOND, Millis
 from ..protocol.errors import Refused
@@ -43,13 +43,14 @@ def claim(draft: Draft, act: Act, command: Claim) -> None:
     race = _race_for(draft, act, command)
     if not a < b < c:
         raise Refused("bad_cards", "A claim needs three different cards.")
-    trio = Trio(act.seat, cards, _timed(draft, race, act, cards))
-    judge(draft, race, trio, command.seq, act.delay)
+    table = race.table_of(act.seat)
+    trio = Trio(act.seat, cards, _timed(draft, race, act, table.face_up_at(cards)))
+    judge(draft, race, table, trio, command.seq, act.delay)
 
 
-def judge(draft: Draft, race: Race, trio: Trio, seq: int, delay: Millis) -> None:
+def judge(draft: Draft, race: Race, table: Table, trio: Trio, seq: int, delay: Millis) -> None:
     """Judge three cards whose time has come. People and bots both come through here."""
-    if not race.table_of(trio.seat).offers(trio.cards):
+    if not table.offers(trio.cards):
         receipt = _too_late(race, trio, seq)
         if receipt is None:
             raise Refused("bad_cards", "Those cards are not all on your table.")
@@ -98,7 +99,7 @@ def hint(draft: Draft, act: Act, command: Hint) -> Outcome:
         raise Refused("hints_off", "Hints are off in this race.")
     if not table.holds(command.picks):
         raise Refused("bad_cards", "Those picks are not on your table.")
-    at = _timed(draft, race, act, table.cards)
+    at = _timed(draft, race, act, table.face_up_at(table.cards))
     outcome, clue = give_hint(table, race.clue_of(act.seat), command.picks)
     if outcome != "nothing_new":
         draft.add(facts.Moved(act.seat, Move("hint", at, clue.lit if clue else ())))
@@ -148,11 +149,9 @@ def _race_for(draft: Draft, act: Act, command: Claim | Hint | GiveUp) -> Race:
     return race
 
 
-def _timed(draft: Draft, race: Race, act: Act, cards: Cards) -> Millis:
+def _timed(draft: Draft, race: Race, act: Act, face_up_at: Millis) -> Millis:
     """When a move counts. One that came before the start, a beat or a cooldown ended is held."""
-    allowed = max(
-        race.starts_at or 0, race.runs[act.seat].ready_at, race.table_of(act.seat).face_up_at(cards)
-    )
+    allowed = max(race.starts_at or 0, race.runs[act.seat].ready_at, face_up_at)
     if draft.now < allowed:
         raise TooEarly(allowed)
     at = max(_credited(act), allowed, race.placed_until)

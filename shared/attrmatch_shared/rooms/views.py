@@ -133,7 +133,7 @@ def board_view(race: Race, seat: SeatId, *, own: bool, picks: Cards = ()) -> Boa
         table.taken,
         table.found,
         table.last_set,
-        _latest_miss((run,) if own else race.runs_on_table_of(seat)),
+        _miss_of(run) if own else _latest_miss(race.runs_on_table_of(seat)),
         clue.lit if run.clue and (clue := race.clue_of(seat)) else (),
         tuple(filter(table.cards.__contains__, picks)) if picks else (),
         Trio(seat, coming.cards, coming.at) if coming else None,
@@ -141,12 +141,17 @@ def board_view(race: Race, seat: SeatId, *, own: bool, picks: Cards = ()) -> Boa
     )
 
 
+def _miss_of(run: Run) -> Trio | None:
+    if run.moves and (last := run.moves[-1]).kind == "miss":
+        return Trio(run.seat, last.cards, last.at)
+    return None
+
+
 def _latest_miss(runs: Iterable[Run]) -> Trio | None:
     latest = None
-    for run in runs:
-        last = run.moves[-1] if run.moves else None
-        if last and last.kind == "miss" and (latest is None or last.at > latest.at):
-            latest = Trio(run.seat, last.cards, last.at)
+    for miss in map(_miss_of, runs):
+        if miss and (latest is None or miss.at > latest.at):
+            latest = miss
     return latest
 
 
