@@ -1,18 +1,15 @@
 """The embedded store: one SQLite file, for one server.
 
-Statements run on the event loop, because handing each to a thread costs more than it does. Writes
-that arrive together share a commit. Only the slow part, syncing to disk, runs in a thread.
+Statements run on the event loop, because handing each to a thread costs more than it does. Only
+the slow part, syncing to disk, runs in a thread.
 """
 
 import asyncio
-import logging
 import sqlite3
-import time
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import closing, suppress
-from functools import partial
+from contextlib import closing
 from pathlib import Path
-from typing import Any, Final, TypeAlias
+from typing import Any, Final
 
 from .base import (
     FORMAT_VERSION,
@@ -21,30 +18,17 @@ from .base import (
     Listener,
     Log,
     Pulse,
-    Put,
-    Rank,
     Store,
     StoreError,
-    Unrank,
     Write,
 )
 from .sqlite_file import FILE_NAME, lock_folder, open_database
 from .sqlite_logs import Logs
+from .sqlite_writer import Writer
 
-log = logging.getLogger(__name__)
-
-# A commit costs as much as many moves, so the more writes shared one, the longer the next waits.
-_GAP_PER_WRITE: Final = 0.001
-_LONGEST_GAP: Final = 0.005
 _SYNC_EVERY: Final = 1.0
 _WAL_PAGES: Final = 60_000
 _CACHE_KIB: Final = 8192
-
-_RANK: Final = "REPLACE INTO ranks VALUES (?, ?, ?)"
-_PUT_ONCE: Final = "INSERT INTO maps VALUES (?, ?, ?) ON CONFLICT (key, field) DO NOTHING"
-_PUT: Final = _PUT_ONCE.replace("NOTHING", "UPDATE SET value = excluded.value")
-
-_Work: TypeAlias = Change | Sequence[Write]
 
 
 class SqliteStore(Store):
@@ -63,68 +47,20 @@ class SqliteStore(Store):
             self._database.execute("PRAGMA busy_timeout = 250")
         self._database.execute("PRAGMA wal_autocheckpoint = 0")
         self._database.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-        self._execute = self._database.cursor().execute
         self._logs = Logs(self._database)
-        self._loop = asyncio.get_running_loop()
-        self._waiting: list[tuple[_Work, Callable[[Appending], None]]] = []
-        self._next_commit_at = 0.0
-        self._unsynced = self._held = self._failing = False
+        self._writer = Writer(self._database, self._logs)
         self._data_version = self._rows("PRAGMA data_version")
         self._listeners: dict[str, Listener] = {}
         self._syncer = asyncio.create_task(self._keep_syncing())
 
     async def append(self, change: Change) -> bool:
-        return await self._performed(change)
+        return await self._writer.perform(change)
 
     def append_then(self, change: Change, then: Callable[[Appending], None]) -> None:
-        self._enqueue(change, then)
+        self._writer.enqueue(change, then)
 
     async def write(self, writes: Sequence[Write]) -> None:
-        await self._performed(writes)
-
-    def _performed(self, work: _Work) -> asyncio.Future[bool]:
-        done: asyncio.Future[bool] = self._loop.create_future()
-        self._enqueue(work, partial(_resolve, done))
-        return done
-
-    def _enqueue(self, work: _Work, then: Callable[[Appending], None]) -> None:
-        if not self._waiting:
-            self._loop.call_later(self._next_commit_at - time.monotonic(), self._commit)
-        self._waiting.append((work, then))
-
-    def _commit(self) -> None:
-        if self._held or not self._waiting:
-            return
-        batch, self._waiting = self._waiting, []
-        results: list[Appending]
-        try:
-            self._execute("BEGIN IMMEDIATE")
-            self._logs.begin_writing()
-            results = [self._perform(work) for work, _ in batch]
-            self._logs.end_writing()
-            self._execute("COMMIT")
-            self._unsynced = True
-        except Exception as error:
-            self._failing = True
-            self._logs.distrust()
-            with suppress(sqlite3.Error):
-                self._database.rollback()
-            results = [StoreError(str(error)) for _ in batch]
-        self._next_commit_at = time.monotonic() + min(_GAP_PER_WRITE * len(batch), _LONGEST_GAP)
-        for (_, then), result in zip(batch, results, strict=True):
-            try:
-                then(result)
-            except Exception:  # The rest of the batch must still hear.
-                log.exception("a write's caller failed")
-
-    def _perform(self, work: _Work) -> bool:
-        if isinstance(work, Change):
-            if not self._logs.append(work):
-                return False
-            work = work.writes
-        for write in work:
-            self._execute(*_statement(write))
-        return True
+        await self._writer.perform(writes)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         try:
@@ -188,12 +124,12 @@ class SqliteStore(Store):
         return members
 
     async def pulse(self, node: str) -> Pulse:
-        if self._failing:
+        if self._writer.failing:
             self._rows(f"PRAGMA user_version = {FORMAT_VERSION}")  # A write that changes nothing.
-            self._failing = False
+            self._writer.failing = False
         if (data_version := self._rows("PRAGMA data_version")) != self._data_version:
             self._data_version = data_version  # A command-line tool wrote to the file.
-            self._unsynced = True
+            self._writer.unsynced = True
             for listener in list(self._listeners.values()):
                 listener.missed()
         return Pulse(frozenset([node]), None)
@@ -210,19 +146,19 @@ class SqliteStore(Store):
     async def _keep_syncing(self) -> None:
         while True:
             await asyncio.sleep(_SYNC_EVERY)
-            if not (self._unsynced or self._failing):
+            if not (self._writer.unsynced or self._writer.failing):
                 continue
-            self._unsynced = False
+            self._writer.unsynced = False
             if await asyncio.to_thread(self._sync) > _WAL_PAGES:
                 # The log starts over only if a sync reaches its very end, so pause for one.
                 # One more beforehand leaves it little to do.
                 await asyncio.to_thread(self._sync)
-                self._held = True
+                self._writer.held = True
                 try:
                     await asyncio.to_thread(self._sync)
                 finally:
-                    self._held = False
-                    self._commit()
+                    self._writer.held = False
+                    self._writer.commit()
 
     def _sync(self) -> int:
         """Sync the write-ahead log and copy it into the file. Returns its length in pages."""
@@ -230,7 +166,7 @@ class SqliteStore(Store):
             with closing(sqlite3.connect(self._path)) as database:
                 return int(database.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()[1])
         except sqlite3.Error:
-            self._unsynced = True
+            self._writer.unsynced = True
             return 0
 
     async def close(self) -> None:
@@ -239,29 +175,8 @@ class SqliteStore(Store):
         if self._lock is not None:
             # Leave every entry filed. If that fails, the next server to start does it.
             self._logs.distrust()
-            self._performed(()).cancel()
-        self._commit()
+            self._writer.perform(()).cancel()
+        self._writer.commit()
         self._database.close()
         if self._lock is not None:
             self._lock.close()
-
-
-def _resolve(done: asyncio.Future[bool], result: Appending) -> None:
-    if done.cancelled():
-        return
-    if isinstance(result, StoreError):
-        done.set_exception(result)
-    else:
-        done.set_result(result)
-
-
-def _statement(write: Write) -> tuple[str, tuple[object, ...]]:
-    if isinstance(write, Rank):
-        return _RANK, (write.key, write.member, write.score)
-    if isinstance(write, Put):
-        return _PUT if write.overwrite else _PUT_ONCE, (write.key, write.field, write.value)
-    if isinstance(write, Unrank):
-        return "DELETE FROM ranks WHERE key = ? AND member = ?", (write.key, write.member)
-    if write.field is None:
-        return "DELETE FROM maps WHERE key = ?", (write.key,)
-    return "DELETE FROM maps WHERE key = ? AND field = ?", (write.key, write.field)
