@@ -1,7 +1,9 @@
 """Plain moves go round a room's worker. They must be told, kept and counted as if they had not."""
 
 import asyncio
+import gc
 import random
+import weakref
 
 import pytest
 
@@ -117,3 +119,17 @@ async def test_plain_moves_alone_still_bring_a_checkpoint(service, monkeypatch):
         await service.claim(racer, a_miss(racer.state.board.cards))
         log = await service.store.read(racer.state.room.code, 0, "")
         assert sum(map(len, log.entries[:-1])) <= len(log.checkpoint)
+
+
+async def test_a_room_that_unloads_is_freed_without_the_collector(tmp_path):
+    gc.disable()
+    try:
+        async with Service(tmp_path) as service:
+            (racer,) = await service.room(1)
+            await service.start_race(racer)
+            await service.claim(racer)
+            room = weakref.ref(live_room(service, racer))
+            await racer.close()
+            await eventually(lambda: room() is None)
+    finally:
+        gc.enable()

@@ -50,9 +50,7 @@ class LiveRoom:
         self.audience = Audience(Scene(self._journal.room))
         publish = partial(store.publish, code) if store.shared else None
         self.passing = Passing(self.audience, node, publish)
-        self.shortcut = Shortcut(
-            services, self._journal, self.audience, self.passing, self._take_back
-        )
+        self.shortcut = Shortcut(services, self._journal, self.audience, self.passing)
         self._seed = secrets.token_hex(16)
         self._loop = asyncio.get_running_loop()
         self._jobs: deque[Job | Appended] = deque()
@@ -73,7 +71,7 @@ class LiveRoom:
         self._rouse()
 
     def _take_back(self, job: Job, error: Exception | None) -> None:
-        """The shortcut failed, or with no error, another node was first. Receipts stop a double."""
+        """Do a job again that failed on the shortcut. If it was stored, its receipt will tell."""
         if isinstance(error, StoreError):
             self._services.health.failed(self, error)
         elif error is None:
@@ -85,7 +83,7 @@ class LiveRoom:
         self._rouse()
 
     def _rouse(self) -> None:
-        self.shortcut.is_open = False
+        self.shortcut.close()
         if self._idle is not None and not self._idle.done():
             self._idle.set_result(None)
 
@@ -136,7 +134,8 @@ class LiveRoom:
                 if not self._jobs:
                     self._set_alarm()
                     self._idle = self._loop.create_future()
-                    self.shortcut.is_open = not self._stale
+                    if not self._stale:
+                        self.shortcut.open(self._take_back)
                     await self._idle
                     await self.shortcut.clear()
                     continue
@@ -147,6 +146,7 @@ class LiveRoom:
                 if self._jobs:
                     await asyncio.sleep(0)  # A long queue here must not hold up other rooms.
         finally:
+            self.shortcut.close()
             self._on_unload(self.code)
             self._services.store.listen(self.code, None)
             self._services.health.succeeded(self)
