@@ -1,5 +1,6 @@
 """What a node reports to Prometheus."""
 
+import os
 import time
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -31,7 +32,9 @@ class Durations(Collector):
         bounds = map(floatToGoString, (*_SECONDS, float("inf")))
         buckets = list(zip(bounds, accumulate(self._counts), strict=True))
         family = HistogramMetricFamily(self._name, self._meaning, buckets, self._sum)
-        family.add_sample(f"{self._name}_created", {}, self._created)
+        # The library's own series heed this.
+        if os.getenv("PROMETHEUS_DISABLE_CREATED_SERIES", "").lower() not in ("true", "1", "t"):
+            family.add_sample(f"{self._name}_created", {}, self._created)
         yield family
 
 

@@ -9,7 +9,9 @@ import pytest
 
 from attrmatch_server.archive import journal
 from attrmatch_server.archive.journal import Journal
-from attrmatch_server.live.audience import Audience
+from attrmatch_server.live import audience
+from attrmatch_server.live.audience import Audience, Viewer
+from attrmatch_server.live.session import Session
 from attrmatch_server.store.base import StoreError
 from attrmatch_shared.engine.timing import SECOND
 from tests.rooms.stage import a_miss
@@ -60,6 +62,35 @@ async def test_racers_finishers_and_spectators_all_stay_in_step(service):
         assert verdict.outcome == ("miss" if misses else "set")
         await eventually(lambda: all(map(service.is_up_to_date, everyone)))
         assert all(set(each.state.boards) == {each.state.seat} for each in racing if each != racer)
+
+
+async def test_claims_that_come_together_all_count_and_never_clash(tmp_path):
+    async with Service(tmp_path) as service:
+        racers = await service.room(4)
+        await service.start_race(*racers)
+        await shortcut_open(service, racers[0])
+        figure = service.nodes[0].services.metrics.registry.get_sample_value
+        steps = figure("attribute_match_command_seconds_count")
+        verdicts = await asyncio.gather(*(each.claim(each.state.sets()[0]) for each in racers))
+        assert [verdict.outcome for verdict in verdicts] == ["set"] * 4
+        stored = (await stored_room(service, racers[0])).room
+        assert [len(run.moves) for run in stored.race.runs.values()] == [1] * 4
+        assert figure("attribute_match_conflicts_total") == 0
+        assert figure("attribute_match_command_seconds_count") == steps + 4
+
+
+async def test_a_racer_left_behind_by_a_crowd_that_has_shrunk_catches_up(tmp_path, monkeypatch):
+    async with Service(tmp_path) as service:
+        first, second, bystander = racers = await service.room(3)
+        await service.start_race(*racers)
+        await shortcut_open(service, first)
+        monkeypatch.setattr(audience, "_ROUND_EVERY", 3600)
+        with monkeypatch.context() as patch:
+            patch.setattr(audience, "_FEW", 2)
+            await first.claim(first.state.sets()[0])
+        await second.claim(second.state.sets()[0])
+        await bystander.until(lambda state: state.runs[2].sets == 1)
+        assert bystander.state.runs[1].sets == 1
 
 
 async def test_nobody_hears_of_a_move_before_it_is_stored(service, writes):
@@ -121,7 +152,7 @@ async def test_plain_moves_alone_still_bring_a_checkpoint(service, monkeypatch):
         assert sum(map(len, log.entries[:-1])) <= len(log.checkpoint)
 
 
-async def test_a_room_that_unloads_is_freed_without_the_collector(tmp_path):
+async def test_a_closed_socket_and_its_room_are_freed_without_the_collector(tmp_path):
     gc.disable()
     try:
         async with Service(tmp_path) as service:
@@ -129,7 +160,13 @@ async def test_a_room_that_unloads_is_freed_without_the_collector(tmp_path):
             await service.start_race(racer)
             await service.claim(racer)
             room = weakref.ref(live_room(service, racer))
+            player = live_room(service, racer).room.people[1].player
             await racer.close()
-            await eventually(lambda: room() is None)
+
+            def leftovers():
+                kept = (each for each in gc.get_objects() if type(each) in (Session, Viewer))
+                return [each for each in kept if each.player == player]
+
+            await eventually(lambda: room() is None and not leftovers())
     finally:
         gc.enable()

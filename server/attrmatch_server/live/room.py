@@ -1,4 +1,7 @@
-"""A room that is loaded on this node: one worker that decides, stores, and only then tells."""
+"""A room that is loaded on this node: one worker that decides, stores, and only then tells.
+
+While the worker is idle, plain moves take the `Shortcut`.
+"""
 
 import asyncio
 import logging

@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 
 _MAX_WAITING: Final = 128
 _ERRANDS_A_SECOND: Final = 10
+_HELLO_FIRST: Final = ("hello_first", "The first message must be hello.")
 _STORE_DOWN: Final = ("store_unavailable", "The server cannot reach its store. Try again shortly.")
 _stays: Final = count(1)
 
@@ -62,7 +63,9 @@ class Session:
         now = self._node.services.clock.now()
         try:
             message = decode_request(data)
-            if self.player and isinstance(message, requests.Request):
+            if isinstance(message, requests.Request):
+                if not self.player:
+                    raise Refused(*_HELLO_FIRST)
                 if not self._busy:
                     self._take(message, now)
                 elif len(self._waiting) < _MAX_WAITING:
@@ -71,8 +74,8 @@ class Session:
                     raise Refused("rate_limited", "Too many requests are waiting for an answer.")
             elif isinstance(message, requests.Hello):
                 self._greet(message, now)
-            elif not self.player or isinstance(message, requests.Request):
-                raise Refused("hello_first", "The first message must be hello.")
+            elif not self.player:
+                raise Refused(*_HELLO_FIRST)
             elif isinstance(message, requests.Ping):
                 self._send(events.Pong(message.sent, now))
             elif not isinstance(message, requests.React) or self._cheers.take():

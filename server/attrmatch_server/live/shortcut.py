@@ -10,6 +10,8 @@ import time
 from collections.abc import Callable
 from typing import TypeAlias
 
+from msgspec import Struct
+
 from attrmatch_shared.rooms.decide import plain_move
 from attrmatch_shared.rooms.inputs import Act
 from attrmatch_shared.rooms.state import Room
@@ -23,6 +25,17 @@ from .services import Services
 
 HandBack: TypeAlias = Callable[[Job, Exception | None], None]
 """Takes a job that was begun and went wrong. With no error, another node's step came first."""
+
+
+class _Move(Struct):
+    """A plain move on its way to the store."""
+
+    job: Job
+    seq: int
+    mover: Viewer
+    room: Room  # As the move leaves it.
+    started: float
+    hand_back: HandBack
 
 
 class Shortcut:
@@ -46,7 +59,7 @@ class Shortcut:
         self._audience = audience
         self._passing = passing
         self._hand_back: HandBack | None = None
-        self._move: tuple[Job, int, Viewer, Room, float, HandBack] | None = None
+        self._move: _Move | None = None
         self._cleared: asyncio.Future[None] | None = None
 
     @property
@@ -77,23 +90,23 @@ class Shortcut:
             return False  # A bug, which the worker will meet too, and report.
         if draft is None or not journal.start_move(draft, self._max_bytes, self._stored):
             return False
-        self._move = job, act.command.seq, viewer, draft.room, started, self._hand_back
+        self._move = _Move(job, act.command.seq, viewer, draft.room, started, self._hand_back)
         return True
 
     def _stored(self, result: Appending) -> None:
-        assert self._move is not None
-        (job, seq, viewer, room, started, hand_back), self._move = self._move, None
+        move, self._move = self._move, None
+        assert move is not None
         if self._cleared is not None and not self._cleared.done():
             self._cleared.set_result(None)
         if result is not True:
-            hand_back(job, result or None)
+            move.hand_back(move.job, result or None)
             return
-        self._journal.finish_move(room)
+        self._journal.finish_move(move.room)
         try:
-            self._audience.show_move(self._passing.scene_for(room), viewer, seq)
+            self._audience.show_move(self._passing.scene_for(move.room), move.mover, move.seq)
         except Exception as error:
-            hand_back(job, error)
+            move.hand_back(move.job, error)
             return
-        self._durations.observe(time.monotonic() - started)
-        if job.finished:
-            job.finished()
+        self._durations.observe(time.monotonic() - move.started)
+        if move.job.finished:
+            move.job.finished()

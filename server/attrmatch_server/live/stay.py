@@ -81,6 +81,7 @@ class Stay:
 
     def end(self) -> None:
         live, self._live, self._over = self._live, None, True
+        self.viewer.on_ejected = lambda: None  # It referred back to this stay; free both now.
         if live is None:
             return
         live.audience.dismiss(self.viewer)

@@ -143,6 +143,7 @@ class WebSocket(asyncio.Protocol):
         self._timer.cancel()
         self._protocol.parser.close()  # It refers back to the protocol; free both now.
         self._session.closed()
+        del self._session  # Likewise.
         self._on_lost()
 
     def _read_on(self, data: bytes) -> None:

@@ -17,12 +17,11 @@ from msgspec import Struct
 from .base import Change
 
 TAIL_ROWS: Final = 30_000
-_TRIMMED_AT_ONCE: Final = 64
+_TRIMMED_AT_ONCE: Final = 32
 
 _LOGGED: Final = "SELECT version, data FROM logs WHERE code = ? AND version >= ? ORDER BY version"
 _NOT_FILED: Final = "version > (SELECT max(version) FROM logs WHERE code = tail.code)"
 _FILE: Final = "INSERT INTO logs SELECT code, version, data FROM tail WHERE"
-_FILE_LISTED: Final = f"{_FILE} id IN (SELECT value FROM json_each(?))"
 
 
 class _Tail(Struct, gc=False):
@@ -122,7 +121,7 @@ class Logs:
             if tail is None:
                 continue
             if tail.unfiled and tail.unfiled[0] <= cut:
-                self._database.execute(_FILE_LISTED, (str(tail.unfiled),))
+                self._database.executemany(f"{_FILE} id = ?", zip(tail.unfiled))
                 tail.unfiled.clear()
             if tail.last_id <= cut:
                 del self._tails[code]
