@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 from asyncio import gather
 from contextlib import closing
+from itertools import pairwise
 
 import pytest
 
@@ -19,7 +20,8 @@ CODES = "ABCDEF"
 @pytest.fixture(autouse=True)
 def short_tail(monkeypatch):
     monkeypatch.setattr(sqlite_logs, "TAIL_ROWS", 12)
-    monkeypatch.setattr(sqlite_logs, "_TRIMMED_AT_ONCE", 3)
+    monkeypatch.setattr(sqlite_logs, "_TRIM_EVERY", 3)
+    monkeypatch.setattr(sqlite_logs, "_NEW_ROWS_PER_FILING", 3)
 
 
 class Model:
@@ -78,8 +80,26 @@ async def test_logs_read_the_same_through_trims_failures_and_other_writers(tmp_p
             assert not await server.append(Change("A", model.version("A") + 1, "entry", b""))
             await model.check(server)
             await model.check(tool)
-            assert rows_in_tail(tmp_path) < 15
+            assert rows_in_tail(tmp_path) < 15 + 3 * len(CODES)
     assert rows_in_tail(tmp_path) == 0
+
+
+async def test_rooms_that_come_due_together_are_filed_a_few_at_a_time(tmp_path):
+    codes = [f"R{number}" for number in range(20)]
+    filed = [0]
+    async with open_store(tmp_path, None, serving=True) as store:
+        await gather(*(store.append(Change(code, 0, "checkpoint", b"")) for code in codes))
+        with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database:
+            for version in range(1, 30):
+                for code in codes:
+                    assert await store.append(Change(code, version, "entry", b"%d" % version))
+                    query = "SELECT count(DISTINCT code) FROM logs WHERE version > 1"
+                    filed += database.execute(query).fetchone()
+                assert rows_in_tail(tmp_path) < 15 + 3 * 2 * len(codes)
+        assert max(after - before for before, after in pairwise(filed)) == 1
+        assert filed[-1] == len(codes)
+        for code in codes:
+            assert (await store.read(code, 0, "")).entries == [b"%d" % n for n in range(1, 30)]
 
 
 async def test_entries_left_in_the_tail_by_a_crash_are_kept(tmp_path):

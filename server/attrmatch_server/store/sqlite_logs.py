@@ -8,6 +8,7 @@ room's log is its rows in `logs`, then its rows in `tail` that have a higher ver
 is given up whenever a transaction fails or another process writes to the file.
 """
 
+import math
 import sqlite3
 from collections import deque
 from typing import Final
@@ -17,7 +18,8 @@ from msgspec import Struct
 from .base import Change
 
 TAIL_ROWS: Final = 30_000
-_TRIMMED_AT_ONCE: Final = 32
+_TRIM_EVERY: Final = 32  # New rows.
+_NEW_ROWS_PER_FILING: Final = 16
 
 _LOGGED: Final = "SELECT version, data FROM logs WHERE code = ? AND version >= ? ORDER BY version"
 _NOT_FILED: Final = "version > (SELECT max(version) FROM logs WHERE code = tail.code)"
@@ -39,7 +41,7 @@ class Logs:
         self._database = database
         self._tails: dict[str, _Tail] = {}
         self._codes: deque[str] = deque()  # Of each row in `tail`, oldest first.
-        self._last_id = 0
+        self._last_id = self._trimmed_at = 0
         self._new_rows: list[tuple[int, str, int, bytes]] = []
         self._indexed_at: int | None = None
 
@@ -80,8 +82,11 @@ class Logs:
 
     def end_writing(self) -> None:
         self._insert_new_rows()
-        if len(self._codes) >= TAIL_ROWS + _TRIMMED_AT_ONCE:
-            self._trim()
+        new_rows = self._last_id - self._trimmed_at
+        if new_rows >= _TRIM_EVERY:
+            self._trimmed_at = self._last_id
+            if len(self._codes) > TAIL_ROWS:
+                self._trim(filings=math.ceil(new_rows / _NEW_ROWS_PER_FILING))
 
     def read(self, code: str, after: int) -> list[tuple[int, bytes]]:
         """Versions and data from `after` on, or the whole log if it has no such version."""
@@ -112,17 +117,22 @@ class Logs:
         self._database.executemany("INSERT INTO tail VALUES (?, ?, ?, ?)", self._new_rows)
         self._new_rows.clear()
 
-    def _trim(self) -> None:
-        """Drop the oldest rows of `tail`, after filing the rooms that still need any of them."""
-        cut = self._last_id - TAIL_ROWS
-        while len(self._codes) > TAIL_ROWS:
-            code = self._codes.popleft()
+    def _trim(self, filings: int) -> None:
+        """Drop the oldest rows of `tail`, after filing the rooms that still need any of them.
+
+        Busy rooms all come due together, and filing them so would stall play. So only a few are
+        filed at a time, and `tail` runs over meanwhile, by up to 16 rows for each.
+        """
+        cut = self._last_id - len(self._codes)
+        while filings and len(self._codes) > TAIL_ROWS:
+            code, cut = self._codes.popleft(), cut + 1
             tail = self._tails.get(code)
             if tail is None:
                 continue
             if tail.unfiled and tail.unfiled[0] <= cut:
                 self._database.executemany(f"{_FILE} id = ?", zip(tail.unfiled))
                 tail.unfiled.clear()
+                filings -= 1
             if tail.last_id <= cut:
                 del self._tails[code]
         self._database.execute("DELETE FROM tail WHERE id <= ?", (cut,))
