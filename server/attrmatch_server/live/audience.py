@@ -25,7 +25,7 @@ from .peer import Peer, frame
 
 _FEW: Final = 8
 # A round stops for a breath after each slice. The writes that follow take a few times the slice.
-_SLICE: Final = 0.0002
+_SLICE: Final = 0.0006
 _BREATH: Final = 0.001
 _ROUND_EVERY: Final = 0.15
 _REST_PER_RACER: Final = 0.02
