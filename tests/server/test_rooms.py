@@ -2,7 +2,7 @@ import asyncio
 
 from attrmatch_client import events
 from attrmatch_shared.engine.timing import DAY, HOUR, SECOND
-from tests.rooms.stage import refused
+from tests.rooms.stage import FULL, refused
 from tests.support.service import eventually
 from tests.support.shelves import contents
 
@@ -180,6 +180,7 @@ async def test_rematches_do_not_pile_up_in_a_rooms_log(service):
     (host,) = await service.room(1)
     sizes = []
     for _ in range(20):
+        await host.configure(deal=FULL)  # A deal that opens with extra cards would be larger.
         await host.start()
         await host.end_race()
         log = await service.store.read(host.state.room.code, 0, "no map")
