@@ -121,7 +121,7 @@ class Journal:
 
     def start_move(self, draft: Draft, max_bytes: int, then: Callable[[Appending], None]) -> bool:
         """Start storing a plain move, unless the log is long enough to need `commit`'s care."""
-        if self._has_outgrown_checkpoint() or self._checkpoint_size + self._log_size > max_bytes:
+        if self._has_outgrown_checkpoint() or self.stored_bytes > max_bytes:
             return False
         data = _encode(draft.facts)
         self._move_size = len(data)

@@ -92,7 +92,7 @@ class Race(Struct, frozen=True, gc=False, omit_defaults=True):
         return FORMATS[self.fixture.rules.format]
 
     def table_of(self, seat: SeatId) -> Table:
-        return self.tables[FORMATS[self.fixture.rules.format].table_of(seat)]
+        return self.tables[self.format.table_of(seat)]
 
     def clue_of(self, seat: SeatId) -> Clue | None:
         """What hints have told this seat, unless a rival has since broken up that set."""

@@ -43,9 +43,7 @@ class Table(Struct, frozen=True, gc=False):
 
     def offers(self, cards: Cards) -> bool:
         """Whether these cards, in ascending order, are here and not yet claimed together."""
-        a, b, c = cards
-        here = self.cards
-        return a in here and b in here and c in here and cards not in self.found
+        return self.holds(cards) and cards not in self.found
 
     def face_up_at(self, cards: Cards) -> Millis:
         """When the last of these cards turns up."""

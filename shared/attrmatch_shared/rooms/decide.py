@@ -75,12 +75,12 @@ def _act(draft: Draft, act: Act) -> None:
     seat = room.seats.get(act.seat)
     if seat is None or seat.link != act.link:
         raise Refused("not_seated", "This seat is no longer yours. Join the room again.")
-    if isinstance(command, requests.Claim):
-        if not _is_repeat(room, act):
-            racing.claim(draft, act, command)  # It writes its own receipt, which may come later.
-        return
     # To send `leave` again a client had to sit down again, so it must take effect again.
     if not isinstance(command, requests.Leave) and _is_repeat(room, act):
+        return
+    if isinstance(command, requests.Claim):
+        # Its verdict may come later, so it writes its own receipt.
+        racing.claim(draft, act, command)
         return
     outcome = _carry_out(draft, act)
     if act.seat in draft.room.seats:

@@ -132,7 +132,7 @@ def end(draft: Draft, reason: EndReason) -> None:
 
 
 def _credited(act: Act) -> Millis:
-    return act.received - (act.delay if act.delay < MAX_CREDIT else MAX_CREDIT)
+    return act.received - min(act.delay, MAX_CREDIT)
 
 
 def _race_for(draft: Draft, act: Act, command: Claim | Hint | GiveUp) -> Race:
@@ -155,7 +155,8 @@ def _timed(draft: Draft, race: Race, act: Act, face_up_at: Millis) -> Millis:
     if draft.now < allowed:
         raise TooEarly(allowed)
     at = max(_credited(act), allowed, race.placed_until)
-    if race.winning_time is not None and at > (cutoff_at(draft.room) or at):
+    cutoff = cutoff_at(draft.room)
+    if cutoff is not None and at > cutoff:
         raise Refused("not_racing", "Time ran out just before that.")
     return at
 
