@@ -63,7 +63,11 @@ def rows_in_tail(folder):
 
 
 @pytest.mark.parametrize("seed", range(3))
-async def test_logs_read_the_same_through_trims_failures_and_other_writers(tmp_path, seed):
+@pytest.mark.parametrize(("rows_per_filing", "too_many"), [(1, 15), (3, 15 + 3 * len(CODES))])
+async def test_logs_read_the_same_through_trims_failures_and_other_writers(
+    tmp_path, monkeypatch, seed, rows_per_filing, too_many
+):
+    monkeypatch.setattr(sqlite_logs, "_NEW_ROWS_PER_FILING", rows_per_filing)
     model = Model(seed)
     async with (
         open_store(tmp_path, None, serving=True) as server,
@@ -80,7 +84,7 @@ async def test_logs_read_the_same_through_trims_failures_and_other_writers(tmp_p
             assert not await server.append(Change("A", model.version("A") + 1, "entry", b""))
             await model.check(server)
             await model.check(tool)
-            assert rows_in_tail(tmp_path) < 15 + 3 * len(CODES)
+            assert rows_in_tail(tmp_path) < too_many
     assert rows_in_tail(tmp_path) == 0
 
 
