@@ -3,6 +3,8 @@ import asyncio
 import pytest
 
 from attrmatch_client import Client
+from attrmatch_server.archive import keys
+from attrmatch_server.archive.journal import AUDIT_EVERY
 from attrmatch_shared.engine.timing import MINUTE, SECOND
 from tests.rooms.stage import FULL, a_miss
 from tests.support.proxy import Proxy
@@ -150,6 +152,20 @@ async def test_a_race_that_everyone_left_ends_by_itself_and_is_recorded(service)
     later = await service.client(token=host.token)
     (round_,) = (await later.history()).rounds
     assert (await later.replay(round_.replay)).race.end_reason == "abandoned"
+
+
+async def test_a_room_files_only_audits_until_it_is_empty(service):
+    (host,) = await service.room(1)
+    code = host.state.room.code
+    audit = await service.store.score(keys.DEADLINES, code)
+    assert audit <= service.clock.now() + AUDIT_EVERY
+    await service.start_race(host)
+    await service.claim(host)
+    assert await service.store.score(keys.DEADLINES, code) == audit
+
+    await host.close()
+    await eventually(lambda: not any(node.rooms for node in service.nodes))
+    assert await service.store.score(keys.DEADLINES, code) > service.clock.now() + 9 * MINUTE
 
 
 async def test_quick_race_brings_strangers_together_and_fills_up_with_bots(service):

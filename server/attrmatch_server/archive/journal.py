@@ -48,7 +48,6 @@ class Journal:
 
     __slots__ = (
         "_checkpoint_size",
-        "_filed",
         "_log_size",
         "_move_size",
         "_node",
@@ -63,7 +62,6 @@ class Journal:
         self.room = Room(code)
         self.version = 0
         self._checkpoint_size = self._log_size = self._move_size = 0
-        self._filed: Millis | None = None
 
     @property
     def stored_bytes(self) -> int:
@@ -86,7 +84,7 @@ class Journal:
         for entry in log.entries:
             room = reduce(apply, _entries.decode(entry), room)
         people = {seat: _people.decode(log.fields[str(seat)]) for seat in room.seats}
-        self.room, self.version, self._filed = replace(room, people=people), log.version, None
+        self.room, self.version = replace(room, people=people), log.version
         if log.checkpoint is not None:
             self._checkpoint_size, self._log_size = len(log.checkpoint), 0
         self._log_size += sum(map(len, log.entries))
@@ -97,7 +95,6 @@ class Journal:
             self.room = reduce(apply, _entries.decode(news.facts), self.room)
             self.version = news.version if self.room.phase == "open" else 0
             self._note_size(news.checkpoint_size, len(news.facts))
-            self._filed = None
             return True
         return news.version <= self.version
 
@@ -154,11 +151,8 @@ class Journal:
     async def _append(
         self, room: Room, facts: Sequence[Fact], writes: list[Write], deadline: Millis | None
     ) -> bool:
-        if deadline is not None and room.is_occupied:
-            deadline = min(deadline, room.active_at + AUDIT_EVERY)
-        if deadline is not None and deadline != self._filed:
-            writes.append(Rank(keys.DEADLINES, room.code, deadline))
-
+        if deadline is not None:
+            writes += self._reminders(room, deadline)
         told = _encode(facts)
         kind: Literal["entry", "checkpoint", "close"] = "entry"
         if room.phase == "closed":
@@ -174,9 +168,17 @@ class Journal:
         news = self._news(told, checkpoint_size)
         if not await self._store.append(Change(room.code, self.version, kind, data, writes, news)):
             return False
-        self.version, self._filed = 0 if kind == "close" else version, deadline
+        self.version = 0 if kind == "close" else version
         self._note_size(checkpoint_size, len(data))
         return True
+
+    def _reminders(self, room: Room, deadline: Millis) -> list[Write]:
+        """An occupied room is woken by its own nodes, and needs only audits. Each sets the next."""
+        if room.is_occupied:
+            if self.version and self.room.is_occupied:
+                return []
+            deadline = min(deadline, room.active_at + AUDIT_EVERY)
+        return [Rank(keys.DEADLINES, room.code, deadline)]
 
     def _news(self, facts: bytes, checkpoint_size: int) -> bytes:
         if not self._store.shared:
