@@ -5,12 +5,13 @@ import shutil
 import sqlite3
 from asyncio import gather
 from contextlib import closing
+from functools import partial
 from itertools import pairwise
 
 import pytest
 
 from attrmatch_server.serving import open_store
-from attrmatch_server.store import sqlite_logs
+from attrmatch_server.store import sqlite_logs, sqlite_tail
 from attrmatch_server.store.base import Change, Put, StoreError
 from attrmatch_server.store.sqlite_file import FILE_NAME
 
@@ -19,7 +20,8 @@ CODES = "ABCDEF"
 
 @pytest.fixture(autouse=True)
 def short_tail(monkeypatch):
-    monkeypatch.setattr(sqlite_logs, "TAIL_ROWS", 12)
+    monkeypatch.setattr(sqlite_tail, "SHORT_TAIL", 12)
+    monkeypatch.setattr(sqlite_tail, "LONGEST_TAIL", 12)
     monkeypatch.setattr(sqlite_logs, "_TRIM_EVERY", 3)
     monkeypatch.setattr(sqlite_logs, "_NEW_ROWS_PER_FILING", 3)
 
@@ -57,9 +59,20 @@ class Model:
             assert (rest.checkpoint, rest.entries) == (None, [d for v, d in rows if v > after])
 
 
-def rows_in_tail(folder):
+def rows_in(table, folder):
     with closing(sqlite3.connect(folder / FILE_NAME)) as database:
-        return database.execute("SELECT count(*) FROM tail").fetchone()[0]
+        return database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+
+rows_in_tail = partial(rows_in, "tail")
+
+
+async def add(store, code, *kinds):
+    """Steps on the end of a room's log, each holding its own version."""
+    for kind in kinds:
+        log = await store.read(code, 0, "")
+        version = log.version if log else 0
+        assert await store.append(Change(code, version, kind, b"%d" % (version + 1)))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -104,6 +117,48 @@ async def test_rooms_that_come_due_together_are_filed_a_few_at_a_time(tmp_path):
         assert filed[-1] == len(codes)
         for code in codes:
             assert (await store.read(code, 0, "")).entries == [b"%d" % n for n in range(1, 30)]
+
+
+async def test_races_that_end_in_turn_are_never_filed(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite_tail, "LONGEST_TAIL", 1000)
+    async with open_store(tmp_path, None, serving=True) as store:
+        for code in CODES:
+            await add(store, code, "checkpoint")
+        for turn in range(60):
+            for number, code in enumerate(CODES):
+                await add(store, code, "checkpoint" if turn % 12 == 2 * number else "entry")
+            assert rows_in("logs", tmp_path) == len(CODES)
+            assert rows_in_tail(tmp_path) <= 12 * len(CODES)
+
+
+async def test_an_idle_room_does_not_keep_others_spent_rows(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite_tail, "LONGEST_TAIL", 1000)
+    async with open_store(tmp_path, None, serving=True) as store:
+        await add(store, "IDLE", "checkpoint", "entry")
+        for _ in range(30):
+            await add(store, "BUSY", "checkpoint", "entry", "entry")
+            assert rows_in_tail(tmp_path) < 15
+        assert (await store.read("IDLE", 0, "")).entries == [b"2"]
+
+
+async def test_a_room_inherits_no_spent_rows_from_one_that_had_its_code(tmp_path):
+    async with (
+        open_store(tmp_path, None, serving=True) as server,
+        open_store(tmp_path, None) as tool,
+    ):
+        await add(server, "OLDER", "checkpoint", "entry")
+        await add(server, "A", *["checkpoint", "entry"] * 3, "close", "checkpoint")
+        assert (await tool.read("A", 0, "")).entries == []
+
+
+async def test_a_reader_keeps_up_with_a_server_that_restarts(tmp_path):
+    async with open_store(tmp_path, None) as reader:
+        for code in CODES:
+            async with open_store(tmp_path, None, serving=True) as server:
+                await add(server, code, "checkpoint", "entry", "entry")
+                assert (await reader.read(code, 0, "")).entries == [b"2", b"3"]
+                await add(server, code, "entry")
+                assert (await reader.read(code, 3, "")).entries == [b"4"]
 
 
 async def test_entries_left_in_the_tail_by_a_crash_are_kept(tmp_path):
