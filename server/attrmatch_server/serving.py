@@ -20,7 +20,7 @@ from .store.sqlite import SqliteStore
 
 _T = TypeVar("_T")
 _COLLECT_EVERY: Final = 0.1
-_WORTH_COLLECTING: Final = 300  # More objects made than freed since the last look.
+_WORTH_COLLECTING: Final = 700  # More objects made than freed. Busy play alone swings by 500.
 _WEIGH_EVERY: Final = 1.0
 _BLOCKS_PER_SOCKET: Final = 300  # With plenty to spare over what a racer needs.
 
