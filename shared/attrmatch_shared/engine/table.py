@@ -56,7 +56,7 @@ class Table(Struct, frozen=True, gc=False):
 
 def open_table(mode: Mode, deck: Cards, at: Millis) -> Table:
     size = MODES[mode].table_size
-    return _topped_up(bytearray(deck[:size]), deck, size, [], at, taken=0)
+    return _topped_up(list(deck[:size]), deck, size, [], at, taken=0)
 
 
 def take_set(mode: Mode, deck: Cards, table: Table, cards: Cards, at: Millis) -> Table:
@@ -66,7 +66,7 @@ def take_set(mode: Mode, deck: Cards, table: Table, cards: Cards, at: Millis) ->
         found = (*table.found, cards)
         return Table(table.cards, table.drawn, (), found, taken, taken == PUZZLE_SETS)
 
-    slots = bytearray(table.cards)
+    slots = list(table.cards)
     gaps = sorted(map(slots.index, cards))
     face_down = [down for down in table.face_down if down.until > at]
     drawn, up_at = table.drawn, at + BEAT
@@ -84,7 +84,7 @@ def take_set(mode: Mode, deck: Cards, table: Table, cards: Cards, at: Millis) ->
 
 
 def _topped_up(
-    slots: bytearray, deck: Cards, drawn: int, face_down: list[FaceDown], at: Millis, taken: int
+    slots: list[Card], deck: Cards, drawn: int, face_down: list[FaceDown], at: Millis, taken: int
 ) -> Table:
     """Add three cards, one scan apart, until there is a set or the deck is empty."""
     while not (playable := has_set(slots)) and drawn < len(deck):

@@ -134,8 +134,8 @@ class News:
         old = before.room
         race = _changed_race(old, room, blind)
         runs = () if blind else self._changed_runs(old.race, room.race)
-        if race is None and _same_lobby(old, room) and _same_counts(before, after):
-            update = Update(runs=runs)
+        if _same_lobby(old, room) and _same_counts(before, after):
+            update = Update(race=race, runs=runs)
         else:
             view = views.room_view(room, after.watching)
             changed = view != views.room_view(old, before.watching)
@@ -196,12 +196,13 @@ class News:
             return True
         if old.runs.get(seat) is not race.runs[seat]:
             return True
+        if watched and _picks_on(before, old, seat) != _picks_on(self.after, race, seat):
+            return True
+        if not race.format.shared:
+            return False
         if old.table_of(seat) is not race.table_of(seat):
             return True
-        return watched and (
-            any(run is not old.runs.get(run.seat) for run in race.runs_on_table_of(seat))
-            or _picks_on(before, old, seat) != _picks_on(self.after, race, seat)
-        )
+        return watched and any(run is not old.runs.get(n) for n, run in race.runs.items())
 
     def _watched_board(self, race: Race, seat: SeatId) -> Board:
         if seat not in self._boards:
@@ -241,6 +242,7 @@ def _only_moves(old: Room, new: Room) -> bool:
 
 
 def _same_lobby(old: Room, new: Room) -> bool:
+    """Never across a start or an end, since each makes the seats anew."""
     return (
         old.seats is new.seats
         and old.people is new.people
