@@ -8,6 +8,7 @@ import msgpack
 import pytest
 from websockets.frames import Close, Frame, Opcode
 
+from attrmatch_server.net.websocket import next_tick
 from tests.support.raw import framed
 from tests.support.service import eventually
 
@@ -101,6 +102,13 @@ async def test_a_client_that_answers_pings_stays_and_one_that_does_not_goes(serv
     deaf.send(b"a guess", Opcode.PONG)
     assert str(await deaf.closing_words()) == "4001 (private use) Pings went unanswered."
     assert await alive.create()
+
+
+@pytest.mark.parametrize(
+    ("now", "expected"), [(102.999, 113), (103, 113), (103.4, 113), (112.9, 123), (164, 173)]
+)
+def test_pings_keep_their_rhythm_through_a_stall_and_leave_time_to_answer(now, expected):
+    assert next_tick(103, now, 10) == expected
 
 
 async def test_a_burst_is_refused_message_by_message_and_a_flood_ends_the_socket(serve):

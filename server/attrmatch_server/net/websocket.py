@@ -8,6 +8,7 @@ of a claim's cost. From a socket's first frame of any other kind, the parser get
 """
 
 import asyncio
+import math
 import os
 import time
 from collections.abc import Callable
@@ -47,6 +48,12 @@ _SHORT: Final = 125
 _PING_HEADER: Final = b"\x89\x04"
 
 
+def next_tick(due: float, now: float, interval: float) -> float:
+    """Keep the rhythm. Counted from `now`, ticks that one stall held up would stay in a bunch."""
+    skipped = round((now - due) / interval)
+    return due + (skipped + 1) * interval
+
+
 class WebSocket(asyncio.Protocol):
     __slots__ = (
         "_allowance",
@@ -64,6 +71,7 @@ class WebSocket(asyncio.Protocol):
         "_readings",
         "_services",
         "_session",
+        "_tick_at",
         "_timer",
         "_transport",
         "address",
@@ -94,7 +102,9 @@ class WebSocket(asyncio.Protocol):
         self._ping: tuple[bytes, float] | None = None
         self._pings_wanted = self._pings_missed = 0
         self._readings: list[int] = []
-        self._timer = self._loop.call_later(limits.handshake_seconds, self._tick)
+        hello_by = self._loop.time() + limits.handshake_seconds
+        self._tick_at = math.ceil(hello_by / _PING_GRID) * _PING_GRID
+        self._timer = self._loop.call_at(self._tick_at, self._tick)
         transport.set_write_buffer_limits(limits.max_unread_bytes)
 
     def send(self, frames: bytes) -> None:
@@ -221,8 +231,9 @@ class WebSocket(asyncio.Protocol):
         self._transport.abort()
 
     def _tick(self) -> None:
-        due = self._loop.time() + self._services.config.limits.keepalive_seconds
-        self._timer = self._loop.call_at(round(due / _PING_GRID) * _PING_GRID, self._tick)
+        interval = self._services.config.limits.keepalive_seconds
+        self._tick_at = next_tick(self._tick_at, self._loop.time(), interval)
+        self._timer = self._loop.call_at(self._tick_at, self._tick)
         self._pings_missed = 0 if self._ping is None else self._pings_missed + 1
         if not self._session.player:
             self._refuse_socket("handshake", Close.TIMED_OUT, "No hello came in time.")
