@@ -102,7 +102,7 @@ class _Run:
         return result
 
     async def _fill_room(self, number: int) -> Racer:
-        # First races differ in length, so that ends and rematches come as evenly as in a long run.
+        # First races differ in length, so that ends and rematches are spread out from the start.
         goal = 1 + number % MODES["full"].sure_sets if self._load.rooms > 1 else 0
         party = Party(self._tally, goal)
         async with self._door:

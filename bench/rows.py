@@ -104,7 +104,8 @@ def _with_stored_races(total: int) -> Iterator[Service]:
             yield service
 
 
-_BUSY: Final = Load(rooms=1000, racers=4, rate=2000, seconds=20)
+# A race takes about a minute at this pace, and its end costs more than its middle.
+_BUSY: Final = Load(rooms=1000, racers=4, rate=2000, seconds=60)
 _HALF: Final = Load(rooms=500, racers=4, rate=1000, seconds=20)
 _QUARTER: Final = Load(rooms=250, racers=4, rate=500, seconds=20)
 _SMALL: Final = Load(rooms=100, racers=4, rate=200, seconds=15)
