@@ -90,6 +90,27 @@ async def test_the_sweep_goes_on_after_an_unforeseen_error(tmp_path, caplog, mon
         await eventually(lambda: f"log:{code}" not in contents(tmp_path, None))
 
 
+async def test_a_sweep_sees_to_a_loaded_room_after_a_crash_or_a_leap_of_the_clock(tmp_path):
+    with ServerProcess(tmp_path) as doomed:
+        async with (
+            Client(doomed.url, reconnect_for=0) as host,
+            Client(doomed.url, reconnect_for=0) as guest,
+        ):
+            code = await host.create()
+            await guest.join(code)
+            doomed.kill()
+
+    async with Service(doomed.data) as service:
+        back = await service.client(token=host.token)
+        await back.join(code, takeover=True)
+        service.clock.skipped += MINUTE  # As after a sleep, which no alarm notices.
+        await service.nodes[0].sweep()
+        await back.until(lambda state: state.seats[2].presence == "away")
+        service.clock.skipped += 25 * HOUR
+        await service.nodes[0].sweep()
+        await eventually(lambda: not service.nodes[0].rooms)
+
+
 async def test_a_race_ends_though_its_node_died_and_nobody_came_back(tmp_path, store_url):
     with ServerProcess(tmp_path, *(("--redis", store_url) if store_url else ())) as doomed:
         async with Client(doomed.url, reconnect_for=0) as host:

@@ -106,10 +106,7 @@ class Node:
         now = self.services.clock.now()
         due = await self.services.store.lease(keys.DEADLINES, now, now + AUDIT_EVERY, _BATCH)
         for code in due:
-            live = self.room(code)
-            if self.services.store.shared:
-                live.missed()  # The news that would have woken it may have been lost.
-            live.wake()
+            self.room(code).audit()
             await asyncio.sleep(_BETWEEN_ROOMS)
         return len(due) == _BATCH
 

@@ -100,6 +100,14 @@ class LiveRoom:
         self._held = [(until, job) for until, job in self._held if until > now]
         self.submit(Job(Wake()))
 
+    def audit(self) -> None:
+        """Wake the room, unless its own alarm is sure to see to everything."""
+        if self._services.store.shared:
+            self.missed()  # The news that would have woken it may have been lost.
+        is_due = self._deadline is None or self._deadline <= self._services.clock.now()
+        if self._stale or is_due or self._has_dead_links():
+            self.wake()
+
     def heard(self, data: bytes) -> None:
         try:
             news = _news.decode(data)
@@ -245,10 +253,14 @@ class LiveRoom:
     async def _confirm_deaths(self) -> None:
         """A node missing from the last roll call may only be newer than it."""
         health = self._services.health
-        links = (seat.link for seat in self.room.seats.values())
-        if health.nodes and any(link and link.node not in health.nodes for link in links):
+        if self._has_dead_links():
             await health.pulse()
         self.passing.recount(health.nodes)
+
+    def _has_dead_links(self) -> bool:
+        nodes = self._services.health.nodes or ()
+        links = (seat.link for seat in self.room.seats.values())
+        return bool(nodes) and any(link and link.node not in nodes for link in links)
 
     def _check_size(self, input_: Input) -> None:
         if self._journal.stored_bytes <= self._services.config.limits.max_room_bytes:
