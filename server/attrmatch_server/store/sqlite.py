@@ -27,7 +27,7 @@ from .sqlite_logs import Logs
 from .sqlite_writer import Writer
 
 _SYNC_EVERY: Final = 1.0
-_WAL_PAGES: Final = 60_000
+_WAL_PAGES: Final = 30_000
 _CACHE_KIB: Final = 8192
 
 
