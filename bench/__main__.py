@@ -6,7 +6,7 @@ from typing import TextIO
 
 import click
 
-from attrmatch_server.serving import raise_socket_limit
+from attrmatch_server.tuning import raise_socket_limit
 
 from . import report
 from .load import Result, play

@@ -1,14 +1,12 @@
-"""Putting a server together, running it until a signal, and tuning the process for it."""
+"""Putting a server together, and running it until a signal."""
 
 import asyncio
-import gc
 import signal
 import socket
-import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any, Final, TypeVar
+from typing import Any, TypeVar
 
 from .config import Config
 from .live.clock import Clock
@@ -19,10 +17,6 @@ from .store.base import Store
 from .store.sqlite import SqliteStore
 
 _T = TypeVar("_T")
-_COLLECT_EVERY: Final = 0.1
-_WORTH_COLLECTING: Final = 700  # More objects made than freed. Busy play alone swings by 500.
-_WEIGH_EVERY: Final = 1.0
-_BLOCKS_PER_SOCKET: Final = 300  # With plenty to spare over what a racer needs.
 
 
 @asynccontextmanager
@@ -65,46 +59,6 @@ async def until_signalled(ready: Callable[[], None]) -> None:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     ready()
     await stop.wait()
-
-
-def tune_process(port: Port) -> None:
-    """Allow many sockets, and keep garbage collection short for as long as this loop runs."""
-    raise_socket_limit()
-    gc.freeze()
-    gc.disable()
-    _collect_young_if_growing()
-    _collect_all_if_bloated(port, sys.getallocatedblocks())
-
-
-def _collect_young_if_growing() -> None:
-    # Left to itself, the collector waits until every room has moved, then stops to walk them all.
-    # Play frees as much as it makes and leaves no cycles, so its objects are set aside unwalked.
-    if gc.get_count()[0] >= _WORTH_COLLECTING:
-        gc.collect(0)
-    gc.freeze()
-    asyncio.get_running_loop().call_later(_COLLECT_EVERY, _collect_young_if_growing)
-
-
-def _collect_all_if_bloated(port: Port, blocks: int) -> None:
-    # A full collection walks every socket's objects, so it waits for growth they do not explain.
-    if sys.getallocatedblocks() >= 2 * blocks + _BLOCKS_PER_SOCKET * len(port.visits):
-        gc.unfreeze()
-        gc.collect()
-        gc.freeze()
-        blocks = sys.getallocatedblocks()
-    asyncio.get_running_loop().call_later(_WEIGH_EVERY, _collect_all_if_bloated, port, blocks)
-
-
-def raise_socket_limit() -> None:
-    """Allow as many sockets as the system will."""
-    if sys.platform != "win32":
-        import resource
-
-        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            resource.setrlimit(
-                resource.RLIMIT_NOFILE, (min(hard, 2**20) if hard > 0 else 10240, hard)
-            )
 
 
 def run(main: Coroutine[Any, Any, _T]) -> _T:

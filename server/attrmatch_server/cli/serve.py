@@ -16,7 +16,8 @@ import segno
 from ..config import Config, Limits
 from ..logs import configure_logging
 from ..net import listening
-from ..serving import open_store, running, tune_process, until_signalled
+from ..serving import open_store, running, until_signalled
+from ..tuning import tune_process
 from .options import Command, option, run, store_options
 
 log = logging.getLogger(__name__)
