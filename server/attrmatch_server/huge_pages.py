@@ -5,7 +5,8 @@ processor a walk of the page tables, unless the pages are 2 MiB and not 4 KiB. M
 give those only to a program that asks, and Python does not.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Final
 
@@ -24,13 +25,20 @@ def are_given_on_request() -> bool:
 
 def request() -> None:
     """Takes about a millisecond for each 2 MiB that is new since the last time."""
+    if madvise := _madvise():
+        for start, end in heap_spans(_MAPS.read_text(errors="replace")):
+            madvise(start, end - start, _MADV_COLLAPSE)
+
+
+@cache  # Each lookup leaves a cycle behind.
+def _madvise() -> Callable[[int, int, int], int] | None:
     try:
         import ctypes
     except ImportError:  # Python can be built without it.
-        return
-    madvise = ctypes.CDLL(None).madvise
-    for start, end in heap_spans(_MAPS.read_text(errors="replace")):
-        madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), _MADV_COLLAPSE)
+        return None
+    function = ctypes.CDLL(None).madvise
+    function.argtypes = (ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int)
+    return function
 
 
 def heap_spans(maps: str) -> Iterator[tuple[int, int]]:
