@@ -161,6 +161,17 @@ async def test_a_reader_keeps_up_with_a_server_that_restarts(tmp_path):
                 assert (await reader.read(code, 3, "")).entries == [b"4"]
 
 
+async def test_a_write_that_found_the_file_busy_files_nothing(tmp_path):
+    async with open_store(tmp_path, None, serving=True) as server:
+        await add(server, "A", "checkpoint", "entry")
+        with closing(sqlite3.connect(tmp_path / FILE_NAME)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            with pytest.raises(StoreError):
+                await add(server, "A", "entry")
+        await add(server, "A", "entry")
+        assert (rows_in("logs", tmp_path), rows_in_tail(tmp_path)) == (1, 2)
+
+
 async def test_entries_left_in_the_tail_by_a_crash_are_kept(tmp_path):
     model = Model(0)
     async with open_store(tmp_path / "live", None, serving=True) as server:

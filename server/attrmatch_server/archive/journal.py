@@ -173,7 +173,7 @@ class Journal:
         return True
 
     def _reminders(self, room: Room, deadline: Millis) -> list[Write]:
-        """An occupied room is woken by its own nodes, and needs only audits. Each sets the next."""
+        """An occupied room is woken by its own nodes. Its one audit is renewed by each sweep."""
         if room.is_occupied:
             if self.version and self.room.is_occupied:
                 return []

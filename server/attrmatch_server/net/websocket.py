@@ -50,7 +50,7 @@ _PING_HEADER: Final = b"\x89\x04"
 
 def next_tick(due: float, now: float, interval: float) -> float:
     """Keep the rhythm. Counted from `now`, ticks that one stall held up would stay in a bunch."""
-    skipped = round((now - due) / interval)
+    skipped = round((now - due) / interval)  # So half an interval at least is left to answer.
     return due + (skipped + 1) * interval
 
 

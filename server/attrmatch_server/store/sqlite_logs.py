@@ -2,11 +2,13 @@
 
 `logs` is ordered by room, so each row added to it rewrites a page of its own. New entries
 therefore go on the end of `tail`. A room's log is its rows in `logs`, then its rows in `tail` that
-have a higher version. Most entries are spent by a checkpoint while they are still in `tail`, and
-are dropped from its start. Only a room that holds that up has its entries filed in `logs`.
+have a higher version. A row of `tail` is *spent* once its log no longer needs it, and spent rows
+are dropped from the start. Most are spent by a checkpoint. A room that holds up the dropping has
+its rows *filed*, which spends them by copying them to `logs`.
 
 `tail` has no index, which would bring the scattered writes back. Its index is kept in memory, and
-is given up whenever a transaction fails or another process writes to the file.
+is given up whenever a transaction fails or another process writes to the file. The next write
+then files all of `tail`, and starts a new index.
 """
 
 import math
@@ -22,7 +24,7 @@ _DROPS_PER_NEW_ROW: Final = 8
 
 _LOGGED: Final = "SELECT version, data FROM logs WHERE code = ? AND version >= ? ORDER BY version"
 _NOT_FILED: Final = "version > (SELECT max(version) FROM logs WHERE code = tail.code)"
-_UNFILED_ROW: Final = f"SELECT version, data FROM tail WHERE id = ? AND {_NOT_FILED}"
+_UNFILED_ROW: Final = f"SELECT version, data FROM tail WHERE id = ? AND code = ? AND {_NOT_FILED}"
 _FILE: Final = "INSERT INTO logs SELECT code, version, data FROM tail WHERE"
 
 
@@ -83,7 +85,7 @@ class Logs:
         else:
             ids = self._index.ids_from(code, after)
         execute = self._database.execute
-        unfiled = [row for id_ in ids for row in execute(_UNFILED_ROW, (id_,))]
+        unfiled = [row for id_ in ids for row in execute(_UNFILED_ROW, (id_, code))]
         rows = execute(_LOGGED, (code, after)).fetchall()
         rows += [row for row in unfiled if row[0] >= after]
         return rows or execute(_LOGGED, (code, 0)).fetchall() + unfiled

@@ -9,10 +9,10 @@ from typing import Final, TypeAlias
 
 from msgspec import Struct
 
-# Where races follow one another, half of the rows are spent ones that lie among those needed.
+# Races that follow one another leave a spent row for each one needed. The rest is for slow races.
 _ROWS_PER_NEEDED_ROW: Final = 4
 SHORT_TAIL: Final = 30_000  # Up to here, nothing is worth filing.
-LONGEST_TAIL: Final = 400_000  # This bounds the work of filing it all, as a stop or a crash does.
+LONGEST_TAIL: Final = 400_000  # This bounds the work of filing it all at once.
 
 _Ids: TypeAlias = "array[int]"
 
@@ -93,7 +93,8 @@ class TailScan:
         execute = self._database.execute
         seen = self._last_row[0] if self._last_row else 0
         if execute("SELECT * FROM tail WHERE id = ?", (seen,)).fetchone() != self._last_row:
-            self._ids.clear()  # `tail` may have been emptied, and its ids used again.
+            # `tail` may have been emptied and its ids used again, but never for the very same row.
+            self._ids.clear()
             seen = 0
         for id_, owner in execute("SELECT id, code FROM tail WHERE id > ? ORDER BY id", (seen,)):
             self._ids[owner].append(id_)

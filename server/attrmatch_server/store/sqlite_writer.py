@@ -50,19 +50,12 @@ class Writer:
         if self.held or not self._waiting:
             return
         batch, self._waiting = self._waiting, []
-        results: list[Appending]
+        results: Sequence[Appending]
         try:
-            self._execute("BEGIN IMMEDIATE")
-            self._logs.begin_writing()
-            results = [self._carry_out(work) for work, _ in batch]
-            self._logs.end_writing()
-            self._execute("COMMIT")
+            results = self._transact([work for work, _ in batch])
             self.unsynced = True
         except Exception as error:
             self.failing = True
-            self._logs.distrust()
-            with suppress(sqlite3.Error):
-                self._database.rollback()
             results = [StoreError(str(error)) for _ in batch]
         self._next_commit_at = time.monotonic() + min(_GAP_PER_WRITE * len(batch), _LONGEST_GAP)
         for (_, then), result in zip(batch, results, strict=True):
@@ -70,6 +63,20 @@ class Writer:
                 then(result)
             except Exception:  # The rest of the batch must still hear.
                 log.exception("a write's caller failed")
+
+    def _transact(self, works: list[_Work]) -> list[bool]:
+        self._execute("BEGIN IMMEDIATE")  # If the file is busy, nothing has changed.
+        try:
+            self._logs.begin_writing()
+            results = list(map(self._carry_out, works))
+            self._logs.end_writing()
+            self._execute("COMMIT")
+        except Exception:
+            self._logs.distrust()
+            with suppress(sqlite3.Error):
+                self._database.rollback()
+            raise
+        return results
 
     def _carry_out(self, work: _Work) -> bool:
         if isinstance(work, Change):
