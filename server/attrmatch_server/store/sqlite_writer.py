@@ -50,7 +50,7 @@ class Writer:
         if self.held or not self._waiting:
             return
         batch, self._waiting = self._waiting, []
-        results: Sequence[Appending]
+        results: list[Appending]
         try:
             results = self._transact([work for work, _ in batch])
             self.unsynced = True
@@ -64,11 +64,11 @@ class Writer:
             except Exception:  # The rest of the batch must still hear.
                 log.exception("a write's caller failed")
 
-    def _transact(self, works: list[_Work]) -> list[bool]:
+    def _transact(self, works: list[_Work]) -> list[Appending]:
         self._execute("BEGIN IMMEDIATE")  # If the file is busy, nothing has changed.
         try:
             self._logs.begin_writing()
-            results = list(map(self._carry_out, works))
+            results: list[Appending] = list(map(self._carry_out, works))
             self._logs.end_writing()
             self._execute("COMMIT")
         except Exception:
