@@ -1,5 +1,7 @@
 """News as websocket frames, each encoded once however many viewers are sent it."""
 
+from msgspec.structs import replace
+
 from attrmatch_shared.protocol.events import Event
 from attrmatch_shared.rooms.news import News, Viewpoint
 
@@ -18,7 +20,12 @@ class Bulletin:
 
     def tell(self, viewpoint: Viewpoint) -> tuple[bytes, Viewpoint]:
         """What to send, and the viewpoint that it leaves the viewer with."""
-        is_common = viewpoint.seat is None
+        seat = viewpoint.seat
+        if seat in self._news.onlookers:
+            data, afterwards = self.tell(replace(viewpoint, seat=None))
+            if seat not in afterwards.shown:
+                return data, replace(afterwards, seat=seat)
+        is_common = seat is None
         if is_common and (telling := self._tellings.get(viewpoint)):
             return telling
         events, afterwards = self._news.tell(viewpoint)

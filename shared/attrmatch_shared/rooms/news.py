@@ -48,7 +48,8 @@ class News:
     """The way from `before` to `after`. Each event is built once, however many are told.
 
     Most news is of moves and nothing else. Of those still racing, `movers` then need their own
-    board and `progress`, and `bystanders` need `progress` alone.
+    board and `progress`, and `bystanders` need `progress` alone. `onlookers` had stopped before,
+    and need what a spectator does, unless that shows their own table.
     """
 
     __slots__ = (
@@ -60,6 +61,7 @@ class News:
         "before",
         "bystanders",
         "movers",
+        "onlookers",
         "progress",
     )
 
@@ -72,6 +74,7 @@ class News:
         self._leaders: list[SeatId] | None = None
         self.movers: set[SeatId] = set()
         self.bystanders: set[SeatId] = set()
+        self.onlookers: set[SeatId] = set()
         self.progress: list[Event] = []
         if before is None or before.reaction_count != after.reaction_count:
             return
@@ -81,12 +84,17 @@ class News:
 
     def _sort_racers(self, was: Race, race: Race) -> None:
         changed = []
+        stopped = set()
         for seat, run in race.runs.items():
             moved = run is not was.runs[seat]
             if moved:
                 changed.append(self._run_view(race, run))
             if run.status == "racing":
                 (self.movers if moved else self.bystanders).add(seat)
+            elif not moved:
+                stopped.add(seat)
+        if stopped and views.spectator_sight(self.after.room) != "nothing":
+            self.onlookers = stopped
         if changed:
             self.progress = [Update(runs=tuple(changed))]
         self._overviews[False, False] = self.progress
