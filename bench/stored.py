@@ -6,11 +6,11 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from attrmatch_server.archive import races
-from attrmatch_server.archive.players import player_id
-from attrmatch_server.serving import open_store
+from attrmatch_server.records import races
+from attrmatch_server.records.players import player_id
+from attrmatch_server.store.opening import open_store
 from attrmatch_shared.engine.codes import long_id, new_deal_code
-from attrmatch_shared.engine.race import Fixture, Move, Run, new_race, play
+from attrmatch_shared.engine.race import Move, RaceConfig, Run, new_race, play
 from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.records.record import Entrant, Record
 from attrmatch_shared.rooms.state import DEFAULT_SETTINGS
@@ -26,18 +26,18 @@ async def store_races(data: Path, total: int) -> None:
         for start in range(0, total, _FILED_AT_ONCE):
             writes = []
             for number in range(start, min(start + _FILED_AT_ONCE, total)):
-                fixture = replace(record.fixture, id=long_id("race", number))
+                config = replace(record.config, id=long_id("race", number))
                 entrants = {seat: Entrant(random.choice(players), "Racer", True) for seat in _SEATS}
-                writes += races.filing(races.Finished(replace(record, fixture=fixture), entrants))
+                writes += races.filing(races.Finished(replace(record, config=config), entrants))
             await store.write(writes)
 
 
 def _played_race() -> Record:
-    fixture = Fixture("", new_deal_code("full", 1), DEFAULT_SETTINGS.rules)
-    race, now = new_race(fixture, map(Run, _SEATS), starts_at=0), 0
+    config = RaceConfig("", new_deal_code("full", 1), DEFAULT_SETTINGS.rules)
+    race, now = new_race(config, map(Run, _SEATS), starts_at=0), 0
     for seat in _SEATS:
         while race.is_racing(seat):
             now += 2 * SECOND
             race = play(race, seat, Move("set", now, race.table_of(seat).open_sets()[0]))
     runs = tuple(replace(run, place=seat) for seat, run in race.runs.items())
-    return Record(fixture, "hosted", 0, now, "done", runs)
+    return Record(config, "hosted", 0, now, "done", runs)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from attrmatch_server.archive import races
+from attrmatch_server.records import races
 from attrmatch_server.store.base import Store
 
 from .party import Told

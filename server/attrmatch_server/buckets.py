@@ -4,6 +4,7 @@ import time
 from typing import Final
 
 _WINDOW: Final = 600.0
+_PRUNE_EVERY: Final = 60.0
 
 
 class Bucket:
@@ -33,8 +34,11 @@ class Allowance:
     def __init__(self, size: int) -> None:
         self._size = size
         self._buckets: dict[str, Bucket] = {}
+        self._pruned_at = time.monotonic()
 
     def take(self, address: str) -> bool:
+        if time.monotonic() - self._pruned_at > _PRUNE_EVERY:
+            self._forget_idle()
         if address not in self._buckets:
             self._buckets[address] = Bucket(self._size, self._size / _WINDOW)
         return self._buckets[address].take()
@@ -42,6 +46,7 @@ class Allowance:
     def is_spent(self, address: str) -> bool:
         return address in self._buckets and self._buckets[address].spend(0) < 1
 
-    def forget_idle(self) -> None:
+    def _forget_idle(self) -> None:
+        self._pruned_at = time.monotonic()
         buckets = self._buckets.items()
         self._buckets = {address: each for address, each in buckets if each.spend(0) < each.size}

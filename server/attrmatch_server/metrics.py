@@ -1,41 +1,8 @@
 """What a node reports to Prometheus."""
 
-import os
-import time
-from bisect import bisect_left
-from collections.abc import Iterator
-from itertools import accumulate
-
-from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector
-from prometheus_client.core import HistogramMetricFamily
-from prometheus_client.registry import Collector
-from prometheus_client.utils import floatToGoString
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0)
-
-
-class Durations(Collector):
-    """A histogram for one thread. The library's own takes two locks for every move."""
-
-    def __init__(self, name: str, meaning: str) -> None:
-        self._name = name
-        self._meaning = meaning
-        self._counts = [0] * (len(_SECONDS) + 1)
-        self._sum = 0.0
-        self._created = time.time()
-
-    def observe(self, seconds: float) -> None:
-        self._counts[bisect_left(_SECONDS, seconds)] += 1
-        self._sum += seconds
-
-    def collect(self) -> Iterator[HistogramMetricFamily]:
-        bounds = map(floatToGoString, (*_SECONDS, float("inf")))
-        buckets = list(zip(bounds, accumulate(self._counts), strict=True))
-        family = HistogramMetricFamily(self._name, self._meaning, buckets, self._sum)
-        # The library's own series heed this.
-        if os.getenv("PROMETHEUS_DISABLE_CREATED_SERIES", "").lower() not in ("true", "1", "t"):
-            family.add_sample(f"{self._name}_created", {}, self._created)
-        yield family
 
 
 class Metrics:
@@ -59,7 +26,9 @@ class Metrics:
         self.room_errors = counter("room_errors", "Bugs and unreadable logs, each in one room.")
         self.refusals = counter("refusals", "Messages refused.", "code")
         self.cut_offs = counter("cut_offs", "Sockets refused or ended by a limit.", "limit")
-        self.command_seconds = Durations(
-            "attribute_match_command_seconds", "Time to decide, store and tell one step of a room."
+        self.command_seconds = Histogram(
+            "attribute_match_command_seconds",
+            "Time to decide, store and broadcast one step of a room.",
+            buckets=_SECONDS,
+            registry=registry,
         )
-        registry.register(self.command_seconds)

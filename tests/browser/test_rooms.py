@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from attrmatch_shared.engine.timing import HOUR
-from attrmatch_shared.rooms.clockwork import HOST_GRACE
+from attrmatch_shared.rooms.scheduler import HOST_GRACE
 from tests.support.browser import PHONE
 from tests.support.service import eventually
 
@@ -67,11 +67,11 @@ async def test_the_role_passes_on_and_an_empty_room_expires(site):
     await site.skip(HOST_GRACE)
     await expect(player.by("button", "Start race")).to_be_visible()
 
-    code, node = player.page.url[-5:], site.service.nodes[0]
+    code = player.page.url[-5:]
     await player.press("Leave room")
-    await eventually(lambda: code not in node.rooms)
+    await eventually(lambda: not site.service.is_loaded(code))
     await site.skip(3 * HOUR)
-    await node.sweep()
+    await site.service.until_closed(code)
     await player.press("Join or watch")
     await player.by("textbox", "Room code").fill(f"Come! {site.url}/r/{code.lower()}")
     await player.press("Join")

@@ -109,7 +109,7 @@ async def test_the_game_link_and_a_typed_code_deal_the_same_cards(site):
 
 
 async def test_the_daily_puzzle_follows_the_servers_date_and_keeps_a_streak(site):
-    today = site.service.nodes[0].services.today()
+    today = site.service.today()
     wrong_clock = "Date.now = () => 0"
     east = await site.open("/daily", timezone_id="Pacific/Kiritimati")
     west = await site.open("/daily", timezone_id="Pacific/Pago_Pago", script=wrong_clock)
@@ -172,6 +172,6 @@ async def test_a_tab_left_on_its_results_overnight_keeps_them_and_finds_the_new_
     await expect(player.results).to_be_visible()
 
     await player.press("Daily")
-    today = site.service.nodes[0].services.today()
+    today = site.service.today()
     await expect(player.by("heading", f"{today.day} {today:%B %Y}")).to_be_visible()
     assert await player.settled() != table

@@ -105,7 +105,7 @@ async def test_a_page_too_old_for_the_server_reloads_itself_into_its_seat(site):
     await site.service.stop()
     async with player.page.expect_event("load"):
         await site.service.start()
-        site.service.ports[0].build = "newer"
+        site.service.announce_build("newer")
     assert await player.settled() == table
     await expect(player.counter).to_have_text("1 set")
 

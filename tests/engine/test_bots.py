@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from attrmatch_shared.engine.bots import plan_move
 from attrmatch_shared.engine.cards import differences, is_set
 from attrmatch_shared.engine.codes import new_deal_code
-from attrmatch_shared.engine.race import Fixture, Run, new_race, play
+from attrmatch_shared.engine.race import RaceConfig, Run, new_race, play
 from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.engine.table import Table
 
@@ -16,10 +16,10 @@ LEVELS = ("easy", "medium", "hard")
 
 
 def race_for(level, number):
-    fixture = Fixture(
+    config = RaceConfig(
         f"race {number}", new_deal_code("full", number), Rules("full", "own", 0, False)
     )
-    return new_race(fixture, [Run(1, "bot", level)], 0)
+    return new_race(config, [Run(1, "bot", level)], 0)
 
 
 @cache
@@ -61,6 +61,6 @@ def test_harder_sets_take_longer():
 
 
 def test_any_node_plans_the_same_move_but_two_bots_differ():
-    race = new_race(race_for("hard", 1).fixture, [Run(n, "bot", "hard") for n in (1, 2)], 0)
+    race = new_race(race_for("hard", 1).config, [Run(n, "bot", "hard") for n in (1, 2)], 0)
     assert plan_move(race, race.runs[1], 0) == plan_move(race, race.runs[1], 0)
     assert plan_move(race, race.runs[1], 0).at != plan_move(race, race.runs[2], 0).at

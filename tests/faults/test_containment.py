@@ -8,14 +8,14 @@ import pytest
 import redis
 
 from attrmatch_client import Client, Refused
-from attrmatch_server.archive import keys, races
+from attrmatch_server.records import keys, races
 from attrmatch_server.store.redis import PREFIX
 from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE
 from attrmatch_shared.rooms import racing
 from attrmatch_shared.rooms.inputs import Shut
 from tests.support.processes import ServerProcess
 from tests.support.service import Service, eventually
-from tests.support.shelves import contents, damage_log
+from tests.support.stored import contents, damage_log
 
 
 async def unloaded_room(service):
@@ -65,10 +65,10 @@ async def test_a_bug_in_one_room_harms_no_other_and_loses_nothing(tmp_path, stor
         await service.claim(unlucky)
         code, claim = unlucky.state.room.code, racing.claim
 
-        def faulty(draft, act, command):
-            if draft.room.code == code:
+        def faulty(decision, act, command):
+            if decision.room.code == code:
                 raise ZeroDivisionError
-            claim(draft, act, command)
+            claim(decision, act, command)
 
         with monkeypatch.context() as patch:
             patch.setattr(racing, "claim", faulty)
@@ -180,7 +180,7 @@ async def test_after_churn_everything_is_back_at_its_start(service):
 
     assert "list:expired" not in contents(service.folder, service.redis)
     await eventually(lambda: len(channels()) <= 1 and len(asyncio.all_tasks()) <= tasks)
-    assert not any(port.visits or port.node.peers for port in service.ports)
+    assert not any(node.listener or node.peers for node in service.nodes)
     gc.collect()
     assert rooms
     assert not any(room() for room in rooms)

@@ -7,7 +7,7 @@ import pytest
 import redis
 
 from attrmatch_client import Client, Refused, events
-from attrmatch_server.archive import races
+from attrmatch_server.records import races
 from bench.chaos import faults
 from tests.support.cluster import Cluster
 from tests.support.service import eventually

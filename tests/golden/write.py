@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 
 import redis
 
-from attrmatch_server.archive import backup, keys
-from attrmatch_server.serving import open_store
+from attrmatch_server.records import backup, keys
 from attrmatch_server.store.base import FORMAT_VERSION, Change, Put, Rank
+from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.sqlite_file import FILE_NAME
 from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, encode
@@ -23,7 +23,7 @@ from tests.golden import story
 from tests.protocol.wire import wire
 from tests.support.processes import RedisProcess
 from tests.support.service import Service
-from tests.support.shelves import contents
+from tests.support.stored import contents
 
 HERE = Path(__file__).parent
 

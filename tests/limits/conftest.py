@@ -22,7 +22,7 @@ class Limited(Service):
         return raw
 
     def cut_offs(self, limit):
-        registry = self.nodes[0].services.metrics.registry
+        registry = self.nodes[0].metrics.registry
         return registry.get_sample_value("attribute_match_cut_offs_total", {"limit": limit}) or 0
 
 

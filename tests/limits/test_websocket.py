@@ -8,7 +8,7 @@ import msgpack
 import pytest
 from websockets.frames import Close, Frame, Opcode
 
-from attrmatch_server.net.websocket import next_tick
+from attrmatch_server.transport.websocket import next_tick
 from tests.support.raw import framed
 from tests.support.service import eventually
 
@@ -83,7 +83,7 @@ async def test_a_close_is_echoed_and_frees_the_seat_even_if_the_client_lingers(s
     raw.send({"type": "leave", "seq": 2})
     assert (await raw.closing_words()).code == 1001
     await host.until(lambda s: 2 in s.seats and s.seats[2].presence == "away")
-    await eventually(lambda: len(service.ports[0].visits) == 1)
+    await eventually(lambda: len(service.nodes[0].listener) == 1)
 
 
 async def test_a_stopping_server_asks_its_clients_to_come_back(serve):
@@ -142,12 +142,12 @@ async def test_a_flood_is_not_even_read_and_other_rooms_are_served(serve, unit):
 async def test_a_stalled_reader_is_cut_off_at_its_limit_and_the_room_goes_on(serve):
     service = await serve(max_unread_bytes=20_000, max_messages=100_000, max_room_bytes=2**30)
     (host,) = await service.room(1)
-    before = set(service.ports[0].visits)
+    before = set(service.nodes[0].listener.visits)
     stalled = await service.greeted(receive_buffer=1024)
     await stalled.ask({"type": "watch", "seq": 1, "code": host.state.room.code}, "entered")
     await host.until(lambda s: s.room.watching == 1)
     stalled.writer.transport.pause_reading()
-    (visit,) = service.ports[0].visits - before
+    (visit,) = service.nodes[0].listener.visits - before
     transport = visit._transport
     # Or the kernel would take megabytes before the server's own queue began to grow.
     transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1024)

@@ -5,15 +5,15 @@ import json
 import pytest
 
 from attrmatch_client import Refused, events
-from attrmatch_server.archive.players import player_id
 from attrmatch_server.cli import admin
 from attrmatch_server.config import Config
+from attrmatch_server.records.players import player_id
 from attrmatch_server.store.base import StoreError
 from attrmatch_server.store.sqlite import SqliteStore
 from attrmatch_shared.engine.timing import DAY
 from tests.support.history import live_a_little
 from tests.support.service import Service
-from tests.support.shelves import contents, damage_log
+from tests.support.stored import contents, damage_log
 
 
 async def finished_round(service, client):

@@ -10,15 +10,15 @@ from tempfile import TemporaryDirectory
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from attrmatch_server.archive import backup, challenges, keys, players, races
-from attrmatch_server.archive.journal import Journal, public_rooms, room_codes
-from attrmatch_server.serving import open_store
+from attrmatch_server.records import backup, challenges, keys, players, races
+from attrmatch_server.records.journal import Journal, public_rooms, room_codes
+from attrmatch_server.store.opening import open_store
 from attrmatch_shared.engine.timing import DAY, MINUTE
 from attrmatch_shared.protocol.codec import encode
 from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.rooms.decide import decide
-from attrmatch_shared.rooms.inputs import Moment, Shut, Wake
-from attrmatch_shared.rooms.news import News, Scene, Viewpoint
+from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint
+from attrmatch_shared.rooms.inputs import Context, Shut, Wake
 from tests.support.processes import ROOT
 
 WORDS = ["", "set", "miss", "bot", "ghost", "human", "finished", "puzzle", "one", "solo", "\ud800"]
@@ -37,11 +37,13 @@ async def use_everything(store):
         journal = Journal(store, code)
         await journal.catch_up()
         for later, input_ in ((MINUTE, Wake()), (DAY, Shut())):
-            draft = decide(journal.room, input_, Moment(MADE_AT + later, "seed", {}, frozenset()))
-            assert not draft.facts or await journal.commit(draft)
+            decision = decide(
+                journal.room, input_, Context(MADE_AT + later, "seed", {}, frozenset())
+            )
+            assert not decision.facts or await journal.commit(decision)
             if journal.room.phase == "open":
                 for seat in (None, *journal.room.seats):
-                    encode(News(None, Scene(journal.room)).tell(Viewpoint(seat))[0])
+                    encode(Diff(None, RoomSnapshot(journal.room)).tell(Viewpoint(seat))[0])
         await public_rooms(store)
     for replay, _ in await store.page(keys.RACES, 0, 100):
         race = await races.need(store, replay)

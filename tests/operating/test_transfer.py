@@ -9,13 +9,13 @@ from itertools import count
 import pytest
 from msgspec.structs import replace
 
-from attrmatch_server.archive import backup, keys
-from attrmatch_server.serving import open_store
+from attrmatch_server.records import backup, keys
 from attrmatch_server.store.base import Put, StoreError
+from attrmatch_server.store.opening import open_store
 from attrmatch_shared.engine.timing import MINUTE
 from tests.support.history import live_a_little
 from tests.support.service import Service, eventually
-from tests.support.shelves import contents, damage_log
+from tests.support.stored import contents, damage_log
 
 
 def shelves(folder, redis):

@@ -3,11 +3,11 @@
 import msgpack
 import pytest
 
-from attrmatch_server.archive.players import player_id
+from attrmatch_server.records.players import player_id
 from attrmatch_shared.engine.deals import deck_of
 from tests.protocol.wire import wire
 from tests.rooms.stage import FULL
-from tests.support.shelves import contents
+from tests.support.stored import contents
 
 CARD_FIELDS = {"cards", "card", "lit", "picks", "reveal", "found"}
 

@@ -8,25 +8,25 @@ from msgspec.structs import replace
 from attrmatch_client.state import RoomState, advance
 from attrmatch_shared.engine.cards import is_set
 from attrmatch_shared.engine.codes import long_id, mode_of
-from attrmatch_shared.engine.race import Fixture
+from attrmatch_shared.engine.race import RaceConfig
 from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.records.record import record_of
-from attrmatch_shared.rooms.clockwork import next_deadline
 from attrmatch_shared.rooms.decide import decide, plain_move
+from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint
 from attrmatch_shared.rooms.inputs import (
     Act,
     Arrive,
+    Context,
     Depart,
-    Moment,
     NewRoom,
     NewSolo,
     TooEarly,
     Wake,
 )
-from attrmatch_shared.rooms.news import News, Scene, Viewpoint
-from attrmatch_shared.rooms.state import Link, Room
+from attrmatch_shared.rooms.scheduler import next_deadline
+from attrmatch_shared.rooms.state import ConnectionId, Room
 
 STARTER, FULL, PUZZLE = "TX2Q-4KNC-XTM4", "FJTR-CJQT-TQ2C", "PV9K-QMX2-W82W"
 NO_OPENING_SET = "FQJ9-VP3C-FFCJ"
@@ -57,21 +57,27 @@ class Stage:
         return self.room.race
 
     def bring(self, input_):
-        draft = decide(self.room, input_, Moment(self.now, self.seed, self.round_trips, self.nodes))
-        self._check_shortcut(input_, draft)
-        self.room = draft.room
-        self.facts += draft.facts
-        if draft.finale is not None:
-            self.records.append(record_of(draft.finale))
-        assert draft.deadline == next_deadline(self.room)
+        decision = decide(
+            self.room, input_, Context(self.now, self.seed, self.round_trips, self.nodes)
+        )
+        self._check_shortcut(input_, decision)
+        self.room = decision.room
+        self.facts += decision.facts
+        if decision.ended_room is not None:
+            self.records.append(record_of(decision.ended_room))
+        assert decision.deadline == next_deadline(self.room)
 
-    def _check_shortcut(self, input_, draft):
+    def _check_shortcut(self, input_, decision):
         """Every act of every test shows that a plain move needs none of what it skips."""
         deadline = next_deadline(self.room) or 0
         if not isinstance(input_, Act) or self.now >= deadline:
             return
         if plain := plain_move(self.room, input_):
-            assert (plain.facts, plain.room, deadline) == (draft.facts, draft.room, draft.deadline)
+            assert (plain.facts, plain.room, deadline) == (
+                decision.facts,
+                decision.room,
+                decision.deadline,
+            )
             unmoved = replace(plain.room, race=self.race, receipts=self.room.receipts)
             assert unmoved == self.room
             assert (
@@ -89,18 +95,18 @@ class Stage:
         self.now = max(self.now, end)
 
     def join(self, player, name="", *, tab="tab", node="node", takeover=False, opening=None):
-        link = Link(node, next(self._connections), tab)
-        self.bring(Arrive(player, link, name, takeover, opening))
+        connection = ConnectionId(node, next(self._connections), tab)
+        self.bring(Arrive(player, connection, name, takeover, opening))
         return self.room.seat_of(player)
 
     def drop(self, seat):
-        self.bring(Depart(seat, self.room.seats[seat].link))
+        self.bring(Depart(seat, self.room.seats[seat].connection))
 
     def act(self, seat, kind, *fields, seq=None, **named):
         """A command as it reaches the server now."""
         command = kind(seq or next(self.seqs), *fields, **named)
         delay = self.round_trips.get(seat, 0) // 2
-        return Act(seat, self.room.seats[seat].link, command, self.now, delay)
+        return Act(seat, self.room.seats[seat].connection, command, self.now, delay)
 
     def send(self, seat, kind, *fields, **named):
         """Bring a command, holding it if it is early. Returns its outcome, if it has one yet."""
@@ -138,7 +144,7 @@ class Stage:
     def seen_by(self, seat=None):
         """What a client that enters now is told."""
         state = RoomState(seat=seat)
-        for event in News(None, Scene(self.room)).tell(Viewpoint(seat))[0]:
+        for event in Diff(None, RoomSnapshot(self.room)).tell(Viewpoint(seat))[0]:
             advance(state, event)
         return state
 
@@ -160,5 +166,5 @@ def race(people=2, **settings):
 def solo(deal=FULL):
     stage = Stage()
     rules = Rules(mode_of(deal), "own", 0, hints=True)
-    stage.join("p1", opening=NewSolo(Fixture(long_id(deal), deal, rules, from_first_tap=True)))
+    stage.join("p1", opening=NewSolo(RaceConfig(long_id(deal), deal, rules, from_first_tap=True)))
     return stage

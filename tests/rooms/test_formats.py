@@ -4,7 +4,7 @@ import pytest
 
 from attrmatch_shared.engine.deals import series_of
 from attrmatch_shared.protocol.requests import Claim, Configure, GiveUp, Hint
-from attrmatch_shared.records.soundness import check_room
+from attrmatch_shared.records.validation import check_room
 from tests.rooms.stage import FULL, PUZZLE, STARTER, a_miss, lobby, race, refused
 
 

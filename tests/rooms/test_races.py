@@ -19,7 +19,7 @@ from tests.rooms.stage import FULL, PUZZLE, STARTER, Stage, lobby, race, refused
 
 def test_the_default_is_a_whole_full_deck_on_own_tables_without_hints():
     stage = race()
-    assert stage.race.fixture.rules == Rules("full", "own", goal=0, hints=False)
+    assert stage.race.config.rules == Rules("full", "own", goal=0, hints=False)
     assert stage.table(1) == stage.table(2)
 
 
@@ -108,13 +108,13 @@ def test_a_late_arrival_watches_and_has_a_seat_in_the_next_race():
 
 def test_a_rematch_deals_afresh_and_a_known_deal_is_marked_and_used_once():
     stage = race(deal=FULL.lower())
-    fixtures = [stage.race.fixture]
+    configs = [stage.race.config]
     for _ in range(2):
         stage.send(1, EndRace)
-        fixtures.append(stage.start().race.fixture)
-    assert [fixture.known_deal for fixture in fixtures] == [True, False, False]
-    assert fixtures[0].deal == FULL
-    assert len({fixture.deal for fixture in fixtures}) == 3
+        configs.append(stage.start().race.config)
+    assert [config.known_deal for config in configs] == [True, False, False]
+    assert configs[0].deal == FULL
+    assert len({config.deal for config in configs}) == 3
 
 
 def test_the_series_gives_a_point_for_each_rival_beaten():

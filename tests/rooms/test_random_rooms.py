@@ -17,12 +17,12 @@ from attrmatch_shared.protocol.codec import decode_event, encode
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.records.record import Entrant
 from attrmatch_shared.records.replay import replay_of
-from attrmatch_shared.records.soundness import check_record, check_room
+from attrmatch_shared.records.validation import check_record, check_room
 from attrmatch_shared.rooms import facts
 from attrmatch_shared.rooms.apply import apply
-from attrmatch_shared.rooms.clockwork import next_deadline
+from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint
 from attrmatch_shared.rooms.inputs import Forget, NewRoom
-from attrmatch_shared.rooms.news import News, Scene, Viewpoint
+from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Room
 from tests.rooms.stage import Stage
 
@@ -70,7 +70,7 @@ class Mirror:
         self.viewpoint, self.told, self.state = Viewpoint(seat), None, RoomState(seat=seat)
 
     def catch_up(self, scene):
-        events, self.viewpoint = News(self.told, scene).tell(self.viewpoint)
+        events, self.viewpoint = Diff(self.told, scene).tell(self.viewpoint)
         self.told = scene
         sent = list(map(encode, events))
         for data in sent:
@@ -101,7 +101,7 @@ class RandomRoom(RuleBasedStateMachine):
         stage.start()
 
     def present(self):
-        return [number for number, seat in self.stage.room.seats.items() if seat.link]
+        return [number for number, seat in self.stage.room.seats.items() if seat.connection]
 
     def racing(self):
         race = self.stage.race
@@ -197,7 +197,7 @@ class RandomRoom(RuleBasedStateMachine):
     def an_announced_place_never_changes(self):
         race = self.stage.race
         for seat, run in race.runs.items() if race else ():
-            key = (race.fixture.id, seat)
+            key = (race.config.id, seat)
             if run.place is not None or key in self.announced:
                 assert self.announced.setdefault(key, run.place) == run.place
 
@@ -207,7 +207,7 @@ class RandomRoom(RuleBasedStateMachine):
             entrants = {run.seat: Entrant("", "name") for run in record.runs}
             check_record(record, entrants)
             replay = replay_of(0, record, entrants, record.runs[0], list(entrants))
-            if (race := self.stage.race) and race.fixture == record.fixture:
+            if (race := self.stage.race) and race.config == record.config:
                 for track in replay.tracks:
                     assert track.frames[-1].board.cards == race.table_of(track.seat).cards
         self.checked = len(self.stage.records)
@@ -217,7 +217,7 @@ class RandomRoom(RuleBasedStateMachine):
         room, race = self.stage.room, self.stage.room.live_race
         if room.phase != "open":
             return
-        scene = Scene(room)
+        scene = RoomSnapshot(room)
         self.steps += 1
         self.mirrors = {n: self.mirrors.get(n) or Mirror(n) for n in (None, *self.present())}
         for mirror in [*self.mirrors.values(), *[self.slow_mirror] * (self.steps % 5 == 0)]:
@@ -225,8 +225,8 @@ class RandomRoom(RuleBasedStateMachine):
             assert mirror.state == self.stage.seen_by(seat)
             assert b"secret-player" not in sent
             if race is not None:
-                assert race.fixture.deal.encode() not in sent
-                assert race.fixture.id.encode() not in sent
+                assert race.config.deal.encode() not in sent
+                assert race.config.id.encode() not in sent
                 assert race.dealt or not mirror.state.boards
                 assert not race.is_racing(seat) or set(mirror.state.boards) <= {seat}
             if room.settings.public:

@@ -10,7 +10,7 @@ from attrmatch_shared.engine.timing import DAY, HOUR
 from attrmatch_shared.protocol.requests import Begin, EndRace, Leave
 from attrmatch_shared.records.record import Entrant, can_challenge, ghost_moves, summarize
 from attrmatch_shared.records.replay import replay_of
-from attrmatch_shared.records.soundness import check_record, check_room
+from attrmatch_shared.records.validation import check_record, check_room
 from attrmatch_shared.rooms.inputs import Ghost, NewChallenge
 from attrmatch_shared.rooms.state import Person
 from tests.rooms.stage import FULL, PUZZLE, STARTER, Stage, race, solo
@@ -21,8 +21,8 @@ ENTRANTS = {1: Entrant("p1", "Ada", True), 2: Entrant("p2", "Bo", True)}
 def attempt_at(record):
     stage = Stage()
     ghost = Ghost(Person("maker", "Ada"), ghost_moves(record, record.runs[0]))
-    fixture = replace(record.fixture, id=long_id("attempt"))
-    stage.join("taker", opening=NewChallenge(fixture, long_id("challenge"), (ghost,)))
+    config = replace(record.config, id=long_id("attempt"))
+    stage.join("taker", opening=NewChallenge(config, long_id("challenge"), (ghost,)))
     return stage
 
 

@@ -27,9 +27,9 @@ def test_a_racer_who_drops_is_away_and_comes_back_to_the_same_table():
 
 def test_the_same_tab_takes_its_seat_back_and_a_late_goodbye_does_not_unseat_it():
     stage = lobby()
-    old_link, old_command = stage.room.seats[2].link, stage.act(2, Ready)
+    old_connection, old_command = stage.room.seats[2].connection, stage.act(2, Ready)
     stage.join("p2")
-    stage.bring(Depart(2, old_link))
+    stage.bring(Depart(2, old_connection))
     assert presence(stage)[2] == "here"
     with refused("not_seated"):
         stage.bring(old_command)

@@ -6,10 +6,10 @@ import pytest
 from msgspec.structs import replace
 
 from attrmatch_server.live.bulletin import Bulletin
-from attrmatch_server.live.peer import frame
+from attrmatch_server.peer import frame
 from attrmatch_shared.protocol import requests
+from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint
 from attrmatch_shared.rooms.inputs import NewRoom
-from attrmatch_shared.rooms.news import News, Scene, Viewpoint
 from tests.rooms.stage import Stage
 
 
@@ -20,9 +20,9 @@ def test_racers_who_have_stopped_share_with_spectators_only_what_fits_them(sight
     stage.send(1, requests.Configure, goal=4, spectators=sight)
     stage.start()
     follows = [requests.Follow(), requests.Follow((2, 5)), requests.Follow(tables=4)]
-    told, onlookers = Scene(stage.room), set()
+    told, onlookers = RoomSnapshot(stage.room), set()
     viewpoints = [
-        News(None, told).tell(Viewpoint(seat, follow))[1]
+        Diff(None, told).tell(Viewpoint(seat, follow))[1]
         for seat in (None, *seats)
         for follow in follows
     ]
@@ -30,10 +30,10 @@ def test_racers_who_have_stopped_share_with_spectators_only_what_fits_them(sight
         stage.wait(150)
         stage.claim(luck.choice([racing[0], racing[0], *racing]))
         scene = replace(told, room=stage.room)
-        news = News(told, scene)
+        news = Diff(told, scene)
         bulletin = Bulletin(news)
         for index, viewpoint in enumerate(viewpoints):
-            events, viewpoints[index] = News(told, scene).tell(viewpoint)
+            events, viewpoints[index] = Diff(told, scene).tell(viewpoint)
             assert bulletin.tell(viewpoint) == (b"".join(map(frame, events)), viewpoints[index])
         told = scene
         onlookers |= news.onlookers

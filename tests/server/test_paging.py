@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from attrmatch_server.archive import challenges, races
-from attrmatch_server.archive.players import player_id
+from attrmatch_server.records import challenges, races
+from attrmatch_server.records.players import player_id
 from attrmatch_shared.engine.codes import long_id
 from attrmatch_shared.records.record import Entrant
 from tests.rooms.stage import FULL, race
@@ -36,7 +36,7 @@ def won_in(milliseconds):
 
 
 def renumbered(record, number, **changes):
-    return replace(record, fixture=replace(record.fixture, id=long_id(number)), **changes)
+    return replace(record, config=replace(record.config, id=long_id(number)), **changes)
 
 
 async def file(store, finished):

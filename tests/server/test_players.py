@@ -2,14 +2,14 @@
 
 import json
 
-from attrmatch_server.archive import keys, races
-from attrmatch_server.archive.players import player_id
+from attrmatch_server.records import keys, races
+from attrmatch_server.records.players import player_id
 from attrmatch_server.store.base import Put
 from attrmatch_shared.engine.cards import differences
 from attrmatch_shared.engine.timing import DAY
 from tests.rooms.stage import FULL, PUZZLE, refused
 from tests.support.service import eventually
-from tests.support.shelves import contents
+from tests.support.stored import contents
 
 
 async def finished_race(service):

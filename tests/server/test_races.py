@@ -3,13 +3,13 @@ import asyncio
 import pytest
 
 from attrmatch_client import Client
-from attrmatch_server.archive import keys
-from attrmatch_server.archive.journal import AUDIT_EVERY
+from attrmatch_server.records import keys
+from attrmatch_server.records.journal import AUDIT_EVERY
 from attrmatch_shared.engine.timing import MINUTE, SECOND
 from tests.rooms.stage import FULL, a_miss
 from tests.support.proxy import Proxy
 from tests.support.service import eventually
-from tests.support.shelves import contents
+from tests.support.stored import contents
 
 
 @pytest.mark.parametrize("mode", ["starter", "full", "puzzle"])

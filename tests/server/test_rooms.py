@@ -4,7 +4,7 @@ from attrmatch_client import events
 from attrmatch_shared.engine.timing import DAY, HOUR, SECOND
 from tests.rooms.stage import FULL, refused
 from tests.support.service import eventually
-from tests.support.shelves import contents
+from tests.support.stored import contents
 
 
 async def next_of(client, kind):

@@ -7,11 +7,11 @@ import weakref
 
 import pytest
 
-from attrmatch_server.archive import journal
-from attrmatch_server.archive.journal import Journal
 from attrmatch_server.live import audience
 from attrmatch_server.live.audience import Audience, Viewer
 from attrmatch_server.live.session import Session
+from attrmatch_server.records import journal
+from attrmatch_server.records.journal import Journal
 from attrmatch_server.store.base import StoreError
 from attrmatch_shared.engine.timing import SECOND
 from tests.rooms.stage import a_miss

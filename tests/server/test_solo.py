@@ -7,7 +7,7 @@ from attrmatch_server.config import Config
 from attrmatch_shared.engine.timing import DAY
 from tests.rooms.stage import FULL, PUZZLE, refused
 from tests.support.service import Service
-from tests.support.shelves import contents
+from tests.support.stored import contents
 
 
 def skip_to(service, moment):

@@ -4,7 +4,6 @@ import asyncio
 
 import pytest
 
-from attrmatch_server.serving import open_store
 from attrmatch_server.store.base import (
     Change,
     Drop,
@@ -14,6 +13,7 @@ from attrmatch_server.store.base import (
     Unrank,
     UnusableStoreError,
 )
+from attrmatch_server.store.opening import open_store
 from tests.support.service import eventually
 
 

@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 import pytest
 import redis
 
-from attrmatch_server.serving import open_store
 from attrmatch_server.store.base import FORMAT_VERSION, Change, UnusableStoreError
+from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.redis import PREFIX
 from tests.support.processes import ROOT, RedisProcess, free_port
 from tests.support.proxy import Proxy

@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from attrmatch_server.serving import open_store
 from attrmatch_server.store.base import FORMAT_VERSION, Change, UnusableStoreError
+from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.sqlite_file import FILE_NAME
 
 

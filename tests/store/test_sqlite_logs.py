@@ -10,9 +10,9 @@ from itertools import pairwise
 
 import pytest
 
-from attrmatch_server.serving import open_store
 from attrmatch_server.store import sqlite_logs, sqlite_tail
 from attrmatch_server.store.base import Change, Put, StoreError
+from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.sqlite_file import FILE_NAME
 
 CODES = "ABCDEF"

@@ -6,8 +6,8 @@ from contextlib import AbstractAsyncContextManager, ExitStack
 from pathlib import Path
 from typing import Self
 
-from attrmatch_server.serving import open_store
 from attrmatch_server.store.base import Store
+from attrmatch_server.store.opening import open_store
 
 from .processes import NginxProcess, RedisProcess, ServerProcess
 from .proxy import Proxy

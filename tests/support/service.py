@@ -6,12 +6,13 @@ from itertools import cycle
 
 from attrmatch_client import Client
 from attrmatch_client.state import RoomState, advance
+from attrmatch_server.app import running
 from attrmatch_server.config import Config
 from attrmatch_server.live.clock import Clock
-from attrmatch_server.net import listening
-from attrmatch_server.serving import open_store, running
+from attrmatch_server.store.opening import open_store
+from attrmatch_server.transport import addresses
 from attrmatch_shared.engine.timing import COOLDOWN, COUNTDOWN
-from attrmatch_shared.rooms.news import News, Viewpoint
+from attrmatch_shared.rooms.diff import Diff, Viewpoint
 
 
 class SkippingClock(Clock):
@@ -30,7 +31,7 @@ class Service:
     def __init__(self, folder, redis=None, config=None):
         self.folder, self.redis, self.config = folder, redis, config or Config()
         self.clock = SkippingClock()
-        self.ports, self.urls = [], []
+        self.nodes, self.urls = [], []
         self._addresses = [0, 0] if redis else [0]
         self._turns = cycle(range(len(self._addresses)))
         self._servers, self._clients = AsyncExitStack(), AsyncExitStack()
@@ -44,25 +45,38 @@ class Service:
         await self.stop()
 
     @property
-    def nodes(self):
-        return [port.node for port in self.ports]
-
-    @property
     def store(self):
         return self.nodes[0].services.store
 
     async def start(self):
         enter = self._servers.enter_async_context
         for index, number in enumerate(self._addresses):
-            listener = self._servers.enter_context(listening.bind("127.0.0.1", number))
+            listener = self._servers.enter_context(addresses.bind("127.0.0.1", number))
             self._addresses[index] = listener.getsockname()[1]
             store = await enter(open_store(self.folder, self.redis, serving=True))
-            self.ports.append(await enter(running(store, self.config, listener, self.clock)))
+            self.nodes.append(await enter(running(store, self.config, listener, self.clock)))
         self.urls = [f"http://127.0.0.1:{number}" for number in self._addresses]
 
     async def stop(self):
         await self._servers.aclose()
-        self.ports = []
+        self.nodes = []
+
+    def is_loaded(self, code):
+        return any(code in node.rooms for node in self.nodes)
+
+    async def until_closed(self, code):
+        """Wait for the sweep to close a room whose time is up."""
+        async with asyncio.timeout(20):
+            while await self.store.read(code, 0, ""):  # noqa: ASYNC110
+                await asyncio.sleep(0.02)
+
+    def today(self):
+        return self.nodes[0].services.today()
+
+    def announce_build(self, build):
+        """Greet clients as a server with another browser client would."""
+        for node in self.nodes:
+            node.assets.build = build
 
     def next_url(self):
         return self.urls[next(self._turns)]
@@ -118,7 +132,7 @@ class Service:
         """Whether what it was told bit by bit adds up to what a newcomer would be told."""
         told, fresh = client.state, RoomState()
         scene = self.nodes[0].rooms[told.room.code].audience.scene
-        for event in News(None, scene).tell(Viewpoint(told.seat))[0]:
+        for event in Diff(None, scene).tell(Viewpoint(told.seat))[0]:
             advance(fresh, event)
         return (told.race, told.runs, told.boards) == (fresh.race, fresh.runs, fresh.boards)
 

@@ -13,14 +13,14 @@ from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.rooms.inputs import Shut
 from attrmatch_shared.rooms.state import Room
 
-from ..archive import races
-from ..archive.journal import CorruptLogError, Journal, room_codes
-from ..archive.players import player_id
 from ..config import Config
 from ..live.entering import tidy_id
 from ..live.node import Node
-from ..serving import open_store
+from ..records import races
+from ..records.journal import CorruptLogError, Journal, room_codes
+from ..records.players import player_id
 from ..store.base import StoreError
+from ..store.opening import open_store
 from .options import run, store_options
 
 _PATIENCE = 5
@@ -139,7 +139,7 @@ async def _visiting(data: Path, redis: str | None) -> AsyncIterator[Node]:
 
 def _print_room(room: Room, *, players: bool) -> None:
     state = "racing" if room.live_race else "results" if room.race else "lobby"
-    here = sum(seat.link is not None for seat in room.seats.values())
+    here = sum(seat.connection is not None for seat in room.seats.values())
     public = "yes" if room.settings.public else "no"
     click.echo(f"{room.code}  {room.kind:<8}{state:<9}{here:<6}{len(room.seats):<7}{public}")
     for person in room.people.values() if players else ():

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 import click
 from platformdirs import user_data_path
 
-from .. import serving
-from ..archive.backup import BadBackupError
-from ..net.assets import MissingClientError
+from .. import app
+from ..records.backup import BadBackupError
 from ..store.base import StoreError, UnusableStoreError
+from ..transport.assets import MissingClientError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 _T = TypeVar("_T")
@@ -36,7 +36,7 @@ def store_options(command: Command) -> Command:
 
 def run(main: Coroutine[Any, Any, _T]) -> _T:
     try:
-        return serving.run(main)
+        return app.run(main)
     except (UnusableStoreError, MissingClientError) as error:
         raise click.ClickException(str(error)) from None
     except BadBackupError as error:

@@ -13,10 +13,11 @@ from zoneinfo import ZoneInfo
 import click
 import segno
 
+from ..app import running, until_signalled
 from ..config import Config, Limits
 from ..logs import configure_logging
-from ..net import listening
-from ..serving import open_store, running, until_signalled
+from ..store.opening import open_store
+from ..transport import addresses
 from ..tuning import tune_process
 from .options import Command, option, run, store_options
 
@@ -71,13 +72,13 @@ def serve(host: str, port: int, lan: bool, data: Path, redis: str | None, **rest
     as_json = rest.pop("log_json")
     configure_logging(rest.pop("log_level"), as_json=as_json)
     try:
-        listener = listening.bind("0.0.0.0" if lan and host == "127.0.0.1" else host, port)
-    except listening.CannotListenError as error:
+        listener = addresses.bind("0.0.0.0" if lan and host == "127.0.0.1" else host, port)
+    except addresses.CannotListenError as error:
         raise click.ClickException(str(error)) from None
     public_url = rest.pop("public_url") or (_lan_url(listener) if lan else None)
     config = Config(
         public_url=public_url,
-        local_only=public_url is None and listening.is_loopback(listener),
+        local_only=public_url is None and addresses.is_loopback(listener),
         time_zone=rest.pop("time_zone"),
         retention_days=rest.pop("retention_days"),
         trusted_proxies=rest.pop("trusted_proxy"),
@@ -88,16 +89,16 @@ def serve(host: str, port: int, lan: bool, data: Path, redis: str | None, **rest
 
     def ready() -> None:
         if as_json:
-            log.info("Attribute Match is at %s", listening.local_url(listener))
+            log.info("Attribute Match is at %s", addresses.local_url(listener))
         else:
             _print_welcome(listener, config, "Redis" if redis else str(data), lan=lan)
 
     async def main() -> None:
         async with (
             open_store(data, redis, serving=True) as store,
-            running(store, config, listener) as opened,
+            running(store, config, listener),
         ):
-            tune_process(opened)
+            tune_process()
             await until_signalled(ready)
 
     with listener, suppress(KeyboardInterrupt):
@@ -107,13 +108,13 @@ def serve(host: str, port: int, lan: bool, data: Path, redis: str | None, **rest
 def _lan_url(listener: socket.socket) -> str | None:
     host, port = listener.getsockname()[:2]
     if host not in ("0.0.0.0", "::"):
-        return None if listening.is_loopback(listener) else listening.local_url(listener)
-    address = listening.lan_address()
+        return None if addresses.is_loopback(listener) else addresses.local_url(listener)
+    address = addresses.lan_address()
     return address and f"http://{address}:{port}"
 
 
 def _print_welcome(listener: socket.socket, config: Config, store: str, *, lan: bool) -> None:
-    click.echo(f"Attribute Match is at {listening.local_url(listener)}")
+    click.echo(f"Attribute Match is at {addresses.local_url(listener)}")
     if config.public_url:
         click.echo(f"Other devices use {config.public_url}")
         with suppress(UnicodeEncodeError):  # Some terminals cannot draw the blocks.

@@ -12,8 +12,8 @@ from typing import BinaryIO, Final
 
 import click
 
-from ..archive import backup
-from ..serving import open_store
+from ..records import backup
+from ..store.opening import open_store
 from .options import run, store_options
 
 _NOUNS: Final = {

@@ -17,11 +17,11 @@ from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.protocol.errors import Close
 from attrmatch_shared.protocol.events import Done, Ejected, Event
 from attrmatch_shared.protocol.requests import Follow
-from attrmatch_shared.rooms.news import News, RunViews, Scene, Viewpoint, move_news, own_news
-from attrmatch_shared.rooms.state import Link, Room
+from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, RunViews, Viewpoint, move_news, own_news
+from attrmatch_shared.rooms.state import ConnectionId, Room
 
+from ..peer import Peer, frame
 from .bulletin import Bulletin
-from .peer import Peer, frame
 
 _FEW: Final = 8
 # A round stops for a breath after each slice. The writes that follow take a few times the slice.
@@ -38,15 +38,26 @@ _LEFT: Final = Ejected("removed", "You no longer have a seat in this room.")
 
 
 class Viewer:
-    __slots__ = ("awaited", "link", "on_ejected", "peer", "player", "run_told", "told", "viewpoint")
+    __slots__ = (
+        "awaited",
+        "connection",
+        "on_ejected",
+        "peer",
+        "player",
+        "run_told",
+        "told",
+        "viewpoint",
+    )
 
-    def __init__(self, peer: Peer, player: str, link: Link, on_ejected: Callable[[], None]) -> None:
+    def __init__(
+        self, peer: Peer, player: str, connection: ConnectionId, on_ejected: Callable[[], None]
+    ) -> None:
         self.peer = peer
         self.player = player
-        self.link = link
+        self.connection = connection
         self.on_ejected = on_ejected
         self.viewpoint = Viewpoint()
-        self.told: Scene | None = None
+        self.told: RoomSnapshot | None = None
         self.run_told: Run | None = None  # Their own run, if told of it ahead of a round.
         self.awaited: tuple[int, ...] = ()  # Commands that are stored but not yet answered.
 
@@ -62,7 +73,7 @@ class Audience:
         "spectators",
     )
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: RoomSnapshot) -> None:
         self.scene = scene
         self.seated: dict[Viewer, SeatId] = {}
         self.spectators: dict[Viewer, None] = {}
@@ -106,7 +117,7 @@ class Audience:
             viewer.awaited += (seq,)
             self._awaiting.add(viewer)
 
-    def show(self, scene: Scene) -> None:
+    def show(self, scene: RoomSnapshot) -> None:
         old, room = self.scene.room, scene.room
         self.scene = scene
         self._bulletins.clear()
@@ -126,7 +137,7 @@ class Audience:
         elif self._rounds is None:
             self._rounds = asyncio.create_task(self._make_rounds())
 
-    def show_move(self, scene: Scene, mover: Viewer, seq: int) -> None:
+    def show_move(self, scene: RoomSnapshot, mover: Viewer, seq: int) -> None:
         """Answer a plain move and show it. A few racers who are in step need no comparing."""
         seated, race = self.seated, scene.room.race
         in_step = self._rounds is None and not self._awaiting
@@ -164,9 +175,9 @@ class Audience:
             seat = room.seats.get(number)
             if seat is None or seat.gone:
                 self.eject(viewer, _REMOVED if seat and seat.gone == "removed" else _LEFT)
-            elif seat.link is not None and seat.link.tab != viewer.link.tab:
+            elif seat.connection is not None and seat.connection.tab != viewer.connection.tab:
                 self.eject(viewer, _REPLACED)
-            elif seat.link != viewer.link:
+            elif seat.connection != viewer.connection:
                 # Either this socket is dead, or this node was wrongly taken for dead.
                 self.dismiss(viewer)
                 viewer.peer.close(Close.RECONNECT, "Reconnect to take your seat back.")
@@ -202,7 +213,7 @@ class Audience:
     def _tell(self, viewer: Viewer, then: bytes = b"") -> None:
         bulletin = self._bulletins.get(id(viewer.told))
         if bulletin is None:
-            news = News(viewer.told, self.scene, self._run_views)
+            news = Diff(viewer.told, self.scene, self._run_views)
             bulletin = self._bulletins[id(viewer.told)] = Bulletin(news)
         seat, race = viewer.viewpoint.seat, self.scene.room.race
         if seat in bulletin.bystanders or (
@@ -254,7 +265,7 @@ class Audience:
 def _cannot_wait(old: Room, new: Room) -> bool:
     """A start, an end or a change to a shared table must reach every racer at the same time."""
     was, race = old.race, new.race
-    if was is None or race is None or was.fixture.id != race.fixture.id:
+    if was is None or race is None or was.config.id != race.config.id:
         return was is not race
     if race.format.shared and was.tables is not race.tables:
         return True

@@ -3,15 +3,15 @@
 from msgspec.structs import replace
 
 from attrmatch_shared.protocol.events import Event
-from attrmatch_shared.rooms.news import News, Viewpoint
+from attrmatch_shared.rooms.diff import Diff, Viewpoint
 
-from .peer import frame
+from ..peer import frame
 
 
 class Bulletin:
     __slots__ = ("_frames", "_news", "_tellings", "bystanders", "movers", "progress")
 
-    def __init__(self, news: News) -> None:
+    def __init__(self, news: Diff) -> None:
         self._news = news
         self._frames: dict[int, tuple[Event, bytes]] = {}  # By id. Holding an event keeps it so.
         self._tellings: dict[Viewpoint, tuple[bytes, Viewpoint]] = {}

@@ -8,16 +8,16 @@ from datetime import date
 from typing import Final, TypeAlias
 
 from attrmatch_shared.engine import codes
-from attrmatch_shared.engine.race import Fixture
+from attrmatch_shared.engine.race import RaceConfig
 from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.rooms.inputs import Arrive, NewRoom, NewSolo, Opening
 
-from ..archive import challenges, keys
-from ..archive.journal import public_rooms
 from ..buckets import Allowance
+from ..records import challenges, keys
+from ..records.journal import public_rooms
 from .audience import Viewer
 from .node import Node
 
@@ -48,7 +48,7 @@ class Entrance:
             case requests.Solo():
                 self._spend(self._services.new_rounds, "rounds")
                 code = codes.long_id("solo", player, request.round)
-                await self._sit(code, request.name, NewSolo(self._solo_fixture(request)))
+                await self._sit(code, request.name, NewSolo(self._solo_config(request)))
             case requests.TakeChallenge():
                 self._spend(self._services.new_rounds, "rounds")
                 challenge = tidy_id(request.challenge)
@@ -59,7 +59,7 @@ class Entrance:
 
     async def _sit(self, code: str, name: str, opening: Opening | None) -> None:
         viewer = self._viewer
-        await self._enter(code, Arrive(viewer.player, viewer.link, name, True, opening))
+        await self._enter(code, Arrive(viewer.player, viewer.connection, name, True, opening))
 
     def _spend(self, allowance: Allowance, what: str) -> None:
         if not allowance.take(self._viewer.peer.address):
@@ -91,7 +91,7 @@ class Entrance:
                 raise Refused("rate_limited", reason)
         arrival = None
         if isinstance(request, requests.Join):
-            arrival = Arrive(viewer.player, viewer.link, request.name, request.takeover)
+            arrival = Arrive(viewer.player, viewer.connection, request.name, request.takeover)
         try:
             await self._enter(code, arrival)
         except Refused as refusal:
@@ -114,7 +114,7 @@ class Entrance:
                         return await self._sit(listing.code, "", None)
             return await self._create("", NewRoom(quick=True))
 
-    def _solo_fixture(self, request: requests.Solo) -> Fixture:
+    def _solo_config(self, request: requests.Solo) -> RaceConfig:
         today = self._services.today()
         day = None if request.day is None else _read_day(request.day, today)
         try:
@@ -128,7 +128,7 @@ class Entrance:
             raise Refused("bad_code", str(error)) from None
         rules = Rules(codes.mode_of(deal), "own", goal=0, hints=True)
         named_day = None if day is None else day.isoformat()
-        return Fixture(
+        return RaceConfig(
             _id(), deal, rules, day=named_day, on_its_day=day == today, from_first_tap=True
         )
 

@@ -12,13 +12,13 @@ from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.rooms.inputs import Forget, Input
 from attrmatch_shared.rooms.state import Room
 
-from ..archive import keys, players, races
-from ..archive.journal import AUDIT_EVERY
 from ..config import Config
+from ..peer import Peer, frame
+from ..records import keys, players, races
+from ..records.journal import AUDIT_EVERY
 from ..store.base import Store, StoreError, Unrank
 from .clock import Clock
 from .job import Job
-from .peer import Peer, frame
 from .room import LiveRoom
 from .services import Services
 
@@ -114,7 +114,6 @@ class Node:
         """Delete some of what has been kept long enough. Returns whether more may be waiting."""
         services = self.services
         store, now, days = services.store, services.clock.now(), services.config.retention_days
-        services.forget_idle_addresses()
         expired = await store.page(keys.EXPIRED, 0, _BATCH)
         stale = [
             Unrank(keys.EXPIRED, code) for code, at in expired if at < now - _EXPIRY_REMEMBERED

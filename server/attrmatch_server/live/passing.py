@@ -11,7 +11,7 @@ from attrmatch_shared.engine.cards import Cards
 from attrmatch_shared.engine.terms import Reaction, SeatId
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol.events import Reacted
-from attrmatch_shared.rooms.news import Scene
+from attrmatch_shared.rooms.diff import RoomSnapshot
 from attrmatch_shared.rooms.state import Room
 
 from ..buckets import Bucket
@@ -63,7 +63,7 @@ class Passing:
         self._report: asyncio.TimerHandle | None = None
         self._wants_reply = False
 
-    def scene_for(self, room: Room) -> Scene:
+    def scene_for(self, room: Room) -> RoomSnapshot:
         """The scene once the room has moved on. A claim, a drop or a new race clears picks."""
         scene = self._audience.scene
         picks = scene.picks
@@ -144,9 +144,9 @@ class Passing:
 
 def _picks_stand(old: Room, new: Room, seat: SeatId) -> bool:
     was, race = old.race, new.race
-    if was is None or race is None or was.fixture.id != race.fixture.id:
+    if was is None or race is None or was.config.id != race.config.id:
         return False
-    if not race.is_racing(seat) or new.seats[seat].link is None:
+    if not race.is_racing(seat) or new.seats[seat].connection is None:
         return False
     before, after = was.runs[seat], race.runs[seat]
     return before.misses == after.misses and before.times == after.times

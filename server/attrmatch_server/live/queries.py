@@ -5,8 +5,8 @@ from typing import Final
 from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.records.replay import replay_of
 
-from ..archive import challenges, players, races
-from ..archive.journal import public_rooms
+from ..records import challenges, players, races
+from ..records.journal import public_rooms
 from .entering import tidy_id
 from .node import Node
 
@@ -22,8 +22,8 @@ async def answer(node: Node, player: str, query: requests.Query) -> events.Answe
             return events.Rooms(seq, tuple(rooms[:_ROOMS_LISTED]))
         case requests.GetReplay():
             race = await races.need(store, tidy_id(query.id))
-            fixture = race.record.fixture
-            await store.write([races.sighting(player, fixture.deal, fixture.id)])
+            config = race.record.config
+            await store.write([races.sighting(player, config.deal, config.id)])
             return replay_of(seq, race.record, race.entrants, race.run_by(player), query.seats)
         case requests.MakeChallenge():
             challenge = await challenges.make(store, tidy_id(query.replay), player)

@@ -14,19 +14,19 @@ from typing import Final
 
 from msgspec import DecodeError, msgpack
 
-from attrmatch_shared.engine.race import Fixture
+from attrmatch_shared.engine.race import RaceConfig
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.events import Ejected
-from attrmatch_shared.rooms.clockwork import next_deadline
 from attrmatch_shared.rooms.decide import decide
-from attrmatch_shared.rooms.inputs import Act, Arrive, Input, Moment, Shut, TooEarly, Wake
-from attrmatch_shared.rooms.news import Scene
+from attrmatch_shared.rooms.diff import RoomSnapshot
+from attrmatch_shared.rooms.inputs import Act, Arrive, Context, Input, Shut, TooEarly, Wake
+from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Room
 
-from ..archive import races
-from ..archive.journal import Appended, CorruptLogError, Journal
+from ..records import races
+from ..records.journal import Appended, CorruptLogError, Journal
 from ..store.base import StoreError
 from .audience import Audience, Viewer
 from .job import Job
@@ -50,7 +50,7 @@ class LiveRoom:
         self._on_unload = on_unload
         store, node = services.store, services.health.node
         self._journal = Journal(store, code, node)
-        self.audience = Audience(Scene(self._journal.room))
+        self.audience = Audience(RoomSnapshot(self._journal.room))
         publish = partial(store.publish, code) if store.shared else None
         self.passing = Passing(self.audience, node, publish)
         self.shortcut = Shortcut(services, self._journal, self.audience, self.passing)
@@ -132,9 +132,9 @@ class LiveRoom:
         if race is not None:
             players = {each.player for each in viewers if each.viewpoint.seat not in race.runs}
             if players:
-                self._services.spawn(self._store_sightings(list(players), race.fixture))
+                self._services.spawn(self._store_sightings(list(players), race.config))
 
-    async def _store_sightings(self, players: list[str], race: Fixture) -> None:
+    async def _store_sightings(self, players: list[str], race: RaceConfig) -> None:
         for start in range(0, len(players), _SIGHTINGS_AT_ONCE):
             batch = players[start : start + _SIGHTINGS_AT_ONCE]
             await self._services.store.write([races.sighting(p, race.deal, race.id) for p in batch])
@@ -220,15 +220,15 @@ class LiveRoom:
                 await self._confirm_deaths()
             try:
                 self._check_size(input_)
-                draft = decide(journal.room, input_, self._moment())
+                decision = decide(journal.room, input_, self._moment())
             except Refused:
                 if checked or not self._services.store.shared:
                     raise
                 self._stale = True  # Refuse nobody on the strength of old news.
                 continue
-            if not draft.facts or await journal.commit(draft):
-                self._deadline = draft.deadline
-                if draft.finale is not None:
+            if not decision.facts or await journal.commit(decision):
+                self._deadline = decision.deadline
+                if decision.ended_room is not None:
                     self._services.metrics.races.inc()
                 break
             self._services.metrics.conflicts.inc()
@@ -259,8 +259,10 @@ class LiveRoom:
 
     def _has_dead_links(self) -> bool:
         nodes = self._services.health.nodes or ()
-        links = (seat.link for seat in self.room.seats.values())
-        return bool(nodes) and any(link and link.node not in nodes for link in links)
+        links = (seat.connection for seat in self.room.seats.values())
+        return bool(nodes) and any(
+            connection and connection.node not in nodes for connection in links
+        )
 
     def _check_size(self, input_: Input) -> None:
         if self._journal.stored_bytes <= self._services.config.limits.max_room_bytes:
@@ -271,16 +273,16 @@ class LiveRoom:
             reason = "This room has used up its storage. End the race and start another."
             raise Refused("storage_limit", reason)
 
-    def _moment(self) -> Moment:
+    def _moment(self) -> Context:
         services = self._services
         round_trips = self.audience.scene.round_trips
-        return Moment(services.clock.now(), self._seed, round_trips, services.health.nodes)
+        return Context(services.clock.now(), self._seed, round_trips, services.health.nodes)
 
     def _show(self) -> None:
         room, scene = self._journal.room, self.audience.scene
         was = scene.room.race
         self.audience.show(scene if room is scene.room else self.passing.scene_for(room))
-        if room.race is not None and (was is None or was.fixture.id != room.race.fixture.id):
+        if room.race is not None and (was is None or was.config.id != room.race.config.id):
             self.note_sightings(self.audience.everyone())
             for viewer in self.audience.seated:
                 viewer.peer.measure()

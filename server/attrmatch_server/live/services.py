@@ -24,7 +24,6 @@ class Services:
         self.health = Health(store, clock)
         self.metrics = Metrics()
         limits = config.limits
-        self.connects = Allowance(limits.max_connects)
         self.new_rooms = Allowance(limits.max_new_rooms)
         self.new_rounds = Allowance(limits.max_new_rounds)
         self.wrong_codes = Allowance(limits.max_wrong_codes)
@@ -32,10 +31,6 @@ class Services:
 
     def today(self) -> date:
         return datetime.fromtimestamp(self.clock.now() / 1000, self.config.time_zone).date()
-
-    def forget_idle_addresses(self) -> None:
-        for allowance in (self.connects, self.new_rooms, self.new_rounds, self.wrong_codes):
-            allowance.forget_idle()
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
         """Run something in the background, until it ends or the node stops."""

@@ -11,15 +11,15 @@ from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, decode_request, salvage_seq
 from attrmatch_shared.protocol.errors import Close, Refused
-from attrmatch_shared.rooms.state import Link
+from attrmatch_shared.rooms.state import ConnectionId
 
-from ..archive.players import player_id
 from ..buckets import Bucket
+from ..peer import Peer, frame
+from ..records.players import player_id
 from ..store.base import StoreError
 from . import queries
 from .entering import Entrance
 from .node import Node
-from .peer import Peer, frame
 from .stay import NOT_IN_ROOM, Stay
 
 log = logging.getLogger(__name__)
@@ -167,9 +167,9 @@ class Session:
             self._take_next()
 
     async def _enter(self, request: requests.Entry) -> None:
-        link = Link(self._node.services.health.node, next(_stays), self._tab)
+        connection = ConnectionId(self._node.services.health.node, next(_stays), self._tab)
         self._stay = stay = Stay(
-            self._node, self._peer, self.player, link, self._refuse, self._take_next
+            self._node, self._peer, self.player, connection, self._refuse, self._take_next
         )
         await Entrance(self._node, stay.viewer, partial(stay.enter, request.seq)).open(request)
 

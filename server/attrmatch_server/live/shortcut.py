@@ -16,7 +16,7 @@ from attrmatch_shared.rooms.decide import plain_move
 from attrmatch_shared.rooms.inputs import Act
 from attrmatch_shared.rooms.state import Room
 
-from ..archive.journal import Journal
+from ..records.journal import Journal
 from ..store.base import Appending
 from .audience import Audience, Viewer
 from .job import Job
@@ -85,12 +85,12 @@ class Shortcut:
             return False
         started, journal = time.monotonic(), self._journal
         try:
-            draft = plain_move(journal.room, act)
+            decision = plain_move(journal.room, act)
         except Exception:
             return False  # A bug, which the worker will meet too, and report.
-        if draft is None or not journal.start_move(draft, self._max_bytes, self._stored):
+        if decision is None or not journal.start_move(decision, self._max_bytes, self._stored):
             return False
-        self._move = _Move(job, act.command.seq, viewer, draft.room, started, self._hand_back)
+        self._move = _Move(job, act.command.seq, viewer, decision.room, started, self._hand_back)
         return True
 
     def _stored(self, result: Appending) -> None:

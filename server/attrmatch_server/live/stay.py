@@ -10,12 +10,12 @@ from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.events import Done, Entered, Error
 from attrmatch_shared.rooms.inputs import Act, Arrive, Depart
-from attrmatch_shared.rooms.state import Link
+from attrmatch_shared.rooms.state import ConnectionId
 
+from ..peer import Peer, frame
 from .audience import Viewer
 from .job import Job
 from .node import Node
-from .peer import Peer, frame
 from .room import LiveRoom
 
 Refuse = Callable[[int, Refused], None]
@@ -33,14 +33,14 @@ class Stay:
         node: Node,
         peer: Peer,
         player: str,
-        link: Link,
+        connection: ConnectionId,
         refuse: Refuse,
         finished: Callable[[], None],
     ) -> None:
         self._node = node
         self._refuse = refuse
         self._finished = finished
-        self.viewer = Viewer(peer, player, link, self.end)
+        self.viewer = Viewer(peer, player, connection, self.end)
         self._live: LiveRoom | None = None
         self._seat: SeatId | None = None
         self._over = False
@@ -88,7 +88,7 @@ class Stay:
         for seq in self.viewer.awaited:
             reason = "You were out of the room before the verdict came."
             self.viewer.peer.send(frame(Error(seq, "not_in_room", reason)))
-        departure = None if self._seat is None else Depart(self._seat, self.viewer.link)
+        departure = None if self._seat is None else Depart(self._seat, self.viewer.connection)
         live.submit(Job(departure, finished=live.passing.recount))
 
     def act(self, command: requests.Command, received: Millis, delay: Millis) -> None:
@@ -99,7 +99,7 @@ class Stay:
         if seat is None:
             raise Refused("not_seated", "A spectator cannot do that. Take a seat first.")
         self._command = command
-        act = Act(seat, self.viewer.link, command, received, delay)
+        act = Act(seat, self.viewer.connection, command, received, delay)
         job = Job(act, self._settled, self._finished)
         if not live.shortcut.take(job, act, self.viewer):
             live.submit(job)

@@ -29,8 +29,8 @@ def plan_move(race: Race, run: Run, now: Millis) -> Move:
     """The bot searches for every set at once, and taps the one that it spots first."""
     skill = _SKILLS[run.level or "medium"]
     table = race.table_of(run.seat)
-    dice = Random(digest("bot", race.fixture.id, run.seat, len(run.moves), table.taken))
-    search = skill.search * (_STARTER_EFFORT if race.fixture.rules.mode == "starter" else 1)
+    dice = Random(digest("bot", race.config.id, run.seat, len(run.moves), table.taken))
+    search = skill.search * (_STARTER_EFFORT if race.config.rules.mode == "starter" else 1)
     spotted_after, cards = min(
         (search * _EFFORT_BY_DIFFERENCES[differences(cards)] * dice.gammavariate(3, 1 / 3), cards)
         for cards in table.open_sets()

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from .cards import Cards
@@ -58,7 +58,7 @@ class Bid(Struct, frozen=True, gc=False):
     pause: Millis
 
 
-class Fixture(Struct, frozen=True, gc=False, omit_defaults=True):
+class RaceConfig(Struct, frozen=True, gc=False, omit_defaults=True):
     """All that is settled about a race before it starts."""
 
     id: str  # Becomes the replay's link, so it is as secret as the deal.
@@ -72,7 +72,7 @@ class Fixture(Struct, frozen=True, gc=False, omit_defaults=True):
 
 
 class Race(Struct, frozen=True, gc=False, omit_defaults=True):
-    fixture: Fixture
+    config: RaceConfig = field(name="fixture")
     deck: Cards
     starts_at: Millis | None  # None while the clock waits for the first tap.
     runs: dict[SeatId, Run]
@@ -89,7 +89,7 @@ class Race(Struct, frozen=True, gc=False, omit_defaults=True):
 
     @property
     def format(self) -> Format:
-        return FORMATS[self.fixture.rules.format]
+        return FORMATS[self.config.rules.format]
 
     def table_of(self, seat: SeatId) -> Table:
         return self.tables[self.format.table_of(seat)]
@@ -107,14 +107,14 @@ class Race(Struct, frozen=True, gc=False, omit_defaults=True):
         return run is not None and run.status == "racing" and self.ended_at is None
 
 
-def new_race(fixture: Fixture, runs: Iterable[Run], starts_at: Millis | None) -> Race:
-    rules = fixture.rules
+def new_race(config: RaceConfig, runs: Iterable[Run], starts_at: Millis | None) -> Race:
+    rules = config.rules
     format_ = FORMATS[rules.format]
-    deck = format_.deck(fixture.deal, rules.goal)
+    deck = format_.deck(config.deal, rules.goal)
     table = format_.open(rules.mode, deck, starts_at or 0)
     by_seat = {run.seat: run for run in runs}
     return Race(
-        fixture,
+        config,
         deck,
         starts_at,
         by_seat,
@@ -152,7 +152,7 @@ def play(race: Race, seat: SeatId, move: Move) -> Race:
 
 
 def _after_set(race: Race, run: Run, move: Move) -> Race:
-    rules, seat = race.fixture.rules, run.seat
+    rules, seat = race.config.rules, run.seat
     format_ = FORMATS[rules.format]
     runs, tables, key = race.runs.copy(), race.tables.copy(), format_.table_of(seat)
     table = format_.take(rules.mode, race.deck, tables[key], move.cards, move.at + move.pause)

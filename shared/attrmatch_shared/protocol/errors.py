@@ -34,8 +34,10 @@ ErrorCode: TypeAlias = Literal[
     "not_started",
     "bad_cards",
     "hints_off",
+    "hint_not_ready",
     # The server
     "rate_limited",
+    "overloaded",
     "storage_limit",
     "store_unavailable",
     "room_broken",

@@ -87,6 +87,8 @@ class Showing(Event, frozen=True, tag="showing"):
     """Whose tables, other than its own, this client is sent from now on. None after a snapshot."""
 
     seats: tuple[SeatId, ...]
+    withheld: bool = False
+    """This client would be sent tables, but its player is still racing on another socket."""
 
 
 class Reacted(Event, frozen=True, tag="reacted"):

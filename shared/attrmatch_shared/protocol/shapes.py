@@ -125,6 +125,8 @@ class BoardView(Shape, frozen=True):
     """For watchers of a bot, ghost or replay: the coming claim, to draw its picks from."""
     reveal: Cards
     """For a racer who stopped short: a set that was there."""
+    hint_at: Millis | None = None
+    """Against rivals: when this racer's next hint is on offer. Nil if there is no wait."""
 
 
 class Listing(Shape, frozen=True):

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from ..engine.cards import differences
 from ..engine.codes import long_id
 from ..engine.formats import FORMATS
 from ..engine.modes import MODES
-from ..engine.race import Fixture, Move, Run, shifted
+from ..engine.race import Move, RaceConfig, Run, shifted
 from ..engine.rules import Rules
 from ..engine.terms import EndReason, RoomKind, SeatId
 from ..engine.timing import Millis
@@ -20,7 +20,7 @@ from ..rooms.state import Room
 class Record(Struct, frozen=True, gc=False):
     """A deal and timed moves. It names seats, never people."""
 
-    fixture: Fixture
+    config: RaceConfig = field(name="fixture")
     kind: RoomKind
     started_at: Millis
     ended_at: Millis
@@ -69,7 +69,7 @@ def record_of(room: Room) -> Record:
         raise ValueError("only a race that has ended has a record")
     runs = tuple(sorted(race.runs.values(), key=lambda run: run.place or 0))
     return Record(
-        race.fixture,
+        race.config,
         room.kind,
         race.starts_at,
         race.ended_at,
@@ -86,7 +86,7 @@ def challenge_id(replay: str, seat: SeatId) -> str:
 
 def can_challenge(record: Record, run: Run) -> bool:
     """A ghost is only fair where racers do not affect each other, and only fun if it scores."""
-    shared = FORMATS[record.fixture.rules.format].shared
+    shared = FORMATS[record.config.rules.format].shared
     return run.kind == "human" and bool(run.times) and not shared
 
 
@@ -98,7 +98,7 @@ def ghost_moves(record: Record, run: Run) -> tuple[Move, ...]:
 
 def table_mates(record: Record, seat: SeatId) -> list[Run]:
     """The runs played on this seat's table, its own included."""
-    table_of = FORMATS[record.fixture.rules.format].table_of
+    table_of = FORMATS[record.config.rules.format].table_of
     table = table_of(seat)
     return [run for run in record.runs if table_of(run.seat) == table]
 
@@ -119,13 +119,13 @@ def finds(record: Record, seat: SeatId) -> Iterator[Find]:
 
 
 def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
-    fixture = record.fixture
+    config = record.config
     round_ = Round(
-        fixture.id,
+        config.id,
         record.kind,
-        fixture.rules,
-        fixture.deal,
-        fixture.day,
+        config.rules,
+        config.deal,
+        config.day,
         record.started_at,
         len(record.runs),
         run.place or len(record.runs),
@@ -133,7 +133,7 @@ def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
         run.misses,
         run.hints,
         run.time,
-        _why_no_best(fixture.rules, run, entrant),
+        _why_no_best(config.rules, run, entrant),
     )
     paces = tuple((differences(find.cards), find.took) for find in finds(record, run.seat))
     return Summary(round_, run.seat, paces)

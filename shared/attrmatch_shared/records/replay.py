@@ -28,27 +28,27 @@ def replay_of(
     asked: Sequence[int],
 ) -> Replay:
     """The replay as the owner of the run `mine` sees it, with tracks for the seats asked for."""
-    fixture = record.fixture
+    config = record.config
     seats = [run.seat for run in record.runs]
     wanted = asked or seats[:2] + ([mine.seat] if mine else [])
     race = RaceView(
-        fixture.number,
-        fixture.rules,
+        config.number,
+        config.rules,
         "over",
         record.started_at,
         None,
         record.ended_at,
         record.end_reason,
-        fixture.known_deal,
-        fixture.deal,
-        fixture.day,
-        fixture.id,
+        config.known_deal,
+        config.deal,
+        config.day,
+        config.id,
     )
     return Replay(
         seq,
         race,
         tuple(_seat_view(run, entrants[run.seat]) for run in record.runs),
-        tuple(run_view(run, fixture.rules) for run in record.runs),
+        tuple(run_view(run, config.rules) for run in record.runs),
         tuple(track_of(record, seat) for seat in seats if seat in wanted),
         _table_reviews(record),
         mine.seat if mine else None,
@@ -59,7 +59,7 @@ def replay_of(
 
 def track_of(record: Record, seat: SeatId) -> Track:
     mates = table_mates(record, seat)
-    race = new_race(record.fixture, (Run(run.seat) for run in mates), record.started_at)
+    race = new_race(record.config, (Run(run.seat) for run in mates), record.started_at)
     timeline = [
         (run.seat, move)
         for run in mates
@@ -84,8 +84,8 @@ def _frame(race: Race, seat: SeatId, at: Millis, last: Move | None, coming: Trio
 
 
 def _table_reviews(record: Record) -> tuple[TableReview, ...]:
-    rules = record.fixture.rules
-    tables = FORMATS[rules.format].common_tables(record.fixture.deal, rules.goal)
+    rules = record.config.rules
+    tables = FORMATS[rules.format].common_tables(record.config.deal, rules.goal)
     if not tables:
         return ()
     by_racer = [list(finds(record, run.seat)) for run in record.runs]

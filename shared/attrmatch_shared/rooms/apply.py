@@ -39,14 +39,14 @@ def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for eac
         case facts.Named(seat, person):
             people = {**room.people, seat: person} if person else _without(room.people, seat)
             return replace(room, people=people)
-        case facts.Connected(seat, at, link):
-            back = replace(room.seats[seat], link=link, gone=None)
+        case facts.Connected(seat, at, connection):
+            back = replace(room.seats[seat], connection=connection, gone=None)
             return replace(_with_seat(room, seat, back), active_at=at)
         case facts.Disconnected(seat, at):
-            away = replace(room.seats[seat], link=None, away_since=at)
+            away = replace(room.seats[seat], connection=None, away_since=at)
             return replace(_with_seat(room, seat, away), active_at=at)
         case facts.Left(seat, at, removed):
-            gone = replace(room.seats[seat], link=None, gone="removed" if removed else "left")
+            gone = replace(room.seats[seat], connection=None, gone="removed" if removed else "left")
             return replace(_with_seat(room, seat, replace(gone, ready=False)), active_at=at)
         case facts.Released(seat):
             seats = _without(room.seats, seat)
@@ -101,7 +101,7 @@ def _started(room: Room, fact: facts.Started) -> Room:
     }
     return replace(
         room,
-        race=new_race(fact.fixture, runs, fact.starts_at),
+        race=new_race(fact.config, runs, fact.starts_at),
         seats=seats,
         settings=replace(room.settings, deal=None),
         projected=room.host is not None and room.host not in fact.seats,

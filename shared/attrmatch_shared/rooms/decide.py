@@ -3,35 +3,47 @@
 from ..engine.terms import Outcome
 from ..protocol import requests
 from ..protocol.errors import Refused
-from . import clockwork, facts, hosting, racing, seating
-from .inputs import Act, Arrive, Depart, Draft, Forget, Input, Moment, NewRoom, Shut, TooEarly, Wake
+from . import facts, hosting, racing, scheduler, seating
+from .inputs import (
+    Act,
+    Arrive,
+    Context,
+    Decision,
+    Depart,
+    Forget,
+    Input,
+    NewRoom,
+    Shut,
+    TooEarly,
+    Wake,
+)
 from .opening import open_room
 from .state import Receipt, Room
 
 
-def decide(room: Room, input_: Input, moment: Moment) -> Draft:
+def decide(room: Room, input_: Input, context: Context) -> Decision:
     """Raises `Refused`, or `TooEarly` for an input to hold. Neither changes anything."""
-    draft = Draft(room, moment)
+    decision = Decision(room, context)
     match input_:
         case Act():
-            _act(draft, input_)
+            _act(decision, input_)
         case Arrive():
-            _arrive(draft, input_)
+            _arrive(decision, input_)
         case Depart():
-            seating.depart(draft, input_)
+            seating.depart(decision, input_)
         case Wake():
-            seating.drop_dead_links(draft)
+            seating.drop_dead_connections(decision)
         case Forget(player):
-            _forget(draft, player)
+            _forget(decision, player)
         case Shut():
             if room.phase == "open":
-                clockwork.shut(draft)
-    clockwork.catch_up(draft)
-    return draft
+                scheduler.shut(decision)
+    scheduler.run_timers(decision)
+    return decision
 
 
-def plain_move(room: Room, act: Act) -> Draft | None:
-    """What `decide` makes of this act, short of any chores, or None unless it is a plain move.
+def plain_move(room: Room, act: Act) -> Decision | None:
+    """What `decide` makes of this act, short of any timers, or None unless it is a plain move.
 
     A plain move is a set or a miss on a table of one's own that leaves the racer racing. It
     changes that seat's run, table and receipts and nothing else, so the room's deadline stands.
@@ -41,50 +53,52 @@ def plain_move(room: Room, act: Act) -> Draft | None:
         return None
     if race.format.shared:
         return None
-    draft = Draft(room, Moment(act.received, "", {}))  # It deals nothing, and waits for no rival.
+    decision = Decision(
+        room, Context(act.received, "", {})
+    )  # It deals nothing, and waits for no rival.
     try:
-        _act(draft, act)
+        _act(decision, act)
     except (Refused, TooEarly):
         return None
-    after = draft.room.race
+    after = decision.room.race
     is_plain = after is not None and after.runs is not race.runs and after.racing == race.racing
-    return draft if is_plain else None
+    return decision if is_plain else None
 
 
-def _arrive(draft: Draft, arrival: Arrive) -> None:
-    if draft.room.phase != "open":
+def _arrive(decision: Decision, arrival: Arrive) -> None:
+    if decision.room.phase != "open":
         if arrival.opening is None:
             raise Refused("unknown_room", "There is no room with this code.")
-        open_room(draft, arrival, arrival.opening)
-    elif isinstance(arrival.opening, NewRoom) and draft.room.seat_of(arrival.player) is None:
+        open_room(decision, arrival, arrival.opening)
+    elif isinstance(arrival.opening, NewRoom) and decision.room.seat_of(arrival.player) is None:
         raise Refused("not_allowed", "That room code is taken.")
     else:
-        seating.arrive(draft, arrival)
+        seating.arrive(decision, arrival)
 
 
-def _forget(draft: Draft, player: str) -> None:
-    room = draft.room
+def _forget(decision: Decision, player: str) -> None:
+    room = decision.room
     if room.kind in ("solo", "challenge") and room.seat_of(player) is not None:
-        draft.add(facts.Closed())
+        decision.add(facts.Closed())
     else:
-        seating.forget(draft, player)
+        seating.forget(decision, player)
 
 
-def _act(draft: Draft, act: Act) -> None:
-    room, command = draft.room, act.command
+def _act(decision: Decision, act: Act) -> None:
+    room, command = decision.room, act.command
     seat = room.seats.get(act.seat)
-    if seat is None or seat.link != act.link:
+    if seat is None or seat.connection != act.connection:
         raise Refused("not_seated", "This seat is no longer yours. Join the room again.")
     # To send `leave` again a client had to sit down again, so it must take effect again.
     if not isinstance(command, requests.Leave) and _is_repeat(room, act):
         return
     if isinstance(command, requests.Claim):
         # Its verdict may come later, so it writes its own receipt.
-        racing.claim(draft, act, command)
+        racing.claim(decision, act, command)
         return
-    outcome = _carry_out(draft, act)
-    if act.seat in draft.room.seats:
-        draft.add(facts.Answered(act.seat, Receipt(command.seq, outcome)))
+    outcome = _carry_out(decision, act)
+    if act.seat in decision.room.seats:
+        decision.add(facts.Answered(act.seat, Receipt(command.seq, outcome)))
 
 
 def _is_repeat(room: Room, act: Act) -> bool:
@@ -100,27 +114,27 @@ def _is_repeat(room: Room, act: Act) -> bool:
     return True
 
 
-def _carry_out(draft: Draft, act: Act) -> Outcome:
-    seat = draft.room.seats[act.seat]
+def _carry_out(decision: Decision, act: Act) -> Outcome:
+    seat = decision.room.seats[act.seat]
     match command := act.command:
         case requests.Hint():
-            return racing.hint(draft, act, command)
+            return racing.hint(decision, act, command)
         case requests.Begin():
-            racing.begin(draft, act)
+            racing.begin(decision, act)
         case requests.GiveUp():
-            racing.give_up(draft, act, command)
+            racing.give_up(decision, act, command)
         case requests.Rename(name=name):
-            seating.rename(draft, act.seat, name)
+            seating.rename(decision, act.seat, name)
         case requests.Ready(ready=ready):
-            draft.add(facts.Intended(act.seat, seat.racing, ready))
+            decision.add(facts.Intended(act.seat, seat.racing, ready))
         case requests.TakePart(racing=wants_to):
-            if draft.room.kind != "hosted":
+            if decision.room.kind != "hosted":
                 raise Refused("not_allowed", "Everyone seated in this kind of room races.")
             if wants_to and not seat.racing:
-                seating.need_space(draft)
-            draft.add(facts.Intended(act.seat, wants_to, seat.ready and wants_to))
+                seating.need_space(decision)
+            decision.add(facts.Intended(act.seat, wants_to, seat.ready and wants_to))
         case requests.Leave():
-            seating.leave(draft, act.seat)
+            seating.leave(decision, act.seat)
         case requests.HostCommand():
-            hosting.command_as_host(draft, act.seat, command)
+            hosting.command_as_host(decision, act.seat, command)
     return "ok"

@@ -5,10 +5,10 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from ..engine.hints import Clue
-from ..engine.race import Bid, Fixture, Move
+from ..engine.race import Bid, Move, RaceConfig
 from ..engine.terms import BotLevel, EndReason, RoomKind, SeatId, SeatKind
 from ..engine.timing import Millis
-from .state import Link, Person, Receipt, Settings
+from .state import ConnectionId, Person, Receipt, Settings
 
 
 class _Fact(Struct, frozen=True, gc=False, array_like=True):
@@ -51,7 +51,7 @@ class Named(_Fact, frozen=True, tag="named"):
 class Connected(_Fact, frozen=True, tag="connected"):
     seat: SeatId
     at: Millis
-    link: Link
+    connection: ConnectionId
 
 
 class Disconnected(_Fact, frozen=True, tag="disconnected"):
@@ -83,7 +83,7 @@ class Answered(_Fact, frozen=True, tag="answered"):
 
 
 class Started(_Fact, frozen=True, tag="started"):
-    fixture: Fixture
+    config: RaceConfig
     seats: tuple[SeatId, ...]
     starts_at: Millis | None
 

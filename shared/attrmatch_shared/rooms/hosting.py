@@ -5,14 +5,14 @@ from typing import Final, TypeVar
 from ..engine.codes import BadCodeError, digest, long_id, mode_of, new_deal_code, parse_deal_code
 from ..engine.formats import FORMATS
 from ..engine.modes import MODES
-from ..engine.race import Fixture
+from ..engine.race import RaceConfig
 from ..engine.rules import Rules
 from ..engine.terms import SeatId
 from ..engine.timing import COUNTDOWN, MINUTE
 from ..protocol import requests
 from ..protocol.errors import Refused
 from . import facts, racing, seating
-from .inputs import Draft
+from .inputs import Decision
 from .state import Room, Seat, Settings
 
 # A phone that has only just dozed off is dealt in. One gone longer would hold everyone up.
@@ -20,56 +20,56 @@ _DEALT_IN_WHILE_AWAY: Final = 2 * MINUTE
 _T = TypeVar("_T")
 
 
-def command_as_host(draft: Draft, seat: SeatId, command: requests.HostCommand) -> None:
-    room = draft.room
+def command_as_host(decision: Decision, seat: SeatId, command: requests.HostCommand) -> None:
+    room = decision.room
     if seat != room.host:
         raise Refused("not_host", "Only the host can do that.")
     match command:
         case requests.Configure():
-            draft.add(facts.Configured(_configured(room.settings, command)))
+            decision.add(facts.Configured(_configured(room.settings, command)))
         case requests.Start():
-            start(draft)
+            start(decision)
         case requests.EndRace():
             if room.live_race is None:
                 raise Refused("not_racing", "No race is running.")
-            racing.end(draft, "host")
+            racing.end(decision, "host")
         case requests.AddBot(level=level):
-            seating.seat_bot(draft, level)
+            seating.seat_bot(decision, level)
         case requests.Remove(seat=other):
             _present(room, other)
             if other == seat:
                 raise Refused("not_allowed", "You cannot remove yourself. Leave the room instead.")
-            seating.rename(draft, other, "")
-            seating.leave(draft, other, removed=True)
+            seating.rename(decision, other, "")
+            seating.leave(decision, other, removed=True)
         case requests.ResetName(seat=other):
             if other not in room.seats:
                 raise Refused("unknown_seat", "That player is no longer in the room.")
-            seating.rename(draft, other, "")
+            seating.rename(decision, other, "")
         case requests.HandOver(seat=other):
-            if _present(room, other).link is None:
+            if _present(room, other).connection is None:
                 raise Refused("not_allowed", "Only a person who is here can be the host.")
-            draft.add(facts.HostChanged(other))
+            decision.add(facts.HostChanged(other))
 
 
-def start(draft: Draft) -> None:
-    if draft.room.live_race:
+def start(decision: Decision) -> None:
+    if decision.room.live_race:
         raise Refused("race_running", "A race is already running.")
-    seating.release_stale_seats(draft, keep_runs=False)
-    room = draft.room
-    seats = tuple(number for number in room.racers() if _is_dealt_in(draft, room.seats[number]))
+    seating.release_stale_seats(decision, keep_runs=False)
+    room = decision.room
+    seats = tuple(number for number in room.racers() if _is_dealt_in(decision, room.seats[number]))
     if not seats:
         raise Refused("no_racers", "Nobody is racing. Invite someone, or add a bot.")
-    number = room.race.fixture.number + 1 if room.race else 1
-    secret = (draft.moment.seed, room.code, number)
+    number = room.race.config.number + 1 if room.race else 1
+    secret = (decision.context.seed, room.code, number)
     rules, known = room.settings.rules, room.settings.deal
     deal = known or new_deal_code(rules.mode, digest("deal", *secret))
-    fixture = Fixture(long_id("race", *secret), deal, rules, number, known is not None)
-    draft.add(facts.Started(fixture, seats, draft.now + COUNTDOWN))
+    config = RaceConfig(long_id("race", *secret), deal, rules, number, known is not None)
+    decision.add(facts.Started(config, seats, decision.now + COUNTDOWN))
 
 
-def _is_dealt_in(draft: Draft, seat: Seat) -> bool:
-    just_away = draft.now - seat.away_since < _DEALT_IN_WHILE_AWAY
-    return seat.kind != "human" or seat.link is not None or just_away
+def _is_dealt_in(decision: Decision, seat: Seat) -> bool:
+    just_away = decision.now - seat.away_since < _DEALT_IN_WHILE_AWAY
+    return seat.kind != "human" or seat.connection is not None or just_away
 
 
 def _present(room: Room, number: SeatId) -> Seat:

@@ -1,17 +1,17 @@
-"""What the shell can bring to a room, and the draft on which a decision is worked out."""
+"""What the shell can bring to a room, and the decision on which a decision is worked out."""
 
 from collections.abc import Mapping, Set
 from typing import TypeAlias
 
 from msgspec import Struct
 
-from ..engine.race import Fixture, Move
+from ..engine.race import Move, RaceConfig
 from ..engine.terms import SeatId
 from ..engine.timing import Millis
 from ..protocol.requests import Command
 from .apply import apply
 from .facts import Ended, Fact
-from .state import Link, Person, Room
+from .state import ConnectionId, Person, Room
 
 
 class Ghost(Struct, frozen=True):
@@ -26,11 +26,11 @@ class NewRoom(Struct, frozen=True):
 
 
 class NewSolo(Struct, frozen=True):
-    fixture: Fixture
+    config: RaceConfig
 
 
 class NewChallenge(Struct, frozen=True):
-    fixture: Fixture
+    config: RaceConfig
     challenge: str
     ghosts: tuple[Ghost, ...]
 
@@ -40,7 +40,7 @@ Opening: TypeAlias = NewRoom | NewSolo | NewChallenge
 
 class Arrive(Struct, frozen=True):
     player: str
-    link: Link
+    connection: ConnectionId
     name: str = ""
     takeover: bool = False
     opening: Opening | None = None  # What to open if the room does not exist.
@@ -48,12 +48,12 @@ class Arrive(Struct, frozen=True):
 
 class Depart(Struct, frozen=True):
     seat: SeatId
-    link: Link
+    connection: ConnectionId
 
 
 class Act(Struct, frozen=True, gc=False):
     seat: SeatId
-    link: Link
+    connection: ConnectionId
     command: Command
     received: Millis
     delay: Millis = 0  # One way, as the server measured it.
@@ -74,7 +74,7 @@ class Shut(Struct, frozen=True):
 Input: TypeAlias = Arrive | Depart | Act | Wake | Forget | Shut
 
 
-class Moment(Struct, gc=False):
+class Context(Struct, gc=False):
     """All that a decision may know beyond the room itself."""
 
     now: Millis
@@ -90,21 +90,21 @@ class TooEarly(Exception):  # noqa: N818 - not an error: the command is held
         self.until = until
 
 
-class Draft:
+class Decision:
     """The facts decided so far, and the room that they lead to."""
 
-    __slots__ = ("deadline", "facts", "finale", "moment", "now", "room")
+    __slots__ = ("context", "deadline", "ended_room", "facts", "now", "room")
 
-    def __init__(self, room: Room, moment: Moment) -> None:
+    def __init__(self, room: Room, context: Context) -> None:
         self.room = room
-        self.moment = moment
-        self.now = moment.now
+        self.context = context
+        self.now = context.now
         self.facts: list[Fact] = []
         self.deadline: Millis | None = None
-        self.finale: Room | None = None  # The room just as a race ended, to record it from.
+        self.ended_room: Room | None = None  # The room just as a race ended, to record it from.
 
     def add(self, fact: Fact) -> None:
         self.room = apply(self.room, fact)
         self.facts.append(fact)
         if type(fact) is Ended:
-            self.finale = self.room
+            self.ended_room = self.room

@@ -10,7 +10,7 @@ from ..engine.timing import MAX_CREDIT, MIN_GRACE, SECOND, Millis
 from ..protocol.errors import Refused
 from ..protocol.requests import Claim, GiveUp, Hint
 from . import facts
-from .inputs import Act, Draft, TooEarly
+from .inputs import Act, Decision, TooEarly
 from .state import Receipt, Room
 
 # In a shared Puzzle, tapping a set found longer ago than this is a repeat, not a lost duel.
@@ -25,137 +25,139 @@ def cutoff_at(room: Room) -> Millis | None:
     return (race.starts_at or 0) + race.winning_time + max(race.winning_time, MIN_GRACE)
 
 
-def begin(draft: Draft, act: Act) -> None:
-    _start_clock(draft, _credited(act))
+def begin(decision: Decision, act: Act) -> None:
+    _start_clock(decision, _credited(act))
 
 
-def _start_clock(draft: Draft, at: Millis) -> None:
+def _start_clock(decision: Decision, at: Millis) -> None:
     """Start a clock that waits for the first tap, and with it any ghosts."""
-    race = draft.room.race
+    race = decision.room.race
     if race is not None and race.starts_at is None:
-        draft.add(facts.Began(at))
+        decision.add(facts.Began(at))
         for seat in race.scripted:
-            draft.add(facts.Scripted(seat, shifted(race.runs[seat].script, at)))
+            decision.add(facts.Scripted(seat, shifted(race.runs[seat].script, at)))
 
 
-def claim(draft: Draft, act: Act, command: Claim) -> None:
+def claim(decision: Decision, act: Act, command: Claim) -> None:
     a, b, c = cards = tuple(sorted(command.cards))
-    race = _race_for(draft, act, command)
+    race = _race_for(decision, act, command)
     if not a < b < c:
         raise Refused("bad_cards", "A claim needs three different cards.")
     table = race.table_of(act.seat)
-    trio = Trio(act.seat, cards, _timed(draft, race, act, table.face_up_at(cards)))
-    judge(draft, race, table, trio, command.seq, act.delay)
+    trio = Trio(act.seat, cards, _timed(decision, race, act, table.face_up_at(cards)))
+    judge(decision, race, table, trio, command.seq, act.delay)
 
 
-def judge(draft: Draft, race: Race, table: Table, trio: Trio, seq: int, delay: Millis) -> None:
+def judge(
+    decision: Decision, race: Race, table: Table, trio: Trio, seq: int, delay: Millis
+) -> None:
     """Judge three cards whose time has come. People and bots both come through here."""
     if not table.offers(trio.cards):
         receipt = _too_late(race, trio, seq)
         if receipt is None:
             raise Refused("bad_cards", "Those cards are not all on your table.")
     elif not is_set(trio.cards):
-        draft.add(facts.Moved(trio.seat, Move("miss", trio.at, trio.cards)))
+        decision.add(facts.Moved(trio.seat, Move("miss", trio.at, trio.cards)))
         receipt = Receipt(seq, "miss")
     elif race.format.shared:
-        contest = race.format.contest(min(delay, MAX_CREDIT), _rivals_delays(draft, race, trio))
+        contest = race.format.contest(min(delay, MAX_CREDIT), _rivals_delays(decision, race, trio))
         bid = Bid(trio, seq, trio.at + contest.window, contest.pause)
-        draft.add(facts.Contested(tuple(sorted((*race.bids, bid), key=lambda b: b.trio.at))))
+        decision.add(facts.Contested(tuple(sorted((*race.bids, bid), key=lambda b: b.trio.at))))
         return
     else:
-        draft.add(facts.Moved(trio.seat, Move("set", trio.at, trio.cards)))
+        decision.add(facts.Moved(trio.seat, Move("set", trio.at, trio.cards)))
         receipt = Receipt(seq, "set")
-    draft.add(facts.Answered(trio.seat, receipt))
+    decision.add(facts.Answered(trio.seat, receipt))
 
 
-def _rivals_delays(draft: Draft, race: Race, trio: Trio) -> list[Millis]:
+def _rivals_delays(decision: Decision, race: Race, trio: Trio) -> list[Millis]:
     return [
         min(round_trip // 2, MAX_CREDIT)
-        for seat, round_trip in draft.moment.round_trips.items()
+        for seat, round_trip in decision.context.round_trips.items()
         if seat != trio.seat and race.is_racing(seat)
     ]
 
 
-def settle_first_bid(draft: Draft, race: Race) -> None:
+def settle_first_bid(decision: Decision, race: Race) -> None:
     bid = race.bids[0]
     seat, cards = bid.trio.seat, bid.trio.cards
     table = race.table_of(seat)
-    draft.add(facts.Contested(race.bids[1:]))
+    decision.add(facts.Contested(race.bids[1:]))
     if race.racing and race.is_racing(seat) and table.offers(cards):
         # A replay orders moves by time, so times must rise in the order that moves were applied.
         earlier = [move.at for move in race.runs[seat].moves[-1:]]
         at = max(bid.trio.at, table.last_set.at + 1 if table.last_set else 0, *earlier)
-        draft.add(facts.Moved(seat, Move("set", at, cards, bid.pause)))
+        decision.add(facts.Moved(seat, Move("set", at, cards, bid.pause)))
         receipt = Receipt(bid.seq, "set")
     else:
         receipt = _too_late(race, bid.trio, bid.seq) or Receipt(bid.seq, "repeat")
-    draft.add(facts.Answered(seat, receipt))
+    decision.add(facts.Answered(seat, receipt))
 
 
-def hint(draft: Draft, act: Act, command: Hint) -> Outcome:
-    race = _race_for(draft, act, command)
+def hint(decision: Decision, act: Act, command: Hint) -> Outcome:
+    race = _race_for(decision, act, command)
     table = race.table_of(act.seat)
-    if not race.fixture.rules.hints:
+    if not race.config.rules.hints:
         raise Refused("hints_off", "Hints are off in this race.")
     if not table.holds(command.picks):
         raise Refused("bad_cards", "Those picks are not on your table.")
-    at = _timed(draft, race, act, table.face_up_at(table.cards))
+    at = _timed(decision, race, act, table.face_up_at(table.cards))
     outcome, clue = give_hint(table, race.clue_of(act.seat), command.picks)
     if outcome != "nothing_new":
-        draft.add(facts.Moved(act.seat, Move("hint", at, clue.lit if clue else ())))
-        draft.add(facts.Clued(act.seat, clue))
+        decision.add(facts.Moved(act.seat, Move("hint", at, clue.lit if clue else ())))
+        decision.add(facts.Clued(act.seat, clue))
     return outcome
 
 
-def give_up(draft: Draft, act: Act, command: GiveUp) -> None:
-    _race_for(draft, act, command)
-    withdraw(draft, act.seat)
+def give_up(decision: Decision, act: Act, command: GiveUp) -> None:
+    _race_for(decision, act, command)
+    withdraw(decision, act.seat)
 
 
-def withdraw(draft: Draft, seat: SeatId) -> None:
+def withdraw(decision: Decision, seat: SeatId) -> None:
     """Stop this seat's run, if it has one going."""
-    if not draft.room.is_draft and (race := draft.room.race) and race.is_racing(seat):
-        _start_clock(draft, draft.now)
-    race = draft.room.race
+    if not decision.room.awaits_first_tap and (race := decision.room.race) and race.is_racing(seat):
+        _start_clock(decision, decision.now)
+    race = decision.room.race
     if race and race.starts_at is not None and race.is_racing(seat):
-        at = max(draft.now, race.starts_at, *(move.at for move in race.runs[seat].moves[-1:]))
-        draft.add(facts.Moved(seat, Move("gave_up", at)))
+        at = max(decision.now, race.starts_at, *(move.at for move in race.runs[seat].moves[-1:]))
+        decision.add(facts.Moved(seat, Move("gave_up", at)))
 
 
-def end(draft: Draft, reason: EndReason) -> None:
-    _start_clock(draft, draft.now)
-    while (race := draft.room.live_race) and race.bids:
-        settle_first_bid(draft, race)
+def end(decision: Decision, reason: EndReason) -> None:
+    _start_clock(decision, decision.now)
+    while (race := decision.room.live_race) and race.bids:
+        settle_first_bid(decision, race)
     if race:
-        at = max(draft.now, race.starts_at or 0)
-        draft.add(facts.Ended(at, reason, places(race.runs.values())))
+        at = max(decision.now, race.starts_at or 0)
+        decision.add(facts.Ended(at, reason, places(race.runs.values())))
 
 
 def _credited(act: Act) -> Millis:
     return act.received - min(act.delay, MAX_CREDIT)
 
 
-def _race_for(draft: Draft, act: Act, command: Claim | Hint | GiveUp) -> Race:
-    race = draft.room.race
+def _race_for(decision: Decision, act: Act, command: Claim | Hint | GiveUp) -> Race:
+    race = decision.room.race
     if race is not None and race.starts_at is None:
-        begin(draft, act)
-        race = draft.room.race
+        begin(decision, act)
+        race = decision.room.race
     if race is None:
         raise Refused("not_started", "The race has not started yet.")
-    if command.race not in (None, race.fixture.number) or not race.is_racing(act.seat):
+    if command.race not in (None, race.config.number) or not race.is_racing(act.seat):
         raise Refused("not_racing", "You are not racing in that race, or it is over.")
     if not race.dealt:
         raise Refused("not_started", "Wait for the end of the countdown.")
     return race
 
 
-def _timed(draft: Draft, race: Race, act: Act, face_up_at: Millis) -> Millis:
+def _timed(decision: Decision, race: Race, act: Act, face_up_at: Millis) -> Millis:
     """When a move counts. One that came before the start, a beat or a cooldown ended is held."""
     allowed = max(race.starts_at or 0, race.runs[act.seat].ready_at, face_up_at)
-    if draft.now < allowed:
+    if decision.now < allowed:
         raise TooEarly(allowed)
     at = max(_credited(act), allowed, race.placed_until)
-    cutoff = cutoff_at(draft.room)
+    cutoff = cutoff_at(decision.room)
     if cutoff is not None and at > cutoff:
         raise Refused("not_racing", "Time ran out just before that.")
     return at

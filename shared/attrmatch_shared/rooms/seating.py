@@ -8,7 +8,7 @@ from ..engine.terms import BotLevel, SeatId
 from ..engine.timing import MINUTE
 from ..protocol.errors import Refused
 from . import facts, racing
-from .inputs import Arrive, Depart, Draft
+from .inputs import Arrive, Decision, Depart
 from .names import ERASED_NAME, clean_name, generated_name, told_apart
 from .state import Person, Room
 
@@ -27,15 +27,15 @@ def is_locked(room: Room) -> bool:
     return room.settings.locked or (room.kind != "hosted" and room.race is not None)
 
 
-def need_space(draft: Draft) -> None:
-    if not has_space(draft.room):
-        release_stale_seats(draft, keep_runs=True)
-    if not has_space(draft.room):
+def need_space(decision: Decision) -> None:
+    if not has_space(decision.room):
+        release_stale_seats(decision, keep_runs=True)
+    if not has_space(decision.room):
         raise Refused("room_full", "This room is full. You can still watch.")
 
 
-def arrive(draft: Draft, arrival: Arrive) -> SeatId:
-    room = draft.room
+def arrive(decision: Decision, arrival: Arrive) -> SeatId:
+    room = decision.room
     number = room.seat_of(arrival.player)
     seat = None if number is None else room.seats[number]
     if seat and seat.gone == "removed":
@@ -45,87 +45,87 @@ def arrive(draft: Draft, arrival: Arrive) -> SeatId:
         if is_locked(room):
             why = "The host has locked this room" if room.settings.locked else "This race has begun"
             raise Refused("room_locked", f"{why}. You can still watch.")
-        need_space(draft)
-    elif seat.link and seat.link.tab != arrival.link.tab and not arrival.takeover:
-        nodes = draft.moment.nodes
-        if nodes is None or seat.link.node in nodes:
+        need_space(decision)
+    elif seat.connection and seat.connection.tab != arrival.connection.tab and not arrival.takeover:
+        nodes = decision.context.nodes
+        if nodes is None or seat.connection.node in nodes:
             raise Refused("seat_in_use", "You already have a seat in this room in another tab.")
 
-    if number is None or number not in draft.room.seats:
-        number = draft.room.last_seat + 1
-        draft.add(facts.Seated(number))
-        alias = generated_name(arrival.player, _names(draft.room))
-        draft.add(facts.Named(number, Person(arrival.player, alias)))
-        rename(draft, number, arrival.name)
-    if draft.room.seats[number].link != arrival.link:
-        draft.add(facts.Connected(number, draft.now, arrival.link))
+    if number is None or number not in decision.room.seats:
+        number = decision.room.last_seat + 1
+        decision.add(facts.Seated(number))
+        alias = generated_name(arrival.player, _names(decision.room))
+        decision.add(facts.Named(number, Person(arrival.player, alias)))
+        rename(decision, number, arrival.name)
+    if decision.room.seats[number].connection != arrival.connection:
+        decision.add(facts.Connected(number, decision.now, arrival.connection))
     return number
 
 
-def depart(draft: Draft, departure: Depart) -> None:
-    seat = draft.room.seats.get(departure.seat)
+def depart(decision: Decision, departure: Depart) -> None:
+    seat = decision.room.seats.get(departure.seat)
     # Comparing links keeps a late goodbye from unseating someone who is already back.
-    if seat and seat.link == departure.link:
-        draft.add(facts.Disconnected(departure.seat, draft.now))
+    if seat and seat.connection == departure.connection:
+        decision.add(facts.Disconnected(departure.seat, decision.now))
 
 
-def drop_dead_links(draft: Draft) -> None:
+def drop_dead_connections(decision: Decision) -> None:
     """A node that died logged no departures, so log them for it."""
-    nodes = draft.moment.nodes
-    for number, seat in draft.room.seats.items():
-        if nodes is not None and seat.link and seat.link.node not in nodes:
-            draft.add(facts.Disconnected(number, draft.now))
+    nodes = decision.context.nodes
+    for number, seat in decision.room.seats.items():
+        if nodes is not None and seat.connection and seat.connection.node not in nodes:
+            decision.add(facts.Disconnected(number, decision.now))
 
 
-def leave(draft: Draft, seat: SeatId, *, removed: bool = False) -> None:
-    racing.withdraw(draft, seat)
+def leave(decision: Decision, seat: SeatId, *, removed: bool = False) -> None:
+    racing.withdraw(decision, seat)
     # A removed person's seat stays, hidden, as the record that keeps them out.
-    banned = removed and draft.room.seats[seat].kind == "human"
-    draft.add(facts.Left(seat, draft.now, banned))
-    race = draft.room.race
+    banned = removed and decision.room.seats[seat].kind == "human"
+    decision.add(facts.Left(seat, decision.now, banned))
+    race = decision.room.race
     if not banned and not (race and seat in race.runs):
-        _release(draft, seat)
+        _release(decision, seat)
 
 
-def release_stale_seats(draft: Draft, *, keep_runs: bool) -> None:
-    room = draft.room
+def release_stale_seats(decision: Decision, *, keep_runs: bool) -> None:
+    room = decision.room
     for number, seat in room.seats.items():
         if seat.gone == "removed" or (keep_runs and room.race and number in room.race.runs):
             continue
-        away = seat.kind == "human" and seat.link is None
-        if seat.gone or (away and draft.now - seat.away_since > _SEAT_HOLD):
-            _release(draft, number)
+        away = seat.kind == "human" and seat.connection is None
+        if seat.gone or (away and decision.now - seat.away_since > _SEAT_HOLD):
+            _release(decision, number)
 
 
-def rename(draft: Draft, seat: SeatId, typed: str) -> None:
-    person = draft.room.people[seat]
+def rename(decision: Decision, seat: SeatId, typed: str) -> None:
+    person = decision.room.people[seat]
     name = clean_name(typed)
     if name:
-        name = told_apart(name, _names(draft.room, but=seat))
+        name = told_apart(name, _names(decision.room, but=seat))
     if name != person.name:
-        draft.add(facts.Named(seat, replace(person, name=name)))
+        decision.add(facts.Named(seat, replace(person, name=name)))
 
 
-def seat_bot(draft: Draft, level: BotLevel) -> None:
-    need_space(draft)
-    room = draft.room
+def seat_bot(decision: Decision, level: BotLevel) -> None:
+    need_space(decision)
+    room = decision.room
     seat = room.last_seat + 1
-    draft.add(facts.Seated(seat, "bot", level))
-    draft.add(facts.Named(seat, Person("", generated_name((room.code, seat), _names(room)))))
+    decision.add(facts.Seated(seat, "bot", level))
+    decision.add(facts.Named(seat, Person("", generated_name((room.code, seat), _names(room)))))
 
 
-def forget(draft: Draft, player: str) -> None:
+def forget(decision: Decision, player: str) -> None:
     """Take a player's name and identity out of the room. What their seat did stays."""
-    for seat, person in draft.room.people.items():
+    for seat, person in decision.room.people.items():
         if person.player == player:
-            draft.add(facts.Named(seat, Person("", ERASED_NAME)))
-            if draft.room.seats[seat].kind == "human":
-                leave(draft, seat)
+            decision.add(facts.Named(seat, Person("", ERASED_NAME)))
+            if decision.room.seats[seat].kind == "human":
+                leave(decision, seat)
 
 
-def _release(draft: Draft, seat: SeatId) -> None:
-    draft.add(facts.Released(seat))
-    draft.add(facts.Named(seat, None))
+def _release(decision: Decision, seat: SeatId) -> None:
+    decision.add(facts.Released(seat))
+    decision.add(facts.Named(seat, None))
 
 
 def _names(room: Room, but: SeatId | None = None) -> set[str]:

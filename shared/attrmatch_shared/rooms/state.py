@@ -18,18 +18,18 @@ class Person(Struct, frozen=True, gc=False):
     name: str = ""
 
 
-class Link(Struct, frozen=True, gc=False, array_like=True):
+class ConnectionId(Struct, frozen=True, gc=False, array_like=True):
     """The socket that holds a seat."""
 
     node: str
-    connection: int
+    number: int
     tab: str
 
 
 class Seat(Struct, frozen=True, gc=False, omit_defaults=True):
     kind: SeatKind = "human"
     level: BotLevel | None = None
-    link: Link | None = None
+    connection: ConnectionId | None = field(default=None, name="link")
     away_since: Millis = 0
     gone: Literal["left", "removed"] | None = None
     racing: bool = True
@@ -79,14 +79,14 @@ class Room(Struct, frozen=True, gc=False):
         return self.race if self.race is not None and self.race.ended_at is None else None
 
     @property
-    def is_draft(self) -> bool:
+    def awaits_first_tap(self) -> bool:
         """A solo round before its first tap, which is not worth storing."""
         return self.kind == "solo" and self.race is not None and self.race.starts_at is None
 
     @property
     def is_occupied(self) -> bool:
         for seat in self.seats.values():  # noqa: SIM110 - every move asks, and `any` is slower
-            if seat.link is not None:
+            if seat.connection is not None:
                 return True
         return False
 

@@ -24,7 +24,7 @@ def spectator_sight(room: Room) -> Sight:
     if room.settings.spectators is not None:
         return room.settings.spectators
     if race := room.live_race:
-        mode, projected = race.fixture.rules.mode, room.projected
+        mode, projected = race.config.rules.mode, room.projected
     else:
         host = room.seats.get(room.host or 0)
         mode, projected = room.settings.rules.mode, host is not None and not host.racing
@@ -65,7 +65,7 @@ def listed_seats(room: Room) -> list[SeatId]:
 
 def seat_view(room: Room, number: SeatId, round_trip: Millis | None) -> SeatView:
     seat = room.seats[number]
-    here = seat.link is not None or seat.kind != "human"
+    here = seat.connection is not None or seat.kind != "human"
     presence: Literal["here", "away", "left"] = "left" if seat.gone else "here" if here else "away"
     return SeatView(
         number,
@@ -77,12 +77,12 @@ def seat_view(room: Room, number: SeatId, round_trip: Millis | None) -> SeatView
         seat.ready,
         seat.wins,
         seat.points,
-        round_trip if seat.link else None,
+        round_trip if seat.connection else None,
     )
 
 
 def race_view(room: Room, race: Race, *, blind: bool) -> RaceView:
-    fixture = race.fixture
+    config = race.config
     over = race.ended_at is not None
     phase: Literal["waiting", "countdown", "running", "over"]
     if over or race.starts_at is None:
@@ -90,17 +90,17 @@ def race_view(room: Room, race: Race, *, blind: bool) -> RaceView:
     else:
         phase = "running" if race.dealt else "countdown"
     return RaceView(
-        fixture.number,
-        fixture.rules,
+        config.number,
+        config.rules,
         phase,
         race.starts_at,
         None if blind else cutoff_at(room),
         race.ended_at,
         race.end_reason,
-        fixture.known_deal,
-        fixture.deal if over or room.kind == "solo" else None,
-        fixture.day,
-        fixture.id if over else None,
+        config.known_deal,
+        config.deal if over or room.kind == "solo" else None,
+        config.day,
+        config.id if over else None,
     )
 
 

@@ -44,6 +44,7 @@ const undealt = (size: number): BoardView => ({
   picks: [],
   plan: null,
   reveal: [],
+  hint_at: null,
 });
 
 export function Play({ race, ready, solo, title, lead, tools, actions }: Props) {

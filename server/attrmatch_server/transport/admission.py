@@ -13,7 +13,7 @@ from ..config import Config
 _WITH_PORT: Final = re.compile(r"([\d.]+|\[.+\]):\d+")
 
 
-class Gate:
+class Admission:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._sockets: Counter[str] = Counter()

@@ -1,4 +1,4 @@
-"""What a room does by itself as time passes. Each chore is derived from the state."""
+"""What a room does by itself as time passes. Each timer is derived from the state."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,10 +12,10 @@ from ..engine.table import Trio
 from ..engine.terms import BotLevel, SeatId
 from ..engine.timing import DAY, DEAL_LEAD, HOUR, MINUTE, SECOND, SETTLE, Millis
 from . import facts, hosting, racing, seating
-from .inputs import Draft
+from .inputs import Decision
 from .state import Room
 
-Chore: TypeAlias = tuple[Millis, Callable[[Draft], None]]
+Timer: TypeAlias = tuple[Millis, Callable[[Decision], None]]
 
 HOST_GRACE: Final = 20 * SECOND
 ABANDONED_AFTER: Final = 10 * MINUTE
@@ -26,48 +26,48 @@ _QUICK_FIELD: Final[tuple[BotLevel, ...]] = ("medium", "easy", "easy")
 
 def next_deadline(room: Room) -> Millis | None:
     """When the room next needs to be woken."""
-    return _next_chore(room)[0] if room.phase == "open" else None
+    return _next_timer(room)[0] if room.phase == "open" else None
 
 
-def catch_up(draft: Draft) -> None:
-    """Do every chore that is due, in order, and note when the next one is."""
-    while draft.room.phase == "open":
-        if _plays_to_nobody(draft.room):
-            # Not the room's own chores: a ghost may take days, longer than the room would last.
-            due, chore = min(_race_chores(draft.room), key=_DUE)
-            draft.now = max(draft.now, due)
+def run_timers(decision: Decision) -> None:
+    """Do every timer that is due, in order, and note when the next one is."""
+    while decision.room.phase == "open":
+        if _plays_to_nobody(decision.room):
+            # Not the room's own timers: a ghost may take days, longer than the room would last.
+            due, timer = min(_race_timers(decision.room), key=_DUE)
+            decision.now = max(decision.now, due)
         else:
-            due, chore = _next_chore(draft.room)
-        if due > draft.now:
-            draft.deadline = due
+            due, timer = _next_timer(decision.room)
+        if due > decision.now:
+            decision.deadline = due
             return
-        chore(draft)
+        timer(decision)
 
 
-def _next_chore(room: Room) -> Chore:
-    return min(_chores(room), key=_DUE)
+def _next_timer(room: Room) -> Timer:
+    return min(_timers(room), key=_DUE)
 
 
-def _chores(room: Room) -> Iterator[Chore]:
-    yield from _race_chores(room)
+def _timers(room: Room) -> Iterator[Timer]:
+    yield from _race_timers(room)
     if room.starts_by is not None:
         yield room.starts_by, _start_quick_race
     if room.host is not None:
         host = room.seats.get(room.host)
-        if (host is None or host.link is None) and room.is_occupied:
+        if (host is None or host.connection is None) and room.is_occupied:
             waits = host is not None and not host.gone
             yield (host.away_since + HOST_GRACE if host and waits else _AT_ONCE), _pass_host_role
     yield room.active_at + _lifetime(room), shut
 
 
-def _race_chores(room: Room) -> Iterator[Chore]:
+def _race_timers(room: Room) -> Iterator[Timer]:
     race = room.live_race
     if race is None or (starts_at := race.starts_at) is None:
         return
     if not race.racing:
         yield _AT_ONCE, partial(racing.end, reason="done")
     if not race.dealt:
-        yield starts_at - DEAL_LEAD, lambda draft: draft.add(facts.Dealt())
+        yield starts_at - DEAL_LEAD, lambda decision: decision.add(facts.Dealt())
         return
     if race.bids:
         yield min(bid.due for bid in race.bids), partial(racing.settle_first_bid, race=race)
@@ -77,35 +77,35 @@ def _race_chores(room: Room) -> Iterator[Chore]:
     if cutoff is not None:
         yield cutoff + SETTLE, partial(racing.end, reason="time")
     for seat in race.scripted:
-        chore = _scripted_chore(race, seat)
-        if chore and (cutoff is None or chore[0] <= cutoff):
-            yield chore
+        timer = _scripted_timer(race, seat)
+        if timer and (cutoff is None or timer[0] <= cutoff):
+            yield timer
     if room.kind != "solo" and (since := _deserted_since(room, race)) is not None:
         yield max(since, starts_at) + ABANDONED_AFTER, partial(racing.end, reason="abandoned")
 
 
-def _scripted_chore(race: Race, seat: SeatId) -> Chore | None:
+def _scripted_timer(race: Race, seat: SeatId) -> Timer | None:
     run = race.runs[seat]
     if run.status != "racing" or any(bid.trio.seat == seat for bid in race.bids):
         return None
     if run.kind == "ghost":
-        return run.script[0].at, lambda draft: draft.add(facts.Moved(seat, run.script[0]))
+        return run.script[0].at, lambda decision: decision.add(facts.Moved(seat, run.script[0]))
     if run.script and race.table_of(seat).offers(run.script[0].cards):
         return run.script[0].at, partial(_play_bot, race=race, seat=seat)
     return _AT_ONCE, lambda d: d.add(facts.Scripted(seat, (plan_move(race, run, d.now),)))
 
 
-def _play_bot(draft: Draft, race: Race, seat: SeatId) -> None:
+def _play_bot(decision: Decision, race: Race, seat: SeatId) -> None:
     move = race.runs[seat].script[0]
     trio = Trio(seat, move.cards, max(move.at, race.placed_until))
-    draft.add(facts.Scripted(seat, ()))
-    racing.judge(draft, race, race.table_of(seat), trio, seq=0, delay=0)
+    decision.add(facts.Scripted(seat, ()))
+    racing.judge(decision, race, race.table_of(seat), trio, seq=0, delay=0)
 
 
-def _announce_place(draft: Draft, race: Race) -> None:
+def _announce_place(decision: Decision, race: Race) -> None:
     seat = race.unplaced[0][1]
     finishers = [run for run in race.runs.values() if run.status == "finished"]
-    draft.add(facts.Placed(seat, places(finishers)[seat]))
+    decision.add(facts.Placed(seat, places(finishers)[seat]))
 
 
 def _people_racing(race: Race) -> Iterator[SeatId]:
@@ -118,7 +118,7 @@ def _deserted_since(room: Room, race: Race) -> Millis | None:
     for number, run in race.runs.items():
         if run.kind == "human" and run.status == "racing":
             seat = room.seats[number]
-            if seat.link is not None:
+            if seat.connection is not None:
                 return None
             since = max(since or 0, seat.away_since)
     return since
@@ -137,21 +137,23 @@ def _lifetime(room: Room) -> Millis:
     return DAY if room.is_occupied else 2 * HOUR
 
 
-def _pass_host_role(draft: Draft) -> None:
-    draft.add(facts.HostChanged(min(n for n, seat in draft.room.seats.items() if seat.link)))
+def _pass_host_role(decision: Decision) -> None:
+    decision.add(
+        facts.HostChanged(min(n for n, seat in decision.room.seats.items() if seat.connection))
+    )
 
 
-def _start_quick_race(draft: Draft) -> None:
-    if not draft.room.is_occupied:
-        shut(draft)
+def _start_quick_race(decision: Decision) -> None:
+    if not decision.room.is_occupied:
+        shut(decision)
         return
-    for level in _QUICK_FIELD[len(draft.room.racers()) - 1 :]:
-        seating.seat_bot(draft, level)
-    hosting.start(draft)
+    for level in _QUICK_FIELD[len(decision.room.racers()) - 1 :]:
+        seating.seat_bot(decision, level)
+    hosting.start(decision)
 
 
-def shut(draft: Draft) -> None:
+def shut(decision: Decision) -> None:
     """Close the room for good. A race that was running is ended, and so recorded, first."""
-    if not draft.room.is_draft:
-        racing.end(draft, "abandoned")
-    draft.add(facts.Closed())
+    if not decision.room.awaits_first_tap:
+        racing.end(decision, "abandoned")
+    decision.add(facts.Closed())

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from ..engine.cards import Cards, is_set
 from ..engine.codes import ALPHABET, mode_of, parse_deal_code
 from ..engine.formats import FORMATS
-from ..engine.race import Fixture, Race, Run, new_race, play
+from ..engine.race import Race, RaceConfig, Run, new_race, play
 from ..engine.rules import Rules
 from ..engine.terms import SeatId
 from ..engine.timing import Millis
-from ..rooms.clockwork import next_deadline
-from ..rooms.news import News, Scene, Viewpoint
+from ..rooms.diff import Diff, RoomSnapshot, Viewpoint
+from ..rooms.scheduler import next_deadline
 from ..rooms.state import Room
 from .record import Entrant, Record
 
@@ -38,12 +38,12 @@ def check_record(record: Record, entrants: Mapping[SeatId, Entrant]) -> None:
     if record.challenge is not None:
         _check_id(record.challenge)
     _check_numbers(to_builtins(record))
-    _replayed(record.fixture, record.runs, record.started_at)
+    _replayed(record.config, record.runs, record.started_at)
 
 
 def check_room(room: Room) -> None:
     _check_id(room.code)
-    _require(room.phase == "open" and not room.is_draft, "the room is not open")
+    _require(room.phase == "open" and not room.awaits_first_tap, "the room is not open")
     _require(bool(room.seats) or room.race is None, "the room has a race but no seats")
     _require(room.seats.keys() == room.people.keys(), "the people do not match the seats")
     _require(all(0 < seat <= room.last_seat for seat in room.seats), "a seat is out of range")
@@ -57,7 +57,7 @@ def check_room(room: Room) -> None:
         _check_race(room, room.race)
     _check_times(next_deadline(room) or 0, room.active_at)
     for seat in (None, *room.seats):
-        News(None, Scene(room)).tell(Viewpoint(seat))
+        Diff(None, RoomSnapshot(room)).tell(Viewpoint(seat))
 
 
 def _check_race(room: Room, race: Race) -> None:
@@ -67,7 +67,7 @@ def _check_race(room: Room, race: Race) -> None:
         _require(
             seat is not None and (run.seat, run.kind) == (number, seat.kind), "a run has no seat"
         )
-    replayed = _replayed(race.fixture, race.runs.values(), race.starts_at or 0)
+    replayed = _replayed(race.config, race.runs.values(), race.starts_at or 0)
     _require(_standing(race) == _standing(replayed), "the moves do not give the race as stated")
     _require(set(race.unplaced) <= set(replayed.unplaced), "a finish awaits a place it cannot have")
     for bid in race.bids:
@@ -78,7 +78,7 @@ def _check_race(room: Room, race: Race) -> None:
         )
         if run.kind == "ghost" and race.is_racing(run.seat):
             whole = replace(run, moves=run.moves + run.script)
-            ending = _played(race.fixture, [whole], race.starts_at or 0).runs[run.seat]
+            ending = _played(race.config, [whole], race.starts_at or 0).runs[run.seat]
             _require(ending.status != "racing", f"the ghost in seat {run.seat} never stops")
         elif run.script:
             _require(run.kind == "ghost" or len(set(run.script[0].cards)) == 3, "a plan is no trio")
@@ -89,12 +89,12 @@ def _standing(race: Race) -> object:
     return race.deck, tables, race.racing, set(race.scripted), race.winning_time
 
 
-def _replayed(fixture: Fixture, runs: Collection[Run], started_at: Millis) -> Race:
+def _replayed(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> Race:
     """Play the moves through the engine, and see that they give the results stated."""
-    check_deal(fixture.id, fixture.deal, fixture.rules)
-    if fixture.day is not None:
-        date.fromisoformat(fixture.day)
-    race = _played(fixture, runs, started_at)
+    check_deal(config.id, config.deal, config.rules)
+    if config.day is not None:
+        date.fromisoformat(config.day)
+    race = _played(config, runs, started_at)
     for run in runs:
         replayed = race.runs[run.seat]
         agrees = all(
@@ -105,8 +105,8 @@ def _replayed(fixture: Fixture, runs: Collection[Run], started_at: Millis) -> Ra
     return race
 
 
-def _played(fixture: Fixture, runs: Collection[Run], started_at: Millis) -> Race:
-    race = new_race(fixture, (Run(run.seat, run.kind) for run in runs), started_at)
+def _played(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> Race:
+    race = new_race(config, (Run(run.seat, run.kind) for run in runs), started_at)
     moves = [(run.seat, move) for run in runs for move in run.moves]
     for seat, move in sorted(moves, key=lambda step: step[1].at):
         _check_times(move.at - started_at, move.pause)

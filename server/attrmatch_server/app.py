@@ -5,48 +5,41 @@ import signal
 import socket
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
-from pathlib import Path
 from typing import Any, TypeVar
 
 from .config import Config
 from .live.clock import Clock
 from .live.node import Node
-from .net.assets import Assets
-from .net.port import Port
+from .live.session import Session
 from .store.base import Store
-from .store.sqlite import SqliteStore
+from .transport.assets import Assets
+from .transport.listener import Listener
+from .transport.site import Site
 
 _T = TypeVar("_T")
 
 
-@asynccontextmanager
-async def open_store(
-    data: Path, redis: str | None, *, serving: bool = False, create: bool = True
-) -> AsyncIterator[Store]:
-    store: Store
-    if redis:
-        from .store.redis import RedisStore  # Slow to import, and most servers never need it.
-
-        store = await RedisStore.open(redis, create=create)
-    else:
-        store = SqliteStore(data, serving=serving, create=create)
-    try:
-        yield store
-    finally:
-        await store.close()
+class Server(Node):
+    def __init__(self, store: Store, config: Config, clock: Clock | None) -> None:
+        super().__init__(store, config, clock)
+        self.metrics, self.assets = self.services.metrics, Assets()
+        site = Site(config, self.metrics, self.assets, lambda: self.services.health.ok)
+        self.listener = Listener(
+            config, self.metrics, site, lambda peer: Session(self, peer, self.assets.build)
+        )
 
 
 @asynccontextmanager
 async def running(
     store: Store, config: Config, listener: socket.socket, clock: Clock | None = None
-) -> AsyncIterator[Port]:
+) -> AsyncIterator["Server"]:
     """A node serving on the listener for the length of the block."""
-    node = Node(store, config, clock)
-    port = Port(node, Assets())
+    node = Server(store, config, clock)
+    port = node.listener
     try:
         await node.start()
         await port.open(listener)
-        yield port
+        yield node
     finally:
         await port.close()
         await node.stop()

@@ -13,7 +13,7 @@ from attrmatch_shared.protocol.shapes import Listing
 from attrmatch_shared.rooms import views
 from attrmatch_shared.rooms.apply import apply
 from attrmatch_shared.rooms.facts import Fact, Named
-from attrmatch_shared.rooms.inputs import Draft
+from attrmatch_shared.rooms.inputs import Decision
 from attrmatch_shared.rooms.state import Person, Room
 
 from ..store.base import Appending, Change, Drop, Log, Put, Rank, Store, Unrank, Write
@@ -98,29 +98,31 @@ class Journal:
             return True
         return news.version <= self.version
 
-    async def commit(self, draft: Draft) -> bool:
+    async def commit(self, decision: Decision) -> bool:
         """Store a decision. False if the room has moved on, and it must be made again."""
-        old, new = self.room, draft.room
-        if not self.version and (new.is_draft or new.phase != "open"):
+        old, new = self.room, decision.room
+        if not self.version and (new.awaits_first_tap or new.phase != "open"):
             self.room = new
             return True
         writes: list[Write] = []
-        if draft.finale is not None:
-            writes += races.filing(await races.finish(self._store, draft.finale))
+        if decision.ended_room is not None:
+            writes += races.filing(await races.finish(self._store, decision.ended_room))
         if not self.version:
             old = Room(old.code)
         if _is_more_than_a_move(old, new):
-            writes += _side_effects(old, new, draft.now)
-        if not await self._append(new, draft.facts, writes, draft.deadline):
+            writes += _side_effects(old, new, decision.now)
+        if not await self._append(new, decision.facts, writes, decision.deadline):
             return False
         self.room = new
         return True
 
-    def start_move(self, draft: Draft, max_bytes: int, then: Callable[[Appending], None]) -> bool:
+    def start_move(
+        self, decision: Decision, max_bytes: int, then: Callable[[Appending], None]
+    ) -> bool:
         """Start storing a plain move, unless the log is long enough to need `commit`'s care."""
         if self._has_outgrown_checkpoint() or self.stored_bytes > max_bytes:
             return False
-        data = _encode(draft.facts)
+        data = _encode(decision.facts)
         self._move_size = len(data)
         news = self._news(data, 0)
         self._store.append_then(Change(self.room.code, self.version, "entry", data, (), news), then)
@@ -218,10 +220,10 @@ def _side_effects(old: Room, new: Room, now: Millis) -> Iterator[Write]:
     if (listing := views.listing(new)) != views.listing(old):
         yield Put(keys.PUBLIC, code, _encode(listing)) if listing else Drop(keys.PUBLIC, code)
     race = new.race
-    if race is not None and (old.race is None or old.race.fixture.id != race.fixture.id):
+    if race is not None and (old.race is None or old.race.config.id != race.config.id):
         for seat, run in race.runs.items():
             if run.kind == "human" and (player := new.people[seat].player):
-                yield races.sighting(player, race.fixture.deal, race.fixture.id)
+                yield races.sighting(player, race.config.deal, race.config.id)
     if new.phase == "closed":
         yield Unrank(keys.DEADLINES, code)
         if len(code) == ROOM_CODE_LENGTH:

@@ -4,6 +4,7 @@ import gzip
 import html
 import re
 import secrets
+from collections.abc import Callable
 from email.utils import formatdate
 from http import HTTPStatus
 from typing import Final
@@ -12,9 +13,10 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from ..live.services import Services
+from ..config import Config
+from ..metrics import Metrics
+from .admission import header
 from .assets import Assets
-from .gate import header
 
 _TAGLINE: Final = "Attribute Match: race a friend at spotting sets"
 _PAGES: Final = {
@@ -50,8 +52,12 @@ def respond(status: int, body: bytes | str, headers: dict[str, str] | None = Non
 
 
 class Site:
-    def __init__(self, services: Services, assets: Assets) -> None:
-        self._services = services
+    def __init__(
+        self, config: Config, metrics: Metrics, assets: Assets, is_ready: Callable[[], bool]
+    ) -> None:
+        self._config = config
+        self._registry = metrics.registry
+        self._is_ready = is_ready
         self._assets = assets
 
     def answer(self, request: Request, path: str) -> Response:
@@ -66,7 +72,7 @@ class Site:
         if path == "/healthz":
             return respond(200, "ok")
         if path == "/readyz":
-            ready = self._services.health.ok
+            ready = self._is_ready()
             return respond(200, "ready") if ready else respond(503, "The store is unavailable.")
         if path == "/metrics":
             return self._metrics(headers)
@@ -77,13 +83,13 @@ class Site:
         return self._page(headers, path)
 
     def _metrics(self, headers: Headers) -> Response:
-        token = self._services.config.metrics_token
+        token = self._config.metrics_token
         if token is None:
             return respond(404, "Metrics are off. Start the server with --metrics-token.")
         offered = header(headers, "Authorization").encode(errors="replace")
         if not secrets.compare_digest(offered, f"Bearer {token}".encode()):
             return respond(401, "Send the metrics token.", {"WWW-Authenticate": "Bearer"})
-        report = generate_latest(self._services.metrics.registry)
+        report = generate_latest(self._registry)
         return respond(200, report, {"Content-Type": CONTENT_TYPE_LATEST})
 
     def _file(self, headers: Headers, path: str) -> Response:
@@ -108,7 +114,7 @@ class Site:
         host = host if _HOST.fullmatch(host) else "localhost"
         values = {
             "title": title or _TAGLINE,
-            "origin": self._services.config.public_url or f"http://{host}",
+            "origin": self._config.public_url or f"http://{host}",
             "build": self._assets.build,
         }
         page = re.sub(

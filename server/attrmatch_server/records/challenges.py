@@ -4,7 +4,7 @@ from typing import Final
 
 from msgspec import msgpack
 
-from attrmatch_shared.engine.race import Fixture, Run
+from attrmatch_shared.engine.race import RaceConfig, Run
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.events import Challenge
 from attrmatch_shared.protocol.shapes import Placing
@@ -33,8 +33,8 @@ async def make(store: Store, replay: str, player: str) -> str:
         raise Refused("not_allowed", "Only someone who raced in it can make it a challenge.")
     if not can_challenge(race.record, run):
         raise Refused("not_allowed", "A challenge needs a run on a table of your own, with a set.")
-    fixture = race.record.fixture
-    info = ChallengeInfo(replay, run.seat, fixture.deal, fixture.rules, fixture.from_first_tap)
+    config = race.record.config
+    info = ChallengeInfo(replay, run.seat, config.deal, config.rules, config.from_first_tap)
     await store.write(filing(info, run))
     return info.id
 
@@ -73,7 +73,7 @@ async def describe(store: Store, seq: int, challenge: str, player: str, offset: 
             return None
         record, run, entrant = found
         ahead = await store.count(keys.RANKING + challenge, below=races.ranking_score(run))
-        replay = record.fixture.id if played else None
+        replay = record.config.id if played else None
         sets, you = len(run.times), entrant.player == player
         return Placing(ahead + 1, entrant.name, sets, run.misses, run.hints, run.time, you, replay)
 
@@ -107,8 +107,8 @@ async def opening(store: Store, challenge: str, replay: str) -> NewChallenge:
             record, run, entrant = found
             name = told_apart(entrant.name, (ghost.person.alias for ghost in ghosts))
             ghosts.append(Ghost(Person(entrant.player, name), ghost_moves(record, run)))
-    fixture = Fixture(replay, info.deal, info.rules, from_first_tap=info.from_first_tap)
-    return NewChallenge(fixture, challenge, tuple(ghosts))
+    config = RaceConfig(replay, info.deal, info.rules, from_first_tap=info.from_first_tap)
+    return NewChallenge(config, challenge, tuple(ghosts))
 
 
 async def _need(store: Store, challenge: str) -> ChallengeInfo:

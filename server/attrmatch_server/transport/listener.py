@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Final, cast
 
@@ -10,9 +11,11 @@ from websockets.server import ServerProtocol
 
 from attrmatch_shared.protocol.errors import Close
 
-from ..live.node import Node
-from .assets import Assets
-from .gate import Gate
+from ..buckets import Allowance
+from ..config import Config
+from ..metrics import Metrics
+from ..peer import Handler, Peer
+from .admission import Admission
 from .outbox import half_close
 from .site import Site, respond
 from .websocket import WebSocket
@@ -22,16 +25,24 @@ _BACKLOG: Final = 2048
 _GOODBYE_SECONDS: Final = 1.5
 
 
-class Port:
-    def __init__(self, node: Node, assets: Assets) -> None:
-        self.node = node
-        self.build = assets.build
-        self.site = Site(node.services, assets)
-        self.gate = Gate(node.services.config)
+class Listener:
+    def __init__(
+        self, config: Config, metrics: Metrics, site: Site, open_session: Callable[[Peer], Handler]
+    ) -> None:
+        self.limits = config.limits
+        self.metrics = metrics
+        self.site = site
+        self.open_session = open_session
+        self.connects = Allowance(config.limits.max_connects)
+        self.gate = Admission(config)
         self.visits: set[Visit] = set()
         self.emptied = asyncio.Event()
         self._server: asyncio.Server | None = None
-        node.services.metrics.sockets.set_function(lambda: len(self.visits))
+        metrics.sockets.set_function(lambda: len(self.visits))
+
+    def __len__(self) -> int:
+        """How many connections are open."""
+        return len(self.visits)
 
     async def open(self, listener: socket.socket) -> None:
         loop = asyncio.get_running_loop()
@@ -56,7 +67,7 @@ class Visit(asyncio.Protocol):
 
     __slots__ = ("_client", "_http", "_peer", "_port", "_size", "_socket", "_timer", "_transport")
 
-    def __init__(self, port: Port) -> None:
+    def __init__(self, port: Listener) -> None:
         self._port = port
         self._http: ServerProtocol | None = ServerProtocol()
         self._socket: WebSocket | None = None
@@ -64,7 +75,7 @@ class Visit(asyncio.Protocol):
         self._size = 0
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        port, limits = self._port, self._port.node.services.config.limits
+        port, limits = self._port, self._port.limits
         self._transport = cast(asyncio.Transport, transport)
         self._peer: str = (transport.get_extra_info("peername") or ["unknown"])[0]
         self._timer = asyncio.get_running_loop().call_later(
@@ -129,7 +140,7 @@ class Visit(asyncio.Protocol):
             self._turn_away(
                 "origin", 403, "Pages of that origin may not connect. See --allow-origin."
             )
-        elif not port.node.services.connects.take(client):
+        elif not port.connects.take(client):
             self._turn_away("connects", 429, "Too many new connections from your network.")
         elif self._client is not None or self._admit(client):
             self._upgrade(http.accept(request), client)
@@ -142,11 +153,13 @@ class Visit(asyncio.Protocol):
         self._forget_request()
         self._transport.write(response.serialize())
         port = self._port
-        self._socket = WebSocket(self._transport, client, port.node, port.build, self._lost)
+        self._socket = WebSocket(
+            self._transport, client, port.limits, port.metrics, port.open_session, self._lost
+        )
         self._transport.set_protocol(self._socket)
 
     def _turn_away(self, limit: str, status: int, reason: str) -> None:
-        self._port.node.services.metrics.cut_offs.labels(limit).inc()
+        self._port.metrics.cut_offs.labels(limit).inc()
         self._answer(respond(status, reason))
         self._timer.cancel()
         self._timer = asyncio.get_running_loop().call_later(1, self._transport.abort)

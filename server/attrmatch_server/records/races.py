@@ -39,9 +39,9 @@ async def finish(store: Store, room: Room) -> Finished:
     """The race that has just ended in this room."""
     record = record_of(room)
     people = {run.seat: room.people[run.seat].player for run in record.runs}
-    seen_in = await store.get([(keys.SEEN + each, record.fixture.deal) for each in people.values()])
+    seen_in = await store.get([(keys.SEEN + each, record.config.deal) for each in people.values()])
     entrants = {
-        seat: Entrant(player, room.name_of(seat), race == record.fixture.id.encode())
+        seat: Entrant(player, room.name_of(seat), race == record.config.id.encode())
         for (seat, player), race in zip(people.items(), seen_in, strict=True)
     }
     return Finished(record, entrants)
@@ -49,7 +49,7 @@ async def finish(store: Store, room: Room) -> Finished:
 
 def filing(race: Finished) -> list[Write]:
     record = race.record
-    replay = record.fixture.id
+    replay = record.config.id
     writes: list[Write] = [
         Put(keys.RACE + replay, keys.RECORD, msgpack.encode(record)),
         Rank(keys.RACES, replay, record.ended_at),
@@ -60,8 +60,8 @@ def filing(race: Finished) -> list[Write]:
 
 
 def entrant_filing(record: Record, run: Run, entrant: Entrant) -> Iterator[Put | Rank]:
-    fixture, player = record.fixture, entrant.player
-    replay, run_id = fixture.id, keys.run_id(fixture.id, run.seat)
+    config, player = record.config, entrant.player
+    replay, run_id = config.id, keys.run_id(config.id, run.seat)
     yield Put(keys.RACE + replay, str(run.seat), msgpack.encode(entrant))
     if player:
         yield Put(keys.RUNS_OF + player, run_id, b"")
@@ -76,11 +76,11 @@ def entrant_filing(record: Record, run: Run, entrant: Entrant) -> Iterator[Put |
         if run.place == 1 and run.times:
             yield Rank(keys.WINS + player, replay, record.started_at)
     if run.time is not None and summary.round.no_best is None:
-        yield Rank(keys.bests(player, fixture.rules.mode), replay, run.time)
-    if run.time is not None and fixture.day is not None:
-        day = date.fromisoformat(fixture.day).toordinal()
+        yield Rank(keys.bests(player, config.rules.mode), replay, run.time)
+    if run.time is not None and config.day is not None:
+        day = date.fromisoformat(config.day).toordinal()
         yield Rank(keys.DAYS + player, replay, day)
-        if fixture.on_its_day:
+        if config.on_its_day:
             yield Rank(keys.STREAK + player, replay, day)
     if record.challenge is not None:
         yield Put(keys.ATTEMPTS + player, record.challenge, b"")
@@ -123,9 +123,9 @@ async def need(store: Store, replay: str) -> Finished:
 async def delete(store: Store, race: Finished) -> None:
     """Take a race out of everything, and any challenge that it leaves without a run."""
     record = race.record
-    made = {challenge_id(record.fixture.id, run.seat): run.seat for run in record.runs}
+    made = {challenge_id(record.config.id, run.seat): run.seat for run in record.runs}
     unranking = [
-        Unrank(keys.RANKING + challenge, keys.run_id(record.fixture.id, seat))
+        Unrank(keys.RANKING + challenge, keys.run_id(record.config.id, seat))
         for challenge, seat in made.items()
     ]
     await store.write([*undoing(filing(race)), *unranking])

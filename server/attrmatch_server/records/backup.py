@@ -12,9 +12,9 @@ from typing import BinaryIO, Final, TypeAlias
 from msgspec import DecodeError, Struct, json
 
 from attrmatch_shared.engine.terms import SeatId
-from attrmatch_shared.records import soundness
+from attrmatch_shared.records import validation
 from attrmatch_shared.records.record import ChallengeInfo, Entrant, Record
-from attrmatch_shared.rooms.clockwork import next_deadline
+from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Room
 
 from ..store.base import FORMAT_VERSION, Store
@@ -85,7 +85,7 @@ async def _items(store: Store, warn: Callable[[str], None]) -> AsyncIterator[Ite
             warn(f"Left out: {error}.")
         if journal.version:
             if live := journal.room.live_race:
-                running.add(keys.RACE + live.fixture.id)
+                running.add(keys.RACE + live.config.id)
             yield RoomLine(journal.room)
     async for key in store.keys(keys.RACE):
         with _unless_damaged(key, warn):
@@ -145,11 +145,11 @@ async def _restore_item(store: Store, item: Item) -> bool:
     match item:
         case RoomLine(room):
             # A race that has since ended must not be run again, over its own record.
-            if room.live_race and await _is_recorded(store, room.live_race.fixture.id):
+            if room.live_race and await _is_recorded(store, room.live_race.config.id):
                 return False
             return await Journal(store, room.code).restore(room, next_deadline(room) or 0)
         case RaceLine(record, entrants):
-            if await _is_recorded(store, record.fixture.id):
+            if await _is_recorded(store, record.config.id):
                 return False
             await store.write(races.filing(races.Finished(record, entrants)))
         case ChallengeLine(info):
@@ -174,20 +174,20 @@ def _check_item(item: Item, seats: dict[str, tuple[SeatId, ...]]) -> None:
     players: list[str] = []
     match item:
         case RoomLine(room):
-            soundness.check_room(room)
+            validation.check_room(room)
             players = [person.player for person in room.people.values()]
         case RaceLine(record, entrants):
-            soundness.check_record(record, entrants)
-            seats[record.fixture.id] = tuple(entrants)
+            validation.check_record(record, entrants)
+            seats[record.config.id] = tuple(entrants)
             players = [entrant.player for entrant in entrants.values()]
         case ChallengeLine(info):
-            soundness.check_deal(info.replay, info.deal, info.rules)
+            validation.check_deal(info.replay, info.deal, info.rules)
             if info.seat not in seats.get(info.replay, range(2**32)):  # Its race may be deleted.
                 raise ValueError(f"its race has no seat {info.seat}")
         case SeenLine(player, deals):
             players = [player or "missing"]
             for deal, race in deals.items():
-                soundness.check_deal(race, deal, None)
+                validation.check_deal(race, deal, None)
     for player in players:
         if not re.fullmatch("([0-9a-f]{32})?", player):
             raise ValueError(f"{player!r} is not a player id")

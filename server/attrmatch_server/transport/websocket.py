@@ -20,8 +20,9 @@ from websockets.protocol import Protocol, Side, State
 from attrmatch_shared.protocol.errors import Close, Refused
 
 from ..buckets import Bucket
-from ..live.node import Node
-from ..live.session import Session
+from ..config import Limits
+from ..metrics import Metrics
+from ..peer import Handler, Peer
 from .outbox import half_close, outbox_of
 
 try:
@@ -59,7 +60,9 @@ class WebSocket(asyncio.Protocol):
         "_allowance",
         "_fragments",
         "_ignored_bytes",
+        "_limits",
         "_loop",
+        "_metrics",
         "_on_lost",
         "_open",
         "_outbox",
@@ -69,7 +72,6 @@ class WebSocket(asyncio.Protocol):
         "_pings_wanted",
         "_protocol",
         "_readings",
-        "_services",
         "_session",
         "_tick_at",
         "_timer",
@@ -81,19 +83,20 @@ class WebSocket(asyncio.Protocol):
         self,
         transport: asyncio.Transport,
         address: str,
-        node: Node,
-        build: str,
+        limits: Limits,
+        metrics: Metrics,
+        open_session: Callable[[Peer], Handler],
         on_lost: Callable[[], None],
     ) -> None:
         self.address = address
         self._transport = transport
         self._on_lost = on_lost
-        self._services = node.services
+        self._limits = limits
+        self._metrics = metrics
         self._loop = asyncio.get_running_loop()
         self._outbox = outbox_of(self._loop)
-        limits = node.services.config.limits
         self._protocol = Protocol(Side.SERVER, max_size=limits.max_message_bytes)
-        self._session = Session(node, self, build)
+        self._session = open_session(self)
         self._allowance = Bucket(3 * limits.max_messages, limits.max_messages)
         self._open = True
         self._parsing = limits.max_message_bytes < _SHORT
@@ -204,7 +207,7 @@ class WebSocket(asyncio.Protocol):
         return floods
 
     def _refuse_socket(self, limit: str, code: Close, reason: str) -> None:
-        self._services.metrics.cut_offs.labels(limit).inc()
+        self._metrics.cut_offs.labels(limit).inc()
         if self._protocol.state is State.OPEN:
             self.close(code, reason)
 
@@ -226,12 +229,12 @@ class WebSocket(asyncio.Protocol):
             self._transport.pause_reading()
 
     def _cut_off(self, limit: str) -> None:
-        self._services.metrics.cut_offs.labels(limit).inc()
+        self._metrics.cut_offs.labels(limit).inc()
         self._open = False
         self._transport.abort()
 
     def _tick(self) -> None:
-        interval = self._services.config.limits.keepalive_seconds
+        interval = self._limits.keepalive_seconds
         self._tick_at = next_tick(self._tick_at, self._loop.time(), interval)
         self._timer = self._loop.call_at(self._tick_at, self._tick)
         self._pings_missed = 0 if self._ping is None else self._pings_missed + 1

@@ -21,7 +21,7 @@ from . import views
 from .state import Room
 
 
-class Scene(Struct, frozen=True, gc=False):
+class RoomSnapshot(Struct, frozen=True, gc=False):
     """A room, with the passing things that stay out of its log."""
 
     room: Room
@@ -41,10 +41,10 @@ class Viewpoint(Struct, frozen=True, gc=False):
 
 
 RunViews: TypeAlias = dict[SeatId, tuple[Run, RunView]]
-"""The last view made of each seat's run, for one `News` to hand on to the next."""
+"""The last view made of each seat's run, for one `Diff` to hand on to the next."""
 
 
-class News:
+class Diff:
     """The way from `before` to `after`. Each event is built once, however many are told.
 
     Most news is of moves and nothing else. Of those still racing, `movers` then need their own
@@ -65,7 +65,9 @@ class News:
         "progress",
     )
 
-    def __init__(self, before: Scene | None, after: Scene, kept: RunViews | None = None) -> None:
+    def __init__(
+        self, before: RoomSnapshot | None, after: RoomSnapshot, kept: RunViews | None = None
+    ) -> None:
         self.before = before
         self.after = after
         self._run_views = {} if kept is None else kept
@@ -162,10 +164,12 @@ class News:
     def _run_view(self, race: Race, run: Run) -> RunView:
         kept = self._run_views.get(run.seat)
         if kept is None or kept[0] is not run:
-            kept = self._run_views[run.seat] = run, views.run_view(run, race.fixture.rules)
+            kept = self._run_views[run.seat] = run, views.run_view(run, race.config.rules)
         return kept[1]
 
-    def _changed_seats(self, before: Scene) -> tuple[tuple[SeatView, ...], tuple[SeatId, ...]]:
+    def _changed_seats(
+        self, before: RoomSnapshot
+    ) -> tuple[tuple[SeatView, ...], tuple[SeatId, ...]]:
         old, new = before.room, self.after.room
         was_listed, listed = set(views.listed_seats(old)), views.listed_seats(new)
         renamed_all = old.settings.public != new.settings.public
@@ -232,7 +236,7 @@ def own_news(old: Room, new: Room, seat: SeatId) -> tuple[Update, Board] | None:
 
 def move_news(race: Race, seat: SeatId) -> tuple[Update, Board]:
     """A racer's run, which their rivals may be told, and their board, which they may not."""
-    run = views.run_view(race.runs[seat], race.fixture.rules)
+    run = views.run_view(race.runs[seat], race.config.rules)
     return Update(runs=(run,)), Board(views.board_view(race, seat, own=True))
 
 
@@ -259,7 +263,7 @@ def _same_lobby(old: Room, new: Room) -> bool:
     )
 
 
-def _same_counts(before: Scene, after: Scene) -> bool:
+def _same_counts(before: RoomSnapshot, after: RoomSnapshot) -> bool:
     return before.round_trips is after.round_trips and before.watching == after.watching
 
 
@@ -269,7 +273,7 @@ def _changed_race(old: Room, new: Room, blind: bool) -> RaceView | None:
         return None
     if (
         was is not None
-        and was.fixture is race.fixture
+        and was.config is race.config
         and was.dealt == race.dealt
         and was.starts_at == race.starts_at
         and was.ended_at == race.ended_at
@@ -279,7 +283,7 @@ def _changed_race(old: Room, new: Room, blind: bool) -> RaceView | None:
     return views.race_view(new, race, blind=blind)
 
 
-def _picks_on(scene: Scene, race: Race, seat: SeatId) -> Cards:
+def _picks_on(scene: RoomSnapshot, race: Race, seat: SeatId) -> Cards:
     """What is picked on this seat's table, by anyone who plays on it."""
     if not scene.picks:
         return ()

@@ -1,13 +1,17 @@
-"""A client's socket as the live rooms see it, and the framing of what is written to it."""
+"""Where the transport and the game meet: a client's socket, and whoever handles its messages."""
 
 import struct
 from typing import Final, Protocol
 
+from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol.codec import encode
+from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.events import Event
 
 
 class Peer(Protocol):
+    """A client's socket, as the game sees it."""
+
     address: str
 
     def send(self, frames: bytes) -> None:
@@ -17,6 +21,22 @@ class Peer(Protocol):
 
     def measure(self) -> None:
         """Take a few fresh readings of the round trip."""
+
+
+class Handler(Protocol):
+    """The game's side of a socket, as the transport sees it."""
+
+    player: str  # Empty until the client has said hello.
+
+    def receive(self, data: bytes) -> None: ...
+
+    def refuse_message(self, data: bytes, refusal: Refused) -> None:
+        """Answer a message with an error instead of acting on it."""
+
+    def measured(self, round_trip: Millis) -> None: ...
+
+    def closed(self) -> None:
+        """May be called more than once."""
 
 
 def frame(event: Event) -> bytes:

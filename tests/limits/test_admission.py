@@ -9,7 +9,7 @@ from websockets.datastructures import Headers
 from attrmatch_client import Refused
 from attrmatch_server import buckets
 from attrmatch_server.config import Config
-from attrmatch_server.net.gate import Gate
+from attrmatch_server.transport.admission import Admission
 from tests.support.raw import fetch
 from tests.support.service import eventually
 
@@ -41,7 +41,7 @@ async def refusal_of(request):
     ],
 )
 def test_only_a_trusted_proxy_is_believed_and_only_about_the_hop_before_it(peer, forwarded, client):
-    gate = Gate(Config(trusted_proxies=(ip_network("10.0.0.0/8"),)))
+    gate = Admission(Config(trusted_proxies=(ip_network("10.0.0.0/8"),)))
     assert gate.client_of(peer, Headers(coming_from(forwarded))) == client
 
 
@@ -66,7 +66,7 @@ async def test_sockets_are_limited_and_come_free_again(serve, limit, status, wor
     assert (reply.status, words in reply.body) == (status, True)
     assert await second.ask({"type": "ping", "sent": 1}, "pong")
     first.writer.close()
-    await eventually(lambda: len(service.ports[0].visits) == 1)
+    await eventually(lambda: len(service.nodes[0].listener) == 1)
     await service.greeted()
 
 
@@ -86,7 +86,7 @@ async def test_an_unfinished_request_or_a_missing_hello_is_ended(serve):
     await mute.upgrade()
     assert [(await each.reply()).status for each in (silent, slow)] == [408, 408]
     assert str(await mute.closing_words()) == "4001 (private use) No hello came in time."
-    await eventually(lambda: not service.ports[0].visits)  # None of the three has hung up.
+    await eventually(lambda: not service.nodes[0].listener)  # None of the three has hung up.
 
 
 async def test_new_rooms_and_rounds_are_limited_apart(serve):
@@ -139,7 +139,6 @@ def test_an_allowance_refills_and_idle_addresses_are_forgotten(monkeypatch):
     assert allowance.take("b")
     now += 61
     assert [allowance.take("a") for _ in range(2)] == [True, False]
-    allowance.forget_idle()
     assert allowance.is_spent("a")
     assert list(allowance._buckets) == ["a"]
 
@@ -168,5 +167,5 @@ async def test_no_default_limit_trips_for_200_racers_behind_one_address(serve):
     await host.end_race()
     for racer in racers:
         await racer.until(lambda s: s.over and len(s.runs) == 200)
-    metrics = service.nodes[0].services.metrics
+    metrics = service.nodes[0].metrics
     assert [sample for family in metrics.cut_offs.collect() for sample in family.samples] == []
