@@ -1,0 +1,37 @@
+"""The browser client's addresses, and the title that a link preview gives each.
+
+The server and the browser's router both read this table, the router through generated code.
+"""
+
+from typing import Final, NamedTuple
+
+TAGLINE: Final = "Attribute Match: race a friend at spotting sets"
+
+
+class Route(NamedTuple):
+    path: str  # A last segment of `*` stands for any code, date or id.
+    title: str = TAGLINE
+
+
+ROUTES: Final = {
+    "home": Route("/"),
+    "join": Route("/join"),
+    "quick": Route("/quick"),
+    "help": Route("/help"),
+    "stats": Route("/stats"),
+    "days": Route("/days"),
+    "today": Route("/daily", "The Attribute Match daily puzzle"),
+    "day": Route("/daily/*", "The Attribute Match daily puzzle"),
+    "deal": Route("/d/*", "Play my deal of Attribute Match"),
+    "room": Route("/r/*", "Come and race at Attribute Match"),
+    "watch": Route("/w/*", "Watch a race of Attribute Match"),
+    "challenge": Route("/c/*", "Can you beat my run at Attribute Match?"),
+    "replay": Route("/replay/*", "A replay from Attribute Match"),
+}
+_TITLES: Final = dict(ROUTES.values())
+
+
+def page_title(path: str) -> str | None:
+    """The title of the page at this path, or None if there is no such page."""
+    first, _, rest = path.lower().strip("/").partition("/")
+    return None if "/" in rest else _TITLES.get(f"/{first}/*" if rest else f"/{first}")
