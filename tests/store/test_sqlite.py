@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from attrmatch_server.store.base import FORMAT_VERSION, Change, UnusableStoreError
+from attrmatch_server.store.base import FORMAT_VERSION, UnusableStoreError
 from attrmatch_server.store.opening import open_store
-from attrmatch_server.store.sqlite_file import FILE_NAME
+from attrmatch_server.store.sqlite import FILE_NAME
 
 
 async def refusal(folder):
@@ -51,10 +51,3 @@ async def test_a_folder_takes_one_server_at_a_time(tmp_path):
         assert "Another server is using" in await refusal(folder)
     async with open_store(folder, None, serving=True) as store:
         assert await store.fields("m") == {}
-
-
-async def test_a_caller_that_fails_keeps_no_other_in_its_commit_waiting(tmp_path, caplog):
-    async with open_store(tmp_path, None) as store:
-        store.append_then(Change("A", 0, "checkpoint", b""), lambda _: 1 / 0)
-        assert await store.append(Change("B", 0, "checkpoint", b""))
-    assert "ZeroDivisionError" in caplog.text

@@ -10,10 +10,11 @@ from itertools import pairwise
 
 import pytest
 
-from attrmatch_server.store import sqlite_logs, sqlite_tail
 from attrmatch_server.store.base import Change, Put, StoreError
 from attrmatch_server.store.opening import open_store
-from attrmatch_server.store.sqlite_file import FILE_NAME
+from attrmatch_server.store.sqlite import FILE_NAME
+from attrmatch_server.store.sqlite import logs as sqlite_logs
+from attrmatch_server.store.sqlite import tail as sqlite_tail
 
 CODES = "ABCDEF"
 

@@ -1,16 +1,24 @@
 """The contract of a store. It keeps bytes, and knows nothing of the game.
 
-A store has three small parts: a versioned log for each room; shelves, which are maps and ranked
+A store has three small parts: a versioned log for each room; indexes, which are maps and ranked
 lists under string keys; and a bus for passing things between nodes.
 """
 
+import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from typing import Final, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
 FORMAT_VERSION: Final = 1
+
+Access: TypeAlias = Literal["serve", "admin", "read"]
+"""What a store is opened for.
+
+A server may only delete when Redis is out of memory, while an admin command may still write
+anything, so that it can free some. A reader writes nothing at all.
+"""
 
 
 class StoreError(Exception):
@@ -55,7 +63,7 @@ Write: TypeAlias = Put | Drop | Rank | Unrank
 
 
 class Change(Struct, frozen=True, gc=False):
-    """One step of a room's log, and the shelf writes that happen with it or not at all."""
+    """One step of a room's log, and the index writes that happen with it or not at all."""
 
     code: str
     version: int  # The version that the log must still have. 0 if there must be no log.
@@ -63,7 +71,7 @@ class Change(Struct, frozen=True, gc=False):
     kind: Literal["entry", "checkpoint", "close"]
     data: bytes
     writes: Sequence[Write] = ()
-    news: bytes = b""  # Published to the room's listeners.
+    news: bytes = b""  # Published to the room's subscribers.
 
 
 Appending: TypeAlias = bool | StoreError
@@ -90,17 +98,39 @@ class Listener(Protocol):
         """The room may have changed without news of it."""
 
 
+class Subscriber(Protocol):
+    def on_message(self, data: bytes) -> None:
+        """Something was published to the room, perhaps by this very node."""
+
+    def on_gap(self) -> None:
+        """The room may have changed without a message about it."""
+
+
+class _Adapter:
+    def __init__(self, listener: Listener) -> None:
+        self.on_message, self.on_gap = listener.heard, listener.missed
+
+
 class Store(ABC):
     shared: bool
     """Whether several nodes can use it at once."""
 
     @abstractmethod
-    async def append(self, change: Change) -> bool:
-        """Make the change, or return False if the log has moved on and must be read first."""
+    def append(self, change: Change) -> Awaitable[bool]:
+        """Make the change, or give False if the log has moved on and must be read first."""
 
-    @abstractmethod
     def append_then(self, change: Change, then: Callable[[Appending], None]) -> None:
-        """`append` for a caller with no task. `then` is called once, after this returns."""
+        def done(future: asyncio.Future[bool]) -> None:
+            if not future.cancelled():
+                then(StoreError(str(error)) if (error := future.exception()) else future.result())
+
+        asyncio.ensure_future(self.append(change)).add_done_callback(done)
+
+    async def pulse(self, node: str) -> Pulse:
+        return Pulse(await self.heartbeat(node), await self.time() if self.shared else None)
+
+    def listen(self, code: str, listener: Listener | None) -> None:
+        self.subscribe(code, None if listener is None else _Adapter(listener))
 
     @abstractmethod
     async def read(self, code: str, after: int, key: str) -> Log | None:
@@ -140,16 +170,32 @@ class Store(ABC):
         """Members scoring up to `due`, each rescored to `until` so that nobody else gets them."""
 
     @abstractmethod
-    async def pulse(self, node: str) -> Pulse:
-        """Say that this node is alive, and learn which others are. Raises if writes would fail."""
+    async def heartbeat(self, node: str) -> frozenset[str]:
+        """Say that this node is alive, and learn which nodes are. Raises if writes would fail."""
 
     @abstractmethod
-    def listen(self, code: str, listener: Listener | None) -> None:
-        """Set this node's listener for a room, or with None stop listening."""
+    async def time(self) -> int:
+        """The store's wall clock, in milliseconds since 1970. It can step either way."""
+
+    @abstractmethod
+    def subscribe(self, code: str, subscriber: Subscriber | None) -> None:
+        """Set this node's subscriber for a room, or with None unsubscribe."""
 
     @abstractmethod
     def publish(self, code: str, news: bytes) -> None:
-        """Pass something to the room's listeners on other nodes, with no promise of arrival."""
+        """Pass something to the room's subscribers on other nodes, with no promise of arrival."""
+
+    @abstractmethod
+    async def check(self) -> list[str]:
+        """What is wrong with the store itself, one line each. The values are not looked into."""
+
+    @abstractmethod
+    async def scrub(self) -> None:
+        """Remove the bytes of whatever was deleted from the store's files."""
+
+    @abstractmethod
+    def unsynced_seconds(self) -> float:
+        """The age of the oldest answered write that a power cut could still lose."""
 
     @abstractmethod
     async def close(self) -> None: ...

@@ -4,21 +4,27 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from .base import Store
+from .base import Access, Store
 from .sqlite import SqliteStore
 
 
 @asynccontextmanager
 async def open_store(
-    data: Path, redis: str | None, *, serving: bool = False, create: bool = True
+    data: Path,
+    redis: str | None,
+    *,
+    access: Access = "admin",
+    create: bool = True,
+    serving: bool = False,
 ) -> AsyncIterator[Store]:
+    access = "serve" if serving else access
     store: Store
     if redis:
         from .redis import RedisStore  # Slow to import, and most servers never need it.
 
-        store = await RedisStore.open(redis, create=create)
+        store = await RedisStore.open(redis, access, create=create)
     else:
-        store = SqliteStore(data, serving=serving, create=create)
+        store = SqliteStore(data, access, create=create)
     try:
         yield store
     finally:

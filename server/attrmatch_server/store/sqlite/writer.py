@@ -9,8 +9,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Final, TypeAlias
 
-from .base import Appending, Change, Put, Rank, StoreError, Unrank, Write
-from .sqlite_logs import Logs
+from ..base import Appending, Change, Put, Rank, StoreError, Unrank, Write
+from .logs import Logs
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +28,7 @@ _Work: TypeAlias = Change | Sequence[Write]
 class Writer:
     def __init__(self, database: sqlite3.Connection, logs: Logs) -> None:
         self.held = False  # While this is set, writes wait for a later `commit`.
+        self.unsynced_since: float | None = None
         self.unsynced = self.failing = False  # Set by a commit, and by one that fails.
         self._database = database
         self._execute = database.cursor().execute
@@ -54,6 +55,7 @@ class Writer:
         try:
             results = self._transact([work for work, _ in batch])
             self.unsynced = True
+            self.unsynced_since = self.unsynced_since or time.monotonic()
         except Exception as error:
             self.failing = True
             results = [StoreError(str(error)) for _ in batch]

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Final, Self
 from urllib.parse import urlsplit
@@ -11,25 +11,24 @@ from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
-from . import redis_scripts
-from .base import (
+from ..base import (
     FORMAT_VERSION,
-    Appending,
+    Access,
     Change,
     Drop,
-    Listener,
     Log,
-    Pulse,
     Put,
     Rank,
     Store,
     StoreError,
+    Subscriber,
     Unrank,
     UnusableStoreError,
     Write,
     newer_format,
 )
-from .redis_bus import FAILURES, RedisBus
+from . import scripts
+from .bus import FAILURES, RedisBus
 
 PREFIX: Final = "attribute-match:"
 _FORMAT: Final = PREFIX + "format"
@@ -47,7 +46,7 @@ class RedisStore(Store):
     shared = True
 
     @classmethod
-    async def open(cls, url: str, *, create: bool = True) -> Self:
+    async def open(cls, url: str, access: Access, *, create: bool = True) -> Self:
         try:
             place = _place(url)
             # A silent retry could apply a write twice, and a socket timeout cuts blocking reads
@@ -78,12 +77,11 @@ class RedisStore(Store):
         # Channels, unlike keys, are common to all of a server's databases.
         self._bus = RedisBus(redis, f"{PREFIX}{database}:")
         self._node: str | None = None
-        self._appending: set[asyncio.Task[None]] = set()
-        self._append = redis.register_script(redis_scripts.APPEND)
-        self._write = redis.register_script(redis_scripts.WRITE)
-        self._read = redis.register_script(redis_scripts.READ)
-        self._lease = redis.register_script(redis_scripts.LEASE)
-        self._pulse = redis.register_script(redis_scripts.PULSE)
+        self._append = redis.register_script(scripts.APPEND)
+        self._write = redis.register_script(scripts.WRITE)
+        self._read = redis.register_script(scripts.READ)
+        self._lease = redis.register_script(scripts.LEASE)
+        self._pulse = redis.register_script(scripts.PULSE)
 
     async def _check(self, place: str, *, create: bool) -> None:
         """Try everything that a user may lack permission for, so that it fails now."""
@@ -107,19 +105,6 @@ class RedisStore(Store):
         head = (change.version, change.kind, change.data, channel, change.news)
         arguments = [*head, *_commands(change.writes)]
         return bool(await _ask(self._append([_LOG + change.code], arguments)))
-
-    def append_then(self, change: Change, then: Callable[[Appending], None]) -> None:
-        task = asyncio.create_task(self._append_then(change, then))
-        self._appending.add(task)
-        task.add_done_callback(self._appending.discard)
-
-    async def _append_then(self, change: Change, then: Callable[[Appending], None]) -> None:
-        try:
-            made = await self.append(change)
-        except Exception as error:
-            then(StoreError(str(error)))
-        else:
-            then(made)
 
     async def read(self, code: str, after: int, key: str) -> Log | None:
         doubts = self._bus.in_doubt
@@ -174,21 +159,32 @@ class RedisStore(Store):
         members = await _ask(self._lease([_LIST + key], [due, until, limit]))
         return [member.decode() for member in members]
 
-    async def pulse(self, node: str) -> Pulse:
+    async def heartbeat(self, node: str) -> frozenset[str]:
         self._node = node
         reply = self._pulse([_NODES, _FORMAT], [node, _NODE_LIFE_MS, FORMAT_VERSION])
-        now, nodes = await _ask(reply)
-        return Pulse(frozenset(name.decode() for name in nodes), now)
+        _, nodes = await _ask(reply)
+        return frozenset(name.decode() for name in nodes)
 
-    def listen(self, code: str, listener: Listener | None) -> None:
-        self._bus.listen(code, listener)
+    async def time(self) -> int:
+        seconds, microseconds = await _ask(self._redis.time())
+        return int(seconds * 1000 + microseconds // 1000)
+
+    async def check(self) -> list[str]:
+        return []
+
+    async def scrub(self) -> None:
+        pass
+
+    def unsynced_seconds(self) -> float:
+        return 0
+
+    def subscribe(self, code: str, subscriber: Subscriber | None) -> None:
+        self._bus.subscribe(code, subscriber)
 
     def publish(self, code: str, news: bytes) -> None:
         self._bus.publish(code, news)
 
     async def close(self) -> None:
-        for task in self._appending:
-            task.cancel()
         await self._bus.close()
         with suppress(StoreError):
             if self._node is not None:

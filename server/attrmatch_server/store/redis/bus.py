@@ -1,7 +1,7 @@
 """News between nodes over Redis pub/sub, which drops whatever is sent during a gap.
 
 So every subscription that Redis confirms, a first one or one after a reconnect, tells its
-listener that it may have missed something.
+subscriber that it may have missed something.
 """
 
 import asyncio
@@ -13,7 +13,7 @@ from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
 from redis.exceptions import RedisError
 
-from .base import Listener
+from ..base import Subscriber
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class RedisBus:
     def __init__(self, redis: Redis, prefix: str) -> None:
         self._redis = redis
         self.prefix = prefix
-        self._listeners: dict[str, Listener] = {}
+        self._subscribers: dict[str, Subscriber] = {}
         self._changed: set[str] = set()
         # Rooms that were loaded when Redis was last lost. It may have come back with less.
         self.in_doubt: set[str] = set()
@@ -37,13 +37,13 @@ class RedisBus:
         self._has_mail = asyncio.Event()
         self._tasks = [asyncio.create_task(job) for job in (self._stay_tuned(), self._post())]
 
-    def listen(self, code: str, listener: Listener | None) -> None:
+    def subscribe(self, code: str, subscriber: Subscriber | None) -> None:
         channel = self.prefix + code
-        if listener is None:
-            self._listeners.pop(channel, None)
+        if subscriber is None:
+            self._subscribers.pop(channel, None)
             self.in_doubt.discard(code)
         else:
-            self._listeners[channel] = listener
+            self._subscribers[channel] = subscriber
         self._changed.add(channel)
         self._has_changes.set()
 
@@ -70,7 +70,7 @@ class RedisBus:
         while True:
             pubsub = self._redis.pubsub()
             try:
-                self._changed = set(self._listeners)
+                self._changed = set(self._subscribers)
                 async with asyncio.timeout(_SILENCE):
                     await pubsub.subscribe(self.prefix)
                 async with asyncio.TaskGroup() as group:
@@ -81,7 +81,7 @@ class RedisBus:
             except* Exception:
                 log.exception("the news connection failed")
             finally:
-                self.in_doubt = {channel.removeprefix(self.prefix) for channel in self._listeners}
+                self.in_doubt = {channel.removeprefix(self.prefix) for channel in self._subscribers}
                 with suppress(*FAILURES):
                     await pubsub.aclose()
             await asyncio.sleep(_RETRY_AFTER)
@@ -92,17 +92,17 @@ class RedisBus:
                 message = await pubsub.get_message(timeout=None)
             if message is None or message["type"] not in ("message", "subscribe"):
                 continue
-            if listener := self._listeners.get(message["channel"].decode()):
+            if subscriber := self._subscribers.get(message["channel"].decode()):
                 if message["type"] == "message":
-                    listener.heard(message["data"])
+                    subscriber.on_message(message["data"])
                 else:
-                    listener.missed()
+                    subscriber.on_gap()
 
     async def _subscribe(self, pubsub: PubSub) -> None:
         while True:
             self._has_changes.clear()
             changed, self._changed = self._changed, set()
-            wanted = {channel for channel in changed if channel in self._listeners}
+            wanted = {channel for channel in changed if channel in self._subscribers}
             if wanted:
                 await pubsub.subscribe(*wanted)
             if changed - wanted:

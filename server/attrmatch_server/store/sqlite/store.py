@@ -6,25 +6,25 @@ the slow part, syncing to disk, runs in a thread.
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Sequence
+import time
+from collections.abc import AsyncIterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Final
 
-from .base import (
+from ..base import (
     FORMAT_VERSION,
-    Appending,
+    Access,
     Change,
-    Listener,
     Log,
-    Pulse,
     Store,
     StoreError,
+    Subscriber,
     Write,
 )
-from .sqlite_file import FILE_NAME, lock_folder, open_database
-from .sqlite_logs import Logs
-from .sqlite_writer import Writer
+from .file import FILE_NAME, lock_folder, open_database
+from .logs import Logs
+from .writer import Writer
 
 _SYNC_EVERY: Final = 1.0
 _WAL_PAGES: Final = 30_000
@@ -34,7 +34,8 @@ _CACHE_KIB: Final = 8192
 class SqliteStore(Store):
     shared = False
 
-    def __init__(self, folder: Path, *, serving: bool = False, create: bool = True) -> None:
+    def __init__(self, folder: Path, access: Access, *, create: bool = True) -> None:
+        serving = access == "serve"
         self._path = folder / FILE_NAME
         self._database = open_database(folder, create=create)
         try:
@@ -50,14 +51,11 @@ class SqliteStore(Store):
         self._logs = Logs(self._database)
         self._writer = Writer(self._database, self._logs)
         self._data_version = self._rows("PRAGMA data_version")
-        self._listeners: dict[str, Listener] = {}
+        self._subscribers: dict[str, Subscriber] = {}
         self._syncer = asyncio.create_task(self._keep_syncing())
 
-    async def append(self, change: Change) -> bool:
-        return await self._writer.perform(change)
-
-    def append_then(self, change: Change, then: Callable[[Appending], None]) -> None:
-        self._writer.enqueue(change, then)
+    def append(self, change: Change) -> asyncio.Future[bool]:
+        return self._writer.perform(change)
 
     async def write(self, writes: Sequence[Write]) -> None:
         await self._writer.perform(writes)
@@ -123,22 +121,38 @@ class SqliteStore(Store):
             self._rows(update, until, key, key, due, limit)
         return members
 
-    async def pulse(self, node: str) -> Pulse:
+    async def heartbeat(self, node: str) -> frozenset[str]:
         if self._writer.failing:
             self._rows(f"PRAGMA user_version = {FORMAT_VERSION}")  # A write that changes nothing.
             self._writer.failing = False
         if (data_version := self._rows("PRAGMA data_version")) != self._data_version:
             self._data_version = data_version  # A command-line tool wrote to the file.
             self._writer.unsynced = True
-            for listener in list(self._listeners.values()):
-                listener.missed()
-        return Pulse(frozenset([node]), None)
+            for subscriber in list(self._subscribers.values()):
+                subscriber.on_gap()
+        return frozenset([node])
 
-    def listen(self, code: str, listener: Listener | None) -> None:
-        if listener is None:
-            self._listeners.pop(code, None)
+    async def time(self) -> int:
+        return int(time.time() * 1000)
+
+    async def check(self) -> list[str]:
+        return [line for (line,) in self._rows("PRAGMA integrity_check") if line != "ok"]
+
+    async def scrub(self) -> None:
+        self._logs.distrust()
+        await self.write(())
+        if self._rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+            raise StoreError("another program is reading the file")
+
+    def unsynced_seconds(self) -> float:
+        since = self._writer.unsynced_since
+        return time.monotonic() - since if since else 0
+
+    def subscribe(self, code: str, subscriber: Subscriber | None) -> None:
+        if subscriber is None:
+            self._subscribers.pop(code, None)
         else:
-            self._listeners[code] = listener
+            self._subscribers[code] = subscriber
 
     def publish(self, code: str, news: bytes) -> None:
         """There are no other nodes to tell."""
@@ -148,7 +162,7 @@ class SqliteStore(Store):
             await asyncio.sleep(_SYNC_EVERY)
             if not (self._writer.unsynced or self._writer.failing):
                 continue
-            self._writer.unsynced = False
+            self._writer.unsynced, self._writer.unsynced_since = False, None
             if await asyncio.to_thread(self._sync) > _WAL_PAGES:
                 # The log starts over only if a sync reaches its very end, so pause for one.
                 # One more beforehand leaves it little to do.

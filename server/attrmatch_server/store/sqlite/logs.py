@@ -15,8 +15,8 @@ import math
 import sqlite3
 from typing import Final
 
-from .base import Change
-from .sqlite_tail import TailIndex, TailScan
+from ..base import Change
+from .tail import TailIndex, TailScan
 
 _TRIM_EVERY: Final = 32  # New rows.
 _NEW_ROWS_PER_FILING: Final = 16
