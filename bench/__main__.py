@@ -1,16 +1,15 @@
 """The command line of `bench/run`."""
 
 import statistics
-from dataclasses import astuple, replace
-from typing import TextIO
+from dataclasses import asdict, replace
+from typing import Any, TextIO
 
 import click
 
 from attrmatch_server.tuning import raise_socket_limit
 
 from . import report
-from .load import Result, play
-from .rows import ROWS, Row
+from .rows import ROWS, Figures, Row
 from .servers import pin_generator
 
 _ROW_LIST = "\b\nRows:\n" + "\n".join(f"  {name:9} {row.summary}" for name, row in ROWS.items())
@@ -39,24 +38,26 @@ def main(
 
 
 def _run(name: str, row: Row, seconds: float | None, rounds: int | None) -> report.Outcome:
-    runs: dict[str, list[Result]] = {title: [] for title in row.cases}
+    runs: dict[str, list[Figures]] = {title: [] for title in row.cases}
     rounds = rounds or row.rounds
     for round_ in range(1, rounds + 1):
         for title, case in row.cases.items():
             click.echo(f"{name}, round {round_} of {rounds}: {title}", err=True)
-            with case.server() as service:
-                result = play(service, replace(case.load, seconds=seconds or case.load.seconds))
+            result = case(seconds)
             click.echo(f"  {report.one_line(result)}", err=True)
             runs[title].append(result)
     medians = {title: _median(results) for title, results in runs.items()}
     return report.Outcome(runs, medians, row.judge(*medians.values()))
 
 
-def _median(results: list[Result]) -> Result:
+def _median(results: list[Any]) -> Any:
     """Of each figure by itself, except that no drop is left out."""
-    figures = zip(*map(astuple, results), strict=True)
-    medians = Result(*map(statistics.median, figures))
-    return replace(medians, drops=sum(result.drops for result in results))
+    runs = [asdict(result) for result in results]
+    combined = {
+        name: (sum if name == "drops" else statistics.median)([run[name] for run in runs])
+        for name in runs[0]
+    }
+    return replace(results[0], **combined)
 
 
 main(prog_name="bench/run")

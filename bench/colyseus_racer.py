@@ -1,6 +1,6 @@
 """A racer that speaks Colyseus's protocol to the room in colyseus/server.js."""
 
-import asyncio
+import time
 from itertools import count
 from typing import Final
 
@@ -9,7 +9,7 @@ from msgspec import Struct, json, msgpack
 from attrmatch_shared.engine.cards import Cards
 
 from .racer import Party, Racer, Table
-from .wire import LOOPBACK, frame
+from .wire import frame, http
 
 _JOIN_ROOM, _ROOM_DATA = 10, 13
 
@@ -51,6 +51,12 @@ class ColyseusRacer(Racer):
     def send_claim(self, cards: Cards) -> None:
         self._send("claim", {"seq": next(self._seqs), "cards": cards})
 
+    def send_pick(self, cards: Cards) -> None:
+        self._send("pick", {"cards": cards})
+
+    def send_ping(self) -> None:
+        self._send("ping", {"sent": round(time.monotonic() * 1000)})
+
     def _send(self, kind: str, body: object) -> None:
         self.write(frame(bytes([_ROOM_DATA]) + msgpack.encode(kind) + msgpack.encode(body)))
 
@@ -75,8 +81,5 @@ class ColyseusRacer(Racer):
 
 
 async def _reserve(port: int, method: str) -> _Reservation:
-    reader, writer = await asyncio.open_connection(LOOPBACK, port)
-    writer.write(f"POST /matchmake/{method} HTTP/1.0\r\nContent-Length: 2\r\n\r\n{{}}".encode())
-    response = await reader.read()
-    writer.close()
-    return json.decode(response.partition(b"\r\n\r\n")[2], type=_Reservation)
+    request = f"POST /matchmake/{method} HTTP/1.0\r\nContent-Length: 2\r\n\r\n{{}}"
+    return json.decode(await http(port, request), type=_Reservation)

@@ -15,6 +15,8 @@ from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, encode
 from .racer import Party, Racer, Table
 from .wire import Socket, frame
 
+_TURN_WITHIN: Final = 1.5
+
 
 class _Board(Struct, gc=False):
     board: Table
@@ -25,7 +27,7 @@ class _Race(Struct, gc=False):
     cutoff_at: int | None
 
 
-class _RaceNews(Struct, gc=False):
+class _RaceUpdate(Struct, gc=False):
     race: _Race | None = None
 
 
@@ -35,14 +37,14 @@ class _Run(Struct, gc=False):
     misses: int
 
 
-class _RunNews(Struct, gc=False):
+class _RunsUpdate(Struct, gc=False):
     runs: tuple[_Run, ...] = ()
 
 
 _boards: Final = msgpack.Decoder(_Board)
 _answers: Final = msgpack.Decoder(events.Done)
-_race_news: Final = msgpack.Decoder(_RaceNews)
-_run_news: Final = msgpack.Decoder(_RunNews)
+_race_updates: Final = msgpack.Decoder(_RaceUpdate)
+_runs_updates: Final = msgpack.Decoder(_RunsUpdate)
 
 
 def kind_of(message: bytes) -> bytes:
@@ -52,6 +54,10 @@ def kind_of(message: bytes) -> bytes:
 
 def framed(*messages: requests.Message) -> bytes:
     return b"".join(frame(encode(message)) for message in messages)
+
+
+def _ping() -> bytes:
+    return frame(encode(requests.Ping(round(time.monotonic() * SECOND))))
 
 
 async def greet(socket: Socket, port: int, *then: requests.Message) -> None:
@@ -76,14 +82,20 @@ class OurRacer(Racer):
     def send_claim(self, cards: Cards) -> None:
         self.write(frame(encode(requests.Claim(next(self._seqs), cards))))
 
+    def send_pick(self, cards: Cards) -> None:
+        self.write(frame(encode(requests.Pick(cards))))
+
+    def send_ping(self) -> None:
+        self.write(_ping())
+
     def message_received(self, message: bytes) -> None:
         match kind_of(message):
             case b"update" if self.is_host:
-                race = _race_news.decode(message).race
+                race = _race_updates.decode(message).race
                 if race is not None and race.phase == "over":
                     self.race_ended()
                 elif race is not None and race.cutoff_at is not None:
-                    self.party.last_claim_by = race.cutoff_at / SECOND - 1
+                    self.party.last_turn_by = race.cutoff_at / SECOND - _TURN_WITHIN
             case b"board":
                 self.saw(_boards.decode(message).board)
             case b"done":
@@ -92,6 +104,8 @@ class OurRacer(Racer):
                 entered = msgpack.decode(message, type=events.Entered)
                 self.party.code = entered.code
                 self.seated(entered.seat or 0)
+            case b"error" if msgpack.decode(message, type=events.Error).code == "overloaded":
+                self.turned_away()
             case b"error":
                 self.refused()
 
@@ -110,13 +124,16 @@ class Spectator(Socket):
         await greet(self, port, requests.Watch(1, self._party.code))
         await self._entered.wait()
 
+    def send_ping(self) -> None:
+        self.write(_ping())
+
     def message_received(self, message: bytes) -> None:
         if not self._entered.is_set():
             if kind_of(message) == b"entered":
                 self._entered.set()
         elif self._keeps_time and kind_of(message) == b"update":
             now, party = time.time(), self._party
-            for run in _run_news.decode(message).runs:
+            for run in _runs_updates.decode(message).runs:
                 moves = run.sets + run.misses
                 dues = party.racers[run.seat].dues[self._moves_seen.get(run.seat, 0) : moves]
                 party.tally.sightings += [now - due for due in dues]

@@ -20,6 +20,10 @@ _REMATCH_AFTER: Final = 1.0
 _REACTION: Final = 0.01  # So that no claim is held for arriving a moment before its cards turn up.
 
 
+class OverloadedError(Exception):
+    """The server turned a new room away."""
+
+
 class FaceDown(Struct, gc=False):
     until: float
 
@@ -39,6 +43,7 @@ class Tally:
 
     verdicts: list[float] = field(default_factory=list)
     sightings: list[float] = field(default_factory=list)  # How late spectators saw each move.
+    picks: int = 0
     races: int = 0
     refusals: int = 0
 
@@ -49,8 +54,10 @@ class Party:
 
     tally: Tally
     goal: int  # The present race's finish line in sets. 0 is the whole deal.
+    every_pick: bool = False  # Send picks even while every racer is at their own table.
+    has_finisher: bool = False  # Who then watches the others.
     code: str = ""
-    last_claim_by: float = math.inf  # Time runs out for those far behind the winner.
+    last_turn_by: float = math.inf  # Time runs out for those far behind the winner.
     racers: dict[int, "Racer"] = field(default_factory=dict)
 
 
@@ -65,12 +72,13 @@ class Racer(Socket, ABC):
         self.dues: list[float] = []  # Of every claim in this race.
         self._table = Table(0, (), (), 0)
         self._sets: list[Cards] = []
-        self._seated = asyncio.Event()
+        self._turn: Cards = ()  # The three cards being tapped.
+        self._seated: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
     async def enter(self, port: int) -> None:
         """Open the party's room or join it, and wait for a seat."""
         await self.ask_for_seat(port)
-        await self._seated.wait()
+        await self._seated
 
     @abstractmethod
     async def ask_for_seat(self, port: int) -> None: ...
@@ -81,18 +89,43 @@ class Racer(Socket, ABC):
     @abstractmethod
     def send_claim(self, cards: Cards) -> None: ...
 
-    def claim(self, due: float) -> None:
-        self.due, self.ready_at = due, math.inf
-        self.dues.append(due)
+    @abstractmethod
+    def send_pick(self, cards: Cards) -> None: ...
+
+    @abstractmethod
+    def send_ping(self) -> None: ...
+
+    def begin_turn(self) -> None:
+        """Choose three cards and tap the first."""
+        self.ready_at = math.inf
         cards = random.choice(self._sets)
         if random.random() < _MISS_RATE:
             cards = (*cards[:2], next((c for c in self._table.cards if c not in cards), cards[2]))
-        self.send_claim(cards)
+        self._turn = cards
+        self.pick(1)
+
+    def pick(self, taps: int) -> None:
+        if self._turn and (self.party.every_pick or self.party.has_finisher):
+            self.party.tally.picks += 1
+            self.send_pick(self._turn[:taps])
+
+    def claim(self, due: float) -> None:
+        if self._turn:
+            self.due = due
+            self.dues.append(due)
+            self.send_claim(self._turn)
+            self._turn = ()
 
     def seated(self, seat: int) -> None:
         self.seat = seat
         self.party.racers[seat] = self
-        self._seated.set()
+        if not self._seated.done():
+            self._seated.set_result(None)
+
+    def turned_away(self) -> None:
+        self.transport.close()
+        if not self._seated.done():
+            self._seated.set_exception(OverloadedError())
 
     def saw(self, table: Table) -> None:
         if table.seat != self.seat or table == self._table:
@@ -115,11 +148,12 @@ class Racer(Socket, ABC):
     def race_ended(self) -> None:
         self.party.tally.races += 1
         for racer in self.party.racers.values():
-            racer.ready_at = math.inf
+            racer.ready_at, racer._turn = math.inf, ()
         asyncio.get_running_loop().call_later(_REMATCH_AFTER, self._rematch)
 
     def _rematch(self) -> None:
-        self.party.goal, self.party.last_claim_by = 0, math.inf
+        self.party.goal, self.party.last_turn_by = 0, math.inf
+        self.party.has_finisher = False
         self.send_start()
 
     def _look(self, after: int) -> None:
@@ -129,3 +163,5 @@ class Racer(Socket, ABC):
         if self._sets and not (goal and table.step == goal):
             face_up = max((down.until for down in table.face_down), default=0) / SECOND
             self.ready_at = max(face_up, time.time() + after / SECOND) + _REACTION
+        else:
+            self.party.has_finisher = True

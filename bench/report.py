@@ -3,36 +3,25 @@
 import json
 import os
 import platform
+import re
 import subprocess
+import sys
 import sysconfig
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Final
+from pathlib import Path
+from typing import Any
 
-from .load import Result
-from .rows import Finding
+from .rows import Figures, Finding
 from .servers import CAN_PIN
-
-_COLUMNS: Final = {
-    "Claims/s": "{claims_per_second:,.0f}",
-    "CPU/claim, µs": "{cpu_us_per_claim:,.0f}",
-    "p50, ms": "{p50_ms:,.1f}",
-    "p99, ms": "{p99_ms:,.1f}",
-    "KiB/socket": "{kib_per_socket:.1f}",
-    "Memory, MiB": "{memory_mib:.0f}",
-    "Start, s": "{start_seconds:.2f}",
-    "Server busy": "{server_busy_percent:.0f}%",
-    "Generator busy": "{generator_busy_percent:.0f}%",
-    "Drops": "{drops:,.0f}",
-}
 
 
 @dataclass(frozen=True)
 class Outcome:
     """What came of one row."""
 
-    runs: Mapping[str, list[Result]]
-    medians: Mapping[str, Result]
+    runs: Mapping[str, list[Any]]  # Of `rows.Figures`, by case.
+    medians: Mapping[str, Figures]
     findings: list[Finding]
 
 
@@ -41,14 +30,25 @@ def machine() -> str:
     # A Python built without profile-guided optimization is markedly slower.
     optimized = "--enable-optimizations" in (sysconfig.get_config_var("CONFIG_ARGS") or "")
     return (
-        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
+        f"{platform.system()} {platform.machine()}, {_processor()}, {os.cpu_count()} cores, "
         f"{'pinned' if CAN_PIN else 'not pinned'}. Python {platform.python_version()}, "
         f"{'an' if optimized else 'not an'} optimized build. Node {node.stdout.strip()}."
     )
 
 
-def one_line(result: Result) -> str:
-    return "; ".join(f"{name} {cell}" for name, cell in zip(_COLUMNS, _cells(result), strict=True))
+def _processor() -> str:
+    if sys.platform == "darwin":
+        command = ["sysctl", "-n", "machdep.cpu.brand_string"]
+        return subprocess.check_output(command, text=True).strip()
+    facts = dict(
+        re.findall(r"^(model name|cpu MHz)\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.M)
+    )
+    speed = f" at {float(facts['cpu MHz']) / 1000:.1f} GHz" if "cpu MHz" in facts else ""
+    return f"{facts.get('model name', 'an unnamed CPU')}{speed}"
+
+
+def one_line(figures: Figures) -> str:
+    return "; ".join(f"{name} {cell}" for name, cell in figures.cells().items())
 
 
 def as_markdown(outcomes: Mapping[str, Outcome]) -> str:
@@ -57,13 +57,14 @@ def as_markdown(outcomes: Mapping[str, Outcome]) -> str:
         for row, outcome in outcomes.items()
         for finding in outcome.findings
     ]
-    cases = [
-        [row, case, *_cells(result)]
-        for row, outcome in outcomes.items()
-        for case, result in outcome.medians.items()
-    ]
+    by_columns: dict[tuple[str, ...], list[list[str]]] = {}
+    for row, outcome in outcomes.items():
+        for case, figures in outcome.medians.items():
+            cells = figures.cells()
+            by_columns.setdefault(tuple(cells), []).append([row, case, *cells.values()])
     targets = _table(["Row", "Figure", "Measured", "Target", "Met"], findings)
-    return "\n\n".join([machine(), targets, _table(["Row", "Case", *_COLUMNS], cases)])
+    cases = (_table(["Row", "Case", *columns], lines) for columns, lines in by_columns.items())
+    return "\n\n".join([machine(), targets, *cases])
 
 
 def as_json(outcomes: Mapping[str, Outcome]) -> str:
@@ -77,17 +78,14 @@ def as_json(outcomes: Mapping[str, Outcome]) -> str:
     return json.dumps({"machine": machine(), "rows": rows})
 
 
-def _cells(result: Result) -> list[str]:
-    cells = {name: form.format(**asdict(result)) for name, form in _COLUMNS.items()}
-    if result.redis_cpu_us_per_claim:
-        cells["CPU/claim, µs"] += f" + {result.redis_cpu_us_per_claim:.0f} in Redis"
-    return list(cells.values())
-
-
 def _verdict(finding: Finding) -> tuple[str, str]:
-    if finding.at_most is None:
+    if finding.at_most is not None:
+        target, is_met = f"at most {finding.at_most:g}", finding.figure <= finding.at_most
+    elif finding.at_least is not None:
+        target, is_met = f"at least {finding.at_least:g}", finding.figure >= finding.at_least
+    else:
         return "", ""
-    return f"at most {finding.at_most:g}", "yes" if finding.figure <= finding.at_most else "no"
+    return target, "yes" if is_met else "no"
 
 
 def _number(figure: float) -> str:

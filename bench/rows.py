@@ -5,42 +5,100 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, Protocol, TypeAlias
+
+from attrmatch_shared.engine.formats import FORMATS, FormatName
 
 from . import servers
-from .load import Load, Result
+from .load import Load, Result, play
 from .nuisance import flood_and_stall
+from .overload import Overload, overload
 from .servers import Service
+from .stall import SERVER_OPTIONS, Stall, stall
 from .stored import store_races
 
 _FLAT: Final = 1.25
 _SECONDS_BETWEEN_CLAIMS: Final = 5
+_CLASS: Final = 200
 
 
-class Case(NamedTuple):
-    server: Callable[[], AbstractContextManager[Service]]
-    load: Load
+class Figures(Protocol):
+    """What one run measured: a dataclass of numbers."""
+
+    def cells(self) -> dict[str, str]:
+        """Its line in a table, by column."""
+
+
+Server: TypeAlias = Callable[..., AbstractContextManager[Service]]
+Case: TypeAlias = Callable[[float | None], Figures]  # Given `--seconds`, makes one run.
 
 
 class Finding(NamedTuple):
+    """A figure with neither bound is only reported."""
+
     what: str
     figure: float
-    at_most: float | None = None  # None is reported, with no target.
+    at_most: float | None = None
+    at_least: float | None = None
 
 
 @dataclass(frozen=True)
 class Row:
     summary: str
     cases: Mapping[str, Case]
-    judge: Callable[..., list[Finding]]  # Given each case's result, in order.
+    judge: Callable[..., list[Finding]]  # Given each case's figures, in order.
     rounds: int = 1  # The cases take turns this many times, and each figure is their median.
 
 
-def _versus(ours: Result, default: Result, _: Result) -> list[Finding]:
+def _steady(server: Server, load: Load) -> Case:
+    def run(seconds: float | None) -> Result:
+        with server() as service:
+            return play(service, replace(load, seconds=seconds or load.seconds))
+
+    return run
+
+
+def _big_race(server: Server, format_: FormatName) -> Case:
+    def run(_: float | None) -> Stall:
+        with server(*SERVER_OPTIONS) as service:
+            return stall(service, format_, _CLASS)
+
+    return run
+
+
+def _versus(ours: Result, rival: Result, seen_picks: Result) -> list[Finding]:
     return [
-        Finding("CPU per claim, × default Colyseus", _ratio(ours, default, "cpu_us_per_claim"), 1),
-        Finding("p99, × default Colyseus", _ratio(ours, default, "p99_ms"), 1),
-        Finding("memory per racer, × default Colyseus", _ratio(ours, default, "kib_per_socket"), 1),
+        Finding("CPU per claim, × Colyseus", _ratio(ours, rival, "cpu_us_per_claim"), 1.15),
+        Finding("p50, × Colyseus", _ratio(ours, rival, "p50_ms"), 2),
+        Finding("p99, × Colyseus", _ratio(ours, rival, "p99_ms"), 0.5),
+        Finding("memory per racer, × Colyseus", _ratio(ours, rival, "kib_per_socket"), 0.5),
+        Finding("Attribute Match busy, %", ours.server_busy_percent, 75),
+        Finding("Colyseus busy, %", rival.server_busy_percent, 75),
+        Finding(
+            "CPU per claim with only the picks that are seen, × with every pick",
+            _ratio(seen_picks, ours, "cpu_us_per_claim"),
+        ),
+    ]
+
+
+def _overload(run: Overload) -> list[Finding]:
+    return [
+        Finding("p99 of races under way, ms", run.p99_ms, 250),
+        Finding("drops", run.drops, 0),
+        Finding("picks dropped", run.picks_dropped, at_least=1),
+        Finding("rooms refused", run.rooms_refused, at_least=1),
+        Finding(
+            "rooms refused before any pick dropped", run.rooms_refused_before_a_pick_dropped, 0
+        ),
+        # Below this, what was measured is the generator's capacity.
+        Finding("server busy at capacity, %", run.capacity_server_busy_percent, at_least=90),
+    ]
+
+
+def _stall(*runs: Stall) -> list[Finding]:
+    return [
+        Finding("longest stall, ms", max(run.longest_ms for run in runs), 25),
+        Finding("peak memory, MiB", max(run.peak_memory_mib for run in runs)),
     ]
 
 
@@ -63,15 +121,15 @@ def _scaling(
         "racers per room": (racers, rooms),
         "stored races": (more_stored, some_stored),
     }
-    costs = {
-        "CPU per claim": "cpu_us_per_claim",
-        "start-up time": "start_seconds",
-        "memory per racer": "kib_per_socket",
-    }
+    costs = {"CPU per claim": "cpu_us_per_claim", "memory per racer": "kib_per_socket"}
+    start_up = _ratio(more_stored, some_stored, "start_seconds")
     return [
-        Finding(f"{cost} with ten times the {growth}, ×", _ratio(*results, field), _FLAT)
-        for growth, results in growths.items()
-        for cost, field in costs.items()
+        *(
+            Finding(f"{cost} with ten times the {growth}, ×", _ratio(*results, field), _FLAT)
+            for growth, results in growths.items()
+            for cost, field in costs.items()
+        ),
+        Finding("start-up time with ten times the stored races, ×", start_up, _FLAT),
     ]
 
 
@@ -100,36 +158,53 @@ def _ratio(result: Result, reference: Result, field: str) -> float:
 def _with_stored_races(total: int) -> Iterator[Service]:
     with servers.scratch_folder() as data:
         asyncio.run(store_races(data, total))
-        with servers.on_sqlite(data) as service:
+        with servers.on_sqlite(data=data) as service:
             yield service
 
 
-# A race takes about a minute at this pace, and its end costs more than its middle.
-_BUSY: Final = Load(rooms=1000, racers=4, rate=2000, seconds=60)
-_HALF: Final = Load(rooms=500, racers=4, rate=1000, seconds=20)
-_QUARTER: Final = Load(rooms=250, racers=4, rate=500, seconds=20)
-_SMALL: Final = Load(rooms=100, racers=4, rate=200, seconds=15)
+_BUSY: Final = Load(rooms=500, racers=4, rate=1000, seconds=12)
+_VERSUS: Final = replace(_BUSY, seconds=20, every_pick=True)
+_CROWD: Final = Load(rooms=2500, racers=4, rate=2000, seconds=120)
+_QUARTER: Final = replace(_BUSY, rooms=250, rate=500)
+_SMALL: Final = replace(_BUSY, rooms=100, rate=200)
+_STORES: Final[dict[str, Server]] = {"SQLite": servers.on_sqlite, "Redis": servers.on_redis}
 
 ROWS: Final = {
     "versus": Row(
-        "1,000 rooms of 4 at 2,000 claims a second, against Colyseus",
+        "500 rooms of 4 at 1,000 claims a second with picks and pings, against Colyseus",
         {
-            "Attribute Match": Case(servers.on_sqlite, _BUSY),
-            "Colyseus": Case(servers.colyseus, _BUSY),
-            "Colyseus, no patch timer": Case(partial(servers.colyseus, "--no-patch-timer"), _BUSY),
+            "Attribute Match": _steady(servers.on_sqlite, _VERSUS),
+            "Colyseus": _steady(servers.colyseus, _VERSUS),
+            "Attribute Match, only the picks that are seen": _steady(
+                servers.on_sqlite, replace(_VERSUS, every_pick=False)
+            ),
         },
         _versus,
         rounds=3,
     ),
+    "overload": Row(
+        "rooms of 4 arrive until twice the measured capacity has been offered",
+        {"twice the capacity": lambda seconds: overload(seconds or 45)},
+        _overload,
+    ),
+    "stall": Row(
+        "a race of 200 ends, then all open its review and a challenge at once",
+        {
+            f"{format_.title}, {store}": _big_race(server, name)
+            for store, server in _STORES.items()
+            for name, format_ in FORMATS.items()
+        },
+        _stall,
+    ),
     "crowd": Row(
         "10,000 racers, a claim each per 5 s, for 2 minutes",
-        {"10,000 racers": Case(servers.on_sqlite, replace(_BUSY, rooms=2500, seconds=120))},
+        {"10,000 racers": _steady(servers.on_sqlite, _CROWD)},
         _crowd,
     ),
     "arena": Row(
         "one room with 200 racers and 5,000 spectators",
         {
-            "200 racers, 5,000 spectators": Case(
+            "200 racers, 5,000 spectators": _steady(
                 servers.on_sqlite, Load(rooms=1, racers=200, rate=100, seconds=25, spectators=5000)
             )
         },
@@ -138,28 +213,28 @@ ROWS: Final = {
     "scaling": Row(
         "ten times the rooms, racers per room or stored races",
         {
-            "100 rooms of 4": Case(servers.on_sqlite, _SMALL),
-            "1,000 rooms of 4": Case(servers.on_sqlite, replace(_SMALL, rooms=1000, rate=2000)),
-            "100 rooms of 40": Case(servers.on_sqlite, replace(_SMALL, racers=40, rate=2000)),
-            "2,000 stored races": Case(partial(_with_stored_races, 2000), _HALF),
-            "20,000 stored races": Case(partial(_with_stored_races, 20_000), _HALF),
+            "100 rooms of 4": _steady(servers.on_sqlite, _SMALL),
+            "1,000 rooms of 4": _steady(servers.on_sqlite, replace(_SMALL, rooms=1000, rate=2000)),
+            "100 rooms of 40": _steady(servers.on_sqlite, replace(_SMALL, racers=40, rate=2000)),
+            "2,000 stored races": _steady(partial(_with_stored_races, 2000), _BUSY),
+            "20,000 stored races": _steady(partial(_with_stored_races, 20_000), _BUSY),
         },
         _scaling,
     ),
     "redis": Row(
         "250 rooms of 4 on Redis, with one node and with two",
         {
-            "Redis, one node": Case(partial(servers.on_redis, 1), _QUARTER),
-            "Redis, two nodes": Case(partial(servers.on_redis, 2), _QUARTER),
+            "Redis, one node": _steady(servers.on_redis, _QUARTER),
+            "Redis, two nodes": _steady(partial(servers.on_redis, nodes=2), _QUARTER),
         },
         _redis,
     ),
     "nuisance": Row(
         "500 rooms of 4, alone and beside a flooding client and a stalled reader",
         {
-            "alone": Case(servers.on_sqlite, _HALF),
-            "beside a flood and a stall": Case(
-                servers.on_sqlite, replace(_HALF, nuisance=flood_and_stall)
+            "alone": _steady(servers.on_sqlite, _BUSY),
+            "beside a flood and a stall": _steady(
+                servers.on_sqlite, replace(_BUSY, nuisance=flood_and_stall)
             ),
         },
         _nuisance,

@@ -53,13 +53,16 @@ def scratch_folder() -> Iterator[Path]:
 
 
 @contextmanager
-def on_sqlite(data: Path | None = None) -> Iterator[Service]:
-    with scratch_folder() as fresh, _serving(OurRacer, [_serve("--data", data or fresh)]) as it:
-        yield it
+def on_sqlite(*options: str, data: Path | None = None) -> Iterator[Service]:
+    with (
+        scratch_folder() as fresh,
+        _serving(OurRacer, [_serve("--data", data or fresh, *options)]) as service,
+    ):
+        yield service
 
 
 @contextmanager
-def on_redis(nodes: int) -> Iterator[Service]:
+def on_redis(*options: str, nodes: int = 1) -> Iterator[Service]:
     with socket.create_server((LOOPBACK, 0)) as probe:
         port = probe.getsockname()[1]
     with scratch_folder() as folder:
@@ -67,15 +70,15 @@ def on_redis(nodes: int) -> Iterator[Service]:
         command += ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
         with _running(command, place=nodes) as redis:
             _read_until(redis, "Ready to accept connections")
-            node = _serve("--redis", f"redis://{LOOPBACK}:{port}")
+            node = _serve("--redis", f"redis://{LOOPBACK}:{port}", *options)
             with _serving(OurRacer, [node] * nodes) as service:
                 service.redis = psutil.Process(redis.pid)
                 yield service
 
 
 @contextmanager
-def colyseus(*options: str) -> Iterator[Service]:
-    with _serving(ColyseusRacer, [["node", str(_COLYSEUS), *options]]) as service:
+def colyseus() -> Iterator[Service]:
+    with _serving(ColyseusRacer, [["node", str(_COLYSEUS)]]) as service:
         yield service
 
 

@@ -20,6 +20,15 @@ def frame(payload: bytes, first_byte: int = _BINARY) -> bytes:
     return bytes((first_byte, 0x80 | len(payload))) + _MASK + apply_mask(payload, _MASK)
 
 
+async def http(port: int, request: str) -> bytes:
+    """Send an HTTP/1.0 request, and return the response's body."""
+    reader, writer = await asyncio.open_connection(LOOPBACK, port)
+    writer.write(request.encode())
+    response = await reader.read()
+    writer.close()
+    return response.partition(b"\r\n\r\n")[2]
+
+
 class Socket(asyncio.Protocol):
     """Answers pings and hands on messages. Neither server under test sends fragments."""
 

@@ -1,7 +1,6 @@
 // The same race as a Colyseus room, kept in memory only. Standings are schema state. A table is
 // secret, so it travels in messages, and a verdict does not wait for the next patch.
-//
-// With --no-patch-timer, each change of state is sent at once instead of every 50 ms.
+// Racers who have finished watch the two leaders' tables and picks.
 
 import { Room, Server } from "@colyseus/core";
 import { MapSchema, schema } from "@colyseus/schema";
@@ -12,30 +11,28 @@ const COUNTDOWN = 3000;
 const DEAL_LEAD = 500;
 const COOLDOWN = 800;
 const TABLES_WATCHED = 2;
-const patchesByTimer = !process.argv.includes("--no-patch-timer");
 
 const Run = schema({ name: "string", sets: "uint8", misses: "uint16", time: "uint32", place: "uint8" });
 const Race = schema({ phase: "string", startsAt: "float64", runs: { map: Run } });
 
 class RaceRoom extends Room {
   onCreate() {
-    if (!patchesByTimer) this.patchRate = null;
     this.state = new Race({ phase: "lobby", runs: new MapSchema() });
     this.onMessage("start", (client, { goal }) => this.start(client, goal));
     this.onMessage("claim", (client, claim) => this.claim(client, claim));
+    this.onMessage("pick", (client, { cards }) => this.pick(client, cards));
+    this.onMessage("ping", (client, { sent }) => client.send("pong", { sent, now: Date.now() }));
   }
 
   onJoin(client) {
     const run = new Run({ name: `Racer ${this.clients.length}` });
-    client.userData = { seat: this.clients.length, run, table: null, racing: false, readyAt: 0 };
+    client.userData = { seat: this.clients.length, run, table: null, picks: [], racing: false, readyAt: 0 };
     this.state.runs.set(client.sessionId, run);
     client.send("seated", client.userData.seat);
-    this.changed();
   }
 
   onLeave(client) {
     this.state.runs.delete(client.sessionId);
-    this.changed();
   }
 
   start(host, goal) {
@@ -49,10 +46,15 @@ class RaceRoom extends Room {
       Object.assign(racer, { table: new Table(racer.seat, deck, startsAt), racing: true, readyAt: startsAt });
       racer.run.assign({ sets: 0, misses: 0, time: 0, place: 0 });
     }
-    this.changed();
     setTimeout(() => {
       for (const client of this.clients) client.send("table", client.userData.table?.view());
     }, COUNTDOWN - DEAL_LEAD);
+  }
+
+  pick({ userData: racer }, cards) {
+    if (!racer.racing || !Array.isArray(cards) || cards.length > 2 || !racer.table.holds(cards)) return;
+    racer.picks = cards;
+    for (const watcher of this.watchersOf(racer)) watcher.send("picks", { seat: racer.seat, cards });
   }
 
   claim(client, { seq, cards }) {
@@ -68,6 +70,7 @@ class RaceRoom extends Room {
       setTimeout(() => this.claim(client, { seq, cards }), wait);
       return;
     }
+    racer.picks = [];
     const outcome = isSet(cards) ? "set" : "miss";
     if (outcome === "set") {
       table.take(cards, now);
@@ -77,11 +80,12 @@ class RaceRoom extends Room {
       run.misses++;
     }
     client.send("verdict", { seq, outcome, table: table.view() });
-    if (this.finishers.length > 0 && this.leaders().includes(racer)) {
-      for (const watcher of this.finishers) watcher.send("table", table.view());
-    }
+    for (const watcher of this.watchersOf(racer)) watcher.send("table", table.view());
     if (table.exhausted || (this.goal > 0 && run.sets === this.goal)) this.finish(client, now);
-    this.changed();
+  }
+
+  watchersOf(racer) {
+    return this.finishers.length > 0 && this.leaders().includes(racer) ? this.finishers : [];
   }
 
   leaders() {
@@ -96,10 +100,6 @@ class RaceRoom extends Room {
       this.state.phase = "over";
       this.clients[0].send("over");
     }
-  }
-
-  changed() {
-    if (!patchesByTimer) this.broadcastPatch();
   }
 }
 

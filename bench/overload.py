@@ -1,0 +1,152 @@
+"""Twice the load that a node can carry, arriving room by room.
+
+A first server is saturated to find the capacity: the claims a second that it answers when every
+racer plays as fast as the rules allow. On a fresh one, rooms then arrive at an even pace, each
+bringing its own claims, until twice that has been offered. A room that is turned away stays away.
+"""
+
+import asyncio
+import time
+from dataclasses import dataclass
+from typing import Final
+
+import psutil
+from prometheus_client.parser import text_string_to_metric_families
+
+from attrmatch_shared.engine.timing import COUNTDOWN, SECOND
+
+from . import servers
+from .crowd import Crowd, generate
+from .load import Load, Result, play
+from .meters import cpu_seconds, quantile_ms, show_progress
+from .racer import OverloadedError
+from .servers import Service
+from .wire import http
+
+_RACERS: Final = 4
+_CLAIMS_PER_ROOM: Final = 2  # A second, as in `versus`.
+_SATURATING: Final = Load(rooms=2000, racers=_RACERS, rate=10**6, seconds=8, every_pick=True)
+_LAST_STRETCH: Final = 10.0  # Played on after the last room has arrived.
+_SCRAPE_EVERY: Final = 0.5
+_TOKEN: Final = "bench"
+
+
+@dataclass(frozen=True)
+class Overload:
+    capacity: float  # Claims a second.
+    capacity_server_busy_percent: float
+    capacity_generator_busy_percent: float
+    rooms_admitted: int
+    rooms_refused: int
+    rooms_refused_before_a_pick_dropped: int
+    picks_sent: int
+    picks_dropped: int
+    p50_ms: float
+    p99_ms: float
+    claims_per_second: float  # This and the two below are of the last stretch.
+    server_busy_percent: float
+    generator_busy_percent: float
+    drops: int
+
+    def cells(self) -> dict[str, str]:
+        return {
+            "Capacity, claims/s": f"{self.capacity:,.0f}",
+            "Rooms admitted": f"{self.rooms_admitted:,.0f}",
+            "Rooms refused": f"{self.rooms_refused:,.0f}",
+            "Picks dropped": f"{self.picks_dropped:,.0f} of {self.picks_sent:,.0f}",
+            "p50, ms": f"{self.p50_ms:,.1f}",
+            "p99, ms": f"{self.p99_ms:,.1f}",
+            "Claims/s at the end": f"{self.claims_per_second:,.0f}",
+            "Server busy": f"{self.server_busy_percent:.0f}%",
+            "Generator busy": f"{self.generator_busy_percent:.0f}%",
+            "Drops": f"{self.drops:,.0f}",
+        }
+
+
+def overload(seconds: float) -> Overload:
+    """Rooms arrive over this many seconds."""
+    with servers.on_sqlite() as service:
+        saturated = play(service, _SATURATING)
+    with servers.on_sqlite(f"--metrics-token={_TOKEN}") as service:
+        return generate(_Run(service).play(saturated, seconds))
+
+
+class _Run:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._crowd = Crowd(service, every_pick=True)
+        self._admitted = self._refused = 0
+        self._picks_dropped = self._refused_too_soon = 0
+
+    async def play(self, saturated: Result, seconds: float) -> Overload:
+        crowd, tally = self._crowd, self._crowd.tally
+        rooms = round(2 * saturated.claims_per_second / _CLAIMS_PER_ROOM)
+        async with asyncio.TaskGroup() as tasks:
+            scraping = tasks.create_task(self._keep_scraping())
+            playing = tasks.create_task(crowd.play(seconds))
+            started, arrivals = time.monotonic(), []
+            for number in range(rooms):
+                await asyncio.sleep(started + seconds * number / rooms - time.monotonic())
+                arrivals.append(tasks.create_task(self._arrive()))
+            await playing
+
+            groups = (self._service.nodes, [psutil.Process()])
+            before, claims_before = [cpu_seconds(group) for group in groups], len(tally.verdicts)
+            await crowd.play(_LAST_STRETCH)
+            node, own = (cpu_seconds(g) - was for g, was in zip(groups, before, strict=True))
+            claims = len(tally.verdicts) - claims_before
+            # A room still waiting for an answer was neither admitted nor given a reason.
+            left_waiting = sum(arrival.cancel() for arrival in arrivals)
+            scraping.cancel()
+        await self._scrape()
+        drops = await crowd.disperse()
+
+        verdicts = sorted(tally.verdicts)
+        return Overload(
+            capacity=saturated.claims_per_second,
+            capacity_server_busy_percent=saturated.server_busy_percent,
+            capacity_generator_busy_percent=saturated.generator_busy_percent,
+            rooms_admitted=self._admitted,
+            rooms_refused=self._refused,
+            rooms_refused_before_a_pick_dropped=self._refused_too_soon,
+            picks_sent=tally.picks,
+            picks_dropped=self._picks_dropped,
+            p50_ms=quantile_ms(verdicts, 0.5),
+            p99_ms=quantile_ms(verdicts, 0.99),
+            claims_per_second=claims / _LAST_STRETCH,
+            server_busy_percent=100 * node / _LAST_STRETCH,
+            generator_busy_percent=100 * own / _LAST_STRETCH,
+            drops=drops + left_waiting,
+        )
+
+    async def _arrive(self) -> None:
+        try:
+            host = await self._crowd.fill_room(_RACERS)
+        except OverloadedError:
+            self._refused += 1
+            return
+        self._admitted += 1
+        host.send_start()
+        asyncio.get_running_loop().call_later(COUNTDOWN / SECOND, self._add_room_to_rate)
+
+    def _add_room_to_rate(self) -> None:
+        self._crowd.rate += _CLAIMS_PER_ROOM
+
+    async def _keep_scraping(self) -> None:
+        while True:
+            await self._scrape()
+            show_progress(f"{self._admitted:,} rooms admitted, {self._refused:,} refused")
+            await asyncio.sleep(_SCRAPE_EVERY)
+
+    async def _scrape(self) -> None:
+        request = f"GET /metrics HTTP/1.0\r\nAuthorization: Bearer {_TOKEN}\r\n\r\n"
+        report = await http(self._service.ports[0], request)
+        shed = {
+            sample.labels["what"]: round(sample.value)
+            for family in text_string_to_metric_families(report.decode())
+            for sample in family.samples
+            if sample.name == "attribute_match_shed_total"
+        }
+        self._picks_dropped = shed.get("presence", 0)
+        if not self._picks_dropped:
+            self._refused_too_soon = shed.get("room", 0)
