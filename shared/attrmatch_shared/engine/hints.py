@@ -1,13 +1,12 @@
 """What a press of Hint tells."""
 
-from msgspec import Struct
-
 from .cards import Cards
+from .stored import Stored
 from .table import Table
 from .terms import HintOutcome
 
 
-class Clue(Struct, frozen=True, gc=False):
+class Clue(Stored, frozen=True):
     """What a racer has been told about one set."""
 
     target: Cards

@@ -3,19 +3,20 @@
 from collections.abc import Collection, Iterable
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import field
 from msgspec.structs import replace
 
 from .cards import Cards
 from .formats import FORMATS, Format
 from .hints import Clue
 from .rules import Rules
+from .stored import Stored
 from .table import Table, Trio
 from .terms import BotLevel, EndReason, RunStatus, SeatId, SeatKind
 from .timing import COOLDOWN, Millis
 
 
-class Move(Struct, frozen=True, gc=False, array_like=True):
+class Move(Stored, frozen=True, array_like=True):
     """Something a racer did, at its time after lag credit."""
 
     kind: Literal["set", "miss", "hint", "gave_up"]
@@ -28,7 +29,7 @@ def shifted(moves: Iterable[Move], by: Millis) -> tuple[Move, ...]:
     return tuple(replace(move, at=move.at + by) for move in moves)
 
 
-class Run(Struct, frozen=True, gc=False, omit_defaults=True):
+class Run(Stored, frozen=True):
     """One racer's part in a race. With the deal, `moves` is enough to replay it."""
 
     seat: SeatId
@@ -49,7 +50,7 @@ class Run(Struct, frozen=True, gc=False, omit_defaults=True):
         return self.times[-1] if self.status == "finished" else None
 
 
-class Bid(Struct, frozen=True, gc=False):
+class Bid(Stored, frozen=True):
     """A set claimed on a shared table, waiting until `due` in case an earlier tap arrives."""
 
     trio: Trio
@@ -58,7 +59,7 @@ class Bid(Struct, frozen=True, gc=False):
     pause: Millis
 
 
-class RaceConfig(Struct, frozen=True, gc=False, omit_defaults=True):
+class RaceConfig(Stored, frozen=True):
     """All that is settled about a race before it starts."""
 
     id: str  # Becomes the replay's link, so it is as secret as the deal.
@@ -71,7 +72,7 @@ class RaceConfig(Struct, frozen=True, gc=False, omit_defaults=True):
     from_first_tap: bool = False  # The clock waits for the first tap, and there is no countdown.
 
 
-class Race(Struct, frozen=True, gc=False, omit_defaults=True):
+class Race(Stored, frozen=True):
     config: RaceConfig = field(name="fixture")
     deck: Cards
     starts_at: Millis | None  # None while the clock waits for the first tap.

@@ -1,12 +1,11 @@
 """The choices that fix how a race is played."""
 
-from msgspec import Struct
-
 from .formats import FormatName
 from .modes import Mode
+from .stored import Stored
 
 
-class Rules(Struct, frozen=True, gc=False):
+class Rules(Stored, frozen=True):
     """What a race is played by."""
 
     mode: Mode

@@ -1,15 +1,14 @@
 """One table of cards: how it opens, and what moves when a set is taken."""
 
-from msgspec import Struct
-
 from .cards import Card, Cards, find_sets, has_set
 from .modes import MODES, PUZZLE_SETS, Mode
+from .stored import Stored
 from .terms import SeatId
 from .timing import BEAT, SCAN, Millis
 
 
-class FaceDown(Struct, frozen=True, gc=False):
-    """A card that has its slot but is not yet turned up."""
+class FaceDown(Stored, frozen=True, omit_defaults=False):
+    """A card that has its slot but is not yet turned up. Clients are always sent every field."""
 
     card: Card
     until: Millis
@@ -17,7 +16,7 @@ class FaceDown(Struct, frozen=True, gc=False):
     """Added because the table held no set. The scan runs for the 700 ms before `until`."""
 
 
-class Trio(Struct, frozen=True, gc=False):
+class Trio(Stored, frozen=True):
     """Three cards, who tapped them, and when."""
 
     seat: SeatId
@@ -25,7 +24,7 @@ class Trio(Struct, frozen=True, gc=False):
     at: Millis
 
 
-class Table(Struct, frozen=True, gc=False):
+class Table(Stored, frozen=True):
     cards: Cards
     drawn: int
     face_down: tuple[FaceDown, ...] = ()

@@ -11,13 +11,14 @@ from ..engine.formats import FORMATS
 from ..engine.modes import MODES
 from ..engine.race import Move, RaceConfig, Run, shifted
 from ..engine.rules import Rules
+from ..engine.stored import Stored
 from ..engine.terms import EndReason, RoomKind, SeatId
 from ..engine.timing import Millis
 from ..protocol.shapes import Find, Round
 from ..rooms.state import Room
 
 
-class Record(Struct, frozen=True, gc=False):
+class Record(Stored, frozen=True):
     """A deal and timed moves. It names seats, never people."""
 
     config: RaceConfig = field(name="fixture")
@@ -26,28 +27,29 @@ class Record(Struct, frozen=True, gc=False):
     ended_at: Millis
     end_reason: EndReason
     runs: tuple[Run, ...]  # In order of place.
-    challenge: str | None = None  # The one at which this race was an attempt.
+    challenge: str | None  # The one at which this race was an attempt.
 
     def run_of(self, seat: SeatId) -> Run:
         return next(run for run in self.runs if run.seat == seat)
 
 
-class Entrant(Struct, frozen=True, gc=False):
+class Entrant(Stored, frozen=True):
     """Who was in a seat of a record. Kept apart from it, so that it can be erased."""
 
     player: str
     name: str
-    first_sight: bool = False  # This race was the first that the player saw of the deal.
+    # This race was the first that the player saw of the deal. With a factory it is always exported.
+    first_sight: bool = field(default_factory=bool)
 
 
-class ChallengeInfo(Struct, frozen=True, gc=False):
+class ChallengeInfo(Stored, frozen=True):
     """A run that others are invited to race."""
 
     replay: str
     seat: SeatId
     deal: str
     rules: Rules
-    from_first_tap: bool = False
+    from_first_tap: bool
 
     @property
     def id(self) -> str:
@@ -55,7 +57,10 @@ class ChallengeInfo(Struct, frozen=True, gc=False):
 
 
 class Summary(Struct, frozen=True, gc=False):
-    """A line of a player's history, with what their stats are added up from."""
+    """A line of a player's history, with what their stats are added up from.
+
+    It is derived from a record and never written back, so a reader may skip unknown fields.
+    """
 
     round: Round
     seat: SeatId

@@ -1,17 +1,20 @@
-"""What can happen in a room. Logs store these as arrays: add fields at the end, with defaults."""
+"""Facts: the things that can happen in a room. A room's log is a list of them.
+
+They are stored as arrays, so a fact's fields are fixed. New data needs a new fact, or a new field
+in a type that a fact contains, such as `RaceConfig`.
+"""
 
 from typing import TypeAlias
 
-from msgspec import Struct
-
 from ..engine.hints import Clue
 from ..engine.race import Bid, Move, RaceConfig
+from ..engine.stored import Stored
 from ..engine.terms import BotLevel, EndReason, RoomKind, SeatId, SeatKind
 from ..engine.timing import Millis
 from .state import ConnectionId, Person, Receipt, Settings
 
 
-class _Fact(Struct, frozen=True, gc=False, array_like=True):
+class _Fact(Stored, frozen=True, array_like=True):
     pass
 
 

@@ -2,15 +2,16 @@
 
 from typing import Final, Literal
 
-from msgspec import Struct, field
+from msgspec import field
 
 from ..engine.race import Race
 from ..engine.rules import Rules
+from ..engine.stored import Stored
 from ..engine.terms import BotLevel, Outcome, RoomKind, SeatId, SeatKind, Sight
 from ..engine.timing import Millis
 
 
-class Person(Struct, frozen=True, gc=False):
+class Person(Stored, frozen=True):
     """Who sits in a seat. Kept beside the log, so that it can be changed or erased."""
 
     player: str  # The hash of a token. Empty for a bot, and after erasure.
@@ -18,7 +19,7 @@ class Person(Struct, frozen=True, gc=False):
     name: str = ""
 
 
-class ConnectionId(Struct, frozen=True, gc=False, array_like=True):
+class ConnectionId(Stored, frozen=True, array_like=True):
     """The socket that holds a seat."""
 
     node: str
@@ -26,7 +27,7 @@ class ConnectionId(Struct, frozen=True, gc=False, array_like=True):
     tab: str
 
 
-class Seat(Struct, frozen=True, gc=False, omit_defaults=True):
+class Seat(Stored, frozen=True):
     kind: SeatKind = "human"
     level: BotLevel | None = None
     connection: ConnectionId | None = field(default=None, name="link")
@@ -38,7 +39,7 @@ class Seat(Struct, frozen=True, gc=False, omit_defaults=True):
     points: int = 0
 
 
-class Settings(Struct, frozen=True, gc=False):
+class Settings(Stored, frozen=True):
     rules: Rules
     deal: str | None = None
     spectators: Sight | None = None  # None follows the default for the occasion.
@@ -47,7 +48,7 @@ class Settings(Struct, frozen=True, gc=False):
     public: bool = False
 
 
-class Receipt(Struct, frozen=True, gc=False, array_like=True):
+class Receipt(Stored, frozen=True, array_like=True):
     """How a command turned out, kept so that sending it again gets the same answer."""
 
     seq: int
@@ -58,7 +59,7 @@ class Receipt(Struct, frozen=True, gc=False, array_like=True):
 DEFAULT_SETTINGS: Final = Settings(Rules("full", "own", goal=0, hints=False))
 
 
-class Room(Struct, frozen=True, gc=False):
+class Room(Stored, frozen=True):
     code: str
     phase: Literal["unborn", "open", "closed"] = "unborn"
     kind: RoomKind = "hosted"
