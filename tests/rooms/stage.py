@@ -57,9 +57,9 @@ class Stage:
         return self.room.race
 
     def bring(self, input_):
-        decision = decide(
-            self.room, input_, Context(self.now, self.seed, self.round_trips, self.nodes)
-        )
+        context = Context(self.now, self.seed, self.round_trips, self.nodes)
+        context.deadline = next_deadline(self.room)
+        decision = decide(self.room, input_, context)
         self._check_shortcut(input_, decision)
         self.room = decision.room
         self.facts += decision.facts

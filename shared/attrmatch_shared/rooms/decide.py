@@ -1,4 +1,8 @@
-"""The way in: a room, an input and the moment make facts, or a refusal."""
+"""The one way to change a room: `decide` turns an input into facts, or refuses it.
+
+It reads no clock and does no I/O. The server passes in the time, stores the facts, and calls
+again with `Wake` when the decision's deadline comes.
+"""
 
 from ..engine.terms import Outcome
 from ..protocol import requests
@@ -38,7 +42,10 @@ def decide(room: Room, input_: Input, context: Context) -> Decision:
         case Shut():
             if room.phase == "open":
                 scheduler.shut(decision)
-    scheduler.run_timers(decision)
+    if scheduler.deadline_stands(room, decision):
+        decision.deadline = context.deadline
+    else:
+        scheduler.run_timers(decision)
     return decision
 
 

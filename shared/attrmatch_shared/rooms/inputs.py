@@ -1,4 +1,4 @@
-"""What the shell can bring to a room, and the decision on which a decision is worked out."""
+"""The arguments and the result of `decide`: inputs, their context, and a decision."""
 
 from collections.abc import Mapping, Set
 from typing import TypeAlias
@@ -81,6 +81,7 @@ class Context(Struct, gc=False):
     seed: str  # Secret. Deals and ids are derived from it.
     round_trips: Mapping[SeatId, Millis]
     nodes: Set[str] | None = None  # The nodes known to be alive, if that is known.
+    deadline: Millis | None = None  # From the decision that gave this very room, if there is one.
 
 
 class TooEarly(Exception):  # noqa: N818 - not an error: the command is held

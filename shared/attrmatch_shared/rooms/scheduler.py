@@ -20,6 +20,7 @@ Timer: TypeAlias = tuple[Millis, Callable[[Decision], None]]
 HOST_GRACE: Final = 20 * SECOND
 ABANDONED_AFTER: Final = 10 * MINUTE
 _AT_ONCE: Final = 0
+_MOVE_FACTS: Final = frozenset({facts.Moved, facts.Clued, facts.Answered})
 _DUE: Final = itemgetter(0)
 _QUICK_FIELD: Final[tuple[BotLevel, ...]] = ("medium", "easy", "easy")
 
@@ -27,6 +28,20 @@ _QUICK_FIELD: Final[tuple[BotLevel, ...]] = ("medium", "easy", "easy")
 def next_deadline(room: Room) -> Millis | None:
     """When the room next needs to be woken."""
     return _next_timer(room)[0] if room.phase == "open" else None
+
+
+def deadline_stands(before: Room, decision: Decision) -> bool:
+    """Whether the deadline that the caller knew is still ahead, and still the room's next.
+
+    It is after most moves: no timer depends on a person's run until that run stops.
+    """
+    known = decision.context.deadline
+    if known is None or known <= decision.now:
+        return False
+    if not _MOVE_FACTS.issuperset(map(type, decision.facts)):
+        return False
+    was, race = before.race, decision.room.race
+    return was is None or race is None or was.racing == race.racing
 
 
 def run_timers(decision: Decision) -> None:
