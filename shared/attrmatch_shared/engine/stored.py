@@ -9,8 +9,17 @@ older nodes can still read whatever does not use the new feature. That does not 
 with `array_like=True`, where msgspec writes every field: add a new type beside them instead.
 """
 
-from msgspec import Struct
+from typing import TypeVar
+
+from msgspec import Struct, field
+
+_T = TypeVar("_T")
 
 
 class Stored(Struct, frozen=True, gc=False, forbid_unknown_fields=True, omit_defaults=True):
     """A value that is written to the store and read back."""
+
+
+def always_written(default: _T) -> _T:
+    """A default that is not left out, for a field that readers of an export expect to find."""
+    return field(default_factory=lambda: default)

@@ -11,7 +11,7 @@ from ..engine.formats import FORMATS
 from ..engine.modes import MODES
 from ..engine.race import Move, RaceConfig, Run, shifted
 from ..engine.rules import Rules
-from ..engine.stored import Stored
+from ..engine.stored import Stored, always_written
 from ..engine.terms import EndReason, RoomKind, SeatId
 from ..engine.timing import Millis
 from ..protocol.shapes import Find, Round
@@ -27,7 +27,7 @@ class Record(Stored, frozen=True):
     ended_at: Millis
     end_reason: EndReason
     runs: tuple[Run, ...]  # In order of place.
-    challenge: str | None  # The one at which this race was an attempt.
+    challenge: str | None = always_written(None)  # The one at which this race was an attempt.
 
     def run_of(self, seat: SeatId) -> Run:
         return next(run for run in self.runs if run.seat == seat)
@@ -38,8 +38,7 @@ class Entrant(Stored, frozen=True):
 
     player: str
     name: str
-    # This race was the first that the player saw of the deal. With a factory it is always exported.
-    first_sight: bool = field(default_factory=bool)
+    first_sight: bool = always_written(False)  # The player had not seen the deal before this race.
 
 
 class ChallengeInfo(Stored, frozen=True):
@@ -49,7 +48,7 @@ class ChallengeInfo(Stored, frozen=True):
     seat: SeatId
     deal: str
     rules: Rules
-    from_first_tap: bool
+    from_first_tap: bool = always_written(False)
 
     @property
     def id(self) -> str:
