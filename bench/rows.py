@@ -98,6 +98,7 @@ def _overload(run: Overload) -> list[Finding]:
 def _stall(*runs: Stall) -> list[Finding]:
     return [
         Finding("longest stall, ms", max(run.longest_ms for run in runs), 25),
+        Finding("drops", sum(run.drops for run in runs), 0),
         Finding("peak memory, MiB", max(run.peak_memory_mib for run in runs)),
     ]
 

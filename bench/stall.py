@@ -17,7 +17,7 @@ from pathlib import Path
 from subprocess import PIPE
 from typing import Final
 
-from attrmatch_client import Client, RoomState
+from attrmatch_client import Client, Refused, RoomState
 from attrmatch_shared.engine.formats import FORMATS, FormatName
 
 from .crowd import generate
@@ -42,6 +42,7 @@ class Stall:
     open_challenge_ms: float
     take_challenge_ms: float
     peak_memory_mib: float
+    drops: int  # Requests refused.
 
     @property
     def longest_ms(self) -> float:
@@ -55,7 +56,7 @@ class Stall:
             "Take challenge, ms": self.take_challenge_ms,
         }
         cells = {name: f"{ms:,.1f}" if ms else "not offered" for name, ms in steps.items()}
-        return cells | {"Peak memory, MiB": f"{self.peak_memory_mib:.0f}"}
+        return cells | {"Peak memory, MiB": f"{self.peak_memory_mib:.0f}", "Drops": f"{self.drops}"}
 
 
 def stall(service: Service, format_: FormatName, people: int) -> Stall:
@@ -68,7 +69,7 @@ class _Run:
         self._people = people
         self._stack = AsyncExitStack()
         self._steps: dict[str, tuple[float, float]] = {}
-        self._peak_memory = 0
+        self._peak_memory = self._refusals = 0
 
     async def play(self, format_: FormatName) -> Stall:
         async with asyncio.timeout(_TIME_LIMIT), self._stack:
@@ -100,6 +101,7 @@ class _Run:
             open_challenge_ms=slowest.get("open challenge", 0),
             take_challenge_ms=slowest.get("take challenge", 0),
             peak_memory_mib=self._peak_memory / 2**20,
+            drops=self._refusals,
         )
 
     async def _take_steps(self, racers: Sequence[Client], newcomers: Sequence[Client]) -> None:
@@ -127,9 +129,15 @@ class _Run:
         act: Callable[[Client], Awaitable[object]],
         since: float | None = None,
     ) -> None:
+        async def attempt(client: Client) -> None:
+            try:
+                await act(client)
+            except Refused:
+                self._refusals += 1
+
         show_progress(name)
         since = since or time.time()
-        await asyncio.gather(*map(act, clients))
+        await asyncio.gather(*map(attempt, clients))
         await asyncio.sleep(_AFTERMATH)
         self._steps[name] = (since, time.time())
 

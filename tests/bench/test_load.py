@@ -19,4 +19,5 @@ def test_generated_racers_get_verdicts_and_spectators_see_their_moves():
 def test_the_probe_sees_every_step_of_a_small_class():
     with servers.on_sqlite(*SERVER_OPTIONS) as service:
         figures = stall(service, "same", people=3)
-    assert all(figure > 0 for figure in astuple(figures))
+    *readings, drops = astuple(figures)
+    assert (min(readings) > 0, drops) == (True, 0)
