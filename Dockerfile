@@ -19,6 +19,7 @@ ENV PATH=/app/bin:$PATH \
     ATTRIBUTE_MATCH_DATA=/data
 USER 10001
 EXPOSE 8000
+# The empty ProxyHandler ignores http_proxy, which Docker may set in every container.
 HEALTHCHECK --interval=5s --timeout=3s --start-period=10s \
-    CMD ["python", "-c", "import os, urllib.request as r; r.urlopen('http://127.0.0.1:%s/readyz' % os.environ['ATTRIBUTE_MATCH_PORT'])"]
+    CMD ["python", "-c", "import os, urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:%s/readyz' % os.environ['ATTRIBUTE_MATCH_PORT'])"]
 CMD ["attribute-match", "serve"]

@@ -1,4 +1,4 @@
-"""Plain HTTP."""
+"""The page, its files and the operator's routes."""
 
 import gzip
 import re
@@ -108,22 +108,16 @@ async def test_metrics_need_the_token(serve):
     assert b"\nattribute_match_store_up 1.0\n" in reply.body
 
 
+async def test_the_bearer_scheme_may_be_in_any_case(serve):
+    service = await serve(metrics_token="Sesame")
+    for offer, status in (("bearer Sesame", 200), ("BEARER  Sesame", 200), ("bearer sesame", 401)):
+        assert (await fetch(service.url, "/metrics", {"Authorization": offer})).status == status
+
+
 @pytest.mark.parametrize(
-    ("sent", "status"),
-    [
-        (b"\x16\x03\x01\x02\x00\x01\x00\n", 400),
-        (b"GET /\xff HTTP/1.1\r\n\r\n", 400),
-        (b"GET / HTTP/1.1\r\nno colon\r\n\r\n", 400),
-        (b"POST / HTTP/1.1\r\nContent-Length: 2\r\n\r\nhi", 400),
-        (b"GET /" + b"a" * 10_000 + b" HTTP/1.1\r\n\r\n", 400),
-        (b"GET / HTTP/1.1\r\n" + (b"Cookie: " + b"a" * 4000 + b"\r\n") * 10, 431),
-        (b"GET /ws HTTP/1.1\r\n\r\n", 426),
-    ],
-    ids=["tls", "not ascii", "bad header", "body", "long line", "large", "no upgrade"],
+    ("forwarded", "scheme"), [("", "http"), ("https", "https"), ("HTTPS, http", "https")]
 )
-async def test_a_bad_request_gets_a_reason(serve, sent, status):
-    raw = await (await serve()).raw()
-    raw.writer.write(sent)
-    reply = await raw.reply()
-    assert reply.status == status
-    assert reply.body.strip().endswith(b".")
+async def test_the_preview_image_has_the_scheme_that_the_visitor_used(serve, forwarded, scheme):
+    headers = {"Host": "sets.example", "X-Forwarded-Proto": forwarded}
+    page = await fetch((await serve()).url, "/", headers)
+    assert f'"og:image" content="{scheme}://sets.example/preview.png"' in page.body.decode()

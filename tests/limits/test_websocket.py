@@ -142,13 +142,13 @@ async def test_a_flood_is_not_even_read_and_other_rooms_are_served(serve, unit):
 async def test_a_stalled_reader_is_cut_off_at_its_limit_and_the_room_goes_on(serve):
     service = await serve(max_unread_bytes=20_000, max_messages=100_000, max_room_bytes=2**30)
     (host,) = await service.room(1)
-    before = set(service.nodes[0].listener.visits)
+    before = set(service.nodes[0].listener._connections)
     stalled = await service.greeted(receive_buffer=1024)
     await stalled.ask({"type": "watch", "seq": 1, "code": host.state.room.code}, "entered")
     await host.until(lambda s: s.room.watching == 1)
     stalled.writer.transport.pause_reading()
-    (visit,) = service.nodes[0].listener.visits - before
-    transport = visit._transport
+    (websocket,) = service.nodes[0].listener._connections.keys() - before
+    transport = websocket._transport
     # Or the kernel would take megabytes before the server's own queue began to grow.
     transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1024)
 

@@ -6,6 +6,8 @@ import logging
 import re
 import socket
 import subprocess
+import sys
+import uuid
 from contextlib import asynccontextmanager
 from dataclasses import fields
 from ipaddress import ip_network
@@ -26,6 +28,7 @@ from tests.support.processes import (
     RedisProcess,
     ServerProcess,
     clean_environment,
+    free_port,
     wait_for,
 )
 from tests.support.raw import fetch
@@ -80,6 +83,39 @@ async def test_lan_prints_the_address_and_its_qr_code(started, monkeypatch):
 
     adapters(monkeypatch, lo="127.0.0.1")
     assert "No local network was found" in (await started("--lan"))[0]
+
+
+async def test_lan_passes_over_virtual_adapters_on_windows(started, monkeypatch):
+    described = {
+        "Hyper-V Virtual Ethernet Adapter": "172.20.0.1",
+        "VirtualBox Host-Only Ethernet Adapter": "192.168.56.1",
+        "VMware Virtual Ethernet Adapter for VMnet8": "192.168.80.1",
+        "Intel(R) Wi-Fi 6 AX201 160MHz": "192.168.1.20",
+    }
+    found = [
+        ifaddr.Adapter(f"{{{uuid.UUID(int=number)}}}", name, [ifaddr.IP(address, 24, name)])
+        for number, (name, address) in enumerate(described.items())
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+    assert "Other devices use http://192.168.1.20:" in (await started("--lan"))[0]
+
+
+@pytest.mark.parametrize("value", ["false", "0", "no", "off", "", "true"])
+async def test_the_lan_variable_is_read_as_a_boolean(started, value):
+    _, _, (host, _) = await started(LAN=value)
+    assert host == ("0.0.0.0" if value == "true" else "127.0.0.1")
+
+
+def test_the_images_health_check_ignores_a_proxy(tmp_path):
+    listed = re.search(r"^HEALTHCHECK .*\n +CMD (.+)", (ROOT / "Dockerfile").read_text(), re.M)
+    check = [sys.executable, *json.loads(listed[1])[1:]]
+    with ServerProcess(tmp_path) as server:
+        variables = {
+            "ATTRIBUTE_MATCH_PORT": str(server.port),
+            "http_proxy": f"http://127.0.0.1:{free_port()}",
+        }
+        assert subprocess.run(check, env=variables).returncode == 0
+    assert subprocess.run(check, env=variables, capture_output=True).returncode == 1
 
 
 async def test_options_come_from_the_environment_and_a_flag_wins(started):

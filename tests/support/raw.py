@@ -1,4 +1,4 @@
-"""A connection below the clients' manners: any bytes out, and frames or responses back."""
+"""A connection with no client library in the way: any bytes out, and frames or responses back."""
 
 import asyncio
 import socket
@@ -16,6 +16,10 @@ UPGRADE = {
     "Sec-WebSocket-Key": "dGhlIHNhbXBsZSBub25jZQ==",
     "Sec-WebSocket-Version": "13",
 }
+UPGRADE_REQUEST = "\r\n".join(
+    ["GET /ws HTTP/1.1", "Host: a", *map(": ".join, UPGRADE.items()), "", ""]
+).encode()
+HEALTH_CHECK = b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"
 
 
 class Reply(NamedTuple):
@@ -50,12 +54,13 @@ class Raw:
     async def request(self, path, headers=None, method="GET"):
         lines = [f"{k}: {v}" for k, v in {"Host": self._address.netloc, **(headers or {})}.items()]
         self.writer.write("\r\n".join([f"{method} {path} HTTP/1.1", *lines, "", ""]).encode())
-        return await self.reply()
+        return await self.reply(has_body=method != "HEAD")
 
-    async def reply(self):
+    async def reply(self, *, has_body=True):
         first, *lines = (await self.reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
         status, headers = int(first.split()[1]), Headers(line.split(": ", 1) for line in lines)
-        return Reply(status, headers, b"" if status == 101 else await self.reader.read())
+        size = int(headers["Content-Length"]) if has_body and status not in (101, 304) else 0
+        return Reply(status, headers, await self.reader.readexactly(size))
 
     async def upgrade(self, headers=None):
         return await self.request("/ws", UPGRADE | (headers or {}))

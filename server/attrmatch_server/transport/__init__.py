@@ -1,1 +1,1 @@
-"""The one port: HTTP, websockets, and who may use them."""
+"""HTTP and websockets on one listening socket, and who may use them."""

@@ -2,13 +2,19 @@
 
 import errno
 import os
+import re
 import socket
 from ipaddress import IPv4Address, ip_address
 from typing import Final
 
 import ifaddr
 
-_VIRTUAL: Final = ("br-", "docker", "veth", "virbr", "vbox", "vmnet", "tun", "utun", "tailscale")
+# Adapters that a phone cannot reach: by their names on Linux and macOS, then as Windows puts it.
+_VIRTUAL: Final = re.compile(
+    r"^(br-|docker|veth|virbr|vbox|vmnet|u?tun|tailscale)"
+    r"|hyper-v|virtualbox|vmware|tap-windows|wintun|wireguard|zerotier|vpn",
+    re.IGNORECASE,
+)
 
 
 class CannotListenError(Exception):
@@ -44,8 +50,9 @@ def local_url(listener: socket.socket) -> str:
 
 def lan_address() -> str | None:
     """This machine's likeliest address on the local network, read from its interfaces."""
+    # On Windows an adapter's `name` is a GUID. Elsewhere it is the same as `nice_name`.
     candidates = [
-        (adapter.name.startswith(_VIRTUAL), not address.is_private, str(address))
+        (bool(_VIRTUAL.search(adapter.nice_name)), not address.is_private, str(address))
         for adapter in ifaddr.get_adapters()
         for address in (IPv4Address(each.ip) for each in adapter.ips if each.is_IPv4)
         if not address.is_loopback and not address.is_link_local

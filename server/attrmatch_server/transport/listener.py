@@ -1,12 +1,19 @@
-"""The listening port. Each connection gets one HTTP answer, or becomes a websocket."""
+"""The listening socket: it accepts connections, counts them and routes their requests.
+
+Every connection starts as an `HttpConnection`. A request for /ws turns it into a `WebSocket`, and
+the `Site` answers all others. A direct connection counts against its address from the start. One
+from a trusted proxy may carry many clients' requests, so it counts only once it is a websocket.
+"""
 
 import asyncio
+import logging
 import socket
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Final, cast
+from typing import Final
 
-from websockets.http11 import Request, Response
+from websockets.exceptions import InvalidHandshake, InvalidUpgrade
+from websockets.http11 import Request
 from websockets.server import ServerProtocol
 
 from attrmatch_shared.protocol.errors import Close
@@ -16,167 +23,142 @@ from ..config import Config
 from ..metrics import Metrics
 from ..peer import Handler, Peer
 from .admission import Admission
-from .outbox import half_close
+from .http import HttpConnection
 from .site import Site, respond
 from .websocket import WebSocket
 
-_MAX_REQUEST_BYTES: Final = 32 * 1024
+log = logging.getLogger(__name__)
+
 _BACKLOG: Final = 2048
-_GOODBYE_SECONDS: Final = 1.5
+_ACCEPTS_PER_TURN: Final = 8
+_ACCEPT_RETRY_SECONDS: Final = 0.1
+_SHUTDOWN_SECONDS: Final = 1.5
 
 
 class Listener:
     def __init__(
         self, config: Config, metrics: Metrics, site: Site, open_session: Callable[[Peer], Handler]
     ) -> None:
-        self.limits = config.limits
-        self.metrics = metrics
-        self.site = site
-        self.open_session = open_session
-        self.connects = Allowance(config.limits.max_connects)
-        self.gate = Admission(config)
-        self.visits: set[Visit] = set()
-        self.emptied = asyncio.Event()
-        self._server: asyncio.Server | None = None
-        metrics.sockets.set_function(lambda: len(self.visits))
+        self._limits = config.limits
+        self._metrics = metrics
+        self._site = site
+        self._open_session = open_session
+        self._admission = Admission(config)
+        self._connects = Allowance(config.limits.max_connects)
+        self._handshake = ServerProtocol()  # Used only to check upgrade requests.
+        # Each with the client that it counts against, if any.
+        self._connections: dict[HttpConnection | WebSocket, str | None] = {}
+        self._emptied = asyncio.Event()
+        self._socket: socket.socket | None = None
+        self._starting: set[asyncio.Task[None]] = set()
+        metrics.sockets.set_function(self.__len__)
 
     def __len__(self) -> int:
         """How many connections are open."""
-        return len(self.visits)
+        return len(self._connections)
 
     async def open(self, listener: socket.socket) -> None:
-        loop = asyncio.get_running_loop()
-        self._server = await loop.create_server(
-            lambda: Visit(self), sock=listener, backlog=_BACKLOG
-        )
+        listener.setblocking(False)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Connections inherit it.
+        listener.listen(_BACKLOG)
+        self._socket = listener
+        self._accepting = asyncio.create_task(self._accept(listener))
 
     async def close(self) -> None:
         """Stop listening, and tell every client to come back."""
-        if self._server is not None:
-            self._server.close()
-        self.emptied.clear()
-        for visit in list(self.visits):
-            visit.say_goodbye()
-        if self.visits:
+        if self._socket is not None:
+            self._accepting.cancel()
+            await asyncio.wait([self._accepting, *self._starting])
+            self._socket.close()
+        self._emptied.clear()
+        for connection in list(self._connections):
+            if isinstance(connection, WebSocket):
+                connection.close(Close.RESTARTING, "The server is restarting. Reconnect.")
+            else:
+                connection.transport.close()
+        if self._connections:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.emptied.wait(), _GOODBYE_SECONDS)
+                await asyncio.wait_for(self._emptied.wait(), _SHUTDOWN_SECONDS)
 
+    def opened(self, connection: HttpConnection) -> None:
+        self._connections[connection] = None
+        if len(self) > self._limits.max_sockets:
+            connection.refuse("sockets", 503, "This server is full. Try again shortly.")
+        elif not self._admission.is_proxy(connection.peer):
+            self._admit(connection, self._admission.client_of(connection.peer))
 
-class Visit(asyncio.Protocol):
-    """One TCP connection, until its request is answered or it is handed to a `WebSocket`."""
-
-    __slots__ = ("_client", "_http", "_peer", "_port", "_size", "_socket", "_timer", "_transport")
-
-    def __init__(self, port: Listener) -> None:
-        self._port = port
-        self._http: ServerProtocol | None = ServerProtocol()
-        self._socket: WebSocket | None = None
-        self._client: str | None = None
-        self._size = 0
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        port, limits = self._port, self._port.limits
-        self._transport = cast(asyncio.Transport, transport)
-        self._peer: str = (transport.get_extra_info("peername") or ["unknown"])[0]
-        self._timer = asyncio.get_running_loop().call_later(
-            limits.handshake_seconds, self._time_out
-        )
-        port.visits.add(self)
-        if len(port.visits) > limits.max_sockets:
-            self._turn_away("sockets", 503, "This server is full. Try again shortly.")
-        elif not port.gate.is_proxy(self._peer):
-            self._admit(port.gate.client_of(self._peer))
-
-    def data_received(self, data: bytes) -> None:
-        self._size += len(data)
-        http = self._http
-        if self._size > _MAX_REQUEST_BYTES:
-            if http is not None:
-                self._turn_away("request_bytes", 431, "This request is too large.")
-            if self._size > 8 * _MAX_REQUEST_BYTES:
-                self._transport.abort()
-        elif http is not None:
-            http.receive_data(data)
-            events = http.events_received()
-            if events and isinstance(events[0], Request):
-                self._route(http, events[0])
-            elif http.handshake_exc is not None:
-                self._answer(respond(400, "This is not a request that can be served here."))
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._timer.cancel()
-        self._forget_request()
-        self._lost()
-
-    def say_goodbye(self) -> None:
-        if self._socket is None:
-            self._transport.close()
-        else:
-            self._socket.close(Close.RESTARTING, "The server is restarting. Reconnect.")
-
-    def _lost(self) -> None:
-        self._socket = None
-        self._port.visits.discard(self)
-        if self._client is not None:
-            self._port.gate.release(self._client)
-        if not self._port.visits:
-            self._port.emptied.set()
-
-    def _admit(self, client: str) -> bool:
-        if self._port.gate.admit(client):
-            self._client = client
-            return True
-        self._turn_away("address_sockets", 429, "Too many connections from your network.")
-        return False
-
-    def _route(self, http: ServerProtocol, request: Request) -> None:
-        port = self._port
-        path = request.path.partition("?")[0]
-        if path != "/ws":
-            self._answer(port.site.answer(request, path))
+    def handle(self, connection: HttpConnection, request: Request) -> None:
+        if request.path != "/ws" or request.method != "GET":
+            connection.send(self._site.answer(request))
             return
-        client = port.gate.client_of(self._peer, request.headers)
-        if not port.gate.allows_origin(request.headers):
-            self._turn_away(
-                "origin", 403, "Pages of that origin may not connect. See --allow-origin."
+        client = self._admission.client_of(connection.peer, request.headers)
+        if not self._admission.allows_origin(request.headers):
+            reason = "Pages of that origin may not connect. See --allow-origin."
+            connection.refuse("origin", 403, reason)
+        elif not self._connects.take(client):
+            connection.refuse("connects", 429, "Too many new connections from your network.")
+        elif self._connections[connection] is not None or self._admit(connection, client):
+            self._upgrade(connection, request, client)
+
+    def closed(self, connection: HttpConnection | WebSocket) -> None:
+        client = self._connections.pop(connection)
+        if client is not None:
+            self._admission.release(client)
+        if not self._connections:
+            self._emptied.set()
+
+    async def _accept(self, listener: socket.socket) -> None:
+        """Not `loop.create_server`, which on Windows stops for good when one accept fails."""
+        loop, is_failing = asyncio.get_running_loop(), False
+        while True:
+            try:
+                self._start((await loop.sock_accept(listener))[0])
+                is_failing = False
+                # One a turn would leave a class queueing while the loop is busy.
+                with suppress(BlockingIOError):
+                    for _ in range(_ACCEPTS_PER_TURN - 1):
+                        self._start(listener.accept()[0])
+                await asyncio.sleep(0)
+            except OSError as error:
+                if not is_failing:
+                    log.warning("A connection could not be accepted: %s", error)
+                is_failing = True
+                await asyncio.sleep(_ACCEPT_RETRY_SECONDS)
+
+    def _start(self, accepted: socket.socket) -> None:
+        task = asyncio.create_task(self._connect(accepted))
+        self._starting.add(task)
+        task.add_done_callback(self._starting.discard)
+
+    async def _connect(self, accepted: socket.socket) -> None:
+        connection = HttpConnection(self, self._metrics, self._limits.handshake_seconds)
+        try:
+            await asyncio.get_running_loop().connect_accepted_socket(lambda: connection, accepted)
+        except OSError:  # The client has already gone.
+            accepted.close()
+
+    def _admit(self, connection: HttpConnection, client: str) -> bool:
+        if not self._admission.admit(client):
+            connection.refuse("address_sockets", 429, "Too many connections from your network.")
+            return False
+        self._connections[connection] = client
+        return True
+
+    def _upgrade(self, connection: HttpConnection, request: Request, client: str) -> None:
+        try:
+            accept_key, _, _ = self._handshake.process_request(request)
+        except InvalidHandshake as error:
+            status = 426 if isinstance(error, InvalidUpgrade) else 400
+            reason = f"This is not a websocket handshake: {error}."
+            connection.send(respond(status, reason, {"Upgrade": "websocket"}), close=True)
+            return
+
+        def take_over(transport: asyncio.Transport) -> WebSocket:
+            websocket = WebSocket(
+                transport, client, self._limits, self._metrics, self._open_session, self.closed
             )
-        elif not port.connects.take(client):
-            self._turn_away("connects", 429, "Too many new connections from your network.")
-        elif self._client is not None or self._admit(client):
-            self._upgrade(http.accept(request), client)
+            self._connections[websocket] = self._connections.pop(connection)
+            return websocket
 
-    def _upgrade(self, response: Response, client: str) -> None:
-        if response.status_code != 101:
-            self._answer(response)
-            return
-        self._timer.cancel()
-        self._forget_request()
-        self._transport.write(response.serialize())
-        port = self._port
-        self._socket = WebSocket(
-            self._transport, client, port.limits, port.metrics, port.open_session, self._lost
-        )
-        self._transport.set_protocol(self._socket)
-
-    def _turn_away(self, limit: str, status: int, reason: str) -> None:
-        self._port.metrics.cut_offs.labels(limit).inc()
-        self._answer(respond(status, reason))
-        self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(1, self._transport.abort)
-
-    def _answer(self, response: Response) -> None:
-        self._forget_request()
-        if not self._transport.is_closing():
-            self._transport.write(response.serialize())
-            half_close(self._transport)
-
-    def _time_out(self) -> None:
-        if self._http is None:
-            self._transport.abort()
-        else:
-            self._turn_away("handshake", 408, "The request did not arrive in time.")
-
-    def _forget_request(self) -> None:
-        if self._http is not None:
-            self._http.parser.close()  # It holds the headers, and refers back to the protocol.
-            self._http = None
+        headers = {"Upgrade": "websocket", "Connection": "Upgrade"}
+        connection.upgrade(headers | {"Sec-WebSocket-Accept": accept_key}, take_over)

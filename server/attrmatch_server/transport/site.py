@@ -13,21 +13,13 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
+from attrmatch_shared.protocol.routes import TAGLINE, page_title
+
 from ..config import Config
 from ..metrics import Metrics
 from .admission import header
 from .assets import Assets
 
-_TAGLINE: Final = "Attribute Match: race a friend at spotting sets"
-_PAGES: Final = {
-    r"/|/join|/quick|/help|/stats|/days": _TAGLINE,
-    r"/r/[^/]+": "Come and race at Attribute Match",
-    r"/w/[^/]+": "Watch a race of Attribute Match",
-    r"/d/[^/]+": "Play my deal of Attribute Match",
-    r"/daily(/[^/]+)?": "The Attribute Match daily puzzle",
-    r"/c/[^/]+": "Can you beat my run at Attribute Match?",
-    r"/replay/[^/]+": "A replay from Attribute Match",
-}
 _HOST: Final = re.compile(r"[\w.-]+(:\d+)?|\[[\da-fA-F:.]+\](:\d+)?", re.ASCII)
 _POLICY: Final = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; manifest-src 'self'; "
@@ -36,11 +28,10 @@ _POLICY: Final = (
 
 
 def respond(status: int, body: bytes | str, headers: dict[str, str] | None = None) -> Response:
-    """A response that ends its connection. Text gets a final newline."""
+    """A response with the site's usual headers. Text gets a final newline."""
     data = body if isinstance(body, bytes) else f"{body}\n".encode()
     defaults = {
         "Date": formatdate(usegmt=True),
-        "Connection": "close",
         "Content-Length": str(len(data)),
         "Content-Type": "text/plain; charset=utf-8",
         "Cache-Control": "no-store",
@@ -60,13 +51,11 @@ class Site:
         self._is_ready = is_ready
         self._assets = assets
 
-    def answer(self, request: Request, path: str) -> Response:
+    def answer(self, request: Request) -> Response:
+        """The response to a HEAD has a body too, which the connection leaves out."""
         if request.method not in ("GET", "HEAD"):
             return respond(405, "Only GET and HEAD are served here.", {"Allow": "GET, HEAD"})
-        response = self._route(request.headers, path)
-        if request.method == "HEAD":
-            response.body = b""
-        return response
+        return self._route(request.headers, request.path)
 
     def _route(self, headers: Headers, path: str) -> Response:
         if path == "/healthz":
@@ -86,8 +75,9 @@ class Site:
         token = self._config.metrics_token
         if token is None:
             return respond(404, "Metrics are off. Start the server with --metrics-token.")
-        offered = header(headers, "Authorization").encode(errors="replace")
-        if not secrets.compare_digest(offered, f"Bearer {token}".encode()):
+        scheme, _, offered = header(headers, "Authorization").partition(" ")
+        is_right = secrets.compare_digest(offered.strip().encode("latin-1"), token.encode())
+        if scheme.lower() != "bearer" or not is_right:
             return respond(401, "Send the metrics token.", {"WWW-Authenticate": "Bearer"})
         report = generate_latest(self._registry)
         return respond(200, report, {"Content-Type": CONTENT_TYPE_LATEST})
@@ -108,13 +98,14 @@ class Site:
 
     def _page(self, headers: Headers, path: str) -> Response:
         """Every address gets the page, which draws that screen or says what is wrong."""
-        route = path.rstrip("/").lower() or "/"
-        title = next((text for pattern, text in _PAGES.items() if re.fullmatch(pattern, route)), "")
+        title = page_title(path)
         host = header(headers, "Host")
         host = host if _HOST.fullmatch(host) else "localhost"
+        # Believed from anyone, since it changes only the links in the sender's own copy.
+        is_https = header(headers, "X-Forwarded-Proto").lower().startswith("https")
         values = {
-            "title": title or _TAGLINE,
-            "origin": self._config.public_url or f"http://{host}",
+            "title": title or TAGLINE,
+            "origin": self._config.public_url or f"{'https' if is_https else 'http'}://{host}",
             "build": self._assets.build,
         }
         page = re.sub(

@@ -86,7 +86,7 @@ class WebSocket(asyncio.Protocol):
         limits: Limits,
         metrics: Metrics,
         open_session: Callable[[Peer], Handler],
-        on_lost: Callable[[], None],
+        on_lost: Callable[["WebSocket"], None],
     ) -> None:
         self.address = address
         self._transport = transport
@@ -154,10 +154,12 @@ class WebSocket(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._open = False
         self._timer.cancel()
-        self._protocol.parser.close()  # It refers back to the protocol; free both now.
         self._session.closed()
-        del self._session  # Likewise.
-        self._on_lost()
+        # Break the reference cycles, so that memory is freed now and not at a rare collection.
+        self._protocol.parser.close()
+        self._protocol.parser_exc = None
+        del self._session
+        self._on_lost(self)
 
     def _read_on(self, data: bytes) -> None:
         if not self._transport.is_closing():
