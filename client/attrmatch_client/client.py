@@ -33,7 +33,7 @@ class Client:
 
     def __init__(self, url: str, *, token: str | None = None, reconnect_for: float = 30) -> None:
         self.state = RoomState()
-        self._connection = Connection(url, token, reconnect_for, self._take)
+        self._connection = Connection(url, token, reconnect_for, self._on_event)
         self._inbox: asyncio.Queue[ServerMessage | None] = asyncio.Queue(_EVENTS_KEPT)
         self._changed = asyncio.Event()
 
@@ -110,41 +110,41 @@ class Client:
 
     async def leave(self) -> None:
         """Give up the seat, or stop watching."""
-        await self._do(requests.Exit if self.state.seat is None else requests.Leave)
-        self._connection.way_back = None
+        await self._command(requests.Exit if self.state.seat is None else requests.Leave)
+        self._connection.reentry = None
         clear(self.state)
 
     async def claim(self, cards: Iterable[int]) -> Done:
-        """Call three cards a set. One made before its time is answered at its time."""
-        return await self._do(requests.Claim, tuple(cards), self._race_number())
+        """Call three cards a set. A claim made too early is held until it can count."""
+        return await self._command(requests.Claim, tuple(cards), self._race_number())
 
     async def hint(self, picks: Iterable[int] = ()) -> Done:
-        return await self._do(requests.Hint, tuple(picks), self._race_number())
+        return await self._command(requests.Hint, tuple(picks), self._race_number())
 
     async def begin(self) -> None:
-        await self._do(requests.Begin)
+        await self._command(requests.Begin)
 
     async def give_up(self) -> None:
-        await self._do(requests.GiveUp, self._race_number())
+        await self._command(requests.GiveUp, self._race_number())
 
     async def rename(self, name: str) -> None:
-        await self._do(requests.Rename, name)
+        await self._command(requests.Rename, name)
 
     async def ready(self, ready: bool = True) -> None:
-        await self._do(requests.Ready, ready)
+        await self._command(requests.Ready, ready)
 
     async def take_part(self, racing: bool) -> None:
-        await self._do(requests.TakePart, racing)
+        await self._command(requests.TakePart, racing)
 
     async def pick(self, cards: Iterable[int]) -> None:
-        await self._connection.tell(requests.Pick(tuple(cards)))
+        await self._connection.send(requests.Pick(tuple(cards)))
 
     async def react(self, reaction: Reaction) -> None:
-        await self._connection.tell(requests.React(reaction))
+        await self._connection.send(requests.React(reaction))
 
     async def follow(self, seats: Iterable[int] = (), *, tables: int = 2) -> None:
         self._connection.follow = requests.Follow(tuple(seats), tables)
-        await self._connection.tell(self._connection.follow)
+        await self._connection.send(self._connection.follow)
 
     async def configure(
         self,
@@ -160,25 +160,25 @@ class Client:
         public: bool | None = None,
     ) -> None:
         settings = (mode, format, goal, hints, deal, spectators, locked, hide_code, public)
-        await self._do(requests.Configure, *settings)
+        await self._command(requests.Configure, *settings)
 
     async def start(self) -> None:
-        await self._do(requests.Start)
+        await self._command(requests.Start)
 
     async def end_race(self) -> None:
-        await self._do(requests.EndRace)
+        await self._command(requests.EndRace)
 
     async def add_bot(self, level: BotLevel = "medium") -> None:
-        await self._do(requests.AddBot, level)
+        await self._command(requests.AddBot, level)
 
     async def remove(self, seat: int) -> None:
-        await self._do(requests.Remove, seat)
+        await self._command(requests.Remove, seat)
 
     async def reset_name(self, seat: int) -> None:
-        await self._do(requests.ResetName, seat)
+        await self._command(requests.ResetName, seat)
 
     async def hand_over(self, seat: int) -> None:
-        await self._do(requests.HandOver, seat)
+        await self._command(requests.HandOver, seat)
 
     async def list_rooms(self) -> tuple[Listing, ...]:
         return (await self._ask(answers.Rooms, requests.ListRooms)).rooms
@@ -208,11 +208,11 @@ class Client:
         return text
 
     async def erase_data(self) -> None:
-        await self._do(requests.EraseMe)
+        await self._command(requests.EraseMe)
 
     async def _enter(self, entry: requests.Entry) -> str:
         connection = self._connection
-        connection.way_back = connection.follow = None
+        connection.reentry = connection.follow = None
         try:
             entered = await connection.ask(replace(entry, seq=connection.next_seq()))
         except Refused:
@@ -223,10 +223,10 @@ class Client:
             entry = requests.Join(0, entered.code)
         elif isinstance(entry, requests.Solo) and self.state.race is not None:
             entry = replace(entry, deal=self.state.race.deal, day=self.state.race.day)
-        connection.way_back = entry
+        connection.reentry = entry
         return entered.code
 
-    async def _do(self, request: type[requests.Request], *fields: Any) -> Done:
+    async def _command(self, request: type[requests.Request], *fields: Any) -> Done:
         return await self._ask(Done, request, *fields)
 
     async def _ask(
@@ -239,7 +239,7 @@ class Client:
     def _race_number(self) -> int | None:
         return self.state.race.number if self.state.race else None
 
-    def _take(self, event: ServerMessage | None) -> None:
+    def _on_event(self, event: ServerMessage | None) -> None:
         if event is not None:
             advance(self.state, event)
         if self._inbox.full():

@@ -1,10 +1,16 @@
-"""The socket under a client: requests matched to answers, and the way back after a drop."""
+"""A client's socket: it matches answers to requests, and reconnects after a drop.
+
+A request stays pending until it is answered. After a drop the connection greets the server again,
+re-enters its room and resends what is pending, which the server counts once. It retries with
+growing pauses, and gives up when one outage has lasted `reconnect_for` seconds.
+"""
 
 import asyncio
 import random
 import secrets
 import time
 from collections.abc import Callable
+from ipaddress import ip_address
 from typing import Final, Literal
 from urllib.parse import urlsplit
 
@@ -17,9 +23,13 @@ from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, decode_event, enco
 from attrmatch_shared.protocol.errors import Close, Refused
 
 _FAILURES: Final = (OSError, TimeoutError, EOFError, WebSocketException)
-_PATIENCE: Final = 2.0
-_PASSING: Final = ("store_unavailable", "rate_limited")
-_SHUT_OUT: Final[dict[str, Literal["replaced", "removed", "broken"]]] = {
+_TIMEOUT: Final = 2.0
+_FIRST_PAUSE: Final = 0.1
+_LONGEST_PAUSE: Final = 1.0
+_STABLE_AFTER: Final = 1.0  # A socket that closes sooner has not ended the outage.
+_ENDED: Final = "The connection ended before an answer came."
+_TEMPORARY_ERRORS: Final = ("store_unavailable", "rate_limited", "overloaded")
+_EJECTIONS: Final[dict[str, Literal["replaced", "removed", "broken"]]] = {
     "seat_in_use": "replaced",
     "removed": "removed",
     "room_broken": "broken",
@@ -28,6 +38,23 @@ _SHUT_OUT: Final[dict[str, Literal["replaced", "removed", "broken"]]] = {
 
 class ConnectionLost(Exception):  # noqa: N818 - named like its counterpart in websockets
     """The server cannot be reached, or the client was closed."""
+
+
+class _Outage:
+    """One series of attempts to connect."""
+
+    def __init__(self, seconds: float) -> None:
+        self._deadline = time.monotonic() + seconds
+        self._pause = _FIRST_PAUSE
+
+    async def back_off(self, failure: str) -> None:
+        """Wait before the next attempt, or raise `ConnectionLost` if time is up."""
+        left = self._deadline - time.monotonic()
+        if left <= 0:
+            raise ConnectionLost(failure)
+        # The jitter keeps clients that dropped together from returning together.
+        await asyncio.sleep(min(left, self._pause * random.uniform(0.5, 1)))
+        self._pause = min(2 * self._pause, _LONGEST_PAUSE)
 
 
 class Connection:
@@ -41,18 +68,20 @@ class Connection:
         address = urlsplit(url)
         scheme = {"http": "ws", "https": "wss"}.get(address.scheme, address.scheme)
         self._url = address._replace(scheme=scheme, path="/ws").geturl()
+        self._is_local = _is_loopback(address.hostname or "")
         self.token = token
         self._tab = secrets.token_urlsafe(9)
         self._reconnect_for = reconnect_for
         self._on_event = on_event  # Gets None when the connection is lost for good.
         self._socket: ClientConnection | None = None
         self._reader: asyncio.Task[None] | None = None
-        self.is_open = False  # Stays true while the way back is being tried.
+        self.is_open = False  # Stays true while reconnecting.
         self._ready = False
         self._seq = 0
         self._clock_offset = 0.0
         self._pending: dict[int, tuple[requests.Request, asyncio.Future[events.Answer]]] = {}
-        self.way_back: requests.Entry | None = None
+        self._resent: set[int] = set()
+        self.reentry: requests.Entry | None = None  # The request that returns to the room.
         self.follow: requests.Follow | None = None
 
     def now(self) -> int:
@@ -63,11 +92,11 @@ class Connection:
         return self._seq
 
     async def open(self) -> None:
-        """Connect, or connect again, and pick up whatever was going on."""
+        """Connect, or connect again, and return to the room."""
         await self._stop_reading()
         self.is_open = True
         try:
-            await self._establish(self._reconnect_for if self.way_back else 0)
+            await self._connect(_Outage(self._reconnect_for if self.reentry else 0))
         except BaseException:
             await self._stop_reading()
             self._give_up()
@@ -87,12 +116,12 @@ class Connection:
         answer: asyncio.Future[events.Answer] = asyncio.get_running_loop().create_future()
         self._pending[request.seq] = (request, answer)
         try:
-            await self.tell(request)
+            await self.send(request)
             return await answer
         finally:
             self._pending.pop(request.seq, None)
 
-    async def tell(self, message: requests.Message) -> None:
+    async def send(self, message: requests.Message) -> None:
         if self._ready and self._socket is not None:
             try:
                 await self._socket.send(encode(message))
@@ -108,51 +137,66 @@ class Connection:
             self._socket.transport.abort()
 
     async def _read(self) -> None:
+        reason = _ENDED
         try:
-            while True:
-                try:
-                    await self._receive()
-                except ConnectionClosed as closed:
-                    self._ready = False
-                    if closed.rcvd is not None and closed.rcvd.code == Close.TOO_BIG:
-                        self._refuse_largest()
-                    if not self._reconnect_for:
-                        break
-                    await self._establish(self._reconnect_for)
-        except (ConnectionLost, Refused):
-            pass
+            await self._read_and_reconnect()
+        except (ConnectionLost, Refused) as error:
+            reason = str(error)
         except Exception:
             self._give_up()
             raise
-        self._give_up()
+        self._give_up(reason)
+
+    async def _read_and_reconnect(self) -> None:
+        outage: _Outage | None = None
+        while True:
+            connected_at = time.monotonic()
+            closed = await self._read_until_closed()
+            if not self._reconnect_for:
+                return
+            # A node may welcome the client and then close on a request that it cannot serve.
+            is_stuck = not self._resent.isdisjoint(self._pending)
+            if outage and (is_stuck or time.monotonic() - connected_at < _STABLE_AFTER):
+                await outage.back_off(f"{self._url} keeps closing the connection: {closed}")
+            else:
+                outage = _Outage(self._reconnect_for)
+            await self._connect(outage)
+
+    async def _read_until_closed(self) -> ConnectionClosed:
+        try:
+            while True:
+                await self._receive()
+        except ConnectionClosed as closed:
+            self._ready = False
+            if closed.rcvd is not None and closed.rcvd.code == Close.TOO_BIG:
+                self._refuse_largest()
+            return closed
 
     def _refuse_largest(self) -> None:
-        """Sent again, it would only close the next socket too."""
+        """Fail the request that was too large. Resent, it would close the next socket too."""
         requests_ = (request for request, _ in self._pending.values())
         if largest := max(requests_, key=lambda request: len(encode(request)), default=None):
-            self._take(events.Error(largest.seq, "malformed", "This message is too large."))
+            self._dispatch(events.Error(largest.seq, "malformed", "This message is too large."))
 
-    async def _establish(self, patience: float) -> None:
-        deadline = time.monotonic() + patience
+    async def _connect(self, outage: _Outage) -> None:
         while True:
             try:
-                async with asyncio.timeout(3 * _PATIENCE):
+                async with asyncio.timeout(3 * _TIMEOUT):
                     return await self._greet()
             except _FAILURES as error:
                 if self._socket is not None:
                     self._socket.transport.abort()
-                if time.monotonic() >= deadline:
-                    raise ConnectionLost(f"Cannot reach {self._url}: {error!r}") from error
-            await asyncio.sleep(random.uniform(0.05, 0.3))
+                await outage.back_off(f"Cannot reach {self._url}: {error!r}")
 
     async def _greet(self) -> None:
         self._socket = socket = await connect(
             self._url,
+            proxy=None if self._is_local else True,  # A proxy has its own loopback.
             compression=None,
             max_size=None,
-            open_timeout=_PATIENCE,
-            ping_interval=_PATIENCE,
-            ping_timeout=_PATIENCE,
+            open_timeout=_TIMEOUT,
+            ping_interval=_TIMEOUT,
+            ping_timeout=_TIMEOUT,
             close_timeout=0.2,
         )
         asked_at = time.monotonic() * 1000
@@ -163,14 +207,14 @@ class Connection:
         if isinstance(welcome, events.Welcome):
             self.token = welcome.token
             self._clock_offset = welcome.now - (asked_at + time.monotonic() * 1000) / 2
-        if self.way_back is not None:
-            await self._reenter(socket, replace(self.way_back, seq=self.next_seq()))
-        # Requests made meanwhile join the end of the line, so the order holds.
+        if self.reentry is not None:
+            await self._reenter(socket, replace(self.reentry, seq=self.next_seq()))
+        # Requests made meanwhile are sent after the older ones.
         sent: set[int] = set()
         while unsent := sorted(self._pending.keys() - sent):
             sent.add(unsent[0])
             await socket.send(encode(self._pending[unsent[0]][0]))
-        self._ready = True
+        self._resent, self._ready = sent, True
 
     async def _reenter(self, socket: ClientConnection, entry: requests.Entry) -> None:
         await socket.send(encode(entry))
@@ -181,23 +225,23 @@ class Connection:
                     await socket.send(encode(self.follow))
                 return
             if isinstance(event, events.Error) and event.seq == entry.seq:
-                if event.code in _PASSING:
+                if event.code in _TEMPORARY_ERRORS:
                     raise ConnectionRefusedError(event.reason)
-                self._take(events.Ejected(_SHUT_OUT.get(event.code, "closed"), event.reason))
+                self._dispatch(events.Ejected(_EJECTIONS.get(event.code, "closed"), event.reason))
                 return
 
     async def _receive(self) -> events.ServerMessage | None:
         assert self._socket is not None
         event = decode_event(await self._socket.recv(decode=False))
         if event is not None:
-            self._take(event)
+            self._dispatch(event)
         return event
 
-    def _take(self, event: events.ServerMessage) -> None:
+    def _dispatch(self, event: events.ServerMessage) -> None:
         if isinstance(event, events.Entered):
             self._seq = max(self._seq, event.last_seq)
         elif isinstance(event, events.Ejected):
-            self.way_back = None
+            self.reentry = None
         self._on_event(event)
         if isinstance(event, events.Answer | events.Error) and event.seq in self._pending:
             _, answer = self._pending.pop(event.seq)
@@ -208,9 +252,16 @@ class Connection:
             else:
                 answer.set_result(event)
 
-    def _give_up(self) -> None:
+    def _give_up(self, reason: str = _ENDED) -> None:
         self.is_open = False
         for _, answer in self._pending.values():
             if not answer.done():
-                answer.set_exception(ConnectionLost("The connection ended before an answer came."))
+                answer.set_exception(ConnectionLost(reason))
         self._on_event(None)
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"

@@ -1,4 +1,4 @@
-"""A client's picture of its room, kept up from the server's events."""
+"""A client's copy of its room's state, updated from the server's events."""
 
 from dataclasses import dataclass, field
 
@@ -19,6 +19,8 @@ class RoomState:
     boards: dict[int, BoardView] = field(default_factory=dict)
     showing: tuple[int, ...] = ()
     """The seats whose tables this client is watching."""
+    withheld: bool = False
+    """Tables are kept from this client, because its player is still racing on another socket."""
 
     @property
     def board(self) -> BoardView | None:
@@ -48,7 +50,7 @@ def advance(state: RoomState, event: events.ServerMessage) -> None:
     match event:
         case events.Snapshot():
             state.room, state.race = event.room, event.race
-            state.boards, state.showing = {}, ()
+            state.boards, state.showing, state.withheld = {}, (), False
             state.seats = {seat.seat: seat for seat in event.seats}
             state.runs = {run.seat: run for run in event.runs}
         case events.Update():
@@ -64,7 +66,7 @@ def advance(state: RoomState, event: events.ServerMessage) -> None:
         case events.Showing(seats=shown):
             for seat in set(state.showing).difference(shown):
                 state.boards.pop(seat, None)
-            state.showing = shown
+            state.showing, state.withheld = shown, event.withheld
         case events.Entered():
             state.seat = event.seat
         case events.Ejected():
@@ -74,3 +76,4 @@ def advance(state: RoomState, event: events.ServerMessage) -> None:
 def clear(state: RoomState) -> None:
     state.room = state.seat = state.race = None
     state.seats, state.runs, state.boards, state.showing = {}, {}, {}, ()
+    state.withheld = False

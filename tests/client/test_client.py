@@ -3,10 +3,11 @@ import asyncio
 import pytest
 
 from attrmatch_client import Client, ConnectionLost, events
+from attrmatch_client.state import advance
 from tests.rooms.stage import FULL, refused
 from tests.support.processes import free_port
 from tests.support.proxy import Proxy
-from tests.support.service import eventually
+from tests.support.service import Service, eventually
 
 
 @pytest.fixture
@@ -20,6 +21,28 @@ async def test_a_server_that_cannot_be_reached_is_named():
     with pytest.raises(ConnectionLost, match=url):
         async with Client(f"http://{url}"):
             pass
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+async def test_loopback_is_not_sent_through_a_proxy(tmp_path, monkeypatch, host):
+    monkeypatch.setenv("ws_proxy", f"http://127.0.0.1:{free_port()}")
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    async with (
+        Service(tmp_path) as service,
+        Client(service.urls[0].replace("127.0.0.1", host)) as client,
+    ):
+        assert await client.create()
+
+
+async def test_withheld_follows_showing_and_is_reset_by_a_snapshot(service):
+    (client,) = await service.room(1)
+    snapshot = await anext(e async for e in client.events() if isinstance(e, events.Snapshot))
+    for reset in (snapshot, events.Showing((1,)), events.Ejected("closed", "")):
+        advance(client.state, events.Showing((), withheld=True))
+        assert client.state.withheld
+        advance(client.state, reset)
+        assert not client.state.withheld
 
 
 async def test_bad_arguments_are_refused_and_the_client_goes_on(service):
