@@ -13,6 +13,7 @@ GENERATED = WEB / "src/protocol.gen.ts"
 BUILT = ROOT / "client/attrmatch_client/static/index.html"
 INSTALLED_FROM = WEB / "node_modules/.installed-from"
 BUILT_FROM = WEB / "node_modules/.built-from"
+OLDEST_NODE = 18
 
 
 def fingerprint(paths: Iterable[Path]) -> str:
@@ -26,10 +27,19 @@ def stamp(path: Path) -> str:
     return path.read_text() if path.exists() else ""
 
 
+def check_node() -> None:
+    """An older Node would fail with a syntax error from deep inside a dependency."""
+    needs = f"Building the browser client needs Node.js {OLDEST_NODE} or newer, with npm."
+    if not shutil.which("node") or not shutil.which("npm"):
+        sys.exit(needs)
+    version = subprocess.check_output(["node", "--version"], text=True).strip()
+    if int(version.removeprefix("v").partition(".")[0]) < OLDEST_NODE:
+        sys.exit(f"{needs} This is {version}. Install a newer one, then try again.")
+
+
 def npm(*arguments: str) -> None:
-    program = shutil.which("npm")
-    if program is None:
-        sys.exit("Building the browser client needs Node.js 18 or newer, with npm.")
+    check_node()
+    program = shutil.which("npm") or "npm"  # On Windows it is npm.cmd.
     subprocess.run(
         [program, "--loglevel=error", *arguments], cwd=WEB, check=True, stdout=sys.stderr
     )

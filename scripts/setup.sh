@@ -55,6 +55,15 @@ need_programs() {
   [ ${#missing[@]} = 0 ] || install_packages "${missing[@]}"
 }
 
+# Checked before pip runs, whose output would bury the same message from build_client.py.
+need_node() {
+  local version
+  need_programs node npm
+  version=$(node --version)
+  [[ $version =~ ^v([0-9]+) ]] && [ "${BASH_REMATCH[1]}" -ge 18 ] ||
+    fail "Attribute Match needs Node.js 18 or newer. This is $version. Install a newer one, then try again."
+}
+
 # Compose only checks a file here, so it needs no Docker engine.
 need_compose() {
   local tools=$root/.tools/compose
@@ -81,6 +90,7 @@ create_venv() {
 # Install the project into .venv and build the browser client. "dev" adds the checkers and tests.
 need_project() {
   local extra=${1:-} wanted installed
+  need_node
   wanted="$root $(cat "$root/pyproject.toml" "$root/constraints.txt" | cksum)"
   installed=$(cat "$venv/.installed-from" 2>/dev/null || true)
   if [[ $installed != "$wanted $extra"* ]]; then

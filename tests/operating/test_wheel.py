@@ -1,6 +1,7 @@
 """The wheel, built from just the files that the Dockerfile copies, and installed elsewhere."""
 
 import asyncio
+import os
 import re
 import shutil
 import subprocess
@@ -24,8 +25,8 @@ def python(*words):
 
 
 @pytest.fixture
-def installed(tmp_path):
-    source, home = tmp_path / "source", tmp_path / "home"
+def source(tmp_path):
+    source = tmp_path / "source"
     source.mkdir()
     for line in re.findall(r"^COPY (?!--)(.+) \S+$", (ROOT / "Dockerfile").read_text(), re.M):
         for name in line.split():
@@ -33,6 +34,12 @@ def installed(tmp_path):
                 shutil.copytree(ROOT / name, source / name, ignore=BUILT)
             else:
                 shutil.copy(ROOT / name, source)
+    return source
+
+
+@pytest.fixture
+def installed(source, tmp_path):
+    home = tmp_path / "home"
     python("build", "--wheel", "--no-isolation", "--outdir", tmp_path, source)
     shutil.rmtree(source)
     (wheel,) = tmp_path.glob("*.whl")
@@ -40,6 +47,22 @@ def installed(tmp_path):
     quickly = ("--no-compile", "--disable-pip-version-check", "-c", ROOT / "constraints.txt")
     python("pip", "--python", home / "bin/python", "install", *quickly, wheel)
     return wheel, home / "bin/attribute-match"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["scripts/run"], [sys.executable, "-m", "build", "--wheel", "--no-isolation"]],
+    ids=["run", "wheel"],
+)
+def test_an_old_node_is_named_as_the_cause(source, tmp_path, command):
+    (node := tmp_path / "node").write_text("#!/bin/sh\necho v12.22.9\n")
+    node.chmod(0o755)
+    variables = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    ended = subprocess.run(command, cwd=source, env=variables, capture_output=True, text=True)
+    said = ended.stdout + ended.stderr
+    assert ended.returncode == 1
+    assert re.search(r"needs Node.js 18 or newer.* This is v12.22.9\.", said)
+    assert "Traceback" not in said
 
 
 async def test_the_wheel_holds_the_client_and_runs_a_race(installed, tmp_path):
