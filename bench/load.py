@@ -77,6 +77,13 @@ def play(service: Service, load: Load) -> Result:
 async def _play(service: Service, load: Load) -> Result:
     crowd = Crowd(service, every_pick=load.every_pick)
     idle_memory = resident_bytes(service.nodes)
+    await start_races(crowd, load)
+    await crowd.play(_WARM_UP)
+    return await _measure(service, load, crowd, idle_memory)
+
+
+async def start_races(crowd: Crowd, load: Load) -> None:
+    """Seat the load's rooms, and wait until their countdowns are over."""
     show_progress("seating")
     async with asyncio.timeout(_SEATING_SECONDS):
         hosts = await asyncio.gather(*(_fill_room(crowd, load, n) for n in range(load.rooms)))
@@ -86,8 +93,6 @@ async def _play(service: Service, load: Load) -> Result:
         asyncio.get_running_loop().call_later(delay, host.send_start)
     await asyncio.sleep(_STARTS_SPREAD_OVER + COUNTDOWN / SECOND)
     crowd.rate = load.rate
-    await crowd.play(_WARM_UP)
-    return await _measure(service, load, crowd, idle_memory)
 
 
 async def _fill_room(crowd: Crowd, load: Load, number: int) -> Racer:

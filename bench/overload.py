@@ -1,14 +1,15 @@
 """Twice the load that a node can carry, arriving room by room.
 
-A first server is saturated to find the capacity: the claims a second that it answers when every
-racer plays as fast as the rules allow. On a fresh one, rooms then arrive at an even pace, each
-bringing its own claims, until twice that has been offered. A room that is turned away stays away.
+The capacity is measured on a first server, by raising the rate of claims in steps until it falls
+behind. On a fresh one, rooms then arrive at an even pace, each bringing its own claims, until twice
+that capacity has been offered. A room that is turned away stays away.
 """
 
 import asyncio
+import math
 import time
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
@@ -17,7 +18,7 @@ from attrmatch_shared.engine.timing import COUNTDOWN, SECOND
 
 from . import servers
 from .crowd import Crowd, generate
-from .load import Load, Result, play
+from .load import Load, start_races
 from .meters import cpu_seconds, quantile_ms, show_progress
 from .racer import OverloadedError
 from .servers import Service
@@ -25,7 +26,9 @@ from .wire import http
 
 _RACERS: Final = 4
 _CLAIMS_PER_ROOM: Final = 2  # A second, as in `versus`.
-_SATURATING: Final = Load(rooms=2000, racers=_RACERS, rate=10**6, seconds=8, every_pick=True)
+_STEP: Final = Load(rooms=1500, racers=_RACERS, rate=500, seconds=1.5)  # The first one.
+_GROWTH: Final = 1.2
+_BEHIND_MS: Final = 250  # A median delay like this is a queue that the server cannot clear.
 _LAST_STRETCH: Final = 10.0  # Played on after the last room has arrived.
 _SCRAPE_EVERY: Final = 0.5
 _TOKEN: Final = "bench"
@@ -63,12 +66,44 @@ class Overload:
         }
 
 
+class _Stretch(NamedTuple):
+    claims_per_second: float
+    p50_ms: float
+    server_busy_percent: float
+    generator_busy_percent: float
+
+
 def overload(seconds: float) -> Overload:
     """Rooms arrive over this many seconds."""
     with servers.on_sqlite() as service:
-        saturated = play(service, _SATURATING)
+        saturated = generate(_find_capacity(service))
     with servers.on_sqlite(f"--metrics-token={_TOKEN}") as service:
         return generate(_Run(service).play(saturated, seconds))
+
+
+async def _find_capacity(service: Service) -> _Stretch:
+    """The step in which most claims were answered. Two steps behind in a row are the last."""
+    crowd = Crowd(service, every_pick=True)
+    await start_races(crowd, _STEP)
+    steps: list[_Stretch] = []
+    while len(steps) < 2 or not all(step.p50_ms > _BEHIND_MS for step in steps[-2:]):
+        show_progress(f"offering {crowd.rate:,.0f} claims a second")
+        steps.append(await _measure(service, crowd, _STEP.seconds))
+        crowd.rate *= _GROWTH
+    await crowd.disperse()
+    return max(steps, key=lambda step: step.claims_per_second)
+
+
+async def _measure(service: Service, crowd: Crowd, seconds: float) -> _Stretch:
+    groups = (service.nodes, [psutil.Process()])
+    before, earlier_claims = [cpu_seconds(group) for group in groups], len(crowd.tally.verdicts)
+    started = time.monotonic()
+    await crowd.play(seconds)
+    took = time.monotonic() - started
+    node, own = (cpu_seconds(g) - was for g, was in zip(groups, before, strict=True))
+    verdicts = sorted(crowd.tally.verdicts[earlier_claims:])
+    p50_ms = quantile_ms(verdicts, 0.5) if verdicts else math.inf
+    return _Stretch(len(verdicts) / took, p50_ms, 100 * node / took, 100 * own / took)
 
 
 class _Run:
@@ -78,7 +113,7 @@ class _Run:
         self._admitted = self._refused = 0
         self._picks_dropped = self._refused_too_soon = 0
 
-    async def play(self, saturated: Result, seconds: float) -> Overload:
+    async def play(self, saturated: _Stretch, seconds: float) -> Overload:
         crowd, tally = self._crowd, self._crowd.tally
         rooms = round(2 * saturated.claims_per_second / _CLAIMS_PER_ROOM)
         async with asyncio.TaskGroup() as tasks:
@@ -89,12 +124,7 @@ class _Run:
                 await asyncio.sleep(started + seconds * number / rooms - time.monotonic())
                 arrivals.append(tasks.create_task(self._arrive()))
             await playing
-
-            groups = (self._service.nodes, [psutil.Process()])
-            before, claims_before = [cpu_seconds(group) for group in groups], len(tally.verdicts)
-            await crowd.play(_LAST_STRETCH)
-            node, own = (cpu_seconds(g) - was for g, was in zip(groups, before, strict=True))
-            claims = len(tally.verdicts) - claims_before
+            last = await _measure(self._service, crowd, _LAST_STRETCH)
             # A room still waiting for an answer was neither admitted nor given a reason.
             left_waiting = sum(arrival.cancel() for arrival in arrivals)
             scraping.cancel()
@@ -113,9 +143,9 @@ class _Run:
             picks_dropped=self._picks_dropped,
             p50_ms=quantile_ms(verdicts, 0.5),
             p99_ms=quantile_ms(verdicts, 0.99),
-            claims_per_second=claims / _LAST_STRETCH,
-            server_busy_percent=100 * node / _LAST_STRETCH,
-            generator_busy_percent=100 * own / _LAST_STRETCH,
+            claims_per_second=last.claims_per_second,
+            server_busy_percent=last.server_busy_percent,
+            generator_busy_percent=last.generator_busy_percent,
             drops=drops + left_waiting,
         )
 
