@@ -2,12 +2,12 @@
 
 import random
 import shutil
-import sqlite3
 from asyncio import gather
 from contextlib import closing
 from functools import partial
 from itertools import pairwise
 
+import apsw
 import pytest
 
 from attrmatch_server.store.base import Change, Put, StoreError
@@ -24,7 +24,7 @@ def short_tail(monkeypatch):
     monkeypatch.setattr(sqlite_tail, "SHORT_TAIL", 12)
     monkeypatch.setattr(sqlite_tail, "LONGEST_TAIL", 12)
     monkeypatch.setattr(sqlite_logs, "_TRIM_EVERY", 3)
-    monkeypatch.setattr(sqlite_logs, "_NEW_ROWS_PER_FILING", 3)
+    monkeypatch.setattr(sqlite_logs, "_NEW_ROWS_PER_FLUSH", 3)
 
 
 class Model:
@@ -61,7 +61,7 @@ class Model:
 
 
 def rows_in(table, folder):
-    with closing(sqlite3.connect(folder / FILE_NAME)) as database:
+    with closing(apsw.Connection(str(folder / FILE_NAME))) as database:
         return database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
 
 
@@ -77,15 +77,15 @@ async def add(store, code, *kinds):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize(("rows_per_filing", "too_many"), [(1, 15), (3, 15 + 3 * len(CODES))])
+@pytest.mark.parametrize(("rows_per_flush", "too_many"), [(1, 15), (3, 15 + 3 * len(CODES))])
 async def test_logs_read_the_same_through_trims_failures_and_other_writers(
-    tmp_path, monkeypatch, seed, rows_per_filing, too_many
+    tmp_path, monkeypatch, seed, rows_per_flush, too_many
 ):
-    monkeypatch.setattr(sqlite_logs, "_NEW_ROWS_PER_FILING", rows_per_filing)
+    monkeypatch.setattr(sqlite_logs, "_NEW_ROWS_PER_FLUSH", rows_per_flush)
     model = Model(seed)
     async with (
-        open_store(tmp_path, None, serving=True) as server,
-        open_store(tmp_path, None) as tool,
+        open_store(tmp_path, None, access="serve") as server,
+        open_store(tmp_path, None, access="admin") as tool,
     ):
         for _ in range(150):
             luck = model.random.random()
@@ -99,30 +99,31 @@ async def test_logs_read_the_same_through_trims_failures_and_other_writers(
             await model.check(server)
             await model.check(tool)
             assert rows_in_tail(tmp_path) < too_many
+        assert await server.check() == []
     assert rows_in_tail(tmp_path) == 0
 
 
-async def test_rooms_that_come_due_together_are_filed_a_few_at_a_time(tmp_path):
+async def test_rooms_that_come_due_together_are_flushed_a_few_at_a_time(tmp_path):
     codes = [f"R{number}" for number in range(20)]
-    filed = [0]
-    async with open_store(tmp_path, None, serving=True) as store:
+    flushed = [0]
+    async with open_store(tmp_path, None, access="serve") as store:
         await gather(*(store.append(Change(code, 0, "checkpoint", b"")) for code in codes))
-        with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database:
+        with closing(apsw.Connection(str(tmp_path / FILE_NAME))) as database:
             for version in range(1, 30):
                 for code in codes:
                     assert await store.append(Change(code, version, "entry", b"%d" % version))
                     query = "SELECT count(DISTINCT code) FROM logs WHERE version > 1"
-                    filed += database.execute(query).fetchone()
+                    flushed += database.execute(query).fetchone()
                 assert rows_in_tail(tmp_path) < 15 + 3 * 2 * len(codes)
-        assert max(after - before for before, after in pairwise(filed)) == 1
-        assert filed[-1] == len(codes)
+        assert max(after - before for before, after in pairwise(flushed)) == 1
+        assert flushed[-1] == len(codes)
         for code in codes:
             assert (await store.read(code, 0, "")).entries == [b"%d" % n for n in range(1, 30)]
 
 
-async def test_races_that_end_in_turn_are_never_filed(tmp_path, monkeypatch):
+async def test_races_that_end_in_turn_are_never_flushed(tmp_path, monkeypatch):
     monkeypatch.setattr(sqlite_tail, "LONGEST_TAIL", 1000)
-    async with open_store(tmp_path, None, serving=True) as store:
+    async with open_store(tmp_path, None, access="serve") as store:
         for code in CODES:
             await add(store, code, "checkpoint")
         for turn in range(60):
@@ -132,9 +133,9 @@ async def test_races_that_end_in_turn_are_never_filed(tmp_path, monkeypatch):
             assert rows_in_tail(tmp_path) <= 12 * len(CODES)
 
 
-async def test_an_idle_room_does_not_keep_others_spent_rows(tmp_path, monkeypatch):
+async def test_an_idle_room_does_not_keep_others_dead_rows(tmp_path, monkeypatch):
     monkeypatch.setattr(sqlite_tail, "LONGEST_TAIL", 1000)
-    async with open_store(tmp_path, None, serving=True) as store:
+    async with open_store(tmp_path, None, access="serve") as store:
         await add(store, "IDLE", "checkpoint", "entry")
         for _ in range(30):
             await add(store, "BUSY", "checkpoint", "entry", "entry")
@@ -142,10 +143,10 @@ async def test_an_idle_room_does_not_keep_others_spent_rows(tmp_path, monkeypatc
         assert (await store.read("IDLE", 0, "")).entries == [b"2"]
 
 
-async def test_a_room_inherits_no_spent_rows_from_one_that_had_its_code(tmp_path):
+async def test_a_room_inherits_no_dead_rows_from_one_that_had_its_code(tmp_path):
     async with (
-        open_store(tmp_path, None, serving=True) as server,
-        open_store(tmp_path, None) as tool,
+        open_store(tmp_path, None, access="serve") as server,
+        open_store(tmp_path, None, access="admin") as tool,
     ):
         await add(server, "OLDER", "checkpoint", "entry")
         await add(server, "A", *["checkpoint", "entry"] * 3, "close", "checkpoint")
@@ -153,19 +154,19 @@ async def test_a_room_inherits_no_spent_rows_from_one_that_had_its_code(tmp_path
 
 
 async def test_a_reader_keeps_up_with_a_server_that_restarts(tmp_path):
-    async with open_store(tmp_path, None) as reader:
+    async with open_store(tmp_path, None, access="admin") as reader:
         for code in CODES:
-            async with open_store(tmp_path, None, serving=True) as server:
+            async with open_store(tmp_path, None, access="serve") as server:
                 await add(server, code, "checkpoint", "entry", "entry")
                 assert (await reader.read(code, 0, "")).entries == [b"2", b"3"]
                 await add(server, code, "entry")
                 assert (await reader.read(code, 3, "")).entries == [b"4"]
 
 
-async def test_a_write_that_found_the_file_busy_files_nothing(tmp_path):
-    async with open_store(tmp_path, None, serving=True) as server:
+async def test_a_write_that_found_the_file_busy_flushes_nothing(tmp_path):
+    async with open_store(tmp_path, None, access="serve") as server:
         await add(server, "A", "checkpoint", "entry")
-        with closing(sqlite3.connect(tmp_path / FILE_NAME)) as other:
+        with closing(apsw.Connection(str(tmp_path / FILE_NAME))) as other:
             other.execute("BEGIN IMMEDIATE")
             with pytest.raises(StoreError):
                 await add(server, "A", "entry")
@@ -175,13 +176,13 @@ async def test_a_write_that_found_the_file_busy_files_nothing(tmp_path):
 
 async def test_entries_left_in_the_tail_by_a_crash_are_kept(tmp_path):
     model = Model(0)
-    async with open_store(tmp_path / "live", None, serving=True) as server:
+    async with open_store(tmp_path / "live", None, access="serve") as server:
         await gather(*(server.append(model.change()) for _ in range(60)))
         await server.append(model.change())
         shutil.copytree(tmp_path / "live", tmp_path / "crashed")
     assert rows_in_tail(tmp_path / "crashed") > 0
 
-    async with open_store(tmp_path / "crashed", None, serving=True) as server:
+    async with open_store(tmp_path / "crashed", None, access="serve") as server:
         await model.check(server)
         assert await server.append(model.change())
         await model.check(server)

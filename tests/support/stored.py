@@ -1,16 +1,25 @@
-"""A store's raw contents, read and damaged behind the server's back."""
+"""A store's raw contents, read and damaged behind the server's back.
 
-import sqlite3
+SQLite must be apsw's here too: two copies of it in one process do not see each other's locks.
+"""
+
 from contextlib import closing
 
+import apsw
 import redis
 
 from attrmatch_server.store.redis import PREFIX
-from attrmatch_server.store.sqlite_file import FILE_NAME
+from attrmatch_server.store.sqlite import FILE_NAME
 
 
 def contents(folder, redis_url):
     """Every log, map and ranked list, in a form that is the same for both stores."""
+    found = _everything(folder, redis_url)
+    found.pop("map:clock", None)  # It changes all the time.
+    return found
+
+
+def _everything(folder, redis_url):
     found = {}
     if redis_url:
         with redis.Redis.from_url(redis_url) as connection:
@@ -26,7 +35,7 @@ def contents(folder, redis_url):
                 else:
                     assert name in ("format", "nodes")
         return found
-    with closing(sqlite3.connect(folder / FILE_NAME)) as database:
+    with closing(apsw.Connection(str(folder / FILE_NAME))) as database:
         steps = "SELECT code, version, data FROM logs UNION SELECT code, version, data FROM tail"
         for code, _, data in database.execute(f"{steps} ORDER BY version"):
             found.setdefault(f"log:{code}", []).append(data)
@@ -41,5 +50,6 @@ def damage_log(folder, redis_url, code):
         with redis.Redis.from_url(redis_url) as connection:
             connection.lset(f"{PREFIX}log:{code}", -1, b"\xc1 rubbish")
     else:
-        with closing(sqlite3.connect(folder / FILE_NAME)) as database, database:
+        with closing(apsw.Connection(str(folder / FILE_NAME))) as database:
+            database.set_busy_timeout(5000)
             database.execute("UPDATE logs SET data = x'c1' WHERE code = ?", (code,))

@@ -36,6 +36,14 @@ def newer_format(place: str, version: object) -> UnusableStoreError:
     )
 
 
+def older_server(place: str) -> UnusableStoreError:
+    return UnusableStoreError(
+        f"A server of an older release is using {place}, and would damage what this one stores. "
+        "Stop every older server, then try again (5 s later, if one was killed). "
+        "Nothing was changed."
+    )
+
+
 class Put(Struct, frozen=True, gc=False):
     key: str
     field: str
@@ -196,6 +204,10 @@ class Store(ABC):
     @abstractmethod
     def unsynced_seconds(self) -> float:
         """The age of the oldest answered write that a power cut could still lose."""
+
+    @abstractmethod
+    def checkpoint_overdue_seconds(self) -> float:
+        """How long SQLite's write-ahead log has been waiting to be copied into its main file."""
 
     @abstractmethod
     async def close(self) -> None: ...

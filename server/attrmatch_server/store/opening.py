@@ -18,13 +18,14 @@ async def open_store(
     serving: bool = False,
 ) -> AsyncIterator[Store]:
     access = "serve" if serving else access
+    create = create and access != "read"
     store: Store
     if redis:
         from .redis import RedisStore  # Slow to import, and most servers never need it.
 
         store = await RedisStore.open(redis, access, create=create)
     else:
-        store = SqliteStore(data, access, create=create)
+        store = await SqliteStore.open(data, access, create=create)
     try:
         yield store
     finally:

@@ -1,16 +1,23 @@
-"""Opening the SQLite file: its folder, its lock, its format and its schema."""
+"""Opening the SQLite file: its folder, its lock, its format and its schema.
 
-import sqlite3
-from contextlib import closing
+SQLite comes from apsw, whose wheels carry their own. The system's may be older than 3.51.3, and
+can then corrupt a file that one connection checkpoints while another commits.
+"""
+
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Final
 
-from ..base import FORMAT_VERSION, UnusableStoreError, newer_format
+import apsw
+
+from ..base import FORMAT_VERSION, Access, UnusableStoreError, newer_format, older_server
 
 FILE_NAME: Final = "attribute-match.sqlite3"
 _APPLICATION_ID: Final = int.from_bytes(b"AtMa")
+TOUCH: Final = f"PRAGMA application_id = {_APPLICATION_ID}"
+"""A write that changes nothing."""
 
-# A move writes one small row, and the log gets the whole page that holds it.
+# A move writes one small row, and the WAL gets the whole page that holds it.
 _SCHEMA: Final = f"""
 PRAGMA page_size = 2048;
 BEGIN IMMEDIATE;
@@ -35,62 +42,101 @@ PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
 
+_FOR_WRITING: Final = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+PRAGMA wal_autocheckpoint = 0;
+PRAGMA journal_size_limit = 67108864;
+PRAGMA secure_delete = ON;
+PRAGMA cache_size = -8192;
+"""
 
-def open_database(folder: Path, *, create: bool) -> sqlite3.Connection:
+
+def open_database(
+    folder: Path, access: Access, stack: ExitStack, *, create: bool
+) -> apsw.Connection:
+    """The main connection. `stack` closes it, and keeps other servers out until then."""
     path = folder / FILE_NAME
     try:
-        if not create and not path.exists():
+        version = _format_of(path)
+        if version is None and not create:
             raise UnusableStoreError(f"There is no data in {folder}. Name its folder with --data.")
+        if access == "read":
+            return stack.enter_context(connect(path, read_only=True))
+
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-        is_new = not path.exists() or _is_blank(path)
-        database = sqlite3.connect(path, isolation_level=None)
-    except (OSError, sqlite3.Error) as error:
-        raise _unusable(folder, error) from None
-    try:
-        if is_new:
-            database.executescript(_SCHEMA)
-        database.execute("PRAGMA journal_mode = WAL")
-        database.execute("PRAGMA synchronous = NORMAL")
-        database.execute("PRAGMA secure_delete = FAST")
-        database.executescript("BEGIN IMMEDIATE; COMMIT")  # Fails now if the file is read-only.
-    except sqlite3.Error as error:
-        database.close()
-        raise _unusable(folder, error) from None
+        is_old = version is not None and version < FORMAT_VERSION
+        with ExitStack() as upgrading:
+            if access == "serve" or is_old:
+                lock = _lock_folder(folder, is_old=is_old)
+                (stack if access == "serve" else upgrading).callback(lock.close)
+            if not path.exists():
+                path.touch(mode=0o600)
+            database = stack.enter_context(connect(path))
+            if version is None:
+                database.execute(_SCHEMA)
+            database.execute(_FOR_WRITING).fetchall()
+            if is_old:
+                database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        if access == "serve":
+            database.execute(TOUCH)  # Starts the WAL, which syncs, before the event loop would.
+            database.set_busy_timeout(250)  # An import may hold the file. Give way, and retry.
+        else:
+            database.execute("BEGIN IMMEDIATE; COMMIT")  # Fails now if the file is read-only.
+    except (OSError, apsw.Error) as error:
+        raise unusable(folder, error) from None
     return database
 
 
-def lock_folder(folder: Path) -> sqlite3.Connection:
-    """Keep other servers out of the folder for as long as the result is open, on any system."""
-    lock = None
+def connect(path: Path, *, read_only: bool = False) -> closing[apsw.Connection]:
+    """A connection that has opened every file it will need, so no limit on those can stop it."""
+    flags = apsw.SQLITE_OPEN_READONLY if read_only else apsw.SQLITE_OPEN_READWRITE
+    database = apsw.Connection(str(path.absolute()), flags)
     try:
-        lock = sqlite3.connect(folder / "server.lock", isolation_level=None, timeout=2)
+        database.set_busy_timeout(5000)
+        database.execute("PRAGMA temp_store = MEMORY; PRAGMA user_version").fetchall()
+    except apsw.Error:
+        database.close()
+        raise
+    return closing(database)
+
+
+def unusable(folder: Path, error: Exception) -> UnusableStoreError:
+    cause = error.strerror if isinstance(error, OSError) else error
+    if isinstance(error, apsw.CorruptError):
+        return UnusableStoreError(f"{folder / FILE_NAME} is damaged: {cause}. Restore a backup.")
+    return UnusableStoreError(
+        f"Cannot keep data in {folder}: {cause}. Choose another folder with --data."
+    )
+
+
+def _lock_folder(folder: Path, *, is_old: bool) -> apsw.Connection:
+    """Keep servers out of the folder for as long as the result is open, on any system."""
+    lock = apsw.Connection(str(folder.absolute() / "server.lock"))
+    try:
+        lock.set_busy_timeout(2000)
         lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.Error as error:
-        if lock is not None:
-            lock.close()
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise _unusable(folder, error) from None
+    except apsw.Error as error:
+        lock.close()
+        if not isinstance(error, apsw.BusyError):
+            raise
+        if is_old:
+            raise older_server(str(folder)) from None
         raise UnusableStoreError(
             f"Another server is using {folder}. Stop it, or give this one its own --data folder."
         ) from None
     return lock
 
 
-def _is_blank(path: Path) -> bool:
-    """Whether the file has no schema yet. Refuses, without writing, one that is not ours."""
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
-        (owner,) = database.execute("PRAGMA application_id").fetchone()
-        (version,) = database.execute("PRAGMA user_version").fetchone()
-        (tables,) = database.execute("SELECT count(*) FROM sqlite_master").fetchone()
+def _format_of(path: Path) -> int | None:
+    """None if there is no schema yet. Refuses, without writing, a file that is not ours."""
+    if not path.exists():
+        return None
+    with connect(path, read_only=True) as database:
+        owner, version = database.pragma("application_id"), database.pragma("user_version")
+        tables = database.execute("SELECT count(*) FROM sqlite_master").get
     if tables and owner != _APPLICATION_ID:
         raise UnusableStoreError(f"{path} is another program's database. Nothing was changed.")
     if version > FORMAT_VERSION:
         raise newer_format(str(path), version)
-    return not tables
-
-
-def _unusable(folder: Path, error: Exception) -> UnusableStoreError:
-    cause = error.strerror if isinstance(error, OSError) else error
-    return UnusableStoreError(
-        f"Cannot keep data in {folder}: {cause}. Choose another folder with --data."
-    )
+    return int(version) if tables else None
