@@ -57,6 +57,8 @@ services:
     healthcheck:
       test: [CMD-SHELL, "redis-cli ping | grep -q PONG"]
       interval: 2s
+      # Redis answers LOADING until it has read its file. Nodes wait for that, and it is no failure.
+      start_period: 10m
 
 networks:
   front:

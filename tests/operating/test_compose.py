@@ -45,6 +45,7 @@ def test_only_nginx_is_published_and_redis_keeps_a_volume(compose):
 def test_each_service_waits_for_a_health_check(compose):
     services, image = compose["services"], (ROOT / "Dockerfile").read_text()
     assert all(services[name]["healthcheck"]["test"] for name in ("nginx", "redis"))
+    assert services["redis"]["healthcheck"]["start_period"] == "10m0s"  # To load its file.
     assert re.search(r"^USER [1-9].*^HEALTHCHECK .*/readyz", image, re.MULTILINE | re.DOTALL)
     for name, needs in (("nginx", {"node1", "node2"}), ("node1", {"redis"}), ("node2", {"redis"})):
         waits = {other: how["condition"] for other, how in services[name]["depends_on"].items()}
@@ -73,6 +74,8 @@ async def test_the_topology_serves_a_lobby_that_outlasts_the_proxys_patience(com
     with Cluster(tmp_path, "redis", variables, {patience: "proxy_read_timeout 4s"}) as cluster:
         with redis.Redis.from_url(cluster.redis.url) as admin:
             assert admin.config_get("append*").items() >= DURABLE.items()
+            memory = admin.info("memory")
+            assert (memory["maxmemory"], memory["maxmemory_policy"]) == (2**30, "noeviction")
         assert b"/assets/main-" in (await fetch(cluster.url, "/", {"Connection": "close"})).body
 
         async with Raw(cluster.url) as browser:

@@ -5,5 +5,5 @@ from attrmatch_server.store.opening import open_store
 
 @pytest.fixture
 async def store(tmp_path, store_url):
-    async with open_store(tmp_path, store_url, serving=True) as opened:
+    async with open_store(tmp_path, store_url, access="serve") as opened:
         yield opened

@@ -1,6 +1,7 @@
 """What both stores promise."""
 
 import asyncio
+import time
 
 import pytest
 
@@ -10,6 +11,7 @@ from attrmatch_server.store.base import (
     Log,
     Put,
     Rank,
+    StoreError,
     Unrank,
     UnusableStoreError,
 )
@@ -32,14 +34,12 @@ async def test_a_reader_gets_just_what_it_lacks(store):
     assert await store.read("other", 0, "m") is None
 
 
-async def test_appending_with_a_callback_is_appending(store):
+async def test_an_append_is_made_without_being_awaited(store):
     await write_log(store, b"start")
-    results = []
-    store.append_then(Change("R", 1, "entry", b"first"), results.append)
-    assert not results
-    await eventually(lambda: results)
-    store.append_then(Change("R", 1, "entry", b"too late"), results.append)
-    await eventually(lambda: results == [True, False])
+    made = store.append(Change("R", 1, "entry", b"first"))
+    store.append(Change("S", 0, "checkpoint", b"")).cancel()
+    await eventually(made.done)
+    assert made.result() is True
     assert await store.read("R", 0, "m") == Log(2, b"start", [b"first"], {})
 
 
@@ -120,34 +120,73 @@ async def test_a_lease_gives_each_due_member_to_one_asker(store):
 
 
 async def test_everything_is_there_after_opening_again(tmp_path, store_url):
-    async with open_store(tmp_path, store_url, serving=True) as store:
+    async with open_store(tmp_path, store_url, access="serve") as store:
         await store.append(Change("R", 0, "checkpoint", b"start", [Put("m", "f", b"v")]))
         await store.write([Rank("l", "a", 1)])
-    async with open_store(tmp_path, store_url, create=False) as store:
+    async with open_store(tmp_path, store_url, access="admin", create=False) as store:
         assert await store.read("R", 0, "m") == Log(1, b"start", [], {"f": b"v"})
         assert await store.page("l", 0, 5) == [("a", 1)]
 
 
 async def test_a_store_that_was_never_used_is_not_mistaken_for_an_empty_one(tmp_path, store_url):
     with pytest.raises(UnusableStoreError, match="There is no data in"):
-        async with open_store(tmp_path, store_url, create=False):
+        async with open_store(tmp_path, store_url, access="admin", create=False):
             pass
 
 
-async def test_a_listener_learns_of_a_change_made_by_another_process(store, tmp_path, store_url):
-    class Listener:
+async def test_a_subscriber_learns_of_a_change_made_by_another_process(store, tmp_path, store_url):
+    class Subscriber:
         signs = 0
 
-        def missed(self, *_):
+        def on_gap(self, *_):
             self.signs += 1
 
-        heard = missed
+        on_message = on_gap
 
-    listener = Listener()
-    store.listen("R", listener)
-    await eventually(lambda: listener.signs or not store.shared)
-    before = listener.signs
-    async with open_store(tmp_path, store_url) as other:
+    subscriber = Subscriber()
+    store.subscribe("R", subscriber)
+    await eventually(lambda: subscriber.signs or not store.shared)
+    before = subscriber.signs
+    async with open_store(tmp_path, store_url, access="admin") as other:
         await write_log(other, b"start")
-    assert "node" in (await store.pulse("node")).nodes
-    await eventually(lambda: listener.signs > before)
+    assert await store.heartbeat("node") == {"node"}
+    await eventually(lambda: subscriber.signs > before)
+
+
+async def test_a_crowded_races_writes_are_made_in_order_and_as_one_step(store):
+    people = [f"p{n:04}" for n in range(1200)]
+    writes = [each for who in people for each in (Put("m", who, b"1"), Rank("l", who, 1))]
+    writes += [Put("m", "p0000", b"2"), Drop("m", "p0001"), Put("m", "p0001", b"3", False)]
+    made = store.append(Change("R", 0, "checkpoint", b"", writes))
+    later = store.append(Change("R", 1, "entry", b""))
+    while not made.done():
+        assert await store.count("l") in (0, 1200)
+        await asyncio.sleep(0)
+    assert await asyncio.gather(made, later) == [True, True]
+    assert await store.fields("m") == dict.fromkeys(people, b"1") | {"p0000": b"2", "p0001": b"3"}
+    await store.write([each for who in people[1:] for each in (Drop("m", who), Unrank("l", who))])
+    assert await store.fields("m") == {"p0000": b"2"}
+    assert await store.page("l", 0, 9) == [("p0000", 1)]
+
+
+async def test_a_store_opened_for_reading_takes_no_write(store, tmp_path, store_url):
+    await write_log(store, b"start", b"second")
+    await store.write([Rank("l", "a", 1)])
+    async with open_store(tmp_path, store_url, access="read") as reader:
+        for attempt in (
+            lambda: reader.append(Change("R", 2, "close", b"")),
+            lambda: reader.write([Unrank("l", "a")]),
+            lambda: reader.lease("l", 5, 9, 1),
+            lambda: reader.heartbeat("node"),
+            reader.scrub,
+        ):
+            with pytest.raises(StoreError):
+                await attempt()
+        assert await reader.read("R", 0, "m") == Log(2, b"start", [b"second"], {})
+        assert await reader.page("l", 0, 9) == [("a", 1)]
+        assert await reader.check() == []
+
+
+async def test_the_time_is_in_milliseconds(store):
+    before = int(time.time() * 1000)
+    assert before <= await store.time() <= time.time() * 1000

@@ -1,16 +1,25 @@
+import asyncio
 import re
 import subprocess
-import time
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from tempfile import TemporaryDirectory
 
 import pytest
 import redis
 
-from attrmatch_server.store.base import FORMAT_VERSION, Change, UnusableStoreError
+from attrmatch_server.store.base import (
+    FORMAT_VERSION,
+    Change,
+    Drop,
+    Put,
+    Rank,
+    StoreError,
+    Unrank,
+    UnusableStoreError,
+)
 from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.redis import PREFIX
-from tests.support.processes import ROOT, RedisProcess, free_port
+from tests.support.processes import ROOT, RedisProcess, free_port, wait_for
 from tests.support.proxy import Proxy
 from tests.support.service import Service, eventually
 
@@ -18,20 +27,24 @@ SECRET = "pa/ss#w@rd"
 IN_A_URL = "pa%2Fss%23w%40rd"
 
 
-class Listener:
+class Subscriber:
     def __init__(self):
         self.news, self.gaps = [], 0
 
-    def heard(self, news):
+    def on_message(self, news):
         self.news.append(news)
 
-    def missed(self):
+    def on_gap(self):
         self.gaps += 1
+
+
+def serving(url):
+    return open_store(None, url, access="serve")
 
 
 async def refusal(url):
     with pytest.raises(UnusableStoreError) as raised:
-        async with open_store(None, url):
+        async with serving(url):
             pass
     assert "\n" not in str(raised.value)
     return str(raised.value)
@@ -66,7 +79,7 @@ async def test_the_acl_user_from_the_docs(tmp_path):
         admin.execute_command(*command.split())
         url = f"redis://game:{IN_A_URL}@127.0.0.1:{server.port}/1"
         await race_on(tmp_path, url)
-        assert [entry["object"] for entry in admin.acl_log()] in ([], ["client|setinfo"])
+        assert {entry["object"] for entry in admin.acl_log()} <= {"client|setinfo", "info"}
 
         for lacking in ("resetchannels", "-subscribe", "-evalsha"):
             admin.execute_command(*command.split(), lacking)
@@ -121,41 +134,184 @@ async def test_a_newer_format_is_refused_untouched(redis_url):
         assert admin.info()["rdb_changes_since_last_save"] == changes
 
 
-async def test_nodes_know_each_other_and_share_one_clock(redis_url):
-    async with open_store(None, redis_url) as first:
-        async with open_store(None, redis_url) as second:
-            await first.pulse("a")
-            pulse = await second.pulse("b")
-        assert pulse.nodes == {"a", "b"}
-        assert pulse.clock == pytest.approx(time.time() * 1000, abs=60_000)
-        assert (await first.pulse("a")).nodes == {"a"}
+async def test_nodes_know_each_other(redis_url):
+    async with serving(redis_url) as first:
+        async with serving(redis_url) as second:
+            await first.heartbeat("a")
+            assert await second.heartbeat("b") == {"a", "b"}
+        assert await first.heartbeat("a") == {"a"}
+
+
+@pytest.mark.parametrize("step", [-3_600_000, -2000, 0, 4500, 3_600_000])
+async def test_a_step_of_rediss_clock_neither_kills_a_node_nor_keeps_a_dead_one(
+    redis_url, redis_process, step
+):
+    def move_clock(by):
+        """A heartbeat is only ever compared with the time, so moving them all is the same."""
+        for node, at in redis_process.command("HGETALL", PREFIX + "nodes").items():
+            redis_process.command("HSET", PREFIX + "nodes", node, int(at) - by)
+
+    async with serving(redis_url) as store:
+        for node in ("a", "b", "dead"):
+            await store.heartbeat(node)
+        move_clock(step)
+        assert await store.heartbeat("a") == {"a", "b", "dead"}
+        for _ in range(5):
+            await store.heartbeat("b")
+            move_clock(1000)
+        assert await store.heartbeat("a") == {"a", "b"}
 
 
 async def test_news_stays_in_its_room_and_its_database(redis_url):
     async with AsyncExitStack() as stack:
         here, peer, stranger = [
-            await stack.enter_async_context(open_store(None, f"{redis_url}/{n}")) for n in (0, 0, 1)
+            await stack.enter_async_context(serving(f"{redis_url}/{n}")) for n in (0, 0, 1)
         ]
-        here.listen("R", listener := Listener())
-        await eventually(lambda: listener.gaps)
+        here.subscribe("R", subscriber := Subscriber())
+        await eventually(lambda: subscriber.gaps)
         await stranger.append(Change("R", 0, "checkpoint", b"", news=b"another database"))
         await peer.append(Change("S", 0, "checkpoint", b"", news=b"another room"))
         await peer.append(Change("R", 5, "entry", b"", news=b"not stored"))
         await peer.append(Change("R", 0, "checkpoint", b"", news=b"stored"))
         peer.publish("R", b"passing")
-        await eventually(lambda: b"passing" in listener.news)
-        assert listener.news == [b"stored", b"passing"]
+        await eventually(lambda: b"passing" in subscriber.news)
+        assert subscriber.news == [b"stored", b"passing"]
 
 
-async def test_a_listener_is_told_of_a_gap_and_then_hears_again(redis_url, redis_process):
+async def test_a_subscriber_is_told_of_a_gap_and_then_hears_again(redis_url, redis_process):
     with Proxy(redis_process.port) as link:
         async with (
-            open_store(None, f"redis://127.0.0.1:{link.port}") as here,
-            open_store(None, redis_url) as peer,
+            serving(f"redis://127.0.0.1:{link.port}") as here,
+            serving(redis_url) as peer,
         ):
-            here.listen("R", listener := Listener())
-            await eventually(lambda: listener.gaps == 1)
+            here.subscribe("R", subscriber := Subscriber())
+            await eventually(lambda: subscriber.gaps == 1)
             link.drop()
-            await eventually(lambda: listener.gaps > 1)
+            await eventually(lambda: subscriber.gaps > 1)
             peer.publish("R", b"again")
-            await eventually(lambda: listener.news == [b"again"])
+            await eventually(lambda: subscriber.news == [b"again"])
+
+
+async def test_commands_of_one_turn_share_a_round_trip_and_fail_apart(redis_url, redis_process):
+    def reads():
+        return redis_process.command("INFO", "stats")["total_reads_processed"]
+
+    redis_process.command("SET", PREFIX + "map:odd", "no hash")
+    async with serving(redis_url) as store:
+        redis_process.command("SCRIPT", "FLUSH")
+        before = reads()
+        bad = store.append(Change("BAD", 0, "checkpoint", b"", [Put("odd", "f", b"")]))
+        good = [store.append(Change(f"R{n}", 0, "checkpoint", b"")) for n in range(200)]
+        assert all(await asyncio.gather(*good))
+        assert reads() - before < 50
+        with pytest.raises(StoreError, match="WRONGTYPE"):
+            await bad
+
+
+async def test_a_failover_moves_commands_and_subscriptions_to_the_new_primary(tmp_path):
+    with RedisProcess(tmp_path) as old, RedisProcess(tmp_path) as new, Proxy(old.port) as link:
+        new.follow(old)
+        async with serving(f"redis://127.0.0.1:{link.port}") as store:
+            store.subscribe("R", subscriber := Subscriber())
+            await eventually(lambda: subscriber.gaps)
+            assert await store.append(Change("R", 0, "checkpoint", b"start"))
+            old.fail_over()
+            with pytest.raises(StoreError):  # The address is slow to follow.
+                await store.heartbeat("a")
+            with pytest.raises(StoreError):
+                await store.heartbeat("a")
+            await eventually(lambda: subscriber.gaps > 1)
+
+            link.target = new.port
+            assert await store.heartbeat("a") == {"a"}
+            assert not await store.append(Change("R", 1, "entry", b"before reading"))
+            assert (await store.read("R", 1, "")).checkpoint == b"start"
+            await eventually(lambda: new.command("PUBSUB", "CHANNELS", "*:R"))
+            await eventually(lambda: not old.command("PUBSUB", "CHANNELS"))
+
+
+async def test_a_replica_can_be_read_and_nothing_else(tmp_path):
+    with RedisProcess(tmp_path) as primary, RedisProcess(tmp_path) as replica:
+        async with serving(primary.url) as store:
+            await store.append(Change("R", 0, "checkpoint", b"start", [Put("m", "f", b"v")]))
+        replica.follow(primary)
+        async with open_store(None, replica.url, access="read") as store:
+            assert (await store.read("R", 0, "m")).fields == {"f": b"v"}
+            assert [key async for key in store.keys("")] == ["m"]
+            assert await store.time()
+            assert await store.check() == []
+        assert "replica" in await refusal(replica.url)
+
+
+async def test_a_full_redis_can_be_read_and_dug_out(tmp_path):
+    with RedisProcess(tmp_path) as server:
+        async with serving(server.url) as store:
+            await store.append(Change("R", 0, "checkpoint", b"", [Put("m", "f", b"v")]))
+            await store.write([Rank("l", "a", 1)])
+        server.command("CONFIG", "SET", "maxmemory", 1)
+        server.command("SCRIPT", "FLUSH")
+
+        async with open_store(None, server.url, access="read") as store:
+            assert (await store.read("R", 0, "m")).fields == {"f": b"v"}
+        async with open_store(None, server.url, access="admin") as store:
+            assert await store.heartbeat("tool") == {"tool"}
+            assert await store.append(Change("R", 1, "entry", b"", [Put("m", "g", b"w")]))
+        async with serving(server.url) as store:
+            for growing in (
+                lambda: store.heartbeat("a"),
+                lambda: store.append(Change("R", 2, "entry", b"")),
+                lambda: store.write([Drop("m"), Put("n", "f", b"")]),
+            ):
+                with pytest.raises(StoreError, match="memory"):
+                    await growing()
+            assert await store.time()
+            assert await store.get([("m", "f"), ("m", "g")]) == [b"v", b"w"]
+            assert await store.lease("l", 5, 9, 1) == ["a"]
+            await store.write([Drop("m"), Unrank("l", "a")])
+            assert await store.append(Change("R", 2, "close", b"", [Rank("expired", "R", 1)]))
+            assert (await store.read("R", 0, ""), await store.fields("m")) == (None, {})
+
+
+async def test_a_policy_that_evicts_is_warned_of(tmp_path, caplog):
+    with RedisProcess(tmp_path) as server:
+        async with serving(server.url):
+            assert not caplog.messages
+        server.command("CONFIG", "SET", "maxmemory-policy", "allkeys-lru")
+        async with serving(server.url):
+            assert "allkeys-lru" in caplog.text
+        caplog.clear()
+        server.command("ACL", "SETUSER", "default", "-info")
+        async with serving(server.url):
+            assert not caplog.messages
+
+
+async def test_a_check_names_keys_of_the_wrong_shape(redis_url, redis_process):
+    async with serving(redis_url) as store:
+        await store.append(
+            Change("R", 0, "checkpoint", b"", [Put("m", "f", b""), Rank("l", "", 1)])
+        )
+        redis_process.command("SET", "another-program", "x")
+        assert await store.check() == []
+        for key in ("list:a", "log:b", "map:c"):
+            redis_process.command("SET", PREFIX + key, "x")
+        redis_process.command("LPOP", PREFIX + "log:R")
+        named = [problem.split()[2].removeprefix(PREFIX) for problem in await store.check()]
+        assert named == ["list:a", "log:R", "log:b", "map:c"]
+
+
+@pytest.mark.parametrize("access", ["admin", "serve"])
+async def test_a_scrub_clears_the_append_only_file(tmp_path, access):
+    def is_on_disk():
+        if server.command("INFO", "persistence")["aof_rewrite_in_progress"]:
+            return True
+        with suppress(FileNotFoundError):
+            return any(b"Erased" in file.read_bytes() for file in tmp_path.glob("appendonlydir/*"))
+        return True
+
+    with RedisProcess(tmp_path, deployed=True) as server:
+        async with open_store(None, server.url, access=access) as store:
+            await store.write([Put("m", "f", b"Erased")])
+            await store.write([Drop("m")])
+            assert is_on_disk()
+            await store.scrub()
+        wait_for(lambda: not is_on_disk(), "the rewrite")

@@ -11,9 +11,10 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import psutil
+import redis
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = (sys.executable, "-m", "attrmatch_server")
@@ -88,6 +89,13 @@ class Process:
         limit = 1024 if full else psutil.RLIM_INFINITY
         psutil.Process(self.process.pid).rlimit(psutil.RLIMIT_FSIZE, (limit, psutil.RLIM_INFINITY))
 
+    def limit_files(self, limited: bool = True) -> None:
+        """Let it open no more files or sockets. Those that it has keep working. Linux only."""
+        assert self.process is not None
+        process = psutil.Process(self.process.pid)
+        _, most = process.rlimit(psutil.RLIMIT_NOFILE)
+        process.rlimit(psutil.RLIMIT_NOFILE, (3 if limited else most, most))
+
     def __enter__(self) -> Self:
         try:
             self.start()
@@ -123,6 +131,26 @@ class RedisProcess(Process):
             self._command, stdout=subprocess.DEVNULL, text=True, restore_signals=False
         )
         wait_for(lambda: reply_to(self.port, b"PING\r\n")[:5] not in (b"", b"-LOAD"), "Redis")
+
+    def command(self, *words: object) -> Any:
+        with redis.Redis.from_url(self.url, protocol=2) as connection:
+            return connection.execute_command(*words)
+
+    def follow(self, primary: "RedisProcess") -> None:
+        """Become its replica, and catch up."""
+        primary.command("CONFIG", "SET", "repl-diskless-sync-delay", 0)
+        self.command("REPLICAOF", "127.0.0.1", primary.port)
+        wait_for(lambda: primary.replication().get("slave0", {}).get("state") == "online", "a copy")
+        wait_for(lambda: self.replication()["master_link_status"] == "up", "a replica")
+
+    def fail_over(self) -> None:
+        """Swap roles with its replica. Connections to it stay open."""
+        self.command("FAILOVER")
+        done = {"role": "slave", "master_failover_state": "no-failover"}.items()
+        wait_for(lambda: self.replication().items() >= done, "a failover")
+
+    def replication(self) -> Any:
+        return self.command("INFO", "replication")
 
 
 class ServerProcess(Process):

@@ -12,7 +12,8 @@ class Proxy:
     """`with Proxy(port, delay=0.1) as proxy`, then connect to `proxy.port` or `proxy.url`.
 
     Each way, bytes are held for `delay` seconds, give or take up to `jitter`, and stay in order.
-    Both can be changed while it runs. No method needs an event loop.
+    Both can be changed while it runs, and so can `target`, which only new connections go by. No
+    method needs an event loop.
     """
 
     def __init__(self, target: int, *, delay: float = 0, jitter: float = 0, seed: int = 0) -> None:

@@ -1,13 +1,20 @@
-"""The shared store: one Redis, for any number of nodes."""
+"""The store's operations on Redis.
+
+A node has two connections: `pipeline.py` carries its commands, and `bus.py` its subscriptions.
+Whatever takes several commands in one step is a script in `scripts.py`.
+"""
 
 import asyncio
+import logging
 import re
-from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
 from typing import Any, Final, Self
 from urllib.parse import urlsplit
 
-from redis.asyncio import BlockingConnectionPool, Redis
+from msgspec import msgpack
+from redis.asyncio import ConnectionPool
+from redis.asyncio.connection import AbstractConnection
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
@@ -26,9 +33,13 @@ from ..base import (
     UnusableStoreError,
     Write,
     newer_format,
+    older_server,
 )
 from . import scripts
-from .bus import FAILURES, RedisBus
+from .bus import Bus
+from .pipeline import FAILURES, Pipeline
+
+log = logging.getLogger(__name__)
 
 PREFIX: Final = "attribute-match:"
 _FORMAT: Final = PREFIX + "format"
@@ -36,161 +47,230 @@ _NODES: Final = PREFIX + "nodes"
 _LOG: Final = PREFIX + "log:"
 _MAP: Final = PREFIX + "map:"
 _LIST: Final = PREFIX + "list:"
+_TYPES: Final = {_LOG: "list", _MAP: "hash", _LIST: "zset"}
 
-_TIMEOUT: Final = 2.0
-_NODE_LIFE_MS: Final = 5000
-_CONNECTIONS: Final = 32
+# Any player can ask for a scrub, and each makes Redis write out all that it holds.
+_SCRUB_DELAY: Final = 600.0
 
 
 class RedisStore(Store):
     shared = True
 
     @classmethod
-    async def open(cls, url: str, access: Access, *, create: bool = True) -> Self:
+    async def open(cls, url: str, access: Access, *, create: bool) -> Self:
         try:
             place = _place(url)
             # A silent retry could apply a write twice, and a socket timeout cuts blocking reads
-            # and can swallow a cancellation. `_ask` sets the time limit instead.
-            pool = BlockingConnectionPool.from_url(
-                url,
-                max_connections=_CONNECTIONS,
-                timeout=None,
-                socket_timeout=None,
-                retry=Retry(NoBackoff(), 0),
-                protocol=2,
+            # and can swallow a cancellation. Each connection's owner sets the time limits instead.
+            pool = ConnectionPool.from_url(
+                url, socket_timeout=None, retry=Retry(NoBackoff(), 0), protocol=2
             )
-            store = cls(Redis.from_pool(pool), pool.connection_kwargs.get("db", 0))
+            store = cls(pool, access)
         except (ValueError, TypeError):
             raise UnusableStoreError(
                 "--redis needs a URL such as redis://host:6379/0, rediss://user:password@host "
                 "or unix:///path. In a password, write / ? # as %2F %3F %23."
             ) from None
         try:
-            await store._check(place, create=create)
+            await store._start(place, create=create)
         except BaseException:
             await store.close()
             raise
         return store
 
-    def __init__(self, redis: Redis, database: int) -> None:
-        self._redis = redis
+    def __init__(self, pool: ConnectionPool, access: Access) -> None:
+        self._access = access
+        connection: Callable[[], AbstractConnection] = pool.make_connection
         # Channels, unlike keys, are common to all of a server's databases.
-        self._bus = RedisBus(redis, f"{PREFIX}{database}:")
+        self._bus = Bus(connection(), f"{PREFIX}{pool.connection_kwargs.get('db', 0)}:")
+        self._pipeline = Pipeline(connection(), self._bus.reset)
+        self._ask = self._pipeline.ask
         self._node: str | None = None
-        self._append = redis.register_script(scripts.APPEND)
-        self._write = redis.register_script(scripts.WRITE)
-        self._read = redis.register_script(scripts.READ)
-        self._lease = redis.register_script(scripts.LEASE)
-        self._pulse = redis.register_script(scripts.PULSE)
+        self._scrubbing: asyncio.Task[None] | None = None
 
-    async def _check(self, place: str, *, create: bool) -> None:
+    async def _start(self, place: str, *, create: bool) -> None:
         """Try everything that a user may lack permission for, so that it fails now."""
         try:
-            version = await _ask(self._redis.get(_FORMAT))
+            version = await self._ask("GET", _FORMAT)
             if version is None and not create:
                 raise UnusableStoreError(f"There is no data in {place}. Check --redis.")
-            if version not in (None, b"%d" % FORMAT_VERSION):
+            if version is not None and not (version.isdigit() and int(version) <= FORMAT_VERSION):
                 raise newer_format(place, version.decode(errors="replace"))
-            await self.write([])
-            await _ask(self._bus.try_out())
-            await _ask(self._redis.set(_FORMAT, FORMAT_VERSION, nx=True))
-        except (StoreError, TypeError, ValueError) as error:
+            if self._access == "read":
+                await self.read("", 0, "")
+                return
+            await self._bus.start()
+            await self._ask("PUBLISH", self._bus.prefix, b"")
+            await self._ask("EVALSHA", scripts.STAMP, 2, _FORMAT, _NODES)
+        except (StoreError, *FAILURES) as error:
+            if scripts.OLDER_NODE in str(error):
+                raise older_server(place) from None
             cause = "it needs to be Redis 7 or newer" if "near '#'" in str(error) else error
             raise UnusableStoreError(f"Cannot use {place}: {cause}") from None
+        if self._access == "serve":
+            policy = await self._info("memory", "maxmemory_policy")
+            if policy is not None and policy.startswith("allkeys"):  # No key of ours expires.
+                log.warning(
+                    "%s has maxmemory-policy %s, so it will delete rooms and results when it is "
+                    "full. Set it to noeviction.",
+                    place,
+                    policy,
+                )
 
-    async def append(self, change: Change) -> bool:
-        if change.code in self._bus.in_doubt:
-            return False  # The log may have gone back, and reached this version another way.
-        channel = self._bus.prefix + change.code
-        head = (change.version, change.kind, change.data, channel, change.news)
-        arguments = [*head, *_commands(change.writes)]
-        return bool(await _ask(self._append([_LOG + change.code], arguments)))
+    async def _info(self, section: str, name: str) -> str | None:
+        """None if Redis will not say, as to a user without INFO."""
+        with suppress(StoreError):
+            report = (await self._ask("INFO", section)).decode()
+            if found := re.search(rf"^{name}:(\S+)", report, re.MULTILINE):
+                return found[1]
+        return None
+
+    def _allow_oom(self, *, only_deletes: bool) -> bool:
+        """Whether a write may go ahead when Redis is out of memory. Every write asks this."""
+        if self._access == "read":
+            raise StoreError("the store is open only for reading")
+        return only_deletes or self._access == "admin"
+
+    def append(self, change: Change) -> asyncio.Future[bool]:
+        code = change.code
+        if code in self._bus.in_doubt:
+            # The log may have gone back, and reached this version another way.
+            refused: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+            refused.set_result(False)
+            return refused
+        script = scripts.APPEND[self._allow_oom(only_deletes=change.kind == "close")]
+        step = (change.version, change.kind, change.data, self._bus.prefix + code, change.news)
+        writes = _commands(change.writes)
+        return self._ask(b"EVALSHA", script, b"1", _LOG + code, *step, *writes, convert=bool)
 
     async def read(self, code: str, after: int, key: str) -> Log | None:
         doubts = self._bus.in_doubt
         known = 0 if code in doubts else after
-        reply = await _ask(self._read([_LOG + code, _MAP + key], [known]))
+        reply = await self._ask("EVALSHA", scripts.READ, 2, _LOG + code, _MAP + key, known)
         if not known:
             doubts.discard(code)
         if reply is None:
             return None
-        version, whole, items, flat = reply
-        fields = {name.decode(): value for name, value in zip(flat[::2], flat[1::2], strict=True)}
-        return Log(version, items.pop(0) if whole else None, items, fields)
+        version, whole, items, fields = reply
+        return Log(version, items.pop(0) if whole else None, items, dict(_pairs(fields)))
 
     async def write(self, writes: Sequence[Write]) -> None:
-        await _ask(self._write([], list(_commands(writes))))
+        only_deletes = all(isinstance(write, Drop | Unrank) for write in writes)
+        script = scripts.WRITE[self._allow_oom(only_deletes=only_deletes)]
+        await self._ask("EVALSHA", script, 0, *_commands(writes))
 
     async def get(self, places: Sequence[tuple[str, str]]) -> list[bytes | None]:
-        pipeline = self._redis.pipeline(transaction=False)
-        for key, field in places:
-            pipeline.hget(_MAP + key, field)
-        return list(await _ask(pipeline.execute()))
+        replies = [self._ask(b"HGET", _MAP + key, field) for key, field in places]
+        return list(await asyncio.gather(*replies))
 
     async def fields(self, key: str) -> dict[str, bytes]:
-        found = await _ask(self._redis.hgetall(_MAP + key))
-        return {name.decode(): value for name, value in found.items()}
+        return dict(_pairs(await self._ask("HGETALL", _MAP + key)))
 
     async def keys(self, prefix: str) -> AsyncIterator[str]:
+        async for keys in self._scan(_MAP + prefix):
+            for key in keys:
+                yield key.decode().removeprefix(_MAP)
+
+    async def _scan(self, prefix: str) -> AsyncIterator[list[bytes]]:
         seen: set[bytes] = set()
         cursor = None
-        while cursor != 0:
-            cursor, found = await _ask(self._redis.scan(cursor or 0, f"{_MAP}{prefix}*", 1000))
-            for key in set(found) - seen:
-                seen.add(key)
-                yield key.decode().removeprefix(_MAP)
+        while cursor != b"0":
+            options = ("MATCH", f"{prefix}*", "COUNT", 1000)
+            cursor, found = await self._ask("SCAN", cursor or 0, *options)
+            yield list(set(found) - seen)
+            seen.update(found)
 
     async def page(
         self, key: str, offset: int, limit: int, *, descending: bool = False
     ) -> list[tuple[str, int]]:
-        last = offset + limit - 1
-        reply = self._redis.zrange(_LIST + key, offset, last, desc=descending, withscores=True)
-        return [(member.decode(), int(score)) for member, score in await _ask(reply)]
+        command = "ZREVRANGE" if descending else "ZRANGE"
+        reply = await self._ask(command, _LIST + key, offset, offset + limit - 1, "WITHSCORES")
+        return [(member, int(float(score))) for member, score in _pairs(reply)]
 
     async def count(self, key: str, below: int | None = None) -> int:
         limit = "+inf" if below is None else f"({below}"
-        return int(await _ask(self._redis.zcount(_LIST + key, "-inf", limit)))
+        return int(await self._ask("ZCOUNT", _LIST + key, "-inf", limit))
 
     async def score(self, key: str, member: str) -> int | None:
-        score = await _ask(self._redis.zscore(_LIST + key, member))
-        return None if score is None else int(score)
+        score = await self._ask("ZSCORE", _LIST + key, member)
+        return None if score is None else int(float(score))
 
     async def lease(self, key: str, due: int, until: int, limit: int) -> list[str]:
-        members = await _ask(self._lease([_LIST + key], [due, until, limit]))
+        self._allow_oom(only_deletes=True)
+        members = await self._ask("EVALSHA", scripts.LEASE, 1, _LIST + key, due, until, limit)
         return [member.decode() for member in members]
 
     async def heartbeat(self, node: str) -> frozenset[str]:
+        script = scripts.HEARTBEAT[self._allow_oom(only_deletes=False)]
         self._node = node
-        reply = self._pulse([_NODES, _FORMAT], [node, _NODE_LIFE_MS, FORMAT_VERSION])
-        _, nodes = await _ask(reply)
+        nodes = await self._ask("EVALSHA", script, 2, _FORMAT, _NODES, node)
         return frozenset(name.decode() for name in nodes)
 
     async def time(self) -> int:
-        seconds, microseconds = await _ask(self._redis.time())
-        return int(seconds * 1000 + microseconds // 1000)
-
-    async def check(self) -> list[str]:
-        return []
-
-    async def scrub(self) -> None:
-        pass
-
-    def unsynced_seconds(self) -> float:
-        return 0
+        seconds, microseconds = await self._ask("TIME")
+        return int(seconds) * 1000 + int(microseconds) // 1000
 
     def subscribe(self, code: str, subscriber: Subscriber | None) -> None:
         self._bus.subscribe(code, subscriber)
 
     def publish(self, code: str, news: bytes) -> None:
-        self._bus.publish(code, news)
+        self._pipeline.send(b"PUBLISH", self._bus.prefix + code, news)
+
+    async def check(self) -> list[str]:
+        problems: list[str | None] = []
+        for prefix, wanted in _TYPES.items():
+            async for keys in self._scan(prefix):
+                problems += await asyncio.gather(*(self._problem(key, wanted) for key in keys))
+        return sorted(filter(None, problems))
+
+    async def _problem(self, key: bytes, wanted: str) -> str | None:
+        name, kind = key.decode(errors="replace"), (await self._ask("TYPE", key)).decode()
+        if kind not in (wanted, "none"):
+            return f"The key {name} is a {kind}, and should be a {wanted}."
+        if kind == "list" and await self._ask("EVALSHA", scripts.IS_DAMAGED, 1, key):
+            return f"The key {name} does not start with a version and a checkpoint."
+        return None
+
+    async def scrub(self) -> None:
+        """Have Redis rewrite its append-only file, if it has one and this user may ask.
+
+        This does not wait for the rewrite, and a server puts off asking so that erasures share one.
+        """
+        self._allow_oom(only_deletes=True)
+        if self._access == "admin":
+            await self._rewrite_aof()
+        elif self._scrubbing is None:
+            self._scrubbing = asyncio.create_task(self._rewrite_aof_later())
+
+    async def _rewrite_aof_later(self) -> None:
+        await asyncio.sleep(_SCRUB_DELAY)
+        self._scrubbing = None
+        await self._rewrite_aof()
+
+    async def _rewrite_aof(self) -> None:
+        # One that is under way may have started before the deletion.
+        while await self._info("persistence", "aof_rewrite_in_progress") == "1":  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        if await self._info("persistence", "aof_enabled") == "1":
+            with suppress(StoreError):
+                await self._ask("BGREWRITEAOF")
+
+    def unsynced_seconds(self) -> float:
+        """Syncing is up to Redis. With `appendfsync always` it comes before the answer."""
+        return 0.0
+
+    def checkpoint_overdue_seconds(self) -> float:
+        return 0.0
 
     async def close(self) -> None:
         await self._bus.close()
-        with suppress(StoreError):
+        with suppress(StoreError, TimeoutError):
             if self._node is not None:
-                await _ask(self._redis.zrem(_NODES, self._node))
-        with suppress(StoreError):
-            await _ask(self._redis.aclose())
+                await self._ask("HDEL", _NODES, self._node)
+            if self._scrubbing is not None:
+                self._scrubbing.cancel()
+                await asyncio.wait_for(self._rewrite_aof(), 1)
+        await self._pipeline.close()
 
 
 def _place(url: str) -> str:
@@ -205,25 +285,26 @@ def _place(url: str) -> str:
     return f"Redis at {address.netloc.rpartition('@')[2]}{address.path}"
 
 
-async def _ask(request: Awaitable[Any]) -> Any:
-    try:
-        async with asyncio.timeout(_TIMEOUT):
-            return await request
-    except FAILURES as error:
-        raise StoreError(str(error) or f"no answer within {_TIMEOUT:g} s") from error
+def _pairs(flat: list[Any]) -> list[tuple[str, bytes]]:
+    return [(name.decode(), value) for name, value in zip(flat[::2], flat[1::2], strict=True)]
 
 
-def _commands(writes: Sequence[Write]) -> Iterator[str | bytes | int]:
+def _commands(writes: Sequence[Write]) -> list[bytes]:
+    """The arguments that a script's `run_writes` takes."""
+    commands: list[tuple[str | int, ...]] = []
+    values: list[bytes] = []
     for write in writes:
-        command: tuple[str | bytes | int, ...]
-        match write:
-            case Put(key, field, value, overwrite):
-                command = ("HSET" if overwrite else "HSETNX", _MAP + key, field, value)
-            case Drop(key, name):
-                command = ("DEL", _MAP + key) if name is None else ("HDEL", _MAP + key, name)
-            case Rank(key, member, score):
-                command = ("ZADD", _LIST + key, score, member)
-            case Unrank(key, member):
-                command = ("ZREM", _LIST + key, member)
-        yield len(command)
-        yield from command
+        if isinstance(write, Put):
+            commands.append(
+                ("HSET" if write.overwrite else "HSETNX", _MAP + write.key, write.field)
+            )
+            values.append(write.value)
+        elif isinstance(write, Rank):
+            commands.append(("ZADD", _LIST + write.key, write.score, write.member))
+        elif isinstance(write, Unrank):
+            commands.append(("ZREM", _LIST + write.key, write.member))
+        elif write.field is None:
+            commands.append(("DEL", _MAP + write.key))
+        else:
+            commands.append(("HDEL", _MAP + write.key, write.field))
+    return [msgpack.encode(commands), *values]
