@@ -1,7 +1,14 @@
+// Makes the page's state, wires its parts together, and draws the app.
+
 import { render } from "preact";
 import { App } from "./app/App";
-import { reloadWhenOutdated, returnForRaces } from "./app/upkeep";
-import { startSession } from "./net/session";
+import { startEffects } from "./app/effects";
+import { createClock } from "./net/clock";
+import { createConnection } from "./net/connection";
+import { createIdentity } from "./net/identity";
+import { createRoomStore } from "./net/roomStore";
+import { createSession } from "./net/session";
+import { ClientContext } from "./state/context";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/cards.css";
@@ -10,7 +17,18 @@ import "./styles/pages.css";
 import "./styles/room.css";
 import "./styles/watch.css";
 
-startSession();
-reloadWhenOutdated();
-returnForRaces();
-render(<App />, document.getElementById("app") as HTMLElement);
+const clock = createClock();
+const identity = createIdentity();
+const connection = createConnection(`${location.origin.replace("http", "ws")}/ws`, identity, clock);
+const store = createRoomStore();
+const session = createSession(connection, store);
+const client = { clock, identity, connection, store, session };
+
+connection.start(session.receive);
+startEffects(client);
+render(
+  <ClientContext.Provider value={client}>
+    <App />
+  </ClientContext.Provider>,
+  document.getElementById("app") as HTMLElement,
+);

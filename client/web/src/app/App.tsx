@@ -1,65 +1,63 @@
 // From the address to a screen, with what shows over every screen.
 
+import type { ComponentChildren } from "preact";
 import { Patterns } from "../cards/Face";
-import { link, storeIsUp, welcome } from "../net/socket";
-import { Solo, Today } from "../solo/Solo";
-import { Problem } from "../ui/Problem";
+import { route } from "../lib/router";
+import { decoded, matchRoute, pathTo, type RouteName } from "../lib/routes";
+import { type LazyParts, Solo, Today } from "../screens/solo/Solo";
+import { useClient } from "../state/context";
+import { useNavigation } from "../state/navigation";
+import { ErrorScreen } from "../ui/ErrorScreen";
 import { menuIsOpen } from "../ui/Screen";
 import { toast } from "../ui/toast";
-import { later } from "./later";
-import { route } from "./router";
+import { lazy } from "./lazy";
 
-const PAGES = new Map<string, "Join" | "QuickRace" | "Help" | "Stats" | "Days">([
-  ["join", "Join"],
-  ["quick", "QuickRace"],
-  ["help", "Help"],
-  ["stats", "Stats"],
-  ["days", "Days"],
-]);
+const soloParts: LazyParts = {
+  results: (props) => lazy(({ SoloResults }) => <SoloResults {...props} />),
+  dealError: (error) => lazy(({ DealError }) => <DealError error={error} />),
+};
 
-function screenAt(path: string) {
-  const [first = "", second = "", ...rest] = path.split("/").filter(Boolean).map(decoded);
-  const [name, id] = [first.toLowerCase(), second.slice(0, 200)];
-  const page = PAGES.get(name);
-  if (!id) {
-    if (!name) return <Solo />;
-    if (name === "daily") return <Today />;
-    if (page) {
-      return later((screens) => {
-        const Page = screens[page];
-        return <Page />;
-      });
-    }
-  } else if (!rest.length) {
-    if (name === "d") return <Solo deal={id} />;
-    if (name === "daily") return <Solo day={id} />;
-    if (name === "r" || name === "w")
-      return later(({ Room }) => <Room typed={id} seated={name === "r"} />);
-    if (name === "replay") return later(({ Replay }) => <Replay key={id} id={id} />);
-    if (name === "c") return later(({ Challenge }) => <Challenge key={id} id={id} />);
-  }
+const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {
+  home: () => <Solo parts={soloParts} />,
+  deal: (id) => <Solo parts={soloParts} deal={id} />,
+  day: (id) => <Solo parts={soloParts} day={id} />,
+  today: () => <Today parts={soloParts} />,
+  join: () => lazy(({ Join }) => <Join />),
+  quick: () => lazy(({ QuickRace }) => <QuickRace />),
+  help: () => lazy(({ Help }) => <Help />),
+  stats: () => lazy(({ Stats }) => <Stats />),
+  days: () => lazy(({ Days }) => <Days />),
+  room: (id) => lazy(({ Room }) => <Room typed={id} seated />),
+  watch: (id) => lazy(({ Room }) => <Room typed={id} seated={false} />),
+  replay: (id) => lazy(({ Replay }) => <Replay key={id} id={id} />),
+  challenge: (id) =>
+    lazy(({ Attempt, Challenge }) => {
+      const { round } = route.value.state;
+      return round ? <Attempt key={id} id={id} round={round} /> : <Challenge key={id} id={id} />;
+    }),
+};
+
+function CurrentScreen() {
+  const { path, createError } = route.value;
+  const { raceAFriend } = useNavigation();
+  if (createError) return <ErrorScreen error={createError} onRetry={raceAFriend} />;
+  const { name, id } = matchRoute(path);
+  if (name) return SCREENS[name](id);
   const reason = `There is no page at ${decoded(path).slice(0, 60)}. The link may be mistyped or cut short.`;
   return (
-    <Problem trouble={{ code: "not_found", reason }}>
-      <a class="button primary" href="/join">
+    <ErrorScreen error={{ code: "not_found", reason }}>
+      <a class="button primary" href={pathTo("join")}>
         Enter a room code
       </a>
-    </Problem>
+    </ErrorScreen>
   );
 }
 
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
-
 function Outage() {
+  const { status, storeIsUp, welcome } = useClient().connection;
   let text = "";
-  if (link.value === "outdated") text = "The server has been updated. Reload this page to go on.";
-  else if (link.value === "lost")
+  if (status.value === "outdated") text = "The server has been updated. Reload this page to go on.";
+  else if (status.value === "lost")
     text = welcome.value ? "Reconnecting…" : "Cannot reach the server. Trying again…";
   else if (!storeIsUp.value) text = "Reconnecting: the server cannot save moves just now…";
   return <div aria-live="assertive">{text && <p class="outage">{text}</p>}</div>;
@@ -68,12 +66,11 @@ function Outage() {
 const Toast = () => (
   <div aria-live="polite">{toast.value && <p class="toast">{toast.value}</p>}</div>
 );
-const Current = () => screenAt(route.value.path);
-const Drawer = () => menuIsOpen.value && later(({ Menu }) => <Menu />, null);
+const Drawer = () => menuIsOpen.value && lazy(({ Menu }) => <Menu />, null);
 
 export const App = () => (
   <>
-    <Current />
+    <CurrentScreen />
     <Drawer />
     <Outage />
     <Toast />

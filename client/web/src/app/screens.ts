@@ -1,12 +1,13 @@
 // Everything that the first table can do without. It is one download, made on demand.
 
-export { Challenge } from "../pages/Challenge";
-export { Days } from "../pages/Days";
-export { Help } from "../pages/Help";
-export { Join } from "../pages/Join";
-export { Stats } from "../pages/Stats";
-export { QuickRace, Room } from "../room/Room";
-export { DealProblem } from "../solo/DealProblem";
-export { SoloResults } from "../solo/SoloResults";
-export { Replay } from "../watch/Replay";
-export { Menu } from "./Menu";
+export { Challenge } from "../screens/challenge/Challenge";
+export { Days } from "../screens/days/Days";
+export { Help } from "../screens/help/Help";
+export { Join } from "../screens/join/Join";
+export { Menu } from "../screens/menu/Menu";
+export { Replay } from "../screens/replay/Replay";
+export { Attempt } from "../screens/room/Attempt";
+export { QuickRace, Room } from "../screens/room/Room";
+export { DealError } from "../screens/solo/DealError";
+export { SoloResults } from "../screens/solo/SoloResults";
+export { Stats } from "../screens/stats/Stats";

@@ -30,7 +30,7 @@ export function compare(cards: Cards): Likeness[] {
 }
 
 /** The features that spoil a set, in lower case. */
-export const spoilers = (verdict: Likeness[]) =>
+export const failingFeatures = (verdict: Likeness[]) =>
   FEATURES.filter((_, index) => verdict[index] === "mixed").map((name) => name.toLowerCase());
 
 export const sameCards = (a: Cards, b: Cards) =>

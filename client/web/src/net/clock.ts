@@ -2,27 +2,35 @@
 
 import { signal } from "@preact/signals";
 
-interface Reading {
+interface Sample {
   offset: number;
   roundTrip: number;
 }
 
-const READINGS_KEPT = 8;
-let readings: Reading[] = [];
-// A signal, so that whatever was drawn or scheduled from the time follows a correction.
-const best = signal<Reading>({ offset: 0, roundTrip: 0 });
+const SAMPLES_KEPT = 8;
 
-export const serverNow = () => performance.now() + best.value.offset;
-export const roundTrip = () => best.value.roundTrip;
+export type Clock = ReturnType<typeof createClock>;
 
-/** The quickest exchange leaves the least doubt about when the server read its clock. */
-export function takeReading(sentAt: number, serverTime: number) {
-  const took = performance.now() - sentAt;
-  const reading = { offset: serverTime - (sentAt + took / 2), roundTrip: took };
-  // This clock stops while a phone sleeps, which voids the readings from before.
-  const agreeing = readings.filter(
-    (old) => Math.abs(old.offset - reading.offset) <= (old.roundTrip + took) / 2 + 5,
-  );
-  readings = [...agreeing, reading].slice(-READINGS_KEPT);
-  best.value = readings.reduce((a, b) => (b.roundTrip <= a.roundTrip ? b : a));
+export function createClock() {
+  let samples: Sample[] = [];
+  // A signal, so that whatever was drawn or scheduled from the time follows a correction.
+  const best = signal<Sample>({ offset: 0, roundTrip: 0 });
+
+  /** The quickest exchange leaves the least doubt about when the server read its clock. */
+  function addSample(sentAt: number, serverTime: number) {
+    const took = performance.now() - sentAt;
+    const sample = { offset: serverTime - (sentAt + took / 2), roundTrip: took };
+    // This clock stops while a phone sleeps, which voids the samples from before.
+    const agreeing = samples.filter(
+      (old) => Math.abs(old.offset - sample.offset) <= (old.roundTrip + took) / 2 + 5,
+    );
+    samples = [...agreeing, sample].slice(-SAMPLES_KEPT);
+    best.value = samples.reduce((a, b) => (b.roundTrip <= a.roundTrip ? b : a));
+  }
+
+  return {
+    now: () => performance.now() + best.value.offset,
+    roundTrip: () => best.value.roundTrip,
+    addSample,
+  };
 }

@@ -1,13 +1,6 @@
-// Who this tab plays as.
+// Who this tab plays as: the player's secret token, their name, and the tab's own id.
 
-import { matching, stored } from "../app/storage";
-
-const asToken = matching(/^[\w-]{22,64}$/);
-const ownToken = stored("localStorage", "token", asToken);
-// A second player in the same browser lives in one tab only.
-const guestToken = stored("sessionStorage", "guest", asToken);
-const ownName = stored("localStorage", "name", matching(/^.{1,24}$/u));
-const parkedTab = stored("sessionStorage", "tab", matching(/^[\w-]{1,64}$/));
+import { matching, stored } from "../lib/storage";
 
 /** `crypto.randomUUID` is missing over plain HTTP, and this is not. */
 export function randomId(): string {
@@ -15,38 +8,48 @@ export function randomId(): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-// Made here, not by the server, so that tabs opened together agree before any is answered.
-let token = guestToken.get() || ownToken.get();
-if (!token) {
-  token = randomId();
-  ownToken.set(token);
-}
+export type Identity = ReturnType<typeof createIdentity>;
 
-export const currentToken = () => token;
-export const isGuest = () => guestToken.get() !== "";
-export const savedName = () => (isGuest() ? "" : ownName.get());
+export function createIdentity() {
+  const asToken = matching(/^[\w-]{22,64}$/);
+  const ownToken = stored("localStorage", "token", asToken);
+  // A second player in the same browser lives in one tab only.
+  const guestToken = stored("sessionStorage", "guest", asToken);
+  const ownName = stored("localStorage", "name", matching(/^.{1,24}$/u));
+  const savedTab = stored("sessionStorage", "tab", matching(/^[\w-]{1,64}$/));
+  const isGuest = () => guestToken.get() !== "";
 
-export function saveName(name: string) {
-  if (!isGuest()) ownName.set(name);
-}
+  // Made here, not by the server, so that tabs opened together agree before any is answered.
+  let token = guestToken.get() || ownToken.get();
+  if (!token) {
+    token = randomId();
+    ownToken.set(token);
+  }
 
-export function becomeGuest() {
-  token = randomId();
-  guestToken.set(token);
-}
+  // The id is in storage only while the page is hidden or unloading. So a reload keeps it, and a
+  // duplicated tab, which copies storage, gets its own.
+  let tab = savedTab.get() || randomId();
+  const saveTab = (hidden: boolean) => savedTab.set(hidden ? tab : "");
+  saveTab(false);
+  addEventListener("pagehide", () => saveTab(true));
+  addEventListener("pageshow", () => saveTab(false));
+  document.addEventListener("visibilitychange", () => saveTab(document.hidden));
 
-// The id is in storage only while the page is away. So a reload keeps it, and a duplicated tab,
-// which copies storage, gets its own.
-let tab = parkedTab.get() || randomId();
-export const currentTab = () => tab;
-const park = (away: boolean) => parkedTab.set(away ? tab : "");
-park(false);
-addEventListener("pagehide", () => park(true));
-addEventListener("pageshow", () => park(false));
-document.addEventListener("visibilitychange", () => park(document.hidden));
-
-/** A tab duplicated while hidden does share its id. Whichever loses the seat takes a new one. */
-export function renameTab() {
-  tab = randomId();
-  park(document.hidden);
+  return {
+    credentials: () => ({ token, tab }),
+    isGuest,
+    savedName: () => (isGuest() ? "" : ownName.get()),
+    saveName(name: string) {
+      if (!isGuest()) ownName.set(name);
+    },
+    becomeGuest() {
+      token = randomId();
+      guestToken.set(token);
+    },
+    /** A tab duplicated while hidden does share its id. Whichever loses the seat takes a new one. */
+    renewTabId() {
+      tab = randomId();
+      saveTab(document.hidden);
+    },
+  };
 }

@@ -1,13 +1,18 @@
-// Requests and their answers, and the room that this tab goes back to after every reconnect.
+// The session: numbered requests with their answers, and this tab's membership of one room.
+//
+// A request stays pending until it is answered, and is sent again after a reconnect. The server
+// knows a repeat by its number. After each reconnect the session first joins its room again, and
+// commands wait for that. The room's events go to the room store.
 
 import { batch, signal } from "@preact/signals";
+import type { ApiError } from "../lib/errors";
 import type * as Wire from "../protocol.gen";
-import { forgetRoom, mirror, race } from "./mirror";
-import { connect, link, probe, send } from "./socket";
+import type { Connection } from "./connection";
+import type { RoomStore } from "./roomStore";
 
 type Unnumbered<T> = T extends { seq: number } ? Omit<T, "seq"> : never;
 export type Request = Unnumbered<Wire.ClientMessage>;
-export type Entry = Unnumbered<
+export type JoinRequest = Unnumbered<
   Wire.Create | Wire.Join | Wire.Watch | Wire.Solo | Wire.Quick | Wire.TakeChallenge
 >;
 
@@ -24,161 +29,184 @@ interface Answers {
 export type Query = Extract<Request, { type: keyof Answers }>;
 export type AnswerTo<Q extends Query> = Answers[Q["type"]];
 
-/** Why a request was refused, or why this tab was put out of its room. */
-export interface Trouble {
-  code: Wire.Error["code"] | Wire.Ejected["why"];
-  reason: string;
-}
-
 interface Pending {
   message: Wire.ClientMessage;
   needsRoom: boolean;
   resolve(answer: never): void;
-  reject(trouble: Trouble): void;
+  reject(error: ApiError): void;
 }
 
-interface Visit {
-  entry: Entry;
+/** At most one of these runs, once, in the same batch as the change that it tells of. */
+export interface JoinHandlers {
+  onJoined?(code: string): void;
+  onRefused?(error: ApiError): void;
+}
+
+interface Membership {
+  request: JoinRequest;
   seq: number;
-  /** Room events are held until `entered`, so that the screen changes in one step. */
-  held: Wire.ServerMessage[] | null;
-  arrived?(code: string): void;
+  /** Room events wait here until `entered`, so that the screen changes in one step. */
+  buffer: Wire.ServerMessage[] | null;
+  handlers?: JoinHandlers;
 }
 
 const RETRY_AFTER = 700;
-const PROBE_AFTER = 1000;
+const PING_AFTER = 1000;
 
-/** The place that the mirror shows, as named by `placeOf`. */
-export const place = signal<string | null>(null);
-export const trouble = signal<Trouble | null>(null);
-export const unanswered = signal(0);
-/** Counts up at every entry, for what must be said again after a reconnect. */
-export const arrivals = signal(0);
-
-const pending = new Map<number, Pending>();
-let lastSeq = 0;
-let visit: Visit | null = null;
-
-export const startSession = () => connect(receive);
-
-export const ask = <Q extends Query>(query: Q) => request<AnswerTo<Q>>(query, false);
-export const command = (message: Request) => request<Wire.Done>(message, true);
-
-/** For what passes unstored, and may as well be lost in a gap. */
-export function mention(message: Wire.Pick | Wire.Follow | Wire.React) {
-  if (isInRoom()) send(message);
+/** Equal for two requests that lead to the same room in the same role. */
+export function roomKey(request: JoinRequest): string {
+  const id = "code" in request ? request.code : "round" in request ? request.round : "";
+  return `${request.type} ${id}`;
 }
 
-export function placeOf(entry: Entry): string {
-  return `${entry.type} ${"code" in entry ? entry.code : "round" in entry ? entry.round : ""}`;
+function rejoinRequest(request: JoinRequest, code: string): JoinRequest {
+  if ("round" in request) return { ...request };
+  return { type: request.type === "watch" ? "watch" : "join", code };
 }
 
-export const isHeadedFor = (entry: Entry) => !!visit && placeOf(visit.entry) === placeOf(entry);
+export type Session = ReturnType<typeof createSession>;
 
-/** Go to a room. `arrived` runs once, as the mirror changes. A refusal lands in `trouble`. */
-export function enter(entry: Entry, arrived?: (code: string) => void) {
-  endVisit(null);
-  visit = { entry, seq: 0, held: [], arrived };
-  knock();
-}
+export function createSession({ status, send, ping }: Connection, store: RoomStore) {
+  /** The `roomKey` of what the room store holds. */
+  const joined = signal<string | null>(null);
+  /** Why the last join failed, or the membership ended. */
+  const error = signal<ApiError | null>(null);
+  const pendingCount = signal(0);
+  /** Counts up at every join, so that unstored messages can be sent again after a reconnect. */
+  const joinCount = signal(0);
 
-/** Stop going back to the room, which the server has been or is being told. */
-export function endVisit(why: Trouble | null) {
-  visit = null;
-  for (const [seq, each] of pending) if (each.needsRoom) settle(seq);
-  trouble.value = why;
-  if (why) place.value = null;
-}
+  const pending = new Map<number, Pending>();
+  let lastSeq = 0;
+  let membership: Membership | null = null;
 
-const isOnline = () => link.peek() === "online";
-const isInRoom = () => isOnline() && visit?.held === null;
-// A round of one's own has no more to tell once it is over, and asking for it after it has
-// expired would start it anew.
-const isSpent = () =>
-  visit?.held === null && "round" in visit.entry && race.peek()?.phase === "over";
+  const isOnline = () => status.peek() === "online";
+  const isInRoom = () => isOnline() && membership?.buffer === null;
+  // A finished solo round or attempt is not joined again: once expired, that would start it anew.
+  const isFinishedRound = () =>
+    membership?.buffer === null &&
+    "round" in membership.request &&
+    store.race.peek()?.phase === "over";
 
-function request<Answer>(body: Request, needsRoom: boolean): Promise<Answer> {
-  const seq = ++lastSeq;
-  const message = { ...body, seq } as Wire.ClientMessage;
-  return new Promise((resolve, reject) => {
-    pending.set(seq, { message, needsRoom, resolve, reject });
-    unanswered.value = pending.size;
-    if (needsRoom ? isInRoom() : isOnline()) send(message);
-    setTimeout(() => pending.has(seq) && probe(), PROBE_AFTER);
-  });
-}
-
-function settle(seq: number) {
-  const found = pending.get(seq);
-  pending.delete(seq);
-  unanswered.value = pending.size;
-  return found;
-}
-
-function knock() {
-  if (visit && isOnline()) {
-    visit.held = [];
-    visit.seq = ++lastSeq;
-    send({ ...visit.entry, seq: visit.seq } as Wire.ClientMessage);
+  function join(request: JoinRequest, handlers?: JoinHandlers) {
+    endMembership(null);
+    membership = { request, seq: 0, buffer: [], handlers };
+    sendJoin();
   }
-}
 
-function sendAgain(needingRoom: boolean) {
-  for (const { message, needsRoom } of pending.values())
-    if (needsRoom === needingRoom) send(message);
-}
+  /** Give up the seat, or stop watching. */
+  function leave() {
+    submit({ type: store.mySeat.value === null ? "exit" : "leave" }, true);
+    endMembership(null);
+    joined.value = null;
+    store.clear();
+  }
 
-function receive(event: Wire.ServerMessage) {
-  batch(() => {
-    if (event.type === "welcome") {
-      if (!isSpent()) knock();
-      sendAgain(false);
-    } else if (event.type === "error") {
-      refused(event);
-    } else if (event.type === "entered") {
-      if (visit?.seq === event.seq) entered(visit, event);
-    } else if ("seq" in event) {
-      settle(event.seq)?.resolve(event as never);
-    } else if (visit?.held) {
-      if (event.type === "snapshot") visit.held = [];
-      visit.held.push(event);
-    } else if (visit && event.type === "ejected") {
-      if (!isSpent()) endVisit({ code: event.why, reason: event.reason });
-    } else if (visit) {
-      mirror(event);
+  /** Stop rejoining the room, and drop the commands that were meant for it. */
+  function endMembership(why: ApiError | null) {
+    membership = null;
+    for (const [seq, each] of pending) if (each.needsRoom) takePending(seq);
+    error.value = why;
+    if (why) joined.value = null;
+  }
+
+  function submit<Answer>(body: Request, needsRoom: boolean): Promise<Answer> {
+    const seq = ++lastSeq;
+    const message = { ...body, seq } as Wire.ClientMessage;
+    return new Promise((resolve, reject) => {
+      pending.set(seq, { message, needsRoom, resolve, reject });
+      pendingCount.value = pending.size;
+      if (needsRoom ? isInRoom() : isOnline()) send(message);
+      setTimeout(() => pending.has(seq) && ping(), PING_AFTER);
+    });
+  }
+
+  function takePending(seq: number) {
+    const found = pending.get(seq);
+    pending.delete(seq);
+    pendingCount.value = pending.size;
+    return found;
+  }
+
+  function sendJoin() {
+    if (membership && isOnline()) {
+      membership.buffer = [];
+      membership.seq = ++lastSeq;
+      send({ ...membership.request, seq: membership.seq } as Wire.ClientMessage);
     }
-  });
-}
-
-function refused({ seq, code, reason }: Wire.Error) {
-  const willPass = code === "store_unavailable";
-  if (visit && seq === visit.seq) {
-    if (willPass) setTimeout(() => visit?.seq === seq && knock(), RETRY_AFTER);
-    else endVisit({ code, reason });
-  } else if (seq !== null) {
-    const waiting = pending.get(seq);
-    if (willPass && waiting) setTimeout(() => isOnline() && send(waiting.message), RETRY_AFTER);
-    else settle(seq)?.reject({ code, reason });
   }
-}
 
-function entered(current: Visit, event: Wire.Entered) {
-  const { entry, held, arrived } = current;
-  current.entry = wayBack(entry, event.code);
-  if (place.value !== placeOf(current.entry)) forgetRoom();
-  for (const each of [...(held ?? []), event]) mirror(each);
-  // An untouched solo round is not stored, so coming back to it means naming its cards.
-  if (current.entry.type === "solo") current.entry.deal = race.value?.deal;
-  current.held = null;
-  current.arrived = undefined;
-  lastSeq = Math.max(lastSeq, event.last_seq);
-  place.value = placeOf(current.entry);
-  arrivals.value++;
-  sendAgain(true);
-  arrived?.(event.code);
-}
+  function resend(needingRoom: boolean) {
+    for (const { message, needsRoom } of pending.values())
+      if (needsRoom === needingRoom) send(message);
+  }
 
-function wayBack(entry: Entry, code: string): Entry {
-  if ("round" in entry) return { ...entry };
-  return { type: entry.type === "watch" ? "watch" : "join", code };
+  function receive(event: Wire.ServerMessage) {
+    if (event.type === "welcome") {
+      if (!isFinishedRound()) sendJoin();
+      resend(false);
+    } else if (event.type === "error") {
+      onError(event);
+    } else if (event.type === "entered") {
+      if (membership?.seq === event.seq) onEntered(membership, event);
+    } else if ("seq" in event) {
+      takePending(event.seq)?.resolve(event as never);
+    } else if (membership?.buffer) {
+      if (event.type === "snapshot") membership.buffer = [];
+      membership.buffer.push(event);
+    } else if (membership && event.type === "ejected") {
+      if (!isFinishedRound()) endMembership({ code: event.why, reason: event.reason });
+    } else if (membership) {
+      store.apply(event);
+    }
+  }
+
+  function onError({ seq, code, reason }: Wire.Error) {
+    const temporary = code === "store_unavailable";
+    if (membership && seq === membership.seq) {
+      if (temporary) {
+        setTimeout(() => membership?.seq === seq && sendJoin(), RETRY_AFTER);
+      } else {
+        membership.handlers?.onRefused?.({ code, reason });
+        endMembership({ code, reason });
+      }
+    } else if (seq !== null) {
+      const waiting = pending.get(seq);
+      if (temporary && waiting) setTimeout(() => isOnline() && send(waiting.message), RETRY_AFTER);
+      else takePending(seq)?.reject({ code, reason });
+    }
+  }
+
+  function onEntered(current: Membership, event: Wire.Entered) {
+    const { buffer, handlers } = current;
+    const request = rejoinRequest(current.request, event.code);
+    if (joined.value !== roomKey(request)) store.clear();
+    for (const each of [...(buffer ?? []), event]) store.apply(each);
+    // An untouched solo round is not stored, so coming back to it means naming its cards.
+    if (request.type === "solo") request.deal = store.race.value?.deal;
+    membership = { request, seq: event.seq, buffer: null };
+    lastSeq = Math.max(lastSeq, event.last_seq);
+    joined.value = roomKey(request);
+    joinCount.value++;
+    resend(true);
+    handlers?.onJoined?.(event.code);
+  }
+
+  return {
+    joined,
+    error,
+    pendingCount,
+    joinCount,
+    join,
+    leave,
+    /** Whether this tab is in that room, or on its way in. */
+    isMemberOf: (request: JoinRequest) =>
+      !!membership && roomKey(membership.request) === roomKey(request),
+    query: <Q extends Query>(query: Q) => submit<AnswerTo<Q>>(query, false),
+    command: (request: Request) => submit<Wire.Done>(request, true),
+    /** For what the server neither stores nor answers. It is dropped while out of the room. */
+    sendUnstored(message: Wire.Pick | Wire.Follow | Wire.React) {
+      if (isInRoom()) send(message);
+    },
+    receive: (event: Wire.ServerMessage) => batch(() => receive(event)),
+  };
 }

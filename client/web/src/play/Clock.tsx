@@ -1,10 +1,10 @@
 // The running clock, the countdown before it, and the set counter.
 
 import { useEffect } from "preact/hooks";
-import { clockTime, count } from "../app/words";
-import { useNow, useNowUntil } from "../net/hooks";
+import { clockTime, count } from "../lib/format";
 import { COUNTDOWN, MODES, type RaceView } from "../protocol.gen";
-import { cue } from "./feedback";
+import { useNow, useNowUntil } from "../state/hooks";
+import { playCue } from "./feedback";
 
 export const ClockFace = ({ time }: { time: number }) => (
   <span class="clock" role="timer" aria-label="Clock">
@@ -22,7 +22,7 @@ export function Countdown({ until }: { until: number }) {
   const now = useNowUntil(() => [3, 2, 1, 0].map((second) => until - second * 1000));
   const left = Math.min(Math.ceil((until - now) / 1000), COUNTDOWN / 1000);
   useEffect(() => {
-    if (left >= 0) cue(left > 0 ? "count" : "go");
+    if (left >= 0) playCue(left > 0 ? "count" : "go");
   }, [left]);
   return (
     <div class="countdown" aria-live="assertive">

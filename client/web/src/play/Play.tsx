@@ -2,25 +2,26 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { count, goalLine } from "../app/words";
 import { type Cards, cardName } from "../cards/card";
-import { amRacing, myBoard, myRun, mySeat, nameOf } from "../net/mirror";
-import { command } from "../net/session";
+import { count, goalLine } from "../lib/format";
 import { type BoardView, FORMATS, MODES, type RaceView } from "../protocol.gen";
-import { type Slot, useDealing } from "../table/dealing";
+import { useClient } from "../state/context";
+import type { Slot } from "../table/dealing";
 import { isForTheTable } from "../table/keys";
 import { faceDown, Table } from "../table/Table";
-import { Drastic } from "../ui/Drastic";
+import { useDealing } from "../table/useDealing";
 import { Screen } from "../ui/Screen";
-import { report } from "../ui/toast";
+import { UndoableButton } from "../ui/UndoableButton";
+import { useCommand } from "../ui/useCommand";
 import { CheckBar } from "./CheckBar";
 import { Clock, Countdown, Counter, TimeLeft } from "./Clock";
+import { offers, PlayController, type Status } from "./controller";
 import { Found } from "./Found";
-import { offers, type Status, Turn } from "./turn";
+import { HintButton } from "./HintButton";
 
 interface Props {
   race: RaceView;
-  /** False while the mirror still shows another room. */
+  /** False while the room store still holds another room. */
   ready: boolean;
   solo: boolean;
   title: string;
@@ -31,7 +32,7 @@ interface Props {
 }
 
 /** Stands in until the cards arrive, so that the screen keeps its shape. */
-const undealt = (size: number): BoardView => ({
+const placeholderBoard = (size: number): BoardView => ({
   seat: 0,
   cards: faceDown(size).map(({ card }) => card),
   face_down: [],
@@ -48,49 +49,60 @@ const undealt = (size: number): BoardView => ({
 });
 
 export function Play({ race, ready, solo, title, lead, tools, actions }: Props) {
+  const client = useClient();
+  const { amRacing, isWatched, myBoard, myRun, mySeat, nameOf } = client.store;
+  const send = useCommand();
   const { rules } = race;
   const { shared, sweeps } = FORMATS[rules.format];
   const starter = rules.mode === "starter";
   const dealt = ready ? myBoard.value : undefined;
-  const board = dealt ?? undealt(MODES[rules.mode].tableSize);
+  const board = dealt ?? placeholderBoard(MODES[rules.mode].tableSize);
   const run = ready ? myRun.value : undefined;
   const playing = dealt !== undefined && amRacing.value;
-  const turn = useMemo(() => new Turn(race), [ready]);
+  const controller = useMemo(() => new PlayController(client, race), [ready]);
   const startsAtTap = useMemo(() => race.starts_at === null, [ready]);
   const opensAt = !dealt ? Infinity : startsAtTap ? null : race.starts_at;
-  const dealing = useDealing(board, { opensAt, tappedAt: turn.tappedAt, shared });
+  const dealing = useDealing(board, { opensAt, tappedAt: controller.tappedAt, shared });
 
   // On a table of one's own nothing can come between a set and its confirmation.
-  const claims = turn.claims.value.filter((cards) => offers(board, cards));
-  const sure = shared ? [] : claims;
-  const sets = shared ? (run?.sets ?? 0) : Math.max(0, board.step) + sure.length;
-  const spent = !playing || (sweeps && sure.length > 0) || (rules.goal > 0 && sets >= rules.goal);
+  const claims = controller.claims.value.filter((cards) => offers(board, cards));
+  const optimistic = shared ? [] : claims;
+  const sets = shared ? (run?.sets ?? 0) : Math.max(0, board.step) + optimistic.length;
+  const locked =
+    !playing || (sweeps && optimistic.length > 0) || (rules.goal > 0 && sets >= rules.goal);
   const slots = dealing.slots.map((slot): Slot => {
-    if (rules.mode !== "puzzle" && sure.flat().includes(slot.card))
+    if (rules.mode !== "puzzle" && optimistic.flat().includes(slot.card))
       return { ...slot, state: "empty" };
-    return spent && slot.state === "up" ? { ...slot, state: "inert" } : slot;
+    return locked && slot.state === "up" ? { ...slot, state: "inert" } : slot;
   });
-  const rivalScored = !sure.length && board.taken !== null && board.taken.seat !== mySeat.value;
+  const rivalScored =
+    !optimistic.length && board.taken !== null && board.taken.seat !== mySeat.value;
 
   useLayoutEffect(() => {
     if (!dealt) return;
-    turn.keepOnly(board.cards);
-    if (rivalScored && !claims.length && !turn.missed.peek().length) {
-      turn.status.value = { text: `${nameOf(board.taken?.seat)} took a set.` };
+    controller.keepOnly(board.cards);
+    if (rivalScored && !claims.length && !controller.missed.peek().length) {
+      controller.status.value = { text: `${nameOf(board.taken?.seat)} took a set.` };
     }
   }, [board.step]);
   useLayoutEffect(() => {
     if (dealing.toppedUp) {
-      turn.status.value = { text: "There really is no set here, so three more cards are added." };
+      controller.status.value = {
+        text: "There really is no set here, so three more cards are added.",
+      };
     }
   }, [dealing.toppedUp, board.step]);
-  useShortcuts(turn, playing);
+  // Someone who begins to watch is shown the present picks. A reconnect clears them on the server.
+  useLayoutEffect(() => {
+    if (playing) controller.sendPicks();
+  }, [isWatched.value, client.session.joinCount.value]);
+  useShortcuts(controller, playing);
 
-  const missed = turn.missed.value;
-  const picks = [...turn.picks.value, ...missed];
+  const missed = controller.missed.value;
+  const picks = [...controller.picks.value, ...missed];
   const opening = race.starts_at === null ? "Tap a card to begin." : "Pick three cards.";
   const waiting = solo ? "Dealing…" : "Get ready…";
-  const status: Status = turn.status.value ?? {
+  const status: Status = controller.status.value ?? {
     text: slots[0]?.state === "down" ? waiting : opening,
   };
   const left = sweeps
@@ -123,7 +135,7 @@ export function Play({ race, ready, solo, title, lead, tools, actions }: Props) 
             goalLine(rules, solo)
           )}
         </p>
-        <CheckBar picks={picks.length} verdict={turn.verdict.value} starter={starter} />
+        <CheckBar picks={picks.length} verdict={controller.verdict.value} starter={starter} />
         <p class={`status ${status.tone ?? ""}`} role="status" aria-label="Status">
           {status.text}
         </p>
@@ -136,29 +148,27 @@ export function Play({ race, ready, solo, title, lead, tools, actions }: Props) 
         scanning={dealing.scanning}
         picked={shared ? [...picks, ...claims.flat()] : picks}
         lit={board.lit}
-        shaking={[...missed, ...turn.rejected.value]}
-        scored={sure.at(-1) ?? board.taken?.cards}
+        shaking={[...missed, ...controller.rejected.value]}
+        scored={optimistic.at(-1) ?? board.taken?.cards}
         counter={() => (rivalScored ? null : document.querySelector(".counter"))}
-        onPick={turn.pick}
+        onPick={controller.pick}
       >
         {!solo && !startsAtTap && race.starts_at !== null && <Countdown until={race.starts_at} />}
       </Table>
       <Narrator slots={slots} lit={board.lit} starter={starter} />
-      {rules.mode === "puzzle" && <Found sets={[...board.found, ...sure]} />}
+      {rules.mode === "puzzle" && <Found sets={[...board.found, ...optimistic]} />}
       <div class="actions">
         <div class="tools">
           {rules.hints && (
-            <button type="button" disabled={!playing} aria-keyshortcuts="/" onClick={turn.hint}>
-              Hint
-            </button>
+            <HintButton readyAt={board.hint_at} disabled={!playing} onPress={controller.hint} />
           )}
           <span class="tally">
             {dealt && race.starts_at !== null && tally.filter(Boolean).join(" · ")}
           </span>
           {playing && race.starts_at !== null && (
-            <Drastic onPress={() => command({ type: "give_up", race: race.number }).catch(report)}>
+            <UndoableButton onPress={() => send({ type: "give_up", race: race.number })}>
               Give up
-            </Drastic>
+            </UndoableButton>
           )}
           {tools}
         </div>
@@ -168,19 +178,19 @@ export function Play({ race, ready, solo, title, lead, tools, actions }: Props) 
   );
 }
 
-function useShortcuts(turn: Turn, playing: boolean) {
+function useShortcuts(controller: PlayController, playing: boolean) {
   useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       if (!playing || event.repeat || !isForTheTable(event)) return;
-      if (event.key === "Escape") turn.clear();
+      if (event.key === "Escape") controller.clear();
       if (event.code === "Slash") {
         event.preventDefault();
-        turn.hint();
+        controller.hint();
       }
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
-  }, [turn, playing]);
+  }, [controller, playing]);
 }
 
 /** Tells a screen reader what the eye would catch: new cards, and hinted ones. */

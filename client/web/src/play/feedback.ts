@@ -1,6 +1,6 @@
 // Quiet synthesized sounds and haptics. One switch mutes both.
 
-import { sound } from "../app/prefs";
+import { sound } from "../lib/prefs";
 
 const CUES = {
   pick: { notes: [520], buzz: [6] },
@@ -27,7 +27,7 @@ function wakeAudio() {
   if (audio.state !== "running") audio.resume().catch(() => undefined);
 }
 
-export function cue(name: keyof typeof CUES) {
+export function playCue(name: keyof typeof CUES) {
   if (!sound.peek() || !audio) return;
   const { notes, buzz } = CUES[name];
   navigator.vibrate?.(buzz);

@@ -1,8 +1,8 @@
 // Sets over time: a labelled line for each of the leaders and the reader.
 
-import { clockTime, count } from "../app/words";
+import { clockTime, count } from "../lib/format";
 import type { RunView } from "../protocol.gen";
-import { leads, ranked } from "./order";
+import { leadChanges, ranked } from "./standings";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [22, 232, 10, 132];
 const LINES = 5;
@@ -67,7 +67,7 @@ export function Chart({ runs, nameOf, until, you }: Props) {
           </text>
         </g>
       ))}
-      {leads(runs)
+      {leadChanges(runs)
         .filter((lead, index) => index > 0 && seats.includes(lead.seat))
         .map((lead) => (
           <circle key={lead.time} class="lead-mark" cx={x(lead.time)} cy={y(lead.sets)} r="3" />

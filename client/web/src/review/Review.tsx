@@ -1,15 +1,16 @@
-// A second look at a finished race: its chart, lead changes, slowest find and tables.
+// The review of a finished race: its chart, lead changes, slowest find and tables.
 
-import { navigate } from "../app/router";
-import { clockTime, count, seconds } from "../app/words";
 import { sameCards } from "../cards/card";
 import { CardRow } from "../cards/Face";
-import { bySeat, myBoard, nameOf, race } from "../net/mirror";
-import { ask } from "../net/session";
+import { clockTime, count, seconds } from "../lib/format";
+import { navigate } from "../lib/router";
+import { pathTo } from "../lib/routes";
+import { bySeat, seatName } from "../net/roomStore";
 import type { Find, Replay, TableReview } from "../protocol.gen";
-import { report } from "../ui/toast";
+import { useRoomStore, useSession } from "../state/context";
+import { showError } from "../ui/toast";
 import { Chart } from "./Chart";
-import { leads } from "./order";
+import { leadChanges } from "./standings";
 
 const LEADS_LISTED = 4;
 const FINDERS_LISTED = 4;
@@ -17,10 +18,10 @@ const FINDERS_LISTED = 4;
 export function Review({ replay }: { replay: Replay }) {
   const { runs, you, tables } = replay;
   const seats = bySeat(replay.seats);
-  const name = (seat: number) => (seat === you ? "You" : nameOf(seat, seats));
+  const name = (seat: number) => (seat === you ? "You" : seatName(seat, seats));
   const starter = replay.race.rules.mode === "starter";
   const slowest = replay.tracks.find(({ seat }) => seat === you)?.slowest;
-  const changes = leads(runs).slice(1);
+  const changes = leadChanges(runs).slice(1);
   if (!runs.some((run) => run.sets)) return null;
 
   return (
@@ -51,7 +52,7 @@ export function Review({ replay }: { replay: Replay }) {
         <section class="panel">
           <h3>Table by table</h3>
           {tables.map((table, index) => (
-            <TableLook
+            <TableSummary
               key={index}
               table={table}
               number={index + 1}
@@ -66,7 +67,7 @@ export function Review({ replay }: { replay: Replay }) {
   );
 }
 
-interface TableLookProps {
+interface TableSummaryProps {
   table: TableReview;
   number: number;
   name(seat: number): string;
@@ -74,7 +75,7 @@ interface TableLookProps {
   starter: boolean;
 }
 
-function TableLook({ table, number, name, you, starter }: TableLookProps) {
+function TableSummary({ table, number, name, you, starter }: TableSummaryProps) {
   const [fastest] = table.finds;
   const firsts = table.finds.filter(
     (find, index) => table.finds.findIndex((other) => sameCards(other.cards, find.cards)) === index,
@@ -109,6 +110,7 @@ function TableLook({ table, number, name, you, starter }: TableLookProps) {
 
 /** For a racer who stopped short: a set that was on their table. */
 export function MissedSet() {
+  const { myBoard, race } = useRoomStore();
   const cards = myBoard.value?.reveal ?? [];
   return (
     cards.length > 0 && (
@@ -121,10 +123,11 @@ export function MissedSet() {
 }
 
 export function ChallengeButton({ replay }: { replay: Replay }) {
+  const { query } = useSession();
   const make = () =>
-    ask({ type: "make_challenge", replay: replay.race.replay ?? "" }).then(
-      ({ id }) => navigate(`/c/${id}`),
-      report,
+    query({ type: "make_challenge", replay: replay.race.replay ?? "" }).then(
+      ({ id }) => navigate(pathTo("challenge", id)),
+      showError,
     );
   return (
     replay.can_challenge && (

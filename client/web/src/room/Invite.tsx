@@ -2,13 +2,13 @@
 
 import { useMemo } from "preact/hooks";
 import { encode } from "uqr";
-import { roomPath } from "../app/going";
 import type { RoomView } from "../protocol.gen";
-import { publicUrl, share } from "../ui/share";
+import { roomPath } from "../state/navigation";
+import { share, usePublicUrl } from "../ui/share";
 
-const inviteOf = (room: RoomView) => publicUrl(roomPath(room.code, true));
-const inWords = (url: string) => url.replace(/^https?:\/\//, "");
-const isLoopback = (url: string) => /^(localhost|127\.|\[::1\]|0\.0\.0\.0)/.test(inWords(url));
+const withoutScheme = (url: string) => url.replace(/^https?:\/\//, "");
+const isLoopback = (url: string) =>
+  /^(localhost|127\.|\[::1\]|0\.0\.0\.0)/.test(withoutScheme(url));
 
 function Qr({ text }: { text: string }) {
   const { size, path } = useMemo(() => {
@@ -31,7 +31,8 @@ function Qr({ text }: { text: string }) {
 }
 
 export function Invite({ room }: { room: RoomView }) {
-  const invite = inviteOf(room);
+  const publicUrl = usePublicUrl();
+  const invite = publicUrl(roomPath(room.code, true));
   return (
     <section class="panel invite" aria-label="Invite">
       {room.hide_code ? (
@@ -41,7 +42,7 @@ export function Invite({ room }: { room: RoomView }) {
           <div class="code">
             <p class="muted">Room code</p>
             <strong>{room.code}</strong>
-            <p class="address">{inWords(invite)}</p>
+            <p class="address">{withoutScheme(invite)}</p>
           </div>
           <Qr text={invite} />
         </>
@@ -69,14 +70,18 @@ export function Invite({ room }: { room: RoomView }) {
 }
 
 /** The same in a corner, for a screen that a class can see during a race. */
-export const SmallInvite = ({ room }: { room: RoomView }) =>
-  room.kind === "hosted" &&
-  !room.hide_code &&
-  !room.locked && (
-    <div class="small-invite">
-      <Qr text={inviteOf(room)} />
-      <p class="muted">
-        Scan to join the next race, or enter <b>{room.code}</b> at {inWords(publicUrl(""))}
-      </p>
-    </div>
+export function SmallInvite({ room }: { room: RoomView }) {
+  const publicUrl = usePublicUrl();
+  return (
+    room.kind === "hosted" &&
+    !room.hide_code &&
+    !room.locked && (
+      <div class="small-invite">
+        <Qr text={publicUrl(roomPath(room.code, true))} />
+        <p class="muted">
+          Scan to join the next race, or enter <b>{room.code}</b> at {withoutScheme(publicUrl(""))}
+        </p>
+      </div>
+    )
   );
+}

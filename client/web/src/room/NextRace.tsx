@@ -1,14 +1,16 @@
 // The buttons that lead to the next race, which depend on who is looking.
 
 import { useState } from "preact/hooks";
-import { goToRoom } from "../app/going";
-import { savedName } from "../net/identity";
-import { amHost, me, room } from "../net/mirror";
 import type { AddBot } from "../protocol.gen";
-import { act } from "./act";
-import { BOT_LEVELS } from "./Who";
+import { useClient, useRoomStore } from "../state/context";
+import { useNavigation } from "../state/navigation";
+import { useCommand } from "../ui/useCommand";
+import { BOT_LEVELS } from "./PlayerName";
 
 export function TakeSeat({ primary = true }) {
+  const { room } = useRoomStore();
+  const { goToRoom } = useNavigation();
+  const { savedName } = useClient().identity;
   const { code = "", kind, locked } = room.value ?? {};
   const sit = () => goToRoom({ type: "join", code, name: savedName() });
   return (
@@ -23,9 +25,12 @@ export function TakeSeat({ primary = true }) {
 
 /** The host's press starts the race. Anyone else's tells the host that they are ready. */
 export function NextRace({ rematch }: { rematch: boolean }) {
+  const { amHost, me } = useRoomStore();
+  const send = useCommand();
   const seat = me.value;
   if (!seat) return <TakeSeat />;
-  const press = () => act(amHost.value ? { type: "start" } : { type: "ready", ready: !seat.ready });
+  const press = () =>
+    send(amHost.value ? { type: "start" } : { type: "ready", ready: !seat.ready });
   const waits = !amHost.value && seat.ready;
   return (
     <button
@@ -40,10 +45,11 @@ export function NextRace({ rematch }: { rematch: boolean }) {
 }
 
 export function BotAdder() {
+  const send = useCommand();
   const [level, setLevel] = useState<AddBot["level"]>("medium");
   return (
     <span class="joined">
-      <button type="button" onClick={() => act({ type: "add_bot", level })}>
+      <button type="button" onClick={() => send({ type: "add_bot", level })}>
         Add a bot
       </button>
       <select

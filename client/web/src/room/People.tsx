@@ -1,21 +1,22 @@
 // Who is in the room, this player's name, and what the host can do about someone.
 
 import { useRef, useState } from "preact/hooks";
-import { count } from "../app/words";
-import { saveName } from "../net/identity";
-import { amHost, me, mySeat, seats } from "../net/mirror";
-import { command, type Request } from "../net/session";
+import { count } from "../lib/format";
+import type { Request } from "../net/session";
 import { MAX_NAME_LENGTH, type RoomView, type SeatView } from "../protocol.gen";
+import { useClient, useRoomStore, useSession } from "../state/context";
 import { Dialog } from "../ui/Dialog";
 import { Toggle } from "../ui/fields";
 import { Scrolling } from "../ui/Scrolling";
-import { report } from "../ui/toast";
-import { act } from "./act";
-import { BOT_LEVELS, Signal, Who } from "./Who";
+import { showError } from "../ui/toast";
+import { useCommand } from "../ui/useCommand";
+import { BOT_LEVELS, PlayerName, SignalBars } from "./PlayerName";
 
 const TYPING_PAUSE = 400;
 
 export function People({ room }: { room: RoomView }) {
+  const { amHost, me, mySeat, seats } = useRoomStore();
+  const send = useCommand();
   const present = [...seats.value.values()].filter(({ presence }) => presence !== "left");
   const racers = present.filter(({ racing }) => racing).length;
   const ready = present.filter((seat) => seat.ready).length;
@@ -30,7 +31,7 @@ export function People({ room }: { room: RoomView }) {
         <Toggle
           label="I will only watch"
           checked={!me.value.racing}
-          onChange={(watching) => act({ type: "take_part", racing: !watching })}
+          onChange={(watching) => send({ type: "take_part", racing: !watching })}
         />
       )}
       <h2 class="muted">
@@ -41,9 +42,11 @@ export function People({ room }: { room: RoomView }) {
         <ul>
           {present.map((seat) => (
             <li key={seat.seat}>
-              <Who seat={seat} />
-              <span class={seat.ready ? "good" : "muted"}>{marksOf(seat, room, series)}</span>
-              <Signal seat={seat} />
+              <PlayerName seat={seat} />
+              <span class={seat.ready ? "good" : "muted"}>
+                {labelsOf(seat, room, series, mySeat.value)}
+              </span>
+              <SignalBars seat={seat} />
               {amHost.value && seat.seat !== mySeat.value && (
                 <button
                   type="button"
@@ -66,9 +69,9 @@ export function People({ room }: { room: RoomView }) {
   );
 }
 
-function marksOf(seat: SeatView, room: RoomView, series: boolean): string {
-  const marks = [
-    seat.seat === mySeat.value && "you",
+function labelsOf(seat: SeatView, room: RoomView, series: boolean, you: number | null): string {
+  const labels = [
+    seat.seat === you && "you",
     seat.seat === room.host && "host",
     seat.level && BOT_LEVELS[seat.level].toLowerCase(),
     !seat.racing && "watching",
@@ -76,17 +79,19 @@ function marksOf(seat: SeatView, room: RoomView, series: boolean): string {
     seat.ready && "ready",
     series && seat.racing && count(seat.points, "pt"),
   ];
-  return marks.filter(Boolean).join(" · ");
+  return labels.filter(Boolean).join(" · ");
 }
 
 function NameField({ seat, room }: { seat: SeatView; room: RoomView }) {
+  const { command } = useSession();
+  const { saveName } = useClient().identity;
   // While someone types, the field is theirs. Otherwise it shows the name that the room has.
   const [draft, setDraft] = useState<string | null>(null);
   const pause = useRef<number | undefined>(undefined);
   const commit = (typed: string) => {
     clearTimeout(pause.current);
     const name = [...typed.trim()].slice(0, MAX_NAME_LENGTH).join("");
-    return command({ type: "rename", name }).then(() => saveName(name), report);
+    return command({ type: "rename", name }).then(() => saveName(name), showError);
   };
   const finish = async () => {
     if (draft === null) return;
@@ -118,11 +123,12 @@ function NameField({ seat, room }: { seat: SeatView; room: RoomView }) {
 }
 
 function Manage({ seat, onClose }: { seat: SeatView; onClose(): void }) {
+  const send = useCommand();
   const choice = (label: string, request: Request) => (
     <button
       type="button"
       onClick={() => {
-        act(request);
+        send(request);
         onClose();
       }}
     >

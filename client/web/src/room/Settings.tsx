@@ -1,22 +1,27 @@
 // The room's settings: the host changes them, and everyone sees them.
 
-import { goalsOf } from "../app/words";
-import { amHost } from "../net/mirror";
+import { goalsOf } from "../lib/format";
 import { type Configure, FORMATS, MODES, type RoomView, type Rules } from "../protocol.gen";
+import { useRoomStore } from "../state/context";
 import { Choice, DealCodeForm, Toggle } from "../ui/fields";
-import { act } from "./act";
+import { useCommand } from "../ui/useCommand";
 
 type Change = Omit<Configure, "type" | "seq">;
 
-const SIGHTS = [
+const SPECTATOR_OPTIONS = [
   { value: "tables", label: "See the tables" },
   { value: "progress", label: "See progress only" },
   { value: "nothing", label: "See nothing" },
 ] as const;
 
-const configure = (change: Change) => act({ type: "configure", ...change });
+function useConfigure() {
+  const send = useCommand();
+  return (change: Change) => send({ type: "configure", ...change });
+}
 
 export function Settings({ room }: { room: RoomView }) {
+  const { amHost } = useRoomStore();
+  const configure = useConfigure();
   const { rules } = room;
   const setter = <Name extends keyof Change>(name: Name) =>
     amHost.value ? (value: Change[Name]) => configure({ [name]: value }) : undefined;
@@ -64,7 +69,7 @@ export function Settings({ room }: { room: RoomView }) {
         label="Spectators"
         value={room.spectators}
         onChange={setter("spectators")}
-        options={[...SIGHTS]}
+        options={[...SPECTATOR_OPTIONS]}
       />
       {room.known_deal && (
         <p class="notice">The next race uses a known deal, entered by the host.</p>
@@ -89,22 +94,25 @@ export function Settings({ room }: { room: RoomView }) {
   );
 }
 
-const AccessToggles = ({ room }: { room: RoomView }) => (
-  <>
-    <Toggle
-      label="Lock the room"
-      checked={room.locked}
-      onChange={(locked) => configure({ locked })}
-    />
-    <Toggle
-      label="Hide the code"
-      checked={room.hide_code}
-      onChange={(hide_code) => configure({ hide_code })}
-    />
-    <Toggle
-      label="List it publicly"
-      checked={room.public}
-      onChange={(value) => configure({ public: value })}
-    />
-  </>
-);
+function AccessToggles({ room }: { room: RoomView }) {
+  const configure = useConfigure();
+  return (
+    <>
+      <Toggle
+        label="Lock the room"
+        checked={room.locked}
+        onChange={(locked) => configure({ locked })}
+      />
+      <Toggle
+        label="Hide the code"
+        checked={room.hide_code}
+        onChange={(hide_code) => configure({ hide_code })}
+      />
+      <Toggle
+        label="List it publicly"
+        checked={room.public}
+        onChange={(value) => configure({ public: value })}
+      />
+    </>
+  );
+}

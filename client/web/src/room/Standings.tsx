@@ -1,10 +1,10 @@
 // Everyone's progress. A long field is cut to the leaders, the reader and their neighbours.
 
-import { clockTime, count } from "../app/words";
-import type { BySeat } from "../net/mirror";
+import { clockTime, count } from "../lib/format";
+import type { BySeat } from "../net/roomStore";
 import type { RunView, SeatView } from "../protocol.gen";
 import { classes } from "../ui/classes";
-import { Signal, Who } from "./Who";
+import { PlayerName, SignalBars } from "./PlayerName";
 
 interface Props {
   order: readonly RunView[];
@@ -28,7 +28,7 @@ export function Standings({ order, seats, rows = order.length, you, chosen, onCh
         const line = (
           <>
             <span class="place">{run.place ?? index + 1}</span>
-            <Who seat={seat} as={run.seat === you ? "You" : undefined} />
+            <PlayerName seat={seat} as={run.seat === you ? "You" : undefined} />
             <span class="track">
               <span class="bar">
                 <i style={{ scale: `${run.progress / 1000} 1` }} />
@@ -39,7 +39,7 @@ export function Standings({ order, seats, rows = order.length, you, chosen, onCh
               <span aria-hidden="true">{run.sets}</span>
               <span class="unseen">{count(run.sets, "set")}</span>
             </span>
-            <Signal seat={seat} />
+            <SignalBars seat={seat} />
           </>
         );
         return (

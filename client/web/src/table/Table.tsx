@@ -2,9 +2,9 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { mediaQuery } from "../app/prefs";
 import { type Cards, cardName, sameCards } from "../cards/card";
 import { Face } from "../cards/Face";
+import { mediaQuery } from "../lib/prefs";
 import type { Rules } from "../protocol.gen";
 import { classes } from "../ui/classes";
 import type { Slot } from "./dealing";

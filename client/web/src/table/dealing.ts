@@ -1,15 +1,15 @@
 // When each card of a board turns up on this screen.
+//
+// The server says when a card may be seen. Each new board becomes a schedule, with those times
+// shifted so that a wait is equally long on any connection. Nothing here reads a clock.
 
-import { useRef } from "preact/hooks";
 import type { Cards } from "../cards/card";
-import { serverNow } from "../net/clock";
-import { useNowUntil } from "../net/hooks";
 import { BEAT, type BoardView, SCAN } from "../protocol.gen";
 
 /** How long extra cards take to slide in at the end of a scan. */
 export const SLIDE = 220;
 
-interface Turn {
+interface Flip {
   until: number;
   extra: boolean;
   /** A card that only changed places stays in view, and merely takes no tap. */
@@ -29,7 +29,7 @@ export interface Dealing {
   toppedUp: boolean;
 }
 
-interface Options {
+export interface Options {
   /** When the opening cards turn up. Null for a round that starts at its first tap. */
   opensAt: number | null;
   /** When this player tapped the third card of these, if they did. */
@@ -38,7 +38,7 @@ interface Options {
   shared?: boolean;
 }
 
-type Turns = ReadonlyMap<number, Turn>;
+type Flips = ReadonlyMap<number, Flip>;
 
 /** The slots as they lay before a set, which stand until its gaps close. */
 interface Gaps {
@@ -48,38 +48,59 @@ interface Gaps {
 
 interface Plan {
   board: BoardView;
-  turns: Turns;
+  flips: Flips;
   gaps: Gaps | null;
 }
 
-export function useDealing(board: BoardView, options: Options): Dealing {
-  const last = useRef<Plan | null>(null);
-  const was = last.current;
-  const { turns, gaps } = was?.board.step === board.step ? was : plan(was, board, options);
-  last.current = { board, turns, gaps };
+export interface Schedule extends Plan {
+  /** When the opening cards turn up. */
+  opensAt: number;
+  /** The latest time seen with this board. */
+  now: number;
+}
 
-  const opensAt = options.opensAt ?? 0;
-  const now = useNowUntil(() => [
-    opensAt,
-    gaps?.until ?? 0,
-    ...[...turns.values()].flatMap(({ until, extra }) =>
-      extra ? [until - SCAN, until - SLIDE, until] : [until],
-    ),
-  ]);
+/** The schedule for this board at this time, given the one that was drawn last. */
+export function reschedule(
+  was: Schedule | null,
+  board: BoardView,
+  options: Options,
+  time: number,
+): Schedule {
+  const sameStep = was?.board.step === board.step;
+  const { flips, gaps } = sameStep ? was : plan(was, board, options, time);
+  // A ping can set the clock's estimate back. A card that is up must not turn down under a finger.
+  const now = sameStep ? Math.max(was.now, time) : time;
+  return { board, flips, gaps, now, opensAt: options.opensAt ?? 0 };
+}
+
+/** The times at which the slots change. */
+export const moments = ({ flips, gaps, opensAt }: Schedule) => [
+  opensAt,
+  gaps?.until ?? 0,
+  ...[...flips.values()].flatMap(({ until, extra }) =>
+    extra ? [until - SCAN, until - SLIDE, until] : [until],
+  ),
+];
+
+export function dealingOf({ board, flips, gaps, opensAt, now }: Schedule): Dealing {
   const slots = (gaps && now < gaps.until ? gaps : board).cards.flatMap((card): Slot[] => {
-    const turn = turns.get(card);
+    const flip = flips.get(card);
     if (!board.cards.includes(card)) return [{ card, state: "empty" }];
-    if (turn?.extra && now < turn.until - SLIDE) return [];
-    const waits = now < Math.max(opensAt, turn?.until ?? 0);
-    return [{ card, state: !waits ? "up" : turn?.slid ? "inert" : "down" }];
+    if (flip?.extra && now < flip.until - SLIDE) return [];
+    const waits = now < Math.max(opensAt, flip?.until ?? 0);
+    return [{ card, state: !waits ? "up" : flip?.slid ? "inert" : "down" }];
   });
-  const scans = [...turns.values()].filter(({ until, extra }) => extra && now >= until - SCAN);
+  const scans = [...flips.values()].filter(({ until, extra }) => extra && now >= until - SCAN);
   return { slots, scanning: scans.some(({ until }) => now < until), toppedUp: scans.length > 0 };
 }
 
-function plan(was: Plan | null, board: BoardView, { opensAt, tappedAt, shared }: Options): Plan {
-  const now = serverNow();
-  const turns = new Map<number, Turn>();
+function plan(
+  was: Plan | null,
+  board: BoardView,
+  { opensAt, tappedAt, shared }: Options,
+  now: number,
+): Plan {
+  const flips = new Map<number, Flip>();
   const taken = was && board.step === was.board.step + 1 ? board.taken : null;
   const tap = taken ? tappedAt?.(taken.cards) : undefined;
   const fresh = board.face_down.filter(({ extra }) => !extra).map(({ until }) => until);
@@ -94,22 +115,22 @@ function plan(was: Plan | null, board: BoardView, { opensAt, tappedAt, shared }:
   }
   for (const { card, until, extra } of board.face_down) {
     const earlier = was?.board.face_down.some((down) => down.card === card && down.until === until);
-    turns.set(card, (earlier && was?.turns.get(card)) || { until: until + shift, extra });
+    flips.set(card, (earlier && was?.flips.get(card)) || { until: until + shift, extra });
   }
 
   if (was && shared && tap === undefined) {
     board.cards.forEach((card, slot) => {
-      const turn = turns.get(card);
-      if (was.board.cards[slot] === card || (turn && turn.until >= now + BEAT)) return;
-      turns.set(card, { until: now + BEAT, extra: false, slid: was.board.cards.includes(card) });
+      const flip = flips.get(card);
+      if (was.board.cards[slot] === card || (flip && flip.until >= now + BEAT)) return;
+      flips.set(card, { until: now + BEAT, extra: false, slid: was.board.cards.includes(card) });
     });
   }
 
-  // With no cards to fill them, one's own gaps close on the beat too, not when the news comes.
+  // With no cards to fill them, one's own gaps close on the beat too, not when the server answers.
   const refilled = board.face_down.some(
     ({ card, extra }) => !extra && !was?.board.cards.includes(card),
   );
-  if (!was || tap === undefined || shared || refilled) return { board, turns, gaps: null };
+  if (!was || tap === undefined || shared || refilled) return { board, flips, gaps: null };
   const { cards } = was.gaps && now < was.gaps.until ? was.gaps : was.board;
-  return { board, turns, gaps: { cards, until: tap + BEAT } };
+  return { board, flips, gaps: { cards, until: tap + BEAT } };
 }

@@ -2,9 +2,9 @@
 // They only decorate: what can be tapped, and when, never depends on them.
 
 import { render } from "preact";
-import { reducedMotion } from "../app/prefs";
 import type { Cards } from "../cards/card";
 import { Face } from "../cards/Face";
+import { reducedMotion } from "../lib/prefs";
 import { SLIDE, type Slot } from "./dealing";
 import type { Layout } from "./layout";
 

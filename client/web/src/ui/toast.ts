@@ -1,12 +1,12 @@
 // A short message that shows over any screen and goes by itself.
 
 import { signal } from "@preact/signals";
-import type { Trouble } from "../net/session";
+import type { ApiError } from "../lib/errors";
 
 export const toast = signal("");
 let timer: number | undefined;
 
-export function announce(text: string) {
+export function showToast(text: string) {
   toast.value = text;
   clearTimeout(timer);
   timer = setTimeout(() => {
@@ -14,4 +14,4 @@ export function announce(text: string) {
   }, 3500);
 }
 
-export const report = (trouble: Trouble) => announce(trouble.reason);
+export const showError = (error: ApiError) => showToast(error.reason);

@@ -2,9 +2,9 @@
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { mediaQuery } from "../app/prefs";
 import type { Cards } from "../cards/card";
-import { type BySeat, nameOf } from "../net/mirror";
+import { mediaQuery } from "../lib/prefs";
+import { type BySeat, seatName } from "../net/roomStore";
 import {
   type BoardView,
   FORMATS,
@@ -13,7 +13,7 @@ import {
   type SeatView,
 } from "../protocol.gen";
 import { Chart } from "../review/Chart";
-import { leads, ranked } from "../review/order";
+import { leadChanges, ranked } from "../review/standings";
 import { Standings } from "../room/Standings";
 import { classes } from "../ui/classes";
 import { Scrolling } from "../ui/Scrolling";
@@ -53,10 +53,10 @@ interface Props {
   tables: { board: BoardView; sets?: readonly Cards[] }[];
   now: number;
   you: number | null;
-  /** Null where no tables may be seen, which gives the standings the stage. */
+  /** Null where no tables may be seen, and the standings take their place. */
   following: Following | null;
-  /** Drawn in place of the tables while there are none. */
-  curtain?: ComponentChildren;
+  /** Drawn over the tables, such as the countdown. */
+  overlay?: ComponentChildren;
   children?: ComponentChildren;
 }
 
@@ -68,13 +68,13 @@ export function Arena({
   now,
   you,
   following,
-  curtain,
+  overlay,
   children,
 }: Props) {
   const order = ranked(runs);
   const startsAt = race.starts_at ?? now;
-  const name = (seat: number) => nameOf(seat, seats);
-  const lead = leads(order).at(-1);
+  const name = (seat: number) => seatName(seat, seats);
+  const lead = leadChanges(order).at(-1);
   const winner = order.length > 1 ? order.find((run) => run.place === 1) : undefined;
   const ahead = (winner ?? lead)?.seat;
 
@@ -100,7 +100,7 @@ export function Arena({
             )
           );
         })}
-        {curtain}
+        {overlay}
       </div>
       <div class="ranks" style={{ "--columns": Math.min(Math.ceil(order.length / ROWS_SHOWN), 3) }}>
         <Scrolling label="Racers">

@@ -1,9 +1,9 @@
 // Someone else's table, with their picks, misses and sets as they see them.
 
 import { useRef } from "preact/hooks";
-import { type Cards, compare, spoilers } from "../cards/card";
+import { type Cards, compare, failingFeatures } from "../cards/card";
 import { CardRow } from "../cards/Face";
-import { type BySeat, nameOf } from "../net/mirror";
+import { type BySeat, seatName } from "../net/roomStore";
 import { Counter } from "../play/Clock";
 import { Found } from "../play/Found";
 import {
@@ -14,14 +14,14 @@ import {
   type RunView,
   type SeatView,
 } from "../protocol.gen";
+import { PlayerName } from "../room/PlayerName";
 import { presence } from "../room/Standings";
-import { Who } from "../room/Who";
-import { useDealing } from "../table/dealing";
 import { Table } from "../table/Table";
+import { useDealing } from "../table/useDealing";
 
 // A recorded or scripted claim has no picks of its own, so its first two are drawn this early.
 const PICKS_AHEAD = [900, 450];
-const NEWS_LASTS = 1500;
+const CAPTION_TIME = 1500;
 const PICKED = ["Looking…", "One picked", "Two picked"];
 
 interface Props {
@@ -54,14 +54,16 @@ export function WatchedTable({ board, rules, run, place, seats, now, opensAt, se
     if (missed.length)
       return (
         <p class="caption bad">
-          {shared ? `${nameOf(miss?.seat, seats)} missed` : "A miss"} on{" "}
-          {spoilers(compare(missed)).join(", ")}
+          {shared ? `${seatName(miss?.seat, seats)} missed` : "A miss"} on{" "}
+          {failingFeatures(compare(missed)).join(", ")}
         </p>
       );
     if (scanning) return <p class="caption">No set here: three more cards</p>;
-    if (taken && now - taken.at < NEWS_LASTS && (shared || !picks.length)) {
+    if (taken && now - taken.at < CAPTION_TIME && (shared || !picks.length)) {
       return (
-        <p class="caption good">{shared ? `${nameOf(taken.seat, seats)} took a set!` : "A set!"}</p>
+        <p class="caption good">
+          {shared ? `${seatName(taken.seat, seats)} took a set!` : "A set!"}
+        </p>
       );
     }
     return <p class="caption">{PICKED[shared ? 0 : picks.length]}</p>;
@@ -76,7 +78,7 @@ export function WatchedTable({ board, rules, run, place, seats, now, opensAt, se
           ) : (
             <>
               <span class="place">{run.place ?? place}</span>
-              <Who seat={seat} />
+              <PlayerName seat={seat} />
             </>
           )}
         </h2>
@@ -84,7 +86,7 @@ export function WatchedTable({ board, rules, run, place, seats, now, opensAt, se
       </div>
       {caption()}
       <Table
-        label={shared ? "The shared table" : `${nameOf(run.seat, seats)}'s table`}
+        label={shared ? "The shared table" : `${seatName(run.seat, seats)}'s table`}
         rules={rules}
         slots={slots}
         deck={sweeps ? 0 : board.deck}

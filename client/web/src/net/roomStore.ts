@@ -1,0 +1,118 @@
+// The room store: this tab's copy of its room, as signals. Only the server's events change it.
+
+import { computed, signal } from "@preact/signals";
+import type {
+  BoardView,
+  RaceView,
+  Reacted,
+  RoomView,
+  RunView,
+  SeatView,
+  ServerMessage,
+} from "../protocol.gen";
+
+export type BySeat<T> = ReadonlyMap<number, T>;
+
+export const bySeat = <T extends { seat: number }>(items: Iterable<T>): BySeat<T> =>
+  new Map(Array.from(items, (item) => [item.seat, item]));
+
+export const seatName = (seat: number | null | undefined, seats: BySeat<SeatView>) =>
+  seats.get(seat ?? 0)?.name ?? "Someone";
+
+export type RoomStore = ReturnType<typeof createRoomStore>;
+
+export function createRoomStore() {
+  const room = signal<RoomView | null>(null);
+  const race = signal<RaceView | null>(null);
+  const seats = signal<BySeat<SeatView>>(new Map());
+  const runs = signal<BySeat<RunView>>(new Map());
+  const boards = signal<BySeat<BoardView>>(new Map());
+  /** The seats whose tables this tab is sent. */
+  const showing = signal<readonly number[]>([]);
+  /** No tables are sent, because this tab's player is racing in another tab. */
+  const withheld = signal(false);
+  const mySeat = signal<number | null>(null);
+  const lastReaction = signal<Reacted | null>(null);
+
+  const mine = <T>(all: { value: BySeat<T> }) => computed(() => all.value.get(mySeat.value ?? 0));
+  const myRun = mine(runs);
+
+  /** Whether anyone can see the racers' picks: a spectator, or a person who is out of the race. */
+  const isWatched = computed(() => {
+    const view = room.value;
+    if (view?.spectators !== "tables" || view.kind === "solo" || view.kind === "challenge")
+      return false;
+    const watches = ({ seat, kind, presence }: SeatView) =>
+      kind === "human" && presence === "here" && runs.value.get(seat)?.status !== "racing";
+    return view.watching > 0 || [...seats.value.values()].some(watches);
+  });
+
+  function setRace(next: RaceView | null) {
+    if (next?.number !== race.value?.number) {
+      runs.value = new Map();
+      boards.value = new Map();
+    }
+    race.value = next;
+  }
+
+  function clear() {
+    setRace(null);
+    room.value = mySeat.value = null;
+  }
+
+  function apply(event: ServerMessage) {
+    switch (event.type) {
+      case "snapshot":
+        room.value = event.room;
+        setRace(event.race);
+        seats.value = bySeat(event.seats);
+        runs.value = bySeat(event.runs);
+        showing.value = [];
+        withheld.value = false;
+        break;
+      case "update": {
+        if (event.room) room.value = event.room;
+        if (event.race) setRace(event.race);
+        if (event.runs) runs.value = bySeat([...runs.value.values(), ...event.runs]);
+        if (event.seats || event.gone) {
+          const known = [...seats.value.values(), ...(event.seats ?? [])];
+          seats.value = bySeat(known.filter(({ seat }) => !event.gone?.includes(seat)));
+        }
+        break;
+      }
+      case "board":
+        boards.value = bySeat([...boards.value.values(), event.board]);
+        break;
+      case "showing":
+        showing.value = event.seats;
+        withheld.value = !!event.withheld;
+        break;
+      case "reacted":
+        lastReaction.value = event;
+        break;
+      case "entered":
+        mySeat.value = event.seat;
+    }
+  }
+
+  return {
+    room,
+    race,
+    seats,
+    runs,
+    boards,
+    showing,
+    withheld,
+    mySeat,
+    lastReaction,
+    me: mine(seats),
+    myRun,
+    myBoard: mine(boards),
+    amHost: computed(() => mySeat.value !== null && room.value?.host === mySeat.value),
+    amRacing: computed(() => myRun.value?.status === "racing" && race.value?.phase !== "over"),
+    isWatched,
+    nameOf: (seat: number | null | undefined) => seatName(seat, seats.value),
+    apply,
+    clear,
+  };
+}

@@ -1,0 +1,44 @@
+// Why this tab is not in a room, with the actions that suit the cause.
+
+import type { ApiError } from "../lib/errors";
+import { navigate } from "../lib/router";
+import { pathTo } from "../lib/routes";
+import { useClient } from "../state/context";
+import { useNavigation } from "../state/navigation";
+import { ErrorScreen } from "../ui/ErrorScreen";
+
+export function RoomError({ error, code }: { error: ApiError; code: string }) {
+  const { goToRoom, raceAFriend } = useNavigation();
+  const { becomeGuest, savedName } = useClient().identity;
+  const { reconnect } = useClient().connection;
+  const join = (takeover: boolean) => goToRoom({ type: "join", code, takeover, name: savedName() });
+  const joinAsAnother = () => {
+    becomeGuest();
+    reconnect();
+    join(false);
+  };
+  const watch = () => goToRoom({ type: "watch", code });
+  const lookAgain = () => navigate(pathTo("join"));
+
+  const actions: [string, () => void][] = [];
+  if (error.code === "seat_in_use" || error.code === "replaced") {
+    actions.push(
+      ["Continue here", () => join(true)],
+      ["Join as another player", joinAsAnother],
+      ["Watch", watch],
+    );
+  } else if (error.code === "room_full" || error.code === "room_locked") {
+    actions.push(["Watch", watch], ["Try again", () => join(false)]);
+  } else {
+    actions.push(["Enter a code", lookAgain], ["Race a friend", raceAFriend]);
+  }
+  return (
+    <ErrorScreen error={error}>
+      {actions.map(([label, go], index) => (
+        <button key={label} type="button" class={index ? undefined : "primary"} onClick={go}>
+          {label}
+        </button>
+      ))}
+    </ErrorScreen>
+  );
+}

@@ -1,0 +1,129 @@
+// How to play, drawn with real cards and judged by the real check bar.
+
+import { type Cards, compare } from "../../cards/card";
+import { CardRow } from "../../cards/Face";
+import { pathTo } from "../../lib/routes";
+import { Cells } from "../../play/CheckBar";
+import { FORMATS } from "../../protocol.gen";
+import { Screen } from "../../ui/Screen";
+
+const FEATURE_EXAMPLES = {
+  "Number: one, two or three": [0, 1, 2],
+  "Shape: circle, triangle or square": [9, 12, 15],
+  "Color: blue, orange or ink": [6, 15, 24],
+  "Fill: solid, dotted or hollow": [18, 45, 72],
+};
+
+const Example = ({ cards, children }: { cards: Cards; children: string }) => (
+  <figure>
+    <CardRow cards={cards} />
+    <div class="check-bar">
+      <Cells verdict={compare(cards)} starter={false} />
+    </div>
+    <figcaption>{children}</figcaption>
+  </figure>
+);
+
+export function Help() {
+  const back = () => (history.length > 1 ? history.back() : location.assign(pathTo("home")));
+  return (
+    <Screen
+      kind="page"
+      title="How to play"
+      footer={
+        <button type="button" class="primary" onClick={back}>
+          Back to the game
+        </button>
+      }
+    >
+      <section class="panel prose">
+        <h2>Every card has four features</h2>
+        {Object.entries(FEATURE_EXAMPLES).map(([caption, cards]) => (
+          <figure key={caption}>
+            <CardRow cards={cards} />
+            <figcaption>{caption}</figcaption>
+          </figure>
+        ))}
+      </section>
+      <section class="panel prose">
+        <h2>Find a set</h2>
+        <p>
+          Take one feature at a time. On all three cards it must be the same (=), or on all three it
+          must differ (≠). If it is two of one kind and one of another (✗), there is no set.
+        </p>
+        <Example cards={[39, 40, 41]}>A set. Only the number differs.</Example>
+        <Example cards={[0, 40, 80]}>Also a set. Everything differs.</Example>
+        <Example cards={[60, 61, 8]}>Not a set. Two are hollow and one is solid.</Example>
+        <p>A miss costs no points, but you wait a moment before you can pick again.</p>
+      </section>
+      <section class="panel prose">
+        <h2>The one-partner trick</h2>
+        <p>Any two cards are completed by exactly one third card. So choose two:</p>
+        <figure class="two">
+          <CardRow cards={[3, 40]} />
+        </figure>
+        <p>
+          One and two need <b>three</b>. Two triangles need <b>triangles</b>. Blue and orange need{" "}
+          <b>ink</b>. Solid and dotted need <b>hollow</b>. Now look for just that card:
+        </p>
+        <Example cards={[3, 40, 77]}>If it is not on the table, try another pair.</Example>
+      </section>
+      <section class="panel prose">
+        <h2>New cards</h2>
+        <p>
+          A set leaves the table and three cards from the deck take its place. When the table holds
+          no set at all, the game says so and adds three more. So while you are looking, there is
+          always a set to find. The round ends when the deck is empty and no set is left.
+        </p>
+        <h2>Modes</h2>
+        <dl>
+          <dt>Starter</dt>
+          <dd>27 solid cards, so only three features, and no clock on show.</dd>
+          <dt>Full deck</dt>
+          <dd>All 81 cards, against a stopwatch that starts at your first tap.</dd>
+          <dt>Puzzle</dt>
+          <dd>Twelve cards that stay put and hide exactly six sets. Find them all.</dd>
+          <dt>Daily</dt>
+          <dd>One Puzzle a day, the same for everyone. Solve it each day for a streak.</dd>
+        </dl>
+        <h2>Hints</h2>
+        <p>
+          Hint lights one card of a set, then a second. The third is left to you. If you have picked
+          cards, it goes on from them, or tells you that they lead nowhere. A round with a hint sets
+          no best time, and nor does a deal that you have seen before.
+        </p>
+      </section>
+      <section class="panel prose">
+        <h2>Racing</h2>
+        <p>
+          Race a friend makes a room. Others come in by its link, its QR code or its five-letter
+          code, to race or to watch. The host chooses the mode, the finish line and the format:
+        </p>
+        <dl>
+          {Object.values(FORMATS).flatMap(({ title, summary }) => [
+            <dt key={title}>{title}</dt>,
+            <dd key={summary}>{summary}</dd>,
+          ])}
+        </dl>
+        <p>
+          Once someone finishes, the rest get as long again, and at least a minute. A slow
+          connection is allowed for, and if yours drops you come back to the same table. With nobody
+          around, try a quick race, add a bot, or send a challenge link from your results.
+        </p>
+        <h2>Keyboard and color</h2>
+        <p>
+          Each card has a key, which shows once you press one: start with <kbd>Q</kbd> or wherever
+          that key sits on your keyboard. Arrows move and <kbd>Space</kbd> picks. <kbd>Esc</kbd>{" "}
+          unpicks, and <kbd>/</kbd> asks for a hint.
+        </p>
+        <p>
+          Color marks, in the menu, tick a corner: top left for blue, top right for orange, bottom
+          right for ink.
+        </p>
+        <figure class="marks">
+          <CardRow cards={[1, 10, 19]} />
+        </figure>
+      </section>
+    </Screen>
+  );
+}

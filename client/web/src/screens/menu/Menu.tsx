@@ -1,0 +1,128 @@
+// The menu: what belongs to this round or room, the other screens, and preferences.
+
+import type { Signal } from "@preact/signals";
+import { useState } from "preact/hooks";
+import { colorMarks, showReactions, sound, theme } from "../../lib/prefs";
+import { navigate } from "../../lib/router";
+import { pathTo } from "../../lib/routes";
+import { MODES, type Rules } from "../../protocol.gen";
+import { People } from "../../room/People";
+import { Settings } from "../../room/Settings";
+import { useRoomStore, useSession } from "../../state/context";
+import { playDeal, playMode, useNavigation } from "../../state/navigation";
+import { Dialog } from "../../ui/Dialog";
+import { Choice, DealCodeForm, Toggle } from "../../ui/fields";
+import { menuIsOpen } from "../../ui/Screen";
+import { gamePath, share, usePublicUrl } from "../../ui/share";
+import { useCommand } from "../../ui/useCommand";
+
+const THEMES = [
+  { value: "auto", label: "As the device" },
+  { value: "light", label: "Light" },
+  { value: "dark", label: "Dark" },
+] as const;
+
+const close = () => {
+  menuIsOpen.value = false;
+};
+
+const Item = ({ children, onPress }: { children: string; onPress(): void }) => (
+  <button
+    type="button"
+    onClick={() => {
+      close();
+      onPress();
+    }}
+  >
+    {children}
+  </button>
+);
+
+const setTo =
+  <T,>(preference: Signal<T>) =>
+  (value: T) => {
+    preference.value = value;
+  };
+
+export function Menu() {
+  const { joined } = useSession();
+  const { raceAFriend } = useNavigation();
+  const page = (path: string) => () => navigate(path);
+  return (
+    <Dialog title="Menu" kind="drawer" onClose={close}>
+      {joined.value && <ThisGame />}
+      <nav class="items" aria-label="Play">
+        {(Object.keys(MODES) as Rules["mode"][]).map((mode) => (
+          <Item key={mode} onPress={() => playMode(mode)}>
+            {MODES[mode].title}
+          </Item>
+        ))}
+        <Item onPress={page(pathTo("today"))}>Daily</Item>
+        <Item onPress={raceAFriend}>Race a friend</Item>
+        <Item onPress={page(pathTo("join"))}>Join or watch</Item>
+        <Item onPress={page(pathTo("quick"))}>Quick race</Item>
+        <Item onPress={page(pathTo("days"))}>Past puzzles</Item>
+        <Item onPress={page(pathTo("stats"))}>My stats</Item>
+        <Item onPress={page(pathTo("help"))}>How to play</Item>
+      </nav>
+      <DealCodeForm
+        action="Play it"
+        onSubmit={(code) => {
+          close();
+          playDeal(code);
+        }}
+      />
+      <div>
+        <Toggle label="Color marks" checked={colorMarks.value} onChange={setTo(colorMarks)} />
+        <Toggle label="Sound and vibration" checked={sound.value} onChange={setTo(sound)} />
+        <Toggle
+          label="Show reactions"
+          checked={showReactions.value}
+          onChange={setTo(showReactions)}
+        />
+        <Choice label="Theme" value={theme.value} options={[...THEMES]} onChange={setTo(theme)} />
+      </div>
+    </Dialog>
+  );
+}
+
+function ThisGame() {
+  const { amHost, race, room } = useRoomStore();
+  const { leaveRoom } = useNavigation();
+  const send = useCommand();
+  const publicUrl = usePublicUrl();
+  const [managing, setManaging] = useState(false);
+  const [here, current] = [room.value, race.value];
+  if (!here) return null;
+  if (here.kind === "solo" && current) {
+    return (
+      <div class="inline">
+        <p class="grows">
+          <small class="muted">This deal</small>
+          <code>{current.deal}</code>
+        </p>
+        <Item onPress={() => share(publicUrl(gamePath(current)), "Game link")}>Game link</Item>
+      </div>
+    );
+  }
+  const hostsARace = amHost.value && current !== null && current.phase !== "over";
+  return (
+    <>
+      <div class="items">
+        {hostsARace && <Item onPress={() => send({ type: "end_race" })}>End race</Item>}
+        {hostsARace && (
+          <button type="button" aria-expanded={managing} onClick={() => setManaging(!managing)}>
+            Manage room
+          </button>
+        )}
+        <Item onPress={leaveRoom}>Leave room</Item>
+      </div>
+      {hostsARace && managing && (
+        <>
+          <People room={here} />
+          <Settings room={here} />
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+// An attempt at a challenge: a room of one's own, with ghosts for rivals.
+
+import { useEffect } from "preact/hooks";
+import { challengeSlot, saveRound } from "../../lib/rounds";
+import type { JoinRequest } from "../../net/session";
+import { useClient } from "../../state/context";
+import { useMembership } from "../../state/hooks";
+import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
+import { RoomScreen } from "./Room";
+
+export function Attempt({ id, round }: { id: string; round: string }) {
+  const { identity, session, store } = useClient();
+  const name = identity.savedName();
+  const request: JoinRequest = { type: "take_challenge", challenge: id, round, name };
+  const ready = useMembership(request);
+  const over = store.race.value?.phase === "over";
+  useEffect(() => {
+    if (ready) saveRound(challengeSlot(id), round, over);
+    // From here a reload leads to the ranking, never to another attempt.
+    if (ready && over) history.replaceState({}, "");
+  }, [ready, over]);
+
+  const [room, error] = [store.room.value, session.error.value];
+  if (!error) return ready && room ? <RoomScreen room={room} /> : <Loading title="Challenge" />;
+  const rejoin = () => session.join(request);
+  if (error.code === "overloaded") return <ErrorScreen error={error} onRetry={rejoin} />;
+  return (
+    <ErrorScreen error={error}>
+      {error.code === "replaced" && (
+        <button type="button" class="primary" onClick={rejoin}>
+          Continue here
+        </button>
+      )}
+    </ErrorScreen>
+  );
+}

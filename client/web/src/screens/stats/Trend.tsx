@@ -1,0 +1,62 @@
+// How a player's pace has moved over their latest rounds of one mode.
+
+import { useState } from "preact/hooks";
+import { count, seconds } from "../../lib/format";
+import { MODES, type Round, type Rules } from "../../protocol.gen";
+import { Choice } from "../../ui/fields";
+
+const [LEFT, RIGHT, TOP, BOTTOM] = [40, 322, 10, 104];
+
+export function Trend({ recent }: { recent: readonly Round[] }) {
+  const finished = recent.filter((round) => round.time !== null && round.sets > 0);
+  const modes = [...new Set(finished.map((round) => round.rules.mode))];
+  const [chosen, setChosen] = useState<Rules["mode"] | null>(null);
+  const mode = chosen ?? modes[0];
+  if (!mode) return null;
+
+  // Time for each set, so that a short race and a whole deck can share a line.
+  const paces = finished
+    .filter((round) => round.rules.mode === mode)
+    .map((round) => (round.time ?? 0) / round.sets)
+    .reverse();
+  const most = Math.ceil(Math.max(...paces) / 2000) * 2000;
+  const y = (pace: number) => BOTTOM - ((BOTTOM - TOP) * pace) / most;
+  const x = (index: number) =>
+    LEFT + (RIGHT - LEFT) * (paces.length > 1 ? index / (paces.length - 1) : 0.5);
+  const summary = `From ${seconds(paces[0] ?? 0)} to ${seconds(paces.at(-1) ?? 0)} a set, over ${count(paces.length, "round")}.`;
+
+  return (
+    <section class="panel paper">
+      <Choice
+        label="Time for each set"
+        value={mode}
+        onChange={setChosen}
+        options={modes.map((value) => ({ value, label: MODES[value].title }))}
+      />
+      <svg class="chart" viewBox="0 0 330 122" role="img" aria-label={`Trend. ${summary}`}>
+        {[0, most / 2, most].map((pace) => (
+          <g key={pace} class="axis">
+            <path d={`M${LEFT} ${y(pace)}H${RIGHT}`} />
+            <text x={LEFT - 8} y={y(pace) + 3} text-anchor="end">
+              {pace / 1000} s
+            </text>
+          </g>
+        ))}
+        <g class="axis">
+          <text x={LEFT} y="118">
+            older
+          </text>
+          <text x={RIGHT} y="118" text-anchor="end">
+            newer
+          </text>
+        </g>
+        <g class="line line-0">
+          <path d={`M${paces.map((pace, index) => `${x(index)} ${y(pace)}`).join("L")}`} />
+          {paces.map((pace, index) => (
+            <circle key={index} cx={x(index)} cy={y(pace)} r="2.5" />
+          ))}
+        </g>
+      </svg>
+    </section>
+  );
+}

@@ -1,0 +1,21 @@
+// The name that goes with this browser's solo rounds, challenge attempts and new seats.
+
+import { MAX_NAME_LENGTH } from "../protocol.gen";
+import { useClient } from "../state/context";
+
+export function OwnName() {
+  const { saveName, savedName } = useClient().identity;
+  return (
+    <label class="field name">
+      Your name
+      <input
+        defaultValue={savedName()}
+        placeholder="A generated one"
+        maxLength={MAX_NAME_LENGTH}
+        dir="auto"
+        autocomplete="off"
+        onInput={(event) => saveName(event.currentTarget.value.trim())}
+      />
+    </label>
+  );
+}

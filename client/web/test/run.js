@@ -1,0 +1,25 @@
+// Runs the unit tests. They are bundled first, since Node 18 cannot load TypeScript.
+
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { buildSync } from "esbuild";
+
+const outdir = mkdtempSync(join(tmpdir(), "attribute-match-"));
+try {
+  buildSync({
+    entryPoints: ["test/*.test.js"],
+    outdir,
+    outExtension: { ".js": ".cjs" },
+    bundle: true,
+    platform: "node",
+    sourcemap: "inline",
+  });
+  const files = readdirSync(outdir).map((name) => join(outdir, name));
+  const flags = ["--enable-source-maps", "--test"];
+  process.exitCode =
+    spawnSync(process.execPath, [...flags, ...files], { stdio: "inherit" }).status ?? 1;
+} finally {
+  rmSync(outdir, { recursive: true });
+}
