@@ -9,7 +9,7 @@ const target = "../attrmatch_client/static";
 
 rmSync(target, { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: ["src/main.tsx"],
+  entryPoints: ["src/main.tsx", "src/styles/screens.css"],
   outdir: join(target, "assets"),
   entryNames: "[name]-[hash]",
   chunkNames: "[name]-[hash]",
@@ -24,12 +24,14 @@ const { metafile } = await build({
 });
 cpSync("public", target, { recursive: true });
 
-const [script, entry] = Object.entries(metafile.outputs).find(
-  ([, output]) => output.entryPoint === "src/main.tsx",
-);
+const outputOf = (source) =>
+  Object.entries(metafile.outputs).find(([, output]) => output.entryPoint === source);
+const [script, entry] = outputOf("src/main.tsx");
+const [lazyStyles] = outputOf("src/styles/screens.css");
 const url = (path) => `/assets/${basename(path)}`;
 const tags = [
   `<link rel="stylesheet" href="${url(entry.cssBundle)}">`,
+  `<meta name="lazy-styles" content="${url(lazyStyles)}">`,
   `<script type="module" src="${url(script)}"></script>`,
   ...entry.imports
     .filter(({ kind }) => kind === "import-statement")

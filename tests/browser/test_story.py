@@ -28,10 +28,14 @@ async def test_two_friends_race_while_a_third_watches(site):
     await expect(host.by("region", "People")).to_contain_text("Bo")
     await expect(friend.by("combobox", "Mode")).to_have_value("starter")
 
+    await friend.page.evaluate(
+        """new MutationObserver(() => { window.count ||= document.querySelector('.countdown b') })
+            .observe(document.body, { subtree: true, childList: true })"""
+    )
     await host.press("Start race")
-    await expect(friend.page.locator(".countdown b")).to_be_visible()
     opening = await host.settled()
     assert await friend.settled() == opening
+    assert await friend.page.evaluate("count.textContent") in ("3", "2", "1")
     await friend.miss()
     await host.take_set()
     await expect(friend.standings.get_by_role("listitem").first).to_contain_text("Ada1")
@@ -71,6 +75,8 @@ async def test_three_tabs_of_one_browser(site):
 
     await site.start_from(first)
     await second.take_set()
+    # The page counts a set at once, but only one that the server has taken outlasts a reload.
+    await expect(third.standings).to_contain_text("1 set")
     await second.page.reload()
     await expect(second.counter).to_have_text("1 set")
     await asyncio.gather(first.play_out(), second.play_out())

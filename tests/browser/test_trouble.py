@@ -2,6 +2,7 @@
 
 import re
 
+import msgspec
 import pytest
 from playwright.async_api import expect
 
@@ -108,6 +109,46 @@ async def test_a_page_too_old_for_the_server_reloads_itself_into_its_seat(site):
         site.service.announce_build("newer")
     assert await player.settled() == table
     await expect(player.counter).to_have_text("1 set")
+
+
+async def test_an_overloaded_server_gives_its_reason_and_a_way_to_try_again(site):
+    (sender,) = await site.service.room(1)
+    challenge = await sender.make_challenge(await site.service.play_solo(sender))
+    refusals = {"solo", "create", "quick", "take_challenge"}
+
+    def refuse_each_once(socket):
+        server = socket.connect_to_server()
+
+        def pass_on(data):
+            request = msgspec.msgpack.decode(data)
+            if request["type"] not in refusals:
+                return server.send(data)
+            refusals.remove(request["type"])
+            error = {"type": "error", "code": "overloaded", "reason": "No space just now."}
+            return socket.send(msgspec.msgpack.encode(error | {"seq": request["seq"]}))
+
+        socket.on_message(pass_on)
+
+    async def try_again():
+        await expect(player.page.get_by_role("alert")).to_have_text("No space just now.")
+        await player.press("Try again")
+
+    player = await site.open("about:blank", PHONE)
+    await player.page.route_web_socket("**/ws", refuse_each_once)
+    await player.page.goto(site.url)
+    await try_again()
+    await player.by("link", "How to play").click()
+    await player.press("Menu")
+    await player.by("dialog", "Menu").get_by_role("button", name="Race a friend").click()
+    await try_again()
+    await expect(player.by("button", "Start race")).to_be_visible()
+    await player.page.goto(f"{site.url}/c/{challenge.id}")
+    await player.press("Start race")
+    await try_again()
+    await expect(player.table).to_be_visible()
+    await player.page.goto(f"{site.url}/quick")
+    await try_again()
+    await expect(player.text("Looking for racers")).to_be_visible()
 
 
 async def test_a_screen_that_cannot_be_fetched_offers_a_reload(site):

@@ -1,5 +1,6 @@
 """Spectators, and the formats as racers and spectators see them."""
 
+import msgspec
 import pytest
 from playwright.async_api import expect
 
@@ -18,15 +19,11 @@ async def named_room(site, *names, **settings):
 
 async def test_a_spectator_sees_picks_misses_sets_and_lead_changes(site):
     ada, bo, cy = await named_room(site, "Ada", "Bo", "Cy")
-    note_lock = (
-        "navigator.wakeLock.request = async kind => { window.lock = kind; return { release() {} } }"
-    )
-    watcher = await site.open(f"/w/{ada.state.room.code}", script=note_lock)
+    watcher = await site.open(f"/w/{ada.state.room.code}")
     await site.start(ada, bo, cy)
     table = watcher.by("group", "Ada's table")
     await expect(table.get_by_role("img").first).to_be_visible()
     await expect(table.get_by_role("button")).to_have_count(0)
-    assert await watcher.page.evaluate("lock") == "screen"
 
     card = ada.state.board.cards[5]
     await ada.pick([card])
@@ -58,6 +55,42 @@ async def test_a_spectator_sees_picks_misses_sets_and_lead_changes(site):
     await site.start(ada)
     await watcher.take_set()
     await expect(watcher.counter).to_have_text("1 set")
+
+
+async def test_the_wake_lock_is_asked_for_again_on_a_gesture(site):
+    (host,) = await site.service.room(1)
+    like_safari = """window.locks = []
+        for (const type of ['pointerdown', 'keydown'])
+            addEventListener(type, () => { window.touched = true }, true)
+        navigator.wakeLock.request = async kind => {
+            locks.push(window.touched ? kind : 'refused')
+            if (!window.touched) throw new DOMException('', 'NotAllowedError')
+            return { released: false, release() {} }
+        }"""
+    watcher = await site.open(f"/w/{host.state.room.code}", script=like_safari)
+    await watcher.wait_until("() => locks.length")
+    for _ in range(2):
+        await watcher.text("Watching a room").click()
+    assert await watcher.page.evaluate("locks") == ["refused", "screen"]
+
+
+async def test_picks_are_sent_only_while_somebody_can_see_them(site):
+    player, rival = await site.room_with()
+    sent = []
+    player.page.on("websocket", lambda socket: socket.on("framesent", lambda f: sent.append(f)))
+    await player.page.reload()
+    await expect(player.by("textbox", "Your name")).to_be_visible()
+    await site.start(rival)
+    await player.take_set()
+    await rival.until(lambda s: s.runs[2].sets == 1)
+    name = (await player.settled())[0]
+    await player.tap(name)
+    await expect(player.picked).to_have_count(1)
+    types = {msgspec.msgpack.decode(frame)["type"] for frame in sent}
+    assert types & {"claim", "pick"} == {"claim"}
+
+    watcher = await site.service.spectator(rival)
+    await watcher.until(lambda s: 2 in s.boards and s.boards[2].picks == (card_of(name),))
 
 
 async def test_a_host_who_only_watches_projects_progress_and_chooses_what_shows(site):
@@ -110,7 +143,8 @@ async def test_on_one_table_my_picks_stay_unless_their_cards_left(site):
             .observe(card, { attributeFilter: ['aria-label'] })"""
     )
     await rival.claim(map(card_of, trio))
-    await expect(player.standings).to_contain_text("Ada1")
+    # The standings and the board come in separate messages, so wait for the board itself.
+    await expect(player.card(trio[0])).to_have_count(0)
     await player.settled()
     await expect(player.picked).to_have_accessible_name(kept)
 

@@ -199,5 +199,6 @@ class Site:
 
     async def start_from(self, player, button="Start race"):
         await player.press(button)
-        await expect(player.page.locator(".countdown b")).to_be_visible()
+        # Not its digits: a busy machine can miss the three seconds for which they show.
+        await expect(player.page.locator(".countdown")).to_be_attached()
         await self.skip(COUNTDOWN)

@@ -14,8 +14,6 @@ import "./styles/controls.css";
 import "./styles/cards.css";
 import "./styles/play.css";
 import "./styles/pages.css";
-import "./styles/room.css";
-import "./styles/watch.css";
 
 const clock = createClock();
 const identity = createIdentity();

@@ -9,12 +9,23 @@ type Screens = typeof import("./screens");
 const screens = signal<Screens | "failed" | null>(null);
 let requested = false;
 
+const fetchStyles = () =>
+  new Promise((onload, onerror) => {
+    const href = document.querySelector<HTMLMetaElement>("meta[name=lazy-styles]")?.content;
+    const link = document.createElement("link");
+    document.head.append(Object.assign(link, { rel: "stylesheet", href, onload, onerror }));
+  });
+
 function fetchScreens() {
+  if (requested) return;
+  requested = true;
   const keep = (result: Screens | "failed") => {
     screens.value = result;
   };
-  if (!requested) import("./screens").then(keep, () => keep("failed"));
-  requested = true;
+  Promise.all([import("./screens"), fetchStyles()]).then(
+    ([loaded]) => keep(loaded),
+    () => keep("failed"),
+  );
 }
 
 // Whoever touches the page will soon want more than the table.
