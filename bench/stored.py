@@ -1,4 +1,4 @@
-"""A data folder with a past: one Full deck race, filed many times under new ids and players."""
+"""A data folder with a past: one Full deck race, stored many times under new ids and players."""
 
 import random
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from attrmatch_server.records import races
+from attrmatch_server.records import catalog, races
 from attrmatch_server.records.players import player_id
 from attrmatch_server.store.opening import open_store
 from attrmatch_shared.engine.codes import long_id, new_deal_code
@@ -16,19 +16,21 @@ from attrmatch_shared.records.record import Entrant, Record
 from attrmatch_shared.rooms.state import DEFAULT_SETTINGS
 
 _SEATS: Final = (1, 2, 3, 4)
-_FILED_AT_ONCE: Final = 500
+_STORED_AT_ONCE: Final = 500
 
 
 async def store_races(data: Path, total: int) -> None:
     record = _played_race()
     players = [player_id(str(number)) for number in range(total)]
     async with open_store(data, None) as store:
-        for start in range(0, total, _FILED_AT_ONCE):
+        for start in range(0, total, _STORED_AT_ONCE):
             writes = []
-            for number in range(start, min(start + _FILED_AT_ONCE, total)):
+            for number in range(start, min(start + _STORED_AT_ONCE, total)):
                 config = replace(record.config, id=long_id("race", number))
                 entrants = {seat: Entrant(random.choice(players), "Racer", True) for seat in _SEATS}
-                writes += races.filing(races.Finished(replace(record, config=config), entrants))
+                writes += catalog.RACES.writes(
+                    races.Finished(replace(record, config=config), entrants)
+                )
             await store.write(writes)
 
 

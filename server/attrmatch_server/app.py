@@ -1,48 +1,134 @@
-"""Putting a server together, and running it until a signal."""
+"""The wiring: a node's parts are made here, and each is handed what it needs."""
 
 import asyncio
 import signal
 import socket
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, Final, TypeVar
 
+from .cluster.clock import Clock
+from .cluster.health import StoreHealth
+from .cluster.heartbeat import Heartbeat
+from .cluster.load import LoadMeter
 from .config import Config
-from .live.clock import Clock
-from .live.node import Node
-from .live.session import Session
-from .store.base import Store
+from .metrics import Metrics
+from .peer import Peer
+from .rooms import sweeper
+from .rooms.actor import RoomActor
+from .rooms.answers import Answers
+from .rooms.broadcast import Broadcaster
+from .rooms.log import RoomLog
+from .rooms.presence import Presence
+from .rooms.registry import RoomRegistry
+from .session.clients import Clients
+from .session.join import Joiner
+from .session.queries import Queries
+from .session.session import Session
+from .session.throttle import Throttle
+from .store.base import Store, StoreError
+from .tasks import Tasks
 from .transport.assets import Assets
 from .transport.listener import Listener
 from .transport.site import Site
 
+_DRAIN_SECONDS: Final = 3.0
 _T = TypeVar("_T")
 
 
-class Server(Node):
-    def __init__(self, store: Store, config: Config, clock: Clock | None) -> None:
-        super().__init__(store, config, clock)
-        self.metrics, self.assets = self.services.metrics, Assets()
-        site = Site(config, self.metrics, self.assets, lambda: self.services.health.ok)
-        self.listener = Listener(
-            config, self.metrics, site, lambda peer: Session(self, peer, self.assets.build)
+class Node:
+    """The parts that run rooms. The operator's commands use one too, with no sockets."""
+
+    def __init__(
+        self,
+        store: Store,
+        config: Config,
+        clock: Clock,
+        on_health: Callable[[bool], None],
+        has_clients: Callable[[], bool],
+    ) -> None:
+        self.store = store
+        self.clock = clock
+        self.metrics = Metrics()
+        self.tasks = Tasks()
+        self.health = StoreHealth(on_health)
+        self.heartbeat = Heartbeat(store, clock, self.health, has_clients, self._on_node_lost)
+        self.answers = Answers(self.metrics.refusals, has_other_nodes=store.shared)
+        self.rooms = RoomRegistry(self.tasks, self._new_actor)
+        self._max_room_bytes = config.limits.max_room_bytes
+
+    def _new_actor(self, code: str) -> RoomActor:
+        store, node = self.store, self.heartbeat.node
+        log = RoomLog(store, self.tasks, node, code, self._max_room_bytes)
+        broadcaster = Broadcaster(log.room, self.answers)
+        presence = Presence(log.room, node, partial(store.publish, code) if store.shared else None)
+        return RoomActor(
+            log, broadcaster, presence, self.clock, self.heartbeat, self.health, self.metrics
         )
+
+    def _on_node_lost(self) -> None:
+        self.tasks.spawn(sweeper.sweep_after_node_loss(self.store, self.rooms))
+
+    async def stop(self) -> None:
+        """Let the rooms store what they have in hand, then end them."""
+        await self.tasks.wait(_DRAIN_SECONDS)
+        if not self.health.ok:  # Rooms that give up waiting are no sign of recovery.
+            self.health.failed(self, StoreError())
+        await self.tasks.cancel()
+
+
+class Server(Node):
+    """A node with sessions, a listener and the periodic jobs."""
+
+    def __init__(self, store: Store, config: Config, clock: Clock) -> None:
+        assets = Assets()
+        self.clients = clients = Clients(config, clock, assets.build)
+        super().__init__(store, config, clock, clients.announce_health, lambda: len(clients) > 0)
+        self.load = LoadMeter(self.metrics.shed)
+        self._retention_days = config.retention_days
+        self._jobs = Tasks()
+
+        throttle, today, node = Throttle(), clients.today, self.heartbeat.node
+        joiner = Joiner(store, self.rooms, clock, today, self.load, throttle, config.limits, node)
+        queries = Queries(store, today, throttle, self.rooms.submit)
+
+        def open_session(peer: Peer) -> Session:
+            parts = (self.answers, clock, self.health, self.load, self.tasks)
+            return Session(peer, clients, joiner, queries, *parts)
+
+        site = Site(config, self.metrics, assets, lambda: self.health.ok)
+        self.listener = Listener(config, self.metrics, site, open_session)
+        self.metrics.rooms.set_function(lambda: len(self.rooms))
+        self.metrics.store_up.set_function(lambda: self.health.ok)
+        self.metrics.load.set_function(lambda: self.load.level)
+        self.metrics.unsynced_seconds.set_function(store.unsynced_seconds)
+
+    async def start(self, sock: socket.socket) -> None:
+        await self.heartbeat.try_beat()
+        self._jobs.spawn(self.heartbeat.run())
+        self._jobs.spawn(self.load.run())
+        self._jobs.spawn(sweeper.keep_sweeping(self.store, self.clock, self.rooms))
+        self._jobs.spawn(sweeper.keep_expiring(self.store, self.clock, self._retention_days))
+        await self.listener.open(sock)
+
+    async def stop(self) -> None:
+        await self.listener.close()
+        await self._jobs.cancel()
+        await super().stop()
 
 
 @asynccontextmanager
 async def running(
-    store: Store, config: Config, listener: socket.socket, clock: Clock | None = None
-) -> AsyncIterator["Server"]:
-    """A node serving on the listener for the length of the block."""
-    node = Server(store, config, clock)
-    port = node.listener
+    store: Store, config: Config, sock: socket.socket, clock: Clock | None = None
+) -> AsyncIterator[Server]:
+    """A server on this listening socket, for the length of the block."""
+    server = Server(store, config, clock or Clock())
     try:
-        await node.start()
-        await port.open(listener)
-        yield node
+        await server.start(sock)
+        yield server
     finally:
-        await port.close()
-        await node.stop()
+        await server.stop()
 
 
 async def until_signalled(ready: Callable[[], None]) -> None:

@@ -19,6 +19,10 @@ class Metrics:
         self.sockets = gauge("sockets", "Open sockets.")
         self.rooms = gauge("rooms", "Rooms loaded on this node.")
         self.store_up = gauge("store_up", "1 while the store takes writes.")
+        self.unsynced_seconds = gauge(
+            "unsynced_seconds", "Age of the oldest answered write that a power cut would lose."
+        )
+        self.load = gauge("load", "How busy the event loop is. From 1, new rooms are refused.")
         self.races = counter("races", "Races and solo rounds ended by this node.")
         self.conflicts = counter(
             "conflicts", "Decisions made again because another node was first."
@@ -26,6 +30,7 @@ class Metrics:
         self.room_errors = counter("room_errors", "Bugs and unreadable logs, each in one room.")
         self.refusals = counter("refusals", "Messages refused.", "code")
         self.cut_offs = counter("cut_offs", "Sockets refused or ended by a limit.", "limit")
+        self.shed = counter("shed", "Messages and new rooms turned away under load.", "what")
         self.command_seconds = Histogram(
             "attribute_match_command_seconds",
             "Time to decide, store and broadcast one step of a room.",

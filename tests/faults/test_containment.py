@@ -8,11 +8,10 @@ import pytest
 import redis
 
 from attrmatch_client import Client, Refused
-from attrmatch_server.records import keys, races
+from attrmatch_server.records import races, rooms
 from attrmatch_server.store.redis import PREFIX
 from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE
 from attrmatch_shared.rooms import racing
-from attrmatch_shared.rooms.inputs import Shut
 from tests.support.processes import ServerProcess
 from tests.support.service import Service, eventually
 from tests.support.stored import contents, damage_log
@@ -35,9 +34,9 @@ async def only_that_room_is_broken(service, code):
             await enter(code)
         assert refusal.value.code == "room_broken"
     assert (await service.claim(host)).outcome == "set"
-    assert all(node.services.health.ok for node in service.nodes)
+    assert all(node.health.ok for node in service.nodes)
 
-    await service.nodes[0].bring(code, Shut())
+    await rooms.discard(service.store, code)
     assert not [key for key in contents(service.folder, service.redis) if code in key]
 
 
@@ -85,12 +84,12 @@ async def test_the_sweep_goes_on_after_an_unforeseen_error(tmp_path, caplog, mon
         code = await unloaded_room(service)
         with monkeypatch.context() as patch:
             patch.setattr(service.store, "lease", None)
-            await eventually(lambda: "a chore failed" in caplog.text)
+            await eventually(lambda: "a sweep failed" in caplog.text)
         service.skip(DAY)
         await eventually(lambda: f"log:{code}" not in contents(tmp_path, None))
 
 
-async def test_a_sweep_sees_to_a_loaded_room_after_a_crash_or_a_leap_of_the_clock(tmp_path):
+async def test_after_a_crash_those_who_do_not_return_are_marked_away(tmp_path):
     with ServerProcess(tmp_path) as doomed:
         async with (
             Client(doomed.url, reconnect_for=0) as host,
@@ -103,29 +102,29 @@ async def test_a_sweep_sees_to_a_loaded_room_after_a_crash_or_a_leap_of_the_cloc
     async with Service(doomed.data) as service:
         back = await service.client(token=host.token)
         await back.join(code, takeover=True)
-        service.clock.skipped += MINUTE  # As after a sleep, which no alarm notices.
-        await service.nodes[0].sweep()
+        service.skip(MINUTE)
         await back.until(lambda state: state.seats[2].presence == "away")
-        service.clock.skipped += 25 * HOUR
-        await service.nodes[0].sweep()
-        await eventually(lambda: not service.nodes[0].rooms)
+        service.skip(25 * HOUR)
+        await service.until_closed(code)
 
 
 async def test_a_race_ends_though_its_node_died_and_nobody_came_back(tmp_path, store_url):
     with ServerProcess(tmp_path, *(("--redis", store_url) if store_url else ())) as doomed:
         async with Client(doomed.url, reconnect_for=0) as host:
-            await host.create()
+            code = await host.create()
             await host.start()
             doomed.kill()
 
     async with Service(doomed.data, store_url) as service:
-        alive = {node.services.health.node for node in service.nodes}
-        await eventually(lambda: all(node.services.health.nodes == alive for node in service.nodes))
-        while "list:races" not in contents(service.folder, store_url):
-            service.skip(MINUTE)
-            await service.nodes[0].sweep()
-            await eventually(lambda: not any(node.rooms for node in service.nodes))
-        ((replay, _),) = await service.store.page(keys.RACES, 0, 10)
+        alive = {node.heartbeat.node for node in service.nodes}
+        await eventually(lambda: all(node.heartbeat.nodes == alive for node in service.nodes))
+        service.skip(MINUTE)
+        async with asyncio.timeout(20):
+            while (await rooms.load(service.store, code)).is_occupied:  # noqa: ASYNC110
+                await asyncio.sleep(0.02)
+        service.skip(11 * MINUTE)
+        await eventually(lambda: "list:races" in contents(service.folder, store_url))
+        ((replay, _),) = await service.store.page(races.RACES, 0, 10)
         record = (await races.need(service.store, replay)).record
         assert record.end_reason == "abandoned"
         assert record.ended_at - record.started_at < HOUR  # Long before the room would expire.
@@ -146,12 +145,12 @@ async def churn(service):
     await service.claim(soloist)
     await idler.solo()
     await quick.quick_race()
-    rooms = [weakref.ref(room) for node in service.nodes for room in node.rooms.values()]
+    actors = [weakref.ref(node.rooms.actor(code)) for node in service.nodes for code in node.rooms]
     with pytest.raises(Refused):
         await idler.join("BBBBB")
     for client in (host, guest, leaver, watcher, soloist, idler, quick):
         await client.close()
-    return rooms
+    return actors
 
 
 async def test_after_churn_everything_is_back_at_its_start(service):
@@ -167,20 +166,16 @@ async def test_after_churn_everything_is_back_at_its_start(service):
         return [key for key in stored if key.startswith(about_rooms)]
 
     await unloaded_room(service)
-    await eventually(lambda: not any(node.services.tasks for node in service.nodes))
+    await eventually(lambda: not any(node.tasks for node in service.nodes))
     tasks = len(asyncio.all_tasks())
-    rooms = [room for _ in range(3) for room in await churn(service)]
+    actors = [actor for _ in range(3) for actor in await churn(service)]
     await eventually(lambda: not any(node.rooms for node in service.nodes))
-    while leftovers():
+    while leftovers() or "list:expired" in contents(service.folder, service.redis):
         service.skip(8 * DAY)
-        await service.nodes[0].sweep()
-        await eventually(lambda: not any(node.rooms for node in service.nodes))
-    service.skip(8 * DAY)
-    await service.nodes[0].tidy()
+        await asyncio.sleep(0.05)
 
-    assert "list:expired" not in contents(service.folder, service.redis)
     await eventually(lambda: len(channels()) <= 1 and len(asyncio.all_tasks()) <= tasks)
-    assert not any(node.listener or node.peers for node in service.nodes)
+    assert not any(node.listener or node.clients for node in service.nodes)
     gc.collect()
-    assert rooms
-    assert not any(room() for room in rooms)
+    assert actors
+    assert not any(actor() for actor in actors)

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import redis
 
-from attrmatch_server.records import backup, keys
+from attrmatch_server.records import backup, rooms
 from attrmatch_server.store.base import FORMAT_VERSION, Change, Put, Rank
 from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.sqlite_file import FILE_NAME
@@ -60,11 +60,11 @@ def sqlite_text(folder):
 
 
 async def copy_raw(service, target):
-    """The same logs and shelves in another store, so that one set of answers fits both."""
+    """The same logs and indexes in another store, so that one set of answers fits both."""
     for name, held in contents(service.folder, None).items():
         kind, _, key = name.partition(":")
         if kind == "log":
-            log = await service.store.read(key, 0, keys.ROSTER + key)
+            log = await service.store.read(key, 0, rooms.ROSTER + key)
             for version, data in enumerate([log.checkpoint, *log.entries]):
                 await target.append(
                     Change(key, version, "entry" if version else "checkpoint", data)

@@ -7,12 +7,13 @@ import pytest
 from attrmatch_client import Refused, events
 from attrmatch_server.cli import admin
 from attrmatch_server.config import Config
+from attrmatch_server.records import catalog
 from attrmatch_server.records.players import player_id
 from attrmatch_server.store.base import StoreError
 from attrmatch_server.store.sqlite import SqliteStore
 from attrmatch_shared.engine.timing import DAY
 from tests.support.history import live_a_little
-from tests.support.service import Service
+from tests.support.service import Service, eventually
 from tests.support.stored import contents, damage_log
 
 
@@ -33,7 +34,10 @@ async def test_races_are_kept_unless_a_retention_is_set(tmp_path, store_url, day
         service.skip(2 * DAY)
         newer = await finished_round(service, client)
         service.skip(29 * DAY)
-        await service.nodes[0].tidy()
+        if days:
+            await eventually(lambda: not any(challenge in k for k in contents(tmp_path, store_url)))
+        else:
+            await catalog.expire(service.store, service.clock.now(), cutoff=None)
 
         kept = [each.replay for each in (await client.history()).rounds]
         assert kept == ([newer] if days else [newer, old])
@@ -90,7 +94,7 @@ async def test_a_command_gives_up_on_a_store_that_takes_no_writes(tmp_path, comm
         (host,) = await service.room(1)
         with monkeypatch.context() as patch:
             patch.setattr(admin, "_PATIENCE", 0)
-            patch.setattr("attrmatch_server.live.node._DRAIN", 0)
+            patch.setattr("attrmatch_server.app._DRAIN_SECONDS", 0)
             patch.setattr(SqliteStore, "append", full)
             said = await command("rooms", "close", host.state.room.code, on=service, status=1)
         assert said.output.endswith("It is safe to try again.\n")

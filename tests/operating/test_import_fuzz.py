@@ -10,9 +10,10 @@ from tempfile import TemporaryDirectory
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from attrmatch_server.records import backup, challenges, keys, players, races
-from attrmatch_server.records.journal import Journal, public_rooms, room_codes
+from attrmatch_server.records import backup, challenges, history, listings, races, rooms
+from attrmatch_server.rooms.log import RoomLog
 from attrmatch_server.store.opening import open_store
+from attrmatch_server.tasks import Tasks
 from attrmatch_shared.engine.timing import DAY, MINUTE
 from attrmatch_shared.protocol.codec import encode
 from attrmatch_shared.records.replay import replay_of
@@ -33,25 +34,23 @@ MADE_AT = json.loads(SAMPLE.splitlines()[1])["room"]["active_at"]
 
 
 async def use_everything(store):
-    for code in await room_codes(store):
-        journal = Journal(store, code)
-        await journal.catch_up()
+    for code in await rooms.codes(store):
+        log = RoomLog(store, Tasks(), "node", code, max_bytes=2**30)
+        await log.read()
         for later, input_ in ((MINUTE, Wake()), (DAY, Shut())):
-            decision = decide(
-                journal.room, input_, Context(MADE_AT + later, "seed", {}, frozenset())
-            )
-            assert not decision.facts or await journal.commit(decision)
-            if journal.room.phase == "open":
-                for seat in (None, *journal.room.seats):
-                    encode(Diff(None, RoomSnapshot(journal.room)).tell(Viewpoint(seat))[0])
-        await public_rooms(store)
-    for replay, _ in await store.page(keys.RACES, 0, 100):
+            decision = decide(log.room, input_, Context(MADE_AT + later, "seed", {}, frozenset()))
+            assert not decision.facts or await log.append(decision)
+            if log.room.phase == "open":
+                for seat in (None, *log.room.seats):
+                    encode(Diff(None, RoomSnapshot(log.room)).events_for(Viewpoint(seat))[0])
+        await listings.public_rooms(store)
+    for replay, _ in await store.page(races.RACES, 0, 100):
         race = await races.need(store, replay)
         encode(replay_of(0, race.record, race.entrants, race.record.runs[0], ()))
         for entrant in race.entrants.values():
-            encode(await players.history(store, 0, entrant.player, 0))
-    async for key in store.keys(keys.CHALLENGE):
-        encode(await challenges.describe(store, 0, key.removeprefix(keys.CHALLENGE), "", 0))
+            encode(await history.page(store, 0, entrant.player, 0))
+    async for key in store.keys(challenges.CHALLENGE):
+        encode(await challenges.describe(store, 0, key.removeprefix(challenges.CHALLENGE), "", 0))
 
 
 def refused_or_usable(data):

@@ -9,7 +9,8 @@ from itertools import count
 import pytest
 from msgspec.structs import replace
 
-from attrmatch_server.records import backup, keys
+from attrmatch_server.records import backup, challenges, races
+from attrmatch_server.records.base import Export
 from attrmatch_server.store.base import Put, StoreError
 from attrmatch_server.store.opening import open_store
 from attrmatch_shared.engine.timing import MINUTE
@@ -18,7 +19,7 @@ from tests.support.service import Service, eventually
 from tests.support.stored import contents, damage_log
 
 
-def shelves(folder, redis):
+def indexes(folder, redis):
     """All that is stored but the rooms' logs and deadlines, which an import starts afresh."""
     stored = contents(folder, redis)
     return {k: v for k, v in stored.items() if not k.startswith(("log:", "list:deadlines"))}
@@ -57,7 +58,7 @@ async def test_everything_moves_between_running_servers(tmp_path, redis_url, com
 
         new.skip(old.clock.skipped)
         await command("import", file, on=new)
-        assert shelves(new.folder, new.redis) == shelves(old.folder, old.redis)
+        assert indexes(new.folder, new.redis) == indexes(old.folder, old.redis)
         ann, bob, cat = [await new.client(token=each.token) for each in people]
         assert [await what_is_told(each, past) for each in (ann, bob, cat)] == told
 
@@ -110,10 +111,10 @@ async def test_an_old_export_does_not_run_a_finished_race_again(service, tmp_pat
 async def test_a_race_that_ends_during_an_export_is_in_it_once(service):
     (host,) = await service.room(1)
     await service.start_race(host)
-    items = backup._items(service.store, pytest.fail)
+    items = backup.lines_of(Export(service.store, pytest.fail))
     assert (await anext(items)).room.live_race
     await host.end_race()
-    assert not [item async for item in items if isinstance(item, backup.RaceLine)]
+    assert not [item async for item in items if isinstance(item, races.RaceLine)]
 
 
 def changed(lines, kind, change):
@@ -181,8 +182,10 @@ async def test_a_failed_export_keeps_the_last_good_one(exported, tmp_path, store
 async def test_what_is_damaged_is_named_and_the_rest_is_exported(service, tmp_path, command):
     past = await live_a_little(service)
     code = past.ann.state.room.code
-    await service.store.write([Put(keys.RACE + past.replay, keys.RECORD, b"\xc1")])
-    await service.store.write([Put(keys.CHALLENGE + past.challenge, keys.INFO, b"\xc1")])
+    await service.store.write([Put(races.RACE + past.replay, races.RECORD, b"\xc1")])
+    await service.store.write(
+        [Put(challenges.CHALLENGE + past.challenge, challenges.INFO, b"\xc1")]
+    )
     for client in (past.ann, past.bob, past.cat):
         await client.close()
     await service.stop()

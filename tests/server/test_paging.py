@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from attrmatch_server.records import challenges, races
+from attrmatch_server.records import catalog, challenges, races
 from attrmatch_server.records.players import player_id
 from attrmatch_shared.engine.codes import long_id
 from attrmatch_shared.records.record import Entrant
@@ -39,17 +39,17 @@ def renumbered(record, number, **changes):
     return replace(record, config=replace(record.config, id=long_id(number)), **changes)
 
 
-async def file(store, finished):
+async def store_races(store, finished):
     for start in range(0, len(finished), 50):
         batch = finished[start : start + 50]
-        await store.write([write for each in batch for write in races.filing(each)])
+        await store.write([write for each in batch for write in catalog.RACES.writes(each)])
 
 
 async def test_a_player_with_10_000_rounds(service, rows_read):
     player = await service.client()
     record, entrants = won_in(1000), {1: Entrant(player_id(player.token), "Ada")}
     rounds = [renumbered(record, n, started_at=record.started_at - n) for n in range(10_000)]
-    await file(service.store, [races.Finished(each, entrants) for each in rounds])
+    await store_races(service.store, [races.Finished(each, entrants) for each in rounds])
 
     rows_read.clear()
     for offset, numbers in ((0, range(20)), (9990, range(9990, 10_000)), (2**40, ())):
@@ -64,14 +64,16 @@ async def test_a_player_with_10_000_rounds(service, rows_read):
 async def test_a_download_of_several_pages_has_each_round_once(service):
     player = await service.client()
     record, entrants = won_in(1000), {1: Entrant(player_id(player.token), "Ada")}
-    await file(service.store, [races.Finished(renumbered(record, n), entrants) for n in range(120)])
+    await store_races(
+        service.store, [races.Finished(renumbered(record, n), entrants) for n in range(120)]
+    )
     text = await player.download_data()
     assert [text.count(long_id(number)) for number in range(120)] == [1] * 120
 
 
 async def test_a_challenge_with_1_000_runs(service, rows_read):
     reader = await service.client()
-    await file(
+    await store_races(
         service.store, [races.Finished(renumbered(won_in(1), 0), {1: Entrant("m", "Run 0")})]
     )
     challenge = await challenges.make(service.store, long_id(0), "m")
@@ -83,7 +85,7 @@ async def test_a_challenge_with_1_000_runs(service, rows_read):
         )
         for n, player in players.items()
     ]
-    await file(service.store, attempts)
+    await store_races(service.store, attempts)
 
     rows_read.clear()
     page = await reader.challenge(challenge, offset=500)

@@ -2,7 +2,7 @@
 
 import json
 
-from attrmatch_server.records import keys, races
+from attrmatch_server.records import catalog, races
 from attrmatch_server.records.players import player_id
 from attrmatch_server.store.base import Put
 from attrmatch_shared.engine.cards import differences
@@ -98,9 +98,10 @@ async def test_erasing_leaves_no_trace_but_others_replays_stay_whole(service):
 async def test_a_damaged_race_holds_up_neither_erasure_nor_retention(service):
     player = await service.client()
     damaged, _ = [await service.play_solo(player) for _ in range(2)]
-    await service.store.write([Put(keys.RACE + damaged, keys.RECORD, b"\xc1")])
+    await service.store.write([Put(races.RACE + damaged, races.RECORD, b"\xc1")])
     await player.erase_data()
     assert player_id(player.token) not in repr(contents(service.folder, service.redis))
     await service.play_solo(player)
-    assert await races.delete_older(service.store, service.clock.now() + 1, 20) == 2
+    now = service.clock.now()
+    await catalog.expire(service.store, now, cutoff=now + 1)
     assert not [key for key in contents(service.folder, service.redis) if ":race" in key]

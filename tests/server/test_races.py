@@ -3,8 +3,7 @@ import asyncio
 import pytest
 
 from attrmatch_client import Client
-from attrmatch_server.records import keys
-from attrmatch_server.records.journal import AUDIT_EVERY
+from attrmatch_server.records import rooms
 from attrmatch_shared.engine.timing import MINUTE, SECOND
 from tests.rooms.stage import FULL, a_miss
 from tests.support.proxy import Proxy
@@ -146,7 +145,6 @@ async def test_a_race_that_everyone_left_ends_by_itself_and_is_recorded(service)
     await host.close()
     await eventually(lambda: not any(node.rooms for node in service.nodes))
     service.skip(10 * MINUTE)
-    await service.nodes[-1].sweep()
     await eventually(lambda: "list:races" in contents(service.folder, service.redis))
 
     later = await service.client(token=host.token)
@@ -154,18 +152,18 @@ async def test_a_race_that_everyone_left_ends_by_itself_and_is_recorded(service)
     assert (await later.replay(round_.replay)).race.end_reason == "abandoned"
 
 
-async def test_a_room_files_only_audits_until_it_is_empty(service):
+async def test_a_room_books_only_sweeps_until_it_is_empty(service):
     (host,) = await service.room(1)
     code = host.state.room.code
-    audit = await service.store.score(keys.DEADLINES, code)
-    assert audit <= service.clock.now() + AUDIT_EVERY
+    sweep = await service.store.score(rooms.DEADLINES, code)
+    assert sweep <= service.clock.now() + rooms.SWEEP_OCCUPIED_EVERY
     await service.start_race(host)
     await service.claim(host)
-    assert await service.store.score(keys.DEADLINES, code) == audit
+    assert await service.store.score(rooms.DEADLINES, code) == sweep
 
     await host.close()
     await eventually(lambda: not any(node.rooms for node in service.nodes))
-    assert await service.store.score(keys.DEADLINES, code) > service.clock.now() + 9 * MINUTE
+    assert await service.store.score(rooms.DEADLINES, code) > service.clock.now() + 9 * MINUTE
 
 
 async def test_quick_race_brings_strangers_together_and_fills_up_with_bots(service):

@@ -12,7 +12,7 @@ async def next_of(client, kind):
 
 
 def nothing_is_loaded(service):
-    return not any(node.rooms or node.services.tasks for node in service.nodes)
+    return not any(node.rooms or node.tasks for node in service.nodes)
 
 
 async def test_three_tabs_of_one_browser(service):
@@ -163,17 +163,15 @@ async def test_expiry_frees_every_task_and_key(service):
     assert f"log:{code}" in contents(service.folder, service.redis)
 
     service.skip(2 * HOUR)
-    await service.nodes[-1].sweep()
     await eventually(lambda: set(contents(service.folder, service.redis)) == {"list:expired"})
     with refused("room_expired"):
         await (visitor := await service.client()).join(code)
     await visitor.close()
     service.skip(8 * DAY)
-    await service.nodes[0].tidy()
-    assert contents(service.folder, service.redis) == {}
+    await eventually(lambda: contents(service.folder, service.redis) == {})
     await eventually(lambda: nothing_is_loaded(service))
     await eventually(lambda: len(asyncio.all_tasks()) <= tasks_before)
-    assert not any(node.peers for node in service.nodes)
+    assert not any(node.clients for node in service.nodes)
 
 
 async def test_rematches_do_not_pile_up_in_a_rooms_log(service):

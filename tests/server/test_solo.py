@@ -4,9 +4,10 @@ from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from attrmatch_server.config import Config
+from attrmatch_server.records import rooms
 from attrmatch_shared.engine.timing import DAY
 from tests.rooms.stage import FULL, PUZZLE, refused
-from tests.support.service import Service
+from tests.support.service import Service, eventually
 from tests.support.stored import contents
 
 
@@ -38,7 +39,8 @@ async def test_a_round_waits_for_days_with_its_hint(service):
     board = player.state.board
     await player.close()
     service.skip(6 * DAY)
-    await service.nodes[0].sweep()
+    await eventually(lambda: not any(node.rooms for node in service.nodes))
+    assert await rooms.lease_due(service.store, service.clock.now(), 1) == []
 
     reloaded = await service.client(token=player.token)
     await reloaded.solo(round=round_)

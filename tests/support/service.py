@@ -2,27 +2,74 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from functools import partial
 from itertools import cycle
+from unittest.mock import patch
 
 from attrmatch_client import Client
 from attrmatch_client.state import RoomState, advance
-from attrmatch_server.app import running
+from attrmatch_server import app
+from attrmatch_server.cluster.clock import Clock
+from attrmatch_server.cluster.load import LoadMeter
 from attrmatch_server.config import Config
-from attrmatch_server.live.clock import Clock
 from attrmatch_server.store.opening import open_store
 from attrmatch_server.transport import addresses
 from attrmatch_shared.engine.timing import COOLDOWN, COUNTDOWN
-from attrmatch_shared.rooms.diff import Diff, Viewpoint
+from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint
 
 
 class SkippingClock(Clock):
-    skipped = 0
+    """Lets time pass at once, on the wall clock too. Real timers then fire when they are due."""
 
-    def now(self):
-        return super().now() + self.skipped
+    def __init__(self):
+        super().__init__()
+        self.stepped = 0  # How far the wall clock alone has been set.
+        self._skipped = 0
+        self._timers = set()
 
-    def set_by(self, reading, asked_at):
-        super().set_by(reading + self.skipped, asked_at)
+    @property
+    def skipped(self):
+        return self._skipped
+
+    @skipped.setter
+    def skipped(self, total):
+        self._offset += total - self._skipped
+        self._skipped = total
+        for timer in self._timers:
+            timer.arm()
+
+    def call_at(self, due, callback):
+        return _Timer(partial(super().call_at, due), callback, self._timers)
+
+    async def _read_wall_clock(self, store):
+        return await store.time() + self._skipped + self.stepped
+
+
+class _Timer:
+    def __init__(self, schedule, callback, pending):
+        self._schedule, self._callback, self._pending = schedule, callback, pending
+        self._handle = schedule(self._fire)
+        pending.add(self)
+
+    def arm(self):
+        self._handle.cancel()
+        self._handle = self._schedule(self._fire)
+
+    def cancel(self):
+        self._handle.cancel()
+        self._pending.discard(self)
+        self._callback = None  # As a real timer does, so that it leaves no cycle.
+
+    def _fire(self):
+        self._pending.discard(self)
+        self._callback()
+
+
+class SetLoad(LoadMeter):
+    """The loop here also runs the test and its clients, so a test sets `level` itself."""
+
+    async def run(self):
+        pass
 
 
 class Service:
@@ -46,15 +93,17 @@ class Service:
 
     @property
     def store(self):
-        return self.nodes[0].services.store
+        return self.nodes[0].store
 
     async def start(self):
         enter = self._servers.enter_async_context
         for index, number in enumerate(self._addresses):
             listener = self._servers.enter_context(addresses.bind("127.0.0.1", number))
             self._addresses[index] = listener.getsockname()[1]
-            store = await enter(open_store(self.folder, self.redis, serving=True))
-            self.nodes.append(await enter(running(store, self.config, listener, self.clock)))
+            store = await enter(open_store(self.folder, self.redis, access="serve"))
+            with patch.object(app, "LoadMeter", SetLoad):
+                node = await enter(app.running(store, self.config, listener, self.clock))
+            self.nodes.append(node)
         self.urls = [f"http://127.0.0.1:{number}" for number in self._addresses]
 
     async def stop(self):
@@ -71,12 +120,12 @@ class Service:
                 await asyncio.sleep(0.02)
 
     def today(self):
-        return self.nodes[0].services.today()
+        return self.nodes[0].clients.today()
 
     def announce_build(self, build):
         """Greet clients as a server with another browser client would."""
         for node in self.nodes:
-            node.assets.build = build
+            node.clients.build = build
 
     def next_url(self):
         return self.urls[next(self._turns)]
@@ -85,11 +134,7 @@ class Service:
         return await self._clients.enter_async_context(Client(self.next_url(), **options))
 
     def skip(self, milliseconds):
-        """Let time pass for every loaded room. One that is not loaded waits for a sweep."""
         self.clock.skipped += milliseconds
-        for node in self.nodes:
-            for room in list(node.rooms.values()):
-                room.wake()
 
     async def room(self, racers=2, **settings):
         """Clients seated in a new room, the host first."""
@@ -131,8 +176,8 @@ class Service:
     def is_up_to_date(self, client):
         """Whether what it was told bit by bit adds up to what a newcomer would be told."""
         told, fresh = client.state, RoomState()
-        scene = self.nodes[0].rooms[told.room.code].audience.scene
-        for event in Diff(None, scene).tell(Viewpoint(told.seat))[0]:
+        room = self.nodes[0].rooms.actor(told.room.code).room
+        for event in Diff(None, RoomSnapshot(room)).events_for(Viewpoint(told.seat))[0]:
             advance(fresh, event)
         return (told.race, told.runs, told.boards) == (fresh.race, fresh.runs, fresh.boards)
 

@@ -4,10 +4,10 @@ import click
 
 from .admin import erase_player, rooms
 from .serve import serve
-from .transfer import export, import_
+from .transfer import check, export, import_
 
 
-@click.group(commands=[serve, export, import_, rooms, erase_player])
+@click.group(commands=[serve, export, import_, check, rooms, erase_player])
 @click.version_option(package_name="attribute-match")
 def main() -> None:
     """Race friends at spotting sets.

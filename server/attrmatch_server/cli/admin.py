@@ -9,15 +9,15 @@ from pathlib import Path
 import click
 
 from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, BadCodeError, parse_room_code
-from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.rooms.inputs import Shut
 from attrmatch_shared.rooms.state import Room
 
+from ..app import Node
+from ..cluster.clock import Clock
 from ..config import Config
-from ..live.entering import tidy_id
-from ..live.node import Node
-from ..records import races
-from ..records.journal import CorruptLogError, Journal, room_codes
+from ..records import catalog, races
+from ..records import rooms as stored_rooms
+from ..records.base import DamagedDataError, NewerDataError
 from ..records.players import player_id
 from ..store.base import StoreError
 from ..store.opening import open_store
@@ -38,36 +38,45 @@ def list_rooms(players: bool, data: Path, redis: str | None) -> None:
     """List the rooms that have a code."""
 
     async def main() -> None:
-        async with open_store(data, redis, create=False) as store:
-            codes = await room_codes(store)
+        async with open_store(data, redis, access="read", create=False) as store:
+            codes = await stored_rooms.codes(store)
             click.echo("CODE   KIND    STATE    HERE  SEATS  PUBLIC")
             for code in sorted(code for code in codes if len(code) == ROOM_CODE_LENGTH):
-                journal = Journal(store, code)
                 try:
-                    await journal.catch_up()
-                except CorruptLogError:
+                    if room := await stored_rooms.load(store, code):
+                        _print_room(room, players=players)
+                except DamagedDataError:
                     click.echo(f"{code}  ?       damaged")
-                if journal.version:
-                    _print_room(journal.room, players=players)
+                except NewerDataError:
+                    click.echo(f"{code}  ?       needs a newer release")
 
     run(main())
 
 
 @rooms.command("close")
 @click.argument("code")
+@click.option("--force", is_flag=True, help="Delete it even if it needs a newer release.")
 @store_options
-def close_room(code: str, data: Path, redis: str | None) -> None:
+def close_room(code: str, force: bool, data: Path, redis: str | None) -> None:
     """Close a room. Its people are told, and a running race is ended and recorded."""
     try:
         code = parse_room_code(code)
     except BadCodeError as error:
         raise click.ClickException(str(error)) from None
 
-    async def main() -> Room:
-        async with _visiting(data, redis) as node:
-            return await node.bring(code, Shut())
+    async def main() -> bool:
+        async with _admin_node(data, redis) as node:
+            try:
+                await stored_rooms.load(node.store, code)
+            except (DamagedDataError, NewerDataError) as error:
+                if isinstance(error, NewerDataError) and not force:
+                    message = f"Room {code} needs a newer release. Close it with that, or --force."
+                    raise click.ClickException(message) from None
+                await stored_rooms.discard(node.store, code)
+                return True
+            return (await node.rooms.submit(code, Shut())).phase == "closed"
 
-    if run(main()).phase != "closed":
+    if not run(main()):
         raise click.ClickException(f"There is no room with the code {code}.")
     click.echo(f"Closed room {code}.")
 
@@ -98,13 +107,13 @@ def erase_player(
         raise click.UsageError("A player id is 32 characters, each 0 to 9 or a to f.")
 
     async def main() -> int:
-        async with _visiting(data, redis) as node:
+        async with _admin_node(data, redis) as node:
             found = player or (token and player_id(token))
             if replay is not None:
-                race = await races.find(node.services.store, tidy_id(replay))
+                race = await races.find(node.store, races.tidy_id(replay))
                 entrants = race.entrants.values() if race else ()
                 found = next((each.player for each in entrants if each.name == name), None)
-            return await node.erase(found) if found else 0
+            return await catalog.erase(node.store, found, node.rooms.submit) if found else 0
 
     if not (places := run(main())):
         raise click.ClickException("No room or race has that player in it.")
@@ -112,28 +121,24 @@ def erase_player(
 
 
 @asynccontextmanager
-async def _visiting(data: Path, redis: str | None) -> AsyncIterator[Node]:
-    """A node with no port and no chores, so that a command takes the same path as a move."""
-    async with open_store(data, redis, create=False) as store:
-        node = Node(store, Config())
+async def _admin_node(data: Path, redis: str | None) -> AsyncIterator[Node]:
+    """A node with no sockets, so that a command takes the same path as a move."""
+    loop, clock, is_running = asyncio.get_running_loop(), Clock(), True
+
+    def on_health(ok: bool) -> None:
+        if is_running:  # A server waits out an outage, but a command gives up.
+            limit.reschedule(None if ok else loop.time() + _PATIENCE)
+
+    async with open_store(data, redis, access="admin", create=False) as store:
+        await clock.sync(store)
+        node = Node(store, Config(), clock, on_health, has_clients=lambda: False)
         try:
-            if store.shared:
-                await node.services.health.pulse()  # To go by the servers' clock, not this one.
             async with asyncio.timeout(None) as limit:
-                # A node waits out an outage. A command gives up.
-                health, loop = node.services.health, asyncio.get_running_loop()
-                health.on_change = lambda: limit.reschedule(
-                    None if health.ok else loop.time() + _PATIENCE
-                )
-                try:
-                    yield node
-                finally:
-                    health.on_change = lambda: None
+                yield node
         except TimeoutError:
             raise StoreError(f"it took no writes for {_PATIENCE} s") from None
-        except Refused as refusal:
-            raise click.ClickException(refusal.reason) from None
         finally:
+            is_running = False
             await node.stop()
 
 

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 import click
 from platformdirs import user_data_path
 
+from attrmatch_shared.protocol.errors import Refused
+
 from .. import app
 from ..records.backup import BadBackupError
 from ..store.base import StoreError, UnusableStoreError
@@ -39,6 +41,8 @@ def run(main: Coroutine[Any, Any, _T]) -> _T:
         return app.run(main)
     except (UnusableStoreError, MissingClientError) as error:
         raise click.ClickException(str(error)) from None
+    except Refused as refusal:
+        raise click.ClickException(refusal.reason) from None
     except BadBackupError as error:
         raise click.ClickException(f"{str(error).rstrip('.')}. Nothing was imported.") from None
     except StoreError as error:

@@ -95,7 +95,7 @@ def serve(host: str, port: int, lan: bool, data: Path, redis: str | None, **rest
 
     async def main() -> None:
         async with (
-            open_store(data, redis, serving=True) as store,
+            open_store(data, redis, access="serve") as store,
             running(store, config, listener),
         ):
             tune_process()

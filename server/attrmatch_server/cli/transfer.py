@@ -1,4 +1,4 @@
-"""`attribute-match export` and `import`. Both work beside a running server."""
+"""`attribute-match export`, `import` and `check`. All work beside a running server."""
 
 import os
 import shutil
@@ -8,20 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO, Final
+from typing import BinaryIO
 
 import click
 
-from ..records import backup
+from ..records import backup, catalog
 from ..store.opening import open_store
 from .options import run, store_options
-
-_NOUNS: Final = {
-    "room": "rooms",
-    "race": "races",
-    "challenge": "challenges",
-    "seen": "lists of deals seen",
-}
 
 
 @click.command()
@@ -33,7 +26,7 @@ def export(file: Path, data: Path, redis: str | None) -> None:
     """Back up everything to FILE, or to standard output."""
 
     async def main(output: BinaryIO) -> Counter[str]:
-        async with open_store(data, redis, create=False) as store:
+        async with open_store(data, redis, access="read", create=False) as store:
             return await backup.export(store, output, lambda line: click.echo(line, err=True))
 
     try:
@@ -67,6 +60,27 @@ def import_(file: Path, data: Path, redis: str | None) -> None:
     except OSError as error:
         raise click.ClickException(f"Cannot read {file}: {error.strerror}.") from None
     click.echo(f"Imported {_in_words(added)}. Already there and left alone: {skipped}.")
+
+
+@click.command()
+@store_options
+def check(data: Path, redis: str | None) -> None:
+    """Verify the store and every record in it. Changes nothing, and exits with 1 on a problem."""
+    problems: list[str] = []
+
+    def report(problem: str) -> None:
+        problems.append(problem)
+        click.echo(problem)
+
+    async def main() -> Counter[str]:
+        async with open_store(data, redis, access="read", create=False) as store:
+            for problem in await store.check():
+                report(problem)
+            return await backup.verify(store, report)
+
+    click.echo(f"Sound: {_in_words(run(main()))}.")
+    if problems:
+        raise click.ClickException(f"Problems found: {len(problems)}.")
 
 
 @contextmanager
@@ -106,4 +120,4 @@ def _rereadable(file: Path) -> Iterator[Path]:
 
 
 def _in_words(counts: Counter[str]) -> str:
-    return ", ".join(f"{noun}: {counts[kind]}" for kind, noun in _NOUNS.items())
+    return ", ".join(f"{kind.plural}: {counts[kind.plural]}" for kind in catalog.EXPORTED)

@@ -1,1 +1,1 @@
-"""What is kept, and under which keys. Written once, on top of the store contract."""
+"""What is kept in the store. Each kind of record owns its keys, erasure, expiry and export."""

@@ -1,63 +1,33 @@
 """The export file: JSON Lines that hold everything, whichever store it came from."""
 
 import codecs
-import re
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import contextmanager
+from functools import reduce
 from io import BufferedReader, TextIOWrapper
+from operator import or_
 from pathlib import Path
-from typing import BinaryIO, Final, TypeAlias
+from typing import BinaryIO, Final
 
 from msgspec import DecodeError, Struct, json
 
-from attrmatch_shared.engine.terms import SeatId
-from attrmatch_shared.records import validation
-from attrmatch_shared.records.record import ChallengeInfo, Entrant, Record
-from attrmatch_shared.rooms.scheduler import next_deadline
-from attrmatch_shared.rooms.state import Room
-
 from ..store.base import FORMAT_VERSION, Store
-from . import challenges, keys, races
-from .journal import CorruptLogError, Journal, room_codes
-
-_SIGHTINGS_A_LINE: Final = 500
-
-
-class _Line(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
+from .base import DamagedDataError, Export, Line, NewerDataError, RaceSeats
+from .catalog import EXPORTED
 
 
 class Heading(Struct, frozen=True, tag="attribute-match"):
     version: int
 
 
-class RoomLine(_Line, frozen=True, tag="room"):
-    room: Room
-
-
-class RaceLine(_Line, frozen=True, tag="race"):
-    record: Record
-    entrants: dict[SeatId, Entrant]
-
-
-class ChallengeLine(_Line, frozen=True, tag="challenge"):
-    info: ChallengeInfo
-
-
-class SeenLine(_Line, frozen=True, tag="seen"):
-    player: str
-    deals: dict[str, str]
-
-
-class Ending(_Line, frozen=True, tag="end"):
+class Ending(Line, frozen=True, tag="end"):
     """Shows that the file is whole."""
 
     items: int
 
 
-Item: TypeAlias = RoomLine | RaceLine | ChallengeLine | SeenLine
-_lines: Final[json.Decoder[Heading | Item | Ending]] = json.Decoder(Heading | Item | Ending)
+_KIND_OF: Final = {kind.line: kind for kind in EXPORTED}
+_lines: Final[json.Decoder[Heading | Line]] = json.Decoder(reduce(or_, _KIND_OF, Heading | Ending))
 
 
 class BadBackupError(Exception):
@@ -65,135 +35,89 @@ class BadBackupError(Exception):
 
 
 async def export(store: Store, output: BinaryIO, warn: Callable[[str], None]) -> Counter[str]:
-    """Write everything. Rooms go first, so a race that ends meanwhile is there exactly once."""
+    """Write everything, and return how much of each kind.
+
+    What cannot be read is left out and named. If a newer release could have read some of it, this
+    ends by raising `NewerDataError`, since the file is then no backup.
+    """
     counts: Counter[str] = Counter()
+    newer: list[NewerDataError] = []
+
+    def leave_out(what: str, error: DamagedDataError | NewerDataError) -> None:
+        warn(f"Left out: {_unreadable(what, error)}")
+        if isinstance(error, NewerDataError):
+            newer.append(error)
+
     output.write(json.encode(Heading(FORMAT_VERSION)) + b"\n")
-    async for item in _items(store, warn):
-        output.write(json.encode(item) + b"\n")
-        counts[str(item.__struct_config__.tag)] += 1
+    async for line in lines_of(Export(store, leave_out)):
+        output.write(json.encode(line) + b"\n")
+        counts[_KIND_OF[type(line)].plural] += 1
     output.write(json.encode(Ending(counts.total())) + b"\n")
+    if newer:
+        raise newer[0]
     return counts
 
 
-async def _items(store: Store, warn: Callable[[str], None]) -> AsyncIterator[Item]:
-    running: set[str] = set()
-    for code in await room_codes(store):
-        journal = Journal(store, code)
-        try:
-            await journal.catch_up()
-        except CorruptLogError as error:
-            warn(f"Left out: {error}.")
-        if journal.version:
-            if live := journal.room.live_race:
-                running.add(keys.RACE + live.config.id)
-            yield RoomLine(journal.room)
-    async for key in store.keys(keys.RACE):
-        with _unless_damaged(key, warn):
-            if key not in running and (race := await races.find(store, key[len(keys.RACE) :])):
-                yield RaceLine(*race)
-    async for key in store.keys(keys.CHALLENGE):
-        with _unless_damaged(key, warn):
-            if info := await challenges.find(store, key.removeprefix(keys.CHALLENGE)):
-                yield ChallengeLine(info)
-    async for key in store.keys(keys.SEEN):
-        seen = [(deal, race.decode()) for deal, race in (await store.fields(key)).items()]
-        for start in range(0, len(seen), _SIGHTINGS_A_LINE):
-            yield SeenLine(
-                key.removeprefix(keys.SEEN), dict(seen[start : start + _SIGHTINGS_A_LINE])
-            )
+async def lines_of(export: Export) -> AsyncIterator[Line]:
+    for kind in EXPORTED:
+        async for line in kind.export(export):
+            yield line
 
 
-@contextmanager
-def _unless_damaged(key: str, warn: Callable[[str], None]) -> Iterator[None]:
-    try:
-        yield
-    except (DecodeError, ValueError):
-        warn(f"Left out: {key} cannot be read.")
+async def verify(store: Store, report: Callable[[str], None]) -> Counter[str]:
+    """Read every record and test it as an import would. Returns how many of each are sound."""
+    counts: Counter[str] = Counter()
+    seats: RaceSeats = {}
+    async for line in lines_of(Export(store, lambda what, why: report(_unreadable(what, why)))):
+        if cause := _flaw_in(line, seats):
+            report(f"{line.label} cannot be used: {cause}.")
+        else:
+            counts[_KIND_OF[type(line)].plural] += 1
+    return counts
 
 
 def check(path: Path) -> None:
     """Read the whole file and try everything in it, writing nothing."""
-    seats: dict[str, tuple[SeatId, ...]] = {}
-    for number, item in _read(path):
-        try:
-            _check_item(item, seats)
-        except Exception as error:
-            cause = error if isinstance(error, ValueError) else "its parts do not fit together"
-            raise BadBackupError(f"Line {number} cannot be used: {cause}") from error
+    seats: RaceSeats = {}
+    for number, line in _read(path):
+        if cause := _flaw_in(line, seats):
+            raise BadBackupError(f"Line {number} cannot be used: {cause}")
 
 
 async def restore(store: Store, path: Path) -> tuple[Counter[str], int]:
     """Add a checked file's contents. Returns what was added, and how much was there already.
 
-    Each item is one atomic step and nothing is overwritten, so it is safe to repeat.
+    Each line is one atomic step and nothing is overwritten, so it is safe to repeat.
     """
     added: Counter[str] = Counter()
     skipped = 0
-    # A challenge ranks its maker's run, and a room would claim the first sighting of its deal.
     for late in (False, True):
-        for _, item in _read(path):
-            if isinstance(item, ChallengeLine | RoomLine) != late:
+        for _, line in _read(path):
+            kind = _KIND_OF[type(line)]
+            if kind.restored_late != late:
                 continue
-            if await _restore_item(store, item):
-                added[str(item.__struct_config__.tag)] += 1
+            if await kind.restore(store, line):
+                added[kind.plural] += 1
             else:
                 skipped += 1
     return added, skipped
 
 
-async def _restore_item(store: Store, item: Item) -> bool:
-    match item:
-        case RoomLine(room):
-            # A race that has since ended must not be run again, over its own record.
-            if room.live_race and await _is_recorded(store, room.live_race.config.id):
-                return False
-            return await Journal(store, room.code).restore(room, next_deadline(room) or 0)
-        case RaceLine(record, entrants):
-            if await _is_recorded(store, record.config.id):
-                return False
-            await store.write(races.filing(races.Finished(record, entrants)))
-        case ChallengeLine(info):
-            if await challenges.find(store, info.id):
-                return False
-            race = await races.find(store, info.replay)
-            runs = (run for run in race.record.runs if run.seat == info.seat) if race else iter(())
-            await store.write(challenges.filing(info, next(runs, None)))
-        case SeenLine(player, deals):
-            if all(await store.get([(keys.SEEN + player, deal) for deal in deals])):
-                return False
-            await store.write([races.sighting(player, deal, race) for deal, race in deals.items()])
-    return True
+def _unreadable(what: str, error: DamagedDataError | NewerDataError) -> str:
+    if isinstance(error, NewerDataError):
+        return f"{what} needs a newer release ({error.__cause__})."
+    return f"{what} is damaged ({error})."
 
 
-async def _is_recorded(store: Store, replay: str) -> bool:
-    return await store.score(keys.RACES, replay) is not None
+def _flaw_in(line: Line, seats: RaceSeats) -> str | None:
+    try:
+        _KIND_OF[type(line)].validate(line, seats)
+    except Exception as error:
+        return str(error) if isinstance(error, ValueError) else "its parts do not fit together"
+    return None
 
 
-def _check_item(item: Item, seats: dict[str, tuple[SeatId, ...]]) -> None:
-    """`seats` gathers those of each race, for the challenges that follow."""
-    players: list[str] = []
-    match item:
-        case RoomLine(room):
-            validation.check_room(room)
-            players = [person.player for person in room.people.values()]
-        case RaceLine(record, entrants):
-            validation.check_record(record, entrants)
-            seats[record.config.id] = tuple(entrants)
-            players = [entrant.player for entrant in entrants.values()]
-        case ChallengeLine(info):
-            validation.check_deal(info.replay, info.deal, info.rules)
-            if info.seat not in seats.get(info.replay, range(2**32)):  # Its race may be deleted.
-                raise ValueError(f"its race has no seat {info.seat}")
-        case SeenLine(player, deals):
-            players = [player or "missing"]
-            for deal, race in deals.items():
-                validation.check_deal(race, deal, None)
-    for player in players:
-        if not re.fullmatch("([0-9a-f]{32})?", player):
-            raise ValueError(f"{player!r} is not a player id")
-
-
-def _read(path: Path) -> Iterator[tuple[int, Item]]:
+def _read(path: Path) -> Iterator[tuple[int, Line]]:
     """The items between a heading that this release understands and an ending that agrees."""
     started, items, ending, number = False, 0, None, 0
     with path.open("rb") as file:
@@ -206,10 +130,10 @@ def _read(path: Path) -> Iterator[tuple[int, Item]]:
                 raise BadBackupError(f"Line {number} {place}. Import one export at a time.")
             if isinstance(line, Heading):
                 started = True
-                if line.version != FORMAT_VERSION:
+                if not 1 <= line.version <= FORMAT_VERSION:
                     raise BadBackupError(
                         f"Line {number} says format {line.version}, and this release reads "
-                        f"format {FORMAT_VERSION}. Upgrade Attribute Match."
+                        f"up to format {FORMAT_VERSION}. Upgrade Attribute Match."
                     )
             elif isinstance(line, Ending):
                 ending = line
@@ -234,7 +158,7 @@ def _as_text(file: BufferedReader) -> TextIOWrapper:
     return TextIOWrapper(file, "utf-8-sig", errors="surrogateescape")
 
 
-def _decode(number: int, text: str, started: bool) -> Heading | Item | Ending:
+def _decode(number: int, text: str, started: bool) -> Heading | Line:
     try:
         return _lines.decode(text.encode())
     except (DecodeError, UnicodeError, RecursionError) as error:

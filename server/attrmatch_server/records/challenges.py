@@ -1,29 +1,111 @@
-"""Challenge links: making one, reading its ranking, and casting its ghosts."""
+"""Challenges: a run that others are invited to race, and the ranking of those who have."""
 
+from collections.abc import AsyncIterator, Iterator
 from typing import Final
 
 from msgspec import msgpack
 
 from attrmatch_shared.engine.race import RaceConfig, Run
+from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.events import Challenge
 from attrmatch_shared.protocol.shapes import Placing
+from attrmatch_shared.records import validation
 from attrmatch_shared.records.record import (
     ChallengeInfo,
     Entrant,
     Record,
     can_challenge,
+    challenge_id,
     ghost_moves,
 )
 from attrmatch_shared.rooms.inputs import Ghost, NewChallenge
 from attrmatch_shared.rooms.names import ERASED_NAME, told_apart
 from attrmatch_shared.rooms.state import Person
 
-from ..store.base import Put, Rank, Store, Write
-from . import keys, races
+from ..store.base import Drop, Put, Rank, Store, Unrank, Write
+from . import races, seen
+from .base import Erasure, Export, ExportedKind, Line, RaceSeats, decode
 
-PAGE: Final = 20
+CHALLENGE: Final = "challenge/"  # + challenge id. Map: INFO -> ChallengeInfo
+INFO: Final = "info"
+RANKING: Final = "ranking/"  # + challenge id. Ranked list: run ids, best first
+TAKERS: Final = "takers/"  # + challenge id. Ranked list: run ids, by start
+ATTEMPTS: Final = "attempts/"  # + player. Map: challenge id -> nothing
+RANKED: Final = "ranked/"  # + player. Map: challenge id -> id of the run that ranks, as ASCII
+
+_PAGE: Final = 20
 _BEST_GHOSTS: Final = 5
+
+_infos: Final = msgpack.Decoder(ChallengeInfo)
+
+
+class ChallengeLine(Line, frozen=True, tag="challenge"):
+    info: ChallengeInfo
+
+    @property
+    def label(self) -> str:
+        return CHALLENGE + self.info.id
+
+
+class Challenges(ExportedKind[ChallengeLine]):
+    keys = (CHALLENGE, RANKING, TAKERS, ATTEMPTS, RANKED)
+    line = ChallengeLine
+    plural = "challenges"
+    restored_late = True  # It ranks its maker's run.
+
+    def run_writes(self, record: Record, run: Run, entrant: Entrant) -> Iterator[Put | Rank]:
+        if (challenge := record.challenge) is None:
+            return
+        yield Put(ATTEMPTS + entrant.player, challenge, b"")
+        if entrant.first_sight:
+            run_id = races.run_id(record.config.id, run.seat)
+            yield Put(RANKED + entrant.player, challenge, run_id.encode())
+            yield Rank(RANKING + challenge, run_id, _ranking_score(run))
+            yield Rank(TAKERS + challenge, run_id, record.started_at)
+
+    async def race_deleted(self, store: Store, record: Record) -> None:
+        """Unrank the race's challengers, and delete any challenge that is left without a run."""
+        replay = record.config.id
+        made = {challenge_id(replay, run.seat): run.seat for run in record.runs}
+        candidates = [*made, record.challenge] if record.challenge else list(made)
+        infos = await store.get([(CHALLENGE + each, INFO) for each in candidates])
+        for challenge, info in zip(candidates, infos, strict=True):
+            if info is None:
+                continue
+            if challenge in made:
+                maker = races.run_id(replay, made[challenge])
+                await store.write([Unrank(RANKING + challenge, maker)])
+            if not await store.count(RANKING + challenge):
+                await store.write([Drop(CHALLENGE + challenge)])
+
+    async def erase(self, erasure: Erasure) -> int:
+        await erasure.store.write([Drop(key + erasure.player) for key in (ATTEMPTS, RANKED)])
+        return 0
+
+    async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
+        pass  # A challenge goes with the last of its races.
+
+    async def export(self, export: Export) -> AsyncIterator[ChallengeLine]:
+        async for key in export.store.keys(CHALLENGE):
+            with export.reading(key):
+                if info := await _find(export.store, key.removeprefix(CHALLENGE)):
+                    yield ChallengeLine(info)
+
+    def validate(self, line: ChallengeLine, seats: RaceSeats) -> None:
+        info = line.info
+        validation.check_deal(info.replay, info.deal, info.rules)
+        if info.seat not in seats.get(info.replay, range(2**32)):  # Its race may be deleted.
+            raise ValueError(f"its race has no seat {info.seat}")
+
+    async def restore(self, store: Store, line: ChallengeLine) -> bool:
+        info = line.info
+        if await _find(store, info.id):
+            return False
+        race = await races.find(store, info.replay)
+        runs = (run for run in race.record.runs if run.seat == info.seat) if race else iter(())
+        await store.write(_writes(info, next(runs, None)))
+        return True
 
 
 async def make(store: Store, replay: str, player: str) -> str:
@@ -35,91 +117,88 @@ async def make(store: Store, replay: str, player: str) -> str:
         raise Refused("not_allowed", "A challenge needs a run on a table of your own, with a set.")
     config = race.record.config
     info = ChallengeInfo(replay, run.seat, config.deal, config.rules, config.from_first_tap)
-    await store.write(filing(info, run))
+    await store.write(_writes(info, run))
     return info.id
-
-
-def filing(info: ChallengeInfo, run: Run | None) -> list[Write]:
-    """`run` is the challenger's own, unless that has been deleted."""
-    writes: list[Write] = [Put(keys.CHALLENGE + info.id, keys.INFO, msgpack.encode(info))]
-    if run is not None:
-        run_id = keys.run_id(info.replay, info.seat)
-        writes.append(Rank(keys.RANKING + info.id, run_id, races.ranking_score(run)))
-    return writes
-
-
-async def find(store: Store, challenge: str) -> ChallengeInfo | None:
-    (data,) = await store.get([(keys.CHALLENGE + challenge, keys.INFO)])
-    return None if data is None else msgpack.decode(data, type=ChallengeInfo)
 
 
 async def describe(store: Store, seq: int, challenge: str, player: str, offset: int) -> Challenge:
     info = await _need(store, challenge)
-    seen_in, attempt, ranked = await store.get(
-        [
-            (keys.SEEN + player, info.deal),
-            (keys.ATTEMPTS + player, challenge),
-            (keys.RANKED + player, challenge),
-        ]
-    )
+    (seen_in,) = await seen.first_races(store, [player], info.deal)
+    attempt, ranked = await store.get([(key + player, challenge) for key in (ATTEMPTS, RANKED)])
     # Whoever saw the deal in a race that is over has nothing left to learn from the replays.
     played = attempt is not None or (
-        seen_in is not None and await store.score(keys.RACES, seen_in.decode()) is not None
+        seen_in is not None and await races.is_recorded(store, seen_in)
     )
 
-    async def placing(run_id: str) -> Placing | None:
-        found = await _load_run(store, run_id)
-        if found is None:
-            return None
-        record, run, entrant = found
-        ahead = await store.count(keys.RANKING + challenge, below=races.ranking_score(run))
-        replay = record.config.id if played else None
-        sets, you = len(run.times), entrant.player == player
-        return Placing(ahead + 1, entrant.name, sets, run.misses, run.hints, run.time, you, replay)
-
-    page = await store.page(keys.RANKING + challenge, offset, PAGE)
-    ranking = [await placing(run_id) for run_id, _ in page]
-    maker = await placing(keys.run_id(info.replay, info.seat))
-    yours = await placing(ranked.decode()) if ranked else maker if maker and maker.you else None
+    page = [run_id for run_id, _ in await store.page(RANKING + challenge, offset, _PAGE)]
+    makers_run = races.run_id(info.replay, info.seat)
+    own_run = ranked.decode() if ranked else makers_run
+    placings = {}
+    runs = await races.find_runs(store, list({*page, makers_run, own_run}))
+    for run_id, (record, run, entrant) in runs.items():
+        ahead = await store.count(RANKING + challenge, below=_ranking_score(run))
+        placings[run_id] = Placing(
+            ahead + 1,
+            entrant.name,
+            len(run.times),
+            run.misses,
+            run.hints,
+            run.time,
+            you=entrant.player == player,
+            replay=record.config.id if played else None,
+        )
+    maker, yours = placings.get(makers_run), placings.get(own_run)
     return Challenge(
         seq,
         challenge,
         maker.name if maker else ERASED_NAME,
         info.rules,
-        await store.count(keys.RANKING + challenge),
-        tuple(filter(None, ranking)),
-        yours,
+        await store.count(RANKING + challenge),
+        tuple(placings[run_id] for run_id in page if run_id in placings),
+        yours if yours and yours.you else None,
         would_rank=seen_in is None,
         deal=info.deal if played else None,
         from_first_tap=info.from_first_tap,
     )
 
 
-async def opening(store: Store, challenge: str, replay: str) -> NewChallenge:
-    """A new attempt, against the challenger, the best few and the latest to have tried."""
+async def new_attempt(store: Store, challenge: str, replay: str) -> NewChallenge:
+    """A race against ghosts of the challenger, the best few and the latest to have tried."""
     info = await _need(store, challenge)
-    best = await store.page(keys.RANKING + challenge, 0, _BEST_GHOSTS)
-    latest = await store.page(keys.TAKERS + challenge, 0, 1, descending=True)
-    cast = dict.fromkeys([keys.run_id(info.replay, info.seat), *dict(best + latest)])
+    best = await store.page(RANKING + challenge, 0, _BEST_GHOSTS)
+    latest = await store.page(TAKERS + challenge, 0, 1, descending=True)
+    run_ids = dict.fromkeys([races.run_id(info.replay, info.seat), *dict(best + latest)])
     ghosts: list[Ghost] = []
-    for run_id in cast:
-        if found := await _load_run(store, run_id):
-            record, run, entrant = found
-            name = told_apart(entrant.name, (ghost.person.alias for ghost in ghosts))
-            ghosts.append(Ghost(Person(entrant.player, name), ghost_moves(record, run)))
+    for record, run, entrant in (await races.find_runs(store, list(run_ids))).values():
+        name = told_apart(entrant.name, (ghost.person.alias for ghost in ghosts))
+        ghosts.append(Ghost(Person(entrant.player, name), ghost_moves(record, run)))
     config = RaceConfig(replay, info.deal, info.rules, from_first_tap=info.from_first_tap)
     return NewChallenge(config, challenge, tuple(ghosts))
 
 
+def _writes(info: ChallengeInfo, makers_run: Run | None) -> list[Write]:
+    writes: list[Write] = [Put(CHALLENGE + info.id, INFO, msgpack.encode(info))]
+    if makers_run is not None:  # Its race may have been deleted.
+        run_id = races.run_id(info.replay, info.seat)
+        writes.append(Rank(RANKING + info.id, run_id, _ranking_score(makers_run)))
+    return writes
+
+
+def _ranking_score(run: Run) -> int:
+    """A race's order of standing, packed into the 53 bits of a score."""
+    sets_short = 0 if run.status == "finished" else 64 - len(run.times)
+    reached_at = min(run.times[-1], 2**32 - 1) if run.times else 0
+    return sets_short << 46 | reached_at << 14 | min(run.misses, 127) << 7 | min(run.hints, 127)
+
+
+async def _find(store: Store, challenge: str) -> ChallengeInfo | None:
+    (data,) = await store.get([(CHALLENGE + challenge, INFO)])
+    return None if data is None else decode(_infos, data)
+
+
 async def _need(store: Store, challenge: str) -> ChallengeInfo:
-    info = await find(store, challenge)
+    info = await _find(store, challenge)
     if info is None:
         reason = "There is no such challenge. The link is wrong, or it was deleted."
         raise Refused("not_found", reason)
     return info
-
-
-async def _load_run(store: Store, run_id: str) -> tuple[Record, Run, Entrant] | None:
-    replay, seat = keys.split_run_id(run_id)
-    race = await races.find(store, replay)
-    return race and (race.record, race.record.run_of(seat), race.entrants[seat])

@@ -1,21 +1,44 @@
-"""Finished races: filing one under everything that lists it, finding it, and taking it out."""
+"""Finished races.
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from datetime import date
-from typing import Final, NamedTuple
+A race is one map: its record, which names seats, and an entrant for each seat, which can be
+erased. Histories and challenge rankings are indexes of its runs, written and undone with it.
+"""
 
-from msgspec import DecodeError, msgpack
+import asyncio
+import re
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Final, NamedTuple, Protocol
+
+from msgspec import msgpack
 
 from attrmatch_shared.engine.race import Run
 from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol.errors import Refused
-from attrmatch_shared.records.record import Entrant, Record, challenge_id, record_of, summarize
-from attrmatch_shared.rooms.state import Room
+from attrmatch_shared.records import validation
+from attrmatch_shared.records.record import Entrant, Record
+from attrmatch_shared.rooms.names import ERASED_NAME
 
 from ..store.base import Drop, Put, Rank, Store, Unrank, Write
-from . import keys
+from .base import (
+    BATCH,
+    BETWEEN_BATCHES,
+    DamagedDataError,
+    Erasure,
+    Export,
+    ExportedKind,
+    Line,
+    NewerDataError,
+    RaceSeats,
+    decode,
+    validate_player,
+)
+
+RACE: Final = "race/"  # + replay id. Map: RECORD -> Record, and seat -> Entrant
+RECORD: Final = "record"
+RACES: Final = "races"  # Ranked list: replay ids, by end
+RUNS_OF: Final = "runs/"  # + player. Map: id of a run that has their name, ghosts too -> nothing
 
 _records: Final = msgpack.Decoder(Record)
 _entrants: Final = msgpack.Decoder(Entrant)
@@ -30,87 +53,124 @@ class Finished(NamedTuple):
         return next((run for run in people if self.entrants[run.seat].player == player), None)
 
 
-def sighting(player: str, deal: str, race: str) -> Put:
-    """Only the first sighting of a deal is kept: it is the one race that can set a record."""
-    return Put(keys.SEEN + player, deal, race.encode(), overwrite=False)
+class RunIndex(Protocol):
+    """A kind of record that lists people's runs."""
+
+    def run_writes(self, record: Record, run: Run, entrant: Entrant) -> Iterable[Put | Rank]:
+        """Made with the race. They are undone when it is deleted or the player is erased."""
+
+    async def race_deleted(self, store: Store, record: Record) -> None:
+        """Clear away whatever else depended on the race."""
 
 
-async def finish(store: Store, room: Room) -> Finished:
-    """The race that has just ended in this room."""
-    record = record_of(room)
-    people = {run.seat: room.people[run.seat].player for run in record.runs}
-    seen_in = await store.get([(keys.SEEN + each, record.config.deal) for each in people.values()])
-    entrants = {
-        seat: Entrant(player, room.name_of(seat), race == record.config.id.encode())
-        for (seat, player), race in zip(people.items(), seen_in, strict=True)
-    }
-    return Finished(record, entrants)
+class RaceLine(Line, frozen=True, tag="race"):
+    record: Record
+    entrants: dict[SeatId, Entrant]
+
+    @property
+    def label(self) -> str:
+        return RACE + self.record.config.id
 
 
-def filing(race: Finished) -> list[Write]:
-    record = race.record
-    replay = record.config.id
-    writes: list[Write] = [
-        Put(keys.RACE + replay, keys.RECORD, msgpack.encode(record)),
-        Rank(keys.RACES, replay, record.ended_at),
-    ]
-    for run in record.runs:
-        writes += entrant_filing(record, run, race.entrants[run.seat])
-    return writes
+class Races(ExportedKind[RaceLine]):
+    keys = (RACE, RACES, RUNS_OF)
+    line = RaceLine
+    plural = "races"
 
+    def __init__(self, indexes: Sequence[RunIndex]) -> None:
+        self._indexes = indexes
 
-def entrant_filing(record: Record, run: Run, entrant: Entrant) -> Iterator[Put | Rank]:
-    config, player = record.config, entrant.player
-    replay, run_id = config.id, keys.run_id(config.id, run.seat)
-    yield Put(keys.RACE + replay, str(run.seat), msgpack.encode(entrant))
-    if player:
-        yield Put(keys.RUNS_OF + player, run_id, b"")
-    if not player or run.kind != "human":
-        return
+    def writes(self, race: Finished) -> list[Write]:
+        """All that stores a race."""
+        record, replay = race.record, race.record.config.id
+        writes: list[Write] = [
+            Put(RACE + replay, RECORD, msgpack.encode(record)),
+            Rank(RACES, replay, record.ended_at),
+        ]
+        for run in record.runs:
+            writes += self._entrant_writes(record, run, race.entrants[run.seat])
+        return writes
 
-    summary = summarize(record, run, entrant)
-    yield Put(keys.SUMMARIES + player, replay, msgpack.encode(summary))
-    yield Rank(keys.HISTORY + player, replay, record.started_at)
-    if len(record.runs) > 1:
-        yield Rank(keys.CONTESTS + player, replay, record.started_at)
-        if run.place == 1 and run.times:
-            yield Rank(keys.WINS + player, replay, record.started_at)
-    if run.time is not None and summary.round.no_best is None:
-        yield Rank(keys.bests(player, config.rules.mode), replay, run.time)
-    if run.time is not None and config.day is not None:
-        day = date.fromisoformat(config.day).toordinal()
-        yield Rank(keys.DAYS + player, replay, day)
-        if config.on_its_day:
-            yield Rank(keys.STREAK + player, replay, day)
-    if record.challenge is not None:
-        yield Put(keys.ATTEMPTS + player, record.challenge, b"")
-        if entrant.first_sight:
-            yield Put(keys.RANKED + player, record.challenge, run_id.encode())
-            yield Rank(keys.RANKING + record.challenge, run_id, ranking_score(run))
-            yield Rank(keys.TAKERS + record.challenge, run_id, record.started_at)
+    def _entrant_writes(self, record: Record, run: Run, entrant: Entrant) -> Iterator[Put | Rank]:
+        replay = record.config.id
+        yield Put(RACE + replay, str(run.seat), msgpack.encode(entrant))
+        if entrant.player:
+            yield Put(RUNS_OF + entrant.player, run_id(replay, run.seat), b"")
+            if run.kind == "human":
+                for index in self._indexes:
+                    yield from index.run_writes(record, run, entrant)
 
+    async def erase(self, erasure: Erasure) -> int:
+        """Delete the races that were this player's alone, and take their name out of the rest."""
+        store, player = erasure.store, erasure.player
+        run_ids = await store.fields(RUNS_OF + player)
+        for replay, seat in map(split_run_id, run_ids):
+            try:
+                race = await find(store, replay)
+            except DamagedDataError:
+                await store.write([Drop(RACE + replay, str(seat))])
+                continue
+            if race is None:
+                continue
+            record, entrants = race
+            owners = {entrants[run.seat].player for run in record.runs if run.kind == "human"}
+            if owners <= {player, ""}:
+                await self._delete(store, race)
+            else:
+                run = record.run_of(seat)
+                undone = _undo(self._entrant_writes(record, run, entrants[seat]))
+                nameless = self._entrant_writes(record, run, Entrant("", ERASED_NAME))
+                await store.write([*undone, *nameless])
+        await store.write([Drop(RUNS_OF + player)])
+        return len(run_ids)
 
-def ranking_score(run: Run) -> int:
-    """A race's order of standing, packed into the 53 bits of a score."""
-    sets_short = 0 if run.status == "finished" else 64 - len(run.times)
-    reached_at = min(run.times[-1], 2**32 - 1) if run.times else 0
-    return sets_short << 46 | reached_at << 14 | min(run.misses, 127) << 7 | min(run.hints, 127)
+    async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
+        left_alone = 0
+        while cutoff is not None:
+            oldest = await store.page(RACES, left_alone, BATCH)
+            expired = [replay for replay, ended_at in oldest if ended_at < cutoff]
+            if not expired:
+                return
+            for replay in expired:
+                try:
+                    await self._delete(store, await need(store, replay))
+                except NewerDataError:
+                    left_alone += 1
+                except (DamagedDataError, Refused):  # It must not hold up those after it.
+                    await store.write([Drop(RACE + replay), Unrank(RACES, replay)])
+            await asyncio.sleep(BETWEEN_BATCHES)
 
+    async def _delete(self, store: Store, race: Finished) -> None:
+        await store.write(list(_undo(self.writes(race))))
+        for index in self._indexes:
+            await index.race_deleted(store, race.record)
 
-def undoing(writes: Iterable[Write]) -> Iterator[Write]:
-    for write in writes:
-        if isinstance(write, Put):
-            yield Drop(write.key, write.field)
-        elif isinstance(write, Rank):
-            yield Unrank(write.key, write.member)
+    async def export(self, export: Export) -> AsyncIterator[RaceLine]:
+        async for key in export.store.keys(RACE):
+            replay = key.removeprefix(RACE)
+            with export.reading(key):
+                if replay not in export.running and (race := await find(export.store, replay)):
+                    yield RaceLine(*race)
+
+    def validate(self, line: RaceLine, seats: RaceSeats) -> None:
+        validation.check_record(line.record, line.entrants)
+        seats[line.record.config.id] = tuple(line.entrants)
+        for entrant in line.entrants.values():
+            validate_player(entrant.player)
+
+    async def restore(self, store: Store, line: RaceLine) -> bool:
+        if await is_recorded(store, line.record.config.id):
+            return False
+        await store.write(self.writes(Finished(line.record, line.entrants)))
+        return True
 
 
 async def find(store: Store, replay: str) -> Finished | None:
-    fields = await store.fields(keys.RACE + replay)
-    if keys.RECORD not in fields:
+    fields = await store.fields(RACE + replay)
+    if RECORD not in fields:
         return None
-    record = _records.decode(fields.pop(keys.RECORD))
-    return Finished(record, {int(seat): _entrants.decode(data) for seat, data in fields.items()})
+    record = _decode_record(fields.pop(RECORD))
+    return Finished(record, {int(seat): decode(_entrants, data) for seat, data in fields.items()})
 
 
 async def need(store: Store, replay: str) -> Finished:
@@ -120,29 +180,50 @@ async def need(store: Store, replay: str) -> Finished:
     return race
 
 
-async def delete(store: Store, race: Finished) -> None:
-    """Take a race out of everything, and any challenge that it leaves without a run."""
-    record = race.record
-    made = {challenge_id(record.config.id, run.seat): run.seat for run in record.runs}
-    unranking = [
-        Unrank(keys.RANKING + challenge, keys.run_id(record.config.id, seat))
-        for challenge, seat in made.items()
-    ]
-    await store.write([*undoing(filing(race)), *unranking])
-    challenges = [*made, record.challenge] if record.challenge else list(made)
-    infos = await store.get([(keys.CHALLENGE + each, keys.INFO) for each in challenges])
-    for challenge, info in zip(challenges, infos, strict=True):
-        if info is not None and not await store.count(keys.RANKING + challenge):
-            await store.write([Drop(keys.CHALLENGE + challenge)])
+async def find_runs(store: Store, ids: Sequence[str]) -> dict[str, tuple[Record, Run, Entrant]]:
+    """Those of the runs that are still there, by id, without their rivals' entrants."""
+    places = [split_run_id(each) for each in ids]
+    records = await store.get([(RACE + replay, RECORD) for replay, _ in places])
+    entrants = await store.get([(RACE + replay, str(seat)) for replay, seat in places])
+    found = {}
+    for id_, (_, seat), stored, entrant in zip(ids, places, records, entrants, strict=True):
+        if stored is not None and entrant is not None:
+            record = _decode_record(stored)
+            found[id_] = record, record.run_of(seat), decode(_entrants, entrant)
+    return found
 
 
-async def delete_older(store: Store, before: Millis, limit: int) -> int:
-    """Delete up to `limit` races that ended before then. Returns how many."""
-    old = [replay for replay, ended in await store.page(keys.RACES, 0, limit) if ended < before]
-    for replay in old:
-        with suppress(DecodeError):  # A damaged race must not hold up those after it.
-            if race := await find(store, replay):
-                await delete(store, race)
-                continue
-        await store.write([Drop(keys.RACE + replay), Unrank(keys.RACES, replay)])
-    return len(old)
+async def is_recorded(store: Store, replay: str) -> bool:
+    return await store.score(RACES, replay) is not None
+
+
+async def raced_by(store: Store, player: str) -> set[str]:
+    return {split_run_id(each)[0] for each in await store.fields(RUNS_OF + player)}
+
+
+def run_id(replay: str, seat: SeatId) -> str:
+    return f"{replay}/{seat}"
+
+
+def split_run_id(run: str) -> tuple[str, SeatId]:
+    replay, seat = run.split("/")
+    return replay, int(seat)
+
+
+def tidy_id(typed: str) -> str:
+    """A replay's or challenge's id, as it is stored, from one typed or from its whole link."""
+    last_segment = re.split("[?#]", typed)[0].rstrip("/ ").rpartition("/")[2]
+    return re.sub("[^A-Z0-9]", "", last_segment.upper())
+
+
+@lru_cache(maxsize=4)  # A whole class opens the same record at once.
+def _decode_record(data: bytes) -> Record:
+    return decode(_records, data)
+
+
+def _undo(writes: Iterable[Write]) -> Iterator[Write]:
+    for write in writes:
+        if isinstance(write, Put):
+            yield Drop(write.key, write.field)
+        elif isinstance(write, Rank):
+            yield Unrank(write.key, write.member)

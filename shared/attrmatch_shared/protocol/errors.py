@@ -41,6 +41,7 @@ ErrorCode: TypeAlias = Literal[
     "storage_limit",
     "store_unavailable",
     "room_broken",
+    "newer_data",
     "internal",
 ]
 

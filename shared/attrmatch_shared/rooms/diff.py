@@ -1,13 +1,14 @@
-"""What to send a viewer who was last told one scene, to bring them to a later one.
+"""What to send a viewer who was last sent one snapshot of a room, to bring them to a later one.
 
-States are immutable, so a part that is the same object has not changed. Because news is a
-difference of states and not a list of facts, a crowd can be told of many moves in one message.
+States are immutable, so a part that is the same object has not changed. A diff compares states
+instead of listing facts, so a crowd can be sent many moves in one message.
 """
 
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from ..engine.cards import Cards
 from ..engine.race import Race, Run
@@ -22,7 +23,7 @@ from .state import Room
 
 
 class RoomSnapshot(Struct, frozen=True, gc=False):
-    """A room, with the passing things that stay out of its log."""
+    """A room with its presence, which is all that is shown but stays out of the log."""
 
     room: Room
     picks: dict[SeatId, Cards] = field(default_factory=dict)
@@ -33,80 +34,46 @@ class RoomSnapshot(Struct, frozen=True, gc=False):
 
 
 class Viewpoint(Struct, frozen=True, gc=False):
-    """Who is looking. Spectators with equal viewpoints are sent the same bytes."""
+    """Who is looking, which tables they asked for, and what `showing` last told them."""
 
     seat: SeatId | None = None
     follow: Follow = Follow()
-    shown: tuple[SeatId, ...] = ()
+    showing: Showing = Showing(())
 
 
 RunViews: TypeAlias = dict[SeatId, tuple[Run, RunView]]
 """The last view made of each seat's run, for one `Diff` to hand on to the next."""
 
+_NO_UPDATE: Final = Update()
+_NO_TABLES: Final = Showing(())
+_WITHHELD: Final = Showing((), withheld=True)
+
 
 class Diff:
-    """The way from `before` to `after`. Each event is built once, however many are told.
+    """The way from `before` to `after`. Each event is built once, however many are sent it."""
 
-    Most news is of moves and nothing else. Of those still racing, `movers` then need their own
-    board and `progress`, and `bystanders` need `progress` alone. `onlookers` had stopped before,
-    and need what a spectator does, unless that shows their own table.
-    """
-
-    __slots__ = (
-        "_boards",
-        "_leaders",
-        "_overviews",
-        "_run_views",
-        "after",
-        "before",
-        "bystanders",
-        "movers",
-        "onlookers",
-        "progress",
-    )
+    __slots__ = ("_after", "_before", "_boards", "_leaders", "_overviews", "_racing", "_run_views")
 
     def __init__(
-        self, before: RoomSnapshot | None, after: RoomSnapshot, kept: RunViews | None = None
+        self, before: RoomSnapshot | None, after: RoomSnapshot, run_views: RunViews | None = None
     ) -> None:
-        self.before = before
-        self.after = after
-        self._run_views = {} if kept is None else kept
+        self._before = before
+        self._after = after
+        self._run_views = {} if run_views is None else run_views
         self._overviews: dict[tuple[bool, bool], list[Event]] = {}
         self._boards: dict[SeatId, Board] = {}
         self._leaders: list[SeatId] | None = None
-        self.movers: set[SeatId] = set()
-        self.bystanders: set[SeatId] = set()
-        self.onlookers: set[SeatId] = set()
-        self.progress: list[Event] = []
-        if before is None or before.reaction_count != after.reaction_count:
-            return
-        was, race = before.room.race, after.room.race
-        if was and race and _same_counts(before, after) and _only_moves(before.room, after.room):
-            self._sort_racers(was, race)
+        self._racing: set[str] | None = None
 
-    def _sort_racers(self, was: Race, race: Race) -> None:
-        changed = []
-        stopped = set()
-        for seat, run in race.runs.items():
-            moved = run is not was.runs[seat]
-            if moved:
-                changed.append(self._run_view(race, run))
-            if run.status == "racing":
-                (self.movers if moved else self.bystanders).add(seat)
-            elif not moved:
-                stopped.add(seat)
-        if stopped and views.spectator_sight(self.after.room) != "nothing":
-            self.onlookers = stopped
-        if changed:
-            self.progress = [Update(runs=tuple(changed))]
-        self._overviews[False, False] = self.progress
+    def events_for(
+        self, viewpoint: Viewpoint, *, run_sent: Run | None = None, races_elsewhere: bool = False
+    ) -> tuple[list[Event], Viewpoint]:
+        """One viewer's events, and their viewpoint afterwards.
 
-    def tell(self, viewpoint: Viewpoint) -> tuple[list[Event], Viewpoint]:
-        before, room, seat = self.before, self.after.room, viewpoint.seat
-        if seat in self.bystanders:
-            return self.progress, viewpoint
-        if seat in self.movers and room.race:
-            return [*self.progress, Board(views.board_view(room.race, seat, own=True))], viewpoint
+        `run_sent` is their own run, if they already have its board. With `races_elsewhere`, a
+        spectator is one of `racing_players`, and so gets no tables.
+        """
+        before, room, seat = self._before, self._after.room, viewpoint.seat
         sight = views.sight_of(room, seat)
         blind = sight == "nothing"
         afresh = before is None or blind != (views.sight_of(before.room, seat) == "nothing")
@@ -115,25 +82,39 @@ class Diff:
             events = self._overviews[afresh, blind] = self._overview(afresh, blind)
 
         race = room.race
-        was_shown = () if afresh else viewpoint.shown
-        shown: tuple[SeatId, ...] = ()
-        boards: list[Event] = []
+        was_showing, showing = _NO_TABLES if afresh else viewpoint.showing, _NO_TABLES
         if race is not None and race.dealt:
-            if seat is not None and seat in race.runs and (afresh or self._moved(race, seat)):
-                boards.append(Board(views.board_view(race, seat, own=True)))
+            if seat is not None and self._needs_own_board(race, seat, afresh, run_sent):
+                events = [*events, Board(views.board_view(race, seat, own=True))]
             if sight == "tables":
-                shown = self._followed(race, viewpoint)
-                for other in shown:
-                    if other not in was_shown or self._moved(race, other, watched=True):
-                        boards.append(self._watched_board(race, other))
-        if shown != was_shown:
-            boards.append(Showing(shown))
-        if shown != viewpoint.shown:
-            viewpoint = Viewpoint(seat, viewpoint.follow, shown)
-        return events + boards if boards else events, viewpoint
+                showing = _WITHHELD if races_elsewhere else self._followed(race, viewpoint)
+                events = events + [
+                    self._watched_board(race, other)
+                    for other in showing.seats
+                    if other not in was_showing.seats or self._moved(race, other, watched=True)
+                ]
+        if showing != was_showing:
+            events = [*events, showing]
+        if showing != viewpoint.showing:
+            viewpoint = replace(viewpoint, showing=showing)
+        return events, viewpoint
+
+    tell = events_for
+
+    def racing_players(self) -> set[str]:
+        """The players who are still racing, and must see no rival's cards on any socket."""
+        if self._racing is None:
+            room, race = self._after.room, self._after.room.live_race
+            seats = [seat for seat in race.runs if race.is_racing(seat)] if race else []
+            self._racing = {room.people[seat].player for seat in seats}
+        return self._racing
+
+    def _needs_own_board(self, race: Race, seat: SeatId, afresh: bool, sent: Run | None) -> bool:
+        run = race.runs.get(seat)
+        return run is not None and (afresh or (run is not sent and self._moved(race, seat)))
 
     def _overview(self, afresh: bool, blind: bool) -> list[Event]:
-        before, after = self.before, self.after
+        before, after = self._before, self._after
         room = after.room
         if afresh or before is None:
             seats = self._seat_views(views.listed_seats(room))
@@ -144,7 +125,7 @@ class Diff:
         old = before.room
         race = _changed_race(old, room, blind)
         runs = () if blind else self._changed_runs(old.race, room.race)
-        if _same_lobby(old, room) and _same_counts(before, after):
+        if same_lobby(old, room) and _same_counts(before, after):
             update = Update(race=race, runs=runs)
         else:
             view = views.room_view(room, after.watching)
@@ -170,7 +151,7 @@ class Diff:
     def _changed_seats(
         self, before: RoomSnapshot
     ) -> tuple[tuple[SeatView, ...], tuple[SeatId, ...]]:
-        old, new = before.room, self.after.room
+        old, new = before.room, self._after.room
         was_listed, listed = set(views.listed_seats(old)), views.listed_seats(new)
         renamed_all = old.settings.public != new.settings.public
         changed = (
@@ -180,15 +161,15 @@ class Diff:
             or seat not in was_listed
             or old.seats[seat] is not new.seats[seat]
             or old.people[seat] != new.people[seat]
-            or before.round_trips.get(seat) != self.after.round_trips.get(seat)
+            or before.round_trips.get(seat) != self._after.round_trips.get(seat)
         )
         return self._seat_views(changed), tuple(was_listed.difference(listed))
 
     def _seat_views(self, seats: Iterable[SeatId]) -> tuple[SeatView, ...]:
-        room, round_trips = self.after.room, self.after.round_trips
+        room, round_trips = self._after.room, self._after.round_trips
         return tuple(views.seat_view(room, seat, round_trips.get(seat)) for seat in seats)
 
-    def _followed(self, race: Race, viewpoint: Viewpoint) -> tuple[SeatId, ...]:
+    def _followed(self, race: Race, viewpoint: Viewpoint) -> Showing:
         """One seat for each table shown: those asked for, then the leaders who still race."""
         if self._leaders is None:
             leading = sorted(race.runs.values(), key=_interest)[: MAX_FOLLOWED + 1]
@@ -199,16 +180,16 @@ class Diff:
             if seat in race.runs and seat != viewpoint.seat:
                 by_table.setdefault(table_of(seat), seat)
         # In seat order, so that tables do not swap sides when the lead changes.
-        return tuple(sorted(list(by_table.values())[: viewpoint.follow.tables]))
+        return Showing(tuple(sorted(list(by_table.values())[: viewpoint.follow.tables])))
 
     def _moved(self, race: Race, seat: SeatId, *, watched: bool = False) -> bool:
-        before = self.before
+        before = self._before
         old = before.room.race if before else None
         if before is None or old is None or not old.dealt:
             return True
         if old.runs.get(seat) is not race.runs[seat]:
             return True
-        if watched and _picks_on(before, old, seat) != _picks_on(self.after, race, seat):
+        if watched and _picks_on(before, old, seat) != _picks_on(self._after, race, seat):
             return True
         if not race.format.shared:
             return False
@@ -218,43 +199,24 @@ class Diff:
 
     def _watched_board(self, race: Race, seat: SeatId) -> Board:
         if seat not in self._boards:
-            picks = _picks_on(self.after, race, seat)
+            picks = _picks_on(self._after, race, seat)
             self._boards[seat] = Board(views.board_view(race, seat, own=False, picks=picks))
         return self._boards[seat]
 
 
-_NO_UPDATE = Update()
-
-
-def own_news(old: Room, new: Room, seat: SeatId) -> tuple[Update, Board] | None:
-    """A racer's own run and board, if the rest is only rivals' progress and so can wait."""
-    was, race = old.race, new.race
-    if not (was and race and race.is_racing(seat) and _only_moves(old, new)):
+def own_update(old: Room, new: Room, seat: SeatId) -> tuple[Update, Board] | None:
+    """A racer's own run and board, if all else that changed is rivals' progress, which can wait."""
+    race = new.live_race
+    if race is None or not race.dealt or race.format.shared or not race.is_racing(seat):
         return None
-    return move_news(race, seat)
-
-
-def move_news(race: Race, seat: SeatId) -> tuple[Update, Board]:
-    """A racer's run, which their rivals may be told, and their board, which they may not."""
+    if not same_lobby(old, new) or _changed_race(old, new, blind=False) is not None:
+        return None
     run = views.run_view(race.runs[seat], race.config.rules)
     return Update(runs=(run,)), Board(views.board_view(race, seat, own=True))
 
 
-def _only_moves(old: Room, new: Room) -> bool:
-    """Whether nothing has changed but the runs of a race in which each has their own table."""
-    race = new.race
-    return (
-        race is not None
-        and race.dealt
-        and race.ended_at is None
-        and not race.format.shared
-        and _same_lobby(old, new)
-        and _changed_race(old, new, blind=False) is None
-    )
-
-
-def _same_lobby(old: Room, new: Room) -> bool:
-    """Never across a start or an end, since each makes the seats anew."""
+def same_lobby(old: Room, new: Room) -> bool:
+    """Whether nothing but a race has changed. A start or an end makes the seats anew."""
     return (
         old.seats is new.seats
         and old.people is new.people
@@ -283,12 +245,12 @@ def _changed_race(old: Room, new: Room, blind: bool) -> RaceView | None:
     return views.race_view(new, race, blind=blind)
 
 
-def _picks_on(scene: RoomSnapshot, race: Race, seat: SeatId) -> Cards:
+def _picks_on(snapshot: RoomSnapshot, race: Race, seat: SeatId) -> Cards:
     """What is picked on this seat's table, by anyone who plays on it."""
-    if not scene.picks:
+    if not snapshot.picks:
         return ()
     runs = race.runs_on_table_of(seat)
-    return tuple(dict.fromkeys(card for run in runs for card in scene.picks.get(run.seat, ())))
+    return tuple(dict.fromkeys(card for run in runs for card in snapshot.picks.get(run.seat, ())))
 
 
 def _interest(run: Run) -> tuple[bool, tuple[int, ...]]:

@@ -1,1 +1,0 @@
-"""Rooms and sessions while people are connected."""

@@ -1,0 +1,147 @@
+"""What every kind of record must provide, and how stored values are decoded."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Final, Generic, TypeAlias, TypeVar
+
+from msgspec import DecodeError, Raw, Struct, ValidationError, msgpack
+
+from attrmatch_shared.engine.terms import SeatId
+from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.rooms.inputs import Input
+from attrmatch_shared.rooms.state import Room
+
+from ..store.base import Store
+
+BATCH: Final = 20
+BETWEEN_BATCHES: Final = 0.02  # Long jobs pause this long after each batch, so that play goes on.
+
+SubmitToRoom: TypeAlias = Callable[[str, Input], Awaitable[Room]]
+_T = TypeVar("_T")
+
+
+class DamagedDataError(Exception):
+    """A stored value cannot be read by any release."""
+
+
+class NewerDataError(Refused):
+    """A stored value is well formed, but has fields or kinds that this release does not know.
+
+    It must be left exactly as it is, for the newer release that wrote it.
+    """
+
+    def __init__(self) -> None:
+        reason = "A newer release of the server stored this, and this one cannot read it."
+        super().__init__("newer_data", reason)
+
+
+def decode(decoder: msgpack.Decoder[_T], data: bytes | Raw) -> _T:
+    """Raises `NewerDataError` or `DamagedDataError`."""
+    try:
+        return decoder.decode(data)
+    except ValidationError as error:
+        if _is_well_formed(data):
+            raise NewerDataError from error
+        raise DamagedDataError(str(error)) from error
+    except (DecodeError, UnicodeError) as error:
+        raise DamagedDataError(str(error)) from error
+
+
+def _is_well_formed(data: bytes | Raw) -> bool:
+    try:
+        return isinstance(msgpack.decode(data), dict | list)
+    except (DecodeError, UnicodeError, TypeError):
+        return False
+
+
+class Line(Struct, frozen=True, forbid_unknown_fields=True):
+    """One line of an export. Each kind that is exported has a subclass with a tag of its own."""
+
+    @property
+    def label(self) -> str:
+        """What an operator would know it by."""
+        return str(self.__struct_config__.tag)
+
+
+_Line = TypeVar("_Line", bound=Line)
+
+
+@dataclass
+class Erasure:
+    store: Store
+    player: str
+    submit: SubmitToRoom
+
+
+@dataclass
+class Export:
+    store: Store
+    on_unreadable: Callable[[str, DamagedDataError | NewerDataError], None]
+    running: set[str] = field(default_factory=set)  # Races that went out inside their rooms.
+
+    @contextmanager
+    def reading(self, what: str) -> Iterator[None]:
+        """Report something that cannot be read, and go on to the next."""
+        try:
+            yield
+        except (DamagedDataError, NewerDataError) as error:
+            self.on_unreadable(what, error)
+
+
+RaceSeats: TypeAlias = dict[str, tuple[SeatId, ...]]
+"""The seats of each race that an export has held so far, for checking the lines after it."""
+
+
+class RecordKind(ABC):
+    """One kind of thing in the store. `catalog.KINDS` lists them all."""
+
+    @property
+    @abstractmethod
+    def keys(self) -> tuple[str, ...]:
+        """Its keys. One that ends in `/` stands for all that start so. They are a stored format."""
+
+    @abstractmethod
+    async def erase(self, erasure: Erasure) -> int:
+        """Remove a player's name and id. Returns how many rooms or races had them.
+
+        It may be interrupted at any point, and must finish the job when it is called again.
+        """
+
+    @abstractmethod
+    async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
+        """Delete what has been kept long enough. `cutoff` is the operator's retention, if any."""
+
+
+class ExportedKind(RecordKind, Generic[_Line]):
+    """A kind that an export holds."""
+
+    line: type[_Line]
+    plural: str  # For counting them to the operator.
+    restored_late = False  # It needs the other kinds to be there already.
+
+    @abstractmethod
+    def export(self, export: Export) -> AsyncIterator[_Line]: ...
+
+    @abstractmethod
+    def validate(self, line: _Line, seats: RaceSeats) -> None:
+        """Raises ValueError, with the cause, for a line that could not be served."""
+
+    @abstractmethod
+    async def restore(self, store: Store, line: _Line) -> bool:
+        """Add a line in one step, overwriting nothing. False if it was there already."""
+
+
+class DerivedKind(RecordKind):
+    """An index of another kind. It is written, expired and imported together with that."""
+
+    async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
+        pass
+
+
+def validate_player(player: str) -> None:
+    """An empty id stands for a bot or for someone erased."""
+    if player and (len(player) != 32 or set(player) - set("0123456789abcdef")):
+        raise ValueError(f"{player!r} is not a player id")

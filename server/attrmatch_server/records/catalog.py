@@ -1,0 +1,73 @@
+"""Every kind of record, and what is done to all of them together.
+
+A new kind is a `RecordKind` in a module of its own, and an entry in `KINDS`. Erasure, expiry,
+export, import and `check` all go through that list.
+"""
+
+from typing import Any, Final
+
+from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.records.record import Entrant, record_of
+from attrmatch_shared.rooms.diff import same_lobby
+from attrmatch_shared.rooms.state import Room
+
+from ..store.base import Store, Write
+from . import listings, rooms, seen
+from .base import Erasure, ExportedKind, RecordKind, SubmitToRoom
+from .challenges import Challenges
+from .history import History
+from .races import Finished, Races
+
+
+def index_writes(before: Room, room: Room, deadline: Millis | None, now: Millis) -> list[Write]:
+    """What keeps the indexes in step with a room. A move by itself needs none."""
+    writes = [] if deadline is None else rooms.deadline_writes(before, room, deadline)
+    if not same_lobby(before, room):
+        writes += rooms.index_writes(before, room, now)
+        writes += listings.index_writes(before, room)
+        writes += seen.index_writes(before, room)
+    return writes
+
+
+_HISTORY: Final = History()
+_CHALLENGES: Final = Challenges()
+RACES: Final = Races(indexes=(_HISTORY, _CHALLENGES))
+
+# Rooms come before races, so that a race that ends meanwhile is erased, or exported, exactly once.
+# Races come before what depends on them.
+KINDS: Final[tuple[RecordKind, ...]] = (
+    rooms.Rooms(lambda room, deadline: index_writes(Room(room.code), room, deadline, 0)),
+    listings.Listings(),
+    RACES,
+    _HISTORY,
+    _CHALLENGES,
+    seen.Seen(),
+)
+EXPORTED: Final[tuple[ExportedKind[Any], ...]] = tuple(
+    kind for kind in KINDS if isinstance(kind, ExportedKind)
+)
+
+
+async def race_end_writes(store: Store, room: Room) -> list[Write]:
+    """What records the race that has just ended in this room."""
+    record = record_of(room)
+    players = {run.seat: room.people[run.seat].player for run in record.runs}
+    first_races = await seen.first_races(store, list(players.values()), record.config.deal)
+    entrants = {
+        seat: Entrant(player, room.name_of(seat), first_sight=first == record.config.id)
+        for (seat, player), first in zip(players.items(), first_races, strict=True)
+    }
+    return RACES.writes(Finished(record, entrants))
+
+
+async def erase(store: Store, player: str, submit: SubmitToRoom) -> int:
+    """Erase a player everywhere. Returns how many rooms and races had them."""
+    erasure = Erasure(store, player, submit)
+    places = sum([await kind.erase(erasure) for kind in KINDS])
+    await store.scrub()
+    return places
+
+
+async def expire(store: Store, now: Millis, cutoff: Millis | None) -> None:
+    for kind in KINDS:
+        await kind.expire(store, now, cutoff)

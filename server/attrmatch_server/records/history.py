@@ -1,0 +1,122 @@
+"""Each player's rounds, wins, best times and streak, derived from the finished races."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from typing import Final
+
+from msgspec import msgpack
+
+from attrmatch_shared.engine.modes import MODES, Mode
+from attrmatch_shared.engine.race import Run
+from attrmatch_shared.protocol import events
+from attrmatch_shared.protocol.shapes import Best, Pace
+from attrmatch_shared.records.record import Entrant, Record, Summary, summarize
+
+from ..store.base import Drop, Put, Rank, Store, Unrank
+from .base import DerivedKind, Erasure, decode
+
+SUMMARIES: Final = "summaries/"  # + player. Map: replay id -> Summary
+# The rest are ranked lists of replay ids.
+HISTORY: Final = "history/"  # + player: by start
+CONTESTS: Final = "contests/"  # + player: the same, for races with rivals
+WINS: Final = "wins/"  # + player: the same, for races won
+BESTS: Final = "bests/"  # + player/mode: by time
+DAYS: Final = "days/"  # + player: daily puzzles solved, by day number
+STREAK: Final = "streak/"  # + player: the same, for those solved on their day
+
+_PAGE: Final = 20
+_RECENT: Final = 100
+_DAYS_LISTED: Final = 400
+
+_summaries: Final = msgpack.Decoder(Summary)
+
+
+class History(DerivedKind):
+    keys = (SUMMARIES, HISTORY, CONTESTS, WINS, BESTS, DAYS, STREAK)
+
+    def run_writes(self, record: Record, run: Run, entrant: Entrant) -> Iterator[Put | Rank]:
+        config, player, replay = record.config, entrant.player, record.config.id
+        summary = summarize(record, run, entrant)
+        yield Put(SUMMARIES + player, replay, msgpack.encode(summary))
+        yield Rank(HISTORY + player, replay, record.started_at)
+        if len(record.runs) > 1:
+            yield Rank(CONTESTS + player, replay, record.started_at)
+            if run.place == 1 and run.times:
+                yield Rank(WINS + player, replay, record.started_at)
+        if run.time is not None and summary.round.no_best is None:
+            yield Rank(_bests(player, config.rules.mode), replay, run.time)
+        if run.time is not None and config.day is not None:
+            day = date.fromisoformat(config.day).toordinal()
+            yield Rank(DAYS + player, replay, day)
+            if config.on_its_day:
+                yield Rank(STREAK + player, replay, day)
+
+    async def race_deleted(self, store: Store, record: Record) -> None:
+        pass  # Undoing `run_writes` was all.
+
+    async def erase(self, erasure: Erasure) -> int:
+        """Only what a damaged race left is still here."""
+        store, player = erasure.store, erasure.player
+        lists = [key + player for key in (HISTORY, CONTESTS, WINS, DAYS, STREAK)]
+        lists += [_bests(player, mode) for mode in MODES]
+        for replay, _ in await store.page(HISTORY + player, 0, 2**31):
+            await store.write([Unrank(key, replay) for key in lists])
+        await store.write([Drop(SUMMARIES + player)])
+        return 0
+
+
+async def page(store: Store, seq: int, player: str, offset: int) -> events.History:
+    rounds = tuple(each.round for each in await summaries(store, player, offset, _PAGE))
+    return events.History(seq, await store.count(HISTORY + player), rounds)
+
+
+async def stats(store: Store, seq: int, player: str, today: date) -> events.Stats:
+    recent = await summaries(store, player, 0, _RECENT)
+    took = defaultdict(list)
+    for summary in recent:
+        for differences, time in summary.finds:
+            took[differences].append(time)
+    paces = (Pace(kind, len(times), sum(times) // len(times)) for kind, times in took.items())
+    bests = [
+        Best(mode, time, replay)
+        for mode in MODES
+        for replay, time in await store.page(_bests(player, mode), 0, 1)
+    ]
+    days = await store.page(DAYS + player, 0, _DAYS_LISTED, descending=True)
+    return events.Stats(
+        seq,
+        await store.count(HISTORY + player),
+        await store.count(CONTESTS + player),
+        await store.count(WINS + player),
+        tuple(bests),
+        today.isoformat(),
+        await _streak(store, player, today.toordinal()),
+        tuple(dict.fromkeys(date.fromordinal(day).isoformat() for _, day in days)),
+        tuple(summary.round for summary in recent),
+        tuple(sorted(paces, key=lambda pace: pace.differences)),
+    )
+
+
+async def summaries(store: Store, player: str, offset: int, limit: int) -> list[Summary]:
+    """Newest first."""
+    listed = await store.page(HISTORY + player, offset, limit, descending=True)
+    found = await store.get([(SUMMARIES + player, replay) for replay, _ in listed])
+    return [decode(_summaries, data) for data in found if data is not None]
+
+
+def _bests(player: str, mode: Mode) -> str:
+    return f"{BESTS}{player}/{mode}"
+
+
+async def _streak(store: Store, player: str, today: int) -> int:
+    """Today's puzzle may still be to come, so a streak that ends yesterday stands."""
+    streak, latest, offset = 0, None, 0
+    while days := await store.page(STREAK + player, offset, _DAYS_LISTED, descending=True):
+        for _, day in days:
+            if day < (today if latest is None else latest) - 1:
+                return streak
+            streak += day != latest
+            latest = day
+        offset += len(days)
+    return streak

@@ -1,0 +1,205 @@
+"""Stored rooms.
+
+A room is a log: a checkpoint of the whole room, then one entry of facts for each decision since.
+The log names seats. Who sits in them is in a roster beside it, where a name can be erased.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import suppress
+from functools import reduce
+from typing import Final
+
+from msgspec import Raw, msgpack
+from msgspec.structs import replace
+
+from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH
+from attrmatch_shared.engine.timing import DAY, SECOND, Millis
+from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.records import validation
+from attrmatch_shared.rooms.apply import apply
+from attrmatch_shared.rooms.facts import Fact
+from attrmatch_shared.rooms.inputs import Forget
+from attrmatch_shared.rooms.scheduler import next_deadline
+from attrmatch_shared.rooms.state import Person, Room
+
+from ..store.base import Change, Drop, Log, Put, Rank, Store, Unrank, Write
+from . import listings, races
+from .base import (
+    BATCH,
+    BETWEEN_BATCHES,
+    DamagedDataError,
+    Erasure,
+    Export,
+    ExportedKind,
+    Line,
+    NewerDataError,
+    RaceSeats,
+    decode,
+    validate_player,
+)
+
+ROSTER: Final = "roster/"  # + room code. Map: seat -> Person
+ROOMS_OF: Final = "rooms/"  # + player. Map: code of a room that has their name -> nothing
+DEADLINES: Final = "deadlines"  # Ranked list: every room's code, by when to sweep it
+EXPIRED: Final = "expired"  # Ranked list: codes of closed rooms, by when they closed
+
+SWEEP_OCCUPIED_EVERY: Final = 30 * SECOND
+"""An occupied room sets its own timers. It is swept this often in case its nodes have died."""
+_EXPIRY_REMEMBERED: Final = 7 * DAY
+
+_entries: Final = msgpack.Decoder(list[Fact])
+_checkpoints: Final = msgpack.Decoder(Room)
+_people: Final = msgpack.Decoder(Person)
+
+
+class RoomLine(Line, frozen=True, tag="room"):
+    room: Room
+
+    @property
+    def label(self) -> str:
+        return f"room {self.room.code}"
+
+
+class Rooms(ExportedKind[RoomLine]):
+    keys = (ROSTER, ROOMS_OF, DEADLINES, EXPIRED)
+    line = RoomLine
+    plural = "rooms"
+    restored_late = True  # Or a room would claim to be the first sight of its deal.
+
+    def __init__(self, writes_for_new: Callable[[Room, Millis | None], list[Write]]) -> None:
+        self._writes_for_new = writes_for_new
+
+    async def erase(self, erasure: Erasure) -> int:
+        key = ROOMS_OF + erasure.player
+        codes = await erasure.store.fields(key)
+        for code in codes:
+            try:
+                await erasure.submit(code, Forget(erasure.player))
+            except Refused as refusal:
+                if refusal.code != "room_broken":
+                    raise
+                await discard(erasure.store, code)  # Nobody can use it, and it holds the name.
+        await erasure.store.write([Drop(key)])
+        return len(codes)
+
+    async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
+        """A room closes by its own timer. What is left to forget is that it was there."""
+        while True:
+            oldest = await store.page(EXPIRED, 0, BATCH)
+            stale = [Unrank(EXPIRED, code) for code, at in oldest if at < now - _EXPIRY_REMEMBERED]
+            if not stale:
+                return
+            await store.write(stale)
+            await asyncio.sleep(BETWEEN_BATCHES)
+
+    async def export(self, export: Export) -> AsyncIterator[RoomLine]:
+        for code in await codes(export.store):
+            with export.reading(f"room {code}"):
+                if room := await load(export.store, code):
+                    if room.live_race:
+                        export.running.add(room.live_race.config.id)
+                    yield RoomLine(room)
+
+    def validate(self, line: RoomLine, seats: RaceSeats) -> None:
+        validation.check_room(line.room)
+        for person in line.room.people.values():
+            validate_player(person.player)
+
+    async def restore(self, store: Store, line: RoomLine) -> bool:
+        room = line.room
+        # A race that has since ended must not be run again, over its own record.
+        if room.live_race and await races.is_recorded(store, room.live_race.config.id):
+            return False
+        writes = self._writes_for_new(room, next_deadline(room))
+        return await store.append(Change(room.code, 0, "checkpoint", checkpoint(room), writes))
+
+
+def checkpoint(room: Room) -> bytes:
+    return msgpack.encode(replace(room, people={}))
+
+
+async def read_log(store: Store, code: str, after: int) -> Log | None:
+    return await store.read(code, after, ROSTER + code)
+
+
+def apply_log(room: Room, log: Log) -> Room:
+    """The room that a log leads to, from its checkpoint or else from `room`."""
+    if log.checkpoint is not None:
+        room = decode(_checkpoints, log.checkpoint)
+    room = reduce(apply_entry, log.entries, room)
+    if any(str(seat) not in log.fields for seat in room.seats):
+        raise DamagedDataError("the roster lacks a seat")
+    return replace(room, people={n: decode(_people, log.fields[str(n)]) for n in room.seats})
+
+
+def apply_entry(room: Room, entry: bytes | Raw) -> Room:
+    facts = decode(_entries, entry)
+    try:
+        return reduce(apply, facts, room)
+    except Exception as error:
+        raise DamagedDataError("the facts do not fit the room") from error
+
+
+async def load(store: Store, code: str) -> Room | None:
+    log = await read_log(store, code, after=0)
+    return None if log is None else apply_log(Room(code), log)
+
+
+async def discard(store: Store, code: str) -> None:
+    """Delete a room without reading its log."""
+    while log := await read_log(store, code, after=0):
+        writes = [Drop(ROSTER + code), listings.unlist(code), Unrank(DEADLINES, code)]
+        for data in log.fields.values():
+            with suppress(DamagedDataError, NewerDataError):
+                writes.append(Drop(ROOMS_OF + decode(_people, data).player, code))
+        await store.append(Change(code, log.version, "close", b"", writes))
+
+
+def index_writes(before: Room, room: Room, now: Millis) -> Iterator[Write]:
+    if before.people is not room.people:
+        yield from _roster_writes(before, room)
+    if room.phase == "closed":
+        yield Unrank(DEADLINES, room.code)
+        if len(room.code) == ROOM_CODE_LENGTH:
+            yield Rank(EXPIRED, room.code, now)
+
+
+def deadline_writes(before: Room, room: Room, deadline: Millis) -> list[Write]:
+    if room.is_occupied:
+        if before.is_occupied:
+            return []  # Each sweep books the next.
+        deadline = min(deadline, room.active_at + SWEEP_OCCUPIED_EVERY)
+    return [Rank(DEADLINES, room.code, deadline)]
+
+
+def _roster_writes(old: Room, new: Room) -> Iterator[Write]:
+    roster = ROSTER + new.code
+    for seat in old.people.keys() - new.people.keys():
+        yield Drop(roster, str(seat))
+    for seat, person in new.people.items():
+        if person != old.people.get(seat):
+            yield Put(roster, str(seat), msgpack.encode(person))
+    before, after = ({person.player for person in room.people.values()} for room in (old, new))
+    for player in before - after - {""}:
+        yield Drop(ROOMS_OF + player, new.code)
+    for player in after - before - {""}:
+        yield Put(ROOMS_OF + player, new.code, b"")
+
+
+async def codes(store: Store) -> list[str]:
+    """Every stored room. Each has a deadline, and one read of them all can miss none."""
+    return [code for code, _ in await store.page(DEADLINES, 0, 2**31)]
+
+
+async def lease_due(store: Store, now: Millis, limit: int) -> list[str]:
+    """Rooms that are due to be swept. No other node gets the same ones."""
+    return await store.lease(DEADLINES, now, now + SWEEP_OCCUPIED_EVERY, limit)
+
+
+async def has_seat(store: Store, player: str, code: str) -> bool:
+    return await store.get([(ROOMS_OF + player, code)]) != [None]
+
+
+async def has_expired(store: Store, code: str) -> bool:
+    return await store.score(EXPIRED, code) is not None

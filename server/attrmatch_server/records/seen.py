@@ -1,0 +1,138 @@
+"""Which deals each player has seen, and in which race first. Only that race can set a record."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import suppress
+from typing import Final
+
+from attrmatch_shared.engine.race import RaceConfig
+from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.records import validation
+from attrmatch_shared.rooms.state import Room
+
+from ..store.base import Drop, Put, Store
+from . import races, rooms
+from .base import (
+    BATCH,
+    BETWEEN_BATCHES,
+    DamagedDataError,
+    Erasure,
+    Export,
+    ExportedKind,
+    Line,
+    NewerDataError,
+    RaceSeats,
+    validate_player,
+)
+
+SEEN: Final = "seen/"  # + player. Map: deal code -> id of the race it was first seen in, as ASCII
+
+_DEALS_A_LINE: Final = 500
+_ROWS_AT_ONCE: Final = 100
+_ORPHANS_AT_ONCE: Final = 50_000
+
+
+class SeenLine(Line, frozen=True, tag="seen"):
+    player: str
+    deals: dict[str, str]
+
+    @property
+    def label(self) -> str:
+        return SEEN + self.player
+
+
+class Seen(ExportedKind[SeenLine]):
+    keys = (SEEN,)
+    line = SeenLine
+    plural = "lists of deals seen"
+
+    async def erase(self, erasure: Erasure) -> int:
+        await erasure.store.write([Drop(SEEN + erasure.player)])
+        return 0
+
+    async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
+        """Under a retention, a row goes once its race is neither on record nor running."""
+        if cutoff is None:
+            return
+        orphans: list[tuple[Drop, str]] = []
+        rows = 0
+        async for key in store.keys(SEEN):
+            for deal, race in (await store.fields(key)).items():
+                if not await races.is_recorded(store, race.decode()):
+                    orphans.append((Drop(key, deal), race.decode()))
+                if (rows := rows + 1) % _ROWS_AT_ONCE == 0:
+                    await asyncio.sleep(BETWEEN_BATCHES)
+            if len(orphans) >= _ORPHANS_AT_ONCE:
+                await _drop_unless_running(store, orphans)
+                orphans = []
+        await _drop_unless_running(store, orphans)
+
+    async def export(self, export: Export) -> AsyncIterator[SeenLine]:
+        async for key in export.store.keys(SEEN):
+            player = key.removeprefix(SEEN)
+            seen = list((await all_of(export.store, player)).items())
+            for start in range(0, len(seen), _DEALS_A_LINE):
+                yield SeenLine(player, dict(seen[start : start + _DEALS_A_LINE]))
+
+    def validate(self, line: SeenLine, seats: RaceSeats) -> None:
+        validate_player(line.player or "missing")
+        for deal, race in line.deals.items():
+            validation.check_deal(race, deal, None)
+
+    async def restore(self, store: Store, line: SeenLine) -> bool:
+        if all(await store.get([(SEEN + line.player, deal) for deal in line.deals])):
+            return False
+        await store.write([_mark(line.player, deal, race) for deal, race in line.deals.items()])
+        return True
+
+
+def index_writes(before: Room, room: Room) -> Iterator[Put]:
+    """Racers have seen the deal from the start of their race."""
+    race = room.race
+    if race is not None and (before.race is None or before.race.config.id != race.config.id):
+        for seat, run in race.runs.items():
+            if run.kind == "human" and (player := room.people[seat].player):
+                yield _mark(player, race.config.deal, race.config.id)
+
+
+async def mark_all(store: Store, players: Sequence[str], race: RaceConfig) -> None:
+    for start in range(0, len(players), _ROWS_AT_ONCE):
+        batch = players[start : start + _ROWS_AT_ONCE]
+        await store.write([_mark(player, race.deal, race.id) for player in batch])
+
+
+async def first_races(store: Store, players: Sequence[str], deal: str) -> list[str | None]:
+    """For each player, the race in which they first saw this deal."""
+    found = await store.get([(SEEN + player, deal) for player in players])
+    return [None if race is None else race.decode() for race in found]
+
+
+async def all_of(store: Store, player: str) -> dict[str, str]:
+    return {deal: race.decode() for deal, race in (await store.fields(SEEN + player)).items()}
+
+
+def _mark(player: str, deal: str, race: str) -> Put:
+    return Put(SEEN + player, deal, race.encode(), overwrite=False)
+
+
+async def _drop_unless_running(store: Store, orphans: list[tuple[Drop, str]]) -> None:
+    if not orphans:
+        return
+    running = set()
+    for number, code in enumerate(await rooms.codes(store), 1):
+        try:
+            with suppress(DamagedDataError):
+                if (room := await rooms.load(store, code)) and room.live_race:
+                    running.add(room.live_race.config.id)
+        except NewerDataError:
+            return  # Any of them could be that room's. Leave the job to a newer node.
+        await asyncio.sleep(0 if number % BATCH else BETWEEN_BATCHES)
+    for start in range(0, len(orphans), _ROWS_AT_ONCE):
+        # A race that ended while the rooms were read is on record by now.
+        drops = [
+            drop
+            for drop, race in orphans[start : start + _ROWS_AT_ONCE]
+            if race not in running and not await races.is_recorded(store, race)
+        ]
+        await store.write(drops)
+        await asyncio.sleep(BETWEEN_BATCHES)

@@ -1,0 +1,321 @@
+"""A loaded room's actor: one task that takes the room's inputs one at a time.
+
+For each input it asks `decide` what happens, appends that to the room's log, and only then has the
+broadcaster send it. It runs for as long as the room has members on this node, or work to do.
+"""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections import deque
+from typing import Final, TypeAlias
+
+from msgspec import Struct
+
+from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.protocol import requests
+from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.rooms.decide import decide
+from attrmatch_shared.rooms.inputs import Act, Arrive, Context, Depart, Input, TooEarly, Wake
+from attrmatch_shared.rooms.scheduler import next_deadline
+from attrmatch_shared.rooms.state import Room
+
+from ..cluster.clock import Clock
+from ..cluster.health import StoreHealth
+from ..cluster.heartbeat import Heartbeat
+from ..metrics import Metrics
+from ..records.base import DamagedDataError, NewerDataError
+from ..store.base import StoreError
+from .broadcast import Broadcaster
+from .bus import Appended, decode_message
+from .log import RoomLog
+from .member import Member
+from .presence import Presence
+
+logger = logging.getLogger(__name__)
+
+_RETRY_AFTER: Final = 0.25
+_DAMAGED: Final = "This room's stored game is damaged. Please start a new room."
+
+Finished: TypeAlias = asyncio.Future[Refused | None]
+"""Done when a job is, with the refusal if there was one."""
+
+
+class Load(Struct, frozen=True):
+    """Decide nothing, and only bring the room up to date."""
+
+
+class Job(Struct):
+    input: Input | Load | Appended
+    finished: Finished
+    sender: Member | None = None
+
+    def finish(self, refusal: Refused | None) -> None:
+        if not self.finished.cancelled():
+            self.finished.set_result(refusal)
+
+
+class RoomActor:
+    def __init__(
+        self,
+        log: RoomLog,
+        broadcaster: Broadcaster,
+        presence: Presence,
+        clock: Clock,
+        heartbeat: Heartbeat,
+        health: StoreHealth,
+        metrics: Metrics,
+    ) -> None:
+        self._log = log
+        self._broadcaster = broadcaster
+        self._presence = presence
+        self._clock = clock
+        self._heartbeat = heartbeat
+        self._health = health
+        self._metrics = metrics
+        self._seed = secrets.token_hex(16)
+        self._loop = asyncio.get_running_loop()
+        self._queue: deque[Job] = deque()
+        self._held: list[tuple[Millis, Job]] = []  # Commands that came too early, and until when.
+        self._deadline: Millis | None = None  # Of the room's next timer.
+        self._timer: tuple[Millis, asyncio.TimerHandle] | None = None
+        self._idle: asyncio.Future[None] | None = None
+
+    @property
+    def room(self) -> Room:
+        return self._log.room
+
+    # What a session calls.
+
+    def submit(self, input_: Input | Load | Appended, sender: Member | None = None) -> Finished:
+        """Queue an input. A sender is answered on its socket."""
+        job = Job(input_, self._loop.create_future(), sender)
+        self._queue.append(job)
+        if self._idle is not None and not self._idle.done():
+            self._idle.set_result(None)
+        return job.finished
+
+    async def attach(self, member: Member, arrival: Arrive | None) -> None:
+        """Let a socket in: to a seat, or with no arrival as a spectator. Raises `Refused`."""
+        if refusal := await self.submit(arrival or Load(), member):
+            raise refusal
+
+    def detach(self, member: Member) -> None:
+        """Let a socket out. Its seat is kept, and marked away."""
+        if not member.has_left:
+            self._broadcaster.remove(member)
+            self.submit(Load() if member.seat is None else Depart(member.seat, member.connection))
+
+    def relay(self, member: Member, message: requests.Pick | requests.React) -> None:
+        """Show the others something that is not stored."""
+        if self._presence.take(self._log.room, member.seat, message):
+            self._publish()
+
+    def follow(self, member: Member, message: requests.Follow) -> None:
+        self._broadcaster.follow(member, message)
+
+    def measured(self, member: Member, round_trip: Millis) -> None:
+        if member.seat is not None and self._presence.measured(member.seat, round_trip):
+            self._publish()
+
+    # The way of every input.
+
+    async def run(self) -> None:
+        self._log.subscribe(self)
+        try:
+            while self._queue or self._broadcaster or self._held:
+                if self._queue:
+                    await self._run_with_retry(self._queue.popleft())
+                    if self._queue:
+                        await asyncio.sleep(0)  # A long queue here must not hold up other rooms.
+                else:
+                    self._set_timer()
+                    self._idle = self._loop.create_future()
+                    await self._idle
+        finally:
+            self._log.subscribe(None)
+            self._health.succeeded(self)
+            self._broadcaster.close()
+            self._presence.close()
+            if self._timer is not None:
+                self._timer[1].cancel()
+
+    async def _run_with_retry(self, job: Job) -> None:
+        """Finish a job, refuse it or hold it. While the store is down, that means waiting."""
+        while True:
+            try:
+                await self._step(job)
+            except StoreError as error:
+                # The write may have happened. The log will show it, and its receipt stop a double.
+                self._log.invalidate()
+                self._health.failed(self, error)
+                await asyncio.sleep(_RETRY_AFTER)
+                continue
+            except TooEarly as early:
+                self._held.append((early.until, job))
+            except Exception as error:
+                self._refuse(job, error)
+            else:
+                job.finish(None)
+            if not self._health.ok:
+                self._health.succeeded(self)
+            return
+
+    async def _step(self, job: Job) -> None:
+        input_ = job.input
+        if isinstance(input_, Load | Appended):
+            await self._catch_up(input_)
+            self._reply(job)
+            return
+        started = time.monotonic()
+        await self._decide_and_store(input_)
+        self._reply(job)
+        self._metrics.command_seconds.observe(time.monotonic() - started)
+
+    async def _decide_and_store(self, input_: Input) -> None:
+        log = self._log
+        while True:
+            was_stale = log.is_stale
+            if was_stale:
+                await self._catch_up(Load())
+            if not isinstance(input_, Act) and self._has_seats_on_dead_nodes():
+                await self._heartbeat.beat()  # A node that seems dead may only be new.
+            try:
+                log.check_space(input_)
+                decision = decide(log.room, input_, self._context())
+            except Refused:
+                if was_stale or not log.is_shared:
+                    raise
+                log.invalidate()  # Another node may know better. Read, and decide again.
+                continue
+            if not decision.facts or await log.append(decision):
+                break
+            self._metrics.conflicts.inc()
+        self._deadline = decision.deadline
+        if decision.ended_room is not None:
+            self._metrics.races.inc()
+
+    def _reply(self, job: Job) -> None:
+        """The job's result is stored: let its sender and the other members hear of it."""
+        sender = job.sender
+        if sender is not None and isinstance(job.input, Act):
+            self._broadcaster.owe_answer(sender, job.input.command)
+        elif sender is not None:
+            self._admit(sender, job)
+        self._publish()
+
+    def _publish(self) -> None:
+        before, room = self._broadcaster.snapshot.room.race, self._log.room
+        self._broadcaster.publish(self._presence.snapshot(room, self._broadcaster.spectator_count))
+        if room.race is not None and (before is None or before.config.id != room.race.config.id):
+            self._greet_race(self._broadcaster.members())
+
+    # The rarer turns of that way.
+
+    def _context(self) -> Context:
+        round_trips, nodes = self._presence.round_trips, self._heartbeat.nodes
+        return Context(self._clock.now(), self._seed, round_trips, nodes, self._deadline)
+
+    async def _catch_up(self, reason: Load | Appended) -> None:
+        """Take in what other processes have appended."""
+        if isinstance(reason, Appended):
+            self._log.follow(reason)
+        if self._log.is_stale:
+            await self._log.read()
+        self._deadline = next_deadline(self._log.room)
+        self._publish()
+
+    def _admit(self, member: Member, job: Job) -> None:
+        room = self._log.room
+        if room.phase != "open":
+            raise Refused("unknown_room", "There is no room with this code.")
+        member.seat = room.seat_of(member.player) if isinstance(job.input, Arrive) else None
+        self._publish()
+        self._broadcaster.add(member)
+        self._greet_race([member])
+
+    def _greet_race(self, members: list[Member]) -> None:
+        """Racers need a fresh round trip for lag credit. The others have now seen the deal."""
+        for member in members:
+            if member.seat is not None:
+                member.peer.measure()
+        self._log.mark_seen((member.player, member.seat) for member in members)
+
+    def _refuse(self, job: Job, error: Exception) -> None:
+        if isinstance(error, Refused):
+            refusal = error.with_traceback(None)  # The traceback would make a reference cycle.
+            breaks_room = isinstance(error, NewerDataError)
+        else:  # A bug or a damaged log stops here, in the room that has it.
+            logger.error("room %s failed", self._log.room.code[:5], exc_info=error)
+            self._metrics.room_errors.inc()
+            is_request = isinstance(job.input, Act | Arrive)
+            breaks_room = isinstance(error, DamagedDataError) or not is_request
+            if breaks_room:
+                refusal = Refused("room_broken", _DAMAGED)
+            else:
+                refusal = Refused("internal", "The server failed at that. Please try again.")
+        if job.sender is not None and isinstance(job.input, Act):
+            self._broadcaster.refuse(job.sender, job.input.command.seq, refusal)
+        if breaks_room:
+            self._log.invalidate()
+            self._deadline = None
+            for member in self._broadcaster.members():
+                self.detach(member)
+                self._broadcaster.turn_out(member, refusal)
+        job.finish(refusal)
+
+    # Timers.
+
+    def wake(self) -> None:
+        """Time has passed: queue the held commands that are due, then the room's own timers."""
+        if self._timer is not None:
+            self._timer[1].cancel()
+            self._timer = None
+        now = self._clock.now()
+        self._queue.extend(job for until, job in self._held if until <= now)
+        self._held = [(until, job) for until, job in self._held if until > now]
+        self._presence.forget_dead_nodes(self._heartbeat.nodes)
+        self.submit(Wake())
+
+    def sweep(self) -> None:
+        """Run the room's timers if it is stale, overdue or has seats on a dead node."""
+        if self._log.is_shared:
+            self.on_gap()  # The bus may have lost a message.
+        is_due = self._deadline is None or self._deadline <= self._clock.now()
+        if self._log.is_stale or is_due or self._has_seats_on_dead_nodes():
+            self.wake()
+
+    def _set_timer(self) -> None:
+        due = self._deadline
+        for until, _ in self._held:
+            due = until if due is None else min(due, until)
+        # A timer that is too early is left: waking for nothing is cheaper than moving it often.
+        if due is None or (self._timer is not None and self._timer[0] <= due):
+            return
+        if self._timer is not None:
+            self._timer[1].cancel()
+        self._timer = (due, self._clock.call_at(due, self.wake))
+
+    def _has_seats_on_dead_nodes(self) -> bool:
+        nodes = self._heartbeat.nodes
+        held = (seat.connection for seat in self._log.room.seats.values())
+        return nodes is not None and any(each and each.node not in nodes for each in held)
+
+    # What the store calls, with word from other processes.
+
+    def on_message(self, data: bytes) -> None:
+        message = decode_message(data)
+        if message is None:
+            self.on_gap()
+        elif message.node == self._heartbeat.node:
+            return
+        elif isinstance(message, Appended):
+            self.submit(message)
+        elif self._presence.receive(message):
+            self._publish()
+
+    def on_gap(self) -> None:
+        self._log.invalidate()
+        self._presence.report(wants_reply=True)
+        self.submit(Load())

@@ -1,0 +1,235 @@
+"""Sending a room's members on this node what has changed, and answering their commands.
+
+Each member remembers the snapshot that it was last sent, and gets the diff from that to the
+present one. A few members get every change at once. A crowd is brought up to date in paced
+rounds, so that many moves share one message.
+"""
+
+import asyncio
+import time
+from collections.abc import Iterable
+from typing import Final
+
+from msgspec.structs import replace
+
+from attrmatch_shared.protocol import requests
+from attrmatch_shared.protocol.errors import Close, Refused
+from attrmatch_shared.protocol.events import Ejected, Entered
+from attrmatch_shared.rooms.diff import RoomSnapshot, own_update
+from attrmatch_shared.rooms.state import Receipt, Room
+
+from ..peer import frame
+from .answers import Answers
+from .frames import FrameCache
+from .member import Member
+
+_FEW: Final = 8  # More seated members than this, or more spectators, are a crowd.
+_ROUND_EVERY: Final = 0.15
+_RACERS_ROUND_PER_RACER: Final = 0.02
+_RACERS_ROUND_AT_MOST: Final = 1.0
+# A round pauses after each slice of work. The socket writes that follow take a few slices more.
+_SLICE: Final = 0.0006
+_PAUSE: Final = 0.001
+
+_CLOSED: Final = Ejected("closed", "This room has closed.")
+_REMOVED: Final = Ejected("removed", "The host removed you from this room.")
+_REPLACED: Final = Ejected("replaced", "You carried on in another tab.")
+_UNSEATED: Final = Ejected("removed", "You no longer have a seat in this room.")
+_NO_VERDICT: Final = "You were out of the room before the verdict came."
+
+
+class Broadcaster:
+    __slots__ = (
+        "_answers",
+        "_awaiting",
+        "_frames",
+        "_rounds",
+        "_seated",
+        "_spectators",
+        "snapshot",
+    )
+
+    def __init__(self, room: Room, answers: Answers) -> None:
+        self.snapshot = RoomSnapshot(room)
+        self._answers = answers
+        self._frames = FrameCache()
+        # Dictionaries serve as ordered sets.
+        self._seated: dict[Member, None] = {}
+        self._spectators: dict[Member, None] = {}
+        self._awaiting: dict[Member, None] = {}
+        self._rounds: asyncio.Task[None] | None = None
+
+    def owe_answer(self, member: Member, command: requests.Command) -> None:
+        """Answer a stored command as soon as a snapshot holds its receipt.
+
+        That is the next one, except for a claim on a shared table that waits for earlier taps.
+        """
+        if isinstance(command, requests.Leave):  # The seat is gone, and its receipts with it.
+            self.remove(member)
+            self._answers.send(member.peer, command.seq, Receipt(command.seq, "ok"))
+        elif member in self._seated:
+            member.awaited += (command.seq,)
+            self._awaiting[member] = None
+
+    def publish(self, snapshot: RoomSnapshot) -> None:
+        """Make this the present, and send it to those who should not wait for a round."""
+        before, room = self.snapshot.room, snapshot.room
+        self.snapshot = snapshot
+        self._frames.clear()
+        if room.seats is not before.seats:
+            self._frames.forget_runs()
+            self._eject_the_unseated(room)
+        few_seated, few_spectators = len(self._seated) <= _FEW, len(self._spectators) <= _FEW
+
+        if few_seated or _is_urgent(before, room):
+            self._send_diffs(self._seated)
+        for member in list(self._awaiting):
+            self._send_verdicts(member)
+        if few_spectators:
+            self._send_diffs(self._spectators)
+        self._frames.clear()  # Thousands of idle rooms must not each keep their last frames.
+        if not (few_seated and few_spectators) and self._rounds is None:
+            self._rounds = asyncio.create_task(self._send_in_rounds())
+
+    def _send_diffs(self, members: Iterable[Member]) -> None:
+        snapshot = self.snapshot
+        for member in members:
+            if member.sent is not snapshot:
+                self._send_diff(member)
+
+    def _send_diff(self, member: Member) -> None:
+        frames, member.viewpoint = self._frames.for_member(member, self.snapshot)
+        member.sent = self.snapshot
+        if frames:
+            member.peer.send(frames)
+
+    def _send_verdicts(self, member: Member) -> None:
+        """Answer the commands whose receipts have come, each after what it changed."""
+        room, still_awaited = self.snapshot.room, []
+        for seq in member.awaited:
+            if member.seat is None or (receipt := room.receipt(member.seat, seq)) is None:
+                still_awaited.append(seq)
+                continue
+            if member.sent is not self.snapshot:
+                self._send_ahead_of_round(member)
+            self._answers.send(member.peer, seq, receipt)
+        member.awaited = tuple(still_awaited)
+        if not still_awaited:
+            del self._awaiting[member]
+
+    def refuse(self, member: Member, seq: int, refusal: Refused) -> None:
+        member.awaited = tuple(each for each in member.awaited if each != seq)
+        self._answers.send(member.peer, seq, refusal)
+
+    # Crowds.
+
+    def _send_ahead_of_round(self, member: Member) -> None:
+        """Send a racer only their own move if the rest can wait, so they share the next round."""
+        room, seat = self.snapshot.room, member.seat
+        events = own_update(member.sent.room, room, seat) if member.sent and seat else None
+        if events and seat and room.race:
+            member.run_sent = room.race.runs[seat]
+            member.peer.send(b"".join(map(frame, events)))
+        else:
+            self._send_diff(member)
+
+    async def _send_in_rounds(self) -> None:
+        """Watchers get every round. Racers only glance at the standings, so they get fewer."""
+        racers_due, due = 0.0, time.monotonic() + _ROUND_EVERY
+        try:
+            while True:
+                await asyncio.sleep(max(due - time.monotonic(), _PAUSE))
+                due = time.monotonic() + _ROUND_EVERY
+                behind = [each for each in self.members() if each.sent is not self.snapshot]
+                race = self.snapshot.room.live_race
+                if race is not None and time.monotonic() < racers_due:
+                    behind = [each for each in behind if not race.is_racing(each.seat)]
+                elif not behind:
+                    return
+                else:
+                    wait = _RACERS_ROUND_PER_RACER * len(self._seated)
+                    racers_due = time.monotonic() + min(wait, _RACERS_ROUND_AT_MOST)
+                await self._send_in_slices(behind)
+        finally:
+            self._rounds = None
+
+    async def _send_in_slices(self, members: list[Member]) -> None:
+        until = time.perf_counter() + _SLICE
+        for member in members:
+            if not member.has_left:
+                self._send_diff(member)
+            if time.perf_counter() > until:
+                await asyncio.sleep(_PAUSE)
+                until = time.perf_counter() + _SLICE
+        self._frames.clear()
+
+    # Members coming and going.
+
+    def __bool__(self) -> bool:
+        return bool(self._seated or self._spectators)
+
+    def members(self) -> list[Member]:
+        return [*self._seated, *self._spectators]
+
+    @property
+    def spectator_count(self) -> int:
+        return len(self._spectators)
+
+    def add(self, member: Member) -> None:
+        """Send a new member the whole room, and answer its request to enter."""
+        room, seat, seq = self.snapshot.room, member.seat, member.entry_seq
+        (self._spectators if seat is None else self._seated)[member] = None
+        member.viewpoint = replace(member.viewpoint, seat=seat)
+        self._send_diff(member)
+        last_seq = 0 if seat is None else room.last_seq(seat) or 0
+        self._answers.send(member.peer, seq, Entered(seq, room.code, seat, last_seq))
+
+    def follow(self, member: Member, follow: requests.Follow) -> None:
+        member.viewpoint = replace(member.viewpoint, follow=follow)
+        self._send_diff(member)
+        self._frames.clear()  # Or a client could fill it by asking for one view after another.
+
+    def remove(self, member: Member) -> None:
+        member.has_left = True
+        for group in (self._seated, self._spectators, self._awaiting):
+            group.pop(member, None)
+        for seq in member.awaited:
+            self.refuse(member, seq, Refused("not_in_room", _NO_VERDICT))
+
+    def turn_out(self, member: Member, refusal: Refused) -> None:
+        """Tell a member that this node cannot run its room."""
+        if not self._answers.redirects(member.peer, refusal):
+            member.peer.send(frame(Ejected("broken", refusal.reason)))
+
+    def close(self) -> None:
+        if self._rounds is not None:
+            self._rounds.cancel()
+
+    def _eject_the_unseated(self, room: Room) -> None:
+        if room.phase != "open":
+            for member in self.members():
+                self._eject(member, _CLOSED)
+        for member in list(self._seated):
+            seat = room.seats.get(member.seat or 0)
+            if seat is None or seat.gone:
+                self._eject(member, _REMOVED if seat and seat.gone == "removed" else _UNSEATED)
+            elif seat.connection is not None and seat.connection.tab != member.connection.tab:
+                self._eject(member, _REPLACED)
+            elif seat.connection != member.connection:
+                # Either this socket is dead, or this node was wrongly taken for dead.
+                member.peer.close(Close.RECONNECT, "Reconnect to take your seat back.")
+                self.remove(member)
+
+    def _eject(self, member: Member, why: Ejected) -> None:
+        member.peer.send(frame(why))
+        self.remove(member)
+
+
+def _is_urgent(old: Room, new: Room) -> bool:
+    """A start, an end or a change to a shared table must reach every racer at the same time."""
+    was, race = old.race, new.race
+    if was is None or race is None or was.config.id != race.config.id:
+        return was is not race
+    if race.format.shared and was.tables is not race.tables:
+        return True
+    return was.dealt != race.dealt or was.ended_at != race.ended_at

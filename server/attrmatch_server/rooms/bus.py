@@ -1,0 +1,53 @@
+"""What the nodes that have one room loaded send each other. Any of it may be lost."""
+
+from typing import Final, TypeAlias
+
+from msgspec import DecodeError, Raw, Struct, msgpack
+
+from attrmatch_shared.engine.cards import Cards
+from attrmatch_shared.engine.terms import Reaction, SeatId
+from attrmatch_shared.engine.timing import Millis
+
+
+class _Message(Struct, frozen=True, gc=False, array_like=True):
+    node: str
+
+
+class Appended(_Message, frozen=True, tag="appended"):
+    """A step of the room's log, so that other nodes need not read it."""
+
+    version: int
+    facts: Raw
+    checkpoint_size: int  # 0 if the step was an entry.
+
+
+class Picked(_Message, frozen=True, tag="picked"):
+    seat: SeatId
+    cards: Cards
+
+
+class Cheered(_Message, frozen=True, tag="cheered"):
+    seat: SeatId | None
+    reaction: Reaction
+
+
+class Report(_Message, frozen=True, tag="report"):
+    """One node's spectators, and the round trips that it has measured."""
+
+    watching: int
+    round_trips: dict[SeatId, Millis]
+    wants_reply: bool
+
+
+PresenceMessage: TypeAlias = Picked | Cheered | Report
+_messages: Final[msgpack.Decoder[Appended | PresenceMessage]] = msgpack.Decoder(
+    Appended | PresenceMessage
+)
+
+
+def decode_message(data: bytes) -> Appended | PresenceMessage | None:
+    """None for one that this release does not know."""
+    try:
+        return _messages.decode(data)
+    except DecodeError:
+        return None

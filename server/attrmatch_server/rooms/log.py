@@ -1,0 +1,157 @@
+"""A room's log in the store, and the room as this node last knew that log to leave it.
+
+No node owns a room. An append succeeds only if the stored log still has the version that the
+decision was made on. If it fails, the log is stale: the actor reads it and decides again.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Final, Literal
+
+from msgspec import Raw, msgpack
+
+from attrmatch_shared.engine.terms import SeatId
+from attrmatch_shared.protocol import requests
+from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.rooms.facts import Named
+from attrmatch_shared.rooms.inputs import Act, Arrive, Decision, Input
+from attrmatch_shared.rooms.state import Room
+
+from ..records import catalog, rooms, seen
+from ..records.base import DamagedDataError, NewerDataError
+from ..store.base import Change, Store, Subscriber
+from ..tasks import Tasks
+from .bus import Appended
+
+_SHORT_LOG_BYTES: Final = 32 * 1024  # Up to here, a log is not worth a checkpoint.
+_ALLOWED_WHEN_FULL: Final = (
+    requests.EndRace,
+    requests.GiveUp,
+    requests.Leave,
+    requests.Remove,
+    requests.Start,
+)
+
+_encode: Final = msgpack.Encoder().encode
+
+
+class RoomLog:
+    __slots__ = (
+        "_checkpoint_bytes",
+        "_entry_bytes",
+        "_max_bytes",
+        "_node",
+        "_store",
+        "_tasks",
+        "_version",
+        "is_shared",
+        "is_stale",
+        "room",
+    )
+
+    def __init__(self, store: Store, tasks: Tasks, node: str, code: str, max_bytes: int) -> None:
+        self._store = store
+        self._tasks = tasks
+        self._node = node
+        self._max_bytes = max_bytes
+        self.room = Room(code)
+        self.is_shared = store.shared
+        self.is_stale = True  # The stored log may be ahead of `room`.
+        self._version = 0  # 0 while nothing is stored.
+        self._checkpoint_bytes = self._entry_bytes = 0
+
+    async def append(self, decision: Decision) -> bool:
+        """Store a decision with its index writes, in one step. False if the log had moved on."""
+        before, room = self.room, decision.room
+        if not self._version:
+            if room.awaits_first_tap or room.phase != "open":  # Nothing worth storing yet.
+                self.room = room
+                return True
+            before = Room(room.code)
+        writes = catalog.index_writes(before, room, decision.deadline, decision.now)
+        if decision.ended_room is not None:
+            writes += await catalog.race_end_writes(self._store, decision.ended_room)
+
+        kind: Literal["entry", "checkpoint", "close"] = "entry"
+        data = facts = _encode(decision.facts)
+        if room.phase == "closed":
+            kind, data = "close", b""
+        elif self._wants_checkpoint(room):
+            kind, data = "checkpoint", rooms.checkpoint(room)
+        elif room.people is not before.people:  # Names go in the roster, where they can be erased.
+            data = _encode([fact for fact in decision.facts if not isinstance(fact, Named)])
+        checkpoint_bytes = len(data) if kind == "checkpoint" else 0
+        version = self._version + 1
+        message = b""
+        if self.is_shared:
+            message = _encode(Appended(self._node, version, Raw(facts), checkpoint_bytes))
+
+        if not await self._store.append(
+            Change(room.code, self._version, kind, data, writes, message)
+        ):
+            self.invalidate()
+            return False
+        self._advance(room, version, checkpoint_bytes, len(data))
+        return True
+
+    def _wants_checkpoint(self, room: Room) -> bool:
+        """A checkpoint replaces the whole log, so that rematches do not pile up."""
+        if not self._version or self._entry_bytes > max(_SHORT_LOG_BYTES, self._checkpoint_bytes):
+            return True
+        was_racing, is_racing = self.room.live_race is not None, room.live_race is not None
+        if was_racing:
+            return not is_racing
+        return is_racing and self._checkpoint_bytes > _SHORT_LOG_BYTES  # The last race can go.
+
+    def _advance(self, room: Room, version: int, checkpoint_bytes: int, entry_bytes: int) -> None:
+        self.room, self._version = room, version if room.phase == "open" else 0
+        if checkpoint_bytes:
+            self._checkpoint_bytes, self._entry_bytes = checkpoint_bytes, 0
+        else:
+            self._entry_bytes += entry_bytes
+
+    def check_space(self, input_: Input) -> None:
+        """A room that is over its limit takes only what helps it to get under it again."""
+        if self._checkpoint_bytes + self._entry_bytes <= self._max_bytes:
+            return
+        if (isinstance(input_, Act) and not isinstance(input_.command, _ALLOWED_WHEN_FULL)) or (
+            isinstance(input_, Arrive) and self.room.seat_of(input_.player) is None
+        ):
+            reason = "This room has used up its storage. End the race and start another."
+            raise Refused("storage_limit", reason)
+
+    def mark_seen(self, viewers: Iterable[tuple[str, SeatId | None]]) -> None:
+        """Whoever watches a deal can set no record on it. Its racers are marked with the start."""
+        race = self.room.race
+        if race and (players := {player for player, seat in viewers if seat not in race.runs}):
+            self._tasks.spawn(seen.mark_all(self._store, list(players), race.config))
+
+    def subscribe(self, subscriber: Subscriber | None) -> None:
+        self._store.subscribe(self.room.code, subscriber)
+
+    def invalidate(self) -> None:
+        self.is_stale = True
+
+    def follow(self, step: Appended) -> None:
+        """Take in another node's step. A gap or an unreadable step leaves the log stale."""
+        if step.version <= self._version:
+            return
+        if self._version and step.version == self._version + 1:
+            with suppress(DamagedDataError, NewerDataError):  # `read` will meet it, and say so.
+                room = rooms.apply_entry(self.room, step.facts)
+                self._advance(room, step.version, step.checkpoint_size, len(step.facts))
+                return
+        self.invalidate()
+
+    async def read(self) -> None:
+        """Catch up with the stored log."""
+        self.is_stale = False  # Set first, so that a gap reported meanwhile is not forgotten.
+        log = await rooms.read_log(self._store, self.room.code, after=self._version)
+        if log is None:
+            if self._version:
+                self.room, self._version = Room(self.room.code, "closed"), 0
+        elif log.version != self._version or log.checkpoint is not None:
+            self.room, self._version = rooms.apply_log(self.room, log), log.version
+            if log.checkpoint is not None:
+                self._checkpoint_bytes, self._entry_bytes = len(log.checkpoint), 0
+            self._entry_bytes += sum(map(len, log.entries))

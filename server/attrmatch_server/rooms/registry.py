@@ -1,0 +1,43 @@
+"""Which rooms are loaded on this node."""
+
+from collections.abc import Callable, Iterator
+
+from attrmatch_shared.rooms.inputs import Input
+from attrmatch_shared.rooms.state import Room
+
+from ..tasks import Tasks
+from .actor import RoomActor
+
+
+class RoomRegistry:
+    def __init__(self, tasks: Tasks, new_actor: Callable[[str], RoomActor]) -> None:
+        self._tasks = tasks
+        self._new_actor = new_actor
+        self._actors: dict[str, RoomActor] = {}
+
+    def __len__(self) -> int:
+        return len(self._actors)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._actors)
+
+    def actor(self, code: str) -> RoomActor:
+        """The room's actor, started if need be. A new one stops again unless given work at once."""
+        actor = self._actors.get(code)
+        if actor is None:
+            actor = self._actors[code] = self._new_actor(code)
+            self._tasks.spawn(self._run(code, actor))
+        return actor
+
+    async def submit(self, code: str, input_: Input) -> Room:
+        """Give a room an input that no member sent. Returns the room as that leaves it."""
+        actor = self.actor(code)
+        if refusal := await actor.submit(input_):
+            raise refusal
+        return actor.room
+
+    async def _run(self, code: str, actor: RoomActor) -> None:
+        try:
+            await actor.run()
+        finally:
+            del self._actors[code]

@@ -1,0 +1,58 @@
+"""The periodic jobs that all nodes share: timers of unloaded rooms, and expiry.
+
+A loaded room sets its own timer. An empty one leaves its next deadline in an index, from which
+every node takes what is due.
+"""
+
+import asyncio
+import logging
+from typing import Final
+
+from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE
+
+from ..cluster.clock import Clock
+from ..records import catalog, listings, rooms
+from ..store.base import Store, StoreError
+from .registry import RoomRegistry
+
+log = logging.getLogger(__name__)
+
+_SWEEP_EVERY: Final = 0.5
+_BATCH: Final = 20
+_BETWEEN_BATCHES: Final = 0.02
+_BETWEEN_ROOMS: Final = 0.002  # So that no move waits behind a whole batch.
+
+
+async def keep_sweeping(store: Store, clock: Clock, registry: RoomRegistry) -> None:
+    while True:
+        due: list[str] = []
+        try:
+            due = await rooms.lease_due(store, clock.now(), _BATCH)
+            for code in due:
+                registry.actor(code).sweep()
+                await asyncio.sleep(_BETWEEN_ROOMS)
+        except StoreError:
+            pass  # The heartbeat logs outages.
+        except Exception:
+            log.exception("a sweep failed")
+        await asyncio.sleep(_BETWEEN_BATCHES if len(due) == _BATCH else _SWEEP_EVERY)
+
+
+async def keep_expiring(store: Store, clock: Clock, retention_days: int | None) -> None:
+    while True:
+        wait, now = MINUTE, clock.now()
+        try:
+            await catalog.expire(store, now, retention_days and now - retention_days * DAY)
+            wait = HOUR
+        except StoreError:
+            pass
+        except Exception:
+            log.exception("expiring old records failed")
+        await clock.sleep_until(now + wait)
+
+
+async def sweep_after_node_loss(store: Store, registry: RoomRegistry) -> None:
+    """Mark a dead node's people away at once wherever someone could see them."""
+    for code in {*registry, *await listings.codes(store)}:
+        registry.actor(code).wake()
+        await asyncio.sleep(0)

@@ -1,0 +1,1 @@
+"""One client's conversation: its greeting, its way into a room, and its queries."""

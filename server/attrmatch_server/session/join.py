@@ -1,0 +1,213 @@
+"""The ways into a room: which room each request leads to, and what to open if it is not there."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date
+from itertools import count
+from typing import Final
+
+from attrmatch_shared.engine import codes
+from attrmatch_shared.engine.race import RaceConfig
+from attrmatch_shared.engine.rules import Rules
+from attrmatch_shared.engine.timing import SECOND
+from attrmatch_shared.protocol import requests
+from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.rooms.inputs import Arrive, NewRoom, NewSolo, Opening
+from attrmatch_shared.rooms.state import ConnectionId
+
+from ..buckets import Allowance, Bucket
+from ..cluster.clock import Clock
+from ..cluster.load import LoadMeter
+from ..config import Limits
+from ..peer import Peer
+from ..records import challenges, listings, rooms
+from ..records.races import tidy_id
+from ..rooms.actor import RoomActor
+from ..rooms.member import Member
+from ..rooms.registry import RoomRegistry
+from ..store.base import Store
+from .throttle import Throttle
+
+_FIRST_DAY: Final = date(2020, 1, 1)
+_TIME_TO_SETTLE_IN: Final = SECOND // 2
+_OVERLOADED: Final = "The server is too busy to start another game. Try again in a minute."
+
+
+def new_guess_limit() -> Bucket:
+    """One socket's wrong codes. It runs out long before its address does, so others get in."""
+    return Bucket(20, per_second=0.1)
+
+
+class Joiner:
+    def __init__(
+        self,
+        store: Store,
+        registry: RoomRegistry,
+        clock: Clock,
+        today: Callable[[], date],
+        load: LoadMeter,
+        throttle: Throttle,
+        limits: Limits,
+        node: str,
+    ) -> None:
+        self._store = store
+        self._registry = registry
+        self._clock = clock
+        self._today = today
+        self._load = load
+        self._throttle = throttle
+        self._node = node
+        self._connections = count(1)
+        self._matchmaking = asyncio.Lock()
+        self._new_rooms = Allowance(limits.max_new_rooms)
+        self._new_rounds = Allowance(limits.max_new_rounds)
+        self._wrong_codes = Allowance(limits.max_wrong_codes)
+        self._first_tries = Allowance(1)  # By address and code: a repeat is no new guess.
+
+    def new_member(self, peer: Peer, player: str, tab: str, seq: int) -> Member:
+        return Member(peer, player, ConnectionId(self._node, next(self._connections), tab), seq)
+
+    async def join(self, member: Member, request: requests.Entry, guesses: Bucket) -> RoomActor:
+        """Attach the member to the room that the request leads to. Raises `Refused`."""
+        match request:
+            case requests.Create(name=name):
+                return await self._create(member, name, NewRoom())
+            case requests.Join() | requests.Watch():
+                return await self._by_code(member, request, guesses)
+            case requests.Quick():
+                return await self._quick(member)
+            case requests.Solo():
+                return await self._solo(member, request)
+            case requests.TakeChallenge():
+                return await self._challenge(member, request)
+
+    async def _attach(self, member: Member, code: str, arrival: Arrive | None) -> RoomActor:
+        actor = self._registry.actor(code)
+        await actor.attach(member, arrival)
+        return actor
+
+    async def _sit(
+        self, member: Member, code: str, name: str = "", opening: Opening | None = None
+    ) -> RoomActor:
+        arrival = Arrive(member.player, member.connection, name, True, opening)
+        return await self._attach(member, code, arrival)
+
+    async def _return_to(self, member: Member, code: str, name: str) -> RoomActor | None:
+        """A round that has begun stays open to its player, whatever would stop a new one."""
+        try:
+            return await self._sit(member, code, name)
+        except Refused as refusal:
+            if refusal.code != "unknown_room":
+                raise
+            return None
+
+    def _admit_new(self, member: Member, allowance: Allowance, what: str) -> None:
+        if not self._load.admits_room():
+            raise Refused("overloaded", _OVERLOADED)
+        if not allowance.take(member.peer.address):
+            reason = f"Too many new {what} from your network. Try again in a minute."
+            raise Refused("rate_limited", reason)
+
+    async def _create(self, member: Member, name: str, opening: NewRoom) -> RoomActor:
+        self._admit_new(member, self._new_rooms, "rooms")
+        while True:
+            code = codes.spell(secrets.randbits(64), codes.ROOM_CODE_LENGTH)
+            try:
+                return await self._sit(member, code, name, opening)
+            except Refused as refusal:
+                if refusal.code not in ("not_allowed", "newer_data"):  # The code is taken.
+                    raise
+
+    async def _by_code(
+        self, member: Member, request: requests.Join | requests.Watch, guesses: Bucket
+    ) -> RoomActor:
+        address = member.peer.address
+        try:
+            code = codes.parse_room_code(request.code)
+        except codes.BadCodeError as error:
+            raise Refused("bad_code", str(error)) from None
+        # A guesser must not learn which guess was right, but nor may they shut out the seated.
+        address_is_spent = self._wrong_codes.is_spent(address)
+        is_spent = address_is_spent or guesses.spend(0) < 1
+        if is_spent and not await rooms.has_seat(self._store, member.player, code):
+            source = " from your network" if address_is_spent else ""
+            raise Refused("rate_limited", f"Too many wrong codes{source}. Try again in a minute.")
+        arrival = None
+        if isinstance(request, requests.Join):
+            arrival = Arrive(member.player, member.connection, request.name, request.takeover)
+        try:
+            return await self._attach(member, code, arrival)
+        except Refused as refusal:
+            if refusal.code != "unknown_room":
+                raise
+        guesses.take()
+        if self._first_tries.take(f"{address} {code}"):
+            self._wrong_codes.take(address)
+        if await rooms.has_expired(self._store, code):
+            raise Refused("room_expired", f"Room {code} has expired or was closed.")
+        # Look-alikes were swapped in, and a code that nobody typed would only puzzle.
+        which = f"the code {code}" if code in request.code.upper() else "that code"
+        raise Refused("unknown_room", f"There is no room with {which}.")
+
+    async def _quick(self, member: Member) -> RoomActor:
+        async with self._matchmaking:  # One at a time, so that two people who tap together meet.
+            soon = self._clock.now() + _TIME_TO_SETTLE_IN
+            for listing in await listings.public_rooms(self._store):
+                if listing.open and (listing.starts_by or 0) > soon:
+                    with suppress(Refused):
+                        return await self._sit(member, listing.code)
+            return await self._create(member, "", NewRoom(quick=True))
+
+    async def _solo(self, member: Member, request: requests.Solo) -> RoomActor:
+        code = codes.long_id("solo", member.player, request.round)
+        if actor := await self._return_to(member, code, request.name):
+            return actor
+        self._admit_new(member, self._new_rounds, "rounds")
+        opening = NewSolo(_solo_config(request, self._today()))
+        return await self._sit(member, code, request.name, opening)
+
+    async def _challenge(self, member: Member, request: requests.TakeChallenge) -> RoomActor:
+        challenge = tidy_id(request.challenge)
+        code = codes.long_id("attempt", member.player, challenge, request.round)
+        if actor := await self._return_to(member, code, request.name):
+            return actor
+        self._admit_new(member, self._new_rounds, "rounds")
+        async with self._throttle:
+            opening = await challenges.new_attempt(self._store, challenge, _new_race_id())
+        return await self._sit(member, code, request.name, opening)
+
+
+def _solo_config(request: requests.Solo, today: date) -> RaceConfig:
+    day = None if request.day is None else _read_day(request.day, today)
+    try:
+        if day is not None:
+            deal = codes.daily_deal_code(day)
+        elif request.deal is not None:
+            deal = codes.parse_deal_code(request.deal)
+        else:
+            deal = codes.new_deal_code(request.mode, secrets.randbits(128))
+    except codes.BadCodeError as error:
+        raise Refused("bad_code", str(error)) from None
+    rules = Rules(codes.mode_of(deal), "own", goal=0, hints=True)
+    named_day = None if day is None else day.isoformat()
+    return RaceConfig(
+        _new_race_id(), deal, rules, day=named_day, on_its_day=day == today, from_first_tap=True
+    )
+
+
+def _new_race_id() -> str:
+    return codes.long_id(secrets.token_hex(16))
+
+
+def _read_day(typed: str, today: date) -> date:
+    try:
+        day = today if typed == "today" else date.fromisoformat(typed)
+    except ValueError:
+        raise Refused("bad_date", f"That is not a date. Write it like {today}.") from None
+    if day > today:
+        raise Refused("future_date", f"The puzzle for {day} is not out yet. Today is {today}.")
+    if day < _FIRST_DAY:
+        raise Refused("bad_date", f"Daily puzzles go back to {_FIRST_DAY}, and no further.")
+    return day

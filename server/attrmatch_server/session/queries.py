@@ -1,0 +1,59 @@
+"""Answers to the requests that need no room."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import Final
+
+from attrmatch_shared.protocol import events, requests
+from attrmatch_shared.records.replay import replay_of
+from attrmatch_shared.rooms.state import Receipt
+
+from ..records import catalog, challenges, history, listings, players, races, seen
+from ..records.base import SubmitToRoom
+from ..records.races import tidy_id
+from ..store.base import Store
+from .throttle import Throttle
+
+_ROOMS_LISTED: Final = 50
+
+
+class Queries:
+    def __init__(
+        self, store: Store, today: Callable[[], date], throttle: Throttle, submit: SubmitToRoom
+    ) -> None:
+        self._store = store
+        self._today = today
+        self._throttle = throttle
+        self._submit = submit
+
+    async def answer(self, player: str, query: requests.Query) -> events.Answer | Receipt:
+        if isinstance(query, requests.EraseMe):  # Long, and in small steps: it needs no throttle.
+            await catalog.erase(self._store, player, self._submit)
+            return Receipt(query.seq, "ok")
+        async with self._throttle:
+            return await self._read(player, query)
+
+    async def _read(self, player: str, query: requests.Query) -> events.Answer:
+        store, seq = self._store, query.seq
+        match query:
+            case requests.ListRooms():
+                rooms = await listings.public_rooms(store)
+                rooms.sort(key=lambda room: (not room.open, room.running, -room.racers, room.code))
+                return events.Rooms(seq, tuple(rooms[:_ROOMS_LISTED]))
+            case requests.GetReplay():
+                race = await races.need(store, tidy_id(query.id))
+                await seen.mark_all(store, [player], race.record.config)
+                return replay_of(seq, race.record, race.entrants, race.run_by(player), query.seats)
+            case requests.MakeChallenge():
+                challenge = await challenges.make(store, tidy_id(query.replay), player)
+                return await challenges.describe(store, seq, challenge, player, 0)
+            case requests.GetChallenge():
+                challenge = tidy_id(query.id)
+                return await challenges.describe(store, seq, challenge, player, query.offset)
+            case requests.GetStats():
+                return await history.stats(store, seq, player, self._today())
+            case requests.GetHistory():
+                return await history.page(store, seq, player, query.offset)
+            case requests.GetData():
+                return await players.download_page(store, seq, player, query.offset)
+        raise NotImplementedError(type(query).__name__)

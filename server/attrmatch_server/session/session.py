@@ -1,0 +1,209 @@
+"""One client's conversation: its greeting, then its requests, one at a time and in order.
+
+A command goes to the actor of the client's room, which answers it. Entering a room and queries
+need the store, so each runs as a task. A request that comes while one is unfinished waits.
+"""
+
+import asyncio
+import logging
+import secrets
+from typing import Any, Final
+
+from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.protocol import events, requests
+from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, decode_request, salvage_seq
+from attrmatch_shared.protocol.errors import Close, Refused
+from attrmatch_shared.rooms.inputs import Act
+from attrmatch_shared.rooms.state import Receipt
+
+from ..buckets import Bucket
+from ..cluster.clock import Clock
+from ..cluster.health import StoreHealth
+from ..cluster.load import LoadMeter
+from ..peer import Peer, frame
+from ..records.players import player_id
+from ..rooms.actor import RoomActor
+from ..rooms.answers import Answers
+from ..rooms.member import Member
+from ..store.base import StoreError
+from ..tasks import Tasks
+from .clients import Clients
+from .join import Joiner, new_guess_limit
+from .queries import Queries
+
+log = logging.getLogger(__name__)
+
+_MAX_WAITING: Final = 128
+_TASKS_A_SECOND: Final = 10
+_STORE_DOWN: Final = ("store_unavailable", "The server cannot reach its store. Try again shortly.")
+
+
+class Session:
+    def __init__(
+        self,
+        peer: Peer,
+        clients: Clients,
+        joiner: Joiner,
+        queries: Queries,
+        answers: Answers,
+        clock: Clock,
+        health: StoreHealth,
+        load: LoadMeter,
+        tasks: Tasks,
+    ) -> None:
+        self._peer = peer
+        self._clients = clients
+        self._joiner = joiner
+        self._queries = queries
+        self._answers = answers
+        self._clock = clock
+        self._health = health
+        self._load = load
+        self._tasks = tasks
+        self.player = ""  # Empty until hello.
+        self._tab = ""
+        self._membership: tuple[RoomActor, Member] | None = None
+        self._round_trip = 0
+        self._current: asyncio.Future[Any] | None = None  # The latest request to be started.
+        self._waiting: list[tuple[requests.Request, Millis]] = []
+        self._reaction_limit = Bucket(3, 1)
+        self._task_limit = Bucket(3 * _TASKS_A_SECOND, _TASKS_A_SECOND)
+        self._guess_limit = new_guess_limit()
+
+    def receive(self, data: bytes) -> None:
+        """The transport calls this with each message."""
+        try:
+            message = decode_request(data)
+            if isinstance(message, requests.Hello):
+                self._greet(message)
+            elif not self.player:
+                raise Refused("hello_first", "The first message must be hello.")
+            elif isinstance(message, requests.Request):
+                self._start_in_turn(message, self._clock.now())
+            else:
+                self._take_unanswered(message)
+        except Refused as refusal:
+            self.refuse_message(data, refusal)
+
+    def _start_in_turn(self, request: requests.Request, received: Millis) -> None:
+        if self._waiting or not self._is_free():
+            if len(self._waiting) >= _MAX_WAITING:
+                raise Refused("rate_limited", "Too many requests are waiting for an answer.")
+            if not self._waiting and self._current is not None:
+                self._current.add_done_callback(self._start_waiting)
+            self._waiting.append((request, received))
+        else:
+            self._start(request, received)
+
+    def _start(self, request: requests.Request, received: Millis) -> None:
+        if not isinstance(request, requests.Command):
+            self._current = self._tasks.spawn(self._run_as_task(request))
+            return
+        actor, member = self._room()
+        if member.seat is None:
+            raise Refused("not_seated", "A spectator cannot do that. Take a seat first.")
+        act = Act(member.seat, member.connection, request, received, self._round_trip // 2)
+        self._current = actor.submit(act, member)
+
+    def _is_free(self) -> bool:
+        return self._current is None or self._current.done()
+
+    def _start_waiting(self, _: object) -> None:
+        while self._waiting and self._is_free():
+            request, received = self._waiting.pop(0)
+            try:
+                self._start(request, received)
+            except Refused as refusal:
+                self._answers.send(self._peer, request.seq, refusal)
+        if self._waiting and self._current is not None:
+            self._current.add_done_callback(self._start_waiting)
+
+    def _room(self) -> tuple[RoomActor, Member]:
+        if self._membership is None or self._membership[1].has_left:
+            raise Refused("not_in_room", "Join a room first.")
+        return self._membership
+
+    def _take_unanswered(
+        self, message: requests.Ping | requests.Follow | requests.Pick | requests.React
+    ) -> None:
+        if isinstance(message, requests.Ping):
+            self._peer.send(frame(events.Pong(message.sent, self._clock.now())))
+            return
+        if isinstance(message, requests.React) and not self._reaction_limit.take():
+            return
+        actor, member = self._room()
+        if isinstance(message, requests.Follow):
+            actor.follow(member, message)
+        elif member.seat is None and isinstance(message, requests.Pick):
+            raise Refused("not_seated", "A spectator cannot pick cards.")
+        elif self._load.admits_presence():
+            actor.relay(member, message)
+
+    def _greet(self, hello: requests.Hello) -> None:
+        if self.player:
+            raise Refused("not_allowed", "This socket has already said hello.")
+        if hello.protocol != PROTOCOL_VERSION:
+            reason = f"This server speaks protocol {PROTOCOL_VERSION}, not {hello.protocol}."
+            self._answers.send(self._peer, None, Refused("unsupported_protocol", reason))
+            self._peer.close(Close.UNSUPPORTED_PROTOCOL, reason)
+            return
+        token = hello.token or secrets.token_urlsafe(24)
+        self.player = player_id(token)
+        self._tab = hello.tab or secrets.token_urlsafe(6)
+        self._clients.welcome(self._peer, token)
+
+    async def _run_as_task(self, request: requests.Request) -> None:
+        if self._task_limit.spend() < 0:  # These cost more than moves, so they are paced.
+            await asyncio.sleep(1 / _TASKS_A_SECOND)
+        if self._peer not in self._clients:
+            return
+        result: Receipt | events.Answer | Refused | None
+        try:
+            result = await self._carry_out(request)
+        except Refused as refusal:
+            result = refusal.with_traceback(None)  # The traceback would make a reference cycle.
+        except StoreError:
+            result = Refused(*_STORE_DOWN)
+        except Exception:
+            log.exception("a %s request failed", type(request).__name__)
+            result = Refused("internal", "The server failed at that.")
+        if result is not None:
+            self._answers.send(self._peer, request.seq, result)
+
+    async def _carry_out(self, request: requests.Request) -> Receipt | events.Answer | None:
+        """Returns the answer, unless a room has sent it."""
+        if not isinstance(request, requests.Query):
+            self._exit_room()
+        if isinstance(request, requests.Exit):
+            return Receipt(request.seq, "ok")
+        if not self._health.ok:
+            raise Refused(*_STORE_DOWN)
+        if isinstance(request, requests.Query):
+            return await self._queries.answer(self.player, request)
+        assert isinstance(request, requests.Entry)
+        member = self._joiner.new_member(self._peer, self.player, self._tab, request.seq)
+        self._membership = await self._joiner.join(member, request, self._guess_limit), member
+        if self._peer not in self._clients:  # The socket closed meanwhile.
+            self._exit_room()
+        return None
+
+    def _exit_room(self) -> None:
+        if self._membership is not None:
+            (actor, member), self._membership = self._membership, None
+            actor.detach(member)
+
+    # The rest of what the transport calls.
+
+    def refuse_message(self, data: bytes, refusal: Refused) -> None:
+        self._answers.send(self._peer, salvage_seq(data), refusal)
+
+    def measured(self, round_trip: Millis) -> None:
+        self._round_trip = round_trip
+        if self._membership is not None and not self._membership[1].has_left:
+            actor, member = self._membership
+            actor.measured(member, round_trip)
+
+    def closed(self) -> None:
+        self._clients.discard(self._peer)
+        self._waiting.clear()
+        self._exit_room()
