@@ -103,6 +103,7 @@ class Server(Node):
         self.metrics.store_up.set_function(lambda: self.health.ok)
         self.metrics.load.set_function(lambda: self.load.level)
         self.metrics.unsynced_seconds.set_function(store.unsynced_seconds)
+        self.metrics.checkpoint_overdue_seconds.set_function(store.checkpoint_overdue_seconds)
 
     async def start(self, sock: socket.socket) -> None:
         await self.heartbeat.try_beat()

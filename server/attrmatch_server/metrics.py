@@ -22,6 +22,9 @@ class Metrics:
         self.unsynced_seconds = gauge(
             "unsynced_seconds", "Age of the oldest answered write that a power cut would lose."
         )
+        self.checkpoint_overdue_seconds = gauge(
+            "checkpoint_overdue_seconds", "How long SQLite's write-ahead log has been stuck."
+        )
         self.load = gauge("load", "How busy the event loop is. From 1, new rooms are refused.")
         self.races = counter("races", "Races and solo rounds ended by this node.")
         self.conflicts = counter(

@@ -113,7 +113,15 @@ def erase_player(
                 race = await races.find(node.store, races.tidy_id(replay))
                 entrants = race.entrants.values() if race else ()
                 found = next((each.player for each in entrants if each.name == name), None)
-            return await catalog.erase(node.store, found, node.rooms.submit) if found else 0
+            places = await catalog.erase(node.store, found, node.rooms.submit) if found else 0
+            try:
+                await node.store.scrub()
+            except StoreError as error:
+                raise click.ClickException(
+                    f"The player is erased, but their bytes are still in the store's files: "
+                    f"{str(error).rstrip('.')}. Run this again to remove them."
+                ) from None
+            return places
 
     if not (places := run(main())):
         raise click.ClickException("No room or race has that player in it.")

@@ -61,11 +61,12 @@ async def race_end_writes(store: Store, room: Room) -> list[Write]:
 
 
 async def erase(store: Store, player: str, submit: SubmitToRoom) -> int:
-    """Erase a player everywhere. Returns how many rooms and races had them."""
+    """Erase a player everywhere. Returns how many rooms and races had them.
+
+    The deleted bytes stay in the store's files until `Store.scrub`.
+    """
     erasure = Erasure(store, player, submit)
-    places = sum([await kind.erase(erasure) for kind in KINDS])
-    await store.scrub()
-    return places
+    return sum([await kind.erase(erasure) for kind in KINDS])
 
 
 async def expire(store: Store, now: Millis, cutoff: Millis | None) -> None:

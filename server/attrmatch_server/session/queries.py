@@ -1,6 +1,7 @@
 """Answers to the requests that need no room."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
 from typing import Final
 
@@ -11,7 +12,7 @@ from attrmatch_shared.rooms.state import Receipt
 from ..records import catalog, challenges, history, listings, players, races, seen
 from ..records.base import SubmitToRoom
 from ..records.races import tidy_id
-from ..store.base import Store
+from ..store.base import Store, StoreError
 from .throttle import Throttle
 
 _ROOMS_LISTED: Final = 50
@@ -29,6 +30,8 @@ class Queries:
     async def answer(self, player: str, query: requests.Query) -> events.Answer | Receipt:
         if isinstance(query, requests.EraseMe):  # Long, and in small steps: it needs no throttle.
             await catalog.erase(self._store, player, self._submit)
+            with suppress(StoreError):  # A server finishes a scrub later by itself.
+                await self._store.scrub()
             return Receipt(query.seq, "ok")
         async with self._throttle:
             return await self._read(player, query)
