@@ -67,6 +67,11 @@ class Crowd:
         await asyncio.gather(*(self._watch(party, number) for number in range(spectators)))
         return party.racers[1]
 
+    async def until_dealt(self) -> None:
+        for racer in self._racers:
+            while racer.ready_at > time.time():  # noqa: ASYNC110 - the cards turn up unannounced
+                await asyncio.sleep(10 * _TICK)
+
     async def play(self, seconds: float) -> None:
         """Offer turns at `rate` for this long."""
         until = time.time() + seconds

@@ -9,7 +9,6 @@ from typing import Any, Final
 import psutil
 
 from attrmatch_shared.engine.modes import MODES
-from attrmatch_shared.engine.timing import COUNTDOWN, SECOND
 
 from .crowd import Crowd, generate
 from .meters import cpu_seconds, quantile_ms, resident_bytes, show_progress
@@ -18,7 +17,7 @@ from .servers import Service
 
 _SEATING_SECONDS: Final = 120
 _TRY_AGAIN_AFTER: Final = 1.0
-_STARTS_SPREAD_OVER: Final = 1.0
+_STARTS_A_SECOND: Final = 500
 _WARM_UP: Final = 3.0
 
 
@@ -83,15 +82,15 @@ async def _play(service: Service, load: Load) -> Result:
 
 
 async def start_races(crowd: Crowd, load: Load) -> None:
-    """Seat the load's rooms, and wait until their countdowns are over."""
+    """Seat the load's rooms, and wait until every racer has cards."""
     show_progress("seating")
     async with asyncio.timeout(_SEATING_SECONDS):
         hosts = await asyncio.gather(*(_fill_room(crowd, load, n) for n in range(load.rooms)))
     show_progress("warming up")
     for number, host in enumerate(hosts):
-        delay = _STARTS_SPREAD_OVER * number / len(hosts)
-        asyncio.get_running_loop().call_later(delay, host.send_start)
-    await asyncio.sleep(_STARTS_SPREAD_OVER + COUNTDOWN / SECOND)
+        asyncio.get_running_loop().call_later(number / _STARTS_A_SECOND, host.send_start)
+    async with asyncio.timeout(_SEATING_SECONDS):
+        await crowd.until_dealt()
     crowd.rate = load.rate
 
 

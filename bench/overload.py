@@ -82,7 +82,7 @@ def overload(seconds: float) -> Overload:
 
 
 async def _find_capacity(service: Service) -> _Stretch:
-    """The step in which most claims were answered. Two steps behind in a row are the last."""
+    """The last step, the second in a row to fall behind, with the best rate of any step."""
     crowd = Crowd(service, every_pick=True)
     await start_races(crowd, _STEP)
     steps: list[_Stretch] = []
@@ -91,7 +91,10 @@ async def _find_capacity(service: Service) -> _Stretch:
         steps.append(await _measure(service, crowd, _STEP.seconds))
         crowd.rate *= _GROWTH
     await crowd.disperse()
-    return max(steps, key=lambda step: step.claims_per_second)
+    capacity = max(step.claims_per_second for step in steps)
+    if not capacity:
+        raise RuntimeError("The server answered no claims.")
+    return steps[-1]._replace(claims_per_second=capacity)
 
 
 async def _measure(service: Service, crowd: Crowd, seconds: float) -> _Stretch:
