@@ -7,7 +7,8 @@ from contextlib import suppress
 
 def tune_process() -> None:
     raise_socket_limit()
-    # What start-up made lives for ever. Play frees what it makes, so collections can be rare.
+    # Objects made at start-up are never freed, so the collector need not scan them. Play leaves
+    # almost no reference cycles, so collections, which pause the loop, can be rare.
     gc.freeze()
     gc.set_threshold(50_000, 20, 1000)
 

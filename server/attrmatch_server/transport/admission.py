@@ -28,7 +28,7 @@ class Admission:
     def client_of(self, peer: str, headers: Headers | None = None) -> str:
         """The name under which a client's limits are counted.
 
-        Each trusted proxy vouches for the hop before it, and for nothing further back.
+        X-Forwarded-For is read from the right, as far as the first hop that is not a trusted proxy.
         """
         hops = header(headers, "X-Forwarded-For").split(",") if headers else []
         while self.is_proxy(peer) and hops and _parse(hops[-1]):

@@ -1,4 +1,4 @@
-"""The built browser client, read into memory once. A request can only name what was listed."""
+"""The built browser client, read into memory once. Requests never touch the file system."""
 
 import hashlib
 from importlib.util import find_spec

@@ -1,7 +1,7 @@
 """Frames on their way out, written together at the end of a turn of the event loop.
 
-Going back and forth between the game and the kernel costs more than doing each in one stretch,
-and whatever one socket is sent in a turn becomes one write.
+Whatever one socket is sent in a turn becomes one write. Making the writes in one batch is also
+cheaper than mixing system calls in with the game's work.
 """
 
 import asyncio
@@ -35,7 +35,9 @@ class Outbox:
 def half_close(transport: asyncio.Transport) -> None:
     """Stop writing but keep reading: closing on unread data would lose what was written last."""
     if not transport.is_closing():
-        with suppress(OSError):  # The peer has reset the connection, and the loop has yet to hear.
+        with suppress(
+            OSError
+        ):  # The peer has reset the connection, and the loop has not noticed yet.
             transport.write_eof()
 
 

@@ -1,10 +1,10 @@
 """An open websocket, on the Sans-I/O layer of `websockets`.
 
 That layer parses and validates frames. This module joins fragments, pings, closes, and bounds
-what one socket may cost. It needs no task, which is most of what it saves over the asyncio layer.
+what one socket may cost. Unlike the library's asyncio layer, it needs no task for each socket.
 
-Nearly every frame is a short, whole message or pong. Those skip the parser, which is a large part
-of a claim's cost. From a socket's first frame of any other kind, the parser gets all that follow.
+Frames are read by `short_frames` until one is of any other kind. The parser keeps state between
+frames, so from then on it reads all of that socket's.
 """
 
 import asyncio
@@ -24,34 +24,28 @@ from ..config import Limits
 from ..metrics import Metrics
 from ..peer import Handler, Peer
 from .outbox import half_close, outbox_of
+from .short_frames import MAX_PAYLOAD, MESSAGE, split_short_frame
 
-try:
-    from websockets.speedups import apply_mask
-except ImportError:
-    from websockets.utils import apply_mask
-
-# A socket that sends much at once is read a little at a time, with rests for the others' sake.
+# A large burst is read a slice at a time, with pauses in which other sockets are served.
 _READ_AT_ONCE: Final = 512
-_REST: Final = 0.002
+_READ_PAUSE: Final = 0.002
+# The round trip is the median of the last few pings.
 _READINGS_KEPT: Final = 9
 _READINGS_AT_ONCE: Final = 5
 _UNANSWERED_PINGS: Final = 2
-_PING_GRID: Final = 0.02  # Pings that go together, and their pongs, cost the loop one waking.
+_PING_GRID: Final = 0.02  # Ping times are rounded to this, so the loop wakes less often.
 _CLOSING_SECONDS: Final = 1.0
 _CLOSING_BYTES: Final = 2**20
 _SLOW_DOWN: Final = "Too many messages. Slow down."
-
-_WHOLE_MESSAGE: Final = 0x82  # The first byte of such a frame.
-_PONG: Final = 0x8A
-_HEADER: Final = 6  # Of a short frame, with its mask.
-_MASKED: Final = 0x80
-_SHORT: Final = 125
 _PING_HEADER: Final = b"\x89\x04"
 
 
 def next_tick(due: float, now: float, interval: float) -> float:
-    """Keep the rhythm. Counted from `now`, ticks that one stall held up would stay in a bunch."""
-    skipped = round((now - due) / interval)  # So half an interval at least is left to answer.
+    """The next time on the original schedule that is at least half an interval away.
+
+    Counting from `now` would bunch up all the sockets whose ticks one stall had delayed.
+    """
+    skipped = round((now - due) / interval)
     return due + (skipped + 1) * interval
 
 
@@ -66,7 +60,6 @@ class WebSocket(asyncio.Protocol):
         "_on_lost",
         "_open",
         "_outbox",
-        "_parsing",
         "_ping",
         "_pings_missed",
         "_pings_wanted",
@@ -76,6 +69,7 @@ class WebSocket(asyncio.Protocol):
         "_tick_at",
         "_timer",
         "_transport",
+        "_uses_parser",
         "address",
     )
 
@@ -99,7 +93,7 @@ class WebSocket(asyncio.Protocol):
         self._session = open_session(self)
         self._allowance = Bucket(3 * limits.max_messages, limits.max_messages)
         self._open = True
-        self._parsing = limits.max_message_bytes < _SHORT
+        self._uses_parser = limits.max_message_bytes < MAX_PAYLOAD
         self._fragments = b""
         self._ignored_bytes = 0
         self._ping: tuple[bytes, float] | None = None
@@ -126,30 +120,27 @@ class WebSocket(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         if not self._open:
-            self._drain(data)
+            self._discard(data)
             return
         if len(data) > _READ_AT_ONCE:
             self._transport.pause_reading()
-            self._loop.call_later(_REST, self._read_on, data[_READ_AT_ONCE:])
+            self._loop.call_later(_READ_PAUSE, self._resume_reading, data[_READ_AT_ONCE:])
             data = data[:_READ_AT_ONCE]
-        while data and self._open and not self._parsing:
-            end = _HEADER + data[1] - _MASKED if len(data) > 1 else 0
-            if not _HEADER <= end <= _HEADER + _SHORT or len(data) < end:
-                self._parsing = True
-            elif data[0] == _WHOLE_MESSAGE:
-                self._take_message(apply_mask(data[_HEADER:end], data[2:_HEADER]))
-                data = data[end:]
-            elif data[0] == _PONG:
-                self._take_pong(apply_mask(data[_HEADER:end], data[2:_HEADER]))
-                data = data[end:]
+        while data and self._open and not self._uses_parser:
+            if frame := split_short_frame(data):
+                kind, payload, data = frame
+                if kind == MESSAGE:
+                    self._on_message(payload)
+                else:
+                    self._on_pong(payload)
             else:
-                self._parsing = True
+                self._uses_parser = True
         if data and self._open:
             self._parse(data)
 
     def pause_writing(self) -> None:
         """The client has stopped reading. A close frame would only join the queue."""
-        self._cut_off("unread_bytes")
+        self._abort_for_limit("unread_bytes")
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._open = False
@@ -161,7 +152,7 @@ class WebSocket(asyncio.Protocol):
         del self._session
         self._on_lost(self)
 
-    def _read_on(self, data: bytes) -> None:
+    def _resume_reading(self, data: bytes) -> None:
         if not self._transport.is_closing():
             self._transport.resume_reading()
             self.data_received(data)
@@ -170,51 +161,51 @@ class WebSocket(asyncio.Protocol):
         self._protocol.receive_data(data)
         for event in self._protocol.events_received():
             if isinstance(event, Frame) and self._open:
-                self._take_frame(event.opcode, bytes(event.data), is_last=event.fin)
+                self._on_frame(event.opcode, bytes(event.data), is_last=event.fin)
         if self._protocol.writes:
             self._flush()
 
-    def _take_frame(self, opcode: Opcode, payload: bytes, *, is_last: bool) -> None:
+    def _on_frame(self, opcode: Opcode, payload: bytes, *, is_last: bool) -> None:
         is_data = opcode is Opcode.BINARY or opcode is Opcode.CONT
         if opcode is Opcode.PONG:
-            self._take_pong(payload)
+            self._on_pong(payload)
         elif is_data and is_last:
             message, self._fragments = self._fragments + payload, b""
-            self._take_message(message)
-        elif self._floods(self._allowance.spend()):
+            self._on_message(message)
+        elif self._close_if_flooding(self._allowance.spend()):
             return
         elif is_data:
             self._fragments += payload
         elif opcode is Opcode.TEXT:
-            self._refuse_socket("text", Close.UNSUPPORTED_DATA, "Send binary msgpack, not text.")
+            self._close_for_limit("text", Close.UNSUPPORTED_DATA, "Send binary msgpack, not text.")
 
-    def _take_message(self, message: bytes) -> None:
+    def _on_message(self, message: bytes) -> None:
         left = self._allowance.spend()
         if left >= 0:
             self._session.receive(message)
-        elif not self._floods(left):
+        elif not self._close_if_flooding(left):
             self._session.refuse_message(message, Refused("rate_limited", _SLOW_DOWN))
 
-    def _take_pong(self, payload: bytes) -> None:
+    def _on_pong(self, payload: bytes) -> None:
         if self._ping is not None and payload == self._ping[0]:
-            self._ponged(self._ping[1])
+            self._record_round_trip(self._ping[1])
         else:
-            self._floods(self._allowance.spend())
+            self._close_if_flooding(self._allowance.spend())
 
-    def _floods(self, left: float) -> bool:
-        """Close a socket that is this far past its allowance, if that is too far."""
+    def _close_if_flooding(self, left: float) -> bool:
+        """Close the socket if it has overspent by a whole burst. Returns whether it has."""
         floods = left < -self._allowance.size
         if floods:
-            self._refuse_socket("messages", Close.FLOODING, _SLOW_DOWN)
+            self._close_for_limit("messages", Close.FLOODING, _SLOW_DOWN)
         return floods
 
-    def _refuse_socket(self, limit: str, code: Close, reason: str) -> None:
+    def _close_for_limit(self, limit: str, code: Close, reason: str) -> None:
         self._metrics.cut_offs.labels(limit).inc()
         if self._protocol.state is State.OPEN:
             self.close(code, reason)
 
     def _flush(self) -> None:
-        """Write what the protocol has to say for itself: pongs and its closing words."""
+        """Write the frames that the parser has queued: pongs and the close frame."""
         if not self._open:
             return
         self._outbox.write_now(self._transport, b"".join(self._protocol.data_to_send()))
@@ -225,12 +216,12 @@ class WebSocket(asyncio.Protocol):
             half_close(self._transport)
             self._loop.call_soon(self._session.closed)
 
-    def _drain(self, data: bytes) -> None:
+    def _discard(self, data: bytes) -> None:
         self._ignored_bytes += len(data)
         if self._ignored_bytes > _CLOSING_BYTES:
             self._transport.pause_reading()
 
-    def _cut_off(self, limit: str) -> None:
+    def _abort_for_limit(self, limit: str) -> None:
         self._metrics.cut_offs.labels(limit).inc()
         self._open = False
         self._transport.abort()
@@ -241,9 +232,9 @@ class WebSocket(asyncio.Protocol):
         self._timer = self._loop.call_at(self._tick_at, self._tick)
         self._pings_missed = 0 if self._ping is None else self._pings_missed + 1
         if not self._session.player:
-            self._refuse_socket("handshake", Close.TIMED_OUT, "No hello came in time.")
+            self._close_for_limit("handshake", Close.TIMED_OUT, "No hello came in time.")
         elif self._pings_missed >= _UNANSWERED_PINGS:
-            self._refuse_socket("keepalive", Close.TIMED_OUT, "Pings went unanswered.")
+            self._close_for_limit("keepalive", Close.TIMED_OUT, "Pings went unanswered.")
         elif self._ping is None:
             self._send_ping()
 
@@ -254,7 +245,7 @@ class WebSocket(asyncio.Protocol):
             self._ping = (payload, time.monotonic())
             self._outbox.write_now(self._transport, _PING_HEADER + payload)
 
-    def _ponged(self, sent_at: float) -> None:
+    def _record_round_trip(self, sent_at: float) -> None:
         reading = round((time.monotonic() - sent_at) * 1000)
         self._readings.append(reading)
         del self._readings[:-_READINGS_KEPT]
