@@ -7,7 +7,7 @@ from ipaddress import ip_network
 
 import pytest
 
-from attrmatch_server.transport.http import MAX_REQUEST_BYTES, MAX_REQUESTS
+from attrmatch_server.transport.http import MAX_HEADERS, MAX_REQUEST_BYTES, MAX_REQUESTS
 from tests.support.processes import NginxProcess, ServerProcess
 from tests.support.raw import HEALTH_CHECK, UPGRADE_REQUEST, Raw, fetch, framed
 from tests.support.service import eventually
@@ -29,6 +29,9 @@ COOKIES = "; ".join(f"app{number}={'x' * 2900}" for number in range(20))
         ),
         pytest.param("GET /healthz HTTP/1.1\r\nHost: a\r\nContent-Length: 2\r\n\r\nhi", id="body"),
         pytest.param("GET /healthz HTTP/1.1\r\n\r\n", id="no host"),
+        pytest.param(
+            "GET /healthz HTTP/1.1\r\n" + "a: b\r\n" * MAX_HEADERS + "\r\n", id="most headers"
+        ),
         pytest.param("GET /healthz HTTP/1.1\r\nAccept: */*\r\n\r\n", id="headers but no host"),
         pytest.param(
             "GET /healthz HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\nUpgrade: h2c\r\n\r\n",
@@ -67,6 +70,14 @@ async def test_an_absolute_target_names_the_host(serve):
             b"GET / HTTP/1.1\r\nContent-Length: 999999\r\n\r\n" + b"a" * MAX_REQUEST_BYTES,
             431,
             id="large body",
+        ),
+        pytest.param(
+            b"GET / HTTP/1.1\r\n" + b"a: b\r\n" * (MAX_HEADERS + 1), 431, id="many headers"
+        ),
+        pytest.param(
+            b"GET / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n" + b"1\r\na\r\n" * 1000,
+            431,
+            id="many chunks",
         ),
         pytest.param(b"POST /ws HTTP/1.0\r\nContent-Length: 2\r\n\r\nhi", 405, id="post"),
         pytest.param(b"GET /ws HTTP/1.1\r\n\r\n", 426, id="no upgrade"),

@@ -21,8 +21,12 @@ from .site import respond
 # Browsers send the cookies of every other app on the same host, whatever its port.
 MAX_REQUEST_BYTES: Final = 64 * 1024
 MAX_REQUESTS: Final = 100  # On one connection.
+# Thousands of tiny headers or chunks would fit in a request, and hold up the loop.
+MAX_HEADERS: Final = 128
+_MAX_CHUNKS_AT_ONCE: Final = 32
 _REFUSED_SECONDS: Final = 1.0  # For a refused client to read why.
 _CLOSING_BYTES: Final = 4 * MAX_REQUEST_BYTES
+_TOO_MANY_HEADERS: Final = re.compile(rb"(?:[^\r\n].*\n){%d}" % (1 + MAX_HEADERS + 1))
 _ABSOLUTE_TARGET: Final = re.compile(r"https?://(?P<host>[^/]*)(?P<path>.*)", re.IGNORECASE)
 
 
@@ -133,13 +137,18 @@ class HttpConnection(asyncio.Protocol):
 
     def _parse(self) -> bool:
         """Returns whether the present request has all arrived."""
-        while (event := self._http.next_event()) is not h11.NEED_DATA:
+        if _TOO_MANY_HEADERS.match(self._received):
+            raise h11.RemoteProtocolError("Too many headers.", 431)
+        for _ in range(_MAX_CHUNKS_AT_ONCE):
+            event = self._http.next_event()
+            if event is h11.NEED_DATA:
+                return False
             if isinstance(event, h11.EndOfMessage):
                 return True
             if isinstance(event, h11.Request):
                 self._head = event
                 _check_framing(event)
-        return False
+        raise h11.RemoteProtocolError("Too many chunks.", 431)
 
     def _reject(self, error: h11.RemoteProtocolError) -> None:
         if str(error).startswith("Missing mandatory Host"):
