@@ -1,9 +1,12 @@
+import asyncio
 import logging
 
 import pytest
 import redis
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from attrmatch_server.cli import main
 from tests.support.processes import RedisProcess
 from tests.support.service import Service
 
@@ -45,3 +48,21 @@ async def service(tmp_path, store_url, caplog):
     async with Service(tmp_path, store_url) as running:
         yield running
     assert not [each for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
+
+
+@pytest.fixture
+def command(monkeypatch):
+    """Runs `attribute-match` in a thread, beside whatever the test's own loop is serving."""
+    for name in ("DATA", "REDIS"):
+        monkeypatch.delenv(f"ATTRIBUTE_MATCH_{name}", raising=False)
+
+    async def run(*words, on=None, status=0, **options):
+        if on is not None:
+            words += ("--redis", on.redis) if on.redis else ("--data", on.folder)
+        result = await asyncio.to_thread(
+            CliRunner().invoke, main, list(map(str, words)), catch_exceptions=False, **options
+        )
+        assert result.exit_code == status, result.output
+        return result
+
+    return run

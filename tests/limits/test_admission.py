@@ -115,6 +115,40 @@ async def test_a_guesser_learns_nothing_and_shuts_nobody_out_of_their_seat(serve
     assert host.state.seat == 1
 
 
+async def test_one_socket_that_keeps_guessing_shuts_out_none_of_its_classmates(serve):
+    service = await serve(max_wrong_codes=30, max_messages=1000)
+    (host,), guesser = await service.room(1), await service.client()
+    guesses = (f"BB{a}{b}B" for a in "CDFGH" for b in "CDFGH")
+    codes = [(await refusal_of(guesser.join(guess)))[0] for guess in guesses]
+    assert codes[:20] == ["unknown_room"] * 20
+    assert codes[20:].count("rate_limited") >= 4
+    assert (await refusal_of(guesser.join(host.state.room.code)))[0] == "rate_limited"
+    for _ in range(30):
+        await (await service.client()).join(host.state.room.code)
+
+
+async def test_one_wrong_code_counts_once_however_often_a_page_reloads(serve):
+    service = await serve(max_wrong_codes=2)
+    (host,) = await service.room(1)
+    for _ in range(5):
+        assert (await refusal_of((await service.client()).join("BBBBB")))[0] == "unknown_room"
+    await (await service.client()).join(host.state.room.code)
+
+
+async def test_the_host_can_remove_a_racer_from_a_room_that_is_out_of_storage(serve):
+    service = await serve(max_room_bytes=2500)
+    host, pest = await service.room()
+    await service.start_race(host, pest)
+
+    async def fill():
+        for turn in range(110):
+            await pest.ready(turn % 2 == 0)
+
+    assert (await refusal_of(fill()))[0] == "storage_limit"
+    await host.remove(2)
+    assert host.state.seats[2].presence == "left"
+
+
 async def test_a_room_that_is_out_of_storage_says_so_and_can_still_be_ended(serve):
     service = await serve(max_room_bytes=2500)
     (host,) = await service.room(1)

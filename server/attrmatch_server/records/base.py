@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Final, Generic, TypeAlias, TypeVar
 
-from msgspec import DecodeError, Raw, Struct, ValidationError, msgpack
+from msgspec import DecodeError, Struct, ValidationError, msgpack
 
 from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.engine.timing import Millis
@@ -38,7 +38,7 @@ class NewerDataError(Refused):
         super().__init__("newer_data", reason)
 
 
-def decode(decoder: msgpack.Decoder[_T], data: bytes | Raw) -> _T:
+def decode(decoder: msgpack.Decoder[_T], data: bytes) -> _T:
     """Raises `NewerDataError` or `DamagedDataError`."""
     try:
         return decoder.decode(data)
@@ -50,7 +50,7 @@ def decode(decoder: msgpack.Decoder[_T], data: bytes | Raw) -> _T:
         raise DamagedDataError(str(error)) from error
 
 
-def _is_well_formed(data: bytes | Raw) -> bool:
+def _is_well_formed(data: bytes) -> bool:
     try:
         return isinstance(msgpack.decode(data), dict | list)
     except (DecodeError, UnicodeError, TypeError):

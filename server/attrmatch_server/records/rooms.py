@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import reduce
 from typing import Final
 
-from msgspec import Raw, msgpack
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH
@@ -133,7 +133,7 @@ def apply_log(room: Room, log: Log) -> Room:
     return replace(room, people={n: decode(_people, log.fields[str(n)]) for n in room.seats})
 
 
-def apply_entry(room: Room, entry: bytes | Raw) -> Room:
+def apply_entry(room: Room, entry: bytes) -> Room:
     facts = decode(_entries, entry)
     try:
         return reduce(apply, facts, room)

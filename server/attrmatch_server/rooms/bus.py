@@ -2,7 +2,7 @@
 
 from typing import Final, TypeAlias
 
-from msgspec import DecodeError, Raw, Struct, msgpack
+from msgspec import DecodeError, Struct, msgpack
 
 from attrmatch_shared.engine.cards import Cards
 from attrmatch_shared.engine.terms import Reaction, SeatId
@@ -17,8 +17,9 @@ class Appended(_Message, frozen=True, tag="appended"):
     """A step of the room's log, so that other nodes need not read it."""
 
     version: int
-    facts: Raw
-    checkpoint_size: int  # 0 if the step was an entry.
+    # Empty for a checkpoint, which must be read: one from a newer release may hold more than its
+    # facts show, and a node that followed those would drop the rest.
+    facts: bytes
 
 
 class Picked(_Message, frozen=True, tag="picked"):

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Final, Literal
 
-from msgspec import Raw, msgpack
+from msgspec import msgpack
 
 from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.protocol import requests
@@ -77,21 +77,18 @@ class RoomLog:
         if room.phase == "closed":
             kind, data = "close", b""
         elif self._wants_checkpoint(room):
-            kind, data = "checkpoint", rooms.checkpoint(room)
+            kind, data, facts = "checkpoint", rooms.checkpoint(room), b""
         elif room.people is not before.people:  # Names go in the roster, where they can be erased.
             data = _encode([fact for fact in decision.facts if not isinstance(fact, Named)])
-        checkpoint_bytes = len(data) if kind == "checkpoint" else 0
-        version = self._version + 1
-        message = b""
-        if self.is_shared:
-            message = _encode(Appended(self._node, version, Raw(facts), checkpoint_bytes))
+        message = _encode(Appended(self._node, self._version + 1, facts)) if self.is_shared else b""
 
-        if not await self._store.append(
-            Change(room.code, self._version, kind, data, writes, message)
-        ):
+        change = Change(room.code, self._version, kind, data, writes, message)
+        if not await self._store.append(change):
             self.invalidate()
             return False
-        self._advance(room, version, checkpoint_bytes, len(data))
+        self._advance(room, len(data))
+        if kind == "checkpoint":
+            self._checkpoint_bytes, self._entry_bytes = len(data), 0
         return True
 
     def _wants_checkpoint(self, room: Room) -> bool:
@@ -103,12 +100,10 @@ class RoomLog:
             return not is_racing
         return is_racing and self._checkpoint_bytes > _SHORT_LOG_BYTES  # The last race can go.
 
-    def _advance(self, room: Room, version: int, checkpoint_bytes: int, entry_bytes: int) -> None:
-        self.room, self._version = room, version if room.phase == "open" else 0
-        if checkpoint_bytes:
-            self._checkpoint_bytes, self._entry_bytes = checkpoint_bytes, 0
-        else:
-            self._entry_bytes += entry_bytes
+    def _advance(self, room: Room, entry_bytes: int) -> None:
+        self.room = room
+        self._version = self._version + 1 if room.phase == "open" else 0
+        self._entry_bytes += entry_bytes
 
     def check_space(self, input_: Input) -> None:
         """A room that is over its limit takes only what helps it to get under it again."""
@@ -136,10 +131,9 @@ class RoomLog:
         """Take in another node's step. A gap or an unreadable step leaves the log stale."""
         if step.version <= self._version:
             return
-        if self._version and step.version == self._version + 1:
+        if step.facts and self._version and step.version == self._version + 1:
             with suppress(DamagedDataError, NewerDataError):  # `read` will meet it, and say so.
-                room = rooms.apply_entry(self.room, step.facts)
-                self._advance(room, step.version, step.checkpoint_size, len(step.facts))
+                self._advance(rooms.apply_entry(self.room, step.facts), len(step.facts))
                 return
         self.invalidate()
 

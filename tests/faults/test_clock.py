@@ -1,0 +1,82 @@
+"""A wall clock that steps must neither stall a room nor close it."""
+
+import pytest
+
+from attrmatch_server.cluster import heartbeat
+from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE, SECOND
+from tests.support.service import Service, SkippingClock, eventually
+
+STEPS = pytest.mark.parametrize("step", [-HOUR, 3 * DAY], ids=["back", "forward"])
+
+
+@pytest.fixture(autouse=True)
+def quick_heartbeat(monkeypatch):
+    monkeypatch.setattr(heartbeat, "_BEAT_EVERY", 0.05)
+
+
+def is_about(reading, expected):
+    return abs(reading - expected) < MINUTE
+
+
+def new_process(service):
+    """The clock of a node that knows nothing but the wall clock and the store."""
+    clock = SkippingClock()
+    clock.stepped, clock.skipped = service.clock.stepped, service.clock.skipped
+    return clock
+
+
+async def step_wall_clock(service, step):
+    service.clock.stepped += step
+    await eventually(lambda: is_about(service.clock.skew, -service.clock.stepped))
+
+
+@STEPS
+async def test_a_race_goes_on_through_a_step_and_a_restart(service, step):
+    host, guest = await service.room()
+    await service.start_race(host, guest)
+    await service.claim(host)
+    before, today = service.clock.now(), service.today()
+    await step_wall_clock(service, step)
+    assert is_about(service.clock.now(), before)
+    assert (await service.claim(guest)).outcome == "set"
+    assert step < 0 or (service.today() - today).days in (3, 4)  # The date does follow.
+
+    await service.stop()
+    service.clock = new_process(service)
+    await service.start()
+    assert is_about(service.clock.now(), before)
+    assert (await service.claim(host)).outcome == "set"
+    await host.end_race()
+    assert host.state.race.ended_at - host.state.race.starts_at < 2 * MINUTE
+
+
+async def test_a_step_back_while_no_node_runs_stalls_no_race(service):
+    (host,) = await service.room(1)
+    await service.start_race(host)
+    await service.claim(host)
+    service.skip(10 * SECOND)
+    await service.nodes[0].heartbeat.beat()
+    before = service.clock.now()
+    await service.stop()
+    service.clock.stepped -= HOUR
+    service.clock = new_process(service)
+    await service.start()
+    assert before <= service.clock.now() < before + MINUTE
+    assert (await host.claim(host.state.sets()[0])).outcome == "set"
+
+
+@STEPS
+async def test_an_idle_server_returns_to_the_wall_clock(tmp_path, monkeypatch, step):
+    monkeypatch.setattr(heartbeat, "_IDLE_AFTER", 0.2)
+    async with Service(tmp_path) as service:
+        client = await service.client()
+        await step_wall_clock(service, step)
+        before = service.clock.now()
+        await client.close()
+        await eventually(lambda: not is_about(service.clock.skew, -step) or step < 0)
+        if step < 0:
+            skew = service.clock.skew
+            await eventually(lambda: service.clock.skew < skew - 100)  # It is standing still.
+            service.skip(2 * HOUR)
+        await eventually(lambda: service.clock.skew == 0)
+        assert is_about(service.clock.now(), before + max(step, HOUR))
