@@ -11,7 +11,7 @@ import psutil
 from attrmatch_shared.engine.modes import MODES
 
 from .crowd import Crowd, generate
-from .meters import cpu_seconds, quantile_ms, resident_bytes, show_progress
+from .meters import cpu_seconds, quantile_ms, resident_bytes, shed, show_progress
 from .racer import OverloadedError, Racer
 from .servers import Service
 
@@ -36,6 +36,7 @@ class Load:
 class Result:
     claims_per_second: float
     picks_per_claim: float
+    picks_dropped: int
     races_ended: int
     cpu_us_per_claim: float
     redis_cpu_us_per_claim: float
@@ -56,6 +57,7 @@ class Result:
         return {
             "Claims/s": f"{self.claims_per_second:,.0f}",
             "Picks/claim": f"{self.picks_per_claim:.2f}",
+            "Picks dropped": f"{self.picks_dropped:,.0f}",
             "CPU/claim, µs": f"{self.cpu_us_per_claim:,.0f}"
             + (f" + {in_redis:.0f} in Redis" if in_redis else ""),
             "p50, ms": f"{self.p50_ms:,.1f}",
@@ -107,6 +109,7 @@ async def _fill_room(crowd: Crowd, load: Load, number: int) -> Racer:
 async def _measure(service: Service, load: Load, crowd: Crowd, idle_memory: int) -> Result:
     tally = crowd.tally
     groups = (service.nodes, [service.redis] if service.redis else [], [psutil.Process()])
+    shed_before = await shed(service)
     tally.verdicts, tally.sightings, tally.races, tally.picks = [], [], 0, 0
     nuisance = load.nuisance and asyncio.create_task(load.nuisance(service.ports[0]))
     cpu_before, started = [cpu_seconds(group) for group in groups], time.monotonic()
@@ -118,6 +121,7 @@ async def _measure(service: Service, load: Load, crowd: Crowd, idle_memory: int)
     memory = resident_bytes(service.nodes)
     if nuisance and not nuisance.cancel():
         nuisance.result()  # It can only have ended by failing.
+    picks_dropped = (await shed(service) - shed_before)["presence"]
     drops = await crowd.disperse()
     if not claims:
         raise RuntimeError("The server answered no claims.")
@@ -126,6 +130,7 @@ async def _measure(service: Service, load: Load, crowd: Crowd, idle_memory: int)
     return Result(
         claims_per_second=claims / seconds,
         picks_per_claim=tally.picks / claims,
+        picks_dropped=picks_dropped,
         races_ended=tally.races,
         cpu_us_per_claim=nodes / claims * 1e6,
         redis_cpu_us_per_claim=redis / claims * 1e6,

@@ -12,17 +12,15 @@ from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 import psutil
-from prometheus_client.parser import text_string_to_metric_families
 
 from attrmatch_shared.engine.timing import COUNTDOWN, SECOND
 
 from . import servers
 from .crowd import Crowd, generate
 from .load import Load, start_races
-from .meters import cpu_seconds, quantile_ms, show_progress
+from .meters import cpu_seconds, quantile_ms, shed, show_progress
 from .racer import OverloadedError
 from .servers import Service
-from .wire import http
 
 _RACERS: Final = 4
 _CLAIMS_PER_ROOM: Final = 2  # A second, as in `versus`.
@@ -31,7 +29,6 @@ _GROWTH: Final = 1.2
 _BEHIND_MS: Final = 250  # A median delay like this is a queue that the server cannot clear.
 _LAST_STRETCH: Final = 10.0  # Played on after the last room has arrived.
 _SCRAPE_EVERY: Final = 0.5
-_TOKEN: Final = "bench"
 
 
 @dataclass(frozen=True)
@@ -77,7 +74,7 @@ def overload(seconds: float) -> Overload:
     """Rooms arrive over this many seconds."""
     with servers.on_sqlite() as service:
         saturated = generate(_find_capacity(service))
-    with servers.on_sqlite(f"--metrics-token={_TOKEN}") as service:
+    with servers.on_sqlite() as service:
         return generate(_Run(service).play(saturated, seconds))
 
 
@@ -172,14 +169,7 @@ class _Run:
             await asyncio.sleep(_SCRAPE_EVERY)
 
     async def _scrape(self) -> None:
-        request = f"GET /metrics HTTP/1.0\r\nAuthorization: Bearer {_TOKEN}\r\n\r\n"
-        report = await http(self._service.ports[0], request)
-        shed = {
-            sample.labels["what"]: round(sample.value)
-            for family in text_string_to_metric_families(report.decode())
-            for sample in family.samples
-            if sample.name == "attribute_match_shed_total"
-        }
-        self._picks_dropped = shed.get("presence", 0)
+        counts = await shed(self._service)
+        self._picks_dropped = counts["presence"]
         if not self._picks_dropped:
-            self._refused_too_soon = shed.get("room", 0)
+            self._refused_too_soon = counts["room"]

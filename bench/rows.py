@@ -74,6 +74,8 @@ def _versus(ours: Result, rival: Result, seen_picks: Result) -> list[Finding]:
         Finding("memory per racer, × Colyseus", _ratio(ours, rival, "kib_per_socket"), 0.5),
         Finding("Attribute Match busy, %", ours.server_busy_percent, 75),
         Finding("Colyseus busy, %", rival.server_busy_percent, 75),
+        # A server that shed picks would have done less work than its rival.
+        Finding("picks dropped", ours.picks_dropped, 0),
         Finding(
             "CPU per claim with only the picks that are seen, × with every pick",
             _ratio(seen_picks, ours, "cpu_us_per_claim"),

@@ -22,6 +22,7 @@ from .wire import LOOPBACK
 
 CAN_PIN: Final = hasattr(os, "sched_getaffinity") and len(os.sched_getaffinity(0)) > 1
 _CORES: Final = sorted(os.sched_getaffinity(0)) if CAN_PIN else []
+METRICS_TOKEN: Final = "bench"
 _COLYSEUS: Final = Path(__file__).parent / "colyseus" / "server.js"
 # All of the load comes from one address.
 _RAISED_LIMITS: Final = [
@@ -84,7 +85,7 @@ def colyseus() -> Iterator[Service]:
 
 def _serve(*options: object) -> list[str]:
     command = [sys.executable, "-m", "attrmatch_server", "serve", "--port=0", "--log-level=warning"]
-    return [*command, *_RAISED_LIMITS, *map(str, options)]
+    return [*command, f"--metrics-token={METRICS_TOKEN}", *_RAISED_LIMITS, *map(str, options)]
 
 
 @contextmanager
