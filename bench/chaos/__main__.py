@@ -1,12 +1,15 @@
-"""`python -m bench.chaos`. It exits with 1 if a move was lost or doubled, or viewers disagree."""
+"""`python -m bench.chaos`. It exits with 1 if anything was lost, doubled, disputed or damaged.
+
+To save time, two clusters on Redis and one on SQLite run side by side, each with its own faults.
+"""
 
 import asyncio
 import random
 import statistics
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, ExitStack
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,16 +22,17 @@ from tests.support.cluster import Cluster
 from tests.support.processes import wait_for
 
 from .audit import audit
-from .faults import BY_STORE, Fault, node_killed
+from .faults import BY_STORE, HARMLESS, TIMED, Fault
 from .party import Party, playing
 
+_CLUSTERS: Final = {"redis": 2, "sqlite": 1}
 _ROOMS: Final = 6
 # Some end before anything times out, some after a request does, some after a node counts as dead.
 _LENGTHS: Final = (0.2, 0.5, 1.0, 1.0, 2.5, 7.0)
 
 
-async def run(cluster: Cluster, faults: Sequence[Fault], dice: random.Random) -> bool:
-    resumed: list[float] = []
+async def run(name: str, cluster: Cluster, faults: Sequence[Fault], dice: random.Random) -> bool:
+    resumed: dict[str, list[float]] = defaultdict(list)
     async with AsyncExitStack() as stack:
         parties = [
             await stack.enter_async_context(
@@ -39,32 +43,50 @@ async def run(cluster: Cluster, faults: Sequence[Fault], dice: random.Random) ->
         for number, fault in enumerate(faults, 1):
             await asyncio.sleep(dice.uniform(0.3, 1.2))
             held = fault(cluster, dice.randrange(len(cluster.nodes)))
-            began = time.monotonic()
             await asyncio.to_thread(held.__enter__)
-            if fault is node_killed and cluster.on_redis:
-                resumed.append(await _all_answered(parties) - began)
+            began = time.monotonic()
+            if fault in TIMED and cluster.on_redis:
+                resumed[fault.__name__].append(await _all_answered(parties) - began)
+            elif fault in HARMLESS:
+                await asyncio.gather(*(party.moves_on() for party in parties))
             await asyncio.sleep(dice.choice(_LENGTHS))
             await asyncio.to_thread(held.__exit__, None, None, None)
             for node in cluster.nodes:
                 await asyncio.to_thread(wait_for, node.is_ready, "a node to be ready")
             await _all_answered(parties)
             verdicts = sum(party.verdicts for party in parties)
-            click.echo(f"  {number}/{len(faults)} {fault.__name__}: {verdicts} moves", err=True)
+            click.echo(
+                f"{name}: {number}/{len(faults)} {fault.__name__}, {verdicts} moves", err=True
+            )
 
     async with cluster.store() as store:
         findings = await audit(store, [told for party in parties for told in party.races])
     refusals = Counter(code for party in parties for code in party.refusals)
-    click.echo(f"  faults: {_listed(Counter(fault.__name__ for fault in faults))}")
+    click.echo(
+        f"{name}:\n  {len(faults)} faults: {_listed(Counter(fault.__name__ for fault in faults))}"
+    )
     click.echo(f"  {_listed(vars(findings))}")
     click.echo(f"  claims refused: {_listed(refusals) or 'none'}")
-    if resumed:
+    for kind, seconds in sorted(resumed.items()):
         click.echo(
-            f"  seconds from kill -9 until every racer was answered, over {len(resumed)} kills: "
-            f"median {statistics.median(resumed):.2f}, worst {max(resumed):.2f}"
+            f"  seconds from {kind} until every racer was answered, over {len(seconds)}: "
+            f"median {statistics.median(seconds):.2f}, worst {max(seconds):.2f}"
         )
+    return findings.clean and not cluster.tracebacks()
+
+
+async def _side_by_side(plans: dict[str, tuple[Cluster, list[Fault]]], seed: int) -> bool:
+    async with asyncio.TaskGroup() as group:
+        runs = [
+            group.create_task(run(name, cluster, faults, random.Random(f"{seed} {name}")))
+            for name, (cluster, faults) in plans.items()
+        ]
+    return all(each.result() for each in runs)
+
+
+def _show_tracebacks(cluster: Cluster) -> None:
     for log in cluster.tracebacks():
         click.echo(log)
-    return findings.clean and not cluster.tracebacks()
 
 
 async def _all_answered(parties: Sequence[Party]) -> float:
@@ -76,20 +98,22 @@ def _listed(counts: dict[str, int]) -> str:
 
 
 @click.command()
-@click.option("--redis", default=90, type=click.IntRange(0, 1000), help="Faults on Redis.")
-@click.option("--sqlite", default=32, type=click.IntRange(0, 1000), help="Faults on SQLite.")
+@click.option("--redis", default=224, type=click.IntRange(0, 1000), help="Faults on Redis.")
+@click.option("--sqlite", default=90, type=click.IntRange(0, 1000), help="Faults on SQLite.")
 @click.option("--seed", default=1, help="Decides the order and length of the faults.")
 def main(seed: int, **counts: int) -> None:
     """Inject faults into running races, and compare what clients were told with the store."""
-    dice, clean = random.Random(seed), True
-    for store, kinds in BY_STORE.items():
-        faults = list(islice(cycle(kinds), counts[store]))
-        dice.shuffle(faults)
-        if faults:
-            click.echo(f"{store}:")
-            with TemporaryDirectory() as folder, Cluster(Path(folder), store) as cluster:
-                clean &= asyncio.run(run(cluster, faults, dice))
-    raise SystemExit(not clean)
+    dice, plans = random.Random(seed), {}
+    with ExitStack() as stack:
+        for store, kinds in BY_STORE.items():
+            faults, clusters = list(islice(cycle(kinds), counts[store])), _CLUSTERS[store]
+            dice.shuffle(faults)
+            for number in range(min(clusters, len(faults))):
+                folder = Path(stack.enter_context(TemporaryDirectory()))
+                cluster = stack.enter_context(Cluster(folder, store))
+                stack.callback(_show_tracebacks, cluster)
+                plans[f"{store} {number + 1}"] = (cluster, faults[number::clusters])
+        raise SystemExit(not asyncio.run(_side_by_side(plans, seed)))
 
 
 if __name__ == "__main__":

@@ -17,14 +17,19 @@ class Findings:
     lost: int = 0  # Acknowledged, and not stored.
     surplus: int = 0  # Stored twice, or stored and never acknowledged.
     disagreements: int = 0  # Viewers whose results differ from the record's.
+    damage: int = 0  # Problems that the store's own check finds.
 
     @property
     def clean(self) -> bool:
-        return self.acknowledged > 0 and self.lost == self.surplus == self.disagreements == 0
+        faults = (self.lost, self.surplus, self.disagreements, self.damage)
+        return self.acknowledged > 0 and not any(faults)
 
 
 async def audit(store: Store, all_told: Iterable[Told]) -> Findings:
     findings = Findings()
+    for problem in await store.check():
+        print(problem)
+        findings.damage += 1
     for told in all_told:
         race = await races.find(store, told.replay)
         runs = race.record.runs if race else ()

@@ -36,6 +36,7 @@ class Party:
         self.refusals: list[str] = []
         self._dice = random.Random(seed)
         self._stopping = False
+        self._judged = asyncio.Event()
 
     @property
     def verdicts(self) -> int:
@@ -46,6 +47,15 @@ class Party:
         async with asyncio.timeout(_PATIENCE):
             await asyncio.gather(*(racer.ready() for racer in self.racers))
         return time.monotonic()
+
+    async def moves_on(self) -> None:
+        """Wait until every racer has been answered, and a few more claims have been judged."""
+        await self.answered()
+        goal = self.verdicts + RACERS
+        async with asyncio.timeout(_PATIENCE):
+            while self.verdicts < goal:
+                self._judged.clear()
+                await self._judged.wait()
 
     async def play(self) -> None:
         while not self._stopping:
@@ -89,6 +99,7 @@ class Party:
                 continue
             if outcome in ("set", "miss"):
                 told.verdicts[state.seat or 0].append((outcome, tuple(sorted(cards))))
+                self._judged.set()
 
 
 @asynccontextmanager

@@ -1,6 +1,7 @@
 """Nodes that die, stop or freeze, as real processes."""
 
 import asyncio
+from contextlib import ExitStack
 
 import pytest
 from msgspec.structs import replace
@@ -10,14 +11,6 @@ from bench.chaos import faults
 from bench.chaos.audit import audit
 from bench.chaos.party import playing
 from tests.support.cluster import Cluster
-from tests.support.service import eventually
-
-
-async def more_moves(party):
-    """Wait until every racer has had another claim judged, or the race has ended."""
-    await party.answered()
-    before = party.verdicts
-    await eventually(lambda: party.verdicts >= before + 3, 60)
 
 
 async def findings_in(cluster, party):
@@ -32,11 +25,11 @@ async def test_kill_9_and_a_rolling_restart_lose_and_double_nothing(tmp_path, st
         async with playing([cluster.url]) as party:
             for fault in (faults.node_killed, faults.node_stopped):
                 for node in range(len(cluster.nodes)):
-                    await more_moves(party)
+                    await party.moves_on()
                     with fault(cluster, node):
                         if cluster.on_redis:
-                            await more_moves(party)
-            await more_moves(party)
+                            await party.moves_on()
+            await party.moves_on()
         assert (await findings_in(cluster, party)).clean
 
         # The comparison notices each way of being wrong.
@@ -51,11 +44,29 @@ async def test_a_frozen_node_is_taken_for_dead_and_thaws_into_the_present(tmp_pa
     with Cluster(tmp_path, "redis") as cluster:
         async with playing([node.url for node in cluster.nodes]) as party:
             host, stranded, _ = party.racers
-            await more_moves(party)
+            await party.moves_on()
             with faults.node_frozen(cluster, 1):
                 await host.until(lambda s: s.seats[stranded.state.seat].presence == "away")
             await host.until(lambda s: s.seats[stranded.state.seat].presence == "here")
-            await more_moves(party)
+            await party.moves_on()
+        assert (await findings_in(cluster, party)).clean
+
+
+@pytest.mark.parametrize(
+    ("store", "kinds"),
+    [
+        ("sqlite", (*faults.HARMLESS, faults.admin_commands)),
+        ("redis", (faults.redis_failover, faults.out_of_files)),
+    ],
+)
+async def test_races_go_on_through_faults_that_need_not_stop_them(tmp_path, store, kinds):
+    with Cluster(tmp_path, store) as cluster:
+        async with playing([node.url for node in cluster.nodes]) as party:
+            await party.moves_on()
+            for fault in kinds:
+                with ExitStack() as held:
+                    await asyncio.to_thread(held.enter_context, fault(cluster, 0))
+                    await party.moves_on()
         assert (await findings_in(cluster, party)).clean
 
 

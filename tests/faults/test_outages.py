@@ -1,10 +1,8 @@
 """A store that goes away under real nodes."""
 
 import asyncio
-from contextlib import contextmanager
 
 import pytest
-import redis
 
 from attrmatch_client import Client, Refused, events
 from attrmatch_server.records import races
@@ -24,19 +22,11 @@ async def told_health(client, *, ok):
     await next_event(client, lambda event: event == events.Health(ok))
 
 
-@contextmanager
-def redis_out_of_memory(cluster, _):
-    with redis.Redis.from_url(cluster.redis.url) as admin:
-        admin.config_set("maxmemory", 1)
-        yield
-        admin.config_set("maxmemory", 0)
-
-
 @pytest.mark.parametrize(
     ("store", "fault"),
     [
         ("sqlite", faults.disk_full),
-        *(("redis", each) for each in (*faults.OF_REDIS, redis_out_of_memory)),
+        *(("redis", each) for each in faults.REDIS_OUTAGES),
     ],
 )
 async def test_an_outage_pauses_play_and_then_passes(tmp_path, store, fault):

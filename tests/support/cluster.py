@@ -1,15 +1,17 @@
 """A whole deployment as plain processes, for faults to be injected into."""
 
+import subprocess
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, ExitStack
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Self
 
 from attrmatch_server.store.base import Store
 from attrmatch_server.store.opening import open_store
 
-from .processes import NginxProcess, RedisProcess, ServerProcess
+from .processes import PROGRAM, NginxProcess, RedisProcess, ServerProcess, clean_environment
 from .proxy import Proxy
 
 
@@ -28,7 +30,14 @@ class Cluster:
         variables: Mapping[str, str] | None = None,
         nginx_edits: Mapping[str, str] | None = None,
     ) -> None:
-        self._folder, self._variables, self._nginx_edits = folder, variables, nginx_edits
+        self._folder, self._nginx_edits = folder, nginx_edits
+        self._clock_step = folder / "clock-step"
+        self._clock_step.write_bytes(bytes(8))
+        self._variables = {
+            "PYTHONPATH": str(Path(__file__).with_name("stepped_clock")),
+            "CLOCK_STEP": str(self._clock_step),
+            **(variables or {}),
+        }
         self.on_redis = store == "redis"
         self.links: list[Proxy] = []
         self.nodes: list[ServerProcess] = []
@@ -56,9 +65,33 @@ class Cluster:
     def __exit__(self, *_: object) -> None:
         self._running.close()
 
+    def fail_over(self) -> RedisProcess:
+        """Hand over to a new replica, and point the links at it. Returns the demoted Redis."""
+        folder = Path(mkdtemp(dir=self._folder))
+        old, new = self.redis, self._running.enter_context(RedisProcess(folder, deployed=True))
+        new.follow(old)
+        old.fail_over()
+        self.redis = new
+        for link in self.links:
+            link.target = new.port
+        return old
+
+    def step_clocks(self, seconds: int) -> None:
+        """Put the nodes' wall clocks this far from the true time."""
+        with self._clock_step.open("r+b") as file:
+            file.write(seconds.to_bytes(8, signed=True))
+
+    def admin(self, *words: str) -> None:
+        """Run a command beside the nodes. It must succeed."""
+        place = ("--redis", self.redis.url) if self.on_redis else ("--data", self.nodes[0].data)
+        command = [*PROGRAM, *words, *map(str, place)]
+        done = subprocess.run(command, capture_output=True, env=clean_environment(), timeout=60)
+        assert done.returncode == 0, f"{words[0]} failed: {(done.stdout + done.stderr)[-999:]!r}"
+
     def store(self) -> AbstractAsyncContextManager[Store]:
         """The store itself, opened beside the nodes."""
-        return open_store(self.nodes[0].data, self.redis.url if self.on_redis else None)
+        url = self.redis.url if self.on_redis else None
+        return open_store(self.nodes[0].data, url, access="read")
 
     def tracebacks(self) -> list[str]:
         logs = (node.log.read_text() for node in self.nodes)

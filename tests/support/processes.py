@@ -142,6 +142,8 @@ class RedisProcess(Process):
         self.command("REPLICAOF", "127.0.0.1", primary.port)
         wait_for(lambda: primary.replication().get("slave0", {}).get("state") == "online", "a copy")
         wait_for(lambda: self.replication()["master_link_status"] == "up", "a replica")
+        saved = {"aof_rewrite_in_progress": 0, "aof_rewrite_scheduled": 0}.items()
+        wait_for(lambda: self.command("INFO", "persistence").items() >= saved, "the copy's file")
 
     def fail_over(self) -> None:
         """Swap roles with its replica. Connections to it stay open."""
