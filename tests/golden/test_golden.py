@@ -13,7 +13,7 @@ import redis
 from attrmatch_server.records import backup
 from attrmatch_server.store.base import FORMAT_VERSION
 from attrmatch_server.store.opening import open_store
-from attrmatch_server.store.sqlite_file import FILE_NAME
+from attrmatch_server.store.sqlite import FILE_NAME
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, decode_event, decode_request, encode
 from attrmatch_shared.protocol.events import ServerMessage
 from attrmatch_shared.protocol.requests import ClientMessage

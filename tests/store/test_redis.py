@@ -29,10 +29,10 @@ IN_A_URL = "pa%2Fss%23w%40rd"
 
 class Subscriber:
     def __init__(self):
-        self.news, self.gaps = [], 0
+        self.messages, self.gaps = [], 0
 
-    def on_message(self, news):
-        self.news.append(news)
+    def on_message(self, data):
+        self.messages.append(data)
 
     def on_gap(self):
         self.gaps += 1
@@ -162,20 +162,20 @@ async def test_a_step_of_rediss_clock_neither_kills_a_node_nor_keeps_a_dead_one(
         assert await store.heartbeat("a") == {"a", "b"}
 
 
-async def test_news_stays_in_its_room_and_its_database(redis_url):
+async def test_a_message_stays_in_its_room_and_its_database(redis_url):
     async with AsyncExitStack() as stack:
         here, peer, stranger = [
             await stack.enter_async_context(serving(f"{redis_url}/{n}")) for n in (0, 0, 1)
         ]
         here.subscribe("R", subscriber := Subscriber())
         await eventually(lambda: subscriber.gaps)
-        await stranger.append(Change("R", 0, "checkpoint", b"", news=b"another database"))
-        await peer.append(Change("S", 0, "checkpoint", b"", news=b"another room"))
-        await peer.append(Change("R", 5, "entry", b"", news=b"not stored"))
-        await peer.append(Change("R", 0, "checkpoint", b"", news=b"stored"))
+        await stranger.append(Change("R", 0, "checkpoint", b"", message=b"another database"))
+        await peer.append(Change("S", 0, "checkpoint", b"", message=b"another room"))
+        await peer.append(Change("R", 5, "entry", b"", message=b"not stored"))
+        await peer.append(Change("R", 0, "checkpoint", b"", message=b"stored"))
         peer.publish("R", b"passing")
-        await eventually(lambda: b"passing" in subscriber.news)
-        assert subscriber.news == [b"stored", b"passing"]
+        await eventually(lambda: b"passing" in subscriber.messages)
+        assert subscriber.messages == [b"stored", b"passing"]
 
 
 async def test_a_subscriber_is_told_of_a_gap_and_then_hears_again(redis_url, redis_process):
@@ -189,7 +189,7 @@ async def test_a_subscriber_is_told_of_a_gap_and_then_hears_again(redis_url, red
             link.drop()
             await eventually(lambda: subscriber.gaps > 1)
             peer.publish("R", b"again")
-            await eventually(lambda: subscriber.news == [b"again"])
+            await eventually(lambda: subscriber.messages == [b"again"])
 
 
 async def test_commands_of_one_turn_share_a_round_trip_and_fail_apart(redis_url, redis_process):

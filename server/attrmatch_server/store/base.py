@@ -4,9 +4,8 @@ A store has three small parts: a versioned log for each room; indexes, which are
 lists under string keys; and a bus for passing things between nodes.
 """
 
-import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Sequence
 from typing import Final, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
@@ -79,11 +78,7 @@ class Change(Struct, frozen=True, gc=False):
     kind: Literal["entry", "checkpoint", "close"]
     data: bytes
     writes: Sequence[Write] = ()
-    news: bytes = b""  # Published to the room's subscribers.
-
-
-Appending: TypeAlias = bool | StoreError
-"""What `Store.append` would have returned or raised."""
+    message: bytes = b""  # Published to the room's subscribers.
 
 
 class Log(Struct, frozen=True, gc=False):
@@ -91,19 +86,6 @@ class Log(Struct, frozen=True, gc=False):
     checkpoint: bytes | None  # None if `entries` carry on from the version asked for.
     entries: list[bytes]
     fields: dict[str, bytes]  # The map asked for, as it stood at `version`.
-
-
-class Pulse(Struct, frozen=True):
-    nodes: frozenset[str]
-    clock: int | None  # The store's own time, if it has one.
-
-
-class Listener(Protocol):
-    def heard(self, news: bytes) -> None:
-        """Something was published to the room, perhaps by this very node."""
-
-    def missed(self) -> None:
-        """The room may have changed without news of it."""
 
 
 class Subscriber(Protocol):
@@ -114,11 +96,6 @@ class Subscriber(Protocol):
         """The room may have changed without a message about it."""
 
 
-class _Adapter:
-    def __init__(self, listener: Listener) -> None:
-        self.on_message, self.on_gap = listener.heard, listener.missed
-
-
 class Store(ABC):
     shared: bool
     """Whether several nodes can use it at once."""
@@ -126,19 +103,6 @@ class Store(ABC):
     @abstractmethod
     def append(self, change: Change) -> Awaitable[bool]:
         """Make the change, or give False if the log has moved on and must be read first."""
-
-    def append_then(self, change: Change, then: Callable[[Appending], None]) -> None:
-        def done(future: asyncio.Future[bool]) -> None:
-            if not future.cancelled():
-                then(StoreError(str(error)) if (error := future.exception()) else future.result())
-
-        asyncio.ensure_future(self.append(change)).add_done_callback(done)
-
-    async def pulse(self, node: str) -> Pulse:
-        return Pulse(await self.heartbeat(node), await self.time() if self.shared else None)
-
-    def listen(self, code: str, listener: Listener | None) -> None:
-        self.subscribe(code, None if listener is None else _Adapter(listener))
 
     @abstractmethod
     async def read(self, code: str, after: int, key: str) -> Log | None:
@@ -190,7 +154,7 @@ class Store(ABC):
         """Set this node's subscriber for a room, or with None unsubscribe."""
 
     @abstractmethod
-    def publish(self, code: str, news: bytes) -> None:
+    def publish(self, code: str, message: bytes) -> None:
         """Pass something to the room's subscribers on other nodes, with no promise of arrival."""
 
     @abstractmethod

@@ -10,14 +10,8 @@ from .sqlite import SqliteStore
 
 @asynccontextmanager
 async def open_store(
-    data: Path,
-    redis: str | None,
-    *,
-    access: Access = "admin",
-    create: bool = True,
-    serving: bool = False,
+    data: Path, redis: str | None, *, access: Access = "admin", create: bool = True
 ) -> AsyncIterator[Store]:
-    access = "serve" if serving else access
     create = create and access != "read"
     store: Store
     if redis:

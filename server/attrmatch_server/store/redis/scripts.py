@@ -51,13 +51,13 @@ local version = damaged and 2^48 or base and base + length - 2 or 0
 """
 
 APPEND: Final = _by_allow_oom(f"""{_RUN_WRITES}{_VERSIONS}
-local expected, kind, data, channel, news = unpack(ARGV, 1, 5)
+local expected, kind, data, channel, message = unpack(ARGV, 1, 5)
 if version ~= tonumber(expected) then return 0 end
 if kind ~= 'entry' then redis.call('DEL', KEYS[1]) end
 if kind == 'checkpoint' then redis.call('RPUSH', KEYS[1], version + 1) end
 if kind ~= 'close' then redis.call('RPUSH', KEYS[1], data) end
 run_writes(6)
-redis.pcall('PUBLISH', channel, news)
+redis.pcall('PUBLISH', channel, message)
 return 1
 """)
 

@@ -139,7 +139,7 @@ class RedisStore(Store):
             refused.set_result(False)
             return refused
         script = scripts.APPEND[self._allow_oom(only_deletes=change.kind == "close")]
-        step = (change.version, change.kind, change.data, self._bus.prefix + code, change.news)
+        step = (change.version, change.kind, change.data, self._bus.prefix + code, change.message)
         writes = _commands(change.writes)
         return self._ask(b"EVALSHA", script, b"1", _LOG + code, *step, *writes, convert=bool)
 
@@ -213,8 +213,8 @@ class RedisStore(Store):
     def subscribe(self, code: str, subscriber: Subscriber | None) -> None:
         self._bus.subscribe(code, subscriber)
 
-    def publish(self, code: str, news: bytes) -> None:
-        self._pipeline.send(b"PUBLISH", self._bus.prefix + code, news)
+    def publish(self, code: str, message: bytes) -> None:
+        self._pipeline.send(b"PUBLISH", self._bus.prefix + code, message)
 
     async def check(self) -> list[str]:
         problems: list[str | None] = []

@@ -133,7 +133,7 @@ class SqliteStore(Store):
         else:
             self._subscribers[code] = subscriber
 
-    def publish(self, code: str, news: bytes) -> None:
+    def publish(self, code: str, message: bytes) -> None:
         """There are no other nodes to tell."""
 
     async def check(self) -> list[str]:

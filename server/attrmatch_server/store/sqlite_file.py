@@ -1,3 +1,0 @@
-from .sqlite import FILE_NAME
-
-__all__ = ["FILE_NAME"]
