@@ -10,7 +10,8 @@ from typing import Final, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
-FORMAT_VERSION: Final = 1
+# Format 2 is laid out as 1 was. Its values may have fields that a server of format 1 would drop.
+FORMAT_VERSION: Final = 2
 
 Access: TypeAlias = Literal["serve", "admin", "read"]
 """What a store is opened for.
