@@ -2,6 +2,7 @@ from attrmatch_shared.engine.race import Run
 from attrmatch_shared.engine.ranking import places, progress
 from attrmatch_shared.engine.rules import Rules
 
+RULES = Rules("full", "own", 0, False)
 RANKED = [
     Run(1, times=(5, 100), status="finished", misses=9),
     Run(2, times=(1, 2, 3, 101), status="finished"),
@@ -15,12 +16,12 @@ RANKED = [
 
 
 def test_finishers_go_by_time_and_the_rest_by_sets_then_time_then_misses_then_hints():
-    assert places(RANKED[::-1]) == {seat: seat for seat in range(1, 9)}
+    assert places(RANKED[::-1], RULES) == {seat: seat for seat in range(1, 9)}
 
 
 def test_racers_level_on_everything_share_a_place():
     level = [Run(seat, times=(7,), status="finished") for seat in (1, 2)]
-    assert places([*level, Run(3)]) == {1: 1, 2: 1, 3: 3}
+    assert places([*level, Run(3)], RULES) == {1: 1, 2: 1, 3: 3}
 
 
 def test_progress_is_the_share_of_the_deal_cleared_or_of_the_goal():

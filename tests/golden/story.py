@@ -102,7 +102,7 @@ def every_fact():
     stage.send(3, r.Leave)
     stage.send(2, r.Ready)
     stage.send(1, r.AddBot, "easy")
-    stage.start().send(1, r.Hint)
+    stage.start().hint(1)
     stage.miss(2)
     stage.finish(1)
     stage.send(1, r.Configure, format="own", goal=1)

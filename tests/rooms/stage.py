@@ -12,21 +12,25 @@ from attrmatch_shared.engine.race import RaceConfig
 from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Refused
-from attrmatch_shared.records.record import record_of
+from attrmatch_shared.records.record import ghost_moves, record_of
+from attrmatch_shared.rooms import racing
 from attrmatch_shared.rooms.decide import decide, plain_move
 from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint
 from attrmatch_shared.rooms.inputs import (
     Act,
     Arrive,
     Context,
+    Decision,
     Depart,
+    Ghost,
+    NewChallenge,
     NewRoom,
     NewSolo,
     TooEarly,
     Wake,
 )
 from attrmatch_shared.rooms.scheduler import next_deadline
-from attrmatch_shared.rooms.state import ConnectionId, Room
+from attrmatch_shared.rooms.state import ConnectionId, Person, Room
 
 STARTER, FULL, PUZZLE = "TX2Q-4KNC-XTM4", "FJTR-CJQT-TQ2C", "PV9K-QMX2-W82W"
 NO_OPENING_SET = "FQJ9-VP3C-FFCJ"
@@ -128,6 +132,17 @@ class Stage:
     def miss(self, seat):
         return self.claim(seat, a_miss(self.table(seat).cards))
 
+    def hint(self, seat, picks=()):
+        """Press Hint as soon as one is on offer."""
+        self.wait_until(self.race.hint_at(seat) or 0)
+        return self.send(seat, requests.Hint, picks)
+
+    def enter(self, seat, terms):
+        decision = Decision(self.room, Context(self.now, self.seed, self.round_trips))
+        racing.enter(decision, seat, terms)
+        self.room = decision.room
+        self.facts += decision.facts
+
     def finish(self, seat, pace=1000):
         while self.race.is_racing(seat):
             self.wait(pace)
@@ -167,4 +182,12 @@ def solo(deal=FULL):
     stage = Stage()
     rules = Rules(mode_of(deal), "own", 0, hints=True)
     stage.join("p1", opening=NewSolo(RaceConfig(long_id(deal), deal, rules, from_first_tap=True)))
+    return stage
+
+
+def attempt_at(record, ghosts=1):
+    stage = Stage()
+    ghost = Ghost(Person("maker", "Ada"), ghost_moves(record, record.runs[0]))
+    config = replace(record.config, id=long_id("attempt"))
+    stage.join("taker", opening=NewChallenge(config, long_id("challenge"), (ghost,) * ghosts))
     return stage

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from attrmatch_shared.engine.deals import series_of
-from attrmatch_shared.protocol.requests import Claim, Configure, GiveUp, Hint
+from attrmatch_shared.protocol.requests import Claim, Configure, GiveUp
 from attrmatch_shared.records.validation import check_room
 from tests.rooms.stage import FULL, PUZZLE, STARTER, a_miss, lobby, race, refused
 
@@ -93,7 +93,7 @@ def duel(taps, true_delays, round_trips):
     return stage, {seat: stage.room.receipt(seat, 50).outcome for seat in taps}
 
 
-@pytest.mark.parametrize("far", [75, 150], ids=["150 ms round trip", "150 ms each way"])
+@pytest.mark.parametrize("far", [30, 75], ids=["60 ms round trip", "150 ms round trip"])
 @pytest.mark.parametrize("earlier", [1, 2], ids=["near taps first", "far taps first"])
 def test_whoever_really_tapped_30_ms_earlier_wins_despite_jitter(far, earlier):
     """Each trip of the far client varies by 15 ms either way, so its round trip by 30."""
@@ -108,10 +108,22 @@ def test_whoever_really_tapped_30_ms_earlier_wins_despite_jitter(far, earlier):
     assert wins >= 190
 
 
+@pytest.mark.parametrize(("later", "outcome"), [(74, "set"), (76, "beaten"), (100, "beaten")])
+def test_delaying_pongs_wins_a_duel_only_from_within_75_ms(later, outcome):
+    _, outcomes = duel({1: 0, 2: later}, {1: 0, 2: 0}, {1: 0, 2: 60_000})
+    assert outcomes[2] == outcome
+
+
+@pytest.mark.parametrize(("earlier", "outcome"), [(76, "set"), (74, "beaten")])
+def test_a_round_trip_of_300_ms_costs_75_ms_in_a_duel(earlier, outcome):
+    _, outcomes = duel({1: earlier, 2: 0}, {1: 0, 2: 150}, {1: 0, 2: 300})
+    assert outcomes[2] == outcome
+
+
 def test_every_screen_gets_a_full_beat_before_replacing_cards_turn_up():
     stage, _ = duel({1: 0, 2: 500}, {1: 0, 2: 100}, {1: 0, 2: 200})
     table = stage.table(1)
-    verdict_reaches_the_far_screen = table.last_set.at + 110 + 100
+    verdict_reaches_the_far_screen = table.last_set.at + 85 + 100
     assert table.face_down[0].until == verdict_reaches_the_far_screen + 300
 
 
@@ -149,13 +161,14 @@ def test_on_one_table_a_miss_cools_down_only_its_maker():
 
 
 def test_on_one_table_a_hint_is_private_and_goes_out_when_a_rival_takes_its_set():
-    stage = race(format="one", deal=PUZZLE, hints=True)
-    stage.send(1, Hint)
-    stage.send(1, Hint)
+    stage = race(format="one", deal=PUZZLE, hints=True, spectators="tables")
+    stage.hint(1)
+    stage.hint(1)
     assert (len(stage.seen_by(1).board.lit), stage.seen_by(2).board.lit) == (2, ())
+    assert stage.seen_by().boards[1].lit == ()
     stage.claim(2, stage.race.runs[1].clue.target)
     assert stage.seen_by(1).board.lit == ()
-    stage.send(1, Hint)
+    stage.hint(1)
     assert len(stage.seen_by(1).board.lit) == 1
 
 

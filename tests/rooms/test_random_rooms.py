@@ -19,7 +19,7 @@ from attrmatch_shared.records.record import Entrant
 from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.records.validation import check_record, check_room
 from attrmatch_shared.rooms import facts
-from attrmatch_shared.rooms.apply import apply
+from attrmatch_shared.rooms.apply import apply, apply_all
 from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint
 from attrmatch_shared.rooms.inputs import Forget, NewRoom
 from attrmatch_shared.rooms.scheduler import next_deadline
@@ -234,6 +234,7 @@ class RandomRoom(RuleBasedStateMachine):
 
     def teardown(self):
         if hasattr(self, "stage"):
+            assert apply_all(Room(self.stage.room.code), self.stage.facts) == self.stage.room
             self.stage.wait(3 * DAY)
             assert self.stage.room == replace(Room(self.stage.room.code), phase="closed")
             self.each_race_ends_once_before_the_next_starts()

@@ -4,26 +4,15 @@ import pytest
 from msgspec.structs import replace
 
 from attrmatch_shared.engine.cards import find_sets
-from attrmatch_shared.engine.codes import long_id
 from attrmatch_shared.engine.race import Move
 from attrmatch_shared.engine.timing import DAY, HOUR
 from attrmatch_shared.protocol.requests import Begin, EndRace, Leave
-from attrmatch_shared.records.record import Entrant, can_challenge, ghost_moves, summarize
+from attrmatch_shared.records.record import Entrant, can_challenge, summarize
 from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.records.validation import check_record, check_room
-from attrmatch_shared.rooms.inputs import Ghost, NewChallenge
-from attrmatch_shared.rooms.state import Person
-from tests.rooms.stage import FULL, PUZZLE, STARTER, Stage, race, solo
+from tests.rooms.stage import FULL, PUZZLE, STARTER, attempt_at, race, solo
 
 ENTRANTS = {1: Entrant("p1", "Ada", True), 2: Entrant("p2", "Bo", True)}
-
-
-def attempt_at(record):
-    stage = Stage()
-    ghost = Ghost(Person("maker", "Ada"), ghost_moves(record, record.runs[0]))
-    config = replace(record.config, id=long_id("attempt"))
-    stage.join("taker", opening=NewChallenge(config, long_id("challenge"), (ghost,)))
-    return stage
 
 
 def solo_record(pace):

@@ -16,7 +16,7 @@ def presence(stage):
 def test_a_racer_who_drops_is_away_and_comes_back_to_the_same_table():
     stage = race(hints=True)
     stage.claim(2)
-    stage.send(2, requests.Hint)
+    stage.hint(2)
     stage.miss(2)
     before = stage.seen_by(2)
     stage.drop(2)

@@ -116,7 +116,7 @@ def test_claims_wait_for_the_start():
 def test_hints_are_off_in_a_race_unless_the_host_says_so():
     with refused("hints_off"):
         race().send(1, Hint)
-    assert race(hints=True).send(1, Hint) == "lit"
+    assert race(hints=True).hint(1) == "lit"
 
 
 def test_hints_are_counted_unless_they_tell_nothing_new_and_go_with_the_set():

@@ -2,6 +2,8 @@
 
 from typing import Final, Literal, NamedTuple, TypeAlias
 
+from .timing import SECOND, Millis
+
 Mode: TypeAlias = Literal["starter", "full", "puzzle"]
 
 PUZZLE_SETS: Final = 6
@@ -14,10 +16,11 @@ class ModeRules(NamedTuple):
     table_size: int
     sure_sets: int  # Every deal yields this many, whichever sets are taken.
     timed: bool
+    hint_wait: Millis  # Against rivals. A little longer than a medium bot takes over a set.
 
 
 MODES: Final[dict[Mode, ModeRules]] = {
-    "starter": ModeRules("Starter", "T", 27, 9, 6, timed=False),
-    "full": ModeRules("Full deck", "F", 81, 12, 21, timed=True),
-    "puzzle": ModeRules("Puzzle", "P", 81, 12, PUZZLE_SETS, timed=True),
+    "starter": ModeRules("Starter", "T", 27, 9, 6, timed=False, hint_wait=6 * SECOND),
+    "full": ModeRules("Full deck", "F", 81, 12, 21, timed=True, hint_wait=12 * SECOND),
+    "puzzle": ModeRules("Puzzle", "P", 81, 12, PUZZLE_SETS, timed=True, hint_wait=12 * SECOND),
 }

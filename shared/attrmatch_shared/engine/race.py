@@ -1,7 +1,10 @@
-"""A race as a value: its runs and tables, and what one move does to them."""
+"""A race as an immutable value: one run for each racer, and the tables that they play on.
 
-from collections.abc import Collection, Iterable
-from typing import Literal
+`play` gives the race after a move. It trusts the move, which `rooms.racing` has judged.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Final, Literal
 
 from msgspec import field
 from msgspec.structs import replace
@@ -9,11 +12,16 @@ from msgspec.structs import replace
 from .cards import Cards
 from .formats import FORMATS, Format
 from .hints import Clue
-from .rules import Rules
+from .modes import MODES
+from .rules import USUAL_TERMS, Rules, Terms
 from .stored import Stored
 from .table import Table, Trio
 from .terms import BotLevel, EndReason, RunStatus, SeatId, SeatKind
 from .timing import COOLDOWN, Millis
+
+# A run's limits. With them a room of 200 racers, its log included, stays under 4 MiB.
+MAX_MISSES: Final = 300
+MAX_HINTS: Final = 150
 
 
 class Move(Stored, frozen=True, array_like=True):
@@ -24,9 +32,14 @@ class Move(Stored, frozen=True, array_like=True):
     cards: Cards = ()
     pause: Millis = 0  # Lengthens the beat on a shared table.
 
+    @property
+    def is_try(self) -> bool:
+        """A miss or a hint, which changes no table and stops no run."""
+        return self.kind in ("miss", "hint")
+
 
 def shifted(moves: Iterable[Move], by: Millis) -> tuple[Move, ...]:
-    return tuple(replace(move, at=move.at + by) for move in moves)
+    return tuple(Move(move.kind, move.at + by, move.cards, move.pause) for move in moves)
 
 
 class Run(Stored, frozen=True):
@@ -44,6 +57,11 @@ class Run(Stored, frozen=True):
     ready_at: Millis = 0  # The next claim counts no earlier.
     clue: Clue | None = None
     script: tuple[Move, ...] = ()  # What a bot or ghost will do.
+    terms: Terms = USUAL_TERMS
+    picked: int = 0  # How many cards of a bot's next claim spectators have been shown.
+    # Counted in `misses` and `hints` but not in `moves`: a ghost's tries beyond the limits.
+    omitted_misses: int = 0
+    omitted_hints: int = 0
 
     @property
     def time(self) -> Millis | None:
@@ -79,14 +97,16 @@ class Race(Stored, frozen=True):
     runs: dict[SeatId, Run]
     tables: dict[int, Table]
     racing: int  # How many runs are still going.
-    scripted: tuple[SeatId, ...] = ()
-    dealt: bool = False
+    scripted: tuple[SeatId, ...] = ()  # The bots and ghosts.
+    dealt: bool = False  # The opening cards may be sent.
     bids: tuple[Bid, ...] = ()
-    unplaced: tuple[tuple[Millis, SeatId], ...] = ()  # Finishes that credit may yet reorder.
+    # Finishers with no place yet, since a lag-credited claim could still arrive ahead of them.
+    unplaced: tuple[tuple[Millis, SeatId], ...] = ()
     placed_until: Millis = 0  # No move may be dated before a place that was announced.
     winning_time: Millis | None = None
     ended_at: Millis | None = None
     end_reason: EndReason | None = None
+    withholds_sets: bool = False  # Whoever gives up is shown no set until the race is over.
 
     @property
     def format(self) -> Format:
@@ -99,6 +119,26 @@ class Race(Stored, frozen=True):
         """What hints have told this seat, unless a rival has since broken up that set."""
         clue = self.runs[seat].clue
         return clue if clue and self.table_of(seat).offers(clue.target) else None
+
+    def start_of(self, seat: SeatId) -> Millis:
+        """When this racer may begin."""
+        return (self.starts_at or 0) + self.runs[seat].terms.start
+
+    def hint_at(self, seat: SeatId) -> Millis | None:
+        """When this racer's next hint is on offer, if they have to wait for hints.
+
+        One press can give a whole set away, by lighting a second card beside a pick. So against
+        rivals every press waits as long as the first on a table does.
+        """
+        run, rules = self.runs[seat], self.config.rules
+        if not run.terms.allows_hints(rules) or len(self.runs) == 1:
+            return None
+        if self.starts_at is None or not self.is_racing(seat):
+            return None
+        last_set = self.table_of(seat).last_set
+        pressed_at = next((move.at for move in reversed(run.moves) if move.kind != "miss"), 0)
+        since = max(self.start_of(seat), last_set.at if last_set else 0, pressed_at)
+        return since + MODES[rules.mode].hint_wait
 
     def runs_on_table_of(self, seat: SeatId) -> Collection[Run]:
         return self.runs.values() if self.format.shared else (self.runs[seat],)
@@ -113,7 +153,7 @@ def new_race(config: RaceConfig, runs: Iterable[Run], starts_at: Millis | None) 
     format_ = FORMATS[rules.format]
     deck = format_.deck(config.deal, rules.goal)
     table = format_.open(rules.mode, deck, starts_at or 0)
-    by_seat = {run.seat: run for run in runs}
+    by_seat = {run.seat: _held_back(run, starts_at) if run.terms.start else run for run in runs}
     return Race(
         config,
         deck,
@@ -125,51 +165,78 @@ def new_race(config: RaceConfig, runs: Iterable[Run], starts_at: Millis | None) 
     )
 
 
+def enter(race: Race, run: Run) -> Race:
+    """The race with this fresh run in it: a latecomer's, or in place of one with no move yet."""
+    seat, format_ = run.seat, race.format
+    if seat not in race.runs:
+        table = format_.open(race.config.rules.mode, race.deck, race.starts_at or 0)
+        race = replace(
+            race,
+            tables={format_.table_of(seat): table} | race.tables,
+            racing=race.racing + 1,
+            scripted=race.scripted if run.kind == "human" else (*race.scripted, seat),
+        )
+    return with_run(race, _held_back(run, race.starts_at))
+
+
+def start_clock(race: Race, at: Millis) -> Race:
+    """Start a race that was waiting for its first tap."""
+    runs = {seat: _held_back(run, at) for seat, run in race.runs.items()}
+    return replace(race, starts_at=at, runs=runs)
+
+
+def _held_back(run: Run, starts_at: Millis | None) -> Run:
+    return replace(run, ready_at=(starts_at or 0) + run.terms.start)
+
+
 def with_run(race: Race, run: Run) -> Race:
     return replace(race, runs={**race.runs, run.seat: run})
 
 
 def play(race: Race, seat: SeatId, move: Move) -> Race:
     """The race after a move that has already been judged."""
-    run = race.runs[seat]
-    ready_at = move.at + COOLDOWN if move.kind == "miss" else move.at
-    run = replace(
-        run,
-        moves=run.moves + (move,),  # noqa: RUF005 - unpacking would copy them twice
-        ready_at=ready_at if ready_at > run.ready_at else run.ready_at,
-        script=run.script and run.script[1:],
-    )
-    match move.kind:
-        case "set":
-            return _after_set(race, run, move)
-        case "miss":
-            return with_run(race, replace(run, misses=run.misses + 1))
-        case "hint":
-            return with_run(race, replace(run, hints=run.hints + 1))
-        case "gave_up":
-            # In order of time, this can follow the set that decided a shared race.
-            racing = max(race.racing - 1, 0)
-            return with_run(replace(race, racing=racing), replace(run, status="gave_up"))
+    if move.kind == "set":
+        return _after_set(race, seat, move)
+    if move.is_try:
+        return play_tries(race, seat, (move,))
+    run = replace(_with_moves(race.runs[seat], (move,), move.at), status="gave_up", picked=0)
+    # In order of time, giving up can follow the set that ended a shared race.
+    return with_run(replace(race, racing=max(race.racing - 1, 0)), run)
 
 
-def _after_set(race: Race, run: Run, move: Move) -> Race:
-    rules, seat = race.config.rules, run.seat
-    format_ = FORMATS[rules.format]
-    runs, tables, key = race.runs.copy(), race.tables.copy(), format_.table_of(seat)
-    table = format_.take(rules.mode, race.deck, tables[key], move.cards, move.at + move.pause)
-    tables[key] = table = replace(table, last_set=Trio(seat, move.cards, move.at))
+def play_tries(race: Race, seat: SeatId, moves: Sequence[Move]) -> Race:
+    """The race after any number of one racer's misses and hints."""
+    misses = sum(move.kind == "miss" for move in moves)
+    ready_at = max(move.at + COOLDOWN if move.kind == "miss" else move.at for move in moves)
+    run = _with_moves(race.runs[seat], tuple(moves), ready_at)
+    run = replace(run, misses=run.misses + misses, hints=run.hints + len(moves) - misses)
+    return with_run(race, run)
+
+
+def _with_moves(run: Run, moves: tuple[Move, ...], ready_at: Millis) -> Run:
+    ready_at = max(ready_at, run.ready_at)
+    return replace(run, moves=run.moves + moves, ready_at=ready_at, script=run.script[len(moves) :])
+
+
+def _after_set(race: Race, seat: SeatId, move: Move) -> Race:
+    rules, format_ = race.config.rules, race.format
+    finish, key = rules.finish, format_.table_of(seat)
+    table = format_.take(rules.mode, race.deck, race.tables[key], move.cards, move.at + move.pause)
+    table = replace(table, last_set=Trio(seat, move.cards, move.at))
     time = move.at - (race.starts_at or 0)
-    runs[seat] = run = replace(run, times=run.times + (time,), clue=None)  # noqa: RUF005 - likewise
+    run = _with_moves(race.runs[seat], (move,), move.at)
+    run = replace(run, times=(*run.times, time), clue=None)
 
-    finished = format_.finishes(table, len(run.times), rules.goal)
+    cleared = table.exhausted and not format_.shared
+    finished = finish.has_finished(len(run.times), run.terms.target or rules.goal, cleared)
     if finished:
-        runs[seat] = replace(run, status="finished")
+        run = replace(run, status="finished")
         race = replace(
             race,
             racing=race.racing - 1,
             unplaced=tuple(sorted((*race.unplaced, (move.at, seat)))),
             winning_time=time if race.winning_time is None else min(time, race.winning_time),
         )
-    if format_.decides(table, finished):
+    if finish.ends_race(finished) or (table.exhausted and format_.shared):
         race = replace(race, racing=0)
-    return replace(race, runs=runs, tables=tables)
+    return replace(race, runs={**race.runs, seat: run}, tables={**race.tables, key: table})

@@ -1,4 +1,4 @@
-"""The small closed vocabularies that the engine, the rooms and the protocol share."""
+"""Simple types that the engine, the rooms and the protocol share."""
 
 from typing import Literal, TypeAlias
 

@@ -26,6 +26,9 @@ DEAL_LEAD: Final = 500
 MAX_CREDIT: Final = 150
 """The most network delay that is taken off a move's time."""
 
+MAX_SHARED_CREDIT: Final = 75
+"""The same on a shared table, where faking a slow connection would win every close duel."""
+
 SETTLE: Final = MAX_CREDIT + 50
 """How long a finish waits for a slower connection's earlier one before it gets its place."""
 

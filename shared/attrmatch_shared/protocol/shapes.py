@@ -95,6 +95,10 @@ class RunView(Shape, frozen=True):
     """The finishing time, with lag credit."""
     place: int | None
     """Given once nothing can change it."""
+    standing: tuple[int, ...] = ()
+    """A sort key: the lower is ahead. Its parts mean nothing else."""
+    scores: tuple[int, ...] = ()
+    """After each set in `times`. The first to the highest score leads."""
 
 
 class BoardView(Shape, frozen=True):
@@ -122,7 +126,7 @@ class BoardView(Shape, frozen=True):
     picks: Cards
     """For watchers: what is picked now. On a shared table, by anyone."""
     plan: Trio | None
-    """For watchers of a bot, ghost or replay: the coming claim, to draw its picks from."""
+    """In a replay: the coming claim, to draw its picks from."""
     reveal: Cards
     """For a racer who stopped short: a set that was there."""
     hint_at: Millis | None = None

@@ -1,6 +1,6 @@
 """What is kept of a finished race. These types are a stored format."""
 
-from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct, field
@@ -91,7 +91,7 @@ def challenge_id(replay: str, seat: SeatId) -> str:
 def can_challenge(record: Record, run: Run) -> bool:
     """A ghost is only fair where racers do not affect each other, and only fun if it scores."""
     shared = FORMATS[record.config.rules.format].shared
-    return run.kind == "human" and bool(run.times) and not shared
+    return run.kind == "human" and bool(run.times) and not (shared or run.terms.is_handicap)
 
 
 def ghost_moves(record: Record, run: Run) -> tuple[Move, ...]:
@@ -100,26 +100,22 @@ def ghost_moves(record: Record, run: Run) -> tuple[Move, ...]:
     return shifted(moves, -record.started_at)
 
 
-def table_mates(record: Record, seat: SeatId) -> list[Run]:
-    """The runs played on this seat's table, its own included."""
-    table_of = FORMATS[record.config.rules.format].table_of
-    table = table_of(seat)
-    return [run for run in record.runs if table_of(run.seat) == table]
+def table_mates(record: Record, run: Run) -> list[Run]:
+    """The runs that took sets from this run's table, and the run itself."""
+    if not FORMATS[record.config.rules.format].shared:
+        return [run]
+    return [each for each in record.runs if each.times or each is run]
 
 
-def finds(record: Record, seat: SeatId) -> Iterator[Find]:
-    """Each set that a seat took, timed from the set before it on the same table."""
-    sets = sorted(
-        (move.at, run.seat, index, move.cards)
-        for run in table_mates(record, seat)
-        for index, move in enumerate(run.moves)
-        if move.kind == "set"
-    )
-    since = record.started_at
-    for at, taker, _, cards in sets:
-        if taker == seat:
-            yield Find(seat, cards, at - since)
-        since = at
+def finds(record: Record, run: Run) -> list[Find]:
+    """Each set that a run took, timed from the set before it on the same table."""
+    if not run.times:
+        return []
+    taken = sorted((time, mate.seat) for mate in table_mates(record, run) for time in mate.times)
+    steps = pairwise([(0, run.seat), *taken])
+    took = (time - since for (since, _), (time, seat) in steps if seat == run.seat)
+    sets = [move.cards for move in run.moves if move.kind == "set"]
+    return [Find(run.seat, *each) for each in zip(sets, took, strict=True)]
 
 
 def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
@@ -139,7 +135,7 @@ def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
         run.time,
         _why_no_best(config.rules, run, entrant),
     )
-    paces = tuple((differences(find.cards), find.took) for find in finds(record, run.seat))
+    paces = tuple((differences(find.cards), find.took) for find in finds(record, run))
     return Summary(round_, run.seat, paces)
 
 
@@ -148,7 +144,7 @@ def _why_no_best(
 ) -> Literal["untimed", "partial", "hinted", "seen"] | None:
     if not MODES[rules.mode].timed:
         return "untimed"
-    if run.time is None or rules.goal or FORMATS[rules.format].shared:
+    if run.time is None or rules.goal or run.terms.is_handicap or FORMATS[rules.format].shared:
         return "partial"
     if run.hints:
         return "hinted"

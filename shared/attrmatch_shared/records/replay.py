@@ -5,19 +5,20 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from ..engine.cards import find_sets
+from ..engine.cards import Cards, find_sets
 from ..engine.formats import FORMATS
-from ..engine.race import Move, Race, Run, new_race, play
+from ..engine.race import Race, Run, new_race, play
 from ..engine.table import Trio
 from ..engine.terms import SeatId
 from ..engine.timing import Millis
 from ..protocol.events import Replay
-from ..protocol.shapes import Find, Frame, RaceView, SeatView, TableReview, Track
+from ..protocol.shapes import BoardView, Find, Frame, RaceView, SeatView, TableReview, Track
 from ..rooms.views import board_view, run_view
 from .record import Entrant, Record, can_challenge, finds, summarize, table_mates
 
 # Past this, only sets get frames, so that hours of misses cannot make a huge answer.
 _MAX_FRAMES: Final = 300
+_NONE: Final[Cards] = ()
 
 
 def replay_of(
@@ -29,8 +30,7 @@ def replay_of(
 ) -> Replay:
     """The replay as the owner of the run `mine` sees it, with tracks for the seats asked for."""
     config = record.config
-    seats = [run.seat for run in record.runs]
-    wanted = asked or seats[:2] + ([mine.seat] if mine else [])
+    wanted = asked or [run.seat for run in record.runs[:2]] + ([mine.seat] if mine else [])
     race = RaceView(
         config.number,
         config.rules,
@@ -49,7 +49,7 @@ def replay_of(
         race,
         tuple(_seat_view(run, entrants[run.seat]) for run in record.runs),
         tuple(run_view(run, config.rules) for run in record.runs),
-        tuple(track_of(record, seat) for seat in seats if seat in wanted),
+        tuple(track_of(record, run) for run in record.runs if run.seat in wanted),
         _table_reviews(record),
         mine.seat if mine else None,
         summarize(record, mine, entrants[mine.seat]).round if mine else None,
@@ -57,30 +57,35 @@ def replay_of(
     )
 
 
-def track_of(record: Record, seat: SeatId) -> Track:
-    mates = table_mates(record, seat)
-    race = new_race(record.config, (Run(run.seat) for run in mates), record.started_at)
+def track_of(record: Record, run: Run) -> Track:
+    seat, mates = run.seat, table_mates(record, run)
+    race = new_race(record.config, (Run(m.seat, terms=m.terms) for m in mates), record.started_at)
     timeline = [
-        (run.seat, move)
-        for run in mates
-        for index, move in enumerate(run.moves)
-        if move.kind == "set" or (run.seat == seat and index < _MAX_FRAMES)
+        (mate.seat, move)
+        for mate in mates
+        for index, move in enumerate(mate.moves)
+        if move.kind == "set" or (mate is run and index < _MAX_FRAMES)
     ]
     timeline.sort(key=lambda step: step[1].at)
     frames = []
-    at, last = record.started_at, None
+    at, lit, sets = record.started_at, _NONE, _sets_of(race, seat)
     for mover, move in timeline:
         coming = Trio(mover, move.cards, move.at) if move.kind in ("set", "miss") else None
-        frames.append(_frame(race, seat, at, last, coming))
-        race, at, last = play(race, mover, move), move.at, move
-    frames.append(_frame(race, seat, at, last, None))
-    return Track(seat, tuple(frames), max(finds(record, seat), key=_took, default=None))
+        frames.append(Frame(at, _board(race, seat, lit, coming), sets))
+        race, at = play(race, mover, move), move.at
+        lit = move.cards if move.kind == "hint" else _NONE
+        if move.kind == "set":
+            sets = _sets_of(race, seat)
+    frames.append(Frame(at, _board(race, seat, lit, None), sets))
+    return Track(seat, tuple(frames), max(finds(record, run), key=_took, default=None))
 
 
-def _frame(race: Race, seat: SeatId, at: Millis, last: Move | None, coming: Trio | None) -> Frame:
-    lit = last.cards if last and last.kind == "hint" else ()
-    board = replace(board_view(race, seat, own=False), plan=coming, lit=lit)
-    return Frame(at, board, tuple(race.table_of(seat).open_sets()))
+def _sets_of(race: Race, seat: SeatId) -> tuple[Cards, ...]:
+    return tuple(race.table_of(seat).open_sets())
+
+
+def _board(race: Race, seat: SeatId, lit: Cards, coming: Trio | None) -> BoardView:
+    return replace(board_view(race, seat, own=False), plan=coming, lit=lit)
 
 
 def _table_reviews(record: Record) -> tuple[TableReview, ...]:
@@ -88,7 +93,7 @@ def _table_reviews(record: Record) -> tuple[TableReview, ...]:
     tables = FORMATS[rules.format].common_tables(record.config.deal, rules.goal)
     if not tables:
         return ()
-    by_racer = [list(finds(record, run.seat)) for run in record.runs]
+    by_racer = [finds(record, run) for run in record.runs]
     reviews = []
     for number, cards in enumerate(tables[: max(map(len, by_racer)) + 1]):
         here = sorted((found[number] for found in by_racer if len(found) > number), key=_took)

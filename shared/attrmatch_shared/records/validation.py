@@ -1,6 +1,7 @@
 """Checks for rooms and records that come from a file. Each raises ValueError with the cause."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from datetime import date
 from typing import Final
@@ -15,7 +16,7 @@ from ..engine.race import Race, RaceConfig, Run, new_race, play
 from ..engine.rules import Rules
 from ..engine.terms import SeatId
 from ..engine.timing import Millis
-from ..rooms.diff import Diff, RoomSnapshot, Viewpoint
+from ..rooms import views
 from ..rooms.scheduler import next_deadline
 from ..rooms.state import Room
 from .record import Entrant, Record
@@ -56,19 +57,31 @@ def check_room(room: Room) -> None:
     if room.race is not None:
         _check_race(room, room.race)
     _check_times(next_deadline(room) or 0, room.active_at)
-    for seat in (None, *room.seats):
-        Diff(None, RoomSnapshot(room)).tell(Viewpoint(seat))
+    _build_views(room)
+
+
+def _build_views(room: Room) -> None:
+    """Whatever would fail when a client enters fails here instead."""
+    views.room_view(room, 0)
+    for seat in views.listed_seats(room):
+        views.seat_view(room, seat, None)
+    if race := room.race:
+        views.race_view(room, race, blind=False)
+        for seat, run in race.runs.items():
+            views.run_view(run, race.config.rules)
+            views.board_view(race, seat, own=True)
+            views.board_view(race, seat, own=False)
 
 
 def _check_race(room: Room, race: Race) -> None:
-    """A live race's chores trust all of this. One that can never be done would spin for ever."""
+    """The room's timers trust all of this. One that can never be done would run for ever."""
     for number, run in race.runs.items():
         seat = room.seats.get(number)
         _require(
             seat is not None and (run.seat, run.kind) == (number, seat.kind), "a run has no seat"
         )
     replayed = _replayed(race.config, race.runs.values(), race.starts_at or 0)
-    _require(_standing(race) == _standing(replayed), "the moves do not give the race as stated")
+    _require(_state_of(race) == _state_of(replayed), "the moves do not give the race as stated")
     _require(set(race.unplaced) <= set(replayed.unplaced), "a finish awaits a place it cannot have")
     for bid in race.bids:
         _require(bid.trio.seat in race.runs and _is_a_set(bid.trio.cards), "a bid is not a set")
@@ -76,6 +89,8 @@ def _check_race(room: Room, race: Race) -> None:
         _require(
             all(card in race.deck for move in run.script for card in move.cards), "no such card"
         )
+        can_pick = 2 if run.kind == "bot" and run.script else 0
+        _require(0 <= run.picked <= can_pick, "a pick has no plan")
         if run.kind == "ghost" and race.is_racing(run.seat):
             whole = replace(run, moves=run.moves + run.script)
             ending = _played(race.config, [whole], race.starts_at or 0).runs[run.seat]
@@ -84,7 +99,7 @@ def _check_race(room: Room, race: Race) -> None:
             _require(run.kind == "ghost" or len(set(run.script[0].cards)) == 3, "a plan is no trio")
 
 
-def _standing(race: Race) -> object:
+def _state_of(race: Race) -> object:
     tables = {n: replace(table, face_down=(), last_set=None) for n, table in race.tables.items()}
     return race.deck, tables, race.racing, set(race.scripted), race.winning_time
 
@@ -97,23 +112,29 @@ def _replayed(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> 
     race = _played(config, runs, started_at)
     for run in runs:
         replayed = race.runs[run.seat]
-        agrees = all(
-            getattr(run, name) == getattr(replayed, name)
-            for name in ("times", "misses", "hints", "status")
-        )
+        kinds = Counter(move.kind for move in run.moves)
+        counts = (kinds["miss"] + run.omitted_misses, kinds["hint"] + run.omitted_hints)
+        agrees = (run.times, run.status) == (replayed.times, replayed.status)
+        agrees &= (run.misses, run.hints) == counts
+        agrees &= run.omitted_misses >= 0 and run.omitted_hints >= 0
         _require(agrees, f"the moves of seat {run.seat} do not give its result")
     return race
 
 
 def _played(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> Race:
-    race = new_race(config, (Run(run.seat, run.kind) for run in runs), started_at)
+    """The race after the runs' sets and retirements. Misses and hints change no table."""
+    playable = all(run.terms.are_playable(config.rules) for run in runs)
+    _require(playable, "a racer's terms cannot be played")
+    race = new_race(config, (Run(run.seat, run.kind, terms=run.terms) for run in runs), started_at)
     moves = [(run.seat, move) for run in runs for move in run.moves]
     for seat, move in sorted(moves, key=lambda step: step[1].at):
         _check_times(move.at - started_at, move.pause)
         if move.kind == "set":
             there = _is_a_set(move.cards) and race.table_of(seat).offers(move.cards)
             _require(there, f"seat {seat} takes a set that was not there")
-        race = play(race, seat, move)
+            _require(move.at >= race.start_of(seat), f"seat {seat} takes a set before its start")
+        if not move.is_try:
+            race = play(race, seat, move)
     return race
 
 

@@ -1,11 +1,17 @@
-"""The one reducer: a room and a fact make the next room. It decides and refuses nothing."""
+"""The one reducer: a room and a fact make the next room. It decides and refuses nothing.
 
+It does work out what follows from a move: the refill, the waits and the series points. So those
+rules are part of the stored format, and tests/rooms/test_old_logs.py pins them.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
 from operator import attrgetter
 from typing import Final, TypeVar
 
 from msgspec.structs import replace
 
-from ..engine.race import Race, Run, new_race, play, with_run
+from ..engine.race import Move, Race, Run, enter, new_race, play, play_tries, start_clock, with_run
 from ..engine.terms import SeatId
 from . import facts
 from .facts import Fact
@@ -55,22 +61,57 @@ def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for eac
             return _with_seat(room, seat, replace(room.seats[seat], racing=racing, ready=ready))
         case facts.Started():
             return _started(room, fact)
+        case facts.Entered(seat, terms):
+            run = Run(seat, room.seats[seat].kind, room.seats[seat].level, terms=terms)
+            return replace(room, race=enter(_race(room), run))
         case facts.Dealt():
             return replace(room, race=replace(_race(room), dealt=True))
         case facts.Began(at):
-            return replace(room, race=replace(_race(room), starts_at=at), active_at=at)
+            return replace(room, race=start_clock(_race(room), at), active_at=at)
         case facts.Clued(seat, clue):
-            race = _race(room)
-            return replace(room, race=with_run(race, replace(race.runs[seat], clue=clue)))
+            return _with_run(room, seat, clue=clue)
         case facts.Scripted(seat, moves):
-            race = _race(room)
-            return replace(room, race=with_run(race, replace(race.runs[seat], script=moves)))
+            return _with_run(room, seat, script=moves, picked=0)
+        case facts.Abridged(seat, misses, hints):
+            room = _with_run(room, seat, omitted_misses=misses, omitted_hints=hints)
+            return _with_run(room, seat, misses=misses, hints=hints)
+        case facts.Picked(seat):
+            return _with_run(room, seat, picked=_race(room).runs[seat].picked + 1)
         case facts.Contested(bids):
             return replace(room, race=replace(_race(room), bids=bids))
         case facts.Placed(seat, place):
             return replace(room, race=_placed(_race(room), seat, place))
         case facts.Ended():
             return _ended(room, fact)
+
+
+def apply_all(room: Room, log: Iterable[Fact]) -> Room:
+    """The room after each of these facts, in time linear in their number.
+
+    Adding a move copies its run's moves, and a stored run may have tens of thousands. So each
+    stretch of misses and hints is added at once. Receipts and clues do not depend on them.
+    """
+    tries: dict[SeatId, list[Move]] = defaultdict(list)
+    for fact in log:
+        if isinstance(fact, facts.Moved) and fact.move.is_try:
+            tries[fact.seat].append(fact.move)
+            continue
+        if tries and not isinstance(fact, (facts.Answered, facts.Clued)):
+            room = _with_tries(room, tries)
+            tries.clear()
+        room = apply(room, fact)
+    return _with_tries(room, tries)
+
+
+def _with_tries(room: Room, tries: dict[SeatId, list[Move]]) -> Room:
+    for seat, moves in tries.items():
+        room = replace(room, race=play_tries(_race(room), seat, moves))
+    return room
+
+
+def _with_run(room: Room, seat: SeatId, **changes: object) -> Room:
+    race = _race(room)
+    return replace(room, race=with_run(race, replace(race.runs[seat], **changes)))
 
 
 def _race(room: Room) -> Race:
@@ -91,17 +132,20 @@ def _with_seat(room: Room, number: SeatId, seat: Seat) -> Room:
 
 
 def _without(mapping: dict[SeatId, _T], seat: SeatId) -> dict[SeatId, _T]:
-    return {key: value for key, value in mapping.items() if key != seat}
+    rest = mapping.copy()
+    rest.pop(seat, None)
+    return rest
 
 
 def _started(room: Room, fact: facts.Started) -> Room:
     runs = (Run(seat, room.seats[seat].kind, room.seats[seat].level) for seat in fact.seats)
+    race = new_race(fact.config, runs, fact.starts_at)
     seats = {
         n: replace(seat, ready=False) if seat.ready else seat for n, seat in room.seats.items()
     }
     return replace(
         room,
-        race=new_race(fact.config, runs, fact.starts_at),
+        race=replace(race, withholds_sets=room.traits.withholds_sets),
         seats=seats,
         settings=replace(room.settings, deal=None),
         projected=room.host is not None and room.host not in fact.seats,
@@ -123,15 +167,14 @@ def _placed(race: Race, seat: SeatId, place: int) -> Race:
 def _ended(room: Room, fact: facts.Ended) -> Room:
     race = _race(room)
     runs = {
-        seat: replace(run, place=fact.places[seat], clue=None, script=())
+        seat: replace(run, place=fact.places[seat], clue=None, script=(), picked=0)
         for seat, run in race.runs.items()
     }
     seats = dict(room.seats)
-    for number, place in fact.places.items():
-        beaten = sum(other > place for other in fact.places.values())
+    for number, points in race.config.rules.scoring.points(fact.places).items():
         if runs[number].times:
             seat = seats[number]
-            won = place == 1 and beaten > 0
-            seats[number] = replace(seat, wins=seat.wins + won, points=seat.points + beaten)
+            won = fact.places[number] == 1 and points > 0
+            seats[number] = replace(seat, wins=seat.wins + won, points=seat.points + points)
     race = replace(race, runs=runs, unplaced=(), ended_at=fact.at, end_reason=fact.reason)
     return replace(room, race=race, seats=seats, active_at=fact.at)

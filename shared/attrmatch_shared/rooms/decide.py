@@ -85,7 +85,7 @@ def _arrive(decision: Decision, arrival: Arrive) -> None:
 
 def _forget(decision: Decision, player: str) -> None:
     room = decision.room
-    if room.kind in ("solo", "challenge") and room.seat_of(player) is not None:
+    if room.traits.personal and room.seat_of(player) is not None:
         decision.add(facts.Closed())
     else:
         seating.forget(decision, player)
@@ -135,7 +135,7 @@ def _carry_out(decision: Decision, act: Act) -> Outcome:
         case requests.Ready(ready=ready):
             decision.add(facts.Intended(act.seat, seat.racing, ready))
         case requests.TakePart(racing=wants_to):
-            if decision.room.kind != "hosted":
+            if not decision.room.traits.rematches:
                 raise Refused("not_allowed", "Everyone seated in this kind of room races.")
             if wants_to and not seat.racing:
                 seating.need_space(decision)

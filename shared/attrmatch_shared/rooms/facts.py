@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from ..engine.hints import Clue
 from ..engine.race import Bid, Move, RaceConfig
+from ..engine.rules import Terms
 from ..engine.stored import Stored
 from ..engine.terms import BotLevel, EndReason, RoomKind, SeatId, SeatKind
 from ..engine.timing import Millis
@@ -91,6 +92,13 @@ class Started(_Fact, frozen=True, tag="started"):
     starts_at: Millis | None
 
 
+class Entered(_Fact, frozen=True, tag="entered"):
+    """A seat joins the race that has started, or gets its own terms before its first move."""
+
+    seat: SeatId
+    terms: Terms
+
+
 class Dealt(_Fact, frozen=True, tag="dealt"):
     """The opening cards may now be sent."""
 
@@ -114,6 +122,20 @@ class Scripted(_Fact, frozen=True, tag="scripted"):
     moves: tuple[Move, ...]
 
 
+class Abridged(_Fact, frozen=True, tag="abridged"):
+    """A ghost's script leaves out this many misses and hints, which count all the same."""
+
+    seat: SeatId
+    misses: int
+    hints: int
+
+
+class Picked(_Fact, frozen=True, tag="picked"):
+    """Spectators may see one more card of a bot's next claim."""
+
+    seat: SeatId
+
+
 class Contested(_Fact, frozen=True, tag="contested"):
     """The bids that are now waiting, earliest tap first."""
 
@@ -135,4 +157,5 @@ Fact: TypeAlias = (
     (Opened | Configured | HostChanged | Closed)
     | (Seated | Named | Connected | Disconnected | Left | Released | Intended | Answered)
     | (Started | Dealt | Began | Moved | Clued | Scripted | Contested | Placed | Ended)
+    | (Entered | Abridged | Picked)
 )

@@ -1,7 +1,7 @@
 """The arguments and the result of `decide`: inputs, their context, and a decision."""
 
-from collections.abc import Mapping, Set
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Mapping, Set
+from typing import Final, TypeAlias
 
 from msgspec import Struct
 
@@ -9,8 +9,8 @@ from ..engine.race import Move, RaceConfig
 from ..engine.terms import SeatId
 from ..engine.timing import Millis
 from ..protocol.requests import Command
-from .apply import apply
-from .facts import Ended, Fact
+from .apply import apply, apply_all
+from .facts import Ended, Fact, Moved
 from .state import ConnectionId, Person, Room
 
 
@@ -109,3 +109,14 @@ class Decision:
         self.facts.append(fact)
         if type(fact) is Ended:
             self.ended_room = self.room
+
+    def add_moves(self, seat: SeatId, moves: Iterable[Move]) -> None:
+        moved = [Moved(seat, move) for move in moves]
+        self.room = apply_all(self.room, moved)
+        self.facts += moved
+
+
+Timer: TypeAlias = tuple[Millis, Callable[[Decision], None]]
+"""When something is due, and the function that does it."""
+
+AT_ONCE: Final = 0

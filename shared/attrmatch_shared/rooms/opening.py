@@ -1,8 +1,9 @@
-"""How each kind of room comes to be, with its first person in it."""
+"""Opening each kind of room, with its first person in it."""
 
+from collections.abc import Iterable
 from typing import Final
 
-from ..engine.race import shifted
+from ..engine.race import MAX_HINTS, MAX_MISSES, Move, shifted
 from ..engine.rules import Rules
 from ..engine.timing import COUNTDOWN, SECOND
 from . import facts, seating
@@ -40,6 +41,22 @@ def _open_challenge(decision: Decision, arrival: Arrive, opening: NewChallenge) 
     starts_at = None if opening.config.from_first_tap else decision.now + COUNTDOWN
     decision.add(facts.Started(opening.config, tuple(decision.room.seats), starts_at))
     for seat, ghost in ghosts.items():
-        decision.add(facts.Scripted(seat, shifted(ghost.moves, starts_at or 0)))
+        moves, misses, hints = _within_limits(ghost.moves)
+        decision.add(facts.Scripted(seat, shifted(moves, starts_at or 0)))
+        if misses or hints:
+            decision.add(facts.Abridged(seat, misses, hints))
     if starts_at is None:
         decision.add(facts.Dealt())
+
+
+def _within_limits(moves: Iterable[Move]) -> tuple[list[Move], int, int]:
+    """The moves without the misses and hints beyond a run's limits, and how many those are."""
+    kept = []
+    excess = {"miss": -MAX_MISSES, "hint": -MAX_HINTS}
+    for move in moves:
+        if move.kind in excess:
+            excess[move.kind] += 1
+            if excess[move.kind] > 0:
+                continue
+        kept.append(move)
+    return kept, max(excess["miss"], 0), max(excess["hint"], 0)

@@ -1,12 +1,15 @@
 """Decisions inside a race: claims, hints, giving up and ending it."""
 
+from math import ceil
+
 from ..engine.cards import is_set
 from ..engine.hints import give_hint
-from ..engine.race import Bid, Move, Race, shifted
+from ..engine.race import MAX_HINTS, MAX_MISSES, Bid, Move, Race, shifted
 from ..engine.ranking import places
+from ..engine.rules import Terms
 from ..engine.table import Table, Trio
 from ..engine.terms import EndReason, Outcome, SeatId
-from ..engine.timing import MAX_CREDIT, MIN_GRACE, SECOND, Millis
+from ..engine.timing import DEAL_LEAD, SECOND, Millis
 from ..protocol.errors import Refused
 from ..protocol.requests import Claim, GiveUp, Hint
 from . import facts
@@ -15,18 +18,31 @@ from .state import Receipt, Room
 
 # In a shared Puzzle, tapping a set found longer ago than this is a repeat, not a lost duel.
 _DUEL: Millis = 2 * SECOND
+# A hint that is asked for this little before its time is held, since clocks differ.
+_HINT_SLACK: Millis = 250
 
 
 def cutoff_at(room: Room) -> Millis | None:
-    """When time runs out. Never in a challenge, where a slow run should still finish and rank."""
+    """When time runs out for those behind the winner."""
     race = room.race
-    if race is None or race.winning_time is None or room.kind == "challenge":
+    if race is None or race.winning_time is None or not room.traits.has_cutoff:
         return None
-    return (race.starts_at or 0) + race.winning_time + max(race.winning_time, MIN_GRACE)
+    return (race.starts_at or 0) + race.config.rules.finish.time_limit(race.winning_time)
+
+
+def enter(decision: Decision, seat: SeatId, terms: Terms) -> None:
+    """Put a seat in the running race on terms of its own."""
+    race = decision.room.live_race
+    if race is None or (seat in race.runs and race.runs[seat].moves):
+        raise Refused("not_allowed", "A racer's terms are set before their first move.")
+    if not terms.are_playable(race.config.rules):
+        raise Refused("bad_settings", "That target or start is not possible in this race.")
+    decision.add(facts.Entered(seat, terms))
 
 
 def begin(decision: Decision, act: Act) -> None:
-    _start_clock(decision, _credited(act))
+    if race := decision.room.race:
+        _start_clock(decision, _credited(race, act))
 
 
 def _start_clock(decision: Decision, at: Millis) -> None:
@@ -43,6 +59,8 @@ def claim(decision: Decision, act: Act, command: Claim) -> None:
     race = _race_for(decision, act, command)
     if not a < b < c:
         raise Refused("bad_cards", "A claim needs three different cards.")
+    if race.runs[act.seat].misses >= MAX_MISSES:
+        raise Refused("not_allowed", f"A run stops at {MAX_MISSES} misses. Give up to end it.")
     table = race.table_of(act.seat)
     trio = Trio(act.seat, cards, _timed(decision, race, act, table.face_up_at(cards)))
     judge(decision, race, table, trio, command.seq, act.delay)
@@ -60,7 +78,7 @@ def judge(
         decision.add(facts.Moved(trio.seat, Move("miss", trio.at, trio.cards)))
         receipt = Receipt(seq, "miss")
     elif race.format.shared:
-        contest = race.format.contest(min(delay, MAX_CREDIT), _rivals_delays(decision, race, trio))
+        contest = race.format.contest([delay, *_rivals_delays(decision, race, trio)])
         bid = Bid(trio, seq, trio.at + contest.window, contest.pause)
         decision.add(facts.Contested(tuple(sorted((*race.bids, bid), key=lambda b: b.trio.at))))
         return
@@ -72,7 +90,7 @@ def judge(
 
 def _rivals_delays(decision: Decision, race: Race, trio: Trio) -> list[Millis]:
     return [
-        min(round_trip // 2, MAX_CREDIT)
+        round_trip // 2
         for seat, round_trip in decision.context.round_trips.items()
         if seat != trio.seat and race.is_racing(seat)
     ]
@@ -96,12 +114,17 @@ def settle_first_bid(decision: Decision, race: Race) -> None:
 
 def hint(decision: Decision, act: Act, command: Hint) -> Outcome:
     race = _race_for(decision, act, command)
-    table = race.table_of(act.seat)
-    if not race.config.rules.hints:
+    run, table = race.runs[act.seat], race.table_of(act.seat)
+    if not run.terms.allows_hints(race.config.rules):
         raise Refused("hints_off", "Hints are off in this race.")
     if not table.holds(command.picks):
         raise Refused("bad_cards", "Those picks are not on your table.")
-    at = _timed(decision, race, act, table.face_up_at(table.cards))
+    if run.hints >= MAX_HINTS:
+        raise Refused("not_allowed", f"A run can have {MAX_HINTS} hints, and this has had them.")
+    offered_at = race.hint_at(act.seat) or 0
+    if (wait := offered_at - decision.now) > _HINT_SLACK:
+        raise Refused("hint_not_ready", f"Keep looking. A hint comes in {ceil(wait / SECOND)} s.")
+    at = _timed(decision, race, act, max(table.face_up_at(table.cards), offered_at))
     outcome, clue = give_hint(table, race.clue_of(act.seat), command.picks)
     if outcome != "nothing_new":
         decision.add(facts.Moved(act.seat, Move("hint", at, clue.lit if clue else ())))
@@ -130,11 +153,11 @@ def end(decision: Decision, reason: EndReason) -> None:
         settle_first_bid(decision, race)
     if race:
         at = max(decision.now, race.starts_at or 0)
-        decision.add(facts.Ended(at, reason, places(race.runs.values())))
+        decision.add(facts.Ended(at, reason, places(race.runs.values(), race.config.rules)))
 
 
-def _credited(act: Act) -> Millis:
-    return act.received - min(act.delay, MAX_CREDIT)
+def _credited(race: Race, act: Act) -> Millis:
+    return act.received - race.format.credit(act.delay)
 
 
 def _race_for(decision: Decision, act: Act, command: Claim | Hint | GiveUp) -> Race:
@@ -151,12 +174,15 @@ def _race_for(decision: Decision, act: Act, command: Claim | Hint | GiveUp) -> R
     return race
 
 
-def _timed(decision: Decision, race: Race, act: Act, face_up_at: Millis) -> Millis:
+def _timed(decision: Decision, race: Race, act: Act, earliest: Millis) -> Millis:
     """When a move counts. One that came before the start, a beat or a cooldown ended is held."""
-    allowed = max(race.starts_at or 0, race.runs[act.seat].ready_at, face_up_at)
+    allowed = max(race.starts_at or 0, race.runs[act.seat].ready_at, earliest)
     if decision.now < allowed:
+        # A late start can be far off, and holding a move holds up all that its sender sends.
+        if decision.now < race.start_of(act.seat) - DEAL_LEAD:
+            raise Refused("not_started", "Wait for your own start.")
         raise TooEarly(allowed)
-    at = max(_credited(act), allowed, race.placed_until)
+    at = max(_credited(race, act), allowed, race.placed_until)
     cutoff = cutoff_at(decision.room)
     if cutoff is not None and at > cutoff:
         raise Refused("not_racing", "Time ran out just before that.")
@@ -171,7 +197,7 @@ def _too_late(race: Race, trio: Trio, seq: int) -> Receipt | None:
     rivals_sets = (
         (run.seat, move)
         for run in race.runs_on_table_of(trio.seat)
-        if run.seat != trio.seat
+        if run.times and run.seat != trio.seat
         for move in run.moves
         if move.kind == "set"
     )

@@ -1,25 +1,22 @@
 """What a room does by itself as time passes. Each timer is derived from the state."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from operator import itemgetter
-from typing import Final, TypeAlias
+from typing import Final
 
-from ..engine.bots import plan_move
 from ..engine.race import Race
 from ..engine.ranking import places
-from ..engine.table import Trio
-from ..engine.terms import BotLevel, SeatId
+from ..engine.terms import BotLevel
 from ..engine.timing import DAY, DEAL_LEAD, HOUR, MINUTE, SECOND, SETTLE, Millis
-from . import facts, hosting, racing, seating
-from .inputs import Decision
+from . import facts, hosting, racing, scripted, seating
+from .inputs import AT_ONCE, Decision, Timer
 from .state import Room
-
-Timer: TypeAlias = tuple[Millis, Callable[[Decision], None]]
 
 HOST_GRACE: Final = 20 * SECOND
 ABANDONED_AFTER: Final = 10 * MINUTE
-_AT_ONCE: Final = 0
+# Each bid logs all that are waiting, so with this many the earliest is settled without waiting.
+MAX_BIDS: Final = 16
 _MOVE_FACTS: Final = frozenset({facts.Moved, facts.Clued, facts.Answered})
 _DUE: Final = itemgetter(0)
 _QUICK_FIELD: Final[tuple[BotLevel, ...]] = ("medium", "easy", "easy")
@@ -47,7 +44,7 @@ def deadline_stands(before: Room, decision: Decision) -> bool:
 def run_timers(decision: Decision) -> None:
     """Do every timer that is due, in order, and note when the next one is."""
     while decision.room.phase == "open":
-        if _plays_to_nobody(decision.room):
+        if scripted.plays_to_nobody(decision.room):
             # Not the room's own timers: a ghost may take days, longer than the room would last.
             due, timer = min(_race_timers(decision.room), key=_DUE)
             decision.now = max(decision.now, due)
@@ -71,7 +68,7 @@ def _timers(room: Room) -> Iterator[Timer]:
         host = room.seats.get(room.host)
         if (host is None or host.connection is None) and room.is_occupied:
             waits = host is not None and not host.gone
-            yield (host.away_since + HOST_GRACE if host and waits else _AT_ONCE), _pass_host_role
+            yield (host.away_since + HOST_GRACE if host and waits else AT_ONCE), _pass_host_role
     yield room.active_at + _lifetime(room), shut
 
 
@@ -80,51 +77,28 @@ def _race_timers(room: Room) -> Iterator[Timer]:
     if race is None or (starts_at := race.starts_at) is None:
         return
     if not race.racing:
-        yield _AT_ONCE, partial(racing.end, reason="done")
+        yield AT_ONCE, partial(racing.end, reason="done")
     if not race.dealt:
         yield starts_at - DEAL_LEAD, lambda decision: decision.add(facts.Dealt())
         return
     if race.bids:
-        yield min(bid.due for bid in race.bids), partial(racing.settle_first_bid, race=race)
-    if race.unplaced:
+        due = min(bid.due for bid in race.bids) if len(race.bids) < MAX_BIDS else AT_ONCE
+        yield due, partial(racing.settle_first_bid, race=race)
+    if race.unplaced and race.config.rules.scoring.places_on_finishing:
         yield race.unplaced[0][0] + SETTLE, partial(_announce_place, race=race)
     cutoff = racing.cutoff_at(room)
     if cutoff is not None:
         yield cutoff + SETTLE, partial(racing.end, reason="time")
-    for seat in race.scripted:
-        timer = _scripted_timer(race, seat)
-        if timer and (cutoff is None or timer[0] <= cutoff):
-            yield timer
-    if room.kind != "solo" and (since := _deserted_since(room, race)) is not None:
+    if race.scripted:
+        yield from (t for t in scripted.timers(room, race) if cutoff is None or t[0] <= cutoff)
+    if not room.traits.casual and (since := _deserted_since(room, race)) is not None:
         yield max(since, starts_at) + ABANDONED_AFTER, partial(racing.end, reason="abandoned")
-
-
-def _scripted_timer(race: Race, seat: SeatId) -> Timer | None:
-    run = race.runs[seat]
-    if run.status != "racing" or any(bid.trio.seat == seat for bid in race.bids):
-        return None
-    if run.kind == "ghost":
-        return run.script[0].at, lambda decision: decision.add(facts.Moved(seat, run.script[0]))
-    if run.script and race.table_of(seat).offers(run.script[0].cards):
-        return run.script[0].at, partial(_play_bot, race=race, seat=seat)
-    return _AT_ONCE, lambda d: d.add(facts.Scripted(seat, (plan_move(race, run, d.now),)))
-
-
-def _play_bot(decision: Decision, race: Race, seat: SeatId) -> None:
-    move = race.runs[seat].script[0]
-    trio = Trio(seat, move.cards, max(move.at, race.placed_until))
-    decision.add(facts.Scripted(seat, ()))
-    racing.judge(decision, race, race.table_of(seat), trio, seq=0, delay=0)
 
 
 def _announce_place(decision: Decision, race: Race) -> None:
     seat = race.unplaced[0][1]
     finishers = [run for run in race.runs.values() if run.status == "finished"]
-    decision.add(facts.Placed(seat, places(finishers)[seat]))
-
-
-def _people_racing(race: Race) -> Iterator[SeatId]:
-    return (n for n, run in race.runs.items() if run.kind == "human" and run.status == "racing")
+    decision.add(facts.Placed(seat, places(finishers, race.config.rules)[seat]))
 
 
 def _deserted_since(room: Room, race: Race) -> Millis | None:
@@ -139,15 +113,9 @@ def _deserted_since(room: Room, race: Race) -> Millis | None:
     return since
 
 
-def _plays_to_nobody(room: Room) -> bool:
-    """Only bots or ghosts are left, and there is no host to end it: they play out at once."""
-    race = room.live_race
-    return room.host is None and race is not None and not any(_people_racing(race))
-
-
 def _lifetime(room: Room) -> Millis:
     """How long a room outlasts the last arrival, departure, start or end."""
-    if room.kind == "solo" and room.live_race:
+    if room.traits.casual and room.live_race:
         return 7 * DAY
     return DAY if room.is_occupied else 2 * HOUR
 

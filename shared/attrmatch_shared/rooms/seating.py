@@ -12,19 +12,16 @@ from .inputs import Arrive, Decision, Depart
 from .names import ERASED_NAME, clean_name, generated_name, told_apart
 from .state import Person, Room
 
-MAX_RACERS: Final = 200
-MAX_QUICK_RACERS: Final = 8
 _MAX_SEATS: Final = 500  # Those who only watch, left or were removed count too.
 _SEAT_HOLD: Final = 30 * MINUTE
 
 
 def has_space(room: Room) -> bool:
-    limit = MAX_QUICK_RACERS if room.kind == "quick" else MAX_RACERS
-    return len(room.racers()) < limit and len(room.seats) < _MAX_SEATS
+    return len(room.racers()) < room.traits.max_racers and len(room.seats) < _MAX_SEATS
 
 
 def is_locked(room: Room) -> bool:
-    return room.settings.locked or (room.kind != "hosted" and room.race is not None)
+    return room.settings.locked or (not room.traits.rematches and room.race is not None)
 
 
 def need_space(decision: Decision) -> None:
@@ -41,7 +38,7 @@ def arrive(decision: Decision, arrival: Arrive) -> SeatId:
     if seat and seat.gone == "removed":
         raise Refused("removed", "The host removed you from this room.")
     # Whoever left a round of their own may come back to its results.
-    if seat is None or (seat.gone and room.kind not in ("solo", "challenge")):
+    if seat is None or (seat.gone and not room.traits.personal):
         if is_locked(room):
             why = "The host has locked this room" if room.settings.locked else "This race has begun"
             raise Refused("room_locked", f"{why}. You can still watch.")
@@ -64,7 +61,7 @@ def arrive(decision: Decision, arrival: Arrive) -> SeatId:
 
 def depart(decision: Decision, departure: Depart) -> None:
     seat = decision.room.seats.get(departure.seat)
-    # Comparing links keeps a late goodbye from unseating someone who is already back.
+    # An old socket may close after its player is back on a new one.
     if seat and seat.connection == departure.connection:
         decision.add(facts.Disconnected(departure.seat, decision.now))
 

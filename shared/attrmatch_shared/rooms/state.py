@@ -9,6 +9,7 @@ from ..engine.rules import Rules
 from ..engine.stored import Stored
 from ..engine.terms import BotLevel, Outcome, RoomKind, SeatId, SeatKind, Sight
 from ..engine.timing import Millis
+from .kinds import TRAITS, Traits
 
 
 class Person(Stored, frozen=True):
@@ -42,7 +43,7 @@ class Seat(Stored, frozen=True):
 class Settings(Stored, frozen=True):
     rules: Rules
     deal: str | None = None
-    spectators: Sight | None = None  # None follows the default for the occasion.
+    spectators: Sight | None = None  # None is the default: see `views.spectator_sight`.
     locked: bool = False
     hide_code: bool = False
     public: bool = False
@@ -76,13 +77,17 @@ class Room(Stored, frozen=True):
     challenge: str | None = None
 
     @property
+    def traits(self) -> Traits:
+        return TRAITS[self.kind]
+
+    @property
     def live_race(self) -> Race | None:
         return self.race if self.race is not None and self.race.ended_at is None else None
 
     @property
     def awaits_first_tap(self) -> bool:
         """A solo round before its first tap, which is not worth storing."""
-        return self.kind == "solo" and self.race is not None and self.race.starts_at is None
+        return self.race is not None and self.race.starts_at is None and self.traits.casual
 
     @property
     def is_occupied(self) -> bool:

@@ -1,4 +1,4 @@
-"""The only way out of a room: what of it may be shown, and to whom.
+"""Views: what of a room may be shown, and to whom. All that clients are sent is built here.
 
 Nothing here ever hands out the undealt deck, a running race's deal code or a player's identity.
 """
@@ -8,9 +8,9 @@ from typing import Literal
 
 from ..engine.cards import Cards
 from ..engine.race import Race, Run
-from ..engine.ranking import progress
+from ..engine.ranking import progress, scores, sort_key
 from ..engine.rules import Rules
-from ..engine.table import Trio
+from ..engine.table import FaceDown, Trio
 from ..engine.terms import SeatId, Sight
 from ..engine.timing import Millis
 from ..protocol.shapes import BoardView, Listing, RaceView, RoomView, RunView, SeatView
@@ -21,8 +21,8 @@ from .state import Room
 
 def spectator_sight(room: Room) -> Sight:
     """The host's choice. Without one, tables, unless they would give the racers answers."""
-    if room.settings.spectators is not None:
-        return room.settings.spectators
+    if chosen := room.traits.sight or room.settings.spectators:
+        return chosen
     if race := room.live_race:
         mode, projected = race.config.rules.mode, room.projected
     else:
@@ -98,7 +98,7 @@ def race_view(room: Room, race: Race, *, blind: bool) -> RaceView:
         race.ended_at,
         race.end_reason,
         config.known_deal,
-        config.deal if over or room.kind == "solo" else None,
+        config.deal if over or room.traits.casual else None,
         config.day,
         config.id if over else None,
     )
@@ -115,30 +115,50 @@ def run_view(run: Run, rules: Rules) -> RunView:
         run.times,
         run.time,
         run.place,
+        sort_key(run, rules),
+        scores(run, rules),
     )
 
 
 def board_view(race: Race, seat: SeatId, *, own: bool, picks: Cards = ()) -> BoardView:
+    """A seat's table, for its racer or for a watcher. `picks` are those that people have made."""
     run, table = race.runs[seat], race.table_of(seat)
-    coming = run.script[0] if run.script and run.script[0].kind in ("set", "miss") else None
-    if race.ended_at is not None:
-        reveals = own and run.status != "finished"
-    else:  # On a shared table the others are still looking for it.
-        reveals = own and run.status == "gave_up" and not race.format.shared
+    # A watcher of a shared table could pass a lit card on to anyone who plays on it.
+    clue = race.clue_of(seat) if run.clue and (own or not race.format.shared) else None
     return BoardView(
         seat,
         table.cards,
-        table.face_down,
+        _before_late_start(race, run) if run.terms.start and not run.moves else table.face_down,
         len(race.deck) - table.drawn,
         table.taken,
         table.found,
         table.last_set,
         _miss_of(run) if own else _latest_miss(race.runs_on_table_of(seat)),
-        clue.lit if run.clue and (clue := race.clue_of(seat)) else (),
-        tuple(filter(table.cards.__contains__, picks)) if picks else (),
-        Trio(seat, coming.cards, coming.at) if coming else None,
-        next(iter(table.open_sets()), ()) if reveals else (),
+        clue.lit if clue else (),
+        () if own else _picks_shown(race, seat, picks),
+        None,
+        next(iter(table.open_sets()), ()) if own and _reveals(race, run) else (),
+        race.hint_at(seat) if own else None,
     )
+
+
+def _before_late_start(race: Race, run: Run) -> tuple[FaceDown, ...]:
+    table, start = race.table_of(run.seat), race.start_of(run.seat)
+    return tuple(FaceDown(card, max(start, table.face_up_at((card,)))) for card in table.cards)
+
+
+def _picks_shown(race: Race, seat: SeatId, by_people: Cards) -> Cards:
+    runs = race.runs_on_table_of(seat)
+    by_bots = [card for run in runs if run.picked for card in run.script[0].cards[: run.picked]]
+    on_table = race.table_of(seat).cards
+    return tuple(card for card in dict.fromkeys((*by_people, *by_bots)) if card in on_table)
+
+
+def _reveals(race: Race, run: Run) -> bool:
+    """Whether a racer who stopped short is shown a set that was there."""
+    if race.ended_at is not None:
+        return run.status != "finished"
+    return run.status == "gave_up" and not (race.format.shared or race.withholds_sets)
 
 
 def _miss_of(run: Run) -> Trio | None:
@@ -160,7 +180,7 @@ def listing(room: Room) -> Listing | None:
     if not room.settings.public or not room.is_occupied:
         return None
     running = room.live_race is not None
-    if room.kind == "quick" and room.race and not running:
+    if not room.traits.rematches and room.race and not running:
         return None
     return Listing(
         room.code,

@@ -1,0 +1,33 @@
+"""Finish rules: when a racer has finished, and what that means for the others."""
+
+from typing import Final
+
+from .timing import MIN_GRACE, Millis
+
+
+class FinishRule:
+    """Each racer plays to their own finish line, and the winner's time limits the rest."""
+
+    def has_finished(self, sets: int, target: int, cleared: bool) -> bool:
+        """Asked after each set. `cleared` says that the racer's own table has no set left."""
+        return cleared or sets == target
+
+    def ends_race(self, finished: bool) -> bool:
+        """Whether the set just taken ends the race for everyone."""
+        return False
+
+    def time_limit(self, winning_time: Millis) -> Millis:
+        """How long the race may last, now that it has a winner."""
+        return winning_time + max(winning_time, MIN_GRACE)
+
+
+class _FirstAcross(FinishRule):
+    """The race is over as soon as anyone finishes."""
+
+    def ends_race(self, finished: bool) -> bool:
+        return finished
+
+
+EACH_FINISHES: Final = FinishRule()
+FIRST_ACROSS: Final = _FirstAcross()
+FINISH_RULES: Final = (EACH_FINISHES, FIRST_ACROSS)

@@ -1,0 +1,166 @@
+"""Table formats: which cards each racer faces, and what taking a set does to them.
+
+A format also names the finish rule and the scoring that it is played with, but works with any.
+To add one, write its class here and name it in `FormatName` and `FORMATS`. The protocol, the
+lobby and the conformance test all follow from those.
+"""
+
+from collections.abc import Iterable
+from itertools import chain
+from typing import Final, Literal, NamedTuple, TypeAlias
+
+from .cards import Cards
+from .deals import deck_of, series_of
+from .finishes import EACH_FINISHES, FIRST_ACROSS, FinishRule
+from .modes import MODES, PUZZLE_SETS, Mode
+from .scorings import FASTEST, MOST_SETS, Scoring
+from .table import FaceDown, Table, open_table, take_set
+from .terms import SeatId
+from .timing import BEAT, MAX_CREDIT, MAX_SHARED_CREDIT, Millis
+
+FormatName: TypeAlias = Literal["own", "same", "one"]
+
+# Delays closer than this are measuring noise. A wider spread gets this much again for jitter.
+_NOISE: Final = 10
+
+
+class Contest(NamedTuple):
+    """How a claim on a shared table waits for rivals' claims."""
+
+    window: Millis
+    """How long after its tap an earlier tap may still arrive."""
+    pause: Millis
+    """How much later than usual fresh cards turn up, so that every screen gets a full beat."""
+
+
+class Format:
+    """The plain game, with each racer playing the deal alone. Subclasses say what differs."""
+
+    title: str
+    summary: str
+    modes: tuple[Mode, ...] = tuple(MODES)
+    finish: FinishRule = EACH_FINISHES
+    scoring: Scoring = FASTEST
+    shared = False
+    """All racers play on one table, so they affect each other."""
+    sweeps = False
+    """A set replaces the whole table, and not only its three cards."""
+
+    def goals(self, mode: Mode) -> tuple[int, ...]:
+        """The finish lines allowed, in sets, the default first. 0 is the whole deal."""
+        return tuple(range(MODES[mode].sure_sets + 1))
+
+    def longest_target(self, mode: Mode, goal: int) -> int:
+        """The most sets that a racer's own target may be. The cards are sure to last for it."""
+        return MODES[mode].sure_sets
+
+    def finish_line(self, goal: int) -> str:
+        """A finish line's name, for the lobby."""
+        return f"First to {goal} set{'s' if goal > 1 else ''}" if goal else "Whole deal"
+
+    def aim(self, mode: Mode, goal: int) -> str:
+        """The goal line above a racer's table."""
+        if goal:
+            return f"{self.finish_line(goal)} wins."
+        if mode == "puzzle":
+            return f"Find all {PUZZLE_SETS} sets. A card can be in several."
+        return "Take sets until none is left. The fastest wins."
+
+    def deck(self, deal: str, goal: int) -> Cards:
+        """Every card that the race may lay out, in order."""
+        return deck_of(deal)
+
+    def open(self, mode: Mode, deck: Cards, at: Millis) -> Table:
+        """The table at the start."""
+        return open_table(mode, deck, at)
+
+    def take(self, mode: Mode, deck: Cards, table: Table, cards: Cards, at: Millis) -> Table:
+        """The table after a set."""
+        return take_set(mode, deck, table, cards, at)
+
+    def common_tables(self, deal: str, goal: int) -> list[Cards]:
+        """The tables that every racer meets in turn, by which a review can compare them."""
+        return []
+
+    def table_of(self, seat: SeatId) -> int:
+        """Which table a seat plays on. Seats with the same answer share it."""
+        return 0 if self.shared else seat
+
+    def credit(self, delay: Millis) -> Millis:
+        """How much of a connection's one-way delay is taken off the time of its moves."""
+        return min(delay, MAX_SHARED_CREDIT if self.shared else MAX_CREDIT)
+
+    def contest(self, delays: Iterable[Millis]) -> Contest:
+        """How a claim on a shared table waits, given the one-way delays of all who race."""
+        known = [min(delay, MAX_CREDIT) for delay in delays]
+        slowest = max(known)
+        credit = self.credit(slowest)
+        if slowest - min(known) < _NOISE:
+            return Contest(window=0, pause=0 if slowest < _NOISE else credit + slowest)
+        return Contest(window=credit + _NOISE, pause=credit + _NOISE + slowest)
+
+
+class OwnTable(Format):
+    title = "Own table"
+    summary = "Everyone gets the same deal on a table of their own. The fastest wins."
+
+
+class SameTables(Format):
+    title = "Same tables"
+    summary = "Everyone solves the same series of tables. Any set moves you on to the next."
+    modes = ("starter", "full")
+    sweeps = True
+
+    def goals(self, mode: Mode) -> tuple[int, ...]:
+        return (10, 5, 20)
+
+    def longest_target(self, mode: Mode, goal: int) -> int:
+        return goal
+
+    def finish_line(self, goal: int) -> str:
+        return f"{goal} tables"
+
+    def aim(self, mode: Mode, goal: int) -> str:
+        return f"Find one set on each of {goal} tables. The fastest wins."
+
+    def common_tables(self, deal: str, goal: int) -> list[Cards]:
+        return series_of(deal, goal)
+
+    def deck(self, deal: str, goal: int) -> Cards:
+        return tuple(chain.from_iterable(self.common_tables(deal, goal)))
+
+    def open(self, mode: Mode, deck: Cards, at: Millis) -> Table:
+        size = MODES[mode].table_size
+        return Table(deck[:size], size)
+
+    def take(self, mode: Mode, deck: Cards, table: Table, cards: Cards, at: Millis) -> Table:
+        following = deck[table.drawn : table.drawn + MODES[mode].table_size]
+        return Table(
+            following,
+            table.drawn + len(following),
+            tuple(FaceDown(card, at + BEAT) for card in following),
+            taken=table.taken + 1,
+            exhausted=not following,
+        )
+
+
+class OneTable(Format):
+    title = "One table"
+    summary = "Everyone shares one table. The first to claim a set takes it, and most sets wins."
+    finish = FIRST_ACROSS
+    scoring = MOST_SETS
+    shared = True
+
+    def aim(self, mode: Mode, goal: int) -> str:
+        if goal:
+            return super().aim(mode, goal)
+        if mode == "puzzle":
+            return f"These cards hide {PUZZLE_SETS} sets. Whoever finds most wins."
+        return "Take sets before the others do. Most sets wins."
+
+
+FORMATS: Final[dict[FormatName, Format]] = {
+    "own": OwnTable(),
+    "same": SameTables(),
+    "one": OneTable(),
+}

@@ -1,0 +1,160 @@
+"""What must hold for every table format, with every finish rule and scoring, on any terms."""
+
+from itertools import product
+
+import pytest
+from msgspec import json, msgpack
+from msgspec.structs import replace
+
+from attrmatch_shared.engine.finishes import EACH_FINISHES, FINISH_RULES, FIRST_ACROSS
+from attrmatch_shared.engine.formats import FORMATS
+from attrmatch_shared.engine.rules import Terms
+from attrmatch_shared.engine.scorings import FASTEST, MOST_SETS, SCORINGS
+from attrmatch_shared.protocol.requests import AddBot, EndRace, GiveUp, Hint
+from attrmatch_shared.records.record import Entrant, Record, can_challenge, summarize
+from attrmatch_shared.records.replay import replay_of
+from attrmatch_shared.records.validation import check_record, check_room
+from attrmatch_shared.rooms.apply import apply_all
+from attrmatch_shared.rooms.facts import Fact, Placed
+from attrmatch_shared.rooms.state import Room
+from tests.rooms.stage import FULL, PUZZLE, lobby, race, refused
+
+TABLES = [(name, mode) for name, each in FORMATS.items() for mode in each.modes]
+MIXED = {1: Terms(target=4, team=1), 2: Terms(target=2, hints=True), 3: Terms(start=2500, team=2)}
+
+
+def assert_survives_storage(stage):
+    room = stage.room
+    log = msgpack.decode(msgpack.encode(stage.facts), type=list[Fact])
+    assert apply_all(Room(room.code), log) == room == json.decode(json.encode(room), type=Room)
+    check_room(room)
+
+
+def play_out(stage):
+    """The people take turns at taking a set, and seat 1 misses first."""
+    stage.miss(1)
+    assert_survives_storage(stage)
+    while stage.room.live_race:
+        for seat in (1, 2, 3):
+            stage.wait(1500)
+            if stage.race.is_racing(seat):
+                assert stage.claim(seat) == "set"
+    assert_survives_storage(stage)
+
+
+@pytest.mark.parametrize("terms", [{}, MIXED], ids=["even", "mixed"])
+@pytest.mark.parametrize(("finish", "scoring"), list(product(FINISH_RULES, SCORINGS)))
+@pytest.mark.parametrize(("name", "mode"), TABLES)
+def test_a_race_ends_ranks_and_replays(monkeypatch, name, mode, finish, scoring, terms):
+    monkeypatch.setattr(FORMATS[name], "finish", finish)
+    monkeypatch.setattr(FORMATS[name], "scoring", scoring)
+    stage = lobby(3, format=name, mode=mode)
+    stage.send(1, AddBot, "hard")
+    stage.start()
+    for seat, each in terms.items():
+        stage.enter(seat, each)
+    play_out(stage)
+
+    record = json.decode(json.encode(stage.records[0]), type=Record)
+    entrants = {run.seat: Entrant("", "name") for run in record.runs}
+    check_record(record, entrants)
+    replay = replay_of(0, record, entrants, None, list(entrants))
+    assert {view.seat: view for view in replay.runs} == stage.seen_by().runs
+    assert list(replay.runs) == sorted(replay.runs, key=lambda view: view.standing)
+    assert (replay.runs[0].place, replay.runs[0].sets > 0) == (1, True)
+    for run, view, track in zip(record.runs, replay.runs, replay.tracks, strict=True):
+        assert run.terms == terms.get(run.seat, Terms())
+        assert track.frames[-1].board.cards == stage.table(run.seat).cards
+        assert (
+            len(view.scores) == len(summarize(record, run, entrants[run.seat]).finds) == view.sets
+        )
+        assert all(time >= run.terms.start for time in run.times)
+        if target := run.terms.target:
+            assert (run.status == "finished") == (view.sets == target)
+            assert view.progress == 1000 * view.sets // target
+    for fact in stage.facts:
+        assert not isinstance(fact, Placed) or fact.place == stage.places()[fact.seat]
+
+
+@pytest.mark.parametrize(("finish", "is_over"), [(EACH_FINISHES, False), (FIRST_ACROSS, True)])
+@pytest.mark.parametrize("name", FORMATS)
+def test_the_finish_rule_says_whether_the_rest_play_on(monkeypatch, name, finish, is_over):
+    monkeypatch.setattr(FORMATS[name], "finish", finish)
+    stage = race(format=name)
+    stage.enter(1, Terms(target=1))
+    stage.claim(1)
+    assert stage.seen_by().over == is_over
+
+
+@pytest.mark.parametrize(("scoring", "winner"), [(FASTEST, 1), (MOST_SETS, 2)])
+def test_the_scoring_says_whether_time_or_sets_win(monkeypatch, scoring, winner):
+    monkeypatch.setattr(FORMATS["own"], "scoring", scoring)
+    stage = race(deal=FULL)
+    stage.finish(1, pace=500)
+    stage.enter(2, Terms(target=21))  # The whole of it, where seat 1 left cards over.
+    stage.finish(2, pace=500)
+    assert stage.places()[winner] == 1
+
+
+def test_those_short_of_the_line_rank_by_the_share_of_their_own_target():
+    stage = race(goal=6)
+    stage.enter(2, Terms(target=2))
+    for seat in (1, 1, 2):
+        stage.claim(seat)
+    stage.send(1, EndRace)
+    assert stage.places() == {1: 2, 2: 1}
+
+
+@pytest.mark.parametrize("for_all", [False, True])
+def test_one_racer_can_have_hints_or_go_without(for_all):
+    stage = race(hints=for_all)
+    stage.enter(2, Terms(hints=not for_all))
+    assert stage.hint(1 if for_all else 2) == "lit"
+    with refused("hints_off"):
+        stage.send(2 if for_all else 1, Hint)
+
+
+def test_a_late_starter_has_cards_face_down_and_cannot_claim_until_their_start():
+    stage = race(deal=FULL)
+    stage.enter(2, Terms(start=5000))
+    board = stage.seen_by(2).board
+    assert {down.card: down.until - stage.now for down in board.face_down} == dict.fromkeys(
+        board.cards, 5000
+    )
+    with refused("not_started"):
+        stage.claim(2)
+    stage.wait(4600)
+    stage.claim(2)
+    assert stage.race.runs[2].times == (5000,)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_latecomer_can_enter_a_running_race(name):
+    stage = race(1, format=name)
+    stage.claim(1)
+    stage.wait(9000)
+    stage.enter(stage.join("late"), Terms(start=9000))
+    stage.claim(2)
+    stage.send(1, GiveUp)
+    assert stage.room.live_race.runs[2].times == (9000,)
+    assert_survives_storage(stage)
+
+
+@pytest.mark.parametrize("terms", [Terms(target=0), Terms(target=7), Terms(start=-1)])
+def test_terms_that_cannot_be_played_are_refused_live_and_on_import(terms):
+    stage = race(1, deal=PUZZLE)
+    with refused("bad_settings"):
+        stage.enter(1, terms)
+    stage.send(1, GiveUp)
+    (record,) = stage.records
+    with pytest.raises(ValueError, match="terms cannot be played"):
+        check_record(replace(record, runs=(replace(record.runs[0], terms=terms),)), {1: None})
+
+
+def test_a_run_with_a_handicap_is_no_best_time_and_no_challenge():
+    stage = race(1, deal=PUZZLE)
+    stage.enter(1, Terms(target=2))
+    stage.finish(1)
+    (record,) = stage.records
+    assert summarize(record, record.runs[0], Entrant("p", "Ada", True)).round.no_best == "partial"
+    assert not can_challenge(record, record.runs[0])
