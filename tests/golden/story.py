@@ -64,6 +64,7 @@ async def tell(service):
     await cy.close()
     await service.claim(ada)
     await service.claim(ada, a_miss(ada.state.board.cards))
+    service.skip(12_000)
     await ada.hint()
     await ada.hand_over(2)
 

@@ -14,7 +14,7 @@ from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.records.record import ghost_moves, record_of
 from attrmatch_shared.rooms import racing
-from attrmatch_shared.rooms.decide import decide, plain_move
+from attrmatch_shared.rooms.decide import decide
 from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint
 from attrmatch_shared.rooms.inputs import (
     Act,
@@ -64,29 +64,11 @@ class Stage:
         context = Context(self.now, self.seed, self.round_trips, self.nodes)
         context.deadline = next_deadline(self.room)
         decision = decide(self.room, input_, context)
-        self._check_shortcut(input_, decision)
         self.room = decision.room
         self.facts += decision.facts
         if decision.ended_room is not None:
             self.records.append(record_of(decision.ended_room))
         assert decision.deadline == next_deadline(self.room)
-
-    def _check_shortcut(self, input_, decision):
-        """Every act of every test shows that a plain move needs none of what it skips."""
-        deadline = next_deadline(self.room) or 0
-        if not isinstance(input_, Act) or self.now >= deadline:
-            return
-        if plain := plain_move(self.room, input_):
-            assert (plain.facts, plain.room, deadline) == (
-                decision.facts,
-                decision.room,
-                decision.deadline,
-            )
-            unmoved = replace(plain.room, race=self.race, receipts=self.room.receipts)
-            assert unmoved == self.room
-            assert (
-                replace(plain.room.race, runs=self.race.runs, tables=self.race.tables) == self.race
-            )
 
     def wait(self, milliseconds):
         self.wait_until(self.now + milliseconds)
@@ -159,7 +141,7 @@ class Stage:
     def seen_by(self, seat=None):
         """What a client that enters now is told."""
         state = RoomState(seat=seat)
-        for event in Diff(None, RoomSnapshot(self.room)).tell(Viewpoint(seat))[0]:
+        for event in Diff(None, RoomSnapshot(self.room)).events_for(Viewpoint(seat))[0]:
             advance(state, event)
         return state
 

@@ -70,7 +70,7 @@ class Mirror:
         self.viewpoint, self.told, self.state = Viewpoint(seat), None, RoomState(seat=seat)
 
     def catch_up(self, scene):
-        events, self.viewpoint = Diff(self.told, scene).tell(self.viewpoint)
+        events, self.viewpoint = Diff(self.told, scene).events_for(self.viewpoint)
         self.told = scene
         sent = list(map(encode, events))
         for data in sent:

@@ -75,6 +75,7 @@ async def test_a_restart_puts_each_racer_back_with_table_counts_hint_and_cooldow
     host, guest = await service.room(deal=FULL, hints=True)
     await service.start_race(host, guest)
     await service.claim(guest)
+    service.skip(12_000)
     await guest.hint()
     await service.claim(guest, a_miss(guest.state.board.cards))
     board, run, token = guest.state.board, guest.state.runs[2], guest.token

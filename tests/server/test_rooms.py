@@ -87,6 +87,7 @@ async def test_spectators_are_counted_and_see_picks_and_whom_they_follow(service
     picks = host.state.board.cards[:2]
     await host.pick(picks)
     await watcher.until(lambda s: s.boards[1].picks == picks)
+    service.skip(12_000)
     await host.hint()
     await watcher.until(lambda s: s.boards[1].lit)
     assert watcher.state.boards[1].picks == picks

@@ -5,9 +5,8 @@ The log names seats. Who sits in them is in a roster beside it, where a name can
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import reduce
 from typing import Final
 
 from msgspec import msgpack
@@ -17,7 +16,7 @@ from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH
 from attrmatch_shared.engine.timing import DAY, SECOND, Millis
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.records import validation
-from attrmatch_shared.rooms.apply import apply
+from attrmatch_shared.rooms.apply import apply_all
 from attrmatch_shared.rooms.facts import Fact
 from attrmatch_shared.rooms.inputs import Forget
 from attrmatch_shared.rooms.scheduler import next_deadline
@@ -127,16 +126,16 @@ def apply_log(room: Room, log: Log) -> Room:
     """The room that a log leads to, from its checkpoint or else from `room`."""
     if log.checkpoint is not None:
         room = decode(_checkpoints, log.checkpoint)
-    room = reduce(apply_entry, log.entries, room)
+    room = apply_entries(room, log.entries)
     if any(str(seat) not in log.fields for seat in room.seats):
         raise DamagedDataError("the roster lacks a seat")
     return replace(room, people={n: decode(_people, log.fields[str(n)]) for n in room.seats})
 
 
-def apply_entry(room: Room, entry: bytes) -> Room:
-    facts = decode(_entries, entry)
+def apply_entries(room: Room, entries: Iterable[bytes]) -> Room:
+    facts = [fact for entry in entries for fact in decode(_entries, entry)]
     try:
-        return reduce(apply, facts, room)
+        return apply_all(room, facts)
     except Exception as error:
         raise DamagedDataError("the facts do not fit the room") from error
 

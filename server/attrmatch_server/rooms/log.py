@@ -133,7 +133,7 @@ class RoomLog:
             return
         if step.facts and self._version and step.version == self._version + 1:
             with suppress(DamagedDataError, NewerDataError):  # `read` will meet it, and say so.
-                self._advance(rooms.apply_entry(self.room, step.facts), len(step.facts))
+                self._advance(rooms.apply_entries(self.room, [step.facts]), len(step.facts))
                 return
         self.invalidate()
 

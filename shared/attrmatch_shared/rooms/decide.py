@@ -18,7 +18,6 @@ from .inputs import (
     Input,
     NewRoom,
     Shut,
-    TooEarly,
     Wake,
 )
 from .opening import open_room
@@ -47,29 +46,6 @@ def decide(room: Room, input_: Input, context: Context) -> Decision:
     else:
         scheduler.run_timers(decision)
     return decision
-
-
-def plain_move(room: Room, act: Act) -> Decision | None:
-    """What `decide` makes of this act, short of any timers, or None unless it is a plain move.
-
-    A plain move is a set or a miss on a table of one's own that leaves the racer racing. It
-    changes that seat's run, table and receipts and nothing else, so the room's deadline stands.
-    """
-    race, command = room.race, act.command
-    if race is None or race.starts_at is None or not isinstance(command, requests.Claim):
-        return None
-    if race.format.shared:
-        return None
-    decision = Decision(
-        room, Context(act.received, "", {})
-    )  # It deals nothing, and waits for no rival.
-    try:
-        _act(decision, act)
-    except (Refused, TooEarly):
-        return None
-    after = decision.room.race
-    is_plain = after is not None and after.runs is not race.runs and after.racing == race.racing
-    return decision if is_plain else None
 
 
 def _arrive(decision: Decision, arrival: Arrive) -> None:

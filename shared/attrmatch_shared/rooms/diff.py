@@ -5,6 +5,7 @@ instead of listing facts, so a crowd can be sent many moves in one message.
 """
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Final, TypeAlias
 
 from msgspec import Struct, field
@@ -99,8 +100,6 @@ class Diff:
             viewpoint = replace(viewpoint, showing=showing)
         return events, viewpoint
 
-    tell = events_for
-
     def racing_players(self) -> set[str]:
         """The players who are still racing, and must see no rival's cards on any socket."""
         if self._racing is None:
@@ -172,7 +171,7 @@ class Diff:
     def _followed(self, race: Race, viewpoint: Viewpoint) -> Showing:
         """One seat for each table shown: those asked for, then the leaders who still race."""
         if self._leaders is None:
-            leading = sorted(race.runs.values(), key=_interest)[: MAX_FOLLOWED + 1]
+            leading = sorted(race.runs.values(), key=partial(_interest, race))[: MAX_FOLLOWED + 1]
             self._leaders = [run.seat for run in leading]
         by_table: dict[int, SeatId] = {}
         table_of = race.format.table_of
@@ -253,6 +252,6 @@ def _picks_on(snapshot: RoomSnapshot, race: Race, seat: SeatId) -> Cards:
     return tuple(dict.fromkeys(card for run in runs for card in snapshot.picks.get(run.seat, ())))
 
 
-def _interest(run: Run) -> tuple[bool, tuple[int, ...]]:
+def _interest(race: Race, run: Run) -> tuple[bool, tuple[int, ...]]:
     # Not misses or hints, or a table would be swapped out just as its racer misses.
-    return run.status != "racing", standing(run)[:3]
+    return run.status != "racing", standing(run, race.config.rules)[:2]

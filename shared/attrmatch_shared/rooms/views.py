@@ -8,7 +8,7 @@ from typing import Literal
 
 from ..engine.cards import Cards
 from ..engine.race import Race, Run
-from ..engine.ranking import progress, scores, sort_key
+from ..engine.ranking import progress, scores, standing
 from ..engine.rules import Rules
 from ..engine.table import FaceDown, Trio
 from ..engine.terms import SeatId, Sight
@@ -115,7 +115,7 @@ def run_view(run: Run, rules: Rules) -> RunView:
         run.times,
         run.time,
         run.place,
-        sort_key(run, rules),
+        standing(run, rules),
         scores(run, rules),
     )
 
