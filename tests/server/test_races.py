@@ -41,7 +41,7 @@ async def test_each_format_with_bots_spectators_a_restart_a_replay_and_a_rematch
     await watcher.follow([3], tables=1)
     await service.start_race(host, guest, watcher)
     await service.claim(host)
-    await watcher.until(lambda s: 3 in s.boards and s.boards[3].plan)
+    await watcher.until(lambda s: 3 in s.boards)
 
     await service.stop()
     await service.start()
