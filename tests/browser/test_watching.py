@@ -93,6 +93,18 @@ async def test_picks_are_sent_only_while_somebody_can_see_them(site):
     await watcher.until(lambda s: 2 in s.boards and s.boards[2].picks == (card_of(name),))
 
 
+async def test_against_a_rival_the_hint_button_and_its_key_wait(site):
+    player, rival = await site.room_with(device=PHONE, hints=True)
+    await site.start(rival)
+    await player.take_set()
+    await expect(player.by("button", "Hint")).to_be_disabled()
+    await player.page.keyboard.press("/")
+    await expect(player.status).to_contain_text("a hint comes only after")
+    await site.skip(60_000)
+    await player.press("Hint")
+    await expect(player.table.get_by_role("button", name=", hint")).to_have_count(1)
+
+
 async def test_a_host_who_only_watches_projects_progress_and_chooses_what_shows(site):
     teacher = await site.open("/")
     code = await teacher.open_room()

@@ -1,21 +1,20 @@
-// The order of the standings, and where the lead changed hands.
+// The order of the standings, and where the lead changed hands. What makes one run better than
+// another is the engine's business: it comes as each run's `standing` and `scores`.
 
 import type { RunView } from "../protocol.gen";
 
-/** For display only. Places come from the server, and win where both runs have one. */
-export function ranked(runs: Iterable<RunView>): RunView[] {
-  const reached = (run: RunView) => run.times.at(-1) ?? 0;
-  return [...runs].sort(
+type Key = readonly number[];
+
+const compareKeys = (a: Key, b: Key) =>
+  a.map((part, index) => part - (b[index] ?? 0)).find(Boolean) ?? 0;
+
+export const ranked = (runs: Iterable<RunView>) =>
+  [...runs].sort(
     (a, b) =>
       (a.place && b.place ? a.place - b.place : 0) ||
-      Number(b.time !== null) - Number(a.time !== null) ||
-      (a.time === null ? b.sets - a.sets : 0) ||
-      reached(a) - reached(b) ||
-      a.misses - b.misses ||
-      a.hints - b.hints ||
+      compareKeys(a.standing, b.standing) ||
       a.seat - b.seat,
   );
-}
 
 export interface Lead {
   seat: number;
@@ -23,22 +22,38 @@ export interface Lead {
   sets: number;
 }
 
-/** Each time that someone new went ahead. Whoever finishes first keeps the lead for good. */
+/** Each time that someone new was first to the highest score. */
 export function leadChanges(runs: readonly RunView[]): Lead[] {
-  const steps = runs.flatMap((run) =>
-    run.times.map((time, index) => ({
-      seat: run.seat,
-      time,
-      sets: index + 1,
-      last: time === run.time,
-    })),
+  const steps = runs.flatMap(({ seat, times, scores }) =>
+    times.map((time, index) => ({ seat, time, sets: index + 1, score: scores[index] ?? 0 })),
   );
-  const found: Lead[] = [];
-  let most = 0;
-  for (const step of steps.sort((a, b) => a.time - b.time)) {
-    if ((step.sets > most || step.last) && step.seat !== found.at(-1)?.seat) found.push(step);
-    most = Math.max(most, step.sets);
-    if (step.last) break;
+  const changes: Lead[] = [];
+  let best = -Infinity;
+  for (const { score, ...step } of steps.sort((a, b) => a.time - b.time)) {
+    if (score > best && step.seat !== changes.at(-1)?.seat) changes.push(step);
+    best = Math.max(best, score);
   }
-  return runs.length > 1 ? found : [];
+  return runs.length > 1 ? changes : [];
 }
+
+/** The runs as they stood at a past time of their race. Misses and hints have no times. */
+export const runsAt = (runs: readonly RunView[], time: number) =>
+  runs.map((run): RunView => {
+    const times = run.times.filter((each) => each <= time);
+    const scores = run.scores.slice(0, times.length);
+    const standing = [-(scores.at(-1) ?? 0), times.at(-1) ?? 0];
+    if (run.time !== null && run.time <= time) return { ...run, standing };
+    return {
+      ...run,
+      status: "racing",
+      sets: times.length,
+      times,
+      scores,
+      standing,
+      progress: run.sets && (run.progress * times.length) / run.sets,
+      time: null,
+      place: null,
+      misses: 0,
+      hints: 0,
+    };
+  });

@@ -5,14 +5,9 @@ import { clockTime, rulesName } from "../../lib/format";
 import { pathTo } from "../../lib/routes";
 import { bySeat } from "../../net/roomStore";
 import { ClockFace } from "../../play/Clock";
-import {
-  FORMATS,
-  type Frame,
-  MAX_FOLLOWED,
-  type Replay as Recording,
-  type RunView,
-} from "../../protocol.gen";
+import { FORMATS, type Frame, MAX_FOLLOWED, type Replay as Recording } from "../../protocol.gen";
 import { ChallengeButton } from "../../review/Review";
+import { runsAt } from "../../review/standings";
 import { useQuery } from "../../state/hooks";
 import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
 import { Screen } from "../../ui/Screen";
@@ -122,7 +117,7 @@ function Player({ replay, following }: { replay: Recording; following: Following
       <Arena
         race={race}
         seats={bySeat(replay.seats)}
-        runs={replay.runs.map((run) => (ended ? run : runAt(run, time)))}
+        runs={ended ? replay.runs : runsAt(replay.runs, time)}
         tables={tables}
         now={start + time}
         you={null}
@@ -144,21 +139,4 @@ function Player({ replay, following }: { replay: Recording; following: Following
       </Arena>
     </Screen>
   );
-}
-
-function runAt(run: RunView, time: number): RunView {
-  if (run.time !== null && run.time <= time) return run;
-  const times = run.times.filter((each) => each <= time);
-  const progress = run.sets && (run.progress * times.length) / run.sets;
-  return {
-    ...run,
-    status: "racing",
-    sets: times.length,
-    times,
-    progress,
-    time: null,
-    place: null,
-    misses: 0,
-    hints: 0,
-  };
 }
