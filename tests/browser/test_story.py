@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from attrmatch_shared.engine.modes import MODES
 from tests.support.browser import PHONE
 from tests.support.proxy import Proxy
 
@@ -108,6 +109,7 @@ async def test_a_reload_a_drop_and_a_restart_lose_nothing(site):
         await site.start(rival)
         await player.take_set()
         await player.miss()
+        await site.skip(MODES["full"].hint_wait)
         await player.press("Hint")
         lit = player.table.get_by_role("button", name=", hint")
         await expect(lit).to_have_count(1)

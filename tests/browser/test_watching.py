@@ -105,6 +105,19 @@ async def test_against_a_rival_the_hint_button_and_its_key_wait(site):
     await expect(player.table.get_by_role("button", name=", hint")).to_have_count(1)
 
 
+async def test_a_racers_own_watch_tab_shows_progress_and_says_why(site):
+    player, rival = await site.room_with()
+    watcher = await site.open(f"/w/{rival.state.room.code}", within=player.page.context)
+    await site.start(rival)
+    await expect(watcher.status).to_contain_text("You are racing in another tab")
+    await site.service.claim(rival)
+    await expect(watcher.standings).to_contain_text("Ada1")
+    await expect(watcher.page.locator(".card")).to_have_count(0)
+    await player.press("Give up")
+    await expect(watcher.by("group", "Ada's table")).to_be_visible()
+    await expect(watcher.status).to_have_count(0)
+
+
 async def test_a_host_who_only_watches_projects_progress_and_chooses_what_shows(site):
     teacher = await site.open("/")
     code = await teacher.open_room()
