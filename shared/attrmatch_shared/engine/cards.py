@@ -5,6 +5,7 @@ and fill. The 27 Starter cards are the solid ones, 0 to 26.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from operator import ne
 from typing import Final, Literal, TypeAlias
 
@@ -51,7 +52,8 @@ def is_set(cards: Sequence[Card]) -> bool:
     return a != b and _PARTNERS[a][b] == c
 
 
-def differences(cards: Sequence[Card]) -> int:
+@cache  # There are only 1,080 sets.
+def differences(cards: Cards) -> int:
     """On how many features a set's cards differ, 1 to 4. More is harder to spot."""
     return sum(map(ne, _FEATURES[cards[0]], _FEATURES[cards[1]]))
 

@@ -214,8 +214,12 @@ def play_tries(race: Race, seat: SeatId, moves: Sequence[Move]) -> Race:
 
 
 def _with_moves(run: Run, moves: tuple[Move, ...], ready_at: Millis) -> Run:
-    ready_at = max(ready_at, run.ready_at)
-    return replace(run, moves=run.moves + moves, ready_at=ready_at, script=run.script[len(moves) :])
+    return replace(
+        run,
+        moves=run.moves + moves,
+        ready_at=ready_at if ready_at > run.ready_at else run.ready_at,
+        script=run.script and run.script[len(moves) :],
+    )
 
 
 def _after_set(race: Race, seat: SeatId, move: Move) -> Race:

@@ -1,6 +1,5 @@
 """What is kept of a finished race. These types are a stored format."""
 
-from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct, field
@@ -111,11 +110,14 @@ def finds(record: Record, run: Run) -> list[Find]:
     """Each set that a run took, timed from the set before it on the same table."""
     if not run.times:
         return []
-    taken = sorted((time, mate.seat) for mate in table_mates(record, run) for time in mate.times)
-    steps = pairwise([(0, run.seat), *taken])
-    took = (time - since for (since, _), (time, seat) in steps if seat == run.seat)
+    on_table = sorted([time for mate in table_mates(record, run) for time in mate.times])
+    # Reversed, so that of two sets at one moment the first gets the wait.
+    previous = dict(zip(reversed(on_table), reversed([0, *on_table[:-1]]), strict=True))
     sets = [move.cards for move in run.moves if move.kind == "set"]
-    return [Find(run.seat, *each) for each in zip(sets, took, strict=True)]
+    return [
+        Find(run.seat, cards, time - previous.pop(time, time))
+        for cards, time in zip(sets, run.times, strict=True)
+    ]
 
 
 def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
@@ -135,7 +137,7 @@ def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
         run.time,
         _why_no_best(config.rules, run, entrant),
     )
-    paces = tuple((differences(find.cards), find.took) for find in finds(record, run))
+    paces = tuple([(differences(find.cards), find.took) for find in finds(record, run)])
     return Summary(round_, run.seat, paces)
 
 

@@ -1,6 +1,7 @@
 """A record played through the engine again, for the replay and the review."""
 
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import Final
 
 from msgspec.structs import replace
@@ -10,14 +11,14 @@ from ..engine.formats import FORMATS
 from ..engine.race import Race, Run, new_race, play
 from ..engine.table import Trio
 from ..engine.terms import SeatId
-from ..engine.timing import Millis
 from ..protocol.events import Replay
-from ..protocol.shapes import BoardView, Find, Frame, RaceView, SeatView, TableReview, Track
+from ..protocol.shapes import BoardView, Frame, RaceView, SeatView, TableReview, Track
 from ..rooms.views import board_view, run_view
 from .record import Entrant, Record, can_challenge, finds, summarize, table_mates
 
 # Past this, only sets get frames, so that hours of misses cannot make a huge answer.
 _MAX_FRAMES: Final = 300
+_TOOK: Final = attrgetter("took")
 _NONE: Final[Cards] = ()
 
 
@@ -77,7 +78,7 @@ def track_of(record: Record, run: Run) -> Track:
         if move.kind == "set":
             sets = _sets_of(race, seat)
     frames.append(Frame(at, _board(race, seat, lit, None), sets))
-    return Track(seat, tuple(frames), max(finds(record, run), key=_took, default=None))
+    return Track(seat, tuple(frames), max(finds(record, run), key=_TOOK, default=None))
 
 
 def _sets_of(race: Race, seat: SeatId) -> tuple[Cards, ...]:
@@ -96,7 +97,7 @@ def _table_reviews(record: Record) -> tuple[TableReview, ...]:
     by_racer = [finds(record, run) for run in record.runs]
     reviews = []
     for number, cards in enumerate(tables[: max(map(len, by_racer)) + 1]):
-        here = sorted((found[number] for found in by_racer if len(found) > number), key=_took)
+        here = sorted((found[number] for found in by_racer if len(found) > number), key=_TOOK)
         taken = {find.cards for find in here}
         unseen = tuple(each for each in find_sets(cards) if each not in taken)
         reviews.append(TableReview(cards, tuple(here), unseen))
@@ -105,7 +106,3 @@ def _table_reviews(record: Record) -> tuple[TableReview, ...]:
 
 def _seat_view(run: Run, entrant: Entrant) -> SeatView:
     return SeatView(run.seat, entrant.name, run.kind, run.level, "here", True, False, 0, 0, None)
-
-
-def _took(find: Find) -> Millis:
-    return find.took
