@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import apsw
 import redis
 
 from attrmatch_server.records import backup, rooms
@@ -51,7 +52,10 @@ def protocol_text(sent):
 
 
 def sqlite_text(folder):
-    with closing(sqlite3.connect(folder / FILE_NAME)) as database:
+    # Two copies of SQLite in one process must not open one file, so this dumps a copy.
+    with closing(apsw.Connection(str(folder / FILE_NAME))) as live:
+        live.execute("VACUUM INTO ?", (str(folder / "copy"),))
+    with closing(sqlite3.connect(folder / "copy")) as database:
         pragmas = [
             f"PRAGMA {name} = {database.execute(f'PRAGMA {name}').fetchone()[0]};"
             for name in ("page_size", "application_id", "user_version")
