@@ -1,6 +1,6 @@
 """`python -m bench.chaos`. It exits with 1 if anything was lost, doubled, disputed or damaged.
 
-To save time, two clusters on Redis and one on SQLite run side by side, each with its own faults.
+To save time, three clusters on Redis and one on SQLite run side by side, each with its own faults.
 """
 
 import asyncio
@@ -25,7 +25,7 @@ from .audit import audit
 from .faults import BY_STORE, HARMLESS, TIMED, Fault
 from .party import Party, playing
 
-_CLUSTERS: Final = {"redis": 2, "sqlite": 1}
+_CLUSTERS: Final = {"redis": 3, "sqlite": 1}
 _ROOMS: Final = 6
 # Some end before anything times out, some after a request does, some after a node counts as dead.
 _LENGTHS: Final = (0.2, 0.5, 1.0, 1.0, 2.5, 7.0)
@@ -99,7 +99,7 @@ def _listed(counts: dict[str, int]) -> str:
 
 @click.command()
 @click.option("--redis", default=224, type=click.IntRange(0, 1000), help="Faults on Redis.")
-@click.option("--sqlite", default=90, type=click.IntRange(0, 1000), help="Faults on SQLite.")
+@click.option("--sqlite", default=81, type=click.IntRange(0, 1000), help="Faults on SQLite.")
 @click.option("--seed", default=1, help="Decides the order and length of the faults.")
 def main(seed: int, **counts: int) -> None:
     """Inject faults into running races, and compare what clients were told with the store."""
