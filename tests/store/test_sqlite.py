@@ -18,7 +18,7 @@ async def refusal(folder):
 
 def execute(path, statement):
     with closing(apsw.Connection(str(path))) as database:
-        database.execute(statement)
+        database.execute(statement).fetchall()
 
 
 async def test_a_newer_format_is_refused_untouched(tmp_path):
@@ -59,6 +59,18 @@ async def test_only_its_owner_can_read_the_data(tmp_path):
     async with open_store(folder, None, access="serve"):
         modes = [stat.S_IMODE(each.stat().st_mode) for each in folder.glob(f"{FILE_NAME}*")]
     assert (stat.S_IMODE(folder.stat().st_mode), modes) == (0o700, [0o600] * 3)
+
+
+async def test_an_upgrade_clears_what_format_1_left_in_free_pages(tmp_path):
+    async with open_store(tmp_path, None, access="admin") as store:
+        await store.write([Put("m", "gone", b"Erased" * 5000), Put("m", "kept", b"v")])
+    file = tmp_path / FILE_NAME
+    as_format_1 = "PRAGMA user_version = 1; PRAGMA secure_delete = FAST"
+    execute(file, f"{as_format_1}; DELETE FROM maps WHERE field = 'gone'")
+    assert b"Erased" in file.read_bytes()
+    async with open_store(tmp_path, None, access="serve") as store:
+        assert await store.fields("m") == {"kept": b"v"}
+        assert not any(b"Erased" in each.read_bytes() for each in tmp_path.iterdir())
 
 
 async def test_reading_makes_no_folder(tmp_path):

@@ -112,7 +112,7 @@ async def test_a_scrub_leaves_no_deleted_byte(store, tmp_path, access):
     names = [f"name{number:04}" for number in dice.sample(range(1500), 1500)]
     await store.append(Change("R", 0, "checkpoint", b""))
     await store.append(Change("R", 1, "entry", b"name9999"))
-    await store.append(Change("R", 2, "checkpoint", b""))
+    await store.append(Change("R", 2, "close", b""))
     for start in range(0, len(names), 50):
         some = names[start : start + 50]
         await store.write(

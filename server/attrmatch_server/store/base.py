@@ -164,7 +164,10 @@ class Store(ABC):
 
     @abstractmethod
     async def scrub(self) -> None:
-        """Remove the bytes of whatever was deleted from the store's files."""
+        """Remove from the store's files the bytes of deleted index data and of closed logs.
+
+        Entries that a checkpoint replaced may stay a while longer, so a log must name nobody.
+        """
 
     @abstractmethod
     def unsynced_seconds(self) -> float:

@@ -4,6 +4,7 @@ SQLite comes from apsw, whose wheels carry their own. The system's may be older 
 can then corrupt a file that one connection checkpoints while another commits.
 """
 
+import logging
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Final
@@ -11,6 +12,8 @@ from typing import Final
 import apsw
 
 from ..base import FORMAT_VERSION, Access, UnusableStoreError, newer_format, older_server
+
+log = logging.getLogger(__name__)
 
 FILE_NAME: Final = "attribute-match.sqlite3"
 _APPLICATION_ID: Final = int.from_bytes(b"AtMa")
@@ -78,6 +81,7 @@ def open_database(
             database.execute(_FOR_WRITING).fetchall()
             if is_old:
                 database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+                _clear_free_pages(database)
         if access == "serve":
             database.execute(TOUCH)  # Starts the WAL, which syncs, before the event loop would.
             database.set_busy_timeout(250)  # An import may hold the file. Give way, and retry.
@@ -108,6 +112,16 @@ def unusable(folder: Path, error: Exception) -> UnusableStoreError:
     return UnusableStoreError(
         f"Cannot keep data in {folder}: {cause}. Choose another folder with --data."
     )
+
+
+def _clear_free_pages(database: apsw.Connection) -> None:
+    """A file of format 1 keeps deleted data in its free pages, where no scrub reaches it."""
+    try:
+        database.execute("PRAGMA temp_store = FILE; VACUUM")
+        database.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+    except apsw.Error as error:
+        log.warning("data deleted before this upgrade may still be in the file: %s", error)
+    database.execute("PRAGMA temp_store = MEMORY")
 
 
 def _lock_folder(folder: Path, *, is_old: bool) -> apsw.Connection:

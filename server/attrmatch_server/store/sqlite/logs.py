@@ -30,8 +30,6 @@ _UNFLUSHED_ROW: Final = (
     f"SELECT version, data FROM tail WHERE id = ? AND code = ? AND {_NOT_FLUSHED}"
 )
 _FLUSH: Final = "INSERT INTO logs SELECT code, version, data FROM tail WHERE"
-
-
 _BROKEN: Final = f"""
 SELECT code FROM (
     SELECT code, version FROM logs UNION ALL SELECT code, version FROM tail WHERE {_NOT_FLUSHED}

@@ -44,7 +44,7 @@ class SqliteStore(Store):
         self._subscribers: dict[str, Subscriber] = {}
         self._syncer = None
         if access != "read":
-            self._syncer = Syncer(path, database, self._logs, self._writer, files)
+            self._syncer = Syncer(path, database, self._writer, files)
 
     def append(self, change: Change) -> asyncio.Future[bool]:
         return self._writer.submit(change)

@@ -26,7 +26,6 @@ import apsw
 
 from ..base import StoreError
 from .file import TOUCH, connect
-from .logs import Logs
 from .writer import Writer
 
 log = logging.getLogger(__name__)
@@ -45,9 +44,9 @@ _T = TypeVar("_T")
 
 class Syncer:
     def __init__(
-        self, path: Path, database: apsw.Connection, logs: Logs, writer: Writer, stack: ExitStack
+        self, path: Path, database: apsw.Connection, writer: Writer, stack: ExitStack
     ) -> None:
-        self._database, self._logs, self._writer = database, logs, writer
+        self._database, self._writer = database, writer
         self._copier = stack.enter_context(connect(path))
         self._reader = stack.enter_context(connect(path, read_only=True))
         # Closing a file drops the process's locks on it. SQLite takes none on this one.
@@ -187,10 +186,8 @@ class Syncer:
         self._database.execute(TOUCH)
 
     def _empty_wal(self) -> None:
-        """Deleting a row overwrites it, so only `tail` and the WAL can have an old one."""
+        """Deleting a row overwrites it, so only the WAL can still have it."""
         self._end_reading()
-        self._logs.invalidate()
-        self._writer.transact(())
         try:
             self._database.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
         finally:
