@@ -33,7 +33,7 @@ async def main(url):
         print(json.dumps({
             "files": [attrmatch_client.__file__, attrmatch_shared.__file__],
             "watched": [run.sets for run in watcher.state.runs.values()],
-            "places": [run.place for run in (await guest.replay(replay)).runs],
+            "reviewed": [run.sets for run in (await guest.replay(replay)).runs],
             "challenger": (await host.make_challenge(replay)).by,
             "races": (await guest.stats()).races,
         }))
@@ -55,4 +55,4 @@ def test_the_released_client_races_watches_and_reviews(tmp_path):
         command = [sys.executable, "-c", RACE, server.url]
         report = json.loads(subprocess.check_output(command, env=variables, timeout=60))
     assert [file.startswith(str(release)) for file in report.pop("files")] == [True, True]
-    assert report == {"watched": [6, 6], "places": [1, 2], "challenger": "Ada", "races": 1}
+    assert report == {"watched": [6, 6], "reviewed": [6, 6], "challenger": "Ada", "races": 1}
