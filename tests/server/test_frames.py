@@ -32,15 +32,17 @@ def test_members_share_only_what_fits_them(sight):
     follows = [requests.Follow(), requests.Follow((2, 5)), requests.Follow(tables=4)]
     people = [("fan", None), ("p0", None), ("p3", None), *((f"p{n - 1}", n) for n in seats)]
     members = [member(player, seat, follow) for player, seat in people for follow in follows]
-    cache = FrameCache()
     while racing := [seat for seat in seats if stage.race.is_racing(seat)]:
         snapshot = RoomSnapshot(stage.room)
+        caches = {id(each.sent): FrameCache(each.sent, snapshot, {}) for each in members}
         for each in luck.sample(members, 20):  # The rest fall behind.
             races = each.seat is None and stage.room.seat_of(each.player) in racing
             alone = Diff(each.sent, snapshot).events_for(each.viewpoint, races_elsewhere=races)
-            assert cache.for_member(each, snapshot) == (b"".join(map(frame, alone[0])), alone[1])
+            assert caches[id(each.sent)].for_member(each) == (
+                b"".join(map(frame, alone[0])),
+                alone[1],
+            )
             each.sent, each.viewpoint = snapshot, alone[1]
-        cache.clear()
         stage.wait(150)
         stage.claim(luck.choice([racing[0], racing[0], *racing]))
 

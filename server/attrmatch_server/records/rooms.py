@@ -166,7 +166,7 @@ def index_writes(before: Room, room: Room, now: Millis) -> Iterator[Write]:
 
 def deadline_writes(before: Room, room: Room, deadline: Millis) -> list[Write]:
     if room.is_occupied:
-        if before.is_occupied:
+        if before.seats is room.seats or before.is_occupied:
             return []  # Each sweep books the next.
         deadline = min(deadline, room.active_at + SWEEP_OCCUPIED_EVERY)
     return [Rank(DEADLINES, room.code, deadline)]

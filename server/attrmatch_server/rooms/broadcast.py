@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Close, Refused
 from attrmatch_shared.protocol.events import Ejected, Entered
-from attrmatch_shared.rooms.diff import RoomSnapshot, own_update
+from attrmatch_shared.rooms.diff import RoomSnapshot, RunViews, own_update
 from attrmatch_shared.rooms.state import Receipt, Room
 
 from ..peer import frame
@@ -44,6 +44,7 @@ class Broadcaster:
         "_awaiting",
         "_frames",
         "_rounds",
+        "_run_views",
         "_seated",
         "_spectators",
         "snapshot",
@@ -52,7 +53,8 @@ class Broadcaster:
     def __init__(self, room: Room, answers: Answers) -> None:
         self.snapshot = RoomSnapshot(room)
         self._answers = answers
-        self._frames = FrameCache()
+        self._frames: dict[int, FrameCache] = {}  # By the `id` of the snapshot they start from.
+        self._run_views: RunViews = {}
         # Dictionaries serve as ordered sets.
         self._seated: dict[Member, None] = {}
         self._spectators: dict[Member, None] = {}
@@ -77,7 +79,7 @@ class Broadcaster:
         self.snapshot = snapshot
         self._frames.clear()
         if room.seats is not before.seats:
-            self._frames.forget_runs()
+            self._run_views.clear()
             self._eject_the_unseated(room)
         few_seated, few_spectators = len(self._seated) <= _FEW, len(self._spectators) <= _FEW
 
@@ -85,7 +87,7 @@ class Broadcaster:
             self._send_diffs(self._seated)
         for member in list(self._awaiting):
             self._send_verdicts(member)
-        if few_spectators:
+        if few_spectators and self._spectators:
             self._send_diffs(self._spectators)
         self._frames.clear()  # Thousands of idle rooms must not each keep their last frames.
         if not (few_seated and few_spectators) and self._rounds is None:
@@ -94,14 +96,14 @@ class Broadcaster:
     def _send_diffs(self, members: Iterable[Member]) -> None:
         snapshot = self.snapshot
         for member in members:
-            if member.sent is not snapshot:
-                self._send_diff(member)
-
-    def _send_diff(self, member: Member) -> None:
-        frames, member.viewpoint = self._frames.for_member(member, self.snapshot)
-        member.sent = self.snapshot
-        if frames:
-            member.peer.send(frames)
+            cache = self._frames.get(id(member.sent))
+            if cache is None:
+                cache = FrameCache(member.sent, snapshot, self._run_views)
+                self._frames[id(member.sent)] = cache
+            frames, member.viewpoint = cache.for_member(member)
+            member.sent = snapshot
+            if frames:
+                member.peer.send(frames)
 
     def _send_verdicts(self, member: Member) -> None:
         """Answer the commands whose receipts have come, each after what it changed."""
@@ -131,7 +133,7 @@ class Broadcaster:
             member.run_sent = room.race.runs[seat]
             member.peer.send(b"".join(map(frame, events)))
         else:
-            self._send_diff(member)
+            self._send_diffs([member])
 
     async def _send_in_rounds(self) -> None:
         """Watchers get every round. Racers only glance at the standings, so they get fewer."""
@@ -157,7 +159,7 @@ class Broadcaster:
         until = time.perf_counter() + _SLICE
         for member in members:
             if not member.has_left:
-                self._send_diff(member)
+                self._send_diffs([member])
             if time.perf_counter() > until:
                 await asyncio.sleep(_PAUSE)
                 until = time.perf_counter() + _SLICE
@@ -180,13 +182,13 @@ class Broadcaster:
         room, seat, seq = self.snapshot.room, member.seat, member.entry_seq
         (self._spectators if seat is None else self._seated)[member] = None
         member.viewpoint = replace(member.viewpoint, seat=seat)
-        self._send_diff(member)
+        self._send_diffs([member])
         last_seq = 0 if seat is None else room.last_seq(seat) or 0
         self._answers.send(member.peer, seq, Entered(seq, room.code, seat, last_seq))
 
     def follow(self, member: Member, follow: requests.Follow) -> None:
         member.viewpoint = replace(member.viewpoint, follow=follow)
-        self._send_diff(member)
+        self._send_diffs([member])
         self._frames.clear()  # Or a client could fill it by asking for one view after another.
 
     def remove(self, member: Member) -> None:

@@ -8,42 +8,37 @@ from .member import Member
 
 
 class FrameCache:
-    """Holds the diffs to one snapshot, so it must be cleared before it is given another."""
+    """The frames that bring members from one snapshot to another."""
 
-    __slots__ = ("_diffs", "_frames", "_run_views", "_spectators")
+    __slots__ = ("_before", "_bystanders", "_diff", "_for_bystanders", "_frames", "_spectators")
 
-    def __init__(self) -> None:
-        # Keyed by `id`. Each value holds on to its key's object, so that the id is not reused.
-        self._diffs: dict[int, Diff] = {}
-        self._frames: dict[int, tuple[Event, bytes]] = {}
-        self._spectators: dict[tuple[int, Viewpoint, bool], tuple[bytes, Viewpoint]] = {}
-        self._run_views: RunViews = {}
+    def __init__(
+        self, before: RoomSnapshot | None, after: RoomSnapshot, run_views: RunViews
+    ) -> None:
+        self._before = before  # Callers find this cache by its `id`, which must not be reused.
+        self._diff = Diff(before, after, run_views)
+        self._bystanders = self._diff.bystanders()
+        self._for_bystanders: bytes | None = None
+        self._spectators: dict[tuple[Viewpoint, bool], tuple[bytes, Viewpoint]] = {}
+        self._frames: dict[int, tuple[Event, bytes]] = {}  # By `id`, likewise kept alive.
 
-    def for_member(self, member: Member, snapshot: RoomSnapshot) -> tuple[bytes, Viewpoint]:
-        """What brings a member up to the snapshot, and the viewpoint that it then has."""
-        diff = self._diffs.get(id(member.sent))
-        if diff is None:
-            diff = self._diffs[id(member.sent)] = Diff(member.sent, snapshot, self._run_views)
+    def for_member(self, member: Member) -> tuple[bytes, Viewpoint]:
+        """What to send a member, and the viewpoint that it then has."""
+        viewpoint = member.viewpoint
+        if member.seat in self._bystanders:
+            if self._for_bystanders is None:
+                self._for_bystanders = self._encode(self._diff.events_for(viewpoint)[0])
+            return self._for_bystanders, viewpoint
         if member.seat is not None:
-            events, viewpoint = diff.events_for(member.viewpoint, run_sent=member.run_sent)
+            events, viewpoint = self._diff.events_for(viewpoint, run_sent=member.run_sent)
             return self._encode(events), viewpoint
         # Spectators come in thousands, and most of them look at the same tables.
-        races = member.player in diff.racing_players()
-        key = (id(diff), member.viewpoint, races)
-        result = self._spectators.get(key)
+        races = member.player in self._diff.racing_players()
+        result = self._spectators.get((viewpoint, races))
         if result is None:
-            events, viewpoint = diff.events_for(member.viewpoint, races_elsewhere=races)
-            result = self._spectators[key] = self._encode(events), viewpoint
+            events, afterwards = self._diff.events_for(viewpoint, races_elsewhere=races)
+            result = self._spectators[viewpoint, races] = self._encode(events), afterwards
         return result
-
-    def clear(self) -> None:
-        self._diffs.clear()
-        self._frames.clear()
-        self._spectators.clear()
-
-    def forget_runs(self) -> None:
-        """Seats come and go, and the views of their runs must not pile up."""
-        self._run_views.clear()
 
     def _encode(self, events: list[Event]) -> bytes:
         data = b""

@@ -100,6 +100,18 @@ class Diff:
             viewpoint = replace(viewpoint, showing=showing)
         return events, viewpoint
 
+    def bystanders(self) -> set[SeatId]:
+        """Racers who were racing before, and whose tables are as they were. All get the same."""
+        was, race = self._before.room.race if self._before else None, self._after.room.race
+        if was is None or race is None or race.ended_at is not None or race.format.shared:
+            return set()
+        if was.dealt != race.dealt:
+            return set()
+        before = was.runs
+        return {
+            n for n, run in race.runs.items() if run is before.get(n) and run.status == "racing"
+        }
+
     def racing_players(self) -> set[str]:
         """The players who are still racing, and must see no rival's cards on any socket."""
         if self._racing is None:
