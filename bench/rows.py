@@ -165,11 +165,12 @@ def _with_stored_races(total: int) -> Iterator[Service]:
             yield service
 
 
-_BUSY: Final = Load(rooms=500, racers=4, rate=1000, seconds=10)
-_VERSUS: Final = replace(_BUSY, seconds=15, every_pick=True)
-_CROWD: Final = Load(rooms=2500, racers=4, rate=2000, seconds=60)
+_BUSY: Final = Load(rooms=500, racers=4, rate=1000, seconds=15)
+# A race takes about a minute at this pace, and its end costs more than its middle.
+_VERSUS: Final = replace(_BUSY, seconds=60, every_pick=True)
+_CROWD: Final = Load(rooms=2500, racers=4, rate=2000, seconds=120)
 _QUARTER: Final = replace(_BUSY, rooms=250, rate=500)
-_SMALL: Final = replace(_BUSY, rooms=50, rate=100)
+_SMALL: Final = replace(_BUSY, rooms=100, rate=200)
 _STORES: Final[dict[str, Server]] = {"SQLite": servers.on_sqlite, "Redis": servers.on_redis}
 
 ROWS: Final = {
@@ -200,7 +201,7 @@ ROWS: Final = {
         _stall,
     ),
     "crowd": Row(
-        "10,000 racers, a claim each per 5 s, for a minute",
+        "10,000 racers, a claim each per 5 s, for 2 minutes",
         {"10,000 racers": _steady(servers.on_sqlite, _CROWD)},
         _crowd,
     ),
@@ -208,7 +209,7 @@ ROWS: Final = {
         "one room with 200 racers and 5,000 spectators",
         {
             "200 racers, 5,000 spectators": _steady(
-                servers.on_sqlite, Load(rooms=1, racers=200, rate=100, seconds=20, spectators=5000)
+                servers.on_sqlite, Load(rooms=1, racers=200, rate=100, seconds=25, spectators=5000)
             )
         },
         _arena,
@@ -216,11 +217,11 @@ ROWS: Final = {
     "scaling": Row(
         "ten times the rooms, racers per room or stored races",
         {
-            "50 rooms of 4": _steady(servers.on_sqlite, _SMALL),
-            "500 rooms of 4": _steady(servers.on_sqlite, _BUSY),
-            "50 rooms of 40": _steady(servers.on_sqlite, replace(_SMALL, racers=40, rate=1000)),
-            "1,000 stored races": _steady(partial(_with_stored_races, 1000), _BUSY),
-            "10,000 stored races": _steady(partial(_with_stored_races, 10_000), _BUSY),
+            "100 rooms of 4": _steady(servers.on_sqlite, _SMALL),
+            "1,000 rooms of 4": _steady(servers.on_sqlite, replace(_SMALL, rooms=1000, rate=2000)),
+            "100 rooms of 40": _steady(servers.on_sqlite, replace(_SMALL, racers=40, rate=2000)),
+            "2,000 stored races": _steady(partial(_with_stored_races, 2000), _BUSY),
+            "20,000 stored races": _steady(partial(_with_stored_races, 20_000), _BUSY),
         },
         _scaling,
     ),

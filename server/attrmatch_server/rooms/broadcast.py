@@ -28,7 +28,8 @@ _ROUND_EVERY: Final = 0.15
 _RACERS_ROUND_PER_RACER: Final = 0.02
 _RACERS_ROUND_AT_MOST: Final = 1.0
 # A round pauses after each slice of work. The socket writes that follow take a few slices more.
-_SLICE: Final = 0.0006
+_SLICE_SECONDS: Final = 0.0006
+_SLICE_BYTES: Final = 512 * 1024
 _PAUSE: Final = 0.001
 
 _CLOSED: Final = Ejected("closed", "This room has closed.")
@@ -83,18 +84,19 @@ class Broadcaster:
             self._eject_the_unseated(room)
         few_seated, few_spectators = len(self._seated) <= _FEW, len(self._spectators) <= _FEW
 
-        if few_seated or _is_urgent(before, room):
+        if few_seated or _shared_table_changed(before, room):
             self._send_diffs(self._seated)
         for member in list(self._awaiting):
             self._send_verdicts(member)
         if few_spectators and self._spectators:
             self._send_diffs(self._spectators)
         self._frames.clear()  # Thousands of idle rooms must not each keep their last frames.
-        if not (few_seated and few_spectators) and self._rounds is None:
-            self._rounds = asyncio.create_task(self._send_in_rounds())
+        if not (few_seated and few_spectators):
+            self._schedule_rounds(at_once=_phase_changed(before, room))
 
-    def _send_diffs(self, members: Iterable[Member]) -> None:
-        snapshot = self.snapshot
+    def _send_diffs(self, members: Iterable[Member]) -> int:
+        """Bring these members up to the present. Returns how many bytes that took."""
+        snapshot, sent = self.snapshot, 0
         for member in members:
             cache = self._frames.get(id(member.sent))
             if cache is None:
@@ -104,6 +106,8 @@ class Broadcaster:
             member.sent = snapshot
             if frames:
                 member.peer.send(frames)
+                sent += len(frames)
+        return sent
 
     def _send_verdicts(self, member: Member) -> None:
         """Answer the commands whose receipts have come, each after what it changed."""
@@ -135,34 +139,37 @@ class Broadcaster:
         else:
             self._send_diffs([member])
 
-    async def _send_in_rounds(self) -> None:
+    def _schedule_rounds(self, *, at_once: bool) -> None:
+        if at_once and self._rounds is not None:
+            self._rounds.cancel()
+        if at_once or self._rounds is None or self._rounds.done():
+            self._rounds = asyncio.create_task(self._send_in_rounds(0 if at_once else _ROUND_EVERY))
+
+    async def _send_in_rounds(self, first_after: float) -> None:
         """Watchers get every round. Racers only glance at the standings, so they get fewer."""
-        racers_due, due = 0.0, time.monotonic() + _ROUND_EVERY
-        try:
-            while True:
-                await asyncio.sleep(max(due - time.monotonic(), _PAUSE))
-                due = time.monotonic() + _ROUND_EVERY
-                behind = [each for each in self.members() if each.sent is not self.snapshot]
-                race = self.snapshot.room.live_race
-                if race is not None and time.monotonic() < racers_due:
-                    behind = [each for each in behind if not race.is_racing(each.seat)]
-                elif not behind:
-                    return
-                else:
-                    wait = _RACERS_ROUND_PER_RACER * len(self._seated)
-                    racers_due = time.monotonic() + min(wait, _RACERS_ROUND_AT_MOST)
-                await self._send_in_slices(behind)
-        finally:
-            self._rounds = None
+        racers_due, due = 0.0, time.monotonic() + first_after
+        while True:
+            await asyncio.sleep(max(due - time.monotonic(), _PAUSE))
+            due = time.monotonic() + _ROUND_EVERY
+            behind = [each for each in self.members() if each.sent is not self.snapshot]
+            race = self.snapshot.room.live_race
+            if race is not None and time.monotonic() < racers_due:
+                behind = [each for each in behind if not race.is_racing(each.seat)]
+            elif not behind:
+                return
+            else:
+                wait = _RACERS_ROUND_PER_RACER * len(self._seated)
+                racers_due = time.monotonic() + min(wait, _RACERS_ROUND_AT_MOST)
+            await self._send_in_slices(behind)
 
     async def _send_in_slices(self, members: list[Member]) -> None:
-        until = time.perf_counter() + _SLICE
+        until, sent = time.perf_counter() + _SLICE_SECONDS, 0
         for member in members:
             if not member.has_left:
-                self._send_diffs([member])
-            if time.perf_counter() > until:
+                sent += self._send_diffs([member])
+            if time.perf_counter() > until or sent > _SLICE_BYTES:
                 await asyncio.sleep(_PAUSE)
-                until = time.perf_counter() + _SLICE
+                until, sent = time.perf_counter() + _SLICE_SECONDS, 0
         self._frames.clear()
 
     # Members coming and going.
@@ -227,11 +234,17 @@ class Broadcaster:
         self.remove(member)
 
 
-def _is_urgent(old: Room, new: Room) -> bool:
-    """A start, an end or a change to a shared table must reach every racer at the same time."""
+def _shared_table_changed(old: Room, new: Room) -> bool:
+    """All racers must get such a change at the same time, however many they are."""
+    was, race = old.race, new.live_race
+    return bool(
+        was and race and race.format.shared and race.dealt and was.tables is not race.tables
+    )
+
+
+def _phase_changed(old: Room, new: Room) -> bool:
+    """A start, the deal or an end, which should not wait for the next round."""
     was, race = old.race, new.race
     if was is None or race is None or was.config.id != race.config.id:
         return was is not race
-    if race.format.shared and was.tables is not race.tables:
-        return True
     return was.dealt != race.dealt or was.ended_at != race.ended_at

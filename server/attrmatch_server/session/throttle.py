@@ -3,18 +3,17 @@
 import asyncio
 from typing import Final
 
-_AT_ONCE: Final = 2
 _REST: Final = 0.001
 
 
 class Throttle:
-    """An async context that few are inside at once. Each rests on its way out, while moves run."""
+    """An async context that one task is inside at a time, with a rest for moves between two."""
 
     def __init__(self) -> None:
-        self._slots = asyncio.Semaphore(_AT_ONCE)
+        self._lock = asyncio.Lock()
 
     async def __aenter__(self) -> None:
-        await self._slots.acquire()
+        await self._lock.acquire()
 
     async def __aexit__(self, *_: object) -> None:
-        asyncio.get_running_loop().call_later(_REST, self._slots.release)
+        asyncio.get_running_loop().call_later(_REST, self._lock.release)
