@@ -71,7 +71,7 @@ def goals(format_: Format, mode: Mode) -> list[dict[str, object]]:
 
 
 def constants() -> Iterator[str]:
-    waits = ("BEAT", "SCAN", "COOLDOWN", "COUNTDOWN")
+    waits = ("BEAT", "SCAN", "COOLDOWN", "COUNTDOWN", "DESERTED_AFTER")
     values = {
         "PROTOCOL_VERSION": PROTOCOL_VERSION,
         "DEFAULT_FORMAT": DEFAULT_SETTINGS.rules.format,

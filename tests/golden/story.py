@@ -4,7 +4,7 @@ from contextlib import suppress
 from types import SimpleNamespace
 
 from attrmatch_client import Refused, events
-from attrmatch_shared.engine.timing import DAY
+from attrmatch_shared.engine.timing import DAY, MINUTE
 from attrmatch_shared.protocol import requests as r
 from tests.rooms.stage import FULL, PUZZLE, a_miss, lobby, solo
 
@@ -18,8 +18,13 @@ REQUESTS = [
     *(r.TakePart(14, False), r.Leave(15)),
     r.Configure(16, "full", "same", 5, True, FULL, "progress", True, True, True),
     *(r.Start(17), r.EndRace(18), r.AddBot(19, "hard"), r.Remove(20, 2), r.ResetName(21, 2)),
-    *(r.HandOver(22, 2), r.ListRooms(23), r.GetReplay(24, ID, (1, 2)), r.MakeChallenge(25, ID)),
-    *(r.GetChallenge(26, ID, 20), r.GetStats(27), r.GetHistory(28, 20), r.GetData(29, 50)),
+    *(
+        r.HandOver(22, 2),
+        r.ListRooms(23),
+        r.GetReplay(24, ID, (1, 2)),
+        r.MakeChallenge(25, ID, "Ada"),
+    ),
+    *(r.GetChallenge(26, ID, 20, "round"), r.GetStats(27), r.GetHistory(28, 20), r.GetData(29, 50)),
     r.EraseMe(2**48),
 ]
 
@@ -98,7 +103,7 @@ async def events_sent(told):
 
 
 def every_fact():
-    """The whole lives of two rooms, one after the other."""
+    """The whole lives of three rooms, one after the other."""
     stage = lobby(3, deal=FULL, format="one", goal=2, hints=True)
     stage.send(3, r.Leave)
     stage.send(2, r.Ready)
@@ -113,4 +118,19 @@ def every_fact():
     alone = solo(PUZZLE)
     alone.finish(1)
     alone.wait(2 * DAY)
-    return stage.facts + alone.facts
+    return stage.facts + alone.facts + _stand_in_facts()
+
+
+def _stand_in_facts():
+    """A stand-in calls one race off and removes the leader of the next."""
+    stage = lobby(3, deal=FULL)
+    stage.drop(1)
+    stage.wait(MINUTE)
+    stage.send(2, r.Start)
+    stage.send(2, r.EndRace)
+    stage.start().claim(3)
+    stage.send(2, r.Remove, 3)
+    stage.join("p1")
+    stage.send(1, r.EndRace)
+    stage.wait(2 * DAY)
+    return stage.facts

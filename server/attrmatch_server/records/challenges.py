@@ -1,15 +1,17 @@
 """Challenges: a run that others are invited to race, and the ranking of those who have."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from typing import Final
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
+from attrmatch_shared.engine.codes import long_id
 from attrmatch_shared.engine.race import RaceConfig, Run
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.events import Challenge
-from attrmatch_shared.protocol.shapes import Placing
+from attrmatch_shared.protocol.shapes import Placing, Round
 from attrmatch_shared.records import validation
 from attrmatch_shared.records.record import (
     ChallengeInfo,
@@ -20,11 +22,11 @@ from attrmatch_shared.records.record import (
     ghost_moves,
 )
 from attrmatch_shared.rooms.inputs import Ghost, NewChallenge
-from attrmatch_shared.rooms.names import ERASED_NAME, told_apart
+from attrmatch_shared.rooms.names import ERASED_NAME, clean_name, told_apart
 from attrmatch_shared.rooms.state import Person
 
 from ..store.base import Drop, Put, Rank, Store, Unrank, Write
-from . import races, seen
+from . import races, rooms, seen
 from .base import Erasure, Export, ExportedKind, Line, RaceSeats, decode
 
 CHALLENGE: Final = "challenge/"  # + challenge id. Map: INFO -> ChallengeInfo
@@ -108,7 +110,7 @@ class Challenges(ExportedKind[ChallengeLine]):
         return True
 
 
-async def make(store: Store, replay: str, player: str) -> str:
+async def make(store: Store, replay: str, player: str, name: str | None = None) -> str:
     race = await races.need(store, replay)
     run = race.run_by(player)
     if run is None:
@@ -117,12 +119,25 @@ async def make(store: Store, replay: str, player: str) -> str:
         raise Refused("not_allowed", "A challenge needs a run on a table of your own, with a set.")
     config = race.record.config
     info = ChallengeInfo(replay, run.seat, config.deal, config.rules, config.from_first_tap)
-    await store.write(_writes(info, run))
+    writes = _writes(info, run)
+    if name is not None:
+        named = replace(race.entrants[run.seat], challenge_name=clean_name(name))
+        writes.append(races.entrant_write(replay, run.seat, named))
+    await store.write(writes)
     return info.id
 
 
-async def describe(store: Store, seq: int, challenge: str, player: str, offset: int) -> Challenge:
-    info = await _need(store, challenge)
+def attempt_code(player: str, challenge: str, round_: str) -> str:
+    """The code of the room in which an attempt is played."""
+    return long_id("attempt", player, challenge, round_)
+
+
+async def describe(
+    store: Store, seq: int, challenge: str, player: str, offset: int = 0, round_: str | None = None
+) -> Challenge:
+    room = await rooms.load(store, attempt_code(player, challenge, round_)) if round_ else None
+    going = room.live_race.config if room and room.live_race else None
+    info = await _need(store, challenge, going)
     (seen_in,) = await seen.first_races(store, [player], info.deal)
     attempt, ranked = await store.get([(key + player, challenge) for key in (ATTEMPTS, RANKED)])
     # Whoever saw the deal in a race that is over has nothing left to learn from the replays.
@@ -139,7 +154,7 @@ async def describe(store: Store, seq: int, challenge: str, player: str, offset: 
         ahead = await store.count(RANKING + challenge, below=_ranking_score(run))
         placings[run_id] = Placing(
             ahead + 1,
-            entrant.name,
+            _name_on(entrant, run_id == makers_run),
             len(run.times),
             run.misses,
             run.hints,
@@ -156,10 +171,38 @@ async def describe(store: Store, seq: int, challenge: str, player: str, offset: 
         await store.count(RANKING + challenge),
         tuple(placings[run_id] for run_id in page if run_id in placings),
         yours if yours and yours.you else None,
-        would_rank=seen_in is None,
+        would_rank=seen_in is None or (going is not None and going.id == seen_in),
         deal=info.deal if played else None,
         from_first_tap=info.from_first_tap,
+        resumable=going is not None,
+        sent_by_you=maker is not None and maker.you,
     )
+
+
+def _name_on(entrant: Entrant, is_maker: bool) -> str:
+    return (is_maker and entrant.challenge_name) or entrant.name
+
+
+async def as_ranked(store: Store, player: str, rounds: Sequence[Round]) -> tuple[Round, ...]:
+    """A player's rounds, with each attempt placed as its challenge's ranking has it now.
+
+    An attempt is raced against a few ghosts, and its place among those says little.
+    """
+    if not any(each.kind == "challenge" for each in rounds):
+        return tuple(rounds)
+    ranked = {
+        races.split_run_id(run_id.decode())[0]: (RANKING + challenge, run_id.decode())
+        for challenge, run_id in (await store.fields(RANKED + player)).items()
+    }
+
+    async def placed(attempt: Round) -> Round:
+        if attempt.replay not in ranked:
+            return replace(attempt, unranked=True)
+        ranking, run_id = ranked[attempt.replay]
+        ahead = await store.count(ranking, below=await store.score(ranking, run_id))
+        return replace(attempt, place=ahead + 1, racers=await store.count(ranking))
+
+    return tuple([await placed(each) if each.kind == "challenge" else each for each in rounds])
 
 
 async def new_attempt(store: Store, challenge: str, replay: str) -> NewChallenge:
@@ -167,10 +210,12 @@ async def new_attempt(store: Store, challenge: str, replay: str) -> NewChallenge
     info = await _need(store, challenge)
     best = await store.page(RANKING + challenge, 0, _BEST_GHOSTS)
     latest = await store.page(TAKERS + challenge, 0, 1, descending=True)
-    run_ids = dict.fromkeys([races.run_id(info.replay, info.seat), *dict(best + latest)])
+    makers_run = races.run_id(info.replay, info.seat)
+    run_ids = dict.fromkeys([makers_run, *dict(best + latest)])
     ghosts: list[Ghost] = []
-    for record, run, entrant in (await races.find_runs(store, list(run_ids))).values():
-        name = told_apart(entrant.name, (ghost.person.alias for ghost in ghosts))
+    for run_id, (record, run, entrant) in (await races.find_runs(store, list(run_ids))).items():
+        taken = (ghost.person.alias for ghost in ghosts)
+        name = told_apart(_name_on(entrant, run_id == makers_run), taken)
         ghosts.append(Ghost(Person(entrant.player, name), ghost_moves(record, run)))
     config = RaceConfig(replay, info.deal, info.rules, from_first_tap=info.from_first_tap)
     return NewChallenge(config, challenge, tuple(ghosts))
@@ -196,9 +241,14 @@ async def _find(store: Store, challenge: str) -> ChallengeInfo | None:
     return None if data is None else decode(_infos, data)
 
 
-async def _need(store: Store, challenge: str) -> ChallengeInfo:
-    info = await _find(store, challenge)
-    if info is None:
+async def _need(store: Store, challenge: str, going: RaceConfig | None = None) -> ChallengeInfo:
+    """A challenge that went with its maker's run lives on in an attempt that was under way."""
+    if info := await _find(store, challenge):
+        return info
+    best = [run_id for run_id, _ in await store.page(RANKING + challenge, 0, 1)]
+    finished = (record.config for record, _, _ in (await races.find_runs(store, best)).values())
+    config = next(finished, going)
+    if config is None:
         reason = "There is no such challenge. The link is wrong, or it was deleted."
         raise Refused("not_found", reason)
-    return info
+    return ChallengeInfo("", 0, config.deal, config.rules, config.from_first_tap)

@@ -11,9 +11,10 @@ from attrmatch_shared.engine.modes import MODES, Mode
 from attrmatch_shared.engine.race import Run
 from attrmatch_shared.protocol import events
 from attrmatch_shared.protocol.shapes import Best, Pace
-from attrmatch_shared.records.record import Entrant, Record, Summary, summarize
+from attrmatch_shared.records.record import LONGEST_LOOK, Entrant, Record, Summary, summarize
 
-from ..store.base import Drop, Put, Rank, Store, Unrank
+from ..store.base import Drop, Put, Rank, Store, Unrank, Write
+from . import challenges
 from .base import DerivedKind, Erasure, decode
 
 SUMMARIES: Final = "summaries/"  # + player. Map: replay id -> Summary
@@ -35,14 +36,16 @@ _summaries: Final = msgpack.Decoder(Summary)
 class History(DerivedKind):
     keys = (SUMMARIES, HISTORY, CONTESTS, WINS, BESTS, DAYS, STREAK)
 
-    def run_writes(self, record: Record, run: Run, entrant: Entrant) -> Iterator[Put | Rank]:
+    def run_writes(self, record: Record, run: Run, entrant: Entrant) -> Iterator[Write]:
         config, player, replay = record.config, entrant.player, record.config.id
         summary = summarize(record, run, entrant)
         yield Put(SUMMARIES + player, replay, msgpack.encode(summary))
         yield Rank(HISTORY + player, replay, record.started_at)
-        if len(record.runs) > 1:
+        if summary.round.unranked:  # Format 1 listed these, so deleting one must unlist it.
+            yield from (Unrank(key + player, replay) for key in (CONTESTS, WINS))
+        elif len(record.runs) > 1:
             yield Rank(CONTESTS + player, replay, record.started_at)
-            if run.place == 1 and run.times:
+            if run.place == 1 and run.times and not run.removed:
                 yield Rank(WINS + player, replay, record.started_at)
         if run.time is not None and summary.round.no_best is None:
             yield Rank(_bests(player, config.rules.mode), replay, run.time)
@@ -67,7 +70,8 @@ class History(DerivedKind):
 
 
 async def page(store: Store, seq: int, player: str, offset: int) -> events.History:
-    rounds = tuple(each.round for each in await summaries(store, player, offset, _PAGE))
+    found = await summaries(store, player, offset, _PAGE)
+    rounds = await challenges.as_ranked(store, player, [each.round for each in found])
     return events.History(seq, await store.count(HISTORY + player), rounds)
 
 
@@ -76,14 +80,15 @@ async def stats(store: Store, seq: int, player: str, today: date) -> events.Stat
     took = defaultdict(list)
     for summary in recent:
         for differences, time in summary.finds:
-            took[differences].append(time)
+            if time <= LONGEST_LOOK:
+                took[differences].append(time)
     paces = (Pace(kind, len(times), sum(times) // len(times)) for kind, times in took.items())
     bests = [
         Best(mode, time, replay)
         for mode in MODES
         for replay, time in await store.page(_bests(player, mode), 0, 1)
     ]
-    days = await store.page(DAYS + player, 0, _DAYS_LISTED, descending=True)
+    days, on_time = [await _latest_days(store, key + player) for key in (DAYS, STREAK)]
     return events.Stats(
         seq,
         await store.count(HISTORY + player),
@@ -92,10 +97,17 @@ async def stats(store: Store, seq: int, player: str, today: date) -> events.Stat
         tuple(bests),
         today.isoformat(),
         await _streak(store, player, today.toordinal()),
-        tuple(dict.fromkeys(date.fromordinal(day).isoformat() for _, day in days)),
-        tuple(summary.round for summary in recent),
+        tuple(days),
+        await challenges.as_ranked(store, player, [summary.round for summary in recent]),
         tuple(sorted(paces, key=lambda pace: pace.differences)),
+        tuple(day for day in days if day not in on_time),
     )
+
+
+async def _latest_days(store: Store, key: str) -> dict[str, None]:
+    """Dates as an ordered set, newest first."""
+    listed = await store.page(key, 0, _DAYS_LISTED, descending=True)
+    return dict.fromkeys(date.fromordinal(day).isoformat() for _, day in listed)
 
 
 async def summaries(store: Store, player: str, offset: int, limit: int) -> list[Summary]:

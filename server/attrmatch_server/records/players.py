@@ -8,7 +8,7 @@ from msgspec import json
 from attrmatch_shared.protocol.events import Data
 
 from ..store.base import Store
-from . import history, races, seen
+from . import challenges, history, races, seen
 
 _DOWNLOAD_VERSION: Final = 1
 _ROUNDS_A_PAGE: Final = 20
@@ -25,11 +25,15 @@ async def download_page(store: Store, seq: int, player: str, offset: int) -> Dat
     if offset == 0:
         lines.append({"type": "attribute-match-player", "version": _DOWNLOAD_VERSION, "id": player})
     page = await history.summaries(store, player, offset, _ROUNDS_A_PAGE)
-    rounds = {races.run_id(each.round.replay, each.seat): each.round for each in page}
-    for id_, (_, run, entrant) in (await races.find_runs(store, list(rounds))).items():
+    ids = [races.run_id(each.round.replay, each.seat) for each in page]
+    ranked = await challenges.as_ranked(store, player, [each.round for each in page])
+    rounds = dict(zip(ids, ranked, strict=True))
+    for id_, (_, run, entrant) in (await races.find_runs(store, ids)).items():
         lines.append(
             {"type": "round", "name": entrant.name, "round": rounds[id_], "moves": run.moves}
         )
+        if entrant.challenge_name:
+            lines[-1]["challenge_name"] = entrant.challenge_name
     if not page:
         lines.append(await _deals_seen(store, player))
     text = json.Encoder().encode_lines(lines).decode()

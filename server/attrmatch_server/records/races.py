@@ -7,18 +7,21 @@ erased. Histories and challenge rankings are indexes of its runs, written and un
 import asyncio
 import re
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Final, NamedTuple, Protocol
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
-from attrmatch_shared.engine.race import Run
+from attrmatch_shared.engine.race import Run, called_off
 from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.records import validation
 from attrmatch_shared.records.record import Entrant, Record
-from attrmatch_shared.rooms.names import ERASED_NAME
+from attrmatch_shared.rooms.names import ERASED_NAME, fit_to_show, generated_name
+from attrmatch_shared.rooms.state import Room
 
 from ..store.base import Drop, Put, Rank, Store, Unrank, Write
 from .base import (
@@ -56,7 +59,7 @@ class Finished(NamedTuple):
 class RunIndex(Protocol):
     """A kind of record that lists people's runs."""
 
-    def run_writes(self, record: Record, run: Run, entrant: Entrant) -> Iterable[Put | Rank]:
+    def run_writes(self, record: Record, run: Run, entrant: Entrant) -> Iterable[Write]:
         """Made with the race. They are undone when it is deleted or the player is erased."""
 
     async def race_deleted(self, store: Store, record: Record) -> None:
@@ -91,12 +94,12 @@ class Races(ExportedKind[RaceLine]):
             writes += self._entrant_writes(record, run, race.entrants[run.seat])
         return writes
 
-    def _entrant_writes(self, record: Record, run: Run, entrant: Entrant) -> Iterator[Put | Rank]:
+    def _entrant_writes(self, record: Record, run: Run, entrant: Entrant) -> Iterator[Write]:
         replay = record.config.id
-        yield Put(RACE + replay, str(run.seat), msgpack.encode(entrant))
+        yield entrant_write(replay, run.seat, entrant)
         if entrant.player:
             yield Put(RUNS_OF + entrant.player, run_id(replay, run.seat), b"")
-            if run.kind == "human":
+            if run.kind == "human" and not called_off(record.runs):
                 for index in self._indexes:
                     yield from index.run_writes(record, run, entrant)
 
@@ -161,7 +164,8 @@ class Races(ExportedKind[RaceLine]):
     async def restore(self, store: Store, line: RaceLine) -> bool:
         if await is_recorded(store, line.record.config.id):
             return False
-        await store.write(self.writes(Finished(line.record, line.entrants)))
+        entrants = {seat: _fit_to_show(each) for seat, each in line.entrants.items()}
+        await store.write(self.writes(Finished(line.record, entrants)))
         return True
 
 
@@ -170,7 +174,7 @@ async def find(store: Store, replay: str) -> Finished | None:
     if RECORD not in fields:
         return None
     record = _decode_record(fields.pop(RECORD))
-    return Finished(record, {int(seat): decode(_entrants, data) for seat, data in fields.items()})
+    return Finished(record, {int(seat): _decode_entrant(data) for seat, data in fields.items()})
 
 
 async def need(store: Store, replay: str) -> Finished:
@@ -189,8 +193,41 @@ async def find_runs(store: Store, ids: Sequence[str]) -> dict[str, tuple[Record,
     for id_, (_, seat), stored, entrant in zip(ids, places, records, entrants, strict=True):
         if stored is not None and entrant is not None:
             record = _decode_record(stored)
-            found[id_] = record, record.run_of(seat), decode(_entrants, entrant)
+            found[id_] = record, record.run_of(seat), _decode_entrant(entrant)
     return found
+
+
+def entrant_write(replay: str, seat: SeatId, entrant: Entrant) -> Put:
+    return Put(RACE + replay, str(seat), msgpack.encode(entrant))
+
+
+async def name_writes(store: Store, before: Room, room: Room) -> list[Write]:
+    """What keeps the names in a room's recorded races in step with the room.
+
+    The race whose results are up follows every change, since anyone who enters is sent its link.
+    A name that is reset or taken back also leaves the races before it.
+    """
+    if room.race is None:
+        return []
+    shown = () if room.live_race else (room.race.config.id,)
+    places: list[tuple[str, SeatId]] = []
+    for seat, person in room.people.items():
+        if (old := before.people.get(seat)) is None or not person.player:
+            continue
+        if old.name and not person.name:
+            places += [(replay, seat) for replay in (*room.earlier_races, *shown)]
+        elif before.name_of(seat) != room.name_of(seat):
+            places += [(replay, seat) for replay in shown]
+    if not places:
+        return []
+    writes: list[Write] = []
+    stored = await store.get([(RACE + replay, str(seat)) for replay, seat in places])
+    for (replay, seat), data in zip(places, stored, strict=True):
+        with suppress(DamagedDataError):  # Nobody can open it, and it must not break the room.
+            if data and (entrant := _decode_entrant(data)).player == room.people[seat].player:
+                renamed = replace(entrant, name=room.name_of(seat))
+                writes.append(entrant_write(replay, seat, renamed))
+    return writes
 
 
 async def is_recorded(store: Store, replay: str) -> bool:
@@ -221,9 +258,18 @@ def _decode_record(data: bytes) -> Record:
     return decode(_records, data)
 
 
+def _decode_entrant(data: bytes) -> Entrant:
+    return _fit_to_show(decode(_entrants, data))
+
+
+def _fit_to_show(entrant: Entrant) -> Entrant:
+    name = fit_to_show(entrant.name) or generated_name(entrant.player)
+    return replace(entrant, name=name, challenge_name=fit_to_show(entrant.challenge_name))
+
+
 def _undo(writes: Iterable[Write]) -> Iterator[Write]:
     for write in writes:
         if isinstance(write, Put):
             yield Drop(write.key, write.field)
-        elif isinstance(write, Rank):
+        elif isinstance(write, Rank | Unrank):
             yield Unrank(write.key, write.member)

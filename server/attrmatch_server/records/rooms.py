@@ -19,6 +19,7 @@ from attrmatch_shared.records import validation
 from attrmatch_shared.rooms.apply import apply_all
 from attrmatch_shared.rooms.facts import Fact
 from attrmatch_shared.rooms.inputs import Forget
+from attrmatch_shared.rooms.names import fit_to_show, generated_name
 from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Person, Room
 
@@ -106,7 +107,8 @@ class Rooms(ExportedKind[RoomLine]):
             validate_player(person.player)
 
     async def restore(self, store: Store, line: RoomLine) -> bool:
-        room = line.room
+        people = {seat: _fit_to_show(each) for seat, each in line.room.people.items()}
+        room = replace(line.room, people=people)
         # A race that has since ended must not be run again, over its own record.
         if room.live_race and await races.is_recorded(store, room.live_race.config.id):
             return False
@@ -129,7 +131,13 @@ def apply_log(room: Room, log: Log) -> Room:
     room = apply_entries(room, log.entries)
     if any(str(seat) not in log.fields for seat in room.seats):
         raise DamagedDataError("the roster lacks a seat")
-    return replace(room, people={n: decode(_people, log.fields[str(n)]) for n in room.seats})
+    people = {seat: _fit_to_show(decode(_people, log.fields[str(seat)])) for seat in room.seats}
+    return replace(room, people=people)
+
+
+def _fit_to_show(person: Person) -> Person:
+    alias = fit_to_show(person.alias) or generated_name(person.player)
+    return replace(person, alias=alias, name=fit_to_show(person.name))
 
 
 def apply_entries(room: Room, entries: Iterable[bytes]) -> Room:

@@ -5,6 +5,8 @@ from contextlib import suppress
 from datetime import date
 from typing import Final
 
+from msgspec.structs import replace
+
 from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.rooms.state import Receipt
@@ -46,13 +48,19 @@ class Queries:
             case requests.GetReplay():
                 race = await races.need(store, tidy_id(query.id))
                 await seen.mark_all(store, [player], race.record.config)
-                return replay_of(seq, race.record, race.entrants, race.run_by(player), query.seats)
+                replay = replay_of(seq, *race, race.run_by(player), query.seats)
+                if replay.round is None:
+                    return replay
+                (round_,) = await challenges.as_ranked(store, player, [replay.round])
+                return replace(replay, round=round_)
             case requests.MakeChallenge():
-                challenge = await challenges.make(store, tidy_id(query.replay), player)
-                return await challenges.describe(store, seq, challenge, player, 0)
+                challenge = await challenges.make(store, tidy_id(query.replay), player, query.name)
+                return await challenges.describe(store, seq, challenge, player)
             case requests.GetChallenge():
                 challenge = tidy_id(query.id)
-                return await challenges.describe(store, seq, challenge, player, query.offset)
+                return await challenges.describe(
+                    store, seq, challenge, player, query.offset, query.round
+                )
             case requests.GetStats():
                 return await history.stats(store, seq, player, self._today())
             case requests.GetHistory():

@@ -62,10 +62,16 @@ class Run(Stored, frozen=True):
     # Counted in `misses` and `hints` but not in `moves`: a ghost's tries beyond the limits.
     omitted_misses: int = 0
     omitted_hints: int = 0
+    removed: bool = False  # By the host, before the race ended.
 
     @property
     def time(self) -> Millis | None:
         return self.times[-1] if self.status == "finished" else None
+
+
+def called_off(runs: Iterable[Run]) -> bool:
+    """Whether the runs of a race that is over are those of one that never started."""
+    return all(run.place is None for run in runs)
 
 
 class Bid(Stored, frozen=True):

@@ -2,10 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Collection
+from typing import Final
 
 from .race import Run
 from .rules import Rules
 from .terms import SeatId
+
+_LAST: Final = (1, 0, 0, 0)
 
 
 def scores(run: Run, rules: Rules) -> tuple[int, ...]:
@@ -15,6 +18,8 @@ def scores(run: Run, rules: Rules) -> tuple[int, ...]:
 
 def standing(run: Run, rules: Rules) -> tuple[int, int, int, int]:
     """A sort key: the lower is ahead."""
+    if run.removed:
+        return _LAST
     if not run.times:
         return (0, 0, run.misses, run.hints)
     return (-scores(run, rules)[-1], run.times[-1], run.misses, run.hints)

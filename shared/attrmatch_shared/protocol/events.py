@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from ..engine.rules import Rules
+from ..engine.table import Trio
 from ..engine.terms import Outcome, Reaction, SeatId
 from ..engine.timing import Millis
 from .errors import ErrorCode
@@ -159,6 +160,8 @@ class Replay(Answer, frozen=True, tag="replay"):
     round: Round | None
     """The reader's own result, if they took part."""
     can_challenge: bool
+    misses: tuple[Trio, ...] = ()
+    """On a shared table: everyone's first 1,000 misses, in order."""
 
 
 class Challenge(Answer, frozen=True, tag="challenge"):
@@ -171,11 +174,14 @@ class Challenge(Answer, frozen=True, tag="challenge"):
     ranking: tuple[Placing, ...]
     yours: Placing | None
     would_rank: bool
-    """False once the reader has seen this deal, here or anywhere."""
+    """False once the reader has seen this deal, unless that was in the `resumable` attempt."""
     deal: str | None
     """Withheld until the reader has played the challenge."""
     from_first_tap: bool = False
     """Timed like the solo round that it came from: no countdown, and `begin` starts the clock."""
+    resumable: bool = False
+    """The attempt that the request named as `round` is still going."""
+    sent_by_you: bool = False
 
 
 class Stats(Answer, frozen=True, tag="stats"):
@@ -194,6 +200,8 @@ class Stats(Answer, frozen=True, tag="stats"):
     """The last 100 rounds, newest first, for a trend."""
     paces: tuple[Pace, ...]
     """Over those same rounds."""
+    late: tuple[str, ...] = ()
+    """Those of `days` that were not opened on their own day, and so add nothing to a streak."""
 
 
 class History(Answer, frozen=True, tag="history"):

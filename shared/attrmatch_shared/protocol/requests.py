@@ -195,7 +195,10 @@ class Start(HostCommand, frozen=True, tag="start"):
 
 
 class EndRace(HostCommand, frozen=True, tag="end_race"):
-    """End the race now and rank the racers as they stand."""
+    """End the race now and rank the racers as they stand.
+
+    A finisher may send it too, once all the people who are still racing are away.
+    """
 
 
 class AddBot(HostCommand, frozen=True, tag="add_bot"):
@@ -242,6 +245,8 @@ class MakeChallenge(Query, frozen=True, tag="make_challenge"):
     """Turn this player's run into a challenge. Answered by `challenge`; safe to repeat."""
 
     replay: Text
+    name: Text | None = None
+    """To show on the challenge in place of the name raced under. Empty takes it back."""
 
 
 class GetChallenge(Query, frozen=True, tag="get_challenge"):
@@ -249,6 +254,8 @@ class GetChallenge(Query, frozen=True, tag="get_challenge"):
 
     id: Text
     offset: Count = 0
+    round: Nonce | None = None
+    """An attempt that this client may return to."""
 
 
 class GetStats(Query, frozen=True, tag="get_stats"):

@@ -35,6 +35,12 @@ class RoomView(Shape, frozen=True):
     starts_by: Millis | None
     """When a quick race fills up with bots and starts its countdown."""
     challenge: str | None
+    owner: SeatId | None = None
+    """Whose room it is. A `host` who is someone else stands in until the owner is back."""
+    generated_names: bool = False
+    """Typed names are not shown, because the room is or has been listed publicly."""
+    races: int = 0
+    """How many races the series score is from."""
 
 
 class SeatView(Shape, frozen=True):
@@ -76,6 +82,8 @@ class RaceView(Shape, frozen=True):
     """The date, if this is a daily puzzle."""
     replay: str | None
     """Given once the race is over."""
+    called_off: bool = False
+    """It ended before its start. Nobody has a place, and it counts for nothing."""
 
 
 class RunView(Shape, frozen=True):
@@ -99,6 +107,10 @@ class RunView(Shape, frozen=True):
     """A sort key: the lower is ahead. Its parts mean nothing else."""
     scores: tuple[int, ...] = ()
     """After each set in `times`. The first to the highest score leads."""
+    gave_up_at: Millis | None = None
+    """The moment, on the server's clock."""
+    removed: bool = False
+    """The host removed this racer during the race, so they rank last."""
 
 
 class BoardView(Shape, frozen=True):
@@ -145,6 +157,8 @@ class Listing(Shape, frozen=True):
     open: bool
     """Whether a newcomer would get a seat."""
     starts_by: Millis | None
+    hide_code: bool = False
+    """Screens should keep `code` out of sight, and so out of links."""
 
 
 class Find(Shape, frozen=True):
@@ -199,6 +213,9 @@ class Round(Shape, frozen=True):
     time: Millis | None
     no_best: Literal["untimed", "partial", "hinted", "seen"] | None
     """Why this round cannot be a best time. `partial` is anything but a whole deal of one's own."""
+    unranked: bool = False
+    """An attempt at a challenge whose deal the player had seen. For one that ranks, `place` and
+    `racers` are those of the challenge's ranking as it stands."""
 
 
 class Best(Shape, frozen=True):

@@ -1,6 +1,6 @@
 """What is kept of a finished race. These types are a stored format."""
 
-from typing import Literal
+from typing import Final, Literal
 
 from msgspec import Struct, field
 
@@ -12,9 +12,12 @@ from ..engine.race import Move, RaceConfig, Run, shifted
 from ..engine.rules import Rules
 from ..engine.stored import Stored, always_written
 from ..engine.terms import EndReason, RoomKind, SeatId
-from ..engine.timing import Millis
+from ..engine.timing import MINUTE, Millis
 from ..protocol.shapes import Find, Round
 from ..rooms.state import Room
+
+LONGEST_LOOK: Final = 10 * MINUTE
+"""A find that took longer had a break in it, and says nothing of how hard the set was."""
 
 
 class Record(Stored, frozen=True):
@@ -38,6 +41,7 @@ class Entrant(Stored, frozen=True):
     player: str
     name: str
     first_sight: bool = always_written(False)  # The player had not seen the deal before this race.
+    challenge_name: str = ""  # Chosen for a challenge from this run. The race never shows it.
 
 
 class ChallengeInfo(Stored, frozen=True):
@@ -136,6 +140,7 @@ def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
         run.hints,
         run.time,
         _why_no_best(config.rules, run, entrant),
+        unranked=record.challenge is not None and not entrant.first_sight,
     )
     paces = tuple([(differences(find.cards), find.took) for find in finds(record, run)])
     return Summary(round_, run.seat, paces)

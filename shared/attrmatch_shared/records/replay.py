@@ -1,6 +1,8 @@
 """A record played through the engine again, for the replay and the review."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import merge
+from itertools import islice
 from operator import attrgetter
 from typing import Final
 
@@ -8,16 +10,18 @@ from msgspec.structs import replace
 
 from ..engine.cards import Cards, find_sets
 from ..engine.formats import FORMATS
-from ..engine.race import Race, Run, new_race, play
+from ..engine.race import Race, Run, called_off, new_race, play
 from ..engine.table import Trio
 from ..engine.terms import SeatId
 from ..protocol.events import Replay
 from ..protocol.shapes import BoardView, Frame, RaceView, SeatView, TableReview, Track
 from ..rooms.views import board_view, run_view
-from .record import Entrant, Record, can_challenge, finds, summarize, table_mates
+from .record import LONGEST_LOOK, Entrant, Record, can_challenge, finds, summarize, table_mates
 
 # Past this, only sets get frames, so that hours of misses cannot make a huge answer.
 _MAX_FRAMES: Final = 300
+_MAX_SHARED_MISSES: Final = 1000
+_AT: Final = attrgetter("at")
 _TOOK: Final = attrgetter("took")
 _NONE: Final[Cards] = ()
 
@@ -44,6 +48,7 @@ def replay_of(
         config.deal,
         config.day,
         config.id,
+        called_off(record.runs),
     )
     return Replay(
         seq,
@@ -53,9 +58,21 @@ def replay_of(
         tuple(track_of(record, run) for run in record.runs if run.seat in wanted),
         _table_reviews(record),
         mine.seat if mine else None,
-        summarize(record, mine, entrants[mine.seat]).round if mine else None,
+        summarize(record, mine, entrants[mine.seat]).round if mine and mine.place else None,
         mine is not None and can_challenge(record, mine),
+        _shared_misses(record),
     )
+
+
+def _shared_misses(record: Record) -> tuple[Trio, ...]:
+    """A track has only its own racer's misses, but on a shared table all see everyone's."""
+    if not FORMATS[record.config.rules.format].shared:
+        return ()
+    return tuple(islice(merge(*map(_misses_of, record.runs), key=_AT), _MAX_SHARED_MISSES))
+
+
+def _misses_of(run: Run) -> Iterator[Trio]:
+    return (Trio(run.seat, move.cards, move.at) for move in run.moves if move.kind == "miss")
 
 
 def track_of(record: Record, run: Run) -> Track:
@@ -78,7 +95,8 @@ def track_of(record: Record, run: Run) -> Track:
         if move.kind == "set":
             sets = _sets_of(race, seat)
     frames.append(Frame(at, _board(race, seat, lit, None), sets))
-    return Track(seat, tuple(frames), max(finds(record, run), key=_TOOK, default=None))
+    looks = (find for find in finds(record, run) if find.took <= LONGEST_LOOK)
+    return Track(seat, tuple(frames), max(looks, key=_TOOK, default=None))
 
 
 def _sets_of(race: Race, seat: SeatId) -> tuple[Cards, ...]:

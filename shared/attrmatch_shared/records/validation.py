@@ -48,6 +48,9 @@ def check_room(room: Room) -> None:
     _require(bool(room.seats) or room.race is None, "the room has a race but no seats")
     _require(room.seats.keys() == room.people.keys(), "the people do not match the seats")
     _require(all(0 < seat <= room.last_seat for seat in room.seats), "a seat is out of range")
+    _require(room.stands_in_for is None or room.host is not None, "an owner has no stand-in")
+    for race_id in room.earlier_races:
+        _check_id(race_id)
     _check_numbers(to_builtins(room))
     _check_rules(room.settings.rules)
     if room.settings.deal is not None:

@@ -18,6 +18,7 @@ from .facts import Fact
 from .state import Receipt, Room, Seat
 
 _RECEIPTS_KEPT: Final = 8
+_EARLIER_RACES_KEPT: Final = 50
 _SEQ: Final = attrgetter("seq")
 _T = TypeVar("_T")
 
@@ -35,9 +36,12 @@ def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for eac
             room = Room(room.code, "open", kind, settings)
             return replace(room, active_at=at, starts_by=starts_by, challenge=challenge)
         case facts.Configured(settings):
-            return replace(room, settings=settings)
+            unlisted = room.hides_names and not settings.public
+            return replace(room, settings=settings, was_public=unlisted)
         case facts.HostChanged(seat):
-            return replace(room, host=seat)
+            return replace(room, host=seat, stands_in_for=None)
+        case facts.StoodIn(seat):
+            return replace(room, host=seat, stands_in_for=room.owner)
         case facts.Closed():
             return Room(room.code, "closed")
         case facts.Seated(seat, kind, level):
@@ -46,6 +50,8 @@ def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for eac
             people = {**room.people, seat: person} if person else _without(room.people, seat)
             return replace(room, people=people)
         case facts.Connected(seat, at, connection):
+            if room.host not in (None, seat) and not room.is_occupied:
+                room = replace(room, reoccupied_at=at)
             back = replace(room.seats[seat], connection=connection, gone=None)
             return replace(_with_seat(room, seat, back), active_at=at)
         case facts.Disconnected(seat, at):
@@ -81,6 +87,8 @@ def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for eac
             return replace(room, race=replace(_race(room), bids=bids))
         case facts.Placed(seat, place):
             return replace(room, race=_placed(_race(room), seat, place))
+        case facts.Disqualified(seat):
+            return replace(room, race=_disqualified(_race(room), seat))
         case facts.Ended():
             return _ended(room, fact)
 
@@ -143,8 +151,10 @@ def _started(room: Room, fact: facts.Started) -> Room:
     seats = {
         n: replace(seat, ready=False) if seat.ready else seat for n, seat in room.seats.items()
     }
+    earlier = (*room.earlier_races, room.race.config.id) if room.race else ()
     return replace(
         room,
+        earlier_races=earlier[-_EARLIER_RACES_KEPT:],
         race=replace(race, withholds_sets=room.traits.withholds_sets),
         seats=seats,
         settings=replace(room.settings, deal=None),
@@ -164,10 +174,22 @@ def _placed(race: Race, seat: SeatId, place: int) -> Race:
     return with_run(race, replace(run, place=place))
 
 
+def _disqualified(race: Race, seat: SeatId) -> Race:
+    """Those who were placed behind this racer move up."""
+    vacated = race.runs[seat].place
+    runs = race.runs.copy()
+    for run in race.runs.values():
+        if vacated and run.place and run.place > vacated:
+            runs[run.seat] = replace(run, place=run.place - 1)
+    runs[seat] = replace(runs[seat], place=None, removed=True)
+    unplaced = tuple(finish for finish in race.unplaced if finish[1] != seat)
+    return replace(race, runs=runs, unplaced=unplaced)
+
+
 def _ended(room: Room, fact: facts.Ended) -> Room:
     race = _race(room)
     runs = {
-        seat: replace(run, place=fact.places[seat], clue=None, script=(), picked=0)
+        seat: replace(run, place=fact.places.get(seat), clue=None, script=(), picked=0)
         for seat, run in race.runs.items()
     }
     seats = dict(room.seats)
@@ -177,4 +199,5 @@ def _ended(room: Room, fact: facts.Ended) -> Room:
             won = fact.places[number] == 1 and points > 0
             seats[number] = replace(seat, wins=seat.wins + won, points=seat.points + points)
     race = replace(race, runs=runs, unplaced=(), ended_at=fact.at, end_reason=fact.reason)
-    return replace(room, race=race, seats=seats, active_at=fact.at)
+    called_off = room.races_called_off + (not fact.places)
+    return replace(room, race=race, seats=seats, active_at=fact.at, races_called_off=called_off)

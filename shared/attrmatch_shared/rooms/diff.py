@@ -164,7 +164,7 @@ class Diff:
     ) -> tuple[tuple[SeatView, ...], tuple[SeatId, ...]]:
         old, new = before.room, self._after.room
         was_listed, listed = set(views.listed_seats(old)), views.listed_seats(new)
-        renamed_all = old.settings.public != new.settings.public
+        renamed_all = old.hides_names != new.hides_names
         changed = (
             seat
             for seat in listed

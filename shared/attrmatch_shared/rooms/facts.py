@@ -32,6 +32,14 @@ class Configured(_Fact, frozen=True, tag="configured"):
 
 
 class HostChanged(_Fact, frozen=True, tag="host_changed"):
+    """This seat is the host and owns the room."""
+
+    seat: SeatId
+
+
+class StoodIn(_Fact, frozen=True, tag="stood_in"):
+    """This seat is the host until the owner is back."""
+
     seat: SeatId
 
 
@@ -147,7 +155,15 @@ class Placed(_Fact, frozen=True, tag="placed"):
     place: int
 
 
+class Disqualified(_Fact, frozen=True, tag="disqualified"):
+    """The host removed this racer, who ranks last whatever they had done."""
+
+    seat: SeatId
+
+
 class Ended(_Fact, frozen=True, tag="ended"):
+    """With no places, the race was called off before its start and does not count."""
+
     at: Millis
     reason: EndReason
     places: dict[SeatId, int]
@@ -157,5 +173,5 @@ Fact: TypeAlias = (
     (Opened | Configured | HostChanged | Closed)
     | (Seated | Named | Connected | Disconnected | Left | Released | Intended | Answered)
     | (Started | Dealt | Began | Moved | Clued | Scripted | Contested | Placed | Ended)
-    | (Entered | Abridged | Picked)
+    | (Entered | Abridged | Picked | StoodIn | Disqualified)
 )

@@ -23,7 +23,10 @@ _T = TypeVar("_T")
 def command_as_host(decision: Decision, seat: SeatId, command: requests.HostCommand) -> None:
     room = decision.room
     if seat != room.host:
-        raise Refused("not_host", "Only the host can do that.")
+        if not (isinstance(command, requests.EndRace) and racing.waits_for_nobody(decision, seat)):
+            raise Refused("not_host", "Only the host can do that.")
+        racing.end(decision, "abandoned")
+        return
     match command:
         case requests.Configure():
             decision.add(facts.Configured(_configured(room.settings, command)))
@@ -36,25 +39,46 @@ def command_as_host(decision: Decision, seat: SeatId, command: requests.HostComm
         case requests.AddBot(level=level):
             seating.seat_bot(decision, level)
         case requests.Remove(seat=other):
-            _present(room, other)
-            if other == seat:
-                raise Refused("not_allowed", "You cannot remove yourself. Leave the room instead.")
-            seating.rename(decision, other, "")
-            seating.leave(decision, other, removed=True)
+            _remove(decision, other)
         case requests.ResetName(seat=other):
-            if other not in room.seats:
-                raise Refused("unknown_seat", "That player is no longer in the room.")
-            seating.rename(decision, other, "")
+            _reset_name(decision, other)
         case requests.HandOver(seat=other):
-            if _present(room, other).connection is None:
-                raise Refused("not_allowed", "Only a person who is here can be the host.")
-            decision.add(facts.HostChanged(other))
+            _hand_over(decision, other)
+
+
+def _remove(decision: Decision, seat: SeatId) -> None:
+    room = decision.room
+    _present(room, seat)
+    if seat == room.host:
+        raise Refused("not_allowed", "You cannot remove yourself. Leave the room instead.")
+    if seat == room.stands_in_for:
+        raise Refused("not_allowed", "A stand-in cannot remove the room's owner.")
+    seating.rename(decision, seat, "")
+    if room.live_race and seat in room.live_race.runs:
+        decision.add(facts.Disqualified(seat))
+    seating.leave(decision, seat, removed=True)
+
+
+def _reset_name(decision: Decision, seat: SeatId) -> None:
+    if seat not in decision.room.seats:
+        raise Refused("unknown_seat", "That player is no longer in the room.")
+    if seat == decision.room.stands_in_for:
+        raise Refused("not_allowed", "A stand-in cannot reset the owner's name.")
+    seating.rename(decision, seat, "")
+
+
+def _hand_over(decision: Decision, seat: SeatId) -> None:
+    """A stand-in can pass on only what they have."""
+    if _present(decision.room, seat).connection is None:
+        raise Refused("not_allowed", "Only a person who is here can be the host.")
+    is_owner = decision.room.stands_in_for is None
+    decision.add(facts.HostChanged(seat) if is_owner else facts.StoodIn(seat))
 
 
 def start(decision: Decision) -> None:
     if decision.room.live_race:
         raise Refused("race_running", "A race is already running.")
-    seating.release_stale_seats(decision, keep_runs=False)
+    seating.release_stale_seats(decision, for_space=False)
     room = decision.room
     seats = tuple(number for number in room.racers() if _is_dealt_in(decision, room.seats[number]))
     if not seats:

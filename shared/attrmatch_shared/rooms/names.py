@@ -1,5 +1,6 @@
 """Generated names, and the tidying of names that people choose."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from itertools import count
@@ -21,7 +22,13 @@ Wren Zebra""".split()
 
 # Joiners shape emoji and several scripts, and tag characters spell regional flags.
 _USEFUL_INVISIBLES: Final = frozenset("\u200c\u200d") | {chr(c) for c in range(0xE0020, 0xE0080)}
-_BLANK_LETTERS: Final = frozenset("\u115f\u1160\u2800\u3164\uffa0")
+# Letters and symbols that are drawn as a gap, or not at all.
+_BLANKS: Final = frozenset(
+    "\u115f\u1160\u2800\u303f\u3164\uffa0\ufffc\U00013441\U00013442\U0001d159"
+)
+# Unassigned code points that fonts ignore, and those that will never be characters. Any other
+# unassigned one may be an emoji newer than this Python.
+_RESERVED: Final = re.compile("[\u2065\ufdd0-\ufdef\ufff0-\ufff8\ufffe\uffff\U000e0000-\U000e0fff]")
 
 
 def generated_name(seed: object, taken: Collection[str] = ()) -> str:
@@ -38,6 +45,20 @@ def generated_name(seed: object, taken: Collection[str] = ()) -> str:
 
 def clean_name(typed: str) -> str:
     """The name without what could hide it, turn the page's text around or spill over lines."""
+    name = _cleaned(typed)
+    if len(name) > MAX_NAME_LENGTH:
+        raise Refused("bad_name", f"A name can have at most {MAX_NAME_LENGTH} characters.")
+    return name if _as_read(name) else ""
+
+
+def fit_to_show(stored: str) -> str:
+    """The same for a name from a store or a file, where there is nobody to refuse."""
+    return clean_name(_cleaned(stored)[:MAX_NAME_LENGTH])
+
+
+def _cleaned(typed: str) -> str:
+    if typed.isascii() and typed.isprintable():
+        return " ".join(typed.split())
     kept = []
     stacked = 0
     for character in unicodedata.normalize("NFC", "".join(map(_harmless, typed))):
@@ -46,10 +67,7 @@ def clean_name(typed: str) -> str:
             stacked = stacked + 1 if is_mark else 0
         if not is_mark or stacked <= _MAX_STACKED_MARKS:
             kept.append(character)
-    name = " ".join("".join(kept).split())
-    if len(name) > MAX_NAME_LENGTH:
-        raise Refused("bad_name", f"A name can have at most {MAX_NAME_LENGTH} characters.")
-    return name if _as_read(name) else ""
+    return " ".join("".join(kept).split())
 
 
 def told_apart(name: str, others: Iterable[str]) -> str:
@@ -60,9 +78,12 @@ def told_apart(name: str, others: Iterable[str]) -> str:
 
 
 def _harmless(character: str) -> str:
-    if character.isspace() or character in _BLANK_LETTERS:
+    if character.isspace() or character in _BLANKS:
         return " "
-    is_control = unicodedata.category(character) in ("Cc", "Cf", "Cs")
+    category = unicodedata.category(character)
+    if category == "Cn" and _RESERVED.match(character):
+        return ""
+    is_control = category in ("Cc", "Cf", "Cs")
     return "" if is_control and character not in _USEFUL_INVISIBLES else character
 
 

@@ -9,7 +9,7 @@ from ..engine.ranking import places
 from ..engine.rules import Terms
 from ..engine.table import Table, Trio
 from ..engine.terms import EndReason, Outcome, SeatId
-from ..engine.timing import DEAL_LEAD, SECOND, Millis
+from ..engine.timing import DEAL_LEAD, DESERTED_AFTER, SECOND, Millis
 from ..protocol.errors import Refused
 from ..protocol.requests import Claim, GiveUp, Hint
 from . import facts
@@ -151,9 +151,32 @@ def end(decision: Decision, reason: EndReason) -> None:
     _start_clock(decision, decision.now)
     while (race := decision.room.live_race) and race.bids:
         settle_first_bid(decision, race)
-    if race:
-        at = max(decision.now, race.starts_at or 0)
-        decision.add(facts.Ended(at, reason, places(race.runs.values(), race.config.rules)))
+    if race and decision.now < (race.starts_at or 0):
+        decision.add(facts.Ended(race.starts_at or 0, reason, places={}))
+    elif race:
+        ranking = places(race.runs.values(), race.config.rules)
+        decision.add(facts.Ended(decision.now, reason, ranking))
+
+
+def deserted_since(room: Room, race: Race) -> Millis | None:
+    """Since when every person who is still racing has been away."""
+    since = None
+    for number, run in race.runs.items():
+        if run.kind == "human" and run.status == "racing":
+            seat = room.seats[number]
+            if seat.connection is not None:
+                return None
+            since = max(since or 0, seat.away_since)
+    return since
+
+
+def waits_for_nobody(decision: Decision, seat: SeatId) -> bool:
+    """Whether this seat has finished, and all the people who have not are away."""
+    room, race = decision.room, decision.room.live_race
+    if race is None or seat not in race.runs or race.runs[seat].status != "finished":
+        return False
+    since = deserted_since(room, race)
+    return since is not None and decision.now >= max(since, room.reoccupied_at) + DESERTED_AFTER
 
 
 def _credited(race: Race, act: Act) -> Millis:

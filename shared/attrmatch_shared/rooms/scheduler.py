@@ -7,7 +7,7 @@ from typing import Final
 
 from ..engine.race import Race
 from ..engine.ranking import places
-from ..engine.terms import BotLevel
+from ..engine.terms import BotLevel, SeatId
 from ..engine.timing import DAY, DEAL_LEAD, HOUR, MINUTE, SECOND, SETTLE, Millis
 from . import facts, hosting, racing, scripted, seating
 from .inputs import AT_ONCE, Decision, Timer
@@ -65,11 +65,27 @@ def _timers(room: Room) -> Iterator[Timer]:
     if room.starts_by is not None:
         yield room.starts_by, _start_quick_race
     if room.host is not None:
-        host = room.seats.get(room.host)
-        if (host is None or host.connection is None) and room.is_occupied:
-            waits = host is not None and not host.gone
-            yield (host.away_since + HOST_GRACE if host and waits else AT_ONCE), _pass_host_role
+        yield from _host_timers(room, room.host)
     yield room.active_at + _lifetime(room), shut
+
+
+def _host_timers(room: Room, host: SeatId) -> Iterator[Timer]:
+    if (owner := room.stands_in_for) is not None:
+        if not _is_kept(room, owner):
+            yield AT_ONCE, lambda decision: decision.add(facts.HostChanged(host))
+        elif room.seats[owner].connection is not None:
+            yield AT_ONCE, lambda decision: decision.add(facts.HostChanged(owner))
+    if not room.is_occupied:
+        return
+    if not _is_kept(room, host):
+        yield AT_ONCE, _pass_host_role
+    elif room.seats[host].connection is None:
+        # Only time that someone spent waiting counts, so not an empty room or a stopped server.
+        yield max(room.seats[host].away_since, room.reoccupied_at) + HOST_GRACE, _pass_host_role
+
+
+def _is_kept(room: Room, seat: SeatId) -> bool:
+    return seat in room.seats and not room.seats[seat].gone
 
 
 def _race_timers(room: Room) -> Iterator[Timer]:
@@ -91,7 +107,7 @@ def _race_timers(room: Room) -> Iterator[Timer]:
         yield cutoff + SETTLE, partial(racing.end, reason="time")
     if race.scripted:
         yield from (t for t in scripted.timers(room, race) if cutoff is None or t[0] <= cutoff)
-    if not room.traits.casual and (since := _deserted_since(room, race)) is not None:
+    if not room.traits.casual and (since := racing.deserted_since(room, race)) is not None:
         yield max(since, starts_at) + ABANDONED_AFTER, partial(racing.end, reason="abandoned")
 
 
@@ -99,18 +115,6 @@ def _announce_place(decision: Decision, race: Race) -> None:
     seat = race.unplaced[0][1]
     finishers = [run for run in race.runs.values() if run.status == "finished"]
     decision.add(facts.Placed(seat, places(finishers, race.config.rules)[seat]))
-
-
-def _deserted_since(room: Room, race: Race) -> Millis | None:
-    """Since when every person who is still racing has been away."""
-    since = None
-    for number, run in race.runs.items():
-        if run.kind == "human" and run.status == "racing":
-            seat = room.seats[number]
-            if seat.connection is not None:
-                return None
-            since = max(since or 0, seat.away_since)
-    return since
 
 
 def _lifetime(room: Room) -> Millis:
@@ -121,9 +125,10 @@ def _lifetime(room: Room) -> Millis:
 
 
 def _pass_host_role(decision: Decision) -> None:
-    decision.add(
-        facts.HostChanged(min(n for n, seat in decision.room.seats.items() if seat.connection))
-    )
+    room = decision.room
+    longest_seated = min(number for number, seat in room.seats.items() if seat.connection)
+    may_return = room.owner is not None and _is_kept(room, room.owner)
+    decision.add((facts.StoodIn if may_return else facts.HostChanged)(longest_seated))
 
 
 def _start_quick_race(decision: Decision) -> None:

@@ -10,7 +10,7 @@ from ..protocol.errors import Refused
 from . import facts, racing
 from .inputs import Arrive, Decision, Depart
 from .names import ERASED_NAME, clean_name, generated_name, told_apart
-from .state import Person, Room
+from .state import Person, Room, Seat
 
 _MAX_SEATS: Final = 500  # Those who only watch, left or were removed count too.
 _SEAT_HOLD: Final = 30 * MINUTE
@@ -26,7 +26,7 @@ def is_locked(room: Room) -> bool:
 
 def need_space(decision: Decision) -> None:
     if not has_space(decision.room):
-        release_stale_seats(decision, keep_runs=True)
+        release_stale_seats(decision, for_space=True)
     if not has_space(decision.room):
         raise Refused("room_full", "This room is full. You can still watch.")
 
@@ -80,14 +80,24 @@ def leave(decision: Decision, seat: SeatId, *, removed: bool = False) -> None:
     banned = removed and decision.room.seats[seat].kind == "human"
     decision.add(facts.Left(seat, decision.now, banned))
     race = decision.room.race
-    if not banned and not (race and seat in race.runs):
+    if not (banned or (race and seat in race.runs) or _has_score(decision.room.seats[seat])):
         _release(decision, seat)
 
 
-def release_stale_seats(decision: Decision, *, keep_runs: bool) -> None:
+def _has_score(seat: Seat) -> bool:
+    """Someone who leaves may be back, so their series score is kept while there is space."""
+    return seat.kind == "human" and seat.points > 0
+
+
+def release_stale_seats(decision: Decision, *, for_space: bool) -> None:
+    """Either to make space, or before a start, which is when the last race's runs can go."""
     room = decision.room
     for number, seat in room.seats.items():
-        if seat.gone == "removed" or (keep_runs and room.race and number in room.race.runs):
+        if seat.gone == "removed" or (number == room.owner and not seat.gone):
+            continue
+        if for_space and room.race and number in room.race.runs:
+            continue
+        if not for_space and seat.gone and _has_score(seat):
             continue
         away = seat.kind == "human" and seat.connection is None
         if seat.gone or (away and decision.now - seat.away_since > _SEAT_HOLD):

@@ -75,6 +75,21 @@ class Room(Stored, frozen=True):
     active_at: Millis = 0
     starts_by: Millis | None = None
     challenge: str | None = None
+    stands_in_for: SeatId | None = None  # The owner, while the host is only a stand-in.
+    reoccupied_at: Millis = 0  # When a guest last came into the room while it was empty.
+    was_public: bool = False  # It has been taken off the public list.
+    earlier_races: tuple[str, ...] = ()  # The ids of the latest few before `race`.
+    races_called_off: int = 0
+
+    @property
+    def owner(self) -> SeatId | None:
+        """Whose room it is. They are the host whenever they are here."""
+        return self.stands_in_for or self.host
+
+    @property
+    def hides_names(self) -> bool:
+        """Strangers know the code of a room that was ever listed, and can come at any time."""
+        return self.settings.public or self.was_public
 
     @property
     def traits(self) -> Traits:
@@ -103,9 +118,8 @@ class Room(Stored, frozen=True):
         return None
 
     def name_of(self, seat: SeatId) -> str:
-        """Strangers can enter a public room, so it shows generated names only."""
         person = self.people[seat]
-        return person.alias if self.settings.public else person.name or person.alias
+        return person.alias if self.hides_names else person.name or person.alias
 
     def racers(self) -> list[SeatId]:
         """The seats that mean to be in the next race."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from ..engine.cards import Cards
-from ..engine.race import Race, Run
+from ..engine.race import Race, Run, called_off
 from ..engine.ranking import progress, scores, standing
 from ..engine.rules import Rules
 from ..engine.table import FaceDown, Trio
@@ -55,7 +55,15 @@ def room_view(room: Room, watching: int) -> RoomView:
         watching,
         room.starts_by,
         room.challenge,
+        room.owner,
+        room.hides_names,
+        _races_run(room),
     )
+
+
+def _races_run(room: Room) -> int:
+    started = room.race.config.number if room.race else 0
+    return started - room.races_called_off - (room.live_race is not None)
 
 
 def listed_seats(room: Room) -> list[SeatId]:
@@ -101,6 +109,7 @@ def race_view(room: Room, race: Race, *, blind: bool) -> RaceView:
         config.deal if over or room.traits.casual else None,
         config.day,
         config.id if over else None,
+        over and called_off(race.runs.values()),
     )
 
 
@@ -117,6 +126,8 @@ def run_view(run: Run, rules: Rules) -> RunView:
         run.place,
         standing(run, rules),
         scores(run, rules),
+        run.moves[-1].at if run.status == "gave_up" else None,
+        run.removed,
     )
 
 
@@ -191,4 +202,5 @@ def listing(room: Room) -> Listing | None:
         running,
         has_space(room) and not is_locked(room),
         room.starts_by,
+        room.settings.hide_code,
     )

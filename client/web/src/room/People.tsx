@@ -88,14 +88,17 @@ function NameField({ seat, room }: { seat: SeatView; room: RoomView }) {
   // While someone types, the field is theirs. Otherwise it shows the name that the room has.
   const [draft, setDraft] = useState<string | null>(null);
   const pause = useRef<number | undefined>(undefined);
+  // A draft is sent once, or leaving the field would undo the host's reset.
+  const unsent = useRef(false);
   const commit = (typed: string) => {
+    unsent.current = false;
     clearTimeout(pause.current);
     const name = [...typed.trim()].slice(0, MAX_NAME_LENGTH).join("");
     return command({ type: "rename", name }).then(() => saveName(name), showError);
   };
   const finish = async () => {
     if (draft === null) return;
-    await commit(draft);
+    if (unsent.current) await commit(draft);
     setDraft((latest) => (latest === draft ? null : latest));
   };
   return (
@@ -104,12 +107,13 @@ function NameField({ seat, room }: { seat: SeatView; room: RoomView }) {
       <input
         value={draft ?? seat.name}
         maxLength={2 * MAX_NAME_LENGTH}
-        readOnly={room.public}
+        readOnly={room.generated_names}
         dir="auto"
         autocomplete="off"
         enterkeyhint="done"
         onInput={({ currentTarget: { value } }) => {
           setDraft(value);
+          unsent.current = true;
           clearTimeout(pause.current);
           pause.current = setTimeout(() => commit(value), TYPING_PAUSE);
         }}

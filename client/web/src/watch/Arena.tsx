@@ -21,8 +21,8 @@ import { WatchedTable } from "./WatchedTable";
 
 const ROWS_SHOWN = 16;
 
-const narrow = mediaQuery("(max-width: 700px)");
-const veryWide = mediaQuery("(min-aspect-ratio: 2/1) and (min-width: 1500px)");
+const narrow = mediaQuery("(max-width: 43.75em)");
+const veryWide = mediaQuery("(min-aspect-ratio: 2/1) and (min-width: 93.75em)");
 
 export interface Following {
   chosen: readonly number[];
@@ -32,8 +32,8 @@ export interface Following {
 }
 
 /** Whose tables the viewer wants. The leaders fill the places left. */
-export function useFollowing(): Following {
-  const [chosen, setChosen] = useState<readonly number[]>([]);
+export function useFollowing(initial: readonly number[] = []): Following {
+  const [chosen, setChosen] = useState(initial);
   const space = veryWide.value ? 3 : 2;
   const choose = (seat: number) =>
     setChosen(

@@ -11,8 +11,8 @@ import { useRoomStore } from "../../state/context";
 
 const CHARTED = 6;
 
-const hasSidePanel = mediaQuery("(orientation: landscape) and (min-height: 560px)");
-const tall = mediaQuery("(min-height: 700px), (orientation: landscape)");
+const hasSidePanel = mediaQuery("(orientation: landscape) and (min-height: 35em)");
+const tall = mediaQuery("(min-height: 43.75em), (orientation: landscape)");
 
 export function Racing({ race }: { race: RaceView }) {
   const { mySeat, nameOf, runs, seats } = useRoomStore();
