@@ -60,8 +60,8 @@ async def test_each_format_with_bots_spectators_a_restart_a_replay_and_a_rematch
     replay = await watcher.replay(watcher.state.race.replay, seats=[1, 3])
     assert [(seat.seat, seat.kind) for seat in replay.seats] == [
         (1, "human"),
-        (3, "bot"),
         (2, "human"),
+        (3, "bot"),  # It had more sets than the guest, but was removed.
     ]
     assert replay.tracks[0].frames[-1].board.cards == host.state.board.cards
     assert len(replay.tables) == (goal if format_ == "same" else 0)
