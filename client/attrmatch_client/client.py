@@ -186,11 +186,13 @@ class Client:
     async def replay(self, id: str, seats: Iterable[int] = ()) -> answers.Replay:
         return await self._ask(answers.Replay, requests.GetReplay, id, tuple(seats))
 
-    async def make_challenge(self, replay: str) -> answers.Challenge:
-        return await self._ask(answers.Challenge, requests.MakeChallenge, replay)
+    async def make_challenge(self, replay: str, *, name: str | None = None) -> answers.Challenge:
+        return await self._ask(answers.Challenge, requests.MakeChallenge, replay, name)
 
-    async def challenge(self, id: str, *, offset: int = 0) -> answers.Challenge:
-        return await self._ask(answers.Challenge, requests.GetChallenge, id, offset)
+    async def challenge(
+        self, id: str, *, offset: int = 0, round: str | None = None
+    ) -> answers.Challenge:
+        return await self._ask(answers.Challenge, requests.GetChallenge, id, offset, round)
 
     async def stats(self) -> answers.Stats:
         return await self._ask(answers.Stats, requests.GetStats)

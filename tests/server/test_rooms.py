@@ -178,10 +178,10 @@ async def test_expiry_frees_every_task_and_key(service):
 async def test_rematches_do_not_pile_up_in_a_rooms_log(service):
     (host,) = await service.room(1)
     sizes = []
-    for _ in range(55):  # A room remembers the ids of its last 50 races.
+    for _ in range(23):  # A room remembers the ids of its last 20 races.
         await host.configure(deal=FULL)  # A deal that opens with extra cards would be larger.
         await host.start()
         await host.end_race()
         log = await service.store.read(host.state.room.code, 0, "no map")
         sizes.append(sum(map(len, [log.checkpoint, *log.entries])))
-    assert sizes[-1] == sizes[50]
+    assert sizes[-1] == sizes[20]

@@ -18,11 +18,15 @@ def scores(run: Run, rules: Rules) -> tuple[int, ...]:
 
 def standing(run: Run, rules: Rules) -> tuple[int, int, int, int]:
     """A sort key: the lower is ahead."""
+    return standing_with(run, scores(run, rules))
+
+
+def standing_with(run: Run, its_scores: tuple[int, ...]) -> tuple[int, int, int, int]:
     if run.removed:
         return _LAST
     if not run.times:
         return (0, 0, run.misses, run.hints)
-    return (-scores(run, rules)[-1], run.times[-1], run.misses, run.hints)
+    return (-its_scores[-1], run.times[-1], run.misses, run.hints)
 
 
 def places(runs: Collection[Run], rules: Rules) -> dict[SeatId, int]:

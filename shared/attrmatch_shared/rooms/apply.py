@@ -18,7 +18,7 @@ from .facts import Fact
 from .state import Receipt, Room, Seat
 
 _RECEIPTS_KEPT: Final = 8
-_EARLIER_RACES_KEPT: Final = 50
+_EARLIER_RACES_KEPT: Final = 20
 _SEQ: Final = attrgetter("seq")
 _T = TypeVar("_T")
 

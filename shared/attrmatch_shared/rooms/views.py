@@ -8,7 +8,7 @@ from typing import Literal
 
 from ..engine.cards import Cards
 from ..engine.race import Race, Run, called_off
-from ..engine.ranking import progress, scores, standing
+from ..engine.ranking import progress, scores, standing_with
 from ..engine.rules import Rules
 from ..engine.table import FaceDown, Trio
 from ..engine.terms import SeatId, Sight
@@ -114,6 +114,7 @@ def race_view(room: Room, race: Race, *, blind: bool) -> RaceView:
 
 
 def run_view(run: Run, rules: Rules) -> RunView:
+    its_scores = scores(run, rules)
     return RunView(
         run.seat,
         run.status,
@@ -124,8 +125,8 @@ def run_view(run: Run, rules: Rules) -> RunView:
         run.times,
         run.time,
         run.place,
-        standing(run, rules),
-        scores(run, rules),
+        standing_with(run, its_scores),
+        its_scores,
         run.moves[-1].at if run.status == "gave_up" else None,
         run.removed,
     )
