@@ -1,6 +1,6 @@
 // Numbers and rules in words.
 
-import { DEFAULT_FORMAT, FORMATS, MODES, type Rules } from "../protocol.gen";
+import { DEFAULT_FORMAT, FORMATS, MODES, type Round, type Rules } from "../protocol.gen";
 
 export const count = (number: number, one: string, many = `${one}s`) =>
   `${number} ${number === 1 ? one : many}`;
@@ -15,8 +15,16 @@ export function clockTime(milliseconds: number, digits = 1): string {
   return `${minutes}:${two(time / 1000)}${fraction}`;
 }
 
-export const seconds = (milliseconds: number) =>
-  `${(milliseconds / 1000).toFixed(milliseconds < 100 ? 3 : 1)}\u00a0s`;
+/** A length of time in its natural units: 4.2 s, 2 min 5 s, 3 h 20 min or 5 days 4 h. */
+export function seconds(milliseconds: number): string {
+  if (milliseconds < 99_950)
+    return `${(milliseconds / 1000).toFixed(milliseconds < 100 ? 3 : 1)}\u00a0s`;
+  const total = Math.round(milliseconds / 1000);
+  const [minutes, hours] = [Math.floor(total / 60), Math.floor(total / 3600)];
+  if (!hours) return `${minutes}\u00a0min ${total % 60}\u00a0s`;
+  if (hours < 24) return `${hours}\u00a0h ${minutes % 60}\u00a0min`;
+  return `${count(Math.floor(hours / 24), "day")} ${hours % 24}\u00a0h`;
+}
 
 export function ordinal(number: number): string {
   const teen = Math.floor(number / 10) % 10 === 1;
@@ -43,6 +51,14 @@ export function goalsOf({ format, mode }: Pick<Rules, "format" | "mode">): reado
 }
 
 const goalOf = (rules: Rules) => goalsOf(rules).find(({ goal }) => goal === rules.goal);
+
+/** A round's place: among its racers, or for an attempt in its challenge's ranking. */
+export function placeOf({ kind, place, racers, sets, unranked }: Round): string {
+  if (unranked) return "for fun, not ranked";
+  if (kind === "challenge") return `${ordinal(place)} of ${racers} in the ranking`;
+  if (racers === 1) return "solo";
+  return sets || place > 1 ? `${ordinal(place)} of ${racers}` : "no winner";
+}
 
 export function rulesName(rules: Rules): string {
   const format = rules.format !== DEFAULT_FORMAT && FORMATS[rules.format].title;

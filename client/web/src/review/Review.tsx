@@ -1,5 +1,6 @@
 // The review of a finished race: its chart, lead changes, slowest find and tables.
 
+import { Fragment } from "preact";
 import { sameCards } from "../cards/card";
 import { CardRow } from "../cards/Face";
 import { clockTime, count, seconds } from "../lib/format";
@@ -10,14 +11,18 @@ import type { Find, Replay, TableReview } from "../protocol.gen";
 import { useRoomStore, useSession } from "../state/context";
 import { showError } from "../ui/toast";
 import { Chart } from "./Chart";
+import { type Cast, Name } from "./Name";
 import { leadChanges } from "./standings";
 
 const LEADS_LISTED = 4;
 const FINDERS_LISTED = 4;
 
-export function Review({ replay }: { replay: Replay }) {
+/** In a room, `seats` are the room's, so that a name that is reset leaves the review at once. */
+export function Review({
+  replay,
+  seats = bySeat(replay.seats),
+}: { replay: Replay } & Partial<Cast>) {
   const { runs, you, tables } = replay;
-  const seats = bySeat(replay.seats);
   const name = (seat: number) => (seat === you ? "You" : seatName(seat, seats));
   const starter = replay.race.rules.mode === "starter";
   const slowest = replay.tracks.find(({ seat }) => seat === you)?.slowest;
@@ -35,10 +40,12 @@ export function Review({ replay }: { replay: Replay }) {
               ? `${count(changes.length, "lead change")}: `
               : "The lead never changed."}
             {changes.length > LEADS_LISTED && "… "}
-            {changes
-              .slice(-LEADS_LISTED)
-              .map((lead) => `${name(lead.seat)} at ${clockTime(lead.time, 0)}`)
-              .join(", ")}
+            {changes.slice(-LEADS_LISTED).map((lead, index) => (
+              <Fragment key={lead.time}>
+                {index > 0 && ", "}
+                <Name seat={lead.seat} seats={seats} you={you} /> at {clockTime(lead.time, 0)}
+              </Fragment>
+            ))}
           </p>
         )}
       </section>
@@ -56,7 +63,7 @@ export function Review({ replay }: { replay: Replay }) {
               key={index}
               table={table}
               number={index + 1}
-              name={name}
+              seats={seats}
               you={you}
               starter={starter}
             />
@@ -67,15 +74,13 @@ export function Review({ replay }: { replay: Replay }) {
   );
 }
 
-interface TableSummaryProps {
+interface TableSummaryProps extends Cast {
   table: TableReview;
   number: number;
-  name(seat: number): string;
-  you: number | null;
   starter: boolean;
 }
 
-function TableSummary({ table, number, name, you, starter }: TableSummaryProps) {
+function TableSummary({ table, number, seats, you, starter }: TableSummaryProps) {
   const [fastest] = table.finds;
   const firsts = table.finds.filter(
     (find, index) => table.finds.findIndex((other) => sameCards(other.cards, find.cards)) === index,
@@ -83,14 +88,29 @@ function TableSummary({ table, number, name, you, starter }: TableSummaryProps) 
   const finders = ({ cards }: Find) => {
     const all = table.finds.filter((find) => sameCards(find.cards, cards));
     const listed = all.filter((find, index) => index < FINDERS_LISTED || find.seat === you);
-    const more = all.length > listed.length ? `, and ${all.length - listed.length} more` : "";
-    return listed.map((find) => `${name(find.seat)} ${seconds(find.took)}`).join(", ") + more;
+    return (
+      <>
+        {listed.map((find, index) => (
+          <Fragment key={find.seat}>
+            {index > 0 && ", "}
+            <Name seat={find.seat} seats={seats} you={you} /> {seconds(find.took)}
+          </Fragment>
+        ))}
+        {all.length > listed.length && `, and ${all.length - listed.length} more`}
+      </>
+    );
   };
   return (
     <details class="table-look" open={number === 1}>
       <summary>
         <b>Table {number}</b>
-        <span>{fastest ? `${name(fastest.seat)} · ${seconds(fastest.took)}` : "Not solved"}</span>
+        {fastest ? (
+          <span>
+            <Name seat={fastest.seat} seats={seats} you={you} /> · {seconds(fastest.took)}
+          </span>
+        ) : (
+          <span>Not solved</span>
+        )}
       </summary>
       {firsts.map((find) => (
         <div key={find.seat}>

@@ -24,8 +24,13 @@ export interface Lead {
 
 /** Each time that someone new was first to the highest score. */
 export function leadChanges(runs: readonly RunView[]): Lead[] {
-  const steps = runs.flatMap(({ seat, times, scores }) =>
-    times.map((time, index) => ({ seat, time, sets: index + 1, score: scores[index] ?? 0 })),
+  const steps = runs.flatMap(({ seat, times, scores, removed }) =>
+    (removed ? [] : times).map((time, index) => ({
+      seat,
+      time,
+      sets: index + 1,
+      score: scores[index] ?? 0,
+    })),
   );
   const changes: Lead[] = [];
   let best = -Infinity;
@@ -36,13 +41,16 @@ export function leadChanges(runs: readonly RunView[]): Lead[] {
   return runs.length > 1 ? changes : [];
 }
 
-/** The runs as they stood at a past time of their race. Misses and hints have no times. */
-export const runsAt = (runs: readonly RunView[], time: number) =>
+/** The runs as they stood at a past time of a race. Misses and hints have no times. */
+export const runsAt = (runs: readonly RunView[], time: number, startsAt = 0) =>
   runs.map((run): RunView => {
     const times = run.times.filter((each) => each <= time);
     const scores = run.scores.slice(0, times.length);
-    const standing = [-(scores.at(-1) ?? 0), times.at(-1) ?? 0];
-    if (run.time !== null && run.time <= time) return { ...run, standing };
+    const stoppedAt = run.time ?? (run.gave_up_at ?? Infinity) - startsAt;
+    const removed = run.removed && stoppedAt <= time;
+    const standing = removed ? run.standing : [-(scores.at(-1) ?? 0), times.at(-1) ?? 0];
+    // Only a finisher's place is known before the end.
+    if (stoppedAt <= time) return { ...run, standing, place: run.time === null ? null : run.place };
     return {
       ...run,
       status: "racing",
@@ -55,5 +63,6 @@ export const runsAt = (runs: readonly RunView[], time: number) =>
       place: null,
       misses: 0,
       hints: 0,
+      removed,
     };
   });

@@ -49,7 +49,7 @@ export function BotAdder() {
   const [level, setLevel] = useState<AddBot["level"]>("medium");
   return (
     <span class="joined">
-      <button type="button" onClick={() => send({ type: "add_bot", level })}>
+      <button type="button" data-repeats onClick={() => send({ type: "add_bot", level })}>
         Add a bot
       </button>
       <select

@@ -22,7 +22,13 @@ export function People({ room }: { room: RoomView }) {
   const ready = present.filter((seat) => seat.ready).length;
   const series = present.some(({ points }) => points > 0);
   const [managed, setManaged] = useState<number | null>(null);
-  const subject = present.find(({ seat }) => seat === managed);
+  // Whoever left is still in the results, and the host may need to take their name out.
+  const listed = amHost.value
+    ? [...seats.value.values()].filter(
+        ({ kind, presence }) => presence !== "left" || kind === "human",
+      )
+    : present;
+  const subject = listed.find(({ seat }) => seat === managed);
 
   return (
     <section class="panel people" aria-label="People">
@@ -40,14 +46,14 @@ export function People({ room }: { room: RoomView }) {
       </h2>
       <Scrolling label="Everyone here">
         <ul>
-          {present.map((seat) => (
+          {listed.map((seat) => (
             <li key={seat.seat}>
               <PlayerName seat={seat} />
               <span class={seat.ready ? "good" : "muted"}>
                 {labelsOf(seat, room, series, mySeat.value)}
               </span>
               <SignalBars seat={seat} />
-              {amHost.value && seat.seat !== mySeat.value && (
+              {amHost.value && seat.seat !== mySeat.value && seat.seat !== room.owner && (
                 <button
                   type="button"
                   class="icon"
@@ -72,7 +78,9 @@ export function People({ room }: { room: RoomView }) {
 function labelsOf(seat: SeatView, room: RoomView, series: boolean, you: number | null): string {
   const labels = [
     seat.seat === you && "you",
-    seat.seat === room.host && "host",
+    seat.seat === room.host && (room.host === room.owner ? "host" : "stand-in host"),
+    seat.seat === room.owner && room.host !== room.owner && "owner",
+    seat.presence === "left" && "left",
     seat.level && BOT_LEVELS[seat.level].toLowerCase(),
     !seat.racing && "watching",
     seat.presence === "away" && "away",
@@ -147,7 +155,8 @@ function Manage({ seat, onClose }: { seat: SeatView; onClose(): void }) {
           seat.presence === "here" &&
           choice("Make host", { type: "hand_over", seat: seat.seat })}
         {isPerson && choice("Reset name", { type: "reset_name", seat: seat.seat })}
-        {choice("Remove from room", { type: "remove", seat: seat.seat })}
+        {seat.presence !== "left" &&
+          choice("Remove from room", { type: "remove", seat: seat.seat })}
       </div>
     </Dialog>
   );

@@ -6,7 +6,7 @@ export const BOT_LEVELS = { easy: "Easy", medium: "Medium", hard: "Hard" };
 
 export const PlayerName = ({ seat, as }: { seat: SeatView | undefined; as?: string }) => (
   <span class="who">
-    <bdi>{as ?? seat?.name}</bdi>
+    <bdi translate={as !== undefined}>{as ?? seat?.name}</bdi>
     {seat && seat.kind !== "human" && <small class="tag">{seat.kind}</small>}
   </span>
 );

@@ -22,7 +22,7 @@ export function ReactionBar() {
   const { sendUnstored } = useSession();
   return (
     showReactions.value && (
-      <div class="reactions" role="group" aria-label="Reactions">
+      <div class="reactions" role="group" aria-label="Reactions" data-repeats>
         {(Object.keys(REACTIONS) as Reacted["reaction"][]).map((reaction) => (
           <button
             key={reaction}

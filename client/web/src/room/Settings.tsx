@@ -74,8 +74,12 @@ export function Settings({ room }: { room: RoomView }) {
       {room.known_deal && (
         <p class="notice">The next race uses a known deal, entered by the host.</p>
       )}
-      {room.public && (
-        <p class="notice">This room is listed publicly, so it shows generated names only.</p>
+      {room.generated_names && (
+        <p class="notice">
+          {room.public
+            ? "This room is listed publicly, so it shows generated names only."
+            : "This room was listed publicly, so it keeps to generated names. A new room shows typed ones."}
+        </p>
       )}
       {amHost.value && (
         <details>
@@ -113,6 +117,9 @@ function AccessToggles({ room }: { room: RoomView }) {
         checked={room.public}
         onChange={(value) => configure({ public: value })}
       />
+      {!room.generated_names && (
+        <p class="muted">A room that was once listed shows generated names for good.</p>
+      )}
     </>
   );
 }

@@ -67,6 +67,7 @@ export function Standings({ order, seats, rows = order.length, you, chosen, onCh
 
 /** Empty for someone who is simply racing. */
 export function presence(run: RunView, seat: SeatView | undefined): string {
+  if (run.removed) return "removed";
   if (run.time !== null) return `finished ${clockTime(run.time)}`;
   if (seat?.presence === "left") return "left";
   if (run.status === "gave_up") return "gave up";

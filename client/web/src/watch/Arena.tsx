@@ -13,6 +13,8 @@ import {
   type SeatView,
 } from "../protocol.gen";
 import { Chart } from "../review/Chart";
+import { Name, Names } from "../review/Name";
+import { hasScored, winnersOf } from "../review/outcome";
 import { leadChanges, ranked } from "../review/standings";
 import { Standings } from "../room/Standings";
 import { classes } from "../ui/classes";
@@ -55,6 +57,8 @@ interface Props {
   you: number | null;
   /** Null where no tables may be seen, and the standings take their place. */
   following: Following | null;
+  /** A replay has reached the end of its race. */
+  over?: boolean;
   /** Drawn over the tables, such as the countdown. */
   overlay?: ComponentChildren;
   children?: ComponentChildren;
@@ -68,6 +72,7 @@ export function Arena({
   now,
   you,
   following,
+  over = false,
   overlay,
   children,
 }: Props) {
@@ -75,8 +80,8 @@ export function Arena({
   const startsAt = race.starts_at ?? now;
   const name = (seat: number) => seatName(seat, seats);
   const lead = leadChanges(order).at(-1);
-  const winner = order.length > 1 ? order.find((run) => run.place === 1) : undefined;
-  const ahead = (winner ?? lead)?.seat;
+  const winners = winnersOf(order);
+  const scoreless = over && order.length > 1 && !race.called_off && !order.some(hasScored);
 
   return (
     <div class={classes("arena", { "no-tables": !following })}>
@@ -96,6 +101,7 @@ export function Arena({
                 now={now}
                 opensAt={race.phase === "over" ? 0 : startsAt}
                 sets={sets}
+                over={over}
               />
             )
           );
@@ -113,11 +119,19 @@ export function Arena({
           />
         </Scrolling>
         <p class="callout" aria-live="polite">
-          {ahead !== undefined && (
-            <span key={`${ahead} ${!winner}`}>
-              <bdi>{name(ahead)}</bdi>
-              {winner ? " wins!" : " takes the lead"}
+          {winners.length > 0 ? (
+            <span key="won">
+              <Names of={winners} seats={seats} />
+              {winners.length > 1 ? " share first place" : " wins!"}
             </span>
+          ) : scoreless ? (
+            <span key="none">No winner</span>
+          ) : (
+            lead && (
+              <span key={lead.seat}>
+                <Name seat={lead.seat} seats={seats} /> takes the lead
+              </span>
+            )
           )}
         </p>
       </div>

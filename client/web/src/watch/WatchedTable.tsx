@@ -14,6 +14,7 @@ import {
   type RunView,
   type SeatView,
 } from "../protocol.gen";
+import { Name } from "../review/Name";
 import { PlayerName } from "../room/PlayerName";
 import { presence } from "../room/Standings";
 import { Table } from "../table/Table";
@@ -35,9 +36,10 @@ interface Props {
   opensAt: number;
   /** The sets that were there, to list under the table. */
   sets?: readonly Cards[];
+  over: boolean;
 }
 
-export function WatchedTable({ board, rules, run, place, seats, now, opensAt, sets }: Props) {
+export function WatchedTable({ board, rules, run, place, seats, now, opensAt, sets, over }: Props) {
   const { shared, sweeps } = FORMATS[rules.format];
   const section = useRef<HTMLElement>(null);
   const { slots, scanning } = useDealing(board, { opensAt });
@@ -51,18 +53,20 @@ export function WatchedTable({ board, rules, run, place, seats, now, opensAt, se
 
   function caption() {
     if (!shared && presence(run, seat)) return <p class="caption">{presence(run, seat)}</p>;
+    if (over) return <p class="caption">The race is over</p>;
     if (missed.length)
       return (
         <p class="caption bad">
-          {shared ? `${seatName(miss?.seat, seats)} missed` : "A miss"} on{" "}
-          {failingFeatures(compare(missed)).join(", ")}
+          {shared && <Name seat={miss?.seat} seats={seats} />}
+          {shared ? " missed" : "A miss"} on {failingFeatures(compare(missed)).join(", ")}
         </p>
       );
     if (scanning) return <p class="caption">No set here: three more cards</p>;
     if (taken && now - taken.at < CAPTION_TIME && (shared || !picks.length)) {
       return (
         <p class="caption good">
-          {shared ? `${seatName(taken.seat, seats)} took a set!` : "A set!"}
+          {shared && <Name seat={taken.seat} seats={seats} />}
+          {shared ? " took a set!" : "A set!"}
         </p>
       );
     }

@@ -1,28 +1,37 @@
 // A challenge link: its ranking, and the button that starts an attempt.
 
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { clockTime, count, ordinal, rulesName } from "../../lib/format";
 import { challengeSlot, savedRound } from "../../lib/rounds";
 import { navigate } from "../../lib/router";
 import { pathTo } from "../../lib/routes";
 import { randomId } from "../../net/identity";
-import type { Challenge as Details, Placing } from "../../protocol.gen";
+import { type Challenge as Details, MAX_NAME_LENGTH, type Placing } from "../../protocol.gen";
+import { useClient } from "../../state/context";
 import { useQuery } from "../../state/hooks";
 import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
 import { Pager } from "../../ui/fields";
 import { OwnName } from "../../ui/OwnName";
 import { Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
+import { showError } from "../../ui/toast";
+
+const TYPING_PAUSE = 400;
 
 export function Challenge({ id }: { id: string }) {
   const publicUrl = usePublicUrl();
   const [offset, setOffset] = useState(0);
-  const { answer, error } = useQuery({ type: "get_challenge", id, offset });
+  const [renames, setRenames] = useState(0);
+  const round = savedRound(challengeSlot(id));
+  const { answer, error } = useQuery(
+    { type: "get_challenge", id, offset, round },
+    { refresh: renames },
+  );
   if (error) return <ErrorScreen error={error} />;
   if (!answer) return <Loading title="Challenge" />;
 
   const link = publicUrl(pathTo("challenge", answer.id));
-  const unfinished = savedRound(challengeSlot(id));
+  const unfinished = answer.resumable ? round : undefined;
   const attempt = () => navigate(location.pathname, { state: { round: unfinished ?? randomId() } });
   const isNew = answer.would_rank || unfinished !== undefined;
   return (
@@ -45,9 +54,14 @@ export function Challenge({ id }: { id: string }) {
       }
     >
       <section class="panel results">
-        <h2>{headline(answer)}</h2>
+        <h2>
+          <Headline challenge={answer} />
+        </h2>
         <p class="muted">{rulesName(answer.rules)}</p>
-        {answer.would_rank ? (
+        {answer.would_rank && unfinished && (
+          <p>Your first attempt is still going, and it will rank.</p>
+        )}
+        {answer.would_rank && !unfinished && (
           <>
             <p>
               You get the same cards, and race their recorded run as a ghost. Only your first
@@ -55,13 +69,17 @@ export function Challenge({ id }: { id: string }) {
             </p>
             <OwnName />
           </>
-        ) : (
+        )}
+        {!answer.would_rank && (
           <p>
             {answer.yours
               ? "Send this link to a friend: "
               : "You have seen this deal, so a new attempt will not rank."}
             {answer.yours && <code class="address">{link}</code>}
           </p>
+        )}
+        {answer.sent_by_you && (
+          <SenderName challenge={answer} onSaved={() => setRenames(Date.now())} />
         )}
       </section>
       <section class="panel people" aria-label="Ranking">
@@ -77,9 +95,45 @@ export function Challenge({ id }: { id: string }) {
   );
 }
 
-function headline({ by, yours, total }: Details): string {
-  if (!yours) return `${by} challenges you`;
-  return total > 1 ? `You are ${ordinal(yours.place)} of ${total}` : "Your challenge is ready";
+function Headline({ challenge: { by, yours, total, sent_by_you } }: { challenge: Details }) {
+  if (!yours) {
+    return (
+      <>
+        <bdi>{by}</bdi> challenges you
+      </>
+    );
+  }
+  const isFresh = sent_by_you && total === 1;
+  return <>{isFresh ? "Your challenge is ready" : `You are ${ordinal(yours.place)} of ${total}`}</>;
+}
+
+/** Saved as it is typed, since the next tap may be Share. */
+function SenderName({ challenge, onSaved }: { challenge: Details; onSaved(): void }) {
+  const { identity, session } = useClient();
+  const [first] = useState(challenge.by);
+  const pause = useRef<number | undefined>(undefined);
+  const save = (name: string) =>
+    session
+      .query({ type: "make_challenge", replay: challenge.yours?.replay ?? "", name })
+      .then(() => {
+        identity.saveName(name);
+        onSaved();
+      }, showError);
+  return (
+    <label class="field name">
+      Your name
+      <input
+        defaultValue={first}
+        maxLength={MAX_NAME_LENGTH}
+        dir="auto"
+        autocomplete="off"
+        onInput={({ currentTarget: { value } }) => {
+          clearTimeout(pause.current);
+          pause.current = setTimeout(() => save(value.trim()), TYPING_PAUSE);
+        }}
+      />
+    </label>
+  );
 }
 
 const Line = ({ placing }: { placing: Placing }) => (
@@ -89,6 +143,7 @@ const Line = ({ placing }: { placing: Placing }) => (
       <bdi>{placing.name}</bdi>
       {placing.you && <small class="tag">you</small>}
     </span>
+    {placing.hints > 0 && <small class="muted">{count(placing.hints, "hint")}</small>}
     <span>{placing.time === null ? count(placing.sets, "set") : clockTime(placing.time)}</span>
     {placing.replay && <a href={pathTo("replay", placing.replay)}>Replay</a>}
   </li>

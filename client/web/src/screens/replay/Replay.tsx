@@ -2,16 +2,28 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { clockTime, rulesName } from "../../lib/format";
-import { pathTo } from "../../lib/routes";
+import { navigate } from "../../lib/router";
 import { bySeat } from "../../net/roomStore";
 import { ClockFace } from "../../play/Clock";
-import { FORMATS, type Frame, MAX_FOLLOWED, type Replay as Recording } from "../../protocol.gen";
-import { ChallengeButton } from "../../review/Review";
+import {
+  FORMATS,
+  type Frame,
+  MAX_FOLLOWED,
+  type RaceView,
+  type Replay as Recording,
+} from "../../protocol.gen";
+import { endingOf } from "../../review/outcome";
+import { ChallengeButton, Review } from "../../review/Review";
 import { runsAt } from "../../review/standings";
+import { Places } from "../../room/Places";
+import { useClient } from "../../state/context";
 import { useQuery } from "../../state/hooks";
+import { roomPath } from "../../state/navigation";
+import { Dialog } from "../../ui/Dialog";
 import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
 import { Screen } from "../../ui/Screen";
-import { share, usePublicUrl } from "../../ui/share";
+import { gamePath, share, usePublicUrl } from "../../ui/share";
+import { showError } from "../../ui/toast";
 import { Arena, type Following, useFollowing } from "../../watch/Arena";
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
@@ -35,12 +47,10 @@ function Player({ replay, following }: { replay: Recording; following: Following
   const publicUrl = usePublicUrl();
   const { race, tracks, you } = replay;
   const start = race.starts_at ?? 0;
-  const lastFrames = tracks.map(({ frames }) => (frames.at(-1)?.at ?? start) - start);
-  const length =
-    Math.ceil(
-      (Math.max(...replay.runs.map((run) => run.times.at(-1) ?? 0), ...lastFrames) + END_PAUSE) /
-        100,
-    ) * 100;
+  const duration = durationOf(replay);
+  const length = Math.ceil((duration + END_PAUSE) / 100) * 100;
+  const seats = bySeat(replay.seats);
+  const [reviewing, setReviewing] = useState(false);
   const [time, setTime] = useState(0);
   const [paused, setPaused] = useState(false);
   const [speed, setSpeed] = useState(1);
@@ -66,7 +76,8 @@ function Player({ replay, following }: { replay: Recording; following: Following
     .sort((a, b) => a.seat - b.seat);
   const tables = shown.map(({ frames }) => {
     const { board, sets } = frames.findLast(({ at }) => at <= start + time) ?? (frames[0] as Frame);
-    return { board, sets: showSets ? sets : undefined };
+    const miss = replay.misses?.findLast(({ at }) => at <= start + time) ?? board.miss;
+    return { board: { ...board, miss }, sets: showSets ? sets : undefined };
   });
   const toggle = () => {
     if (ended) setTime(0);
@@ -77,7 +88,7 @@ function Player({ replay, following }: { replay: Recording; following: Following
     <Screen
       kind="watch"
       title={`Replay · ${rulesName(race.rules)}`}
-      corner={<ClockFace time={time} />}
+      corner={<ClockFace time={Math.min(time, duration)} />}
       footer={
         <div class="transport">
           <button type="button" class="primary" onClick={toggle}>
@@ -114,10 +125,25 @@ function Player({ replay, following }: { replay: Recording; following: Following
         </div>
       }
     >
+      {ended && endingOf(race) && (
+        <p class="own-state" role="status" aria-label="Status">
+          {endingOf(race)}
+        </p>
+      )}
+      {reviewing && (
+        <Dialog title="Review" onClose={() => setReviewing(false)}>
+          <section class="panel results" aria-label="Results">
+            <Places order={replay.runs} seats={seats} you={you} />
+            {endingOf(race) && <p class="muted">{endingOf(race)}</p>}
+          </section>
+          <Review replay={replay} />
+        </Dialog>
+      )}
       <Arena
         race={race}
-        seats={bySeat(replay.seats)}
-        runs={ended ? replay.runs : runsAt(replay.runs, time)}
+        seats={seats}
+        runs={ended ? replay.runs : runsAt(replay.runs, time, start)}
+        over={ended}
         tables={tables}
         now={start + time}
         you={null}
@@ -131,12 +157,51 @@ function Player({ replay, following }: { replay: Recording; following: Following
           >
             Share
           </button>
-          <a class="button quiet" href={pathTo("deal", race.deal ?? "")}>
-            Play this deal
-          </a>
+          <button type="button" class="quiet" onClick={() => setReviewing(true)}>
+            Review
+          </button>
+          <PlayThisDeal race={race} />
           <ChallengeButton replay={replay} />
         </div>
       </Arena>
     </Screen>
+  );
+}
+
+/** To the last move, or to the end if the host or the clock cut the race short while it went on. */
+function durationOf({ race, runs, tracks }: Recording): number {
+  const start = race.starts_at ?? 0;
+  const cutShort = race.end_reason === "host" || race.end_reason === "time";
+  const moments = [
+    cutShort ? race.ended_at : start,
+    ...runs.map((run) => run.gave_up_at ?? start + (run.times.at(-1) ?? 0)),
+    ...tracks.map(({ frames }) => frames.at(-1)?.at),
+  ];
+  return Math.max(...moments.map((moment) => moment ?? start)) - start;
+}
+
+/** A solo round lays the deck out in order. A format that does not needs a room for its cards. */
+function PlayThisDeal({ race }: { race: RaceView }) {
+  const { deal, rules } = race;
+  const { identity, session } = useClient();
+  const openRoom = () =>
+    session.join(
+      { type: "create", name: identity.savedName() },
+      {
+        onJoined(code) {
+          session.command({ type: "configure", ...rules, deal }).catch(showError);
+          navigate(roomPath(code, true));
+        },
+        onRefused: showError,
+      },
+    );
+  return FORMATS[rules.format].sweeps ? (
+    <button type="button" class="quiet" onClick={openRoom}>
+      Play this deal
+    </button>
+  ) : (
+    <a class="button quiet" href={gamePath(race)}>
+      Play this deal
+    </a>
   );
 }

@@ -1,33 +1,28 @@
 // A room after a race: places, the series, the review and the way to the next.
 
-import { useState } from "preact/hooks";
-import { clockTime, count, listOf, ordinal, rulesName, seconds } from "../../lib/format";
+import { clockTime, count, ordinal, placeOf, rulesName, seconds } from "../../lib/format";
 import { navigate } from "../../lib/router";
 import { pathTo } from "../../lib/routes";
 import { FORMATS, type RaceView, type RoomView, type RunView } from "../../protocol.gen";
 import { useFocusOnMount } from "../../review/focus";
+import { Name, Names } from "../../review/Name";
+import { endingOf, hasScored, winnersOf } from "../../review/outcome";
 import { ChallengeButton, MissedSet, Review } from "../../review/Review";
 import { ranked } from "../../review/standings";
 import { SmallInvite } from "../../room/Invite";
 import { NextRace } from "../../room/NextRace";
+import { leadersAndMe, Places } from "../../room/Places";
 import { PlayerName } from "../../room/PlayerName";
 import { ReactionBar } from "../../room/Reactions";
-import { presence } from "../../room/Standings";
 import { useRoomStore } from "../../state/context";
 import { useQuery } from "../../state/hooks";
 import { Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
+import { useCommand } from "../../ui/useCommand";
 import { LeaveButton, Watching } from "./controls";
 
-const LEADERS = 10;
 // A big race's review costs the server a few milliseconds for each reader.
 const REVIEW_GAP = 20;
-const ENDINGS = {
-  done: "",
-  time: "Time ran out for the rest.",
-  host: "The host ended the race.",
-  abandoned: "The race was ended because nobody was connected.",
-};
 
 interface Props {
   room: RoomView;
@@ -36,12 +31,17 @@ interface Props {
 }
 
 export function Results({ room, race, onLobby }: Props) {
-  const { me, myRun, nameOf, runs } = useRoomStore();
+  const { me, myRun, mySeat, runs, seats } = useRoomStore();
   const publicUrl = usePublicUrl();
   const order = ranked(runs.value.values());
   const spread = REVIEW_GAP * (order.length + (me.value ? 0 : room.watching));
   const replay = useQuery({ type: "get_replay", id: race.replay ?? "" }, { spread }).answer;
   const replayPath = pathTo("replay", race.replay ?? "");
+  // An attempt's replay would show the cards to a friend who has yet to play them.
+  const shareLink = () =>
+    room.challenge
+      ? share(publicUrl(pathTo("challenge", room.challenge)), "Challenge link")
+      : share(publicUrl(replayPath), "Replay link");
   return (
     <Screen
       kind={myRun.value ? "wide" : "wide projected"}
@@ -52,31 +52,38 @@ export function Results({ room, race, onLobby }: Props) {
       <div class="column">
         <section class="panel results" aria-label="Results">
           <h2 ref={useFocusOnMount()} tabIndex={-1}>
-            {headline(order, myRun.value, nameOf)}
+            {race.called_off ? "The race was called off" : <Headline order={order} />}
           </h2>
           <p class="muted">
             {rulesName(race.rules)}
-            {race.known_deal && " · known deal"}. {ENDINGS[race.end_reason ?? "done"]}
+            {race.known_deal && " · known deal"}. {endingOf(race)}
           </p>
-          <Places order={order} shared={FORMATS[race.rules.format].shared} />
-          <MissedSet />
-          <div class="row wraps">
-            <button type="button" onClick={() => navigate(replayPath)}>
-              Replay
-            </button>
-            <button type="button" onClick={() => share(publicUrl(replayPath), "Replay link")}>
-              Share
-            </button>
-            {replay && room.kind !== "challenge" && <ChallengeButton replay={replay} />}
-          </div>
-          <p class="muted">
-            Deal code <code>{race.deal}</code>
-          </p>
+          {room.challenge && replay?.round && <p>This attempt: {placeOf(replay.round)}.</p>}
+          {!race.called_off && (
+            <>
+              <Places order={order} seats={seats.value} you={mySeat.value} />
+              <MissedSet />
+              <div class="row wraps">
+                <button type="button" onClick={() => navigate(replayPath)}>
+                  Replay
+                </button>
+                <button type="button" onClick={shareLink}>
+                  Share
+                </button>
+                {replay && room.kind !== "challenge" && <ChallengeButton replay={replay} />}
+              </div>
+              <p class="muted">
+                Deal code <code>{race.deal}</code>
+                {FORMATS[race.rules.format].sweeps &&
+                  `, played as ${FORMATS[race.rules.format].title}`}
+              </p>
+            </>
+          )}
         </section>
-        {room.kind === "hosted" && <Series races={race.number} />}
+        {room.kind === "hosted" && room.races > 0 && <Series races={room.races} />}
       </div>
       <div class="column">
-        {replay && <Review replay={replay} />}
+        {replay && <Review replay={replay} seats={seats.value} />}
         {!myRun.value && <SmallInvite room={room} />}
         {room.kind !== "challenge" && <ReactionBar />}
         <div class="row">
@@ -91,7 +98,8 @@ export function Results({ room, race, onLobby }: Props) {
 }
 
 function NextActions({ room, onLobby }: { room: RoomView; onLobby(): void }) {
-  const { amHost, me, mySeat, nameOf, seats } = useRoomStore();
+  const { amHost, me, mySeat, runs, seats } = useRoomStore();
+  const send = useCommand();
   if (room.kind !== "hosted") {
     return (
       <button
@@ -105,108 +113,82 @@ function NextActions({ room, onLobby }: { room: RoomView; onLobby(): void }) {
       </button>
     );
   }
-  const readySeats = [...seats.value.values()].filter(
-    (seat) => seat.ready && seat.seat !== mySeat.value,
+  const others = [...seats.value.values()].filter(({ seat }) => seat !== mySeat.value);
+  const rivals = others.filter(
+    ({ seat }) => runs.value.has(seat) && !runs.value.get(seat)?.removed,
   );
-  const [first] = readySeats;
-  const wish =
-    readySeats.length > 1 ? `${readySeats.length} others want` : first && `${first.name} wants`;
-  const host = nameOf(room.host);
-  const asGuest = me.value?.ready
-    ? `Waiting for ${host} to start.`
-    : `Rematch tells ${host} that you are ready.`;
-  const note = amHost.value ? wish && `${wish} a rematch.` : me.value && asGuest;
+  const left = rivals.filter(({ kind, presence }) => kind === "human" && presence === "left");
+  const away = rivals.filter(({ presence }) => presence === "away");
+  const ready = amHost.value ? others.filter((seat) => seat.ready) : [];
+  const alone = left.length > 0 && !others.some((seat) => seat.racing && seat.presence !== "left");
+  const say = (who: typeof others, one: string, many: string) =>
+    who.length > 0 && (
+      <span>
+        <Names of={who} seats={seats.value} /> {who.length > 1 ? many : one}{" "}
+      </span>
+    );
+  const host = <Name seat={room.host} seats={seats.value} />;
+  const asGuest = me.value?.ready ? (
+    <span>Waiting for {host} to start.</span>
+  ) : (
+    <span>Rematch tells {host} that you are ready.</span>
+  );
   return (
     <>
       <p class="muted whole" aria-live="polite">
-        {note}
+        {say(left, "has left.", "have left.")}
+        {say(away, "is away.", "are away.")}
+        {say(ready, "wants a rematch.", "want a rematch.")}
+        {me.value && !amHost.value && asGuest}
       </p>
-      <button type="button" onClick={onLobby}>
-        {amHost.value ? "Change settings" : "Lobby"}
-      </button>
-      <NextRace rematch />
-    </>
-  );
-}
-
-const leadersAndMe = <T extends { seat: number }>(order: T[], you: number | null) =>
-  order.filter(({ seat }, index) => index < LEADERS || seat === you);
-
-function headline(
-  order: RunView[],
-  mine: RunView | undefined,
-  nameOf: (seat: number) => string,
-): string {
-  const [first, second] = order;
-  if (!first?.sets) return "Nobody found a set";
-  if (!second)
-    return first.time === null ? "The race is over" : `Finished in ${clockTime(first.time)}`;
-  const name = (run: RunView) => (run === mine ? "You" : nameOf(run.seat));
-  const winners = order.filter((run) => run.place === 1);
-  if (winners.length > 1) return `${listOf(winners.slice(0, 3).map(name))} share first place`;
-  if (mine && mine !== first) return `${name(first)} won. You came ${ordinal(mine.place ?? 0)}.`;
-  if (first.time !== null && second.time !== null) {
-    return `${name(first)} won by ${seconds(second.time - first.time)}`;
-  }
-  return `${name(first)} won with ${count(first.sets, "set")}`;
-}
-
-function Places({ order, shared }: { order: RunView[]; shared: boolean }) {
-  const { mySeat, seats } = useRoomStore();
-  // On a shared table nobody finishes, and the time of the last set is what breaks a tie.
-  const timeOf = (run: RunView) => {
-    const time = run.time ?? (shared && run.status === "racing" ? run.times.at(-1) : undefined);
-    const why = presence(run, seats.value.get(run.seat));
-    return time === undefined ? (run.status === "gave_up" && why) || "–" : clockTime(time);
-  };
-  const [showAll, setShowAll] = useState(false);
-  const listed = showAll ? order : leadersAndMe(order, mySeat.value);
-  return (
-    <>
-      <table class="places">
-        <thead>
-          <tr>
-            <th scope="col">
-              <span class="unseen">Place</span>
-            </th>
-            <th scope="col">
-              <span class="unseen">Racer</span>
-            </th>
-            {["Sets", "Time", "Hints", "Misses"].map((label) => (
-              <th key={label} scope="col">
-                {label}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {listed.map((run) => (
-            <tr key={run.seat} class={run.seat === mySeat.value ? "you" : undefined}>
-              <td>{run.place}</td>
-              <th scope="row">
-                <PlayerName seat={seats.value.get(run.seat)} />
-              </th>
-              <td>{run.sets}</td>
-              <td>{timeOf(run)}</td>
-              <td>{run.hints}</td>
-              <td>{run.misses}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      {listed.length < order.length && (
-        <button type="button" class="quiet" onClick={() => setShowAll(true)}>
-          Show all {order.length}
-        </button>
+      {alone && amHost.value && me.value?.racing ? (
+        <>
+          <button type="button" onClick={() => send({ type: "start" })}>
+            Race alone
+          </button>
+          <button type="button" class="primary" onClick={onLobby}>
+            Invite
+          </button>
+        </>
+      ) : (
+        <>
+          <button type="button" onClick={onLobby}>
+            {amHost.value ? "Change settings" : "Lobby"}
+          </button>
+          <NextRace rematch />
+        </>
       )}
     </>
   );
 }
 
+function Headline({ order }: { order: RunView[] }) {
+  const { myRun, mySeat, seats } = useRoomStore();
+  const [first, second] = order;
+  const mine = myRun.value;
+  if (!order.some((run) => run.sets)) return <>Nobody found a set</>;
+  if (!first || !hasScored(first)) return <>No winner</>;
+  if (!second)
+    return <>{first.time === null ? "The race is over" : `Finished in ${clockTime(first.time)}`}</>;
+  const winners = winnersOf(order);
+  let rest = ` won with ${count(first.sets, "set")}`;
+  if (winners.length > 1) rest = " share first place";
+  else if (mine && mine !== first) rest = ` won. You came ${ordinal(mine.place ?? 0)}.`;
+  else if (first.time !== null && second.time !== null && !second.removed) {
+    rest = ` won by ${seconds(second.time - first.time)}`;
+  }
+  return (
+    <>
+      <Names of={winners} seats={seats.value} you={mySeat.value} />
+      {rest}
+    </>
+  );
+}
+
 function Series({ races }: { races: number }) {
-  const { mySeat, seats } = useRoomStore();
+  const { mySeat, runs, seats } = useRoomStore();
   const order = [...seats.value.values()]
-    .filter((seat) => seat.racing || seat.points)
+    .filter((seat) => (seat.racing || seat.points) && !runs.value.get(seat.seat)?.removed)
     .sort((a, b) => b.points - a.points || b.wins - a.wins);
   return (
     order.length > 1 && (

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { CardRow } from "../../cards/Face";
-import { clockTime, count, dayName, ordinal, rulesName, seconds } from "../../lib/format";
+import { clockTime, count, dayName, placeOf, rulesName, seconds } from "../../lib/format";
 import { pathTo } from "../../lib/routes";
 import type { Session } from "../../net/session";
 import { type Data, MODES, type Pace, type Round } from "../../protocol.gen";
@@ -112,13 +112,12 @@ function HistoryLine({ round }: { round: Round }) {
     dateStyle: "medium",
     timeStyle: "short",
   });
-  const company = round.racers > 1 ? `${ordinal(round.place)} of ${round.racers}` : "solo";
   return (
     <li>
       <span class="grows">
         <b>{round.day ? `Daily, ${dayName(round.day)}` : rulesName(round.rules)}</b>
         <small class="muted">
-          {when} · {company}
+          {when} · {placeOf(round)}
         </small>
       </span>
       <span>{round.time === null ? count(round.sets, "set") : clockTime(round.time)}</span>

@@ -11,7 +11,7 @@ export function Trend({ recent }: { recent: readonly Round[] }) {
   const finished = recent.filter((round) => round.time !== null && round.sets > 0);
   const modes = [...new Set(finished.map((round) => round.rules.mode))];
   const [chosen, setChosen] = useState<Rules["mode"] | null>(null);
-  const mode = chosen ?? modes[0];
+  const mode = modes.find((each) => each === chosen) ?? modes[0];
   if (!mode) return null;
 
   // Time for each set, so that a short race and a whole deck can share a line.
@@ -19,7 +19,7 @@ export function Trend({ recent }: { recent: readonly Round[] }) {
     .filter((round) => round.rules.mode === mode)
     .map((round) => (round.time ?? 0) / round.sets)
     .reverse();
-  const most = Math.ceil(Math.max(...paces) / 2000) * 2000;
+  const most = Math.ceil(Math.max(1, ...paces) / 2000) * 2000;
   const y = (pace: number) => BOTTOM - ((BOTTOM - TOP) * pace) / most;
   const x = (index: number) =>
     LEFT + (RIGHT - LEFT) * (paces.length > 1 ? index / (paces.length - 1) : 0.5);

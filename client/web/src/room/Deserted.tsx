@@ -1,0 +1,41 @@
+// A finisher's way on, when all the people who are still racing have gone away.
+
+import { useEffect, useState } from "preact/hooks";
+import { DESERTED_AFTER } from "../protocol.gen";
+import { Names } from "../review/Name";
+import { useClient, useRoomStore } from "../state/context";
+import { useNowUntil } from "../state/hooks";
+import { useCommand } from "../ui/useCommand";
+
+// The server counts from a moment earlier, but this tab's clock may be a little ahead of its own.
+const WAIT = DESERTED_AFTER + 500;
+
+export function Deserted() {
+  const { myRun, runs, seats } = useRoomStore();
+  const { clock } = useClient();
+  const send = useCommand();
+  const awaited = [...seats.value.values()].filter(
+    ({ seat, kind }) => kind === "human" && runs.value.get(seat)?.status === "racing",
+  );
+  const deserted = awaited.length > 0 && awaited.every(({ presence }) => presence === "away");
+  const [offerAt, setOfferAt] = useState(Infinity);
+  useEffect(() => setOfferAt(deserted ? clock.now() + WAIT : Infinity), [deserted]);
+  const now = useNowUntil(() => [offerAt]);
+  if (!deserted || myRun.value?.status !== "finished") return null;
+  return (
+    <div class="own-state">
+      <p role="status">
+        <Names of={awaited} seats={seats.value} /> {awaited.length > 1 ? "are" : "is"} away, and
+        nobody else is left to finish.
+      </p>
+      <button
+        type="button"
+        class="primary"
+        disabled={now < offerAt}
+        onClick={() => send({ type: "end_race" })}
+      >
+        End the race now
+      </button>
+    </div>
+  );
+}
