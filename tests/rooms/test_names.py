@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from attrmatch_shared.protocol.errors import Refused
-from attrmatch_shared.rooms.names import clean_name, generated_name, told_apart
+from attrmatch_shared.rooms.names import clean_name, fit_to_show, generated_name, told_apart
 from tests.rooms.stage import refused
 
 
@@ -24,6 +24,9 @@ def test_names_in_any_script_are_kept_as_text(name):
         ("  two\n\tlines ", "two lines"),
         ("\u202eevil\x00", "evil"),
         ("\u3164\u200b\u200d", ""),
+        ("\ufffc", ""),
+        ("A\ufffcB", "A B"),
+        ("\U0001d159\u2065\ufff0\uffff\U000e0080\U00013441\u034f\ufe0f", ""),
         ("x" + "\u0300" * 30, "x" + "\u0300" * 3),
         ("x" + "\u0300\u0300\u200b" * 9, "x" + "\u0300" * 3),
         ("x" + "\u0300\u0300\u200d" * 3, "x\u0300\u0300\u200d\u0300\u200d\u200d"),
@@ -37,6 +40,12 @@ def test_a_name_is_bounded_even_when_numbered():
     with refused("bad_name"):
         clean_name("x" * 25)
     assert told_apart("x" * 24, ["X" * 24]) == "x" * 22 + " 2"
+
+
+def test_a_stored_name_is_cleaned_and_cut_short_instead_of_refused():
+    assert fit_to_show("A\x00da\x1b[2J\x9b") == "Ada[2J"
+    assert fit_to_show("x" * 99) == "x" * 24
+    assert fit_to_show("\ufffc") == ""
 
 
 def test_generated_names_never_run_out():

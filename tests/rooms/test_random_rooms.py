@@ -89,7 +89,7 @@ class RandomRoom(RuleBasedStateMachine):
         self.stage = stage = Stage()
         self.refolded, self.folded, self.checked = Room(stage.room.code), 0, 0
         self.mirrors, self.slow_mirror = {}, Mirror(None)
-        self.announced, self.steps = {}, 0
+        self.announced, self.steps, self.was_listed = {}, 0, False
         for number, round_trip in enumerate(round_trips):
             seat = stage.join(f"secret-player-{number}", opening=None if number else NewRoom())
             stage.round_trips[seat] = round_trip
@@ -187,6 +187,11 @@ class RandomRoom(RuleBasedStateMachine):
             assert next_deadline(room) > self.stage.now
 
     @invariant()
+    def an_owner_who_is_here_is_the_host(self):
+        room = self.stage.room
+        assert room.owner not in self.present() or room.host == room.owner
+
+    @invariant()
     def each_race_ends_once_before_the_next_starts(self):
         turns = [type(f) for f in self.stage.facts if isinstance(f, facts.Started | facts.Ended)]
         assert set(turns[::2]) == {facts.Started}
@@ -198,6 +203,7 @@ class RandomRoom(RuleBasedStateMachine):
         race = self.stage.race
         for seat, run in race.runs.items() if race else ():
             key = (race.config.id, seat)
+            key += (sum(each.removed for each in race.runs.values()),)  # Unless someone is removed.
             if run.place is not None or key in self.announced:
                 assert self.announced.setdefault(key, run.place) == run.place
 
@@ -229,7 +235,8 @@ class RandomRoom(RuleBasedStateMachine):
                 assert race.config.id.encode() not in sent
                 assert race.dealt or not mirror.state.boards
                 assert not race.is_racing(seat) or set(mirror.state.boards) <= {seat}
-            if room.settings.public:
+            self.was_listed |= room.settings.public
+            if self.was_listed:
                 assert b"Ada" not in sent
 
     def teardown(self):

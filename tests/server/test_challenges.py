@@ -117,3 +117,65 @@ async def test_coming_back_to_an_attempt_that_was_left_shows_its_results(service
     await friend.leave()
     await friend.take_challenge(challenge.id, round=round_)
     assert (friend.state.over, friend.state.runs[1].status) == (True, "gave_up")
+
+
+async def test_history_follows_the_ranking_and_a_race_for_fun_is_no_win(service):
+    _, challenge = await challenge_from_solo(service)
+    bo, cy = await service.client(), await service.client()
+    await attempt(service, bo, challenge, dawdle=2 * MINUTE)
+    await attempt(service, cy, challenge, dawdle=MINUTE)
+    await bo.take_challenge(challenge.id)
+    while bo.state.racing:  # With no pause, to beat every ghost.
+        await bo.claim(bo.state.sets()[0])
+    assert bo.state.runs[1].place == 1
+
+    for_fun, ranked = (await bo.history()).rounds
+    assert (for_fun.unranked, ranked.unranked) == (True, False)
+    assert (ranked.place, ranked.racers) == (3, 3)  # It was 2nd of 2 when it was played.
+    assert (await bo.replay(ranked.replay)).round == ranked
+    stats = await bo.stats()
+    assert (stats.rounds, stats.races, stats.wins, stats.recent) == (2, 1, 0, (for_fun, ranked))
+
+
+async def test_a_first_attempt_goes_on_and_ranks_though_the_sender_is_erased(service):
+    maker, challenge = await challenge_from_solo(service)
+    friend = await service.client()
+    round_ = await friend.take_challenge(challenge.id, name="Bo")
+    await service.claim(friend)
+    assert not (await friend.challenge(challenge.id)).would_rank
+    await maker.erase_data()
+    await friend.close()
+    await service.stop()
+    await service.start()
+
+    friend = await service.client(token=friend.token)
+    page = await friend.challenge(challenge.id, round=round_)
+    assert (page.by, page.resumable, page.would_rank) == ("Former player", True, True)
+    assert page.deal is None
+    await friend.take_challenge(challenge.id, round=round_)
+    assert (friend.state.runs[1].sets, friend.state.seats[2].name) == (1, "Former player")
+    await service.finish(friend)
+    page = await friend.challenge(challenge.id, round=round_)
+    assert (page.yours.place, page.total, page.resumable, page.would_rank) == (1, 1, False, False)
+
+    await attempt(service, third := await service.client(), challenge)
+    assert (await third.challenge(challenge.id)).total == 2
+    for player in (friend, third):
+        await player.erase_data()
+    with refused("not_found"):
+        await friend.challenge(challenge.id)
+
+
+async def test_the_sender_puts_a_name_on_the_challenge_and_can_take_it_back(service):
+    maker, challenge = await challenge_from_solo(service, name="")
+    replay, friend = maker.state.race.replay, await service.client()
+    assert (await maker.make_challenge(replay, name=" Ada\x00 ")).sent_by_you
+    await maker.make_challenge(replay)
+    page = await friend.challenge(challenge.id)
+    assert (page.by, page.ranking[0].name, page.sent_by_you) == ("Ada", "Ada", False)
+    await friend.take_challenge(challenge.id)
+    assert friend.state.seats[2].name == "Ada"
+    assert '"challenge_name":"Ada"' in await maker.download_data()
+    with refused("bad_name"):
+        await maker.make_challenge(replay, name="x" * 25)
+    assert (await maker.make_challenge(replay, name="")).by == challenge.by

@@ -105,3 +105,11 @@ async def test_a_damaged_race_holds_up_neither_erasure_nor_retention(service):
     now = service.clock.now()
     await catalog.expire(service.store, now, cutoff=now + 1)
     assert not [key for key in contents(service.folder, service.redis) if ":race" in key]
+
+
+async def test_stats_tell_a_daily_solved_late_from_one_solved_on_its_day(service):
+    player = await service.client()
+    await service.play_solo(player, day="2024-02-29")
+    await service.play_solo(player, day="today")
+    stats = await player.stats()
+    assert (stats.days, stats.late) == ((stats.today, "2024-02-29"), ("2024-02-29",))

@@ -185,3 +185,34 @@ async def test_rematches_do_not_pile_up_in_a_rooms_log(service):
         log = await service.store.read(host.state.room.code, 0, "no map")
         sizes.append(sum(map(len, [log.checkpoint, *log.entries])))
     assert sizes[-1] == sizes[20]
+
+
+async def test_a_stopped_server_costs_the_owner_nothing(service):
+    teacher, pupil = await service.room()
+    code = teacher.state.room.code
+    for client in (teacher, pupil):
+        await client.close()
+    await service.stop()
+    service.skip(24 * SECOND)
+    await service.start()
+    pupil = await service.client(token=pupil.token)
+    await pupil.join(code, takeover=True)
+    assert pupil.state.room.host == 1
+
+    service.skip(21 * SECOND)
+    await pupil.until(lambda s: s.room.host == 2)
+    await service.stop()
+    await service.start()
+    with refused("not_allowed"):
+        await pupil.remove(1)
+    await (await service.client(token=teacher.token)).join(code)
+    await pupil.until(lambda s: s.room.host == 1)
+
+
+async def test_a_race_that_was_called_off_is_in_no_history(service):
+    host, guest = await service.room()
+    await host.start()
+    await host.end_race()
+    assert host.state.race.called_off
+    assert (await guest.replay(host.state.race.replay)).round is None
+    assert (await guest.stats()).rounds == 0

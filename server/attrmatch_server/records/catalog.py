@@ -9,10 +9,11 @@ from typing import Any, Final
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.records.record import Entrant, record_of
 from attrmatch_shared.rooms.diff import same_lobby
+from attrmatch_shared.rooms.inputs import Decision
 from attrmatch_shared.rooms.state import Room
 
 from ..store.base import Store, Write
-from . import listings, rooms, seen
+from . import listings, races, rooms, seen
 from .base import Erasure, ExportedKind, RecordKind, SubmitToRoom
 from .challenges import Challenges
 from .history import History
@@ -48,7 +49,15 @@ EXPORTED: Final[tuple[ExportedKind[Any], ...]] = tuple(
 )
 
 
-async def race_end_writes(store: Store, room: Room) -> list[Write]:
+async def record_writes(store: Store, before: Room, decision: Decision) -> list[Write]:
+    """What a race's end, or a change to the names that a room shows, does to its records."""
+    writes = await races.name_writes(store, before, decision.room)
+    if decision.ended_room is not None:
+        writes += await _race_end_writes(store, decision.ended_room)
+    return writes
+
+
+async def _race_end_writes(store: Store, room: Room) -> list[Write]:
     """What records the race that has just ended in this room."""
     record = record_of(room)
     players = {run.seat: room.people[run.seat].player for run in record.runs}

@@ -69,8 +69,9 @@ class RoomLog:
                 return True
             before = Room(room.code)
         writes = catalog.index_writes(before, room, decision.deadline, decision.now)
-        if decision.ended_room is not None:
-            writes += await catalog.race_end_writes(self._store, decision.ended_room)
+        renames = room.people is not before.people or room.settings is not before.settings
+        if renames or decision.ended_room is not None:
+            writes += await catalog.record_writes(self._store, before, decision)
 
         kind: Literal["entry", "checkpoint", "close"] = "entry"
         data = facts = _encode(decision.facts)

@@ -1,0 +1,77 @@
+"""A room stays its owner's, whoever stands in as host."""
+
+import pytest
+
+from attrmatch_shared.engine.timing import MINUTE, SECOND
+from attrmatch_shared.protocol.requests import EndRace, HandOver, Leave, Remove, ResetName
+from attrmatch_shared.rooms.inputs import Forget
+from tests.rooms.stage import lobby, refused
+
+
+def roles(stage):
+    room = stage.seen_by().room
+    return room.host, room.owner
+
+
+@pytest.fixture
+def stood_in():
+    stage = lobby(3)
+    stage.drop(1)
+    stage.wait(20 * SECOND)
+    assert roles(stage) == (2, 1)
+    return stage
+
+
+def test_a_stand_in_runs_races_and_the_owner_is_host_again_on_returning(stood_in):
+    stood_in.wait(45 * MINUTE)  # Longer than any other seat is kept.
+    stood_in.start().send(2, EndRace)
+    assert stood_in.join("p1") == 1
+    assert roles(stood_in) == (1, 1)
+    with refused("not_host"):
+        stood_in.send(2, Remove, 1)
+
+
+@pytest.mark.parametrize("command", [Remove, ResetName])
+def test_a_stand_in_has_no_power_over_the_owner(stood_in, command):
+    with refused("not_allowed"):
+        stood_in.send(2, command, 1)
+    assert stood_in.send(2, command, 3) == "ok"
+
+
+@pytest.mark.parametrize(
+    "pass_on",
+    [
+        lambda stage: stage.send(2, HandOver, 3),
+        lambda stage: stage.send(2, Leave),
+        lambda stage: (stage.drop(2), stage.wait(20 * SECOND)),
+    ],
+)
+def test_a_stand_in_cannot_give_the_room_away(stood_in, pass_on):
+    pass_on(stood_in)
+    assert roles(stood_in) == (3, 1)
+    stood_in.join("p1")
+    assert roles(stood_in) == (1, 1)
+
+
+def test_an_owner_who_handed_over_does_not_get_the_room_back():
+    stage = lobby()
+    stage.send(1, HandOver, 2)
+    stage.drop(1)
+    stage.join("p1")
+    assert roles(stage) == (2, 2)
+
+
+def test_the_room_of_an_erased_owner_is_the_stand_ins(stood_in):
+    stood_in.bring(Forget("p1"))
+    assert roles(stood_in) == (2, 2)
+
+
+def test_time_in_an_empty_room_is_not_absence():
+    stage = lobby(1)
+    stage.drop(1)
+    stage.wait(5 * MINUTE)
+    stage.join("friend")
+    stage.wait(20 * SECOND - 1)
+    assert roles(stage) == (1, 1)
+    stage.wait(1)
+    assert roles(stage) == (2, 1)
