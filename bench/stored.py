@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from attrmatch_server.records import catalog, races
 from attrmatch_server.records.players import player_id
+from attrmatch_server.store.base import Write
 from attrmatch_server.store.opening import open_store
 from attrmatch_shared.engine.codes import long_id, new_deal_code
 from attrmatch_shared.engine.race import Move, RaceConfig, Run, new_race, play
@@ -24,7 +25,7 @@ async def store_races(data: Path, total: int) -> None:
     players = [player_id(str(number)) for number in range(total)]
     async with open_store(data, None) as store:
         for start in range(0, total, _STORED_AT_ONCE):
-            writes = []
+            writes: list[Write] = []
             for number in range(start, min(start + _STORED_AT_ONCE, total)):
                 config = replace(record.config, id=long_id("race", number))
                 entrants = {seat: Entrant(random.choice(players), "Racer", True) for seat in _SEATS}

@@ -1,8 +1,12 @@
 """A wall clock that steps must neither stall a room nor close it."""
 
+import asyncio
+
 import pytest
 
 from attrmatch_server.cluster import heartbeat
+from attrmatch_server.cluster.health import StoreHealth
+from attrmatch_server.store.opening import open_store
 from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE, SECOND
 from tests.support.service import Service, SkippingClock, eventually
 
@@ -80,3 +84,40 @@ async def test_an_idle_server_returns_to_the_wall_clock(tmp_path, monkeypatch, s
             service.skip(2 * HOUR)
         await eventually(lambda: service.clock.skew == 0)
         assert is_about(service.clock.now(), before + max(step, HOUR))
+
+
+async def test_an_idle_node_stops_holding_the_clock_once_another_starts(
+    tmp_path, redis_url, monkeypatch
+):
+    monkeypatch.setattr(heartbeat, "_IDLE_AFTER", 0)
+    clock = SkippingClock()
+    async with open_store(tmp_path, redis_url, access="serve") as store:
+        idle = heartbeat.Heartbeat(store, clock, StoreHealth(print), lambda: False, lambda: None)
+        await idle.beat()
+        clock.stepped -= HOUR
+        await idle.beat()
+        clock.skipped += MINUTE
+        await idle.beat()
+        assert HOUR - 2 * MINUTE < clock.skew <= HOUR - MINUTE + SECOND
+
+        monkeypatch.setattr(heartbeat, "_IDLE_AFTER", 1e9)
+        monkeypatch.setattr(idle, "_used_at", -2e9)
+        await store.heartbeat("another node")
+        await idle.beat()
+        skew = clock.skew
+        clock.skipped += MINUTE
+        await idle.beat()
+        assert clock.skew == skew
+
+
+async def test_rooms_that_ask_for_a_heartbeat_together_share_one(service, monkeypatch):
+    beats, send = [], service.store.heartbeat
+
+    async def counted(node):
+        beats.append(node)
+        await asyncio.sleep(0)
+        return await send(node)
+
+    monkeypatch.setattr(service.store, "heartbeat", counted)
+    await asyncio.gather(*(service.nodes[0].heartbeat.beat() for _ in range(200)))
+    assert 1 <= len(beats) < 10

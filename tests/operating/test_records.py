@@ -1,6 +1,9 @@
 """No kind of record is forgotten by erasure, expiry, export or `check`."""
 
+import asyncio
 import subprocess
+from contextlib import suppress
+from itertools import count
 
 import msgpack
 import pytest
@@ -8,7 +11,7 @@ import pytest
 from attrmatch_server.config import Config
 from attrmatch_server.records import catalog, races, seen
 from attrmatch_server.records.players import player_id
-from attrmatch_server.store.base import Put
+from attrmatch_server.store.base import Put, StoreError
 from attrmatch_shared.engine.timing import DAY, HOUR
 from attrmatch_shared.rooms.inputs import Shut
 from tests.support.history import live_a_little
@@ -118,3 +121,46 @@ async def test_check_passes_a_sound_store_and_names_each_problem(service, comman
     assert f"{key} cannot be used" in said
     assert "Problems found: 2." in said
     assert contents(service.folder, service.redis) == before
+
+
+async def test_an_erasure_can_be_interrupted_at_any_write_and_repeated(service, monkeypatch):
+    player = await service.client()
+    await player.make_challenge(await service.play_solo(player, name="Ada Lovelace"))
+    await player.close()
+    await eventually(lambda: not any(node.rooms for node in service.nodes))
+    store, write, erasing = service.store, service.store.write, asyncio.current_task()
+    for allowed in count():
+        left = iter(range(allowed))
+
+        async def failing(writes, left=left):
+            await write(writes)
+            if asyncio.current_task() is erasing and next(left, None) is None:
+                raise StoreError("interrupted")
+
+        monkeypatch.setattr(store, "write", failing)
+        with suppress(StoreError):
+            await catalog.erase(store, player_id(player.token), service.nodes[0].rooms.submit)
+            break
+    assert allowed > 2
+    assert keys_in(service) == []
+
+
+async def test_a_ghost_made_during_an_erasure_loses_the_name_too(service):
+    maker, taker = await service.client(), await service.client()
+    challenge = await maker.make_challenge(await service.play_solo(maker, name="Ada Lovelace"))
+
+    async def submit(code, input_):
+        if taker.state.room is None:
+            await taker.take_challenge(challenge.id)
+        return await service.nodes[0].rooms.submit(code, input_)
+
+    await catalog.erase(service.store, player_id(maker.token), submit)
+    assert "Lovelace" not in repr(contents(service.folder, service.redis))
+
+
+async def test_a_damaged_entrant_holds_up_no_erasure(service):
+    past = await live_a_little(service)
+    await service.store.write([Put(races.RACE + past.replay, "1", b"\xc1")])
+    for person in (past.ann, past.bob):
+        await person.erase_data()
+        assert player_id(person.token) not in repr(contents(service.folder, service.redis))

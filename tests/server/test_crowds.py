@@ -1,4 +1,4 @@
-"""A crowd is told in rounds and by short cuts. Those must add up to the room as it is."""
+"""A crowd is sent its updates in batches. Those must add up to the room as it is."""
 
 import random
 

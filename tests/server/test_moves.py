@@ -8,7 +8,8 @@ import weakref
 import pytest
 
 from attrmatch_client import Refused
-from attrmatch_server.records import catalog, rooms
+from attrmatch_server.records import catalog, rooms, seen
+from attrmatch_server.records.players import player_id
 from attrmatch_server.rooms import broadcast, log
 from attrmatch_server.rooms.broadcast import Broadcaster
 from attrmatch_server.rooms.member import Member
@@ -17,6 +18,7 @@ from attrmatch_server.store.base import StoreError
 from attrmatch_shared.engine.timing import SECOND
 from tests.rooms.stage import a_miss
 from tests.support.service import Service, eventually
+from tests.support.stored import contents
 
 
 def actor_of(service, client):
@@ -78,7 +80,7 @@ async def test_a_racer_left_behind_by_a_crowd_that_has_shrunk_catches_up(tmp_pat
         first, second, bystander = racers = await service.room(3)
         await service.start_race(*racers)
         service.skip(5 * SECOND)
-        monkeypatch.setattr(broadcast, "_ROUND_EVERY", 3600)
+        monkeypatch.setattr(broadcast, "_BATCH_EVERY", 3600)
         with monkeypatch.context() as patch:
             patch.setattr(broadcast, "_FEW", 2)
             await first.claim(first.state.sets()[0])
@@ -192,3 +194,18 @@ async def test_a_closed_socket_and_its_room_are_freed_without_the_collector(tmp_
             await eventually(lambda: room() is None and not leftovers())
     finally:
         gc.enable()
+
+
+async def test_a_deal_watched_during_an_outage_still_counts_as_seen(service, monkeypatch):
+    (host,) = await service.room(1)
+    fan, failures, mark_all = await service.spectator(host), [StoreError("down")], seen.mark_all
+
+    async def failing_once(*arguments):
+        if failures:
+            raise failures.pop()
+        await mark_all(*arguments)
+
+    monkeypatch.setattr(seen, "mark_all", failing_once)
+    await host.start()
+    key = f"map:{seen.SEEN}{player_id(fan.token)}"
+    await eventually(lambda: key in contents(service.folder, service.redis))

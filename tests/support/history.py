@@ -28,7 +28,8 @@ async def live_a_little(service):
     await cat.until(lambda s: s.over)
 
     await ann.add_bot("easy")
-    await ann.configure(deal=deal, public=True)
+    await ann.configure(deal=deal)
     await service.start_race(ann, bob)
+    await ann.configure(public=True)
     await service.claim(ann)
     return SimpleNamespace(ann=ann, bob=bob, cat=cat, replay=replay, challenge=challenge)

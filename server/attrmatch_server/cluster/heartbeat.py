@@ -35,9 +35,9 @@ class Heartbeat:
         self._health = health
         self._has_clients = has_clients
         self._on_node_lost = on_node_lost
-        self._beat_at = -math.inf
+        self._began_at = self._beat_at = -math.inf  # The last beat tried, and the last made.
         self._steady_since = self._used_at = time.monotonic()
-        self._skew = clock.skew
+        self._failure: str | None = None
         self._one_at_a_time = asyncio.Lock()
 
     async def run(self) -> None:
@@ -54,23 +54,37 @@ class Heartbeat:
             self._health.succeeded(self)
 
     async def beat(self) -> None:
+        """Wait for a beat that begins after this call. All who ask together share one."""
+        asked_at = time.monotonic()
         async with self._one_at_a_time:
-            await self._sync_clock()  # First, since it only reads and so works on a full store.
-            nodes = await self._store.heartbeat(self.node)
-            await self._clock.save(self._store, in_use=self._has_clients())
-            self._note_members(nodes)
+            if self._began_at <= asked_at:
+                self._began_at, self._failure = time.monotonic(), None
+                try:
+                    await self._beat()
+                except StoreError as error:
+                    self._failure = str(error)
+            if self._failure is not None:
+                raise StoreError(self._failure)
 
-    async def _sync_clock(self) -> None:
-        now = time.monotonic()
-        if self._has_clients() or len(self.nodes or ()) > 1:
-            self._used_at = now
-        await self._clock.sync(self._store, idle=now - self._used_at >= _IDLE_AFTER)
+    async def _beat(self) -> None:
+        if self._has_clients():
+            self._used_at = time.monotonic()
+        skew, idle = self._clock.skew, time.monotonic() - self._used_at >= _IDLE_AFTER
+        # The clock goes first, since it only reads, and so keeps time on a store that is full.
+        await self._clock.sync(self._store, idle=idle)
+        if self._clock.skew != skew and not idle:
+            self._steady_since = time.monotonic()
+        nodes = await self._store.heartbeat(self.node)
+        if len(nodes) > 1:  # Another node may have clients, so the skew must stay.
+            self._used_at = time.monotonic()
+        await self._clock.save(self._store, in_use=self._has_clients())
+        self._note_members(nodes)
 
     def _note_members(self, nodes: frozenset[str]) -> None:
         now = time.monotonic()
-        if now - self._beat_at > _SETTLE or self._clock.skew != self._skew:
+        if now - self._beat_at > _SETTLE:
             self._steady_since = now
-        self._beat_at, self._skew = now, self._clock.skew
+        self._beat_at = now
         is_sure = not self._store.shared or now - self._steady_since >= _SETTLE
         known, self.nodes = self.nodes, nodes if is_sure else None
         if is_sure and (known is None or known - nodes):

@@ -4,6 +4,7 @@ A new kind is a `RecordKind` in a module of its own, and an entry in `KINDS`. Er
 export, import and `check` all go through that list.
 """
 
+import asyncio
 from typing import Any, Final
 
 from attrmatch_shared.engine.timing import Millis
@@ -18,6 +19,9 @@ from .base import Erasure, ExportedKind, RecordKind, SubmitToRoom
 from .challenges import Challenges
 from .history import History
 from .races import Finished, Races
+
+_WRITES_A_TURN: Final = 200
+_ERASING_PASSES: Final = 3
 
 
 def index_writes(before: Room, room: Room, deadline: Millis | None, now: Millis) -> list[Write]:
@@ -66,7 +70,12 @@ async def _race_end_writes(store: Store, room: Room) -> list[Write]:
         seat: Entrant(player, room.name_of(seat), first_sight=first == record.config.id)
         for (seat, player), first in zip(players.items(), first_races, strict=True)
     }
-    return RACES.writes(Finished(record, entrants))
+    writes: list[Write] = []
+    for write in RACES.writes(Finished(record, entrants)):
+        writes.append(write)
+        if len(writes) % _WRITES_A_TURN == 0:  # A race of 200 has over a thousand.
+            await asyncio.sleep(0)
+    return writes
 
 
 async def erase(store: Store, player: str, submit: SubmitToRoom) -> int:
@@ -74,8 +83,14 @@ async def erase(store: Store, player: str, submit: SubmitToRoom) -> int:
 
     The deleted bytes stay in the store's files until `Store.scrub`.
     """
-    erasure = Erasure(store, player, submit)
-    return sum([await kind.erase(erasure) for kind in KINDS])
+    erasure, total = Erasure(store, player, submit), 0
+    # Meanwhile a challenge can copy their name into a new room, as a ghost. So look again.
+    for _ in range(_ERASING_PASSES):
+        places = sum([await kind.erase(erasure) for kind in KINDS])
+        if not places:
+            break
+        total += places
+    return total
 
 
 async def expire(store: Store, now: Millis, cutoff: Millis | None) -> None:

@@ -66,18 +66,20 @@ class Challenges(ExportedKind[ChallengeLine]):
             yield Rank(RANKING + challenge, run_id, _ranking_score(run))
             yield Rank(TAKERS + challenge, run_id, record.started_at)
 
-    async def race_deleted(self, store: Store, record: Record) -> None:
-        """Unrank the race's challengers, and delete any challenge that is left without a run."""
+    async def before_deleting(self, store: Store, record: Record) -> None:
+        """Unrank the race's runs, and delete any challenge that is left without one."""
         replay = record.config.id
-        made = {challenge_id(replay, run.seat): run.seat for run in record.runs}
-        candidates = [*made, record.challenge] if record.challenge else list(made)
-        infos = await store.get([(CHALLENGE + each, INFO) for each in candidates])
-        for challenge, info in zip(candidates, infos, strict=True):
-            if info is None:
-                continue
-            if challenge in made:
-                maker = races.run_id(replay, made[challenge])
-                await store.write([Unrank(RANKING + challenge, maker)])
+        made = [challenge_id(replay, run.seat) for run in record.runs]
+        infos = await store.get([(CHALLENGE + each, INFO) for each in made])
+        ranked = [
+            (challenge, run.seat)
+            for challenge, run, info in zip(made, record.runs, infos, strict=True)
+            if info is not None
+        ]
+        if record.challenge is not None:
+            ranked += [(record.challenge, run.seat) for run in record.runs if run.kind == "human"]
+        for challenge, seat in ranked:
+            await store.write([Unrank(RANKING + challenge, races.run_id(replay, seat))])
             if not await store.count(RANKING + challenge):
                 await store.write([Drop(CHALLENGE + challenge)])
 

@@ -55,8 +55,8 @@ class History(DerivedKind):
             if config.on_its_day:
                 yield Rank(STREAK + player, replay, day)
 
-    async def race_deleted(self, store: Store, record: Record) -> None:
-        pass  # Undoing `run_writes` was all.
+    async def before_deleting(self, store: Store, record: Record) -> None:
+        pass  # Undoing `run_writes` is all that it takes.
 
     async def erase(self, erasure: Erasure) -> int:
         """Only what a damaged race left is still here."""

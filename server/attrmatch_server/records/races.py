@@ -43,6 +43,7 @@ RECORD: Final = "record"
 RACES: Final = "races"  # Ranked list: replay ids, by end
 RUNS_OF: Final = "runs/"  # + player. Map: id of a run that has their name, ghosts too -> nothing
 
+_NOBODY: Final = Entrant("", ERASED_NAME)
 _records: Final = msgpack.Decoder(Record)
 _entrants: Final = msgpack.Decoder(Entrant)
 
@@ -62,8 +63,8 @@ class RunIndex(Protocol):
     def run_writes(self, record: Record, run: Run, entrant: Entrant) -> Iterable[Write]:
         """Made with the race. They are undone when it is deleted or the player is erased."""
 
-    async def race_deleted(self, store: Store, record: Record) -> None:
-        """Clear away whatever else depended on the race."""
+    async def before_deleting(self, store: Store, record: Record) -> None:
+        """Clear away whatever else depends on the race."""
 
 
 class RaceLine(Line, frozen=True, tag="race"):
@@ -83,16 +84,13 @@ class Races(ExportedKind[RaceLine]):
     def __init__(self, indexes: Sequence[RunIndex]) -> None:
         self._indexes = indexes
 
-    def writes(self, race: Finished) -> list[Write]:
+    def writes(self, race: Finished) -> Iterator[Write]:
         """All that stores a race."""
         record, replay = race.record, race.record.config.id
-        writes: list[Write] = [
-            Put(RACE + replay, RECORD, msgpack.encode(record)),
-            Rank(RACES, replay, record.ended_at),
-        ]
+        yield Put(RACE + replay, RECORD, msgpack.encode(record))
+        yield Rank(RACES, replay, record.ended_at)
         for run in record.runs:
-            writes += self._entrant_writes(record, run, race.entrants[run.seat])
-        return writes
+            yield from self._entrant_writes(record, run, race.entrants[run.seat])
 
     def _entrant_writes(self, record: Record, run: Run, entrant: Entrant) -> Iterator[Write]:
         replay = record.config.id
@@ -107,24 +105,25 @@ class Races(ExportedKind[RaceLine]):
         """Delete the races that were this player's alone, and take their name out of the rest."""
         store, player = erasure.store, erasure.player
         run_ids = await store.fields(RUNS_OF + player)
-        for replay, seat in map(split_run_id, run_ids):
+        for id_ in run_ids:
+            replay, seat = split_run_id(id_)
+            writes: list[Write] = [Drop(RUNS_OF + player, id_)]
             try:
                 race = await find(store, replay)
             except DamagedDataError:
-                await store.write([Drop(RACE + replay, str(seat))])
+                await store.write([*writes, entrant_write(replay, seat, _NOBODY)])
                 continue
-            if race is None:
-                continue
-            record, entrants = race
-            owners = {entrants[run.seat].player for run in record.runs if run.kind == "human"}
-            if owners <= {player, ""}:
-                await self._delete(store, race)
-            else:
-                run = record.run_of(seat)
-                undone = _undo(self._entrant_writes(record, run, entrants[seat]))
-                nameless = self._entrant_writes(record, run, Entrant("", ERASED_NAME))
-                await store.write([*undone, *nameless])
-        await store.write([Drop(RUNS_OF + player)])
+            if race is not None:
+                record, entrants = race
+                owners = {entrants[run.seat].player for run in record.runs if run.kind == "human"}
+                if owners <= {player, ""}:
+                    await self._delete(store, race)
+                else:
+                    writes += _undo(
+                        self._entrant_writes(record, record.run_of(seat), entrants[seat])
+                    )
+                    writes.append(entrant_write(replay, seat, _NOBODY))
+            await store.write(writes)
         return len(run_ids)
 
     async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
@@ -144,9 +143,10 @@ class Races(ExportedKind[RaceLine]):
             await asyncio.sleep(BETWEEN_BATCHES)
 
     async def _delete(self, store: Store, race: Finished) -> None:
-        await store.write(list(_undo(self.writes(race))))
+        # The race goes last, so that it is found again if this is interrupted.
         for index in self._indexes:
-            await index.race_deleted(store, race.record)
+            await index.before_deleting(store, race.record)
+        await store.write(list(_undo(self.writes(race))))
 
     async def export(self, export: Export) -> AsyncIterator[RaceLine]:
         async for key in export.store.keys(RACE):
@@ -165,7 +165,7 @@ class Races(ExportedKind[RaceLine]):
         if await is_recorded(store, line.record.config.id):
             return False
         entrants = {seat: _fit_to_show(each) for seat, each in line.entrants.items()}
-        await store.write(self.writes(Finished(line.record, entrants)))
+        await store.write(list(self.writes(Finished(line.record, entrants))))
         return True
 
 
@@ -174,6 +174,8 @@ async def find(store: Store, replay: str) -> Finished | None:
     if RECORD not in fields:
         return None
     record = _decode_record(fields.pop(RECORD))
+    if any(str(run.seat) not in fields for run in record.runs):
+        raise DamagedDataError("a run has no entrant")
     return Finished(record, {int(seat): _decode_entrant(data) for seat, data in fields.items()})
 
 

@@ -14,7 +14,6 @@ from msgspec.structs import replace
 
 from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH
 from attrmatch_shared.engine.timing import DAY, SECOND, Millis
-from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.records import validation
 from attrmatch_shared.rooms.apply import apply_all
 from attrmatch_shared.rooms.facts import Fact
@@ -71,16 +70,16 @@ class Rooms(ExportedKind[RoomLine]):
         self._writes_for_new = writes_for_new
 
     async def erase(self, erasure: Erasure) -> int:
-        key = ROOMS_OF + erasure.player
-        codes = await erasure.store.fields(key)
+        store, key = erasure.store, ROOMS_OF + erasure.player
+        codes = await store.fields(key)
         for code in codes:
             try:
+                await load(store, code)
+            except DamagedDataError:
+                await discard(store, code)  # Nobody can use it, and it holds the name.
+            else:
                 await erasure.submit(code, Forget(erasure.player))
-            except Refused as refusal:
-                if refusal.code != "room_broken":
-                    raise
-                await discard(erasure.store, code)  # Nobody can use it, and it holds the name.
-        await erasure.store.write([Drop(key)])
+            await store.write([Drop(key, code)])
         return len(codes)
 
     async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:

@@ -17,7 +17,16 @@ from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.rooms.decide import decide
-from attrmatch_shared.rooms.inputs import Act, Arrive, Context, Depart, Input, TooEarly, Wake
+from attrmatch_shared.rooms.inputs import (
+    Act,
+    Arrive,
+    Context,
+    Decision,
+    Depart,
+    Input,
+    TooEarly,
+    Wake,
+)
 from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Room
 
@@ -38,22 +47,22 @@ logger = logging.getLogger(__name__)
 _RETRY_AFTER: Final = 0.25
 _DAMAGED: Final = "This room's stored game is damaged. Please start a new room."
 
-Finished: TypeAlias = asyncio.Future[Refused | None]
-"""Done when a job is, with the refusal if there was one."""
+Completion: TypeAlias = asyncio.Future[Refused | None]
+"""Done when the actor is done with a job. It holds the refusal, if there was one."""
 
 
-class Load(Struct, frozen=True):
+class Refresh(Struct, frozen=True):
     """Decide nothing, and only bring the room up to date."""
 
 
 class Job(Struct):
-    input: Input | Load | Appended
-    finished: Finished
+    input: Input | Refresh | Appended
+    completion: Completion
     sender: Member | None = None
 
     def finish(self, refusal: Refused | None) -> None:
-        if not self.finished.cancelled():
-            self.finished.set_result(refusal)
+        if not self.completion.cancelled():
+            self.completion.set_result(refusal)
 
 
 class RoomActor:
@@ -86,40 +95,17 @@ class RoomActor:
     def room(self) -> Room:
         return self._log.room
 
-    # What a session calls.
+    # The path of a command, from top to bottom.
 
-    def submit(self, input_: Input | Load | Appended, sender: Member | None = None) -> Finished:
+    def submit(
+        self, input_: Input | Refresh | Appended, sender: Member | None = None
+    ) -> Completion:
         """Queue an input. A sender is answered on its socket."""
         job = Job(input_, self._loop.create_future(), sender)
         self._queue.append(job)
         if self._idle is not None and not self._idle.done():
             self._idle.set_result(None)
-        return job.finished
-
-    async def attach(self, member: Member, arrival: Arrive | None) -> None:
-        """Let a socket in: to a seat, or with no arrival as a spectator. Raises `Refused`."""
-        if refusal := await self.submit(arrival or Load(), member):
-            raise refusal
-
-    def detach(self, member: Member) -> None:
-        """Let a socket out. Its seat is kept, and marked away."""
-        if not member.has_left:
-            self._broadcaster.remove(member)
-            self.submit(Load() if member.seat is None else Depart(member.seat, member.connection))
-
-    def relay(self, member: Member, message: requests.Pick | requests.React) -> None:
-        """Show the others something that is not stored."""
-        if self._presence.take(self._log.room, member.seat, message):
-            self._publish()
-
-    def follow(self, member: Member, message: requests.Follow) -> None:
-        self._broadcaster.follow(member, message)
-
-    def measured(self, member: Member, round_trip: Millis) -> None:
-        if member.seat is not None and self._presence.measured(member.seat, round_trip):
-            self._publish()
-
-    # The way of every input.
+        return job.completion
 
     async def run(self) -> None:
         self._log.subscribe(self)
@@ -145,7 +131,11 @@ class RoomActor:
         """Finish a job, refuse it or hold it. While the store is down, that means waiting."""
         while True:
             try:
-                await self._step(job)
+                if isinstance(job.input, Refresh | Appended):
+                    await self._catch_up(job.input)
+                    self._broadcast(job)
+                else:
+                    await self._step(job, job.input)
             except StoreError as error:
                 # The write may have happened. The log will show it, and its receipt stop a double.
                 self._log.invalidate()
@@ -162,42 +152,40 @@ class RoomActor:
                 self._health.succeeded(self)
             return
 
-    async def _step(self, job: Job) -> None:
-        input_ = job.input
-        if isinstance(input_, Load | Appended):
-            await self._catch_up(input_)
-            self._reply(job)
-            return
+    async def _step(self, job: Job, input_: Input) -> None:
+        """Decide, store, broadcast. If another node's append came first, decide again."""
         started = time.monotonic()
-        await self._decide_and_store(input_)
-        self._reply(job)
-        self._metrics.command_seconds.observe(time.monotonic() - started)
-
-    async def _decide_and_store(self, input_: Input) -> None:
-        log = self._log
         while True:
-            was_stale = log.is_stale
-            if was_stale:
-                await self._catch_up(Load())
-            if not isinstance(input_, Act) and self._has_seats_on_dead_nodes():
-                await self._heartbeat.beat()  # A node that seems dead may only be new.
-            try:
-                log.check_space(input_)
-                decision = decide(log.room, input_, self._context())
-            except Refused:
-                if was_stale or not log.is_shared:
-                    raise
-                log.invalidate()  # Another node may know better. Read, and decide again.
-                continue
-            if not decision.facts or await log.append(decision):
+            decision = await self._decide(input_)
+            if not decision.facts or await self._log.append(decision):
                 break
             self._metrics.conflicts.inc()
         self._deadline = decision.deadline
+        self._broadcast(job)
+        self._metrics.command_seconds.observe(time.monotonic() - started)
         if decision.ended_room is not None:
             self._metrics.races.inc()
 
-    def _reply(self, job: Job) -> None:
-        """The job's result is stored: let its sender and the other members hear of it."""
+    async def _decide(self, input_: Input) -> Decision:
+        log, has_just_read = self._log, self._log.is_stale
+        if log.is_stale:
+            await self._catch_up(Refresh())
+        if not isinstance(input_, Act) and self._has_seats_on_dead_nodes():
+            await self._heartbeat.beat()  # A node that seems dead may only be new.
+        round_trips, nodes = self._presence.round_trips, self._heartbeat.nodes
+        context = Context(self._clock.now(), self._seed, round_trips, nodes, self._deadline)
+        try:
+            log.check_space(input_)
+            return decide(log.room, input_, context)
+        except Refused:
+            if has_just_read or not log.has_other_nodes:
+                raise
+        # A refusal appends nothing, so no version check would show that the room has moved on.
+        log.invalidate()
+        return await self._decide(input_)
+
+    def _broadcast(self, job: Job) -> None:
+        """The job's result is stored, so its sender and the other members may hear of it."""
         sender = job.sender
         if sender is not None and isinstance(job.input, Act):
             self._broadcaster.owe_answer(sender, job.input.command)
@@ -209,18 +197,41 @@ class RoomActor:
         before, room = self._broadcaster.snapshot.room.race, self._log.room
         self._broadcaster.publish(self._presence.snapshot(room, self._broadcaster.spectator_count))
         if room.race is not None and (before is None or before.config.id != room.race.config.id):
-            self._greet_race(self._broadcaster.members())
+            self._on_seeing_race(self._broadcaster.members())
 
-    # The rarer turns of that way.
+    # The rest of what a session calls.
 
-    def _context(self) -> Context:
-        round_trips, nodes = self._presence.round_trips, self._heartbeat.nodes
-        return Context(self._clock.now(), self._seed, round_trips, nodes, self._deadline)
+    async def attach(self, member: Member, arrival: Arrive | None) -> None:
+        """Let a socket in: to a seat, or with no arrival as a spectator. Raises `Refused`."""
+        if refusal := await self.submit(arrival or Refresh(), member):
+            raise refusal
 
-    async def _catch_up(self, reason: Load | Appended) -> None:
+    def detach(self, member: Member) -> None:
+        """Let a socket out. Its seat is kept, and marked away."""
+        if not member.has_left:
+            self._broadcaster.remove(member)
+            self.submit(
+                Refresh() if member.seat is None else Depart(member.seat, member.connection)
+            )
+
+    def relay(self, member: Member, message: requests.Pick | requests.React) -> None:
+        """Show the others something that is not stored."""
+        if self._presence.take(self._log.room, member.seat, message):
+            self._publish()
+
+    def follow(self, member: Member, message: requests.Follow) -> None:
+        self._broadcaster.follow(member, message)
+
+    def measured(self, member: Member, round_trip: Millis) -> None:
+        if member.seat is not None and self._presence.measured(member.seat, round_trip):
+            self._publish()
+
+    # Catching up, letting in, and failing.
+
+    async def _catch_up(self, reason: Refresh | Appended) -> None:
         """Take in what other processes have appended."""
         if isinstance(reason, Appended):
-            self._log.follow(reason)
+            self._log.apply_remote(reason)
         if self._log.is_stale:
             await self._log.read()
         self._deadline = next_deadline(self._log.room)
@@ -233,9 +244,9 @@ class RoomActor:
         member.seat = room.seat_of(member.player) if isinstance(job.input, Arrive) else None
         self._publish()
         self._broadcaster.add(member)
-        self._greet_race([member])
+        self._on_seeing_race([member])
 
-    def _greet_race(self, members: list[Member]) -> None:
+    def _on_seeing_race(self, members: list[Member]) -> None:
         """Racers need a fresh round trip for lag credit. The others have now seen the deal."""
         for member in members:
             if member.seat is not None:
@@ -262,7 +273,7 @@ class RoomActor:
             self._deadline = None
             for member in self._broadcaster.members():
                 self.detach(member)
-                self._broadcaster.turn_out(member, refusal)
+                self._broadcaster.evict(member, refusal)
         job.finish(refusal)
 
     # Timers.
@@ -280,7 +291,7 @@ class RoomActor:
 
     def sweep(self) -> None:
         """Run the room's timers if it is stale, overdue or has seats on a dead node."""
-        if self._log.is_shared:
+        if self._log.has_other_nodes:
             self.on_gap()  # The bus may have lost a message.
         is_due = self._deadline is None or self._deadline <= self._clock.now()
         if self._log.is_stale or is_due or self._has_seats_on_dead_nodes():
@@ -318,4 +329,4 @@ class RoomActor:
     def on_gap(self) -> None:
         self._log.invalidate()
         self._presence.report(wants_reply=True)
-        self.submit(Load())
+        self.submit(Refresh())

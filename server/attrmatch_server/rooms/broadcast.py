@@ -2,7 +2,7 @@
 
 Each member remembers the snapshot that it was last sent, and gets the diff from that to the
 present one. A few members get every change at once. A crowd is brought up to date in paced
-rounds, so that many moves share one message.
+batches, so that many moves share one message.
 """
 
 import asyncio
@@ -24,10 +24,10 @@ from .frames import FrameCache
 from .member import Member
 
 _FEW: Final = 8  # More seated members than this, or more spectators, are a crowd.
-_ROUND_EVERY: Final = 0.15
-_RACERS_ROUND_PER_RACER: Final = 0.02
-_RACERS_ROUND_AT_MOST: Final = 1.0
-# A round pauses after each slice of work. The socket writes that follow take a few slices more.
+_BATCH_EVERY: Final = 0.15
+_RACERS_BATCH_PER_RACER: Final = 0.02
+_RACERS_BATCH_AT_MOST: Final = 1.0
+# A batch pauses after each slice of work. The socket writes that follow take a few slices more.
 _SLICE_SECONDS: Final = 0.0006
 _SLICE_BYTES: Final = 512 * 1024
 _PAUSE: Final = 0.001
@@ -36,6 +36,7 @@ _CLOSED: Final = Ejected("closed", "This room has closed.")
 _REMOVED: Final = Ejected("removed", "The host removed you from this room.")
 _REPLACED: Final = Ejected("replaced", "You carried on in another tab.")
 _UNSEATED: Final = Ejected("removed", "You no longer have a seat in this room.")
+_OVERTAKEN: Final = "Too many later commands were answered first. The table shows the verdict."
 _NO_VERDICT: Final = "You were out of the room before the verdict came."
 
 
@@ -43,8 +44,8 @@ class Broadcaster:
     __slots__ = (
         "_answers",
         "_awaiting",
+        "_batches",
         "_frames",
-        "_rounds",
         "_run_views",
         "_seated",
         "_spectators",
@@ -60,7 +61,7 @@ class Broadcaster:
         self._seated: dict[Member, None] = {}
         self._spectators: dict[Member, None] = {}
         self._awaiting: dict[Member, None] = {}
-        self._rounds: asyncio.Task[None] | None = None
+        self._batches: asyncio.Task[None] | None = None
 
     def owe_answer(self, member: Member, command: requests.Command) -> None:
         """Answer a stored command as soon as a snapshot holds its receipt.
@@ -75,7 +76,7 @@ class Broadcaster:
             self._awaiting[member] = None
 
     def publish(self, snapshot: RoomSnapshot) -> None:
-        """Make this the present, and send it to those who should not wait for a round."""
+        """Make this the present, and send it to those who should not wait for a batch."""
         before, room = self.snapshot.room, snapshot.room
         self.snapshot = snapshot
         self._frames.clear()
@@ -92,7 +93,7 @@ class Broadcaster:
             self._send_diffs(self._spectators)
         self._frames.clear()  # Thousands of idle rooms must not each keep their last frames.
         if not (few_seated and few_spectators):
-            self._schedule_rounds(at_once=_phase_changed(before, room))
+            self._schedule_batches(at_once=_phase_changed(before, room))
 
     def _send_diffs(self, members: Iterable[Member]) -> int:
         """Bring these members up to the present. Returns how many bytes that took."""
@@ -113,12 +114,13 @@ class Broadcaster:
         """Answer the commands whose receipts have come, each after what it changed."""
         room, still_awaited = self.snapshot.room, []
         for seq in member.awaited:
-            if member.seat is None or (receipt := room.receipt(member.seat, seq)) is None:
+            receipt = room.receipt(member.seat or 0, seq)
+            if receipt is None and _is_contested(room, member, seq):
                 still_awaited.append(seq)
                 continue
             if member.sent is not self.snapshot:
-                self._send_ahead_of_round(member)
-            self._answers.send(member.peer, seq, receipt)
+                self._send_ahead_of_batch(member)
+            self._answers.send(member.peer, seq, receipt or Refused("stale_seq", _OVERTAKEN))
         member.awaited = tuple(still_awaited)
         if not still_awaited:
             del self._awaiting[member]
@@ -129,8 +131,8 @@ class Broadcaster:
 
     # Crowds.
 
-    def _send_ahead_of_round(self, member: Member) -> None:
-        """Send a racer only their own move if the rest can wait, so they share the next round."""
+    def _send_ahead_of_batch(self, member: Member) -> None:
+        """Send a racer only their own move if the rest can wait, so they share the next batch."""
         room, seat = self.snapshot.room, member.seat
         events = own_update(member.sent.room, room, seat) if member.sent and seat else None
         if events and seat and room.race:
@@ -139,18 +141,20 @@ class Broadcaster:
         else:
             self._send_diffs([member])
 
-    def _schedule_rounds(self, *, at_once: bool) -> None:
-        if at_once and self._rounds is not None:
-            self._rounds.cancel()
-        if at_once or self._rounds is None or self._rounds.done():
-            self._rounds = asyncio.create_task(self._send_in_rounds(0 if at_once else _ROUND_EVERY))
+    def _schedule_batches(self, *, at_once: bool) -> None:
+        if at_once and self._batches is not None:
+            self._batches.cancel()
+        if at_once or self._batches is None or self._batches.done():
+            self._batches = asyncio.create_task(
+                self._send_in_batches(0 if at_once else _BATCH_EVERY)
+            )
 
-    async def _send_in_rounds(self, first_after: float) -> None:
-        """Watchers get every round. Racers only glance at the standings, so they get fewer."""
+    async def _send_in_batches(self, first_after: float) -> None:
+        """Watchers get every batch. Racers only glance at the standings, so they get fewer."""
         racers_due, due = 0.0, time.monotonic() + first_after
         while True:
             await asyncio.sleep(max(due - time.monotonic(), _PAUSE))
-            due = time.monotonic() + _ROUND_EVERY
+            due = time.monotonic() + _BATCH_EVERY
             behind = [each for each in self.members() if each.sent is not self.snapshot]
             race = self.snapshot.room.live_race
             if race is not None and time.monotonic() < racers_due:
@@ -158,8 +162,8 @@ class Broadcaster:
             elif not behind:
                 return
             else:
-                wait = _RACERS_ROUND_PER_RACER * len(self._seated)
-                racers_due = time.monotonic() + min(wait, _RACERS_ROUND_AT_MOST)
+                wait = _RACERS_BATCH_PER_RACER * len(self._seated)
+                racers_due = time.monotonic() + min(wait, _RACERS_BATCH_AT_MOST)
             await self._send_in_slices(behind)
 
     async def _send_in_slices(self, members: list[Member]) -> None:
@@ -205,14 +209,14 @@ class Broadcaster:
         for seq in member.awaited:
             self.refuse(member, seq, Refused("not_in_room", _NO_VERDICT))
 
-    def turn_out(self, member: Member, refusal: Refused) -> None:
+    def evict(self, member: Member, refusal: Refused) -> None:
         """Tell a member that this node cannot run its room."""
         if not self._answers.redirects(member.peer, refusal):
             member.peer.send(frame(Ejected("broken", refusal.reason)))
 
     def close(self) -> None:
-        if self._rounds is not None:
-            self._rounds.cancel()
+        if self._batches is not None:
+            self._batches.cancel()
 
     def _eject_the_unseated(self, room: Room) -> None:
         if room.phase != "open":
@@ -234,6 +238,11 @@ class Broadcaster:
         self.remove(member)
 
 
+def _is_contested(room: Room, member: Member, seq: int) -> bool:
+    bids = room.race.bids if room.race else ()
+    return any(bid.seq == seq and bid.trio.seat == member.seat for bid in bids)
+
+
 def _shared_table_changed(old: Room, new: Room) -> bool:
     """All racers must get such a change at the same time, however many they are."""
     was, race = old.race, new.live_race
@@ -243,7 +252,7 @@ def _shared_table_changed(old: Room, new: Room) -> bool:
 
 
 def _phase_changed(old: Room, new: Room) -> bool:
-    """A start, the deal or an end, which should not wait for the next round."""
+    """A start, the deal or an end, which should not wait for the next batch."""
     was, race = old.race, new.race
     if was is None or race is None or was.config.id != race.config.id:
         return was is not race

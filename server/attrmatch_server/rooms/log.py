@@ -4,26 +4,30 @@ No node owns a room. An append succeeds only if the stored log still has the ver
 decision was made on. If it fails, the log is stale: the actor reads it and decides again.
 """
 
+import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Final, Literal
 
 from msgspec import msgpack
 
+from attrmatch_shared.engine.race import RaceConfig
 from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.rooms.diff import same_lobby
 from attrmatch_shared.rooms.facts import Named
 from attrmatch_shared.rooms.inputs import Act, Arrive, Decision, Input
 from attrmatch_shared.rooms.state import Room
 
 from ..records import catalog, rooms, seen
 from ..records.base import DamagedDataError, NewerDataError
-from ..store.base import Change, Store, Subscriber
+from ..store.base import Change, Store, StoreError, Subscriber, Write
 from ..tasks import Tasks
 from .bus import Appended
 
 _SHORT_LOG_BYTES: Final = 32 * 1024  # Up to here, a log is not worth a checkpoint.
+_RETRY_AFTER: Final = 1.0
 _ALLOWED_WHEN_FULL: Final = (
     requests.EndRace,
     requests.GiveUp,
@@ -44,7 +48,7 @@ class RoomLog:
         "_store",
         "_tasks",
         "_version",
-        "is_shared",
+        "has_other_nodes",
         "is_stale",
         "room",
     )
@@ -55,7 +59,7 @@ class RoomLog:
         self._node = node
         self._max_bytes = max_bytes
         self.room = Room(code)
-        self.is_shared = store.shared
+        self.has_other_nodes = store.shared
         self.is_stale = True  # The stored log may be ahead of `room`.
         self._version = 0  # 0 while nothing is stored.
         self._checkpoint_bytes = self._entry_bytes = 0
@@ -69,28 +73,32 @@ class RoomLog:
                 return True
             before = Room(room.code)
         writes = catalog.index_writes(before, room, decision.deadline, decision.now)
-        renames = room.people is not before.people or room.settings is not before.settings
-        if renames or decision.ended_room is not None:
+        if not same_lobby(before, room):  # A race may have ended, or a name changed.
             writes += await catalog.record_writes(self._store, before, decision)
-
-        kind: Literal["entry", "checkpoint", "close"] = "entry"
-        data = facts = _encode(decision.facts)
-        if room.phase == "closed":
-            kind, data = "close", b""
-        elif self._wants_checkpoint(room):
-            kind, data, facts = "checkpoint", rooms.checkpoint(room), b""
-        elif room.people is not before.people:  # Names go in the roster, where they can be erased.
-            data = _encode([fact for fact in decision.facts if not isinstance(fact, Named)])
-        message = _encode(Appended(self._node, self._version + 1, facts)) if self.is_shared else b""
-
-        change = Change(room.code, self._version, kind, data, writes, message)
+        change = self._change_for(decision, writes)
         if not await self._store.append(change):
             self.invalidate()
             return False
-        self._advance(room, len(data))
-        if kind == "checkpoint":
-            self._checkpoint_bytes, self._entry_bytes = len(data), 0
+        self._advance(room, len(change.data))
+        if change.kind == "checkpoint":
+            self._checkpoint_bytes, self._entry_bytes = len(change.data), 0
         return True
+
+    def _change_for(self, decision: Decision, writes: list[Write]) -> Change:
+        """Usually an entry that holds the facts, which other nodes are sent too."""
+        room = decision.room
+        kind: Literal["entry", "checkpoint", "close"] = "entry"
+        stored = sent = _encode(decision.facts)
+        if room.phase == "closed":
+            kind, stored = "close", b""
+        elif self._wants_checkpoint(room):
+            kind, stored, sent = "checkpoint", rooms.checkpoint(room), b""
+        elif room.people is not self.room.people:  # Names go in the roster, to be erasable.
+            stored = _encode([fact for fact in decision.facts if not isinstance(fact, Named)])
+        message = b""
+        if self.has_other_nodes:
+            message = _encode(Appended(self._node, self._version + 1, sent))
+        return Change(room.code, self._version, kind, stored, writes, message)
 
     def _wants_checkpoint(self, room: Room) -> bool:
         """A checkpoint replaces the whole log, so that rematches do not pile up."""
@@ -120,7 +128,13 @@ class RoomLog:
         """Whoever watches a deal can set no record on it. Its racers are marked with the start."""
         race = self.room.race
         if race and (players := {player for player, seat in viewers if seat not in race.runs}):
-            self._tasks.spawn(seen.mark_all(self._store, list(players), race.config))
+            self._tasks.spawn(self._store_seen(list(players), race.config))
+
+    async def _store_seen(self, players: list[str], race: RaceConfig) -> None:
+        while True:
+            with suppress(StoreError):
+                return await seen.mark_all(self._store, players, race)
+            await asyncio.sleep(_RETRY_AFTER)
 
     def subscribe(self, subscriber: Subscriber | None) -> None:
         self._store.subscribe(self.room.code, subscriber)
@@ -128,7 +142,7 @@ class RoomLog:
     def invalidate(self) -> None:
         self.is_stale = True
 
-    def follow(self, step: Appended) -> None:
+    def apply_remote(self, step: Appended) -> None:
         """Take in another node's step. A gap or an unreadable step leaves the log stale."""
         if step.version <= self._version:
             return

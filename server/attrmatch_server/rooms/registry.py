@@ -32,6 +32,7 @@ class RoomRegistry:
     async def submit(self, code: str, input_: Input) -> Room:
         """Give a room an input that no member sent. Returns the room as that leaves it."""
         actor = self.actor(code)
+        actor.on_gap()  # An input that changes nothing is never checked against the stored version.
         if refusal := await actor.submit(input_):
             raise refusal
         return actor.room

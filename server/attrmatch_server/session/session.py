@@ -31,7 +31,7 @@ from .clients import Clients
 from .join import Joiner, new_guess_limit
 from .queries import Queries
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 _MAX_WAITING: Final = 128
 _TASKS_A_SECOND: Final = 10
@@ -165,7 +165,7 @@ class Session:
         except StoreError:
             result = Refused(*_STORE_DOWN)
         except Exception:
-            log.exception("a %s request failed", type(request).__name__)
+            logger.exception("a %s request failed", type(request).__name__)
             result = Refused("internal", "The server failed at that.")
         if result is not None:
             self._answers.send(self._peer, request.seq, result)

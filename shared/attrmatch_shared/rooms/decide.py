@@ -48,25 +48,6 @@ def decide(room: Room, input_: Input, context: Context) -> Decision:
     return decision
 
 
-def _arrive(decision: Decision, arrival: Arrive) -> None:
-    if decision.room.phase != "open":
-        if arrival.opening is None:
-            raise Refused("unknown_room", "There is no room with this code.")
-        open_room(decision, arrival, arrival.opening)
-    elif isinstance(arrival.opening, NewRoom) and decision.room.seat_of(arrival.player) is None:
-        raise Refused("not_allowed", "That room code is taken.")
-    else:
-        seating.arrive(decision, arrival)
-
-
-def _forget(decision: Decision, player: str) -> None:
-    room = decision.room
-    if room.traits.personal and room.seat_of(player) is not None:
-        decision.add(facts.Closed())
-    else:
-        seating.forget(decision, player)
-
-
 def _act(decision: Decision, act: Act) -> None:
     room, command = decision.room, act.command
     seat = room.seats.get(act.seat)
@@ -121,3 +102,22 @@ def _carry_out(decision: Decision, act: Act) -> Outcome:
         case requests.HostCommand():
             hosting.command_as_host(decision, act.seat, command)
     return "ok"
+
+
+def _arrive(decision: Decision, arrival: Arrive) -> None:
+    if decision.room.phase != "open":
+        if arrival.opening is None:
+            raise Refused("unknown_room", "There is no room with this code.")
+        open_room(decision, arrival, arrival.opening)
+    elif isinstance(arrival.opening, NewRoom) and decision.room.seat_of(arrival.player) is None:
+        raise Refused("not_allowed", "That room code is taken.")
+    else:
+        seating.arrive(decision, arrival)
+
+
+def _forget(decision: Decision, player: str) -> None:
+    room = decision.room
+    if room.traits.personal and room.seat_of(player) is not None:
+        decision.add(facts.Closed())
+    else:
+        seating.forget(decision, player)
