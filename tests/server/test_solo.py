@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 from attrmatch_server.config import Config
 from attrmatch_server.records import rooms
+from attrmatch_shared.engine.codes import daily_deal_code
 from attrmatch_shared.engine.timing import DAY
 from tests.rooms.stage import FULL, PUZZLE, refused
 from tests.support.service import Service, eventually
@@ -90,6 +91,20 @@ async def test_a_streak_counts_dailies_solved_day_after_day(service):
     assert streaks == [1, 2, 2, 0, 1]
     solved = [str(first_day + timedelta(days)) for days in (4, 2, 1, 0)]
     assert list((await player.stats()).days) == solved
+
+
+async def test_a_daily_puzzle_counts_when_it_is_played_from_its_deal_code(service):
+    today = service.today()
+    days = [today + timedelta(ahead) for ahead in (1, 0, -400)]
+    player = await service.client()
+    for day in days:
+        await service.play_solo(player, deal=daily_deal_code(day).lower())
+    stats = await player.stats()
+    assert (stats.streak, stats.days, stats.late) == (
+        1,
+        (str(today), str(days[2])),
+        (str(days[2]),),
+    )
 
 
 async def test_a_best_time_needs_a_fresh_deal_and_no_hint(service):

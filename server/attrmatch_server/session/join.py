@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
+from functools import cache
 from itertools import count
 from typing import Final
 
@@ -14,6 +15,7 @@ from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.protocol.routes import FIRST_DAY
 from attrmatch_shared.rooms.inputs import Arrive, NewRoom, NewSolo, Opening
 from attrmatch_shared.rooms.state import ConnectionId
 
@@ -30,7 +32,7 @@ from ..rooms.registry import RoomRegistry
 from ..store.base import Store
 from .throttle import Throttle
 
-_FIRST_DAY: Final = date(2020, 1, 1)
+_FIRST_DAY: Final = date.fromisoformat(FIRST_DAY)
 _TIME_TO_SETTLE_IN: Final = SECOND // 2
 _OVERLOADED: Final = "The server is too busy to start another game. Try again in a minute."
 
@@ -65,6 +67,8 @@ class Joiner:
         self._new_rounds = Allowance(limits.max_new_rounds)
         self._wrong_codes = Allowance(limits.max_wrong_codes)
         self._first_tries = Allowance(1)  # By address and code: a repeat is no new guess.
+        for ordinal in _days_to(today()):  # Tens of milliseconds, best spent before anyone plays.
+            _daily_deal(ordinal)
 
     def new_member(self, peer: Peer, player: str, tab: str, seq: int) -> Member:
         return Member(peer, player, ConnectionId(self._node, next(self._connections), tab), seq)
@@ -170,11 +174,11 @@ class Joiner:
 
     async def _challenge(self, member: Member, request: requests.TakeChallenge) -> RoomActor:
         challenge = tidy_id(request.challenge)
-        code = codes.long_id("attempt", member.player, challenge, request.round)
-        if actor := await self._return_to(member, code, request.name):
-            return actor
-        self._admit_new(member, self._new_rounds, "rounds")
+        code = challenges.attempt_code(member.player, challenge, request.round)
         async with self._throttle:
+            if actor := await self._return_to(member, code, request.name):
+                return actor
+            self._admit_new(member, self._new_rounds, "rounds")
             opening = await challenges.new_attempt(self._store, challenge, _new_race_id())
         return await self._sit(member, code, request.name, opening)
 
@@ -186,6 +190,7 @@ def _solo_config(request: requests.Solo, today: date) -> RaceConfig:
             deal = codes.daily_deal_code(day)
         elif request.deal is not None:
             deal = codes.parse_deal_code(request.deal)
+            day = _day_of(deal, today)
         else:
             deal = codes.new_deal_code(request.mode, secrets.randbits(128))
     except codes.BadCodeError as error:
@@ -195,6 +200,22 @@ def _solo_config(request: requests.Solo, today: date) -> RaceConfig:
     return RaceConfig(
         _new_race_id(), deal, rules, day=named_day, on_its_day=day == today, from_first_tap=True
     )
+
+
+def _day_of(deal: str, today: date) -> date | None:
+    """The day whose puzzle this deal is, if it is one that is out."""
+    if codes.mode_of(deal) != "puzzle":
+        return None
+    return next((date.fromordinal(n) for n in _days_to(today) if _daily_deal(n) == deal), None)
+
+
+def _days_to(today: date) -> range:
+    return range(today.toordinal(), _FIRST_DAY.toordinal() - 1, -1)
+
+
+@cache
+def _daily_deal(ordinal: int) -> str:
+    return codes.daily_deal_code(date.fromordinal(ordinal))
 
 
 def _new_race_id() -> str:

@@ -3,9 +3,12 @@
 The server and the browser's router both read this table, the router through generated code.
 """
 
+import re
 from typing import Final, NamedTuple
 
 TAGLINE: Final = "Attribute Match: race a friend at spotting sets"
+FIRST_DAY: Final = "2020-01-01"
+"""The earliest daily puzzle that has an address."""
 
 
 class Route(NamedTuple):
@@ -29,9 +32,11 @@ ROUTES: Final = {
     "replay": Route("/replay/*", "A replay from Attribute Match"),
 }
 _TITLES: Final = dict(ROUTES.values())
+# What sticks to a link in a message: parameters with no question mark, and punctuation.
+_STUCK_ON: Final = re.compile(r"&.*|[.,;:!)\]*]{1,8}$")
 
 
 def page_title(path: str) -> str | None:
     """The title of the page at this path, or None if there is no such page."""
-    first, _, rest = path.lower().strip("/").partition("/")
+    first, _, rest = _STUCK_ON.sub("", path).lower().strip("/").partition("/")
     return None if "/" in rest else _TITLES.get(f"/{first}/*" if rest else f"/{first}")
