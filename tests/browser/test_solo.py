@@ -72,7 +72,7 @@ async def test_puzzle_lists_its_sets_and_a_repeat_is_no_point_and_no_miss(site):
 
 
 async def test_hints_light_two_cards_and_clear_picks_that_lead_nowhere(site):
-    player = await site.open(f"/d/{FULL_DEAL}")
+    player = await site.open(f"/d/{FULL_DEAL}", **CLIPBOARD)
     names = await player.settled()
     lit = player.table.get_by_role("button", name=", hint")
     await player.tap(next(name for name in names if not any(name in each for each in trios(names))))
@@ -87,6 +87,10 @@ async def test_hints_light_two_cards_and_clear_picks_that_lead_nowhere(site):
 
     await player.press("Give up")
     await expect(player.results).to_contain_text("Hints3Misses0")
+    await player.press("Share")
+    assert "\nGave up after 0 sets in " in await player.page.evaluate(
+        "navigator.clipboard.readText()"
+    )
     shown = await player.results.get_by_role("img").get_attribute("aria-label")
     assert set(shown.split(", ")) in map(set, trios(names))
 
@@ -125,26 +129,6 @@ async def test_the_daily_puzzle_follows_the_servers_date_and_keeps_a_streak(site
     await west.page.locator(".calendar a").first.click()
     await expect(west.page).to_have_url(re.compile(r"/daily/\d{4}-\d\d-01$"))
     assert await west.settled() != await east.settled()
-
-
-async def test_a_finger_can_take_back_giving_up_and_a_double_tap_goes_no_further(site):
-    player = await site.open(f"/d/{FULL_DEAL}", PHONE)
-    table = await player.settled()
-    await player.tap(table[0])
-    await player.by("button", "Give up").tap()
-    await player.page.evaluate("document.querySelector('.undo')?.click()")
-    await player.by("button", "Give up").tap()
-
-    box = await player.by("button", "Play again").bounding_box()
-    mouse = player.page.mouse
-    await mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    assert await player.settled() == table
-    await mouse.down(click_count=2)
-    await mouse.up(click_count=2)
-    await expect(player.page).to_have_url(f"{site.url}/d/{FULL_DEAL}")
-
-    await player.page.go_back()
-    await expect(player.results).to_contain_text("You gave up")
 
 
 async def test_going_back_to_old_results_keeps_the_newer_round(site):

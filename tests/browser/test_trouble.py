@@ -151,9 +151,20 @@ async def test_an_overloaded_server_gives_its_reason_and_a_way_to_try_again(site
     await expect(player.text("Looking for racers")).to_be_visible()
 
 
-async def test_a_screen_that_cannot_be_fetched_offers_a_reload(site):
+async def test_screens_that_could_not_be_fetched_are_tried_again_or_reloaded(site):
     player = await site.open("/")
-    await player.page.route(re.compile("/screens-"), lambda route: route.abort(), times=1)
-    await player.press("Join or watch")
+    await player.page.route(re.compile("/screens-"), lambda route: route.abort())
+    await player.tap((await player.settled())[0])
+    await player.press("Menu")
+    await expect(player.by("button", "Reload")).to_be_visible()
+    await player.page.unroute_all()
+    await player.press("Menu")
+    await expect(player.by("dialog", "Menu")).to_be_visible()
+    await expect(player.picked).to_have_count(1)
+
+    await player.page.route(re.compile("/screens-"), lambda route: route.abort())
+    await player.page.goto(f"{site.url}/join")
+    await expect(player.by("button", "Reload")).to_be_visible()
+    await player.page.unroute_all()
     await player.press("Reload")
     await expect(player.by("textbox", "Room code")).to_be_focused()

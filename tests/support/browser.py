@@ -63,6 +63,10 @@ class Player:
     async def press(self, name):
         await self.by("button", name).click()
 
+    async def from_menu(self, name):
+        await self.press("Menu")
+        await self.by("dialog", "Menu").get_by_role("button", name=name, exact=True).click()
+
     async def choose(self, setting, label):
         await self.by("combobox", setting).select_option(label=label)
 

@@ -9,6 +9,7 @@ import { createIdentity } from "./net/identity";
 import { createRoomStore } from "./net/roomStore";
 import { createSession } from "./net/session";
 import { ClientContext } from "./state/context";
+import "./ui/taps";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/cards.css";

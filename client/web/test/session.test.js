@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { undo, undoable } from "../src/lib/undo";
 import { entered, snapshot, startClient } from "./support";
 
 const CLAIM = { type: "claim", cards: [0, 1, 2] };
@@ -82,7 +83,9 @@ test("a command for one room never reaches the next", (t) => {
 test("whoever left or was ejected stays out", (t) => {
   const { session, store, server } = inRoom(t);
   session.leave();
-  assert.deepEqual([types(server.received()), store.room.value], [["leave"], null]);
+  const sent = server.received();
+  assert.deepEqual([types(sent), store.room.value], [["leave", "exit"], null]);
+  server.emit({ type: "done", seq: sent[0].seq });
   assert.deepEqual(reconnect(server), []);
   session.join({ type: "create" });
   server.emit(snapshot(), entered(server.received()[0].seq));
@@ -97,4 +100,51 @@ test("a solo round is joined again by its deal, unless it is over", (t) => {
   assert.deepEqual([again.round, again.deal], ["one", "DEAL"]);
   server.emit(snapshot({ race: { phase: "over" } }), entered(again.seq));
   assert.deepEqual(reconnect(server), []);
+});
+
+test("leaving is sent again until it is answered, and ahead of the next room", (t) => {
+  const { session, server } = inRoom(t);
+  session.leave();
+  session.join({ type: "solo", round: "one" });
+  server.received();
+  const sent = reconnect(server);
+  assert.deepEqual([types(sent), sent[0].code], [["join", "leave", "solo"], "K7QXM"]);
+  server.emit({ type: "done", seq: sent[1].seq });
+  assert.deepEqual(types(reconnect(server)), ["solo"]);
+});
+
+test("a quick race that is abandoned on the way in gives its seat back", (t) => {
+  const { session, store, server } = startClient(t);
+  session.join({ type: "quick" }, { onJoined: assert.fail });
+  session.abandon();
+  const sent = server.received();
+  server.emit(snapshot(), entered(sent[0].seq));
+  assert.deepEqual([types(sent), store.room.value], [["quick", "leave", "exit"], null]);
+});
+
+test("the server is out of reach from when an answer is a second late until it comes", (t) => {
+  const { session, server, pass } = inRoom(t);
+  session.command(CLAIM);
+  pass(999);
+  assert.equal(session.reachable.value, true);
+  pass(1);
+  assert.equal(session.reachable.value, false);
+  server.emit({ type: "done", seq: server.received()[0].seq });
+  assert.equal(session.reachable.value, true);
+});
+
+test("a final action waits for an undo, and never reaches the next room", (t) => {
+  const { session, server, pass } = inRoom(t);
+  const giveUp = () => undoable("Giving up", () => session.command({ type: "give_up" }));
+  giveUp();
+  pass(2499);
+  undo();
+  pass(5000);
+  assert.deepEqual(server.received(), []);
+  giveUp();
+  pass(2500);
+  assert.deepEqual(types(server.received()), ["give_up"]);
+  giveUp();
+  session.join({ type: "create" });
+  assert.deepEqual(types(server.received()), ["give_up", "create"]);
 });

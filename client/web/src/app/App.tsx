@@ -5,16 +5,17 @@ import { Patterns } from "../cards/Face";
 import { route } from "../lib/router";
 import { decoded, matchRoute, pathTo, type RouteName } from "../lib/routes";
 import { type LazyParts, Solo, Today } from "../screens/solo/Solo";
-import { useClient } from "../state/context";
+import { useClient, useSession } from "../state/context";
 import { useNavigation } from "../state/navigation";
 import { ErrorScreen } from "../ui/ErrorScreen";
 import { menuIsOpen } from "../ui/Screen";
 import { toast } from "../ui/toast";
+import { UndoBar } from "../ui/UndoBar";
 import { lazy } from "./lazy";
 
 const soloParts: LazyParts = {
   results: (props) => lazy(({ SoloResults }) => <SoloResults {...props} />),
-  dealError: (error) => lazy(({ DealError }) => <DealError error={error} />),
+  dealError: (props) => lazy(({ DealError }) => <DealError {...props} />),
 };
 
 const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {
@@ -30,12 +31,19 @@ const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {
   room: (id) => lazy(({ Room }) => <Room typed={id} seated />),
   watch: (id) => lazy(({ Room }) => <Room typed={id} seated={false} />),
   replay: (id) => lazy(({ Replay }) => <Replay key={id} id={id} />),
-  challenge: (id) =>
-    lazy(({ Attempt, Challenge }) => {
-      const { round } = route.value.state;
-      return round ? <Attempt key={id} id={id} round={round} /> : <Challenge key={id} id={id} />;
-    }),
+  challenge: (id) => <ChallengeOrAttempt key={id} id={id} />,
 };
+
+/** A finished attempt shows only while this tab still holds it. Joining again could start anew. */
+function ChallengeOrAttempt({ id }: { id: string }) {
+  const { isMemberOf } = useSession();
+  const { round, over } = route.value.state;
+  const shows =
+    round && (!over || isMemberOf({ type: "take_challenge", challenge: id, round, name: "" }));
+  return lazy(({ Attempt, Challenge }) =>
+    shows ? <Attempt id={id} round={round} /> : <Challenge id={id} />,
+  );
+}
 
 function CurrentScreen() {
   const { path, createError } = route.value;
@@ -74,6 +82,7 @@ export const App = () => (
     <Drawer />
     <Outage />
     <Toast />
+    <UndoBar />
     <Patterns />
   </>
 );

@@ -7,41 +7,54 @@ import { Loading } from "../ui/ErrorScreen";
 type Screens = typeof import("./screens");
 
 const screens = signal<Screens | "failed" | null>(null);
-let requested = false;
+let attempts = 0;
+
+const addressOf = (name: string) =>
+  document.querySelector<HTMLMetaElement>(`meta[name=lazy-${name}]`)?.content;
 
 const fetchStyles = () =>
   new Promise((onload, onerror) => {
-    const href = document.querySelector<HTMLMetaElement>("meta[name=lazy-styles]")?.content;
     const link = document.createElement("link");
+    const href = addressOf("styles");
     document.head.append(Object.assign(link, { rel: "stylesheet", href, onload, onerror }));
   });
 
 function fetchScreens() {
-  if (requested) return;
-  requested = true;
-  const keep = (result: Screens | "failed") => {
+  const keep = (result: Screens | "failed" | null) => {
     screens.value = result;
   };
-  Promise.all([import("./screens"), fetchStyles()]).then(
+  // A browser remembers a failed import, so each retry needs an address of its own.
+  const retry = `${addressOf("script")}?${attempts}`;
+  const script: Promise<Screens> = attempts++ ? import(retry) : import("./screens");
+  keep(null);
+  Promise.all([script, fetchStyles()]).then(
     ([loaded]) => keep(loaded),
     () => keep("failed"),
   );
 }
 
+export function retryScreens() {
+  if (screens.value === "failed") fetchScreens();
+}
+
 // Whoever touches the page will soon want more than the table.
-addEventListener("pointerup", fetchScreens, { once: true });
-addEventListener("keyup", fetchScreens, { once: true });
+for (const gesture of ["pointerup", "keyup"]) {
+  addEventListener(gesture, ({ target }) => {
+    if (!attempts) fetchScreens();
+    else if (!(target as Element).closest?.(".unloaded")) retryScreens();
+  });
+}
 
 export function lazy(
   draw: (loaded: Screens) => ComponentChildren,
   fallback: ComponentChildren = <Loading title="Attribute Match" />,
 ) {
-  fetchScreens();
+  if (!attempts) fetchScreens();
   if (screens.value === "failed") return <LoadFailed />;
   return screens.value ? draw(screens.value) : fallback;
 }
 
-// A browser remembers a failed import until the page is loaded again.
+// After an upgrade the files that this page knows are gone, and only a reload helps.
 const LoadFailed = () => (
   <div class="panel problem unloaded" role="alert">
     <p>This screen could not be fetched. Reloading the page keeps your game.</p>

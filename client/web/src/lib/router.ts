@@ -1,37 +1,67 @@
-// The address bar as a signal.
+// The address bar as a signal, and what each history entry remembers.
 
 import { signal } from "@preact/signals";
 import type { ApiError } from "./errors";
 
 /** What a history entry remembers across a reload without showing it in the address. */
 export interface HistoryState {
+  /** How many entries of this site lie behind this one. */
+  depth?: number;
+  /** A room's code, or what was typed into the code field. */
   code?: string;
-  round?: string;
+  /** The racers whom a spectator follows. */
+  chosen?: readonly number[];
   slot?: string;
+  round?: string;
+  /** That round has ended. */
+  over?: boolean;
+  /** The day of a puzzle that was begun at today's address. */
+  day?: string;
+  month?: string;
 }
 
 interface Route {
   path: string;
+  /** As it was on arriving. `remembered` gives it as it is. */
   state: HistoryState;
   /** Why a new room was refused. It shows in place of the path's screen until the next move. */
   createError?: ApiError;
 }
 
-const read = (): Route => ({
-  path: location.pathname,
-  state: (history.state ?? {}) as HistoryState,
-});
+export const remembered = (): HistoryState => history.state ?? {};
+
+/** Add to the present entry, for a reload or a return by Back. */
+export const remember = (more: HistoryState) =>
+  history.replaceState({ ...remembered(), ...more }, "");
+
+const read = (): Route => ({ path: location.pathname, state: remembered() });
+const depthOf = ({ depth = 0 }: HistoryState) => depth;
 
 export const route = signal(read());
 
 export function navigate(path: string, { replace = false, state = {} as HistoryState } = {}) {
-  const isHere = path === location.pathname && state.round === read().state.round;
-  history[replace || isHere ? "replaceState" : "pushState"](state, "", path);
+  const stays = replace || (path === location.pathname && state.round === remembered().round);
+  const depth = depthOf(remembered()) + (stays ? 0 : 1);
+  history[stays ? "replaceState" : "pushState"]({ ...state, depth }, "", path);
   route.value = read();
 }
 
+/** Returns whether any was open. */
+export function closeDialogs(): boolean {
+  const open = document.querySelectorAll<HTMLDialogElement>("dialog[open]");
+  for (const dialog of open) dialog.close();
+  return open.length > 0;
+}
+
+let returning = false;
+
+// Back closes an open menu and goes no further. It cannot be cancelled, so it is reversed.
 addEventListener("popstate", () => {
-  route.value = read();
+  const steps = depthOf(route.peek().state) - depthOf(remembered());
+  const isBack = returning && !steps;
+  returning = closeDialogs() && steps > 0;
+  if (returning) history.go(steps);
+  else if (!isBack) route.value = read();
 });
 
 // Links within the site change the screen and keep the socket.

@@ -15,7 +15,9 @@ export function createIdentity() {
   const ownToken = stored("localStorage", "token", asToken);
   // A second player in the same browser lives in one tab only.
   const guestToken = stored("sessionStorage", "guest", asToken);
-  const ownName = stored("localStorage", "name", matching(/^.{1,24}$/u));
+  const asName = matching(/^.{1,24}$/u);
+  const ownName = stored("localStorage", "name", asName);
+  const guestName = stored("sessionStorage", "guest-name", asName);
   const savedTab = stored("sessionStorage", "tab", matching(/^[\w-]{1,64}$/));
   const isGuest = () => guestToken.get() !== "";
 
@@ -38,13 +40,12 @@ export function createIdentity() {
   return {
     credentials: () => ({ token, tab }),
     isGuest,
-    savedName: () => (isGuest() ? "" : ownName.get()),
-    saveName(name: string) {
-      if (!isGuest()) ownName.set(name);
-    },
+    savedName: () => (isGuest() ? guestName : ownName).get(),
+    saveName: (name: string) => (isGuest() ? guestName : ownName).set(name),
     becomeGuest() {
       token = randomId();
       guestToken.set(token);
+      guestName.set("");
     },
     /** A tab duplicated while hidden does share its id. Whichever loses the seat takes a new one. */
     renewTabId() {

@@ -4,8 +4,10 @@
 // knows a repeat by its number. After each reconnect the session first joins its room again, and
 // commands wait for that. The room's events go to the room store.
 
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type { ApiError } from "../lib/errors";
+import { matching, stored } from "../lib/storage";
+import { commitAction } from "../lib/undo";
 import type * as Wire from "../protocol.gen";
 import type { Connection } from "./connection";
 import type { RoomStore } from "./roomStore";
@@ -66,7 +68,7 @@ function rejoinRequest(request: JoinRequest, code: string): JoinRequest {
 
 export type Session = ReturnType<typeof createSession>;
 
-export function createSession({ status, send, ping }: Connection, store: RoomStore) {
+export function createSession({ status, storeIsUp, send, ping }: Connection, store: RoomStore) {
   /** The `roomKey` of what the room store holds. */
   const joined = signal<string | null>(null);
   /** Why the last join failed, or the membership ended. */
@@ -74,6 +76,14 @@ export function createSession({ status, send, ping }: Connection, store: RoomSto
   const pendingCount = signal(0);
   /** Counts up at every join, so that unstored messages can be sent again after a reconnect. */
   const joinCount = signal(0);
+
+  /** A command has been waiting for its answer for too long. */
+  const overdue = signal(false);
+  /** False as soon as there is reason to doubt that commands are getting through. */
+  const reachable = computed(() => status.value === "online" && !overdue.value);
+  /** A room that was left, until the server has heard so. It outlasts a reload. */
+  const leaving = stored("sessionStorage", "leaving", matching(/^\w+$/));
+  let leaveSeq = 0;
 
   const pending = new Map<number, Pending>();
   let lastSeq = 0;
@@ -88,6 +98,7 @@ export function createSession({ status, send, ping }: Connection, store: RoomSto
     store.race.peek()?.phase === "over";
 
   function join(request: JoinRequest, handlers?: JoinHandlers) {
+    commitAction(); // It was meant for the room that is being left.
     endMembership(null);
     membership = { request, seq: 0, buffer: [], handlers };
     sendJoin();
@@ -95,10 +106,36 @@ export function createSession({ status, send, ping }: Connection, store: RoomSto
 
   /** Give up the seat, or stop watching. */
   function leave() {
-    submit({ type: store.mySeat.value === null ? "exit" : "leave" }, true);
+    const seated = store.mySeat.value !== null;
+    if (seated) leaving.set(store.room.value?.code ?? "");
+    if (seated && isInRoom()) sendLeave();
+    exit();
+  }
+
+  function exit() {
+    send({ type: "exit", seq: ++lastSeq });
     endMembership(null);
     joined.value = null;
     store.clear();
+  }
+
+  /** Stop asking for a room. The seat that a quick race may be giving at this moment goes back. */
+  function abandon() {
+    if (membership?.request.type === "quick") sendLeave();
+    exit();
+  }
+
+  function sendLeave() {
+    leaveSeq = ++lastSeq;
+    send({ type: "leave", seq: leaveSeq });
+  }
+
+  /** Only a seated socket can leave, so a new one sits down first. */
+  function resendLeave() {
+    const code = leaving.get();
+    if (!code) return;
+    send({ type: "join", code, name: "", takeover: false, seq: ++lastSeq });
+    sendLeave();
   }
 
   /** Stop rejoining the room, and drop the commands that were meant for it. */
@@ -116,7 +153,11 @@ export function createSession({ status, send, ping }: Connection, store: RoomSto
       pending.set(seq, { message, needsRoom, resolve, reject });
       pendingCount.value = pending.size;
       if (needsRoom ? isInRoom() : isOnline()) send(message);
-      setTimeout(() => pending.has(seq) && ping(), PING_AFTER);
+      setTimeout(() => {
+        if (!pending.has(seq)) return;
+        if (needsRoom) overdue.value = true;
+        ping();
+      }, PING_AFTER);
     });
   }
 
@@ -124,6 +165,7 @@ export function createSession({ status, send, ping }: Connection, store: RoomSto
     const found = pending.get(seq);
     pending.delete(seq);
     pendingCount.value = pending.size;
+    if (found?.needsRoom) overdue.value = false;
     return found;
   }
 
@@ -141,7 +183,10 @@ export function createSession({ status, send, ping }: Connection, store: RoomSto
   }
 
   function receive(event: Wire.ServerMessage) {
-    if (event.type === "welcome") {
+    if ("seq" in event && event.seq === leaveSeq) {
+      if (storeIsUp.peek()) leaving.set("");
+    } else if (event.type === "welcome") {
+      resendLeave();
       if (!isFinishedRound()) sendJoin();
       resend(false);
     } else if (event.type === "error") {
@@ -184,6 +229,7 @@ export function createSession({ status, send, ping }: Connection, store: RoomSto
     // An untouched solo round is not stored, so coming back to it means naming its cards.
     if (request.type === "solo") request.deal = store.race.value?.deal;
     membership = { request, seq: event.seq, buffer: null };
+    if (event.code === leaving.get()) leaving.set("");
     lastSeq = Math.max(lastSeq, event.last_seq);
     joined.value = roomKey(request);
     joinCount.value++;
@@ -196,8 +242,12 @@ export function createSession({ status, send, ping }: Connection, store: RoomSto
     error,
     pendingCount,
     joinCount,
+    reachable,
     join,
     leave,
+    abandon,
+    /** The request for a room that is still unanswered and has handlers waiting on it. */
+    awaited: () => membership?.handlers && membership.request,
     /** Whether this tab is in that room, or on its way in. */
     isMemberOf: (request: JoinRequest) =>
       !!membership && roomKey(membership.request) === roomKey(request),

@@ -7,7 +7,7 @@ import { useNow, useNowUntil } from "../state/hooks";
 import { playCue } from "./feedback";
 
 export const ClockFace = ({ time }: { time: number }) => (
-  <span class="clock" role="timer" aria-label="Clock">
+  <span class="clock" role="timer" aria-label="Clock" translate={false}>
     {clockTime(time)}
   </span>
 );

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { type Cards, cardName } from "../cards/card";
 import { count, goalLine } from "../lib/format";
+import { undoable } from "../lib/undo";
 import { type BoardView, FORMATS, MODES, type RaceView } from "../protocol.gen";
 import { useClient } from "../state/context";
 import type { Slot } from "../table/dealing";
@@ -11,7 +12,6 @@ import { isForTheTable } from "../table/keys";
 import { faceDown, Table } from "../table/Table";
 import { useDealing } from "../table/useDealing";
 import { Screen } from "../ui/Screen";
-import { UndoableButton } from "../ui/UndoableButton";
 import { useCommand } from "../ui/useCommand";
 import { CheckBar } from "./CheckBar";
 import { Clock, Countdown, Counter, TimeLeft } from "./Clock";
@@ -82,15 +82,12 @@ export function Play({ race, ready, solo, title, lead, tools, actions }: Props) 
     if (!dealt) return;
     controller.keepOnly(board.cards);
     if (rivalScored && !claims.length && !controller.missed.peek().length) {
-      controller.status.value = { text: `${nameOf(board.taken?.seat)} took a set.` };
+      controller.announce({ who: nameOf(board.taken?.seat), text: " took a set." });
     }
   }, [board.step]);
   useLayoutEffect(() => {
-    if (dealing.toppedUp) {
-      controller.status.value = {
-        text: "There really is no set here, so three more cards are added.",
-      };
-    }
+    if (dealing.toppedUp)
+      controller.announce({ text: "There really is no set here, so three more cards are added." });
   }, [dealing.toppedUp, board.step]);
   // Someone who begins to watch is shown the present picks. A reconnect clears them on the server.
   useLayoutEffect(() => {
@@ -98,11 +95,13 @@ export function Play({ race, ready, solo, title, lead, tools, actions }: Props) 
   }, [isWatched.value, client.session.joinCount.value]);
   useShortcuts(controller, playing);
 
+  const giveUp = () =>
+    undoable("Giving up", () => amRacing.value && send({ type: "give_up", race: race.number }));
   const missed = controller.missed.value;
   const picks = [...controller.picks.value, ...missed];
   const opening = race.starts_at === null ? "Tap a card to begin." : "Pick three cards.";
   const waiting = solo ? "Dealing…" : "Get ready…";
-  const status: Status = controller.status.value ?? {
+  const status: Status = (dealt && controller.line) || {
     text: slots[0]?.state === "down" ? waiting : opening,
   };
   const left = sweeps
@@ -137,7 +136,10 @@ export function Play({ race, ready, solo, title, lead, tools, actions }: Props) 
         </p>
         <CheckBar picks={picks.length} verdict={controller.verdict.value} starter={starter} />
         <p class={`status ${status.tone ?? ""}`} role="status" aria-label="Status">
-          {status.text}
+          <span>
+            {status.who && <bdi>{status.who}</bdi>}
+            {status.text}
+          </span>
         </p>
       </div>
       <Table
@@ -166,9 +168,9 @@ export function Play({ race, ready, solo, title, lead, tools, actions }: Props) 
             {dealt && race.starts_at !== null && tally.filter(Boolean).join(" · ")}
           </span>
           {playing && race.starts_at !== null && (
-            <UndoableButton onPress={() => send({ type: "give_up", race: race.number })}>
+            <button type="button" class="quiet" onClick={giveUp}>
               Give up
-            </UndoableButton>
+            </button>
           )}
           {tools}
         </div>

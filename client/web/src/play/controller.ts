@@ -1,5 +1,9 @@
 // This player's input in a race: picks, the instant verdict, the cooldown and hints.
 // It answers a press optimistically. The server's answer, when it comes, is final.
+//
+// The server times a move by its arrival, so moves that were held up and arrive together would get
+// times that nobody took. While the server is out of reach, a round therefore does not start, and
+// only one claim may wait.
 
 import { batch, signal } from "@preact/signals";
 import { type Cards, compare, failingFeatures, type Likeness, sameCards } from "../cards/card";
@@ -7,15 +11,20 @@ import type { ApiError } from "../lib/errors";
 import { listOf } from "../lib/format";
 import { type BoardView, COOLDOWN, type Done, FORMATS, type RaceView } from "../protocol.gen";
 import type { Client } from "../state/context";
+import { showToast } from "../ui/toast";
 import { playCue } from "./feedback";
+import { noteUnconfirmed } from "./unconfirmed";
 
 export interface Status {
+  /** The name with which the text begins. */
+  who?: string;
   text: string;
   tone?: "good" | "bad";
 }
 
 const PROMPTS = ["Pick three cards.", "Pick two more cards.", "Pick one more card."];
 const HINT_SHAKE = 400;
+const NEWS_LASTS = 3000;
 
 function whyNot(verdict: Likeness[]): string {
   const failing = failingFeatures(verdict);
@@ -41,16 +50,17 @@ export class PlayController {
   private readonly taps: { cards: Cards; at: number }[] = [];
   private readonly number: number;
   private readonly shared: boolean;
-  private begun: boolean;
-  private hintPending = false;
+  private readonly unanswered = signal(0);
+  private readonly hintPending = signal(false);
+  /** The tap that started the clock, and the server's answer to it. */
+  private firstTap?: { at: number; answer: Promise<unknown> };
 
   constructor(
     private readonly client: Client,
-    { number, rules, starts_at }: RaceView,
+    { number, rules }: RaceView,
   ) {
     this.number = number;
     this.shared = FORMATS[rules.format].shared;
-    this.begun = starts_at !== null;
     // After a reload, the rest of a cooldown still has to pass.
     const miss = this.client.store.myBoard.peek()?.miss;
     const left = miss ? miss.at + COOLDOWN - this.client.clock.now() : 0;
@@ -59,14 +69,45 @@ export class PlayController {
 
   tappedAt = (cards: Cards) => this.taps.findLast((tap) => sameCards(tap.cards, cards))?.at;
 
+  private get isWaiting() {
+    return this.client.store.race.value?.starts_at === null;
+  }
+
+  /** Why no claim can be made just now, if none can. */
+  private get holdUp() {
+    if (this.client.session.reachable.value) return "";
+    if (this.isWaiting) return "Waiting for the server. The round has not started.";
+    return this.unanswered.value
+      ? "Waiting for the server. Your last move is not counted yet."
+      : "";
+  }
+
+  /** What the status line says, unless there is nothing to say yet. */
+  get line(): Status | null {
+    const hintIsLate = this.hintPending.value && !this.client.session.reachable.value;
+    const text = this.holdUp || (hintIsLate && "The hint comes once the server answers.");
+    return text ? { text } : this.status.value;
+  }
+
+  /** Say something that is true only of this moment. The prompt comes back after it. */
+  announce(news: Status) {
+    this.status.value = news;
+    setTimeout(() => {
+      if (this.status.value !== news) return;
+      this.status.value = { text: PROMPTS[this.picks.value.length] ?? "" };
+      this.verdict.value = null;
+    }, NEWS_LASTS);
+  }
+
   pick = (card: number) =>
     batch(() => {
       const board = this.client.store.myBoard.value;
       const claimed = this.shared && this.claims.value.flat().includes(card);
       if (!board || claimed || this.missed.value.length) return;
-      this.begin();
       const was = this.picks.value;
       const picks = was.includes(card) ? was.filter((each) => each !== card) : [...was, card];
+      if (this.holdUp && (this.isWaiting || picks.length === 3)) return playCue("notice");
+      this.begin();
       if (picks.length === 3) return this.judge(board, picks);
       playCue(picks.length > was.length ? "pick" : "unpick");
       this.verdict.value = null;
@@ -87,13 +128,14 @@ export class PlayController {
   }
 
   hint = async () => {
-    if (this.hintPending || !this.client.store.race.value?.rules.hints) return;
+    if (this.hintPending.value || !this.client.store.race.value?.rules.hints) return;
+    if (this.holdUp && this.isWaiting) return;
     if (this.client.clock.now() < (this.client.store.myBoard.value?.hint_at ?? 0)) {
-      this.status.value = { text: "In a race, a hint comes only after some seconds of looking." };
+      this.announce({ text: "In a race, a hint comes only after some seconds of looking." });
       return;
     }
     this.begin();
-    this.hintPending = true;
+    this.hintPending.value = true;
     const picks = this.picks.value;
     try {
       const { outcome } = await this.client.session.command({
@@ -105,7 +147,7 @@ export class PlayController {
     } catch (error) {
       this.status.value = { text: (error as ApiError).reason };
     } finally {
-      this.hintPending = false;
+      this.hintPending.value = false;
     }
   };
 
@@ -133,8 +175,28 @@ export class PlayController {
   }
 
   private begin() {
-    if (!this.begun) this.client.session.command({ type: "begin" }).catch(() => undefined);
-    this.begun = true;
+    if (!this.isWaiting) return;
+    this.firstTap ??= {
+      at: performance.now(),
+      answer: this.client.session.command({ type: "begin" }).catch(() => undefined),
+    };
+  }
+
+  /** A claim must not follow the first tap more closely at the server than it did here. */
+  private async keepPace({ at, answer }: NonNullable<typeof this.firstTap>) {
+    const took = performance.now() - at;
+    await answer;
+    const { store, clock } = this.client;
+    const wait = (store.race.value?.starts_at ?? 0) + took - clock.now();
+    await new Promise((done) => setTimeout(done, Math.min(wait, took)));
+  }
+
+  private setClaims(claims: readonly Cards[]) {
+    this.claims.value = claims;
+    const { store } = this.client;
+    const board = store.myBoard.value;
+    if (board && !this.shared)
+      noteUnconfirmed(store, claims.filter((cards) => offers(board, cards)).length);
   }
 
   private setPicks(cards: Cards) {
@@ -158,10 +220,10 @@ export class PlayController {
     } else if (!offers(board, cards) || this.claims.value.some((each) => sameCards(each, cards))) {
       playCue("notice");
       this.setPicks([]);
-      this.status.value = { text: "That set has already been found." };
+      this.announce({ text: "That set has already been found." });
       return;
     } else {
-      this.claims.value = [...this.claims.value, cards];
+      this.setClaims([...this.claims.value, cards]);
       this.taps.push({ cards, at: this.client.clock.now() });
       if (this.shared) playCue("pick");
       else this.celebrate();
@@ -170,30 +232,34 @@ export class PlayController {
   }
 
   private async submit(cards: Cards) {
+    const { session, store } = this.client;
+    const room = session.joined.value;
+    this.unanswered.value++;
+    if (this.isWaiting && this.firstTap) await this.keepPace(this.firstTap);
+    if (session.joined.value !== room) return;
     try {
-      const { outcome, by } = await this.client.session.command({
-        type: "claim",
-        cards,
-        race: this.number,
-      });
+      const { outcome, by } = await session.command({ type: "claim", cards, race: this.number });
       if (outcome === "set" && this.shared) this.celebrate();
-      if (outcome === "repeat") this.status.value = { text: "That set has already been found." };
+      if (outcome === "repeat") this.announce({ text: "That set has already been found." });
       if (outcome === "beaten") {
         playCue("notice");
         this.setPicks(this.picks.value);
-        this.status.value = {
-          text: `${this.client.store.nameOf(by)} got there first. That is not a miss.`,
-        };
+        this.announce({ who: store.nameOf(by), text: " got there first. That is not a miss." });
       }
     } catch (error) {
-      this.status.value = { text: (error as ApiError).reason };
+      // The race may have ended, and the status line gone with it.
+      const { reason } = error as ApiError;
+      if (store.amRacing.value) this.status.value = { text: reason };
+      else if (this.claims.value.includes(cards))
+        showToast("Your last set reached the server too late to count.");
     }
-    this.claims.value = this.claims.value.filter((each) => each !== cards);
+    this.unanswered.value--;
+    this.setClaims(this.claims.value.filter((each) => each !== cards));
   }
 
   private celebrate() {
     playCue("set");
-    this.status.value = { text: "That's a set!", tone: "good" };
+    this.announce({ text: "That's a set!", tone: "good" });
   }
 
   private coolDown(cards: Cards, time: number) {

@@ -2,7 +2,9 @@
 
 import { lastMode } from "../lib/prefs";
 import { navigate, route } from "../lib/router";
-import { pathTo } from "../lib/routes";
+import { HIDDEN_CODE, pathTo } from "../lib/routes";
+import { matching, stored } from "../lib/storage";
+import { undoable } from "../lib/undo";
 import type { JoinRequest } from "../net/session";
 import type { Rules } from "../protocol.gen";
 import { useClient } from "./context";
@@ -14,18 +16,25 @@ export function playMode(mode: Rules["mode"]) {
   navigate(pathTo("home"));
 }
 
-/** Takes whatever was typed or pasted. The server says what is wrong with it, if anything. */
-export function playDeal(typed: string) {
-  navigate(pathTo("deal", encodeURIComponent(typed.replace(/^.*\/d\//i, ""))));
-}
+/** The room in which this tab has a seat, while it looks at other things. */
+export const keptSeat = stored("sessionStorage", "seat", matching(/^\w+$/));
+
+/** The code shows in the address only once the room has said that it may. */
+export const openRoom = (code: string, seated = true) =>
+  navigate(roomPath(HIDDEN_CODE, seated), { state: { code } });
+
+export const returnToRoom = () => openRoom(keptSeat.get());
 
 export function useNavigation() {
-  const { session, identity } = useClient();
+  const { session, store, identity } = useClient();
   return {
     /** Ask for a room, and go there once it is given. A refusal lands in `session.error`. */
     goToRoom(request: JoinRequest, { replace = false } = {}) {
       session.join(request, {
-        onJoined: (code) => navigate(roomPath(code, request.type !== "watch"), { replace }),
+        onJoined: (code) => {
+          const shown = store.room.value?.hide_code ? HIDDEN_CODE : code;
+          navigate(roomPath(shown, request.type !== "watch"), { replace, state: { code } });
+        },
       });
     },
     raceAFriend() {
@@ -41,8 +50,12 @@ export function useNavigation() {
       );
     },
     leaveRoom() {
-      session.leave();
-      navigate(pathTo("home"));
+      const from = route.value.path;
+      undoable("Leaving the room", (early) => {
+        if (!session.error.value) session.leave();
+        keptSeat.set("");
+        if (!early && route.value.path === from) navigate(pathTo("home"));
+      });
     },
   };
 }

@@ -65,17 +65,18 @@ export const CODE_INPUT = {
   autocapitalize: "characters",
   autocorrect: "off",
   spellcheck: false,
-  maxLength: 300,
 } as const;
 
 export function DealCodeForm({
   action,
+  initial = "",
   onSubmit,
 }: {
   action: string;
+  initial?: string;
   onSubmit(code: string): void;
 }) {
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useState(initial);
   const submit = (event: Event) => {
     event.preventDefault();
     if (typed.trim()) onSubmit(typed.trim());

@@ -1,19 +1,15 @@
 // Passing a link or a result on, with whatever this browser offers. Plain HTTP offers least.
 
-import { pathTo } from "../lib/routes";
-import type { RaceView } from "../protocol.gen";
 import { useClient } from "../state/context";
 import { showToast } from "./toast";
+
+export { gamePath } from "../lib/routes";
 
 /** Makes links by which other people's devices can reach this server. */
 export function usePublicUrl() {
   const { welcome } = useClient().connection;
   return (path: string) => (welcome.value?.public_url ?? location.origin) + path;
 }
-
-/** The path at which a friend gets the same cards. */
-export const gamePath = ({ day, deal }: RaceView) =>
-  day ? pathTo("day", day) : pathTo("deal", deal ?? "");
 
 export async function share(text: string, what = "Link") {
   if (navigator.share && matchMedia("(pointer: coarse)").matches) {

@@ -1,31 +1,45 @@
-// Guards against what fingers do by accident.
+// A double tap, a double click and a held Enter each count as one press of a button or link.
+// Without this, the second half would undo the first, or hit whatever had taken its place.
 
 const DOUBLE_TAP_TIME = 400;
-const DOUBLE_TAP_REACH = 30;
+const FINGER_REACH = 30;
+const MOUSE_REACH = 4;
+/** Buttons inside these are meant to be pressed in quick succession. */
+const REPEATS = ".pager, [data-repeats]";
 
 let byTouch = false;
-let last: MouseEvent | undefined;
+let firstHalf: { click: MouseEvent; control: Element } | undefined;
 
-/** Whether the latest press was a finger's. */
-export const wasTouch = () => byTouch;
-
-function noteInput(event: Event) {
-  byTouch = (event as PointerEvent).pointerType === "touch";
+function follows(event: MouseEvent) {
+  if (!firstHalf) return false;
+  const { x, y, timeStamp } = firstHalf.click;
+  const near = Math.hypot(event.x - x, event.y - y) < (byTouch ? FINGER_REACH : MOUSE_REACH);
+  return near && event.timeStamp - timeStamp < DOUBLE_TAP_TIME;
 }
 
-/** The second half of a double tap must not press whatever the first half put in its place. */
-function dropStrayClick(click: MouseEvent) {
-  const before = last;
-  last = click;
-  if (!before || (before.target as Element).isConnected) return;
-  const near = Math.hypot(click.x - before.x, click.y - before.y) < DOUBLE_TAP_REACH;
-  const soon = click.timeStamp - before.timeStamp < DOUBLE_TAP_TIME;
-  if (click.detail > 1 || (byTouch && near && soon)) {
-    click.preventDefault();
-    click.stopPropagation();
-  }
+function drop(event: Event) {
+  event.preventDefault();
+  event.stopPropagation();
 }
 
-addEventListener("pointerdown", noteInput, true);
-addEventListener("keydown", noteInput, true);
-addEventListener("click", dropStrayClick, true);
+const isOnCard = ({ target }: Event) => (target as Element).closest("button.card");
+
+/** A card is picked as the pointer goes down, before the browser has counted clicks. */
+function onPointerDown(event: PointerEvent) {
+  byTouch = event.pointerType === "touch";
+  if (!isOnCard(event)) return;
+  if (follows(event)) drop(event);
+  else firstHalf = undefined;
+}
+
+function onClick(click: MouseEvent) {
+  if (!click.detail) return; // It came from a key.
+  const control = (click.target as Element).closest("button, a");
+  const isSecond = firstHalf && (click.detail > 1 || (byTouch && follows(click)));
+  if (isSecond && !(control === firstHalf?.control && control.closest(REPEATS))) drop(click);
+  else firstHalf = control && !isOnCard(click) ? { click, control } : undefined;
+}
+
+addEventListener("pointerdown", onPointerDown, true);
+addEventListener("click", onClick, true);
+addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && drop(event), true);

@@ -2,23 +2,31 @@
 
 import { useState } from "preact/hooks";
 import { count, dayName } from "../../lib/format";
+import { remember, remembered } from "../../lib/router";
 import { pathTo } from "../../lib/routes";
-import { useQuery } from "../../state/hooks";
+import { useStatsToday } from "../../state/hooks";
 import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
 import { Screen } from "../../ui/Screen";
 
+const FIRST_DAY = "2020-01-01";
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 export function Days() {
-  const { answer: stats, error } = useQuery({ type: "get_stats" });
-  const [monthsBack, setMonthsBack] = useState(0);
+  const { answer: stats, error } = useStatsToday();
+  const [chosen, setChosen] = useState(remembered().month);
   if (error) return <ErrorScreen error={error} />;
   if (!stats) return <Loading title="Daily puzzles" />;
 
   // Dates here are only labels for the server's days, so all the arithmetic is in UTC.
-  const today = new Date(stats.today);
+  const shown = chosen ?? stats.today.slice(0, 7);
+  const first = new Date(shown);
   const date = (day: number, months = 0) =>
-    new Date(Date.UTC(today.getUTCFullYear(), today.getUTCMonth() - monthsBack + months, day));
+    new Date(Date.UTC(first.getUTCFullYear(), first.getUTCMonth() + months, day));
+  const turn = (months: number) => {
+    const month = date(1, months).toISOString().slice(0, 7);
+    remember({ month });
+    setChosen(month);
+  };
   const days = Array.from({ length: date(0, 1).getUTCDate() }, (_, index) =>
     date(index + 1)
       .toISOString()
@@ -46,15 +54,11 @@ export function Days() {
       </section>
       <section class="panel stack">
         <div class="pager">
-          <button type="button" onClick={() => setMonthsBack(monthsBack + 1)}>
+          <button type="button" disabled={FIRST_DAY.startsWith(shown)} onClick={() => turn(-1)}>
             Earlier
           </button>
           <h2>{month}</h2>
-          <button
-            type="button"
-            disabled={!monthsBack}
-            onClick={() => setMonthsBack(monthsBack - 1)}
-          >
+          <button type="button" disabled={stats.today.startsWith(shown)} onClick={() => turn(1)}>
             Later
           </button>
         </div>
@@ -66,6 +70,7 @@ export function Days() {
           ))}
           {days.map((day, index) => {
             const solved = stats.days.includes(day);
+            const late = stats.late?.includes(day);
             const style = index ? undefined : { gridColumn: String(date(1).getUTCDay() || 7) };
             return day > stats.today ? (
               <span key={day} style={style}>
@@ -76,8 +81,8 @@ export function Days() {
                 key={day}
                 style={style}
                 href={pathTo("day", day)}
-                class={solved ? "solved" : undefined}
-                aria-label={dayName(day) + (solved ? ", solved" : "")}
+                class={late ? "late" : solved ? "solved" : undefined}
+                aria-label={dayName(day) + (late ? ", solved late" : solved ? ", solved" : "")}
                 aria-current={day === stats.today ? "date" : undefined}
               >
                 {index + 1}
@@ -85,6 +90,11 @@ export function Days() {
             );
           })}
         </div>
+        {days.some((day) => stats.late?.includes(day)) && (
+          <small class="muted">
+            A day with a dashed outline was solved late, outside the streak.
+          </small>
+        )}
       </section>
     </Screen>
   );

@@ -2,6 +2,7 @@
 
 import { type Cards, compare } from "../../cards/card";
 import { CardRow } from "../../cards/Face";
+import { navigate, remembered } from "../../lib/router";
 import { pathTo } from "../../lib/routes";
 import { Cells } from "../../play/CheckBar";
 import { FORMATS } from "../../protocol.gen";
@@ -25,7 +26,7 @@ const Example = ({ cards, children }: { cards: Cards; children: string }) => (
 );
 
 export function Help() {
-  const back = () => (history.length > 1 ? history.back() : location.assign(pathTo("home")));
+  const back = () => (remembered().depth ? history.back() : navigate(pathTo("home")));
   return (
     <Screen
       kind="page"

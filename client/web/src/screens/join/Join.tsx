@@ -2,34 +2,38 @@
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import { count, rulesName } from "../../lib/format";
-import { navigate } from "../../lib/router";
-import { pathTo } from "../../lib/routes";
+import { readPasted } from "../../lib/pasted";
+import { navigate, remember, route } from "../../lib/router";
+import { HIDDEN_CODE, pathTo } from "../../lib/routes";
 import type { Listing } from "../../protocol.gen";
 import { RoomError } from "../../room/RoomError";
 import { useClient, useSession } from "../../state/context";
 import { useNow, useQuery } from "../../state/hooks";
-import { playDeal, roomPath, useNavigation } from "../../state/navigation";
+import { openRoom, roomPath, useNavigation } from "../../state/navigation";
 import { CODE_INPUT } from "../../ui/fields";
+import { openPasted } from "../../ui/openPasted";
 import { Screen } from "../../ui/Screen";
 
 const REFRESH_EVERY = 4000;
-const DEAL_CODE = /\/d\/|^\W*(\w\W*){12}$/;
 const INLINE_ERRORS = ["bad_code", "unknown_room", "room_expired", "rate_limited"];
 
 export function Join() {
   const { error } = useSession();
   const { goToRoom, raceAFriend } = useNavigation();
   const { savedName } = useClient().identity;
-  const [code, setCode] = useState("");
-  const [tried, setTried] = useState(false);
+  const [typed, setTyped] = useState(route.value.state.code ?? "");
+  // A refusal belongs to the visit on which it came, so "Enter a code" leads back to the field.
+  const [triedOn, setTriedOn] = useState<unknown>(null);
+  const { name, id: code } = readPasted(typed, "room");
   const refresh = Math.floor(useNow(REFRESH_EVERY) / REFRESH_EVERY);
   const rooms = useQuery({ type: "list_rooms" }, { refresh }).answer?.rooms;
-  const refusal = tried ? error.value : null;
+  const refusal = triedOn === route.value ? error.value : null;
   useLayoutEffect(() => document.querySelector<HTMLElement>(".code-field")?.focus(), []);
 
   const go = (type: "join" | "watch") => {
-    setTried(true);
-    if (DEAL_CODE.test(code) && !/\/[rw]\//.test(code)) playDeal(code);
+    remember({ code: typed });
+    setTriedOn(route.value);
+    if (name !== "room" && name !== "watch") openPasted(typed);
     else goToRoom(type === "join" ? { type, code, name: savedName() } : { type, code });
   };
   const submit = (event: Event) => {
@@ -50,8 +54,8 @@ export function Join() {
             class="code-field"
             enterkeyhint="go"
             aria-invalid={!!refusal}
-            value={code}
-            onInput={(event) => setCode(event.currentTarget.value)}
+            value={typed}
+            onInput={(event) => setTyped(event.currentTarget.value)}
           />
         </label>
         {refusal && (
@@ -96,23 +100,33 @@ export function Join() {
 
 function PublicRoom({ room }: { room: Listing }) {
   const name = room.host ? `${room.host}'s room` : "Quick race";
+  const link = (label: string, seated: boolean) => {
+    const open = (click: Event) => {
+      click.preventDefault();
+      openRoom(room.code, seated);
+    };
+    return (
+      <a
+        class="button"
+        href={roomPath(room.hide_code ? HIDDEN_CODE : room.code, seated)}
+        aria-label={`${label} ${name}`}
+        onClick={room.hide_code ? open : undefined}
+      >
+        {label}
+      </a>
+    );
+  };
   return (
     <li>
       <span class="grows">
-        <b>{name}</b>
+        <b translate={false}>{name}</b>
         <small class="muted">
           {rulesName(room.rules)} · {count(room.racers, "racer")} ·{" "}
           {room.running ? "racing now" : "waiting"}
         </small>
       </span>
-      {room.open && (
-        <a class="button" href={roomPath(room.code, true)} aria-label={`Join ${name}`}>
-          Join
-        </a>
-      )}
-      <a class="button" href={roomPath(room.code, false)} aria-label={`Watch ${name}`}>
-        Watch
-      </a>
+      {room.open && link("Join", true)}
+      {link("Watch", false)}
     </li>
   );
 }

@@ -3,18 +3,19 @@
 import type { Signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { colorMarks, showReactions, sound, theme } from "../../lib/prefs";
-import { navigate } from "../../lib/router";
-import { pathTo } from "../../lib/routes";
+import { navigate, route } from "../../lib/router";
+import { gamePath, matchRoute, pathTo } from "../../lib/routes";
 import { MODES, type Rules } from "../../protocol.gen";
 import { People } from "../../room/People";
 import { Settings } from "../../room/Settings";
 import { useRoomStore, useSession } from "../../state/context";
-import { playDeal, playMode, useNavigation } from "../../state/navigation";
+import { keptSeat, playMode, returnToRoom, useNavigation } from "../../state/navigation";
 import { Dialog } from "../../ui/Dialog";
 import { Choice, DealCodeForm, Toggle } from "../../ui/fields";
+import { openPasted } from "../../ui/openPasted";
 import { menuIsOpen } from "../../ui/Screen";
-import { gamePath, share, usePublicUrl } from "../../ui/share";
-import { useCommand } from "../../ui/useCommand";
+import { share, usePublicUrl } from "../../ui/share";
+import { useEndRace } from "../../ui/useCommand";
 
 const THEMES = [
   { value: "auto", label: "As the device" },
@@ -50,6 +51,9 @@ export function Menu() {
   const page = (path: string) => () => navigate(path);
   return (
     <Dialog title="Menu" kind="drawer" onClose={close}>
+      {keptSeat.get() && matchRoute(route.value.path).name !== "room" && (
+        <Item onPress={returnToRoom}>Back to room</Item>
+      )}
       {joined.value && <ThisGame />}
       <nav class="items" aria-label="Play">
         {(Object.keys(MODES) as Rules["mode"][]).map((mode) => (
@@ -69,7 +73,7 @@ export function Menu() {
         action="Play it"
         onSubmit={(code) => {
           close();
-          playDeal(code);
+          openPasted(code);
         }}
       />
       <div>
@@ -89,7 +93,7 @@ export function Menu() {
 function ThisGame() {
   const { amHost, race, room } = useRoomStore();
   const { leaveRoom } = useNavigation();
-  const send = useCommand();
+  const endRace = useEndRace();
   const publicUrl = usePublicUrl();
   const [managing, setManaging] = useState(false);
   const [here, current] = [room.value, race.value];
@@ -109,7 +113,7 @@ function ThisGame() {
   return (
     <>
       <div class="items">
-        {hostsARace && <Item onPress={() => send({ type: "end_race" })}>End race</Item>}
+        {hostsARace && <Item onPress={endRace}>End race</Item>}
         {hostsARace && (
           <button type="button" aria-expanded={managing} onClick={() => setManaging(!managing)}>
             Manage room

@@ -2,27 +2,29 @@
 
 import { useEffect } from "preact/hooks";
 import { clockTime, ordinal, rulesName } from "../../lib/format";
+import { remember, remembered } from "../../lib/router";
 import { Clock, Countdown, TimeLeft } from "../../play/Clock";
 import type { RaceView, RoomView } from "../../protocol.gen";
 import { MissedSet } from "../../review/Review";
+import { Deserted } from "../../room/Deserted";
 import { SmallInvite } from "../../room/Invite";
 import { TakeSeat } from "../../room/NextRace";
 import { ReactionBar } from "../../room/Reactions";
 import { useRoomStore, useSession } from "../../state/context";
 import { useNow } from "../../state/hooks";
 import { Screen } from "../../ui/Screen";
-import { UndoableButton } from "../../ui/UndoableButton";
-import { useCommand } from "../../ui/useCommand";
+import { useEndRace } from "../../ui/useCommand";
 import { Arena, useFollowing } from "../../watch/Arena";
 import { Watching } from "./controls";
 
 export function Live({ room, race }: { room: RoomView; race: RaceView }) {
   const { amHost, boards, me, myRun, mySeat, runs, seats, showing, withheld } = useRoomStore();
   const { joinCount, sendUnstored } = useSession();
-  const send = useCommand();
-  const following = useFollowing();
+  const endRace = useEndRace();
+  const following = useFollowing(remembered().chosen?.filter((seat) => runs.value.has(seat)));
   const { chosen, tables } = following;
   const now = useNow(100);
+  useEffect(() => remember({ chosen }), [chosen]);
   useEffect(
     () => sendUnstored({ type: "follow", seats: chosen, tables }),
     [chosen, tables, joinCount.value],
@@ -38,7 +40,9 @@ export function Live({ room, race }: { room: RoomView; race: RaceView }) {
         <ReactionBar />
         {!me.value && <TakeSeat primary={false} />}
         {amHost.value && (
-          <UndoableButton onPress={() => send({ type: "end_race" })}>End race</UndoableButton>
+          <button type="button" class="quiet" onClick={endRace}>
+            End race
+          </button>
         )}
       </div>
     </>
@@ -56,6 +60,7 @@ export function Live({ room, race }: { room: RoomView; race: RaceView }) {
       }
     >
       <OwnState />
+      <Deserted />
       {withheld.value && (
         <p class="own-state" role="status" aria-label="Status">
           You are racing in another tab, so this one shows progress only. The tables appear when you

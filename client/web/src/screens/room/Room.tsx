@@ -1,14 +1,16 @@
 // A room, as a racer or a spectator: getting in, and choosing the screen for the moment.
 
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { navigate, route } from "../../lib/router";
+import { navigate, remembered, route } from "../../lib/router";
+import { HIDDEN_CODE } from "../../lib/routes";
 import type { JoinRequest } from "../../net/session";
 import type { RoomView } from "../../protocol.gen";
+import { HostNotice } from "../../room/HostNotice";
 import { ReactionFeed } from "../../room/Reactions";
 import { RoomError } from "../../room/RoomError";
 import { useClient, useRoomStore, useSession } from "../../state/context";
 import { useDelayedOff, useMembership } from "../../state/hooks";
-import { roomPath, useNavigation } from "../../state/navigation";
+import { keptSeat, roomPath, useNavigation } from "../../state/navigation";
 import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
 import { Live } from "./Live";
 import { Lobby } from "./Lobby";
@@ -16,24 +18,38 @@ import { Racing } from "./Racing";
 import { Results } from "./Results";
 import { useWakeLock } from "./wakeLock";
 
-// Stands in the address bar for a code that the host has hidden.
-const HIDDEN = "-";
+const HIDDEN_ERROR = {
+  code: "not_found",
+  reason: "This address leaves out the room's code, which the host has hidden. Ask them for it.",
+} as const;
 
 export function Room({ typed, seated }: { typed: string; seated: boolean }) {
+  const code = typed === HIDDEN_CODE ? route.value.state.code : typed;
+  if (!code) return <RoomError error={HIDDEN_ERROR} code="" />;
+  return <KnownRoom code={code} typed={typed} seated={seated} />;
+}
+
+function KnownRoom({ code, typed, seated }: { code: string; typed: string; seated: boolean }) {
   const { room } = useRoomStore();
   const { error } = useSession();
   const { savedName } = useClient().identity;
-  const code = (typed === HIDDEN && route.value.state.code) || typed;
   const request: JoinRequest = seated
     ? { type: "join", code, name: savedName() }
     : { type: "watch", code };
   const show = (actual: string, hide: boolean) =>
-    navigate(roomPath(hide ? HIDDEN : actual, seated), { replace: true, state: { code: actual } });
+    navigate(roomPath(hide ? HIDDEN_CODE : actual, seated), {
+      replace: true,
+      state: { ...remembered(), code: actual },
+    });
   const ready = useMembership(request, (actual) => show(actual, !!room.value?.hide_code));
   const hide = ready ? room.value?.hide_code : undefined;
   useEffect(() => {
-    if (hide !== undefined && hide !== (typed === HIDDEN)) show(code, hide);
+    if (hide !== undefined && hide !== (typed === HIDDEN_CODE)) show(code, hide);
   }, [hide, typed]);
+
+  useEffect(() => {
+    if (error.value && seated && code === keptSeat.get()) keptSeat.set("");
+  }, [error.value]);
 
   if (error.value) return <RoomError error={error.value} code={code} />;
   return ready && room.value ? <RoomScreen room={room.value} /> : <Loading title="Room" />;
@@ -62,6 +78,7 @@ export function RoomScreen({ room }: { room: RoomView }) {
     <>
       {screen()}
       <ReactionFeed />
+      <HostNotice />
     </>
   );
 }

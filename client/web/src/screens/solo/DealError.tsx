@@ -1,12 +1,12 @@
 // A mistyped deal code, with a field to try again.
 
 import type { ApiError } from "../../lib/errors";
-import { playDeal } from "../../state/navigation";
 import { ErrorScreen } from "../../ui/ErrorScreen";
 import { DealCodeForm } from "../../ui/fields";
+import { openPasted } from "../../ui/openPasted";
 
-export const DealError = ({ error }: { error: ApiError }) => (
+export const DealError = ({ error, typed }: { error: ApiError; typed?: string }) => (
   <ErrorScreen error={error}>
-    <DealCodeForm action="Play it" onSubmit={playDeal} />
+    <DealCodeForm action="Play it" initial={typed} onSubmit={openPasted} />
   </ErrorScreen>
 );

@@ -1,12 +1,17 @@
 import { navigate } from "../../lib/router";
 import { pathTo } from "../../lib/routes";
-import { useNavigation } from "../../state/navigation";
+import { keptSeat, returnToRoom, useNavigation } from "../../state/navigation";
 
 /** The two ways from playing alone to playing with others. */
 export function RaceLinks({ primary = false }) {
   const { raceAFriend } = useNavigation();
   return (
     <div class="row">
+      {keptSeat.get() && (
+        <button type="button" class="back" aria-label="Back to room" onClick={returnToRoom}>
+          ‹ Room
+        </button>
+      )}
       <button type="button" class={primary ? "primary" : undefined} onClick={raceAFriend}>
         Race a friend
       </button>

@@ -1,20 +1,20 @@
 // A round alone: a mode, a deal from a link, or a daily puzzle.
 
 import type { ComponentChildren } from "preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import { CardRow } from "../../cards/Face";
 import type { ApiError } from "../../lib/errors";
 import { dayName } from "../../lib/format";
 import { lastMode } from "../../lib/prefs";
-import { savedRound, saveRound } from "../../lib/rounds";
-import { navigate, route } from "../../lib/router";
-import { pathTo } from "../../lib/routes";
+import { findRound, saveRound, saveUntouched } from "../../lib/rounds";
+import { navigate, remember, remembered, route } from "../../lib/router";
+import { gamePath, pathTo } from "../../lib/routes";
 import { randomId } from "../../net/identity";
 import type { JoinRequest } from "../../net/session";
 import { Play } from "../../play/Play";
 import { MODES, type RaceView, type Rules } from "../../protocol.gen";
 import { useClient, useRoomStore, useSession } from "../../state/context";
-import { useDelayedOff, useMembership, useQuery } from "../../state/hooks";
+import { useDelayedOff, useMembership, useStatsToday } from "../../state/hooks";
 import { playMode } from "../../state/navigation";
 import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
 import { RaceLinks } from "./RaceLinks";
@@ -23,7 +23,7 @@ import type { ResultsProps } from "./SoloResults";
 /** The parts of this screen that come with the second download. */
 export interface LazyParts {
   results(props: ResultsProps): ComponentChildren;
-  dealError(error: ApiError): ComponentChildren;
+  dealError(props: { error: ApiError; typed?: string }): ComponentChildren;
 }
 
 interface Props {
@@ -41,43 +41,62 @@ const placeholderRace = (mode: Rules["mode"]): RaceView => ({
   cutoff_at: null,
   ended_at: null,
   end_reason: null,
+  called_off: false,
   known_deal: false,
   deal: null,
   day: null,
   replay: null,
 });
 
+const MODE_NAMES = Object.keys(MODES) as Rules["mode"][];
+
+const slotOf = (day?: string | null, deal?: string | null) =>
+  day ? `day ${day}` : deal ? `deal ${deal}` : undefined;
+
 export function Solo({ parts, deal, day }: Props) {
   const { myRun, race } = useRoomStore();
   const { error, join } = useSession();
   const { savedName } = useClient().identity;
-  const mode = lastMode.value;
-  const slot = day ? `day ${day}` : deal ? `deal ${deal}` : mode;
-  const round = useMemo(() => {
-    const { state } = route.peek();
-    return (state.slot === slot && state.round) || savedRound(slot) || randomId();
-  }, [slot, route.value]);
-  const request: JoinRequest = { type: "solo", round, mode, deal, day, name: savedName() };
-  const ready = useMembership(request);
-  const current = (ready && race.value) || placeholderRace(day ? "puzzle" : mode);
-  const begun = current.starts_at !== null;
-  const over = current.phase === "over";
+  const { state } = route.value;
+  // Another tab, or a later screen of this one, may have changed the last mode.
+  const mode = MODE_NAMES.find((name) => name === state.slot) ?? lastMode.value;
+  const slot = slotOf(day, deal) ?? mode;
+  const [, round, untouched] = useMemo(
+    () =>
+      state.slot === slot && state.round
+        ? [slot, state.round]
+        : (findRound(slot) ?? [slot, randomId()]),
+    [slot, route.value],
+  );
+  const name = savedName();
+  const request: JoinRequest = { type: "solo", round, mode, deal: deal ?? untouched, day, name };
+  const found = useMembership(request) ? race.value : null;
+  // A deal has one slot and one address however it was spelled, and the server knows the spelling.
+  const trueSlot = (found && (day || deal) && slotOf(found.day, found.deal)) || slot;
+  const ready = found !== null && trueSlot === slot;
+  const current = ready ? found : placeholderRace(day ? "puzzle" : mode);
+  const begun = typeof found?.starts_at === "number";
+  const over = found?.phase === "over";
 
-  useEffect(() => {
-    if (!begun) return;
-    // A finished round stays with its history entry, for a reload, and frees its slot.
-    saveRound(slot, round, over);
-    if (over) history.replaceState({ round, slot }, "");
-  }, [begun, over, round]);
+  useLayoutEffect(() => {
+    if (!found) return;
+    if (begun) saveRound(trueSlot, round, over);
+    if (!ready) return navigate(gamePath(found), { replace: true });
+    if (!begun) saveUntouched(slot, round, found.deal ?? undefined);
+    // A finished round frees its slot, and stays with its history entry for Back and a reload.
+    remember({ slot, round: over ? round : undefined, day: begun ? day : undefined });
+  }, [!found, begun, over, round, route.value]);
 
   // A deal that was given up is worth another try. One that was cleared could set no record.
   const playAgain = () =>
-    myRun.value?.status === "gave_up" ? navigate(location.pathname) : playMode(current.rules.mode);
+    myRun.value?.status === "gave_up" && (day || deal)
+      ? navigate(location.pathname, { state: { day } })
+      : playMode(current.rules.mode);
   const tabs = <Tabs selected={day ? "daily" : current.rules.mode} />;
   const showsTable = useDelayedOff(ready && !over) || !ready;
 
   const refusal = error.value;
-  if (refusal?.code === "bad_code") return parts.dealError(refusal);
+  if (refusal?.code === "bad_code") return parts.dealError({ error: refusal, typed: deal });
   if (refusal?.code === "overloaded")
     return <ErrorScreen error={refusal} onRetry={() => join(request)} offersSolo={false} />;
   if (refusal) {
@@ -125,17 +144,18 @@ export function Solo({ parts, deal, day }: Props) {
   );
 }
 
-/** The server names the day, and is asked afresh in case this page has been open overnight. */
+/** The server names the day. A puzzle that has been begun stays on the screen past midnight. */
 export function Today({ parts }: { parts: LazyParts }) {
-  const today = useQuery({ type: "get_stats" }, { refresh: route.value }).answer?.today;
-  return today ? <Solo parts={parts} day={today} /> : <Loading title="Daily puzzle" />;
+  const today = useStatsToday().answer?.today;
+  // Whoever comes back to results from another day wants the new puzzle.
+  const day = (!route.value.state.round && remembered().day) || today;
+  return day ? <Solo parts={parts} day={day} /> : <Loading title="Daily puzzle" />;
 }
 
 function Tabs({ selected }: { selected: Rules["mode"] | "daily" }) {
-  const modes = Object.keys(MODES) as Rules["mode"][];
   return (
     <nav class="tabs" aria-label="Modes">
-      {modes.map((mode) => (
+      {MODE_NAMES.map((mode) => (
         <button
           key={mode}
           type="button"

@@ -3,7 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { clockTime, count, dayName } from "../../lib/format";
 import { navigate } from "../../lib/router";
-import { pathTo } from "../../lib/routes";
+import { gamePath, pathTo } from "../../lib/routes";
 import { MODES, type RaceView, type Round, type RunView, type Stats } from "../../protocol.gen";
 import { Figures } from "../../review/Figures";
 import { useFocusOnMount } from "../../review/focus";
@@ -11,7 +11,7 @@ import { ChallengeButton, MissedSet, Review } from "../../review/Review";
 import { useRoomStore } from "../../state/context";
 import { useQuery } from "../../state/hooks";
 import { Screen } from "../../ui/Screen";
-import { gamePath, share, usePublicUrl } from "../../ui/share";
+import { share, usePublicUrl } from "../../ui/share";
 import { RaceLinks } from "./RaceLinks";
 
 export interface ResultsProps {
@@ -36,7 +36,8 @@ export function SoloResults({ race, tabs, onAgain }: ResultsProps) {
   const figures = { Sets: run.sets, Time: clockTime(time), Hints: run.hints, Misses: run.misses };
   const name = race.day ? `daily puzzle, ${dayName(race.day)}` : MODES[race.rules.mode].title;
   const tally = [count(run.misses, "miss", "misses"), count(run.hints, "hint")].join(", ");
-  const summary = `Attribute Match, ${name}\n${count(run.sets, "set")} in ${clockTime(time)}, ${tally}`;
+  const gaveUp = run.status === "finished" ? "" : "Gave up after ";
+  const summary = `Attribute Match, ${name}\n${gaveUp}${count(run.sets, "set")} in ${clockTime(time)}, ${tally}`;
 
   return (
     <Screen

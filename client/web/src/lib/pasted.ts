@@ -1,0 +1,24 @@
+// What people type or paste into a code field: a code, any of our links, or a message with one.
+
+import { decoded, matchRoute, type RouteName } from "./routes";
+
+const HOST = /\/\/[^/]*/g;
+const PATH = /\/[a-z]+(\/[^/?#]+)?/gi;
+const HOME = /:\/\/[^/]+\/?([?#]|$)/;
+const CODE_IN_TEXT = /\b(\w{4}-\w{4}-\w{4}|[A-Z\d]{5})\b/;
+const CODE_LENGTHS: Record<number, RouteName> = { 5: "room", 12: "deal" };
+
+const kindOf = (code: string) => CODE_LENGTHS[code.replace(/[^\p{L}\d]/gu, "").length];
+
+/** Where the text leads. What is no link or code goes to `otherwise`, whose refusal says why. */
+export function readPasted(text: string, otherwise: RouteName): { name: RouteName; id: string } {
+  // Decoded, because mail and chat apps wrap a link in one of their own.
+  const words = text.split(/\s/).map(decoded);
+  for (const path of words.flatMap((word) => word.replace(HOST, "").match(PATH) ?? [])) {
+    const { name, id } = matchRoute(path);
+    if (name) return { name, id };
+  }
+  if (words.some((word) => HOME.test(word))) return { name: "home", id: "" };
+  const id = (text.match(CODE_IN_TEXT)?.[0] ?? text).trim().slice(0, 200);
+  return { name: kindOf(id) ?? otherwise, id };
+}

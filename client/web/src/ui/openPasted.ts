@@ -1,0 +1,9 @@
+import { readPasted } from "../lib/pasted";
+import { navigate } from "../lib/router";
+import { pathTo } from "../lib/routes";
+
+/** Go to whatever was typed or pasted. Anything unknown is tried as a deal code. */
+export function openPasted(text: string) {
+  const { name, id } = readPasted(text, "deal");
+  navigate(pathTo(name, encodeURIComponent(id)));
+}
