@@ -6,7 +6,7 @@ import redis
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
-from attrmatch_server.cli import main
+from attrmatch_server.cli import admin, main
 from tests.support.processes import RedisProcess
 from tests.support.service import Service
 
@@ -59,6 +59,7 @@ def command(monkeypatch):
     async def run(*words, on=None, status=0, **options):
         if on is not None:
             words += ("--redis", on.redis) if on.redis else ("--data", on.folder)
+            monkeypatch.setattr(admin, "Clock", on.clock.twin)
         result = await asyncio.to_thread(
             CliRunner().invoke, main, list(map(str, words)), catch_exceptions=False, **options
         )

@@ -22,13 +22,6 @@ def is_about(reading, expected):
     return abs(reading - expected) < MINUTE
 
 
-def new_process(service):
-    """The clock of a node that knows nothing but the wall clock and the store."""
-    clock = SkippingClock()
-    clock.stepped, clock.skipped = service.clock.stepped, service.clock.skipped
-    return clock
-
-
 async def step_wall_clock(service, step):
     service.clock.stepped += step
     await eventually(lambda: is_about(service.clock.skew, -service.clock.stepped))
@@ -46,7 +39,7 @@ async def test_a_race_goes_on_through_a_step_and_a_restart(service, step):
     assert step < 0 or (service.today() - today).days in (3, 4)  # The date does follow.
 
     await service.stop()
-    service.clock = new_process(service)
+    service.clock = service.clock.twin()
     await service.start()
     assert is_about(service.clock.now(), before)
     assert (await service.claim(host)).outcome == "set"
@@ -63,7 +56,7 @@ async def test_a_step_back_while_no_node_runs_stalls_no_race(service):
     before = service.clock.now()
     await service.stop()
     service.clock.stepped -= HOUR
-    service.clock = new_process(service)
+    service.clock = service.clock.twin()
     await service.start()
     assert before <= service.clock.now() < before + MINUTE
     assert (await host.claim(host.state.sets()[0])).outcome == "set"

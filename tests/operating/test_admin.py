@@ -63,7 +63,6 @@ async def test_rooms_are_listed_with_their_players(service, command):
 async def test_closing_a_room_tells_its_people_and_records_its_race(service, command):
     ann, bob = await service.room()
     await service.start_race(ann, bob)
-    await service.claim(ann)
     code = ann.state.room.code
     await command("rooms", "close", code.lower(), on=service)
     for client in (ann, bob):

@@ -38,6 +38,12 @@ class SkippingClock(Clock):
         for timer in self._timers:
             timer.arm()
 
+    def twin(self):
+        """The clock of another process, which knows nothing but the wall clock and the store."""
+        clock = SkippingClock()
+        clock.stepped, clock.skipped = self.stepped, self.skipped
+        return clock
+
     def call_at(self, due, callback):
         return _Timer(partial(super().call_at, due), callback, self._timers)
 
