@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { placeOf, seconds } from "../src/lib/format";
+import { tieBreak, winnersOf } from "../src/review/outcome";
+import { leadChanges } from "../src/review/standings";
+
+const run = (place, times, more) => ({
+  seat: place,
+  place,
+  times,
+  scores: times.map((_, index) => index + 1),
+  sets: times.length,
+  time: null,
+  misses: 0,
+  hints: 0,
+  ...more,
+});
+
+test("nobody wins without a set or a rival, and a removed racer never leads", () => {
+  assert.deepEqual(winnersOf([run(1, []), run(1, [])]), []);
+  assert.deepEqual(winnersOf([run(1, [5])]), []);
+  const leads = leadChanges([run(1, [9]), run(2, [1, 2], { removed: true })]);
+  assert.deepEqual(leads, [{ seat: 1, time: 9, sets: 1 }]);
+});
+
+test("a tie-break is named only where sets and times leave a doubt", () => {
+  assert.equal(tieBreak(run(1, [1, 2]), run(2, [1])), "");
+  assert.equal(tieBreak(run(1, [1], { time: 1 }), run(2, [2], { time: 2 })), "");
+  assert.equal(tieBreak(run(1, [7]), run(1, [7])), "");
+  assert.equal(
+    tieBreak(run(1, [4010]), run(2, [4050])),
+    "reaching 1 set first, at 0:04.010 against 0:04.050",
+  );
+  assert.equal(tieBreak(run(1, [7]), run(2, [7], { misses: 1 })), "fewer misses");
+  assert.equal(tieBreak(run(1, [7]), run(2, [7], { hints: 1 })), "fewer hints");
+});
+
+test("a long time is given in larger units", () => {
+  const said = [4200, 125_000, 12_000_000, 446_391_900].map((time) => seconds(time));
+  assert.equal(said.join("|").replaceAll("\u00a0", " "), "4.2 s|2 min 5 s|3 h 20 min|5 days 3 h");
+});
+
+test("history says where an attempt ranks, or that it does not", () => {
+  const attempt = { kind: "challenge", place: 22, racers: 28, sets: 6 };
+  assert.equal(placeOf(attempt), "22nd of 28 in the ranking");
+  assert.equal(placeOf({ ...attempt, unranked: true }), "for fun, not ranked");
+  assert.equal(placeOf({ kind: "hosted", place: 1, racers: 2, sets: 0 }), "no winner");
+});
