@@ -168,7 +168,9 @@ async def test_a_challenge_from_naming_it_to_erasing_ones_data(site):
 
     await friend.page.goto(f"{site.url}/help")
     await friend.page.goto(f"{site.url}/c/{challenge.id}")
-    await expect(friend.text("Your first attempt is still going, and it will rank.")).to_be_visible()
+    await expect(
+        friend.text("Your first attempt is still going, and it will rank.")
+    ).to_be_visible()
     await friend.press("Continue")
     await friend.play_out()
     await expect(friend.results).to_contain_text("This attempt: 1st of 1 in the ranking.")

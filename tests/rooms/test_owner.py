@@ -3,7 +3,14 @@
 import pytest
 
 from attrmatch_shared.engine.timing import MINUTE, SECOND
-from attrmatch_shared.protocol.requests import EndRace, HandOver, Leave, Remove, ResetName
+from attrmatch_shared.protocol.requests import (
+    Configure,
+    EndRace,
+    HandOver,
+    Leave,
+    Remove,
+    ResetName,
+)
 from attrmatch_shared.rooms.inputs import Forget
 from tests.rooms.stage import lobby, refused
 
@@ -36,6 +43,12 @@ def test_a_stand_in_has_no_power_over_the_owner(stood_in, command):
     with refused("not_allowed"):
         stood_in.send(2, command, 1)
     assert stood_in.send(2, command, 3) == "ok"
+
+
+def test_a_stand_in_cannot_let_strangers_in(stood_in):
+    with refused("not_allowed"):
+        stood_in.send(2, Configure, public=True)
+    assert stood_in.send(2, Configure, mode="starter") == "ok"
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ async def test_strangers_get_no_typed_name_whenever_they_come(service):
         await host.configure(public=False)
         await late.ask("watch", code=listing["code"])
         after_unlisting = await play(service, host, guest)
-        await host.make_challenge(after_unlisting, name="Lovelace")
+        await host.make_challenge(after_unlisting, name="Lovelace")  # Not for the replay.
         for stranger in (early, late):
             assert (await stranger.ask("get_challenge", id=challenge))["by"] == listing["host"]
             for replay in (before_listing, after_unlisting):

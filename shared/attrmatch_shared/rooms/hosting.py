@@ -29,6 +29,8 @@ def command_as_host(decision: Decision, seat: SeatId, command: requests.HostComm
         return
     match command:
         case requests.Configure():
+            if command.public and not room.settings.public and room.stands_in_for:
+                raise Refused("not_allowed", "Only the room's owner can list it publicly.")
             decision.add(facts.Configured(_configured(room.settings, command)))
         case requests.Start():
             start(decision)

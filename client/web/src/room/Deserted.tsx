@@ -1,14 +1,11 @@
 // A finisher's way on, when all the people who are still racing have gone away.
 
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { DESERTED_AFTER } from "../protocol.gen";
 import { Names } from "../review/Name";
 import { useClient, useRoomStore } from "../state/context";
 import { useNowUntil } from "../state/hooks";
 import { useCommand } from "../ui/useCommand";
-
-// The server counts from a moment earlier, but this tab's clock may be a little ahead of its own.
-const WAIT = DESERTED_AFTER + 500;
 
 export function Deserted() {
   const { myRun, runs, seats } = useRoomStore();
@@ -19,7 +16,7 @@ export function Deserted() {
   );
   const deserted = awaited.length > 0 && awaited.every(({ presence }) => presence === "away");
   const [offerAt, setOfferAt] = useState(Infinity);
-  useEffect(() => setOfferAt(deserted ? clock.now() + WAIT : Infinity), [deserted]);
+  useLayoutEffect(() => setOfferAt(deserted ? clock.now() + DESERTED_AFTER : Infinity), [deserted]);
   const now = useNowUntil(() => [offerAt]);
   if (!deserted || myRun.value?.status !== "finished") return null;
   return (

@@ -8,6 +8,7 @@ import { hasScored, tieBreak } from "../review/outcome";
 import { PlayerName } from "./PlayerName";
 
 const LEADERS = 10;
+const PODIUM = 3;
 
 export const leadersAndMe = <T extends { seat: number }>(order: readonly T[], you: number | null) =>
   order.filter(({ seat }, index) => index < LEADERS || seat === you);
@@ -71,11 +72,11 @@ function timeOf(run: RunView): string {
   return run.status === "gave_up" ? "gave up" : "–";
 }
 
-/** Those that decided the winner or the reader's own place. */
+/** Those that decided a top place or the reader's own place. */
 function TieBreaks({ order, seats, you }: Props) {
   const lines = order.flatMap((ahead, index) => {
     const behind = order[index + 1];
-    const matters = behind && (index === 0 || ahead.seat === you || behind.seat === you);
+    const matters = behind && (index < PODIUM || ahead.seat === you || behind.seat === you);
     const why = matters && tieBreak(ahead, behind);
     if (!why) return [];
     return (

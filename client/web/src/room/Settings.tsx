@@ -100,6 +100,7 @@ export function Settings({ room }: { room: RoomView }) {
 
 function AccessToggles({ room }: { room: RoomView }) {
   const configure = useConfigure();
+  const standsIn = room.host !== room.owner;
   return (
     <>
       <Toggle
@@ -112,13 +113,15 @@ function AccessToggles({ room }: { room: RoomView }) {
         checked={room.hide_code}
         onChange={(hide_code) => configure({ hide_code })}
       />
-      <Toggle
-        label="List it publicly"
-        checked={room.public}
-        onChange={(value) => configure({ public: value })}
-      />
-      {!room.generated_names && (
-        <p class="muted">A room that was once listed shows generated names for good.</p>
+      {(room.public || !standsIn) && (
+        <Toggle
+          label="List it publicly"
+          checked={room.public}
+          onChange={(value) => configure({ public: value })}
+        />
+      )}
+      {!room.generated_names && !standsIn && (
+        <p class="notice">A room that was once listed shows generated names for good.</p>
       )}
     </>
   );
