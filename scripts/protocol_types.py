@@ -17,7 +17,7 @@ from attrmatch_shared.engine.modes import MODES, PUZZLE_SETS, Mode  # noqa: E402
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION  # noqa: E402
 from attrmatch_shared.protocol.events import ServerMessage  # noqa: E402
 from attrmatch_shared.protocol.requests import MAX_FOLLOWED, ClientMessage  # noqa: E402
-from attrmatch_shared.protocol.routes import ROUTES  # noqa: E402
+from attrmatch_shared.protocol.routes import FIRST_DAY, ROUTES  # noqa: E402
 from attrmatch_shared.rooms.names import MAX_NAME_LENGTH  # noqa: E402
 from attrmatch_shared.rooms.state import DEFAULT_SETTINGS  # noqa: E402
 
@@ -79,6 +79,7 @@ def constants() -> Iterator[str]:
         "MAX_FOLLOWED": MAX_FOLLOWED,
         "MAX_NAME_LENGTH": MAX_NAME_LENGTH,
         **{name: getattr(timing, name) for name in waits},
+        "FIRST_DAY": FIRST_DAY,
         "ROUTES": {name: route.path for name, route in ROUTES.items()},
         "MODES": {
             mode: {"title": rules.title, "tableSize": rules.table_size, "timed": rules.timed}

@@ -74,7 +74,7 @@ async def test_a_name_that_the_host_takes_away_leaves_the_rooms_replays(service,
     assert (await guest.history()).total == 2
 
 
-async def test_unfit_names_are_cleaned_when_read_and_when_imported(service, tmp_path_factory):
+async def test_unfit_names_are_cleaned_when_read_and_imported(service, command, tmp_path_factory):
     host, guest = await named_room(service)
     replay, code = await play(service, host, guest), host.state.room.code
     ada, bo = player_id(host.token), player_id(guest.token)
@@ -89,6 +89,7 @@ async def test_unfit_names_are_cleaned_when_read_and_when_imported(service, tmp_
     assert (names[1], len(names[2].split())) == ("Ada[2J", 2)
     person = (await rooms.load(service.store, code)).people[1]
     assert (person.name, len(person.alias.split())) == ("Ada[2J", 2)
+    assert f"{ada}  Ada[2J\n" in (await command("rooms", "list", "--players", on=service)).output
 
     output, folder = io.BytesIO(), tmp_path_factory.mktemp("imported")
     await backup.export(service.store, output, pytest.fail)

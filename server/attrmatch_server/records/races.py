@@ -20,6 +20,7 @@ from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.records import validation
 from attrmatch_shared.records.record import Entrant, Record
+from attrmatch_shared.rooms.kinds import MAX_RACERS
 from attrmatch_shared.rooms.names import ERASED_NAME, fit_to_show, generated_name
 from attrmatch_shared.rooms.state import Room
 
@@ -260,6 +261,7 @@ def _decode_record(data: bytes) -> Record:
     return decode(_records, data)
 
 
+@lru_cache(maxsize=4 * MAX_RACERS)  # For as many races as above.
 def _decode_entrant(data: bytes) -> Entrant:
     return _fit_to_show(decode(_entrants, data))
 

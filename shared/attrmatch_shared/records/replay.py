@@ -1,6 +1,7 @@
 """A record played through the engine again, for the replay and the review."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from heapq import merge
 from itertools import islice
 from operator import attrgetter
@@ -14,7 +15,7 @@ from ..engine.race import Race, Run, called_off, new_race, play
 from ..engine.table import Trio
 from ..engine.terms import SeatId
 from ..protocol.events import Replay
-from ..protocol.shapes import BoardView, Frame, RaceView, SeatView, TableReview, Track
+from ..protocol.shapes import BoardView, Frame, RaceView, RunView, SeatView, TableReview, Track
 from ..rooms.views import board_view, run_view
 from .record import LONGEST_LOOK, Entrant, Record, can_challenge, finds, summarize, table_mates
 
@@ -50,18 +51,27 @@ def replay_of(
         config.id,
         called_off(record.runs),
     )
+    runs, tables, misses = _same_for_every_reader(record)
     return Replay(
         seq,
         race,
         tuple(_seat_view(run, entrants[run.seat]) for run in record.runs),
-        tuple(run_view(run, config.rules) for run in record.runs),
+        runs,
         tuple(track_of(record, run) for run in record.runs if run.seat in wanted),
-        _table_reviews(record),
+        tables,
         mine.seat if mine else None,
         summarize(record, mine, entrants[mine.seat]).round if mine and mine.place else None,
         mine is not None and can_challenge(record, mine),
-        _shared_misses(record),
+        misses,
     )
+
+
+@lru_cache(maxsize=4)  # A whole class opens the same replay at once.
+def _same_for_every_reader(
+    record: Record,
+) -> tuple[tuple[RunView, ...], tuple[TableReview, ...], tuple[Trio, ...]]:
+    runs = tuple(run_view(run, record.config.rules) for run in record.runs)
+    return runs, _table_reviews(record), _shared_misses(record)
 
 
 def _shared_misses(record: Record) -> tuple[Trio, ...]:

@@ -2,6 +2,7 @@
 
 import { useRef, useState } from "preact/hooks";
 import { count } from "../lib/format";
+import { undoable } from "../lib/undo";
 import type { Request } from "../net/session";
 import { MAX_NAME_LENGTH, type RoomView, type SeatView } from "../protocol.gen";
 import { useClient, useRoomStore, useSession } from "../state/context";
@@ -155,8 +156,16 @@ function Manage({ seat, onClose }: { seat: SeatView; onClose(): void }) {
           seat.presence === "here" &&
           choice("Make host", { type: "hand_over", seat: seat.seat })}
         {isPerson && choice("Reset name", { type: "reset_name", seat: seat.seat })}
-        {seat.presence !== "left" &&
-          choice("Remove from room", { type: "remove", seat: seat.seat })}
+        {seat.presence !== "left" && (
+          <button
+            type="button"
+            onClick={() =>
+              undoable(`Removing ${seat.name}`, () => send({ type: "remove", seat: seat.seat }))
+            }
+          >
+            Remove from room
+          </button>
+        )}
       </div>
     </Dialog>
   );

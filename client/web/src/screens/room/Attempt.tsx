@@ -2,6 +2,7 @@
 
 import { useEffect } from "preact/hooks";
 import { challengeSlot, saveRound } from "../../lib/rounds";
+import { remember } from "../../lib/router";
 import type { JoinRequest } from "../../net/session";
 import { useClient } from "../../state/context";
 import { useMembership } from "../../state/hooks";
@@ -17,7 +18,7 @@ export function Attempt({ id, round }: { id: string; round: string }) {
   useEffect(() => {
     if (ready) saveRound(challengeSlot(id), round, over);
     // From here a reload leads to the ranking, never to another attempt.
-    if (ready && over) history.replaceState({}, "");
+    if (ready && over) remember({ over: true });
   }, [ready, over]);
 
   const [room, error] = [store.room.value, session.error.value];

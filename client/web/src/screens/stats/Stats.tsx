@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 import { CardRow } from "../../cards/Face";
 import { clockTime, count, dayName, placeOf, rulesName, seconds } from "../../lib/format";
+import { forgetRounds } from "../../lib/rounds";
 import { pathTo } from "../../lib/routes";
 import type { Session } from "../../net/session";
 import { type Data, MODES, type Pace, type Round } from "../../protocol.gen";
@@ -134,6 +135,7 @@ function OwnData({ onErased }: { onErased(): void }) {
     setAsking(false);
     await query({ type: "erase_me" });
     saveName("");
+    forgetRounds();
     showToast("Your data has been deleted.");
     onErased();
   };
