@@ -126,36 +126,36 @@ async def test_a_replay_of_one_table_shows_a_rivals_miss_and_has_a_review(site):
     await site.service.start_race(ada, bo)
     await site.service.claim(bo, a_miss(bo.state.board.cards))
     missed_at = bo.state.board.miss.at - bo.state.race.starts_at
+    site.service.skip(MINUTE)  # So that the replay does not end before it can be paused.
     await site.service.finish(ada)
     viewer = await site.open(f"/replay/{ada.state.race.replay}")
-    await viewer.page.get_by_role("button", name="Review").click()
+    await viewer.press("Pause")
+    await viewer.press("Review")
     await expect(viewer.by("dialog", "Review")).to_contain_text("The lead never changed.")
     await viewer.press("Close")
+    await viewer.by("slider", "Position").press("End")
     await expect(viewer.text("Ada wins!")).to_be_visible()
-    await viewer.press("Play")
-    await viewer.press("Pause")
     await seek(viewer, missed_at + 100)
     await expect(viewer.page.locator(".caption")).to_contain_text("Bo missed on")
 
 
 async def test_a_challenge_from_naming_it_to_erasing_ones_data(site):
-    sender = await site.open("/help")
-    token = await sender.page.evaluate(
-        "JSON.parse(Object.entries(localStorage).find(([key]) => key.endsWith('token'))[1])"
-    )
-    maker = await site.service.client(token=token)
-    await maker.solo("puzzle")
+    maker = await site.service.client()
+    await site.service.play_solo(maker, "puzzle")
+    await maker.create()
+    await maker.configure(goal=2, hints=True)
+    await site.service.start_race(maker)
     await maker.hint()
     await site.service.finish(maker)
     challenge = await maker.make_challenge(maker.state.race.replay)
-    await site.service.play_solo(maker, "starter")
-    await sender.page.goto(f"{site.url}/c/{challenge.id}")
+    be_maker = f"localStorage['attribute-match:1:token'] = JSON.stringify('{maker.token}')"
+    sender = await site.open(f"/c/{challenge.id}", script=be_maker)
     await sender.by("textbox", "Your name").fill("Ada")
     await expect(sender.by("region", "Ranking")).to_contain_text("Adayou1 hint")
 
     friend = await site.open(f"/c/{challenge.id}", permissions=["clipboard-read"])
     await expect(friend.by("heading", "Ada challenges you")).to_be_visible()
-    await friend.press("Start race")
+    await site.start_from(friend)
     await friend.take_set()
     await expect(friend.counter).to_contain_text("1")
 
@@ -166,8 +166,7 @@ async def test_a_challenge_from_naming_it_to_erasing_ones_data(site):
     await expect(sender.text("Nothing yet.")).to_be_visible()
     await expect(sender.page.locator(".chart")).to_have_count(0)
 
-    await friend.page.goto(f"{site.url}/help")
-    await friend.page.goto(f"{site.url}/c/{challenge.id}")
+    await friend.page.go_back()
     await expect(
         friend.text("Your first attempt is still going, and it will rank.")
     ).to_be_visible()

@@ -5,12 +5,12 @@ import { DESERTED_AFTER } from "../protocol.gen";
 import { Names } from "../review/Name";
 import { useClient, useRoomStore } from "../state/context";
 import { useNowUntil } from "../state/hooks";
-import { useCommand } from "../ui/useCommand";
+import { useEndRace } from "../ui/useCommand";
 
 export function Deserted() {
   const { myRun, runs, seats } = useRoomStore();
   const { clock } = useClient();
-  const send = useCommand();
+  const endRace = useEndRace();
   const awaited = [...seats.value.values()].filter(
     ({ seat, kind }) => kind === "human" && runs.value.get(seat)?.status === "racing",
   );
@@ -25,12 +25,7 @@ export function Deserted() {
         <Names of={awaited} seats={seats.value} /> {awaited.length > 1 ? "are" : "is"} away, and
         nobody else is left to finish.
       </p>
-      <button
-        type="button"
-        class="primary"
-        disabled={now < offerAt}
-        onClick={() => send({ type: "end_race" })}
-      >
+      <button type="button" class="primary" disabled={now < offerAt} onClick={endRace}>
         End the race now
       </button>
     </div>

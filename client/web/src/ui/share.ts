@@ -3,8 +3,6 @@
 import { useClient } from "../state/context";
 import { showToast } from "./toast";
 
-export { gamePath } from "../lib/routes";
-
 /** Makes links by which other people's devices can reach this server. */
 export function usePublicUrl() {
   const { welcome } = useClient().connection;

@@ -4,11 +4,11 @@ import { useState } from "preact/hooks";
 import { count, dayName } from "../../lib/format";
 import { remember, remembered } from "../../lib/router";
 import { pathTo } from "../../lib/routes";
+import { FIRST_DAY } from "../../protocol.gen";
 import { useStatsToday } from "../../state/hooks";
 import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
 import { Screen } from "../../ui/Screen";
 
-const FIRST_DAY = "2020-01-01";
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 export function Days() {

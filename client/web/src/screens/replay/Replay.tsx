@@ -3,6 +3,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { clockTime, rulesName } from "../../lib/format";
 import { navigate } from "../../lib/router";
+import { gamePath } from "../../lib/routes";
 import { bySeat } from "../../net/roomStore";
 import { ClockFace } from "../../play/Clock";
 import {
@@ -22,7 +23,7 @@ import { roomPath } from "../../state/navigation";
 import { Dialog } from "../../ui/Dialog";
 import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
 import { Screen } from "../../ui/Screen";
-import { gamePath, share, usePublicUrl } from "../../ui/share";
+import { share, usePublicUrl } from "../../ui/share";
 import { showError } from "../../ui/toast";
 import { Arena, type Following, useFollowing } from "../../watch/Arena";
 
@@ -184,7 +185,7 @@ function durationOf({ race, runs, tracks }: Recording): number {
 function PlayThisDeal({ race }: { race: RaceView }) {
   const { deal, rules } = race;
   const { identity, session } = useClient();
-  const openRoom = () =>
+  const playInRoom = () =>
     session.join(
       { type: "create", name: identity.savedName() },
       {
@@ -196,7 +197,7 @@ function PlayThisDeal({ race }: { race: RaceView }) {
       },
     );
   return FORMATS[rules.format].sweeps ? (
-    <button type="button" class="quiet" onClick={openRoom}>
+    <button type="button" class="quiet" onClick={playInRoom}>
       Play this deal
     </button>
   ) : (
