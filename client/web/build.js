@@ -28,10 +28,12 @@ const outputOf = (source) =>
   Object.entries(metafile.outputs).find(([, output]) => output.entryPoint === source);
 const [script, entry] = outputOf("src/main.tsx");
 const [lazyStyles] = outputOf("src/styles/screens.css");
+const [lazyScript] = outputOf("src/app/screens.ts");
 const url = (path) => `/assets/${basename(path)}`;
 const tags = [
   `<link rel="stylesheet" href="${url(entry.cssBundle)}">`,
   `<meta name="lazy-styles" content="${url(lazyStyles)}">`,
+  `<meta name="lazy-script" content="${url(lazyScript)}">`,
   `<script type="module" src="${url(script)}"></script>`,
   ...entry.imports
     .filter(({ kind }) => kind === "import-statement")
