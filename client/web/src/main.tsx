@@ -1,5 +1,6 @@
 // Makes the page's state, wires its parts together, and draws the app.
 
+import "./lib/translation";
 import { render } from "preact";
 import { App } from "./app/App";
 import { startEffects } from "./app/effects";

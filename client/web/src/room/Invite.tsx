@@ -41,8 +41,10 @@ export function Invite({ room }: { room: RoomView }) {
         <>
           <div class="code">
             <p class="muted">Room code</p>
-            <strong>{room.code}</strong>
-            <p class="address">{withoutScheme(invite)}</p>
+            <strong translate={false}>{room.code}</strong>
+            <p class="address" translate={false}>
+              {withoutScheme(invite)}
+            </p>
           </div>
           <Qr text={invite} />
         </>
@@ -79,7 +81,8 @@ export function SmallInvite({ room }: { room: RoomView }) {
       <div class="small-invite">
         <Qr text={publicUrl(roomPath(room.code, true))} />
         <p class="muted">
-          Scan to join the next race, or enter <b>{room.code}</b> at {withoutScheme(publicUrl(""))}
+          Scan to join the next race, or enter <b translate={false}>{room.code}</b> at{" "}
+          <span translate={false}>{withoutScheme(publicUrl(""))}</span>
         </p>
       </div>
     )

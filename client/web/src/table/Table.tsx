@@ -10,7 +10,7 @@ import { classes } from "../ui/classes";
 import type { Slot } from "./dealing";
 import { useInput } from "./input";
 import { keyLabel, keysInUse } from "./keys";
-import { layOut, placesFor, type Size, suitsTallCards } from "./layout";
+import { fitsTallCards, layOut, leastHeight, placesFor, type Size, suitsTallCards } from "./layout";
 import { animateSlots, flyAway } from "./motion";
 
 const sideways = mediaQuery("(orientation: landscape)");
@@ -44,8 +44,11 @@ export function Table(props: Props) {
   } = props;
   const element = useRef<HTMLDivElement>(null);
   const [area, setArea] = useState<Size>({ width: 0, height: 0 });
-  const tall = sideways.value && suitsTallCards(area, placesFor(rules));
-  const layout = layOut(area, Math.max(placesFor(rules), slots.length), tall);
+  const places = Math.max(placesFor(rules), slots.length);
+  // The least height goes by the width alone. If it went by the height too, the two could chase.
+  const mayBeTall = sideways.value && fitsTallCards(area.width, places);
+  const tall = mayBeTall && suitsTallCards(area, placesFor(rules));
+  const layout = layOut(area, places, tall);
   const { width, height } = layout;
   const handlers = useInput(element, slots, tall, onPick);
 
@@ -81,7 +84,10 @@ export function Table(props: Props) {
       class={classes("table", { tall, scanning: props.scanning, cooling: shaking.length > 0 })}
       role="group"
       aria-label={props.label}
-      style={{ "--unit": `${Math.min(width, height) / 10}px` }}
+      style={{
+        "--unit": `${Math.min(width, height) / 10}px`,
+        minHeight: `${leastHeight(places, mayBeTall)}px`,
+      }}
     >
       {spare.map((slot) => {
         const isDeck = slot === layout.places - 1 && deck > 0;

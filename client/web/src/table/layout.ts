@@ -17,6 +17,19 @@ export interface Layout extends Size {
 const WIDE = { least: 1.15, most: 2.3 };
 const TALL = { least: 1.2, most: 1.65 };
 
+const LEAST_SIDE = 24;
+const LEAST_GAP = 5;
+
+/** The length of a line of the smallest cards. */
+const span = (cards: number, side = LEAST_SIDE) => cards * (side + LEAST_GAP) - LEAST_GAP;
+const linesOf = (places: number) => Math.ceil(places / 3);
+
+export const fitsTallCards = (width: number, places: number) => width >= span(linesOf(places));
+
+/** The height under which cards would be too small to tap. */
+export const leastHeight = (places: number, tall: boolean) =>
+  tall ? span(3, Math.ceil(LEAST_SIDE * TALL.least)) : span(linesOf(places));
+
 /** Room is kept for three extra cards where they can come, so that they move nothing. */
 export function placesFor({ mode, format }: Rules): number {
   return MODES[mode].tableSize + (mode === "puzzle" || FORMATS[format].sweeps ? 0 : 3);
@@ -28,9 +41,11 @@ export const suitsTallCards = (area: Size, places: number) =>
   layOut(area, places, true).height > layOut(area, places, false).width;
 
 export function layOut(area: Size, places: number, tall: boolean): Layout {
-  const lines = Math.ceil(places / 3);
+  const lines = linesOf(places);
   const [columns, rows] = tall ? [lines, 3] : [3, lines];
-  const gap = Math.round(Math.max(5, Math.min(area.width / columns, area.height / rows) * 0.085));
+  const gap = Math.round(
+    Math.max(LEAST_GAP, Math.min(area.width / columns, area.height / rows) * 0.085),
+  );
   const across = Math.max(1, (area.width - gap * (columns - 1)) / columns);
   const down = Math.max(1, (area.height - gap * (rows - 1)) / rows);
 
