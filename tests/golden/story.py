@@ -3,10 +3,14 @@
 from contextlib import suppress
 from types import SimpleNamespace
 
+from msgspec.structs import replace
+
 from attrmatch_client import Refused, events
+from attrmatch_shared.engine.race import MAX_HINTS, Move
+from attrmatch_shared.engine.rules import Terms
 from attrmatch_shared.engine.timing import DAY, MINUTE
 from attrmatch_shared.protocol import requests as r
-from tests.rooms.stage import FULL, PUZZLE, a_miss, lobby, solo
+from tests.rooms.stage import FULL, PUZZLE, a_miss, attempt_at, lobby, solo
 
 ID = "2345789CDFGHJKMNPQRT"
 REQUESTS = [
@@ -103,7 +107,7 @@ async def events_sent(told):
 
 
 def every_fact():
-    """The whole lives of three rooms, one after the other."""
+    """The whole lives of four rooms, one after the other."""
     stage = lobby(3, deal=FULL, format="one", goal=2, hints=True)
     stage.send(3, r.Leave)
     stage.send(2, r.Ready)
@@ -118,7 +122,19 @@ def every_fact():
     alone = solo(PUZZLE)
     alone.finish(1)
     alone.wait(2 * DAY)
-    return stage.facts + alone.facts + _stand_in_facts()
+    return stage.facts + alone.facts + _stand_in_facts() + _ghost_facts(alone.records[0])
+
+
+def _ghost_facts(record):
+    """Someone with a target of their own races a ghost that is beyond the limit on hints."""
+    (run,) = record.runs
+    hints = (Move("hint", record.started_at),) * (MAX_HINTS + 2)
+    stage = attempt_at(replace(record, runs=(replace(run, moves=hints + run.moves),)))
+    stage.enter(1, Terms(target=2))
+    stage.claim(1)
+    stage.finish(1)
+    stage.wait(2 * DAY)
+    return stage.facts
 
 
 def _stand_in_facts():

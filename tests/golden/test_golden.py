@@ -1,4 +1,4 @@
-"""What the first release sent and stored must always be read. Never rewrite the fixtures."""
+"""What each release sent and stored must always be read. Never rewrite the fixtures."""
 
 import json
 import sqlite3
@@ -25,7 +25,7 @@ from tests.protocol.wire import wire
 from tests.support.service import Service
 
 HERE = Path(__file__).parent
-FORMAT_1 = HERE / "format-1"
+FORMATS = pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 
 
 def lines(path):
@@ -57,42 +57,55 @@ def test_every_message_of_protocol_1_is_read_and_written_as_it_was():
     assert kinds == {*ClientMessage.__args__, *ServerMessage.__args__}
 
 
-def test_every_fact_of_format_1_means_what_it_did():
+# For each race in a format's facts: each run's seat, times, misses and hints, in order of place.
+FIRST_RESULTS = [
+    [(1, (1000, 2000), 0, 1), (4, (), 0, 0), (2, (), 1, 0)],
+    [(2, (1000,), 0, 0), (4, (16768,), 0, 0), (1, (), 0, 0)],
+    [(1, (0, 1000, 2000, 3000, 4000, 5000), 0, 0)],
+]
+RESULTS = {
+    1: FIRST_RESULTS,
+    2: [
+        [(1, (13000, 14000), 0, 1), (4, (), 0, 0), (2, (), 1, 0)],
+        *FIRST_RESULTS[1:],
+        [(1, (), 0, 0), (2, (), 0, 0), (3, (), 0, 0)],
+        [(1, (), 0, 0), (2, (), 0, 0), (3, (0,), 0, 0)],
+        [(1, (0, 1000), 0, 0), (2, (0, 1000, 2000, 3000, 4000, 5000), 0, 152)],
+    ],
+}
+
+
+@FORMATS
+def test_every_fact_means_what_it_did(version):
     room, kinds, results = Room("K5M2G"), set(), []
-    for _, digits in map(str.split, lines(FORMAT_1 / "facts.txt")):
+    for _, digits in map(str.split, lines(HERE / f"format-{version}/facts.txt")):
         fact = msgspec.msgpack.decode(bytes.fromhex(digits), type=Fact)
         room = apply(room, fact)
         kinds.add(type(fact))
         if isinstance(fact, Ended):
             runs = record_of(room).runs
             results.append([(run.seat, run.times, run.misses, run.hints) for run in runs])
-    assert kinds == set(Fact.__args__)
+    assert version < FORMAT_VERSION or kinds == set(Fact.__args__)
     assert room.phase == "closed"
-    assert results == [
-        [(1, (1000, 2000), 0, 1), (4, (), 0, 0), (2, (), 1, 0)],
-        [(2, (1000,), 0, 0), (4, (16768,), 0, 0), (1, (), 0, 0)],
-        [(1, (0, 1000, 2000, 3000, 4000, 5000), 0, 0)],
-        [(1, (), 0, 0), (2, (), 0, 0), (3, (), 0, 0)],
-        [(1, (), 0, 0), (2, (), 0, 0), (3, (0,), 0, 0)],
-    ]
+    assert results == RESULTS[version]
 
 
-async def load_sqlite(folder, _):
+async def load_sqlite(fixtures, folder, _):
     with closing(sqlite3.connect(folder / FILE_NAME)) as database:
-        database.executescript("\n".join(lines(FORMAT_1 / "sqlite.sql")))
+        database.executescript("\n".join(lines(fixtures / "sqlite.sql")))
 
 
-async def load_redis(_, url):
+async def load_redis(fixtures, _, url):
     with redis.Redis.from_url(url) as connection:
-        for *command, last in map(json.loads, lines(FORMAT_1 / "redis.jsonl")):
+        for *command, last in map(json.loads, lines(fixtures / "redis.jsonl")):
             value = bytes.fromhex(last["hex"]) if isinstance(last, dict) else last
             connection.execute_command(*command, value)
 
 
-async def load_export(folder, url):
-    backup.check(FORMAT_1 / "export.jsonl")
+async def load_export(fixtures, folder, url):
+    backup.check(fixtures / "export.jsonl")
     async with open_store(folder, url) as store:
-        await backup.restore(store, FORMAT_1 / "export.jsonl")
+        await backup.restore(store, fixtures / "export.jsonl")
 
 
 @pytest.mark.parametrize(
@@ -105,17 +118,19 @@ async def load_export(folder, url):
     ],
     indirect=["store_url"],
 )
-async def test_format_1_opens_whole_and_play_goes_on(tmp_path, load, store_url):
-    people = json.loads("".join(lines(FORMAT_1 / "people.json")))
-    await load(tmp_path, store_url)
+@FORMATS
+async def test_a_store_opens_whole_and_play_goes_on(tmp_path, version, load, store_url):
+    fixtures = HERE / f"format-{version}"
+    people = json.loads("".join(lines(fixtures / "people.json")))
+    await load(fixtures, tmp_path, store_url)
     service = Service(tmp_path, store_url)
     service.skip(people["now"] - service.clock.now())
     async with service:
         async with wire(service, token=people["ada"]) as client:
-            for type_, fields, old in map(json.loads, lines(FORMAT_1 / "answers.jsonl")):
+            for type_, fields, old in map(json.loads, lines(fixtures / "answers.jsonl")):
                 assert trimmed_to(old, await client.ask(type_, **fields)) == old
         ada, bo = [await service.client(token=people[name]) for name in ("ada", "bo")]
-        old = list(map(json.loads, lines(FORMAT_1 / "download.jsonl")))
+        old = list(map(json.loads, lines(fixtures / "download.jsonl")))
         new = list(map(json.loads, (await ada.download_data()).splitlines()))
         assert trimmed_to(old, new) == old
 

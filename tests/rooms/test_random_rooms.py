@@ -69,9 +69,9 @@ class Mirror:
     def __init__(self, seat):
         self.viewpoint, self.told, self.state = Viewpoint(seat), None, RoomState(seat=seat)
 
-    def catch_up(self, scene):
-        events, self.viewpoint = Diff(self.told, scene).events_for(self.viewpoint)
-        self.told = scene
+    def catch_up(self, snapshot):
+        events, self.viewpoint = Diff(self.told, snapshot).events_for(self.viewpoint)
+        self.told = snapshot
         sent = list(map(encode, events))
         for data in sent:
             advance(self.state, decode_event(data))
@@ -223,11 +223,11 @@ class RandomRoom(RuleBasedStateMachine):
         room, race = self.stage.room, self.stage.room.live_race
         if room.phase != "open":
             return
-        scene = RoomSnapshot(room)
+        snapshot = RoomSnapshot(room)
         self.steps += 1
         self.mirrors = {n: self.mirrors.get(n) or Mirror(n) for n in (None, *self.present())}
         for mirror in [*self.mirrors.values(), *[self.slow_mirror] * (self.steps % 5 == 0)]:
-            sent, seat = mirror.catch_up(scene), mirror.viewpoint.seat
+            sent, seat = mirror.catch_up(snapshot), mirror.viewpoint.seat
             assert mirror.state == self.stage.seen_by(seat)
             assert b"secret-player" not in sent
             if race is not None:

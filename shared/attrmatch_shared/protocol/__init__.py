@@ -1,1 +1,1 @@
-"""What travels over the websocket, filed by direction."""
+"""What travels over the websocket, sorted by direction."""
