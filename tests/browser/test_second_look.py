@@ -109,8 +109,11 @@ async def test_stats_are_paged_downloaded_and_deleted(site):
     lines = (await (await download.value).path()).read_text().splitlines()
     assert [json.loads(line)["type"] for line in lines].count("round") == 21
 
+    rounds = "localStorage['attribute-match:1:rounds']"
+    await player.page.evaluate(f"{rounds} = '[[\"challenge ID\", \"unfinished\"]]'")
     await player.press("Delete my data")
     await player.press("Delete for good")
     await expect(player.by("region", "Totals")).to_contain_text("Rounds0")
+    assert await player.page.evaluate(rounds) == "[]"
     await player.page.goto(f"{site.url}/replay/{replay}")
     await expect(player.text("it was deleted")).to_be_visible()

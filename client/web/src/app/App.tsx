@@ -4,13 +4,13 @@ import type { ComponentChildren } from "preact";
 import { Patterns } from "../cards/Face";
 import { route } from "../lib/router";
 import { decoded, matchRoute, pathTo, type RouteName } from "../lib/routes";
+import { waitingAction } from "../lib/undo";
 import { type LazyParts, Solo, Today } from "../screens/solo/Solo";
 import { useClient, useSession } from "../state/context";
 import { useNavigation } from "../state/navigation";
 import { ErrorScreen } from "../ui/ErrorScreen";
 import { menuIsOpen } from "../ui/Screen";
 import { toast } from "../ui/toast";
-import { UndoBar } from "../ui/UndoBar";
 import { lazy } from "./lazy";
 
 const soloParts: LazyParts = {
@@ -75,6 +75,7 @@ const Toast = () => (
   <div aria-live="polite">{toast.value && <p class="toast">{toast.value}</p>}</div>
 );
 const Drawer = () => menuIsOpen.value && lazy(({ Menu }) => <Menu />, null);
+const Undo = () => waitingAction.value && lazy(({ UndoBar }) => <UndoBar />, null);
 
 export const App = () => (
   <>
@@ -82,7 +83,7 @@ export const App = () => (
     <Drawer />
     <Outage />
     <Toast />
-    <UndoBar />
+    <Undo />
     <Patterns />
   </>
 );

@@ -33,6 +33,10 @@ function fetchScreens() {
   );
 }
 
+export function whenLoaded(start: (loaded: Screens) => void) {
+  screens.subscribe((loaded) => loaded && loaded !== "failed" && start(loaded));
+}
+
 export function retryScreens() {
   if (screens.value === "failed") fetchScreens();
 }

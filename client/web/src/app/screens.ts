@@ -11,3 +11,5 @@ export { QuickRace, Room } from "../screens/room/Room";
 export { DealError } from "../screens/solo/DealError";
 export { SoloResults } from "../screens/solo/SoloResults";
 export { Stats } from "../screens/stats/Stats";
+export { UndoBar } from "../ui/UndoBar";
+export { startRoomEffects } from "./roomEffects";

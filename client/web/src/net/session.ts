@@ -246,6 +246,7 @@ export function createSession({ status, storeIsUp, send, ping }: Connection, sto
     join,
     leave,
     abandon,
+    isLeaving: () => leaving.get() !== "",
     /** The request for a room that is still unanswered and has handlers waiting on it. */
     awaited: () => membership?.handlers && membership.request,
     /** Whether this tab is in that room, or on its way in. */

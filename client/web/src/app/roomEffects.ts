@@ -1,0 +1,58 @@
+// What the page does by itself about rooms. Like their screens, it is in the second download.
+
+import { effect, untracked } from "@preact/signals";
+import { closeDialogs, route } from "../lib/router";
+import { matchRoute } from "../lib/routes";
+import type { Client } from "../state/context";
+import { keptSeat, openRoom } from "../state/navigation";
+import { showToast } from "../ui/toast";
+
+export function startRoomEffects(client: Client) {
+  returnForRaces(client);
+  exitWithTheScreen(client);
+  keepTheWayBack(client);
+}
+
+/** Nothing may cover a start. Someone reading a replay or the rules is taken back for it. */
+function returnForRaces({ store }: Client) {
+  let lastStart = "";
+  effect(() => {
+    const [room, race] = [store.room.value, store.race.value];
+    if (!room || race?.phase !== "countdown") return;
+    const start = `${room.code} ${race.number}`;
+    if (start === lastStart) return;
+    lastStart = start;
+    closeDialogs();
+    const isAway = room.kind !== "challenge" && matchRoute(location.pathname).name !== "room";
+    if (isAway && store.amRacing.peek()) untracked(() => openRoom(room.code));
+  });
+}
+
+/** Watching, and waiting for a quick race, end when their screen does. So does asking for a room. */
+function exitWithTheScreen({ session, store }: Client) {
+  let last = route.peek();
+  route.subscribe((next) => {
+    if (next === last) return;
+    last = next;
+    const { name } = matchRoute(next.path);
+    if (name === "room" || name === "watch") return;
+    const room = store.room.value;
+    const awaited = session.awaited()?.type;
+    if (awaited === "quick" && name === "quick") return;
+    if (awaited) session.abandon();
+    else if (room && (store.mySeat.value === null || room.starts_by !== null)) session.leave();
+  });
+}
+
+/** Keeps the way back to a seat, and says so when a round of one's own takes its place. */
+function keepTheWayBack({ session, store }: Client) {
+  let wasSeated = false;
+  session.joined.subscribe((joined) => {
+    const room = store.room.value;
+    const seated = !!joined && room?.kind === "hosted" && store.mySeat.value !== null;
+    if (seated) keptSeat.set(room.code);
+    else if (wasSeated && joined && room?.code !== keptSeat.get())
+      showToast("Your seat in the room is kept. The menu leads back to it.");
+    wasSeated = seated;
+  });
+}
