@@ -5,7 +5,6 @@ import { closeDialogs, route } from "../lib/router";
 import { matchRoute } from "../lib/routes";
 import type { Client } from "../state/context";
 import { keptSeat, openRoom } from "../state/navigation";
-import { showToast } from "../ui/toast";
 
 export function startRoomEffects(client: Client) {
   returnForRaces(client);
@@ -44,15 +43,9 @@ function exitWithTheScreen({ session, store }: Client) {
   });
 }
 
-/** Keeps the way back to a seat, and says so when a round of one's own takes its place. */
 function keepTheWayBack({ session, store }: Client) {
-  let wasSeated = false;
   session.joined.subscribe((joined) => {
     const room = store.room.value;
-    const seated = !!joined && room?.kind === "hosted" && store.mySeat.value !== null;
-    if (seated) keptSeat.set(room.code);
-    else if (wasSeated && joined && room?.code !== keptSeat.get())
-      showToast("Your seat in the room is kept. The menu leads back to it.");
-    wasSeated = seated;
+    if (joined && room?.kind === "hosted" && store.mySeat.value !== null) keptSeat.set(room.code);
   });
 }

@@ -8,8 +8,8 @@ export function RaceLinks({ primary = false }) {
   return (
     <div class="row">
       {keptSeat.get() && (
-        <button type="button" class="back" aria-label="Back to room" onClick={returnToRoom}>
-          ‹ Room
+        <button type="button" class="back" onClick={returnToRoom}>
+          Back to room
         </button>
       )}
       <button type="button" class={primary ? "primary" : undefined} onClick={raceAFriend}>
