@@ -91,6 +91,8 @@ export function createSession({ status, storeIsUp, send, ping }: Connection, sto
 
   const isOnline = () => status.peek() === "online";
   const isInRoom = () => isOnline() && membership?.buffer === null;
+  /** The `roomKey` of the room that this tab is in, or on its way into. */
+  const memberOf = () => membership && roomKey(membership.request);
   // A finished solo round or attempt is not joined again: once expired, that would start it anew.
   const isFinishedRound = () =>
     membership?.buffer === null &&
@@ -249,9 +251,8 @@ export function createSession({ status, storeIsUp, send, ping }: Connection, sto
     isLeaving: () => leaving.get() !== "",
     /** The request for a room that is still unanswered and has handlers waiting on it. */
     awaited: () => membership?.handlers && membership.request,
-    /** Whether this tab is in that room, or on its way in. */
-    isMemberOf: (request: JoinRequest) =>
-      !!membership && roomKey(membership.request) === roomKey(request),
+    memberOf,
+    isMemberOf: (request: JoinRequest) => memberOf() === roomKey(request),
     query: <Q extends Query>(query: Q) => submit<AnswerTo<Q>>(query, false),
     command: (request: Request) => submit<Wire.Done>(request, true),
     /** For what the server neither stores nor answers. It is dropped while out of the room. */

@@ -233,10 +233,10 @@ export class PlayController {
 
   private async submit(cards: Cards) {
     const { session, store } = this.client;
-    const room = session.joined.value;
+    const room = session.memberOf();
     this.unanswered.value++;
     if (this.isWaiting && this.firstTap) await this.keepPace(this.firstTap);
-    if (session.joined.value !== room) return;
+    if (session.memberOf() !== room) return;
     try {
       const { outcome, by } = await session.command({ type: "claim", cards, race: this.number });
       if (outcome === "set" && this.shared) this.celebrate();
