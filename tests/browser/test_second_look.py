@@ -110,7 +110,7 @@ async def test_stats_are_paged_downloaded_and_deleted(site):
     assert [json.loads(line)["type"] for line in lines].count("round") == 21
 
     rounds = "localStorage['attribute-match:1:rounds']"
-    await player.page.evaluate(f"{rounds} = '[[\"challenge ID\", \"unfinished\"]]'")
+    await player.page.evaluate(f'{rounds} = \'[["challenge ID", "unfinished"]]\'')
     await player.press("Delete my data")
     await player.press("Delete for good")
     await expect(player.by("region", "Totals")).to_contain_text("Rounds0")
