@@ -123,7 +123,10 @@ async def test_axe_finds_nothing_on_any_screen(site, device, scheme):
     await player.take_set()
     await player.settled()
     await check(player.standings)
-    watcher = await site.open(f"/w/{code}", within=browser)
+    # In the racer's own browser it would be shown no tables.
+    watcher = await site.open(
+        f"/w/{code}", device, script=axe, color_scheme=scheme, reduced_motion="reduce"
+    )
     await check(watcher.page.locator(".card.up"), of=watcher)
     await watcher.page.close()
     await player.press("Give up")
