@@ -163,16 +163,21 @@ async def test_a_translated_race_goes_on_and_keeps_names_and_codes(site):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-async def test_a_browsers_dark_mode_leaves_cards_and_the_qr_code_alone(site, stack_deck, theme):
-    stack_deck([2, 11, 20])
+@pytest.mark.parametrize("preference", ["light", "dark"])  # With light, a page cannot opt out.
+async def test_a_browsers_dark_mode_leaves_cards_and_the_qr_code_alone(
+    site, stack_deck, theme, preference
+):
+    stack_deck([2, 11, 20, 47, 74])
     choose = f"""localStorage['attribute-match:1:theme'] = '"{theme}"'"""
     player = await site.open(
-        f"/d/{FULL_DEAL}", script=choose, color_scheme="dark", reduced_motion="reduce"
+        f"/d/{FULL_DEAL}", script=choose, color_scheme=preference, reduced_motion="reduce"
     )
     devtools = await player.page.context.new_cdp_session(player.page)
     await devtools.send("Emulation.setAutoDarkModeOverride", {"enabled": True})
     await player.settled()
     assert {CARD, INK} <= await main_colors(player, ".card:has(.ink)")
+    ink = [(await painted(player, f".card >> nth={slot}")).get(INK, 0) for slot in (2, 3, 4)]
+    assert ink[0] > ink[1] > 1.05 * ink[2] > 0  # Solid, dotted and hollow can be told apart.
     await player.open_room()
     assert {"ffffff", "10131c"} <= await main_colors(player, ".qr")
 

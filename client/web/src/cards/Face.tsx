@@ -15,36 +15,30 @@ export function Face({ card, tall = false }: { card: number; tall?: boolean }) {
   return (
     <span class={`face ${COLORS[color]} ${FILLS[fill]}`}>
       <svg viewBox={tall ? "-23 -66 46 132" : "-62 -22 124 44"} aria-hidden="true">
+        {/* A browser that forces dark mode darkens backgrounds, but leaves drawings alone. */}
+        <rect x="-400" y="-400" width="800" height="800" />
         {offsets.map((offset) => (
-          <path
-            key={offset}
-            d={OUTLINES[shape]}
-            transform={tall ? `translate(0 ${offset})` : `translate(${offset})`}
-            fill={FILLS[fill] === "dotted" ? `url(#dots-${COLORS[color]})` : undefined}
-          />
+          <g key={offset} transform={tall ? `translate(0 ${offset})` : `translate(${offset})`}>
+            {FILLS[fill] === "dotted" && <path d={OUTLINES[shape]} mask="url(#dots)" />}
+            <path d={OUTLINES[shape]} fill={FILLS[fill] === "solid" ? undefined : "none"} />
+          </g>
         ))}
       </svg>
     </span>
   );
 }
 
-/** The dotted fills, which every face on the page refers to. */
+/** The dots of every dotted face. A mask, since forced dark mode would bleach a pattern of ink. */
 export const Patterns = () => (
   <svg class="unseen" aria-hidden="true">
-    {COLORS.map((color) => (
-      <pattern
-        key={color}
-        id={`dots-${color}`}
-        class={color}
-        width="8"
-        height="8"
-        patternUnits="userSpaceOnUse"
-      >
-        {["0 0", "8 0", "4 4", "0 8", "8 8"].map((centre) => (
-          <circle key={centre} r="1.45" transform={`translate(${centre})`} />
-        ))}
-      </pattern>
-    ))}
+    <pattern id="grid" width="8" height="8" patternUnits="userSpaceOnUse" fill="#fff">
+      {["0 0", "8 0", "4 4", "0 8", "8 8"].map((centre) => (
+        <circle key={centre} r="1.45" transform={`translate(${centre})`} />
+      ))}
+    </pattern>
+    <mask id="dots">
+      <rect x="-20" y="-20" width="40" height="40" fill="url(#grid)" />
+    </mask>
   </svg>
 );
 

@@ -25,6 +25,7 @@ function Qr({ text }: { text: string }) {
       role="img"
       aria-label="QR code of the invite link"
     >
+      <rect width={size} height={size} fill="#fff" />
       <path d={path} />
     </svg>
   );
