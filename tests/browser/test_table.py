@@ -209,8 +209,8 @@ async def test_color_marks_tell_the_colors_apart_by_corner(site, stack_deck):
     edges = await player.cards.evaluate_all(
         """cards => cards.slice(0, 3).map(card => {
             const mark = getComputedStyle(card.firstChild, '::after')
-            return ['Top', 'Bottom', 'Left', 'Right']
-                .filter(side => mark['border' + side + 'Style'] != 'none')
+            const [x, y] = mark.boxShadow.match(/-?[0-9.]+(?=px)/g).map(Number)
+            return [y > 0 ? 'Top' : 'Bottom', x > 0 ? 'Left' : 'Right']
         })"""
     )
     assert edges == [["Top", "Left"], ["Top", "Right"], ["Bottom", "Right"]]

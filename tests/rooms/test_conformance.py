@@ -48,7 +48,9 @@ def play_out(stage):
 def test_a_race_ends_ranks_and_replays(monkeypatch, name, mode, finish, scoring, terms):
     monkeypatch.setattr(FORMATS[name], "finish", finish)
     monkeypatch.setattr(FORMATS[name], "scoring", scoring)
-    stage = lobby(3, format=name, mode=mode)
+    # A seed for each, since replays are cached by record, and a record does not name its scoring.
+    seed = f"{FINISH_RULES.index(finish)}/{SCORINGS.index(scoring)}"
+    stage = lobby(3, seed=seed, format=name, mode=mode)
     stage.send(1, AddBot, "hard")
     stage.start()
     for seat, each in terms.items():
