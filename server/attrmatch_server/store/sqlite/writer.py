@@ -1,4 +1,6 @@
-"""Group commit: writes that arrive together share one transaction, and then each is answered.
+"""Group commit: the writes of one turn of the event loop share a transaction.
+
+Nothing waits for company: the busier the server is, the longer its turns, and the more they hold.
 
 A commit only hands its pages to the operating system. `syncer.py` takes them on to the disk.
 
@@ -21,8 +23,6 @@ import apsw
 from ..base import Change, Put, Rank, StoreError, Unrank, Write
 from .logs import Logs
 
-# The least time from one commit to the next. A longer one saves CPU, and adds to every move's wait.
-_COMMIT_GAP: Final = 0.001
 _LARGE: Final = 150  # Index writes in one commit.
 _ROWS_PER_STATEMENT: Final = 500
 
@@ -53,11 +53,10 @@ class Writer:
         self._loop = asyncio.get_running_loop()
         self._waiting: _Batch = []
         self._waiting_writes = 0
-        self._next_commit_at = 0.0
 
     def submit(self, work: _Work) -> asyncio.Future[bool]:
         if not self._waiting:
-            self._loop.call_later(self._next_commit_at - time.monotonic(), self._commit)
+            self._loop.call_soon(self._commit)
         done: asyncio.Future[bool] = self._loop.create_future()
         self._waiting.append((work, done))
         self._waiting_writes += len(work.writes if isinstance(work, Change) else work)
@@ -88,7 +87,6 @@ class Writer:
             return
         batch, is_large = self._waiting, self._waiting_writes > _LARGE
         self._waiting, self._waiting_writes = [], 0
-        self._next_commit_at = time.monotonic() + _COMMIT_GAP
         transact = partial(self.transact, [work for work, _ in batch])
         if is_large:
             self.lend(transact).add_done_callback(lambda ran: self._answer(batch, ran.result))
