@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "shared"))
 
 from attrmatch_shared.engine import timing  # noqa: E402
+from attrmatch_shared.engine.avatars import ANIMALS, COLORS  # noqa: E402
 from attrmatch_shared.engine.formats import FORMATS, Format  # noqa: E402
 from attrmatch_shared.engine.modes import MODES, PUZZLE_SETS, Mode  # noqa: E402
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION  # noqa: E402
@@ -57,8 +58,9 @@ def declarations() -> Iterator[str]:
         yield f"export interface {name} {{"
         if struct.tag:
             yield f"  type: {json.dumps(struct.tag)};"
+        may_omit = struct.tag or struct.cls.__struct_config__.omit_defaults
         for field in struct.fields:
-            optional = "?" if struct.tag and not field.required else ""
+            optional = "?" if may_omit and not field.required else ""
             yield f"  {field.name}{optional}: {type_name(field.type, structs)};"
         yield "}"
 
@@ -80,6 +82,8 @@ def constants() -> Iterator[str]:
         "MAX_NAME_LENGTH": MAX_NAME_LENGTH,
         **{name: getattr(timing, name) for name in waits},
         "FIRST_DAY": FIRST_DAY,
+        "ANIMALS": ANIMALS,
+        "COLORS": COLORS,
         "ROUTES": {name: route.path for name, route in ROUTES.items()},
         "MODES": {
             mode: {"title": rules.title, "tableSize": rules.table_size, "timed": rules.timed}

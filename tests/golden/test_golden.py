@@ -48,7 +48,8 @@ def test_todays_versions_have_fixtures():
 
 def test_every_message_of_protocol_1_is_read_and_written_as_it_was():
     kinds = set()
-    for sender, tag, digits in map(str.split, lines(HERE / "protocol-1.txt")):
+    recorded = [line for path in HERE.glob("protocol-1*.txt") for line in lines(path)]
+    for sender, tag, digits in map(str.split, recorded):
         data = bytes.fromhex(digits)
         message = (decode_request if sender == "client" else decode_event)(data)
         old = msgpack.unpackb(data)

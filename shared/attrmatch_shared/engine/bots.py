@@ -27,7 +27,7 @@ _STARTER_EFFORT: Final = 0.5
 
 def plan_move(race: Race, run: Run, now: Millis) -> Move:
     """The bot searches for every set at once, and taps the one that it spots first."""
-    skill = _SKILLS[run.level or "medium"]
+    skill = _SKILLS.get(run.level or "medium", _SKILLS["medium"])
     table = race.table_of(run.seat)
     dice = Random(digest("bot", race.config.id, run.seat, len(run.moves), table.taken))
     search = skill.search * (_STARTER_EFFORT if race.config.rules.mode == "starter" else 1)

@@ -94,6 +94,8 @@ class RaceConfig(Stored, frozen=True):
     day: str | None = None
     on_its_day: bool = False
     from_first_tap: bool = False  # The clock waits for the first tap, and there is no countdown.
+    match: str | None = None  # The id of the match that this is a round of.
+    round: int = 0
 
 
 class Race(Stored, frozen=True):

@@ -18,6 +18,10 @@ class Rules(Stored, frozen=True):
     goal: int
     """The finish line in sets; 0 is the whole deal."""
     hints: bool
+    seconds: int = 0
+    """Against the clock: most sets in this many seconds. `goal` is then 0."""
+    evened: bool = False
+    """Each racer has a target of their own."""
 
     @property
     def finish(self) -> FinishRule:
@@ -35,6 +39,7 @@ class Terms(Stored, frozen=True):
     team: int | None = None
     hints: bool | None = None
     start: Millis = 0  # How long after the race's start this racer may begin.
+    pace: Millis | None = None  # What a matched bot takes over a set, on average.
 
     def distance(self, rules: Rules) -> int:
         """The sets that make the whole way. A whole deal can run out of sets a few short of it."""

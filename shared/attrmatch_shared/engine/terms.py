@@ -6,9 +6,10 @@ SeatId: TypeAlias = int
 """Counts up from 1 within a room and is never used twice."""
 
 SeatKind: TypeAlias = Literal["human", "bot", "ghost"]
-BotLevel: TypeAlias = Literal["easy", "medium", "hard"]
+BotLevel: TypeAlias = Literal["easy", "medium", "hard", "matched"]
 RoomKind: TypeAlias = Literal["hosted", "solo", "quick", "challenge"]
 Sight: TypeAlias = Literal["tables", "progress", "nothing"]
+Naming: TypeAlias = Literal["typed", "generated", "locked"]
 RunStatus: TypeAlias = Literal["racing", "finished", "gave_up"]
 EndReason: TypeAlias = Literal["done", "time", "host", "abandoned"]
 Reaction: TypeAlias = Literal["clap", "fire", "wow", "laugh", "heart", "luck"]

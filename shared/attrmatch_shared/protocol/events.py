@@ -2,17 +2,18 @@
 
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
-
 from ..engine.rules import Rules
 from ..engine.table import Trio
 from ..engine.terms import Outcome, Reaction, SeatId
 from ..engine.timing import Millis
+from .base import Answer as Answer
+from .base import Event as Event
 from .errors import ErrorCode
 from .shapes import (
     Best,
     BoardView,
     Listing,
+    MatchView,
     Pace,
     Placing,
     RaceView,
@@ -21,12 +22,9 @@ from .shapes import (
     RunView,
     SeatView,
     TableReview,
+    TimedBest,
     Track,
 )
-
-
-class Event(Struct, frozen=True, gc=False, tag_field="type", omit_defaults=True):
-    """Anything that the server sends. A field at its default is left out."""
 
 
 class Welcome(Event, frozen=True, tag="welcome"):
@@ -66,6 +64,8 @@ class Snapshot(Event, frozen=True, tag="snapshot"):
     seats: tuple[SeatView, ...]
     race: RaceView | None
     runs: tuple[RunView, ...]
+    match: MatchView | None = None
+    """In a hosted room."""
 
 
 class Update(Event, frozen=True, tag="update"):
@@ -76,6 +76,7 @@ class Update(Event, frozen=True, tag="update"):
     gone: tuple[SeatId, ...] = ()
     race: RaceView | None = None
     runs: tuple[RunView, ...] = ()
+    match: MatchView | None = None
 
 
 class Board(Event, frozen=True, tag="board"):
@@ -115,12 +116,6 @@ class Error(Event, frozen=True, tag="error"):
     code: ErrorCode
     reason: str
     """A sentence fit to show to a player."""
-
-
-class Answer(Event, frozen=True):
-    """The one answer to the request with this `seq`, unless that is an `error`."""
-
-    seq: int
 
 
 class Entered(Answer, frozen=True, tag="entered"):
@@ -202,6 +197,7 @@ class Stats(Answer, frozen=True, tag="stats"):
     """Over those same rounds."""
     late: tuple[str, ...] = ()
     """Those of `days` that were not opened on their own day, and so add nothing to a streak."""
+    timed_bests: tuple[TimedBest, ...] = ()
 
 
 class History(Answer, frozen=True, tag="history"):

@@ -1,26 +1,26 @@
 """Messages from a client to the server."""
 
-from typing import Annotated, Final, TypeAlias
+from typing import Annotated, Final, Literal, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
+from ..engine.avatars import Avatar
 from ..engine.formats import FormatName
 from ..engine.modes import Mode
-from ..engine.terms import BotLevel, Reaction, Sight
+from ..engine.terms import BotLevel, Naming, Reaction, Sight
+from .base import Count as Count
+from .base import Message as Message
+from .base import Query as Query
+from .base import Request as Request
+from .base import Text
 
 MAX_FOLLOWED: Final = 4
 
-Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**48)]
 CardId: TypeAlias = Annotated[int, Meta(ge=0, le=80)]
 Picks: TypeAlias = Annotated[tuple[CardId, ...], Meta(max_length=2)]
 Seats: TypeAlias = Annotated[tuple[Count, ...], Meta(max_length=MAX_FOLLOWED)]
-Text: TypeAlias = Annotated[str, Meta(max_length=500)]
 Nonce: TypeAlias = Annotated[str, Meta(pattern=r"\A[\w-]{1,64}\Z")]
 Token: TypeAlias = Annotated[str, Meta(pattern=r"\A[\w-]{22,64}\Z")]
-
-
-class Message(Struct, frozen=True, gc=False, tag_field="type"):
-    """Anything that a client sends."""
 
 
 class Hello(Message, frozen=True, tag="hello"):
@@ -59,29 +59,31 @@ class React(Message, frozen=True, tag="react"):
     reaction: Reaction
 
 
-class Request(Message, frozen=True):
-    """A message that gets exactly one answer, which carries the same `seq`."""
-
-    seq: Count
-
-
 # Entering a room. Each first exits the present one, and is answered by `entered`.
+# `name` and `avatar` apply to a new seat. With `bot`, a program says that it is one.
 
 
 class Create(Request, frozen=True, tag="create"):
-    """Open a room and sit in it as its host."""
+    """Open a room and sit in it as its host. The other fields are as in `configure`."""
 
     name: Text = ""
+    avatar: Avatar | None = None
+    bot: bool = False
+    mode: Mode | None = None
+    seconds: Count | None = None
+    cutoff: bool | None = None
 
 
 class Join(Request, frozen=True, tag="join"):
-    """Take a seat, or return to the one this player has. `name` applies to a new seat only."""
+    """Take a seat, or return to the one this player has."""
 
     code: Text
     """As typed or pasted: case, spaces, dashes and a whole link are forgiven."""
     name: Text = ""
     takeover: bool = False
     """Take the seat from another open tab, instead of getting `seat_in_use`."""
+    avatar: Avatar | None = None
+    bot: bool = False
 
 
 class Watch(Request, frozen=True, tag="watch"):
@@ -101,10 +103,16 @@ class Solo(Request, frozen=True, tag="solo"):
     day: Text | None = None
     """`today` or a date such as `2027-01-31`, for that daily puzzle. Overrides `deal`."""
     name: Text = ""
+    avatar: Avatar | None = None
+    seconds: Count = 0
+    """Play against the clock, for this long."""
 
 
 class Quick(Request, frozen=True, tag="quick"):
     """Join a public race that is about to start, or open one. Return to it with `join`."""
+
+    avatar: Avatar | None = None
+    bot: bool = False
 
 
 class TakeChallenge(Request, frozen=True, tag="take_challenge"):
@@ -113,6 +121,8 @@ class TakeChallenge(Request, frozen=True, tag="take_challenge"):
     challenge: Text
     round: Nonce
     name: Text = ""
+    avatar: Avatar | None = None
+    bot: bool = False
 
 
 class Exit(Request, frozen=True, tag="exit"):
@@ -154,6 +164,12 @@ class Rename(Command, frozen=True, tag="rename"):
     name: Text
 
 
+class SetAvatar(Command, frozen=True, tag="set_avatar"):
+    """Change this seat's animal and color."""
+
+    avatar: Avatar
+
+
 class Ready(Command, frozen=True, tag="ready"):
     """Tell the host that this seat is ready, or wants a rematch."""
 
@@ -188,10 +204,44 @@ class Configure(HostCommand, frozen=True, tag="configure"):
     locked: bool | None = None
     hide_code: bool | None = None
     public: bool | None = None
+    seconds: Count | None = None
+    """Race against the clock, for this long, in place of `goal`."""
+    evened: bool | None = None
+    """Give each racer a target of their own."""
+    cutoff: bool | None = None
+    """Whether time runs out for those far behind the winner. False lets everyone finish."""
+    delay: Count | None = None
+    """How many seconds late spectators see a race."""
+    rounds: Count | Literal["knockout"] | None = None
+    """How many races make a match; 0 is open-ended. A change begins a new match."""
+    teams: Count | None = None
+    """How many teams there are; 0 is none. A change begins a new match."""
+    names: Naming | None = None
+
+
+class SetTerms(HostCommand, frozen=True, tag="set_terms"):
+    """Change one seat's terms, from the next race on. Those left out stay as they are."""
+
+    seat: Count
+    target: Count | None = None
+    """In an evened race. 0 leaves it to the racer's pace again."""
+    hints: bool | None = None
+    """Hints for this racer, even if the others have none."""
+    team: Count | None = None
+    """From 1. 0 leaves it to the balance again."""
+    benched: bool | None = None
 
 
 class Start(HostCommand, frozen=True, tag="start"):
     """Start the countdown of a first race or a rematch."""
+
+
+class NewMatch(HostCommand, frozen=True, tag="new_match"):
+    """Reset the score. The last match's report stays."""
+
+
+class EndMatch(HostCommand, frozen=True, tag="end_match"):
+    """Name the champion on the rounds played so far."""
 
 
 class EndRace(HostCommand, frozen=True, tag="end_race"):
@@ -208,13 +258,26 @@ class AddBot(HostCommand, frozen=True, tag="add_bot"):
 
 
 class Remove(HostCommand, frozen=True, tag="remove"):
-    """Take a seat away. That player cannot sit in this room again."""
+    """Take a seat away. That player cannot sit in this room again, unless readmitted."""
 
     seat: Count
 
 
+class Readmit(HostCommand, frozen=True, tag="readmit"):
+    """Undo a removal, so that the player can return to their seat."""
+
+    seat: Count
+
+
+class SetName(HostCommand, frozen=True, tag="set_name"):
+    """Type a name for someone."""
+
+    seat: Count
+    name: Text
+
+
 class ResetName(HostCommand, frozen=True, tag="reset_name"):
-    """Put a seat back to its generated name."""
+    """Put a seat back to its generated name. The old one cannot be typed again."""
 
     seat: Count
 
@@ -223,10 +286,6 @@ class HandOver(HostCommand, frozen=True, tag="hand_over"):
     """Make another person the host."""
 
     seat: Count
-
-
-class Query(Request, frozen=True):
-    """A request that needs no room."""
 
 
 class ListRooms(Query, frozen=True, tag="list_rooms"):
@@ -282,8 +341,9 @@ Entry: TypeAlias = Create | Join | Watch | Solo | Quick | TakeChallenge
 ClientMessage: TypeAlias = (
     (Hello | Ping | Pick | Follow | React)
     | (Entry | Exit)
-    | (Begin | Claim | Hint | GiveUp | Rename | Ready | TakePart | Leave)
+    | (Begin | Claim | Hint | GiveUp | Rename | SetAvatar | Ready | TakePart | Leave)
     | (Configure | Start | EndRace | AddBot | Remove | ResetName | HandOver)
+    | (SetTerms | NewMatch | EndMatch | Readmit | SetName)
     | (ListRooms | GetReplay | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
 )

@@ -2,18 +2,23 @@
 
 from typing import Literal
 
-from msgspec import Struct
-
+from ..engine.avatars import Avatar
 from ..engine.cards import Cards
 from ..engine.modes import Mode
-from ..engine.rules import Rules
+from ..engine.rules import USUAL_TERMS, Rules, Terms
 from ..engine.table import FaceDown, Trio
-from ..engine.terms import BotLevel, EndReason, RoomKind, RunStatus, SeatId, SeatKind, Sight
+from ..engine.terms import BotLevel, EndReason, Naming, RoomKind, RunStatus, SeatId, SeatKind, Sight
 from ..engine.timing import Millis
+from .base import Shape
 
 
-class Shape(Struct, frozen=True, gc=False):
-    """Every field is always sent, with nil for none."""
+class Removed(Shape, frozen=True):
+    """Someone whom the host removed, and can readmit."""
+
+    seat: SeatId
+    name: str
+    """The generated one."""
+    avatar: Avatar
 
 
 class RoomView(Shape, frozen=True):
@@ -38,9 +43,18 @@ class RoomView(Shape, frozen=True):
     owner: SeatId | None = None
     """Whose room it is. A `host` who is someone else stands in until the owner is back."""
     generated_names: bool = False
-    """Typed names are not shown, because the room is or has been listed publicly."""
+    """Typed names are not shown, by the host's choice or because the room was ever listed."""
     races: int = 0
     """How many races the series score is from."""
+    cutoff: bool = True
+    """False lets everyone finish."""
+    delay: int = 0
+    """How many seconds late spectators see a race."""
+    rounds: int | Literal["knockout"] = 0
+    """How many races make a match; 0 is open-ended."""
+    teams: int = 0
+    names: Naming = "typed"
+    removed: tuple[Removed, ...] = ()
 
 
 class SeatView(Shape, frozen=True):
@@ -53,13 +67,72 @@ class SeatView(Shape, frozen=True):
     presence: Literal["here", "away", "left"]
     """A seat that left stays listed for as long as its run is."""
     racing: bool
-    """False for someone who only watches."""
+    """False for someone who will only watch the next race."""
     ready: bool
     wins: int
     points: int
     """The series score: one point for each rival beaten."""
     round_trip: Millis | None
     """As the server measured it."""
+    avatar: Avatar | None = None
+    program: bool = False
+    """A `human` seat whose client said that it is a bot."""
+    terms: Terms = USUAL_TERMS
+    """For the next race: the target, the team, and hints of this racer's own."""
+    by_hand: tuple[Literal["target", "team"], ...] = ()
+    """Which of those the host has set."""
+    sits_out: Literal["benched", "knocked_out"] | None = None
+    """Why this seat is not `racing`, if that is not its own choice."""
+
+
+class Standing(Shape, frozen=True):
+    """A racer's place in a match."""
+
+    seat: SeatId
+    place: int
+    was: int | None
+    """The place before the last round."""
+    points: int
+    gained: int
+    """In the last round."""
+    out_in: int | None
+    """The round of a knockout in which this racer went out."""
+
+
+class TeamStanding(Shape, frozen=True):
+    """A team's place in a match."""
+
+    team: int
+    place: int
+    was: int | None
+    points: int
+    """In tenths. Each round adds the mean of its racers' points."""
+    gained: int
+
+
+class Award(Shape, frozen=True):
+    """Something that one racer did best in a match."""
+
+    kind: Literal["fastest_find", "most_improved", "steadiest", "climber"]
+    seat: SeatId
+    figures: tuple[int, ...]
+    """By kind: the time; the time a set in the first round and in the last; sets and misses; the
+    lowest place held and the final one."""
+
+
+class MatchView(Shape, frozen=True):
+    """A hosted room's present match. Once it is `over`, the next `start` begins a new one."""
+
+    id: str | None
+    """Of its report, once a round has counted."""
+    played: int
+    """The rounds that have counted."""
+    over: bool
+    standings: tuple[Standing, ...]
+    """In order of place."""
+    teams: tuple[TeamStanding, ...]
+    awards: tuple[Award, ...]
+    """Given once it is over."""
 
 
 class RaceView(Shape, frozen=True):
@@ -84,6 +157,14 @@ class RaceView(Shape, frozen=True):
     """Given once the race is over."""
     called_off: bool = False
     """It ended before its start. Nobody has a place, and it counts for nothing."""
+    ends_at: Millis | None = None
+    """When a race against the clock ends."""
+    lopsided: bool = False
+    """It is over, was far from close, and could be evened out."""
+    round: int = 0
+    """Its number in its match, in a hosted room."""
+    late_by: Millis = 0
+    """How late this viewer is sent the race. Its times stay true, so set the clock back."""
 
 
 class RunView(Shape, frozen=True):
@@ -111,6 +192,7 @@ class RunView(Shape, frozen=True):
     """The moment, on the server's clock."""
     removed: bool = False
     """The host removed this racer during the race, so they rank last."""
+    terms: Terms = USUAL_TERMS
 
 
 class BoardView(Shape, frozen=True):
@@ -211,11 +293,15 @@ class Round(Shape, frozen=True):
     misses: int
     hints: int
     time: Millis | None
-    no_best: Literal["untimed", "partial", "hinted", "seen"] | None
+    no_best: Literal["untimed", "partial", "hinted", "seen", "evened"] | None
     """Why this round cannot be a best time. `partial` is anything but a whole deal of one's own."""
     unranked: bool = False
     """An attempt at a challenge whose deal the player had seen. For one that ranks, `place` and
     `racers` are those of the challenge's ranking as it stands."""
+    target: int | None = None
+    """The player's own, in an evened race."""
+    match: str | None = None
+    """The id of the report of the match that this was a round of."""
 
 
 class Best(Shape, frozen=True):
@@ -223,6 +309,15 @@ class Best(Shape, frozen=True):
 
     mode: Mode
     time: Millis
+    replay: str
+
+
+class TimedBest(Shape, frozen=True):
+    """A player's most sets against the clock, in one mode and length."""
+
+    mode: Mode
+    seconds: int
+    sets: int
     replay: str
 
 
@@ -247,3 +342,5 @@ class Placing(Shape, frozen=True):
     you: bool
     replay: str | None
     """Withheld until the reader has played the challenge."""
+    avatar: Avatar | None = None
+    program: bool = False

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping, Set
 from typing import Final, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 
+from ..engine.avatars import Avatar
+from ..engine.modes import Mode
+from ..engine.pace import Pace
 from ..engine.race import Move, RaceConfig
 from ..engine.terms import SeatId
 from ..engine.timing import Millis
-from ..protocol.requests import Command
+from ..protocol.requests import Command, Configure
 from .apply import apply, apply_all
 from .facts import Ended, Fact, Moved
 from .state import ConnectionId, Person, Room
@@ -23,6 +26,7 @@ class Ghost(Struct, frozen=True):
 
 class NewRoom(Struct, frozen=True):
     quick: bool = False
+    settings: Configure | None = None  # What the host asked for with `create`.
 
 
 class NewSolo(Struct, frozen=True):
@@ -44,6 +48,9 @@ class Arrive(Struct, frozen=True):
     name: str = ""
     takeover: bool = False
     opening: Opening | None = None  # What to open if the room does not exist.
+    avatar: Avatar | None = None
+    program: bool = False
+    paces: dict[Mode, Pace] = field(default_factory=dict)  # From the player's history.
 
 
 class Depart(Struct, frozen=True):

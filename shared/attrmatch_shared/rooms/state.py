@@ -4,10 +4,11 @@ from typing import Final, Literal
 
 from msgspec import field
 
+from ..engine.avatars import Avatar
 from ..engine.race import Race
 from ..engine.rules import Rules
 from ..engine.stored import Stored
-from ..engine.terms import BotLevel, Outcome, RoomKind, SeatId, SeatKind, Sight
+from ..engine.terms import BotLevel, Naming, Outcome, RoomKind, SeatId, SeatKind, Sight
 from ..engine.timing import Millis
 from .kinds import TRAITS, Traits
 
@@ -18,6 +19,8 @@ class Person(Stored, frozen=True):
     player: str  # The hash of a token. Empty for a bot, and after erasure.
     alias: str
     name: str = ""
+    avatar: Avatar | None = None  # None in rooms from before there were any.
+    program: bool = False
 
 
 class ConnectionId(Stored, frozen=True, array_like=True):
@@ -47,6 +50,11 @@ class Settings(Stored, frozen=True):
     locked: bool = False
     hide_code: bool = False
     public: bool = False
+    cutoff: bool = True
+    delay: int = 0  # In seconds.
+    rounds: int | Literal["knockout"] = 0
+    teams: int = 0
+    names: Naming = "typed"
 
 
 class Receipt(Stored, frozen=True, array_like=True):

@@ -3,6 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import type {
   BoardView,
+  MatchView,
   RaceView,
   Reacted,
   RoomView,
@@ -24,6 +25,7 @@ export type RoomStore = ReturnType<typeof createRoomStore>;
 export function createRoomStore() {
   const room = signal<RoomView | null>(null);
   const race = signal<RaceView | null>(null);
+  const match = signal<MatchView | null>(null);
   const seats = signal<BySeat<SeatView>>(new Map());
   const runs = signal<BySeat<RunView>>(new Map());
   const boards = signal<BySeat<BoardView>>(new Map());
@@ -57,13 +59,14 @@ export function createRoomStore() {
 
   function clear() {
     setRace(null);
-    room.value = mySeat.value = null;
+    room.value = match.value = mySeat.value = null;
   }
 
   function apply(event: ServerMessage) {
     switch (event.type) {
       case "snapshot":
         room.value = event.room;
+        match.value = event.match ?? null;
         setRace(event.race);
         seats.value = bySeat(event.seats);
         runs.value = bySeat(event.runs);
@@ -72,6 +75,7 @@ export function createRoomStore() {
         break;
       case "update": {
         if (event.room) room.value = event.room;
+        if (event.match) match.value = event.match;
         if (event.race) setRace(event.race);
         if (event.runs) runs.value = bySeat([...runs.value.values(), ...event.runs]);
         if (event.seats || event.gone) {
@@ -98,6 +102,7 @@ export function createRoomStore() {
   return {
     room,
     race,
+    match,
     seats,
     runs,
     boards,

@@ -2,7 +2,7 @@
 
 import type { SeatView } from "../protocol.gen";
 
-export const BOT_LEVELS = { easy: "Easy", medium: "Medium", hard: "Hard" };
+export const BOT_LEVELS = { easy: "Easy", medium: "Medium", hard: "Hard", matched: "Matched" };
 
 export const PlayerName = ({ seat, as }: { seat: SeatView | undefined; as?: string }) => (
   <span class="who">

@@ -46,6 +46,10 @@ const placeholderRace = (mode: Rules["mode"]): RaceView => ({
   deal: null,
   day: null,
   replay: null,
+  ends_at: null,
+  lopsided: false,
+  round: 0,
+  late_by: 0,
 });
 
 const MODE_NAMES = Object.keys(MODES) as Rules["mode"][];
