@@ -1,5 +1,6 @@
 """A typed asyncio client for Attribute Match. The names listed here are the public Python API."""
 
+from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.cards import card_name, find_sets, is_set
 from attrmatch_shared.protocol import events, shapes
 from attrmatch_shared.protocol.errors import Refused
@@ -9,6 +10,7 @@ from .connection import ConnectionLost
 from .state import RoomState
 
 __all__ = [
+    "Avatar",
     "Client",
     "ConnectionLost",
     "Refused",

@@ -3,13 +3,14 @@
 import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable, Iterable
-from typing import Any, Final, Self, TypeVar
+from typing import Any, Final, Literal, Self, TypeVar
 
 from msgspec.structs import replace
 
+from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.formats import FormatName
 from attrmatch_shared.engine.modes import Mode
-from attrmatch_shared.engine.terms import BotLevel, Reaction, Sight
+from attrmatch_shared.engine.terms import BotLevel, Naming, Reaction, Sight
 from attrmatch_shared.protocol import events as answers
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Refused
@@ -29,10 +30,22 @@ class Client:
     A request that the server turns down raises `Refused`. After a dropped connection the client
     tries for `reconnect_for` seconds to get back into its seat and to send again what was
     unanswered, which counts once. If it cannot, calls raise `ConnectionLost`.
+
+    Each new seat gets `avatar`, and with `bot` is labelled as a program's.
     """
 
-    def __init__(self, url: str, *, token: str | None = None, reconnect_for: float = 30) -> None:
+    def __init__(
+        self,
+        url: str,
+        *,
+        token: str | None = None,
+        reconnect_for: float = 30,
+        avatar: Avatar | None = None,
+        bot: bool = False,
+    ) -> None:
         self.state = RoomState()
+        self._avatar = avatar
+        self._bot = bot
         self._connection = Connection(url, token, reconnect_for, self._on_event)
         self._inbox: asyncio.Queue[ServerMessage | None] = asyncio.Queue(_EVENTS_KEPT)
         self._changed = asyncio.Event()
@@ -75,18 +88,27 @@ class Client:
             self._changed.clear()
             await self._changed.wait()
 
-    async def create(self, name: str = "") -> str:
+    async def create(
+        self,
+        name: str = "",
+        *,
+        mode: Mode | None = None,
+        seconds: int | None = None,
+        cutoff: bool | None = None,
+    ) -> str:
         """Open a room as its host. Returns its code."""
-        return await self._enter(requests.Create(0, name))
+        return await self._enter(
+            requests.Create(0, name, self._avatar, self._bot, mode, seconds, cutoff)
+        )
 
     async def join(self, code: str, name: str = "", *, takeover: bool = False) -> str:
-        return await self._enter(requests.Join(0, code, name, takeover))
+        return await self._enter(requests.Join(0, code, name, takeover, self._avatar, self._bot))
 
     async def watch(self, code: str) -> str:
         return await self._enter(requests.Watch(0, code))
 
     async def quick_race(self) -> str:
-        return await self._enter(requests.Quick(0))
+        return await self._enter(requests.Quick(0, self._avatar, self._bot))
 
     async def solo(
         self,
@@ -96,16 +118,17 @@ class Client:
         day: str | None = None,
         round: str | None = None,
         name: str = "",
+        seconds: int = 0,
     ) -> str:
         """Lay out a solo round. Returns a value for `round` that comes back to it."""
         round = round or secrets.token_urlsafe(9)
-        await self._enter(requests.Solo(0, round, mode, deal, day, name))
+        await self._enter(requests.Solo(0, round, mode, deal, day, name, self._avatar, seconds))
         return round
 
     async def take_challenge(self, id: str, *, round: str | None = None, name: str = "") -> str:
         """Race a challenge's ghosts. Returns a value for `round` that comes back to the attempt."""
         round = round or secrets.token_urlsafe(9)
-        await self._enter(requests.TakeChallenge(0, id, round, name))
+        await self._enter(requests.TakeChallenge(0, id, round, name, self._avatar, self._bot))
         return round
 
     async def leave(self) -> None:
@@ -129,6 +152,10 @@ class Client:
 
     async def rename(self, name: str) -> None:
         await self._command(requests.Rename, name)
+
+    async def set_avatar(self, avatar: Avatar) -> None:
+        await self._command(requests.SetAvatar, avatar)
+        self._avatar = avatar
 
     async def ready(self, ready: bool = True) -> None:
         await self._command(requests.Ready, ready)
@@ -158,9 +185,30 @@ class Client:
         locked: bool | None = None,
         hide_code: bool | None = None,
         public: bool | None = None,
+        seconds: int | None = None,
+        evened: bool | None = None,
+        cutoff: bool | None = None,
+        delay: int | None = None,
+        rounds: int | Literal["knockout"] | None = None,
+        teams: int | None = None,
+        names: Naming | None = None,
     ) -> None:
-        settings = (mode, format, goal, hints, deal, spectators, locked, hide_code, public)
-        await self._command(requests.Configure, *settings)
+        await self._command(
+            requests.Configure,
+            *(mode, format, goal, hints, deal, spectators, locked, hide_code, public),
+            *(seconds, evened, cutoff, delay, rounds, teams, names),
+        )
+
+    async def set_terms(
+        self,
+        seat: int,
+        *,
+        target: int | None = None,
+        hints: bool | None = None,
+        team: int | None = None,
+        benched: bool | None = None,
+    ) -> None:
+        await self._command(requests.SetTerms, seat, target, hints, team, benched)
 
     async def start(self) -> None:
         await self._command(requests.Start)
@@ -168,11 +216,23 @@ class Client:
     async def end_race(self) -> None:
         await self._command(requests.EndRace)
 
+    async def new_match(self) -> None:
+        await self._command(requests.NewMatch)
+
+    async def end_match(self) -> None:
+        await self._command(requests.EndMatch)
+
     async def add_bot(self, level: BotLevel = "medium") -> None:
         await self._command(requests.AddBot, level)
 
     async def remove(self, seat: int) -> None:
         await self._command(requests.Remove, seat)
+
+    async def readmit(self, seat: int) -> None:
+        await self._command(requests.Readmit, seat)
+
+    async def set_name(self, seat: int, name: str) -> None:
+        await self._command(requests.SetName, seat, name)
 
     async def reset_name(self, seat: int) -> None:
         await self._command(requests.ResetName, seat)
@@ -222,7 +282,7 @@ class Client:
             raise
         assert isinstance(entered, answers.Entered)
         if isinstance(entry, requests.Create | requests.Quick | requests.Join):
-            entry = requests.Join(0, entered.code)
+            entry = requests.Join(0, entered.code, avatar=self._avatar, bot=self._bot)
         elif isinstance(entry, requests.Solo) and self.state.race is not None:
             entry = replace(entry, deal=self.state.race.deal, day=self.state.race.day)
         connection.reentry = entry

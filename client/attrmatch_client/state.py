@@ -4,7 +4,14 @@ from dataclasses import dataclass, field
 
 from attrmatch_shared.engine.cards import Cards, find_sets
 from attrmatch_shared.protocol import events
-from attrmatch_shared.protocol.shapes import BoardView, RaceView, RoomView, RunView, SeatView
+from attrmatch_shared.protocol.shapes import (
+    BoardView,
+    MatchView,
+    RaceView,
+    RoomView,
+    RunView,
+    SeatView,
+)
 
 
 @dataclass
@@ -21,6 +28,7 @@ class RoomState:
     """The seats whose tables this client is watching."""
     withheld: bool = False
     """Tables are kept from this client, because its player is still racing on another socket."""
+    match: MatchView | None = None
 
     @property
     def board(self) -> BoardView | None:
@@ -49,7 +57,7 @@ class RoomState:
 def advance(state: RoomState, event: events.ServerMessage) -> None:
     match event:
         case events.Snapshot():
-            state.room, state.race = event.room, event.race
+            state.room, state.race, state.match = event.room, event.race, event.match
             state.boards, state.showing, state.withheld = {}, (), False
             state.seats = {seat.seat: seat for seat in event.seats}
             state.runs = {run.seat: run for run in event.runs}
@@ -57,6 +65,7 @@ def advance(state: RoomState, event: events.ServerMessage) -> None:
             if event.race and (state.race is None or state.race.number != event.race.number):
                 state.runs, state.boards = {}, {}
             state.room, state.race = event.room or state.room, event.race or state.race
+            state.match = event.match or state.match
             state.seats.update((seat.seat, seat) for seat in event.seats)
             state.runs.update((run.seat, run) for run in event.runs)
             for seat in event.gone:
@@ -74,6 +83,6 @@ def advance(state: RoomState, event: events.ServerMessage) -> None:
 
 
 def clear(state: RoomState) -> None:
-    state.room = state.seat = state.race = None
+    state.room = state.seat = state.race = state.match = None
     state.seats, state.runs, state.boards, state.showing = {}, {}, {}, ()
     state.withheld = False

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import AsyncExitStack
 from functools import partial
 from itertools import cycle
+from operator import attrgetter
 from unittest.mock import patch
 
 from attrmatch_client import Client
@@ -185,7 +186,8 @@ class Service:
         room = self.nodes[0].rooms.actor(told.room.code).room
         for event in Diff(None, RoomSnapshot(room)).events_for(Viewpoint(told.seat))[0]:
             advance(fresh, event)
-        return (told.race, told.runs, told.boards) == (fresh.race, fresh.runs, fresh.boards)
+        parts = attrgetter("race", "runs", "boards", "match")
+        return parts(told) == parts(fresh)
 
     async def spectator(self, of):
         """A new client that watches the room that another is in."""
