@@ -13,6 +13,7 @@ const run = (place, times, more) => ({
   time: null,
   misses: 0,
   hints: 0,
+  terms: { target: null },
   ...more,
 });
 

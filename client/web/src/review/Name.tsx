@@ -10,13 +10,30 @@ export interface Cast {
   you?: number | null;
 }
 
-export const Name = ({ seat, seats, you }: Cast & { seat: number | null | undefined }) =>
-  seat === you && seat ? <span>You</span> : <bdi>{seatName(seat, seats)}</bdi>;
+interface Props extends Cast {
+  /** Say so if it is a bot or a ghost. */
+  labelled?: boolean;
+}
+
+export function Name({ seat, seats, you, labelled }: Props & { seat: number | null | undefined }) {
+  if (seat === you && seat) return <span>You</span>;
+  const label = labelled && labelOf(seats.get(seat ?? 0));
+  return (
+    <>
+      <bdi>{seatName(seat, seats)}</bdi>
+      {label && <small class="tag">{label}</small>}
+    </>
+  );
+}
+
+/** Empty for a person. */
+export const labelOf = (seat: SeatView | undefined) =>
+  seat?.program ? "bot" : !seat || seat.kind === "human" ? "" : seat.kind;
 
 const LISTED = 3;
 
 /** Like "Ada and Bo", or "Ada, Bo, Cy and 4 more". */
-export function Names({ of, ...cast }: Cast & { of: readonly { seat: number }[] }) {
+export function Names({ of, ...cast }: Props & { of: readonly { seat: number }[] }) {
   const listed = of.slice(0, LISTED);
   const more = of.length - listed.length;
   return (

@@ -1,0 +1,109 @@
+// A match between rounds: who stands where, who moved, and who is out.
+
+import type { ComponentChildren } from "preact";
+import { showsPlace } from "../lib/crowd";
+import { count } from "../lib/format";
+import { teamColor, teamName } from "../lib/teams";
+import type { Standing, TeamStanding } from "../protocol.gen";
+import { Name } from "../review/Name";
+import { Avatar } from "../ui/Avatar";
+import { classes } from "../ui/classes";
+import type { MatchProps } from "./Champion";
+import { pointsOf, rowsOf } from "./order";
+
+interface Props extends MatchProps {
+  /** How many of a large room are named. */
+  leaders?: number;
+}
+
+export function MatchStandings({ match, seats, you, leaders = 5 }: Props) {
+  const { standings, teams } = match;
+  const rows = rowsOf(standings, leaders, you);
+  const others = standings.length - rows.length;
+  const left = standings.filter(({ out_in }) => !out_in).length;
+  const myTeam = seats.get(you ?? 0)?.terms.team;
+  return (
+    <div class="match-standings">
+      {teams.length > 0 && (
+        <ol aria-label="Team standings">
+          {teams.map((standing) => (
+            <Row key={standing.team} standing={standing} mine={standing.team === myTeam} placed>
+              <b class="team-name" {...teamColor(standing.team)}>
+                {teamName(standing.team)}
+              </b>
+              {standing.team === myTeam && <small class="tag">your team</small>}
+            </Row>
+          ))}
+        </ol>
+      )}
+      <ol aria-label="Match standings">
+        {rows.map((standing) => {
+          const { seat, place, out_in } = standing;
+          const { avatar, terms } = seats.get(seat) ?? {};
+          const placed = showsPlace(place, standings.length);
+          return (
+            <Row key={seat} standing={standing} mine={seat === you} placed={placed}>
+              <Avatar of={avatar} />
+              <Name seat={seat} seats={seats} you={you} labelled />
+              {teams.length > 0 && !!terms?.team && (
+                <small class="team-name" {...teamColor(terms.team)}>
+                  {teamName(terms.team)}
+                </small>
+              )}
+              {!!out_in && <small class="tag">out</small>}
+            </Row>
+          );
+        })}
+      </ol>
+      {left < standings.length && !match.over ? (
+        <p>{left === 2 ? "Two are left for the final." : `${count(left, "racer")} still in.`}</p>
+      ) : (
+        others > 0 && <p>And {count(others, "more racer")}.</p>
+      )}
+    </div>
+  );
+}
+
+interface RowProps {
+  standing: Standing | TeamStanding;
+  mine: boolean;
+  /** Whether its place may be shown. */
+  placed: boolean;
+  children: ComponentChildren;
+}
+
+function Row({ standing, mine, placed, children }: RowProps) {
+  const { place, was, points, gained } = standing;
+  const rise = was ? was - place : 0;
+  return (
+    <li class={classes("", { mine })}>
+      <span class="standing-place">{placed && place}</span>
+      <span class="standing-name">{children}</span>
+      {(rise > 0 || (rise < 0 && placed)) && <Move rise={rise} />}
+      {gained > 0 && (
+        <span class="standing-gain">
+          +{pointsOf(standing, "gained")}
+          <span class="unseen"> this round, </span>
+        </span>
+      )}
+      <b class="standing-points">
+        {points > 0 && (
+          <span role="img" aria-label={count(pointsOf(standing), "point")}>
+            {pointsOf(standing)}
+          </span>
+        )}
+      </b>
+    </li>
+  );
+}
+
+const Move = ({ rise }: { rise: number }) => (
+  <span
+    class={classes("standing-move", { good: rise > 0 })}
+    role="img"
+    aria-label={`${rise > 0 ? "up" : "down"} ${count(Math.abs(rise), "place")}`}
+  >
+    {rise > 0 ? "▲" : "▼"}
+    {Math.abs(rise)}
+  </span>
+);

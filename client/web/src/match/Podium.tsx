@@ -1,0 +1,69 @@
+// The first three of a match. The champion comes first in the list, and stands in the middle.
+
+import type { ComponentChildren } from "preact";
+import { listOf, ordinal } from "../lib/format";
+import { teamColor, teamName } from "../lib/teams";
+import type { SeatView, Standing, TeamStanding } from "../protocol.gen";
+import { Names } from "../review/Name";
+import { Avatar } from "../ui/Avatar";
+import type { MatchProps } from "./Champion";
+import { isKnockout, pointsInWords, stepsOf } from "./order";
+
+const FACES = 3;
+
+export function Podium({ match, seats, you }: MatchProps) {
+  const seatsOf = (standings: readonly Standing[]) =>
+    standings.flatMap(({ seat }) => seats.get(seat) ?? []);
+  const teamStep = (tied: TeamStanding[]) => (
+    <Step
+      key={tied[0]?.team}
+      standing={tied[0] as TeamStanding}
+      faces={seatsOf(match.standings).filter(({ terms }) =>
+        tied.some(({ team }) => team === terms.team),
+      )}
+    >
+      <span class="team-name" {...teamColor(tied.length > 1 ? 0 : (tied[0]?.team ?? 0))}>
+        {listOf(tied.map(({ team }) => teamName(team)))}
+      </span>
+    </Step>
+  );
+  const racerStep = (tied: Standing[]) => (
+    <Step
+      key={tied[0]?.seat}
+      standing={tied[0] as Standing}
+      faces={seatsOf(tied)}
+      pointless={isKnockout(match)}
+    >
+      <Names of={tied} seats={seats} you={you} labelled />
+    </Step>
+  );
+  return (
+    <ol class="podium" aria-label="Podium">
+      {match.teams.length
+        ? stepsOf(match.teams).map(teamStep)
+        : stepsOf(match.standings).map(racerStep)}
+    </ol>
+  );
+}
+
+interface StepProps {
+  standing: Standing | TeamStanding;
+  faces: readonly SeatView[];
+  pointless?: boolean;
+  children: ComponentChildren;
+}
+
+const Step = ({ standing, faces, pointless, children }: StepProps) => (
+  <li data-place={standing.place}>
+    <span class="podium-faces">
+      {faces.slice(0, FACES).map(({ seat, avatar }) => (
+        <Avatar key={seat} of={avatar} />
+      ))}
+    </span>
+    <b class="podium-name">{children}</b>
+    {!pointless && <span class="podium-points">{pointsInWords(standing)}</span>}
+    <span class="podium-step" role="img" aria-label={`${ordinal(standing.place)} place`}>
+      {standing.place}
+    </span>
+  </li>
+);

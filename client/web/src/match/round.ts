@@ -1,0 +1,10 @@
+// What a round of a match is called.
+
+import type { MatchView, RaceView, RoomView } from "../protocol.gen";
+
+/** Like "Round 3 of 5", "Round 2" or "Final". */
+export function roundName({ rounds }: RoomView, { round }: RaceView, match: MatchView | null) {
+  if (rounds !== "knockout") return rounds ? `Round ${round} of ${rounds}` : `Round ${round}`;
+  const racers = match?.standings.filter(({ out_in }) => !out_in || out_in >= round);
+  return racers?.length === 2 ? "Final" : `Knockout, round ${round}`;
+}
