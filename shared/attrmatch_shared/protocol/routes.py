@@ -30,6 +30,7 @@ ROUTES: Final = {
     "watch": Route("/w/*", "Watch a race of Attribute Match"),
     "challenge": Route("/c/*", "Can you beat my run at Attribute Match?"),
     "replay": Route("/replay/*", "A replay from Attribute Match"),
+    "report": Route("/m/*", "The report of a match of Attribute Match"),
 }
 _TITLES: Final = dict(ROUTES.values())
 # What sticks to a link in a message: parameters with no question mark, and punctuation.

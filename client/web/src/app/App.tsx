@@ -31,6 +31,7 @@ const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {
   room: (id) => lazy(({ Room }) => <Room typed={id} seated />),
   watch: (id) => lazy(({ Room }) => <Room typed={id} seated={false} />),
   replay: (id) => lazy(({ Replay }) => <Replay key={id} id={id} />),
+  report: (id) => lazy(({ Report }) => <Report key={id} id={id} />),
   challenge: (id) => <ChallengeOrAttempt key={id} id={id} />,
 };
 

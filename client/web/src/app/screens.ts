@@ -6,6 +6,7 @@ export { Help } from "../screens/help/Help";
 export { Join } from "../screens/join/Join";
 export { Menu } from "../screens/menu/Menu";
 export { Replay } from "../screens/replay/Replay";
+export { Report } from "../screens/report/Report";
 export { Attempt } from "../screens/room/Attempt";
 export { QuickRace, Room } from "../screens/room/Room";
 export { DealError } from "../screens/solo/DealError";

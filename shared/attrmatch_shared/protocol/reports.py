@@ -1,0 +1,154 @@
+"""The messages about a match's report, in both directions."""
+
+from typing import TypeAlias
+
+from ..engine.avatars import Avatar
+from ..engine.cards import Cards
+from ..engine.rules import Rules
+from ..engine.terms import SeatId
+from ..engine.timing import Millis
+from .base import Answer, Count, Query, Shape, Text
+from .shapes import Award, TeamStanding
+
+
+class GetReport(Query, frozen=True, tag="get_report"):
+    """Answered by `report`. The deal of its `stumper` then counts as seen by this player."""
+
+    id: Text
+
+
+class ShareReport(Query, frozen=True, tag="share_report"):
+    """As its host, let anyone with the link see all of a report, or stop. Answered by `done`."""
+
+    id: Text
+    shared: bool = True
+
+
+class GetReportCsv(Query, frozen=True, tag="get_report_csv"):
+    """Answered by `report_csv`."""
+
+    id: Text
+    decimal_comma: bool = False
+    """For a spreadsheet that writes 4,2 for 4.2, and so expects semicolons between cells."""
+
+
+class GetMatches(Query, frozen=True, tag="get_matches"):
+    """Answered by `matches`, with 20 from `offset`, newest first."""
+
+    offset: Count = 0
+
+
+class Tally(Shape, frozen=True):
+    """What a racer did, in one round or in all."""
+
+    sets: int
+    misses: int
+    hints: int
+    pace: Millis | None
+    """The mean time that a set took."""
+
+
+class RacerRound(Shape, frozen=True):
+    """One racer's part in one round."""
+
+    round: int
+    place: int | None
+    target: int | None
+    """In an evened round."""
+    tally: Tally
+
+
+class ReportRacer(Shape, frozen=True):
+    """A racer in a report. What the reader may not see is nil or empty."""
+
+    seat: SeatId
+    name: str
+    avatar: Avatar | None
+    bot: bool
+    you: bool
+    team: int | None
+    place: int | None
+    points: int | None
+    out_in: int | None
+    """The round of a knockout in which this racer went out."""
+    tally: Tally | None
+    rounds: tuple[RacerRound, ...]
+
+
+class ReportRound(Shape, frozen=True):
+    """A round that counted."""
+
+    round: int
+    rules: Rules
+    started_at: Millis
+    racers: int
+    sets: int
+    """Found by all of them together."""
+    replay: str | None
+    """It shows everyone's figures, so others get it only for a round that they raced in."""
+
+
+class Stumper(Shape, frozen=True):
+    """The table that stumped the most people."""
+
+    round: int
+    step: int
+    """How many sets had been taken before it."""
+    cards: Cards
+    sets: tuple[Cards, ...]
+    """Those that were there, the most often found first."""
+    met: int
+    stumped: int
+    """Of those who met it: how many missed, took a hint, or needed twice the round's usual time."""
+    longest: Millis
+    """The longest that anyone looked at it."""
+
+
+class HostedMatch(Shape, frozen=True):
+    """One line of a host's history."""
+
+    id: str
+    started_at: Millis
+    rules: Rules
+    """Of its latest round."""
+    played: int
+    racers: int
+    """In its largest round."""
+
+
+class Report(Answer, frozen=True, tag="report"):
+    """A match so far, as this reader may see it."""
+
+    id: str
+    played: int
+    over: bool
+    hosted: bool
+    """By the reader, who therefore sees all of it and can share it."""
+    shared: bool
+    entered: int
+    """How many raced in it, listed or not."""
+    racers: tuple[ReportRacer, ...]
+    """In order of place: everyone, or else the podium, the award winners and the reader."""
+    teams: tuple[TeamStanding, ...]
+    awards: tuple[Award, ...]
+    rounds: tuple[ReportRound, ...]
+    """The latest 20. Tallies are of these, and places and points of all."""
+    stumper: Stumper | None
+
+
+class ReportCsv(Answer, frozen=True, tag="report_csv"):
+    """A row for each racer whose figures the reader may see."""
+
+    text: str
+    """Save it as UTF-8 with a byte order mark, without which Excel misreads names."""
+
+
+class Matches(Answer, frozen=True, tag="matches"):
+    """One page of the matches that a player has hosted."""
+
+    total: int
+    matches: tuple[HostedMatch, ...]
+
+
+ReportQuery: TypeAlias = GetReport | ShareReport | GetReportCsv | GetMatches
+ReportAnswer: TypeAlias = Report | ReportCsv | Matches
