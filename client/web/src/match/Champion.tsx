@@ -7,7 +7,7 @@ import { type Cast, Names } from "../review/Name";
 import { championsOf } from "./order";
 
 export interface MatchProps extends Cast {
-  match: MatchView;
+  match: Pick<MatchView, "over" | "standings" | "teams" | "awards">;
 }
 
 export function Champion({ match, seats, you }: MatchProps) {

@@ -21,7 +21,7 @@ export function MatchStandings({ match, seats, you, leaders = 5 }: Props) {
   const rows = rowsOf(standings, leaders, you);
   const others = standings.length - rows.length;
   const left = standings.filter(({ out_in }) => !out_in).length;
-  const myTeam = seats.get(you ?? 0)?.terms.team;
+  const myTeam = seats.get(you ?? 0)?.terms?.team;
   return (
     <div class="match-standings">
       {teams.length > 0 && (

@@ -3,8 +3,8 @@
 import type { ComponentChildren } from "preact";
 import { listOf, ordinal } from "../lib/format";
 import { teamColor, teamName } from "../lib/teams";
-import type { SeatView, Standing, TeamStanding } from "../protocol.gen";
-import { Names } from "../review/Name";
+import type { Standing, TeamStanding } from "../protocol.gen";
+import { Names, type Person } from "../review/Name";
 import { Avatar } from "../ui/Avatar";
 import type { MatchProps } from "./Champion";
 import { isKnockout, pointsInWords, stepsOf } from "./order";
@@ -19,7 +19,7 @@ export function Podium({ match, seats, you }: MatchProps) {
       key={tied[0]?.team}
       standing={tied[0] as TeamStanding}
       faces={seatsOf(match.standings).filter(({ terms }) =>
-        tied.some(({ team }) => team === terms.team),
+        tied.some(({ team }) => team === terms?.team),
       )}
     >
       <span class="team-name" {...teamColor(tied.length > 1 ? 0 : (tied[0]?.team ?? 0))}>
@@ -32,7 +32,7 @@ export function Podium({ match, seats, you }: MatchProps) {
       key={tied[0]?.seat}
       standing={tied[0] as Standing}
       faces={seatsOf(tied)}
-      pointless={isKnockout(match)}
+      pointless={isKnockout(match.standings)}
     >
       <Names of={tied} seats={seats} you={you} labelled />
     </Step>
@@ -48,7 +48,7 @@ export function Podium({ match, seats, you }: MatchProps) {
 
 interface StepProps {
   standing: Standing | TeamStanding;
-  faces: readonly SeatView[];
+  faces: readonly Person[];
   pointless?: boolean;
   children: ComponentChildren;
 }
@@ -56,8 +56,8 @@ interface StepProps {
 const Step = ({ standing, faces, pointless, children }: StepProps) => (
   <li data-place={standing.place}>
     <span class="podium-faces">
-      {faces.slice(0, FACES).map(({ seat, avatar }) => (
-        <Avatar key={seat} of={avatar} />
+      {faces.slice(0, FACES).map(({ avatar }, index) => (
+        <Avatar key={index} of={avatar} />
       ))}
     </span>
     <b class="podium-name">{children}</b>

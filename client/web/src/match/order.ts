@@ -2,12 +2,13 @@
 
 import { isLarge, showsPlace } from "../lib/crowd";
 import { count } from "../lib/format";
-import type { MatchView, Standing, TeamStanding } from "../protocol.gen";
+import type { Standing, TeamStanding } from "../protocol.gen";
 
 const STEPS = 3;
 
 /** In a knockout, lasting longest decides and points do not. */
-export const isKnockout = (match: MatchView) => match.standings.some(({ out_in }) => out_in);
+export const isKnockout = (standings: readonly Standing[]) =>
+  standings.some(({ out_in }) => out_in);
 
 export const championsOf = <T extends { place: number }>(standings: readonly T[]) =>
   standings.filter(({ place }) => place === 1);

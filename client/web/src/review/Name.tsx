@@ -1,14 +1,21 @@
 // A racer's name inside a sentence. `bdi` keeps its direction in, and page translators out.
 
 import { Fragment } from "preact";
-import { type BySeat, seatName } from "../net/roomStore";
-import type { SeatView } from "../protocol.gen";
+import type { BySeat } from "../net/roomStore";
+import type { SeatView, Terms } from "../protocol.gen";
+
+/** As much of a seat as it takes to show someone. A report has no more. */
+export type Person = Pick<SeatView, "name" | "avatar"> &
+  Partial<Pick<SeatView, "kind" | "program">> & { terms?: Pick<Terms, "team"> };
 
 export interface Cast {
-  seats: BySeat<SeatView>;
+  seats: BySeat<Person>;
   /** The seat to call "You". */
   you?: number | null;
 }
+
+export const nameIn = (seats: Cast["seats"], seat: number | null | undefined) =>
+  seats.get(seat ?? 0)?.name ?? "Someone";
 
 interface Props extends Cast {
   /** Say so if it is a bot or a ghost. */
@@ -20,15 +27,15 @@ export function Name({ seat, seats, you, labelled }: Props & { seat: number | nu
   const label = labelled && labelOf(seats.get(seat ?? 0));
   return (
     <>
-      <bdi>{seatName(seat, seats)}</bdi>
+      <bdi>{nameIn(seats, seat)}</bdi>
       {label && <small class="tag">{label}</small>}
     </>
   );
 }
 
 /** Empty for a person. */
-export const labelOf = (seat: SeatView | undefined) =>
-  seat?.program ? "bot" : !seat || seat.kind === "human" ? "" : seat.kind;
+export const labelOf = ({ program, kind = "human" }: Partial<Person> = {}) =>
+  program ? "bot" : kind === "human" ? "" : kind;
 
 const LISTED = 3;
 

@@ -6,12 +6,12 @@ import { CardRow } from "../cards/Face";
 import { clockTime, count, seconds } from "../lib/format";
 import { navigate } from "../lib/router";
 import { pathTo } from "../lib/routes";
-import { bySeat, seatName } from "../net/roomStore";
+import { bySeat } from "../net/roomStore";
 import type { Find, Replay, TableReview } from "../protocol.gen";
 import { useRoomStore, useSession } from "../state/context";
 import { showError } from "../ui/toast";
 import { Chart } from "./Chart";
-import { type Cast, Name } from "./Name";
+import { type Cast, Name, nameIn } from "./Name";
 import { leadChanges } from "./standings";
 
 const LEADS_LISTED = 4;
@@ -23,7 +23,7 @@ export function Review({
   seats = bySeat(replay.seats),
 }: { replay: Replay } & Partial<Cast>) {
   const { runs, you, tables } = replay;
-  const name = (seat: number) => (seat === you ? "You" : seatName(seat, seats));
+  const name = (seat: number) => (seat === you ? "You" : nameIn(seats, seat));
   const starter = replay.race.rules.mode === "starter";
   const slowest = replay.tracks.find(({ seat }) => seat === you)?.slowest;
   const changes = leadChanges(runs).slice(1);

@@ -1,0 +1,38 @@
+// What can be done between races, besides starting the next.
+
+import { pathTo } from "../lib/routes";
+import { useRoomStore } from "../state/context";
+import { useCommand } from "../ui/useCommand";
+
+export function ReportLink({ quiet = false }) {
+  const id = useRoomStore().match.value?.id;
+  return (
+    !!id && (
+      <a class={quiet ? "button quiet" : "button"} href={pathTo("report", id)}>
+        Report
+      </a>
+    )
+  );
+}
+
+/** Whether the last race was lopsided, and the next is yet to be evened out. */
+export function useCouldEven(): boolean {
+  const { race, room } = useRoomStore();
+  const [last, next] = [race.value, room.value];
+  if (!last?.lopsided || next?.kind !== "hosted" || next.rules.evened) return false;
+  // Another format may not allow it.
+  return next.rules.format === last.rules.format;
+}
+
+export function EvenItOut() {
+  const { amHost } = useRoomStore();
+  const send = useCommand();
+  return (
+    useCouldEven() &&
+    amHost.value && (
+      <button type="button" onClick={() => send({ type: "configure", evened: true })}>
+        Even it out
+      </button>
+    )
+  );
+}
