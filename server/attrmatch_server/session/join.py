@@ -9,6 +9,8 @@ from functools import cache
 from itertools import count
 from typing import Final
 
+from msgspec.structs import replace
+
 from attrmatch_shared.engine import codes
 from attrmatch_shared.engine.race import RaceConfig
 from attrmatch_shared.engine.rules import Rules
@@ -16,7 +18,7 @@ from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.routes import FIRST_DAY
-from attrmatch_shared.rooms.inputs import Arrive, NewRoom, NewSolo, Opening
+from attrmatch_shared.rooms.inputs import Arrive, NewRoom, NewSolo
 from attrmatch_shared.rooms.state import ConnectionId
 
 from ..buckets import Allowance, Bucket
@@ -75,33 +77,30 @@ class Joiner:
 
     async def join(self, member: Member, request: requests.Entry, guesses: Bucket) -> RoomActor:
         """Attach the member to the room that the request leads to. Raises `Refused`."""
+        if isinstance(request, requests.Watch):
+            return await self._by_code(member, request.code, None, guesses)
+        arrival = _arrival(member, request)
         match request:
-            case requests.Create(name=name):
-                return await self._create(member, name, NewRoom())
-            case requests.Join() | requests.Watch():
-                return await self._by_code(member, request, guesses)
+            case requests.Create():
+                return await self._create(member, arrival, NewRoom(settings=_settings(request)))
+            case requests.Join():
+                return await self._by_code(member, request.code, arrival, guesses)
             case requests.Quick():
-                return await self._quick(member)
+                return await self._quick(member, arrival)
             case requests.Solo():
-                return await self._solo(member, request)
+                return await self._solo(member, arrival, request)
             case requests.TakeChallenge():
-                return await self._challenge(member, request)
+                return await self._challenge(member, arrival, request)
 
     async def _attach(self, member: Member, code: str, arrival: Arrive | None) -> RoomActor:
         actor = self._registry.actor(code)
         await actor.attach(member, arrival)
         return actor
 
-    async def _sit(
-        self, member: Member, code: str, name: str = "", opening: Opening | None = None
-    ) -> RoomActor:
-        arrival = Arrive(member.player, member.connection, name, True, opening)
-        return await self._attach(member, code, arrival)
-
-    async def _return_to(self, member: Member, code: str, name: str) -> RoomActor | None:
+    async def _return_to(self, member: Member, code: str, arrival: Arrive) -> RoomActor | None:
         """A round that has begun stays open to its player, whatever would stop a new one."""
         try:
-            return await self._sit(member, code, name)
+            return await self._attach(member, code, arrival)
         except Refused as refusal:
             if refusal.code != "unknown_room":
                 raise
@@ -114,22 +113,22 @@ class Joiner:
             reason = f"Too many new {what} from your network. Try again in a minute."
             raise Refused("rate_limited", reason)
 
-    async def _create(self, member: Member, name: str, opening: NewRoom) -> RoomActor:
+    async def _create(self, member: Member, arrival: Arrive, opening: NewRoom) -> RoomActor:
         self._admit_new(member, self._new_rooms, "rooms")
         while True:
             code = codes.spell(secrets.randbits(64), codes.ROOM_CODE_LENGTH)
             try:
-                return await self._sit(member, code, name, opening)
+                return await self._attach(member, code, replace(arrival, opening=opening))
             except Refused as refusal:
                 if refusal.code not in ("not_allowed", "newer_data"):  # The code is taken.
                     raise
 
     async def _by_code(
-        self, member: Member, request: requests.Join | requests.Watch, guesses: Bucket
+        self, member: Member, typed: str, arrival: Arrive | None, guesses: Bucket
     ) -> RoomActor:
         address = member.peer.address
         try:
-            code = codes.parse_room_code(request.code)
+            code = codes.parse_room_code(typed)
         except codes.BadCodeError as error:
             raise Refused("bad_code", str(error)) from None
         # A guesser must not learn which guess was right, but nor may they shut out the seated.
@@ -138,9 +137,6 @@ class Joiner:
         if is_spent and not await rooms.has_seat(self._store, member.player, code):
             source = " from your network" if address_is_spent else ""
             raise Refused("rate_limited", f"Too many wrong codes{source}. Try again in a minute.")
-        arrival = None
-        if isinstance(request, requests.Join):
-            arrival = Arrive(member.player, member.connection, request.name, request.takeover)
         try:
             return await self._attach(member, code, arrival)
         except Refused as refusal:
@@ -152,35 +148,60 @@ class Joiner:
         if await rooms.has_expired(self._store, code):
             raise Refused("room_expired", f"Room {code} has expired or was closed.")
         # Look-alikes were swapped in, and a code that nobody typed would only puzzle.
-        which = f"the code {code}" if code in request.code.upper() else "that code"
+        which = f"the code {code}" if code in typed.upper() else "that code"
         raise Refused("unknown_room", f"There is no room with {which}.")
 
-    async def _quick(self, member: Member) -> RoomActor:
+    async def _quick(self, member: Member, arrival: Arrive) -> RoomActor:
         async with self._matchmaking:  # One at a time, so that two people who tap together meet.
             soon = self._clock.now() + _TIME_TO_SETTLE_IN
             for listing in await listings.public_rooms(self._store):
                 if listing.open and (listing.starts_by or 0) > soon:
                     with suppress(Refused):
-                        return await self._sit(member, listing.code)
-            return await self._create(member, "", NewRoom(quick=True))
+                        return await self._attach(member, listing.code, arrival)
+            return await self._create(member, arrival, NewRoom(quick=True))
 
-    async def _solo(self, member: Member, request: requests.Solo) -> RoomActor:
+    async def _solo(self, member: Member, arrival: Arrive, request: requests.Solo) -> RoomActor:
         code = codes.long_id("solo", member.player, request.round)
-        if actor := await self._return_to(member, code, request.name):
+        if actor := await self._return_to(member, code, arrival):
             return actor
         self._admit_new(member, self._new_rounds, "rounds")
         opening = NewSolo(_solo_config(request, self._today()))
-        return await self._sit(member, code, request.name, opening)
+        return await self._attach(member, code, replace(arrival, opening=opening))
 
-    async def _challenge(self, member: Member, request: requests.TakeChallenge) -> RoomActor:
+    async def _challenge(
+        self, member: Member, arrival: Arrive, request: requests.TakeChallenge
+    ) -> RoomActor:
         challenge = tidy_id(request.challenge)
         code = challenges.attempt_code(member.player, challenge, request.round)
         async with self._throttle:
-            if actor := await self._return_to(member, code, request.name):
+            if actor := await self._return_to(member, code, arrival):
                 return actor
             self._admit_new(member, self._new_rounds, "rounds")
             opening = await challenges.new_attempt(self._store, challenge, _new_race_id())
-        return await self._sit(member, code, request.name, opening)
+        return await self._attach(member, code, replace(arrival, opening=opening))
+
+
+def _arrival(
+    member: Member,
+    request: requests.Create
+    | requests.Join
+    | requests.Quick
+    | requests.Solo
+    | requests.TakeChallenge,
+) -> Arrive:
+    return Arrive(
+        member.player,
+        member.connection,
+        "" if isinstance(request, requests.Quick) else request.name,
+        takeover=not isinstance(request, requests.Join) or request.takeover,
+        avatar=request.avatar,
+        program=not isinstance(request, requests.Solo) and request.bot,
+    )
+
+
+def _settings(request: requests.Create) -> requests.Configure | None:
+    asked = requests.Configure(0, mode=request.mode, seconds=request.seconds, cutoff=request.cutoff)
+    return None if asked == requests.Configure(0) else asked
 
 
 def _solo_config(request: requests.Solo, today: date) -> RaceConfig:
