@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import inspect
+from msgspec.structs import replace
 
 ROOT = Path(__file__).resolve().parent.parent
 # The wheel's build hook runs this before anything is installed.
@@ -15,6 +16,7 @@ from attrmatch_shared.engine import timing  # noqa: E402
 from attrmatch_shared.engine.avatars import ANIMALS, COLORS  # noqa: E402
 from attrmatch_shared.engine.formats import FORMATS, Format  # noqa: E402
 from attrmatch_shared.engine.modes import MODES, PUZZLE_SETS, Mode  # noqa: E402
+from attrmatch_shared.engine.rules import LENGTHS, longest_target  # noqa: E402
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION  # noqa: E402
 from attrmatch_shared.protocol.events import ServerMessage  # noqa: E402
 from attrmatch_shared.protocol.requests import MAX_FOLLOWED, ClientMessage  # noqa: E402
@@ -72,6 +74,24 @@ def goals(format_: Format, mode: Mode) -> list[dict[str, object]]:
     ]
 
 
+def length(seconds: int) -> dict[str, object]:
+    """A finish line against the clock, which is the same in every format."""
+    name = f"Most sets in {seconds // 60} minute{'s' if seconds > 60 else ''}"
+    longest = longest_target(replace(DEFAULT_SETTINGS.rules, seconds=seconds))
+    return {"seconds": seconds, "name": name, "aim": f"{name} wins.", "longestTarget": longest}
+
+
+def mode_traits(mode: Mode) -> dict[str, object]:
+    rules = MODES[mode]
+    return {
+        "title": rules.title,
+        "tableSize": rules.table_size,
+        "timed": rules.timed,
+        "clock": rules.refills,
+        "longestTarget": longest_target(replace(DEFAULT_SETTINGS.rules, mode=mode, evened=True)),
+    }
+
+
 def constants() -> Iterator[str]:
     waits = ("BEAT", "SCAN", "COOLDOWN", "COUNTDOWN", "DESERTED_AFTER")
     values = {
@@ -85,16 +105,15 @@ def constants() -> Iterator[str]:
         "ANIMALS": ANIMALS,
         "COLORS": COLORS,
         "ROUTES": {name: route.path for name, route in ROUTES.items()},
-        "MODES": {
-            mode: {"title": rules.title, "tableSize": rules.table_size, "timed": rules.timed}
-            for mode, rules in MODES.items()
-        },
+        "MODES": {mode: mode_traits(mode) for mode in MODES},
+        "LENGTHS": [length(seconds) for seconds in LENGTHS],
         "FORMATS": {
             name: {
                 "title": each.title,
                 "summary": each.summary,
                 "shared": each.shared,
                 "sweeps": each.sweeps,
+                "evens": each.evens,
                 "goals": {mode: goals(each, mode) for mode in each.modes},
             }
             for name, each in FORMATS.items()

@@ -5,9 +5,10 @@ from typing import Final, NamedTuple
 
 from .cards import differences
 from .codes import digest
+from .modes import Mode
 from .race import Move, Race, Run
 from .terms import BotLevel
-from .timing import Millis
+from .timing import BEAT, Millis
 
 
 class _Skill(NamedTuple):
@@ -24,10 +25,27 @@ _SKILLS: Final[dict[BotLevel, _Skill]] = {
 _EFFORT_BY_DIFFERENCES: Final = {1: 0.55, 2: 0.8, 3: 1.05, 4: 1.4}
 _STARTER_EFFORT: Final = 0.5
 
+PACES: Final[dict[Mode, dict[BotLevel, Millis]]] = {
+    "starter": {"easy": 12_000, "medium": 5_200, "hard": 2_300},
+    "full": {"easy": 29_000, "medium": 11_000, "hard": 4_200},
+    "puzzle": {"easy": 29_000, "medium": 11_000, "hard": 4_200},
+}
+"""The mean time a set that those skills come to, on a table of the bot's own."""
+
+
+def _skill_of(run: Run, mode: Mode) -> _Skill:
+    """A matched bot is a medium one, slowed or hurried to its pace. The waits stay as they are."""
+    if run.level in _SKILLS:
+        return _SKILLS[run.level]
+    search, tapping, miss_chance = _SKILLS["medium"]
+    usual = PACES[mode]["medium"]
+    scale = max((run.terms.pace or usual) - BEAT, BEAT) / (usual - BEAT)
+    return _Skill(round(search * scale), round(tapping * scale), miss_chance)
+
 
 def plan_move(race: Race, run: Run, now: Millis) -> Move:
     """The bot searches for every set at once, and taps the one that it spots first."""
-    skill = _SKILLS.get(run.level or "medium", _SKILLS["medium"])
+    skill = _skill_of(run, race.config.rules.mode)
     table = race.table_of(run.seat)
     dice = Random(digest("bot", race.config.id, run.seat, len(run.moves), table.taken))
     search = skill.search * (_STARTER_EFFORT if race.config.rules.mode == "starter" else 1)

@@ -6,6 +6,7 @@ Nothing here may ever change its results: a code deals the same cards in every r
 import hashlib
 import struct
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count, islice
 
 from .cards import Cards, find_sets, has_set
@@ -21,16 +22,22 @@ def shuffle(code: str, label: str) -> Cards:
     return tuple(sorted(range(size), key=keys.__getitem__))
 
 
-def deck_of(code: str) -> Cards:
+def deck_of(code: str, lap: int = 0) -> Cards:
     """The cards of a deal in dealing order. A Puzzle's deck is its twelve cards."""
     if mode_of(code) != "puzzle":
-        return shuffle(code, "deck")
+        return shuffle(code, _on_lap("deck", lap))
     return next(cards for cards in _tables(code, "puzzle") if len(find_sets(cards)) == PUZZLE_SETS)
 
 
-def series_of(code: str, length: int) -> list[Cards]:
+@lru_cache(maxsize=256)  # On a later lap, every set asks for it.
+def series_of(code: str, length: int, lap: int = 0) -> tuple[Cards, ...]:
     """A deal's fixed series of tables, each holding a set."""
-    return list(islice(filter(has_set, _tables(code, "table")), length))
+    return tuple(islice(filter(has_set, _tables(code, _on_lap("table", lap))), length))
+
+
+def _on_lap(label: str, lap: int) -> str:
+    """A race whose cards never run out goes on to further decks, one for each lap."""
+    return f"lap/{lap}/{label}" if lap else label
 
 
 def _tables(code: str, label: str) -> Iterator[Cards]:

@@ -16,8 +16,8 @@ class FinishRule:
         """Whether the set just taken ends the race for everyone."""
         return False
 
-    def time_limit(self, winning_time: Millis) -> Millis:
-        """How long the race may last, now that it has a winner."""
+    def time_limit(self, winning_time: Millis) -> Millis | None:
+        """How long the race may last, now that it has a winner, if that makes a difference."""
         return winning_time + max(winning_time, MIN_GRACE)
 
 
@@ -28,6 +28,17 @@ class _FirstAcross(FinishRule):
         return finished
 
 
+class _AgainstClock(FinishRule):
+    """Everyone plays to the last second, and a target is no reason to stop."""
+
+    def has_finished(self, sets: int, target: int, cleared: bool) -> bool:
+        return cleared
+
+    def time_limit(self, winning_time: Millis) -> None:
+        return None
+
+
+AGAINST_CLOCK: Final = _AgainstClock()
 EACH_FINISHES: Final = FinishRule()
 FIRST_ACROSS: Final = _FirstAcross()
-FINISH_RULES: Final = (EACH_FINISHES, FIRST_ACROSS)
+FINISH_RULES: Final = (EACH_FINISHES, FIRST_ACROSS)  # Those that end a race with no clock.

@@ -5,8 +5,8 @@ To add one, write its class here and name it in `FormatName` and `FORMATS`. The 
 lobby and the conformance test all follow from those.
 """
 
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, count
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from .cards import Cards
@@ -22,6 +22,7 @@ FormatName: TypeAlias = Literal["own", "same", "one"]
 
 # Delays closer than this are measuring noise. A wider spread gets this much again for jitter.
 _NOISE: Final = 10
+_TABLES_A_LAP: Final = 20  # In a series with no finish line.
 
 
 class Contest(NamedTuple):
@@ -45,13 +46,15 @@ class Format:
     """All racers play on one table, so they affect each other."""
     sweeps = False
     """A set replaces the whole table, and not only its three cards."""
+    evens = True
+    """Targets from each racer's pace give a fair race, as `bench.fairness` measures it."""
 
     def goals(self, mode: Mode) -> tuple[int, ...]:
         """The finish lines allowed, in sets, the default first. 0 is the whole deal."""
         return tuple(range(MODES[mode].sure_sets + 1))
 
     def longest_target(self, mode: Mode, goal: int) -> int:
-        """The most sets that a racer's own target may be. The cards are sure to last for it."""
+        """The most sets that a racer's own target may be, with no further deck."""
         return MODES[mode].sure_sets
 
     def finish_line(self, goal: int) -> str:
@@ -66,9 +69,9 @@ class Format:
             return f"Find all {PUZZLE_SETS} sets. A card can be in several."
         return "Take sets until none is left. The fastest wins."
 
-    def deck(self, deal: str, goal: int) -> Cards:
-        """Every card that the race may lay out, in order."""
-        return deck_of(deal)
+    def deck(self, deal: str, goal: int, lap: int = 0) -> Cards:
+        """Every card that the race may lay out on this lap, in order."""
+        return deck_of(deal, lap)
 
     def open(self, mode: Mode, deck: Cards, at: Millis) -> Table:
         """The table at the start."""
@@ -78,9 +81,9 @@ class Format:
         """The table after a set."""
         return take_set(mode, deck, table, cards, at)
 
-    def common_tables(self, deal: str, goal: int) -> list[Cards]:
-        """The tables that every racer meets in turn, by which a review can compare them."""
-        return []
+    def common_tables(self, deal: str, goal: int) -> Iterator[Cards]:
+        """The tables that every racer meets in turn, lap after lap, for a review to compare."""
+        return iter(())
 
     def table_of(self, seat: SeatId) -> int:
         """Which table a seat plays on. Seats with the same answer share it."""
@@ -123,11 +126,11 @@ class SameTables(Format):
     def aim(self, mode: Mode, goal: int) -> str:
         return f"Find one set on each of {goal} tables. The fastest wins."
 
-    def common_tables(self, deal: str, goal: int) -> list[Cards]:
-        return series_of(deal, goal)
+    def common_tables(self, deal: str, goal: int) -> Iterator[Cards]:
+        return chain.from_iterable(series_of(deal, goal or _TABLES_A_LAP, lap) for lap in count())
 
-    def deck(self, deal: str, goal: int) -> Cards:
-        return tuple(chain.from_iterable(self.common_tables(deal, goal)))
+    def deck(self, deal: str, goal: int, lap: int = 0) -> Cards:
+        return tuple(chain.from_iterable(series_of(deal, goal or _TABLES_A_LAP, lap)))
 
     def open(self, mode: Mode, deck: Cards, at: Millis) -> Table:
         size = MODES[mode].table_size
@@ -150,6 +153,7 @@ class OneTable(Format):
     finish = FIRST_ACROSS
     scoring = MOST_SETS
     shared = True
+    evens = False  # The faster racer takes the very sets that the slower one is about to find.
 
     def aim(self, mode: Mode, goal: int) -> str:
         if goal:

@@ -1,7 +1,158 @@
-"""A player's pace: how long they have lately taken over a set."""
+"""A player's pace: how long they have lately taken over a set, in one mode.
 
+Each run gives a `Sample`, and a `Pace` is the sum of samples, the older ones faded.
+"""
+
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from math import log, sqrt
+from statistics import median
+from typing import Final
+
+from .bots import PACES
+from .formats import FORMATS
+from .modes import MODES, Mode
+from .race import Race, Run
+from .rules import Rules
 from .stored import Stored
+from .terms import BotLevel, SeatId
+from .timing import MINUTE, SECOND, Millis
+
+SPREAD: Final = 0.65
+"""The standard deviation of the time that a set takes, as a share of the mean."""
+
+UNFINISHED: Final = 0.3
+"""The part of a set that a look is worth, on average, when the end cuts it short."""
+
+_SET: Final = 100  # Sets are counted in hundredths.
+_FASTEST: Final = SECOND // 2
+_SLOWEST: Final = 2 * MINUTE
+_BREAK: Final = 5 * MINUTE  # A longer look had a break in it.
+_LONGEST_LOOK: Final = 8  # Times the run's median. More is likelier a distraction than a search.
+_LOST_LOOK: Final = 0.4  # When a rival takes a set, the rest of one's search was not wasted.
+_SHARED_WEIGHT: Final = 0.25
+_IDLE: Final = 5  # Times one's pace. Someone who touched nothing for longer was not playing.
+_FADE: Final = 0.85  # With each race.
+_MEMORY: Final = 30 * _SET
+_LEAST_CAP: Final = 0.06
+_BREAKTHROUGH: Final = 3.0  # Standard deviations.
+# The work in a Puzzle's first sets, in average sets. Each leaves fewer to find.
+_PUZZLE_WORK: Final = (0, 0.55, 1.2, 1.95, 2.85, 4.05, 6)
+
+
+class Sample(Stored, frozen=True):
+    """What one run says of its racer's pace."""
+
+    sets: int  # In hundredths.
+    time: Millis
+    idle: bool = False  # They made no move at all.
 
 
 class Pace(Stored, frozen=True):
-    pass
+    sets: int  # In hundredths.
+    time: Millis
+
+
+def per_set(pace: Pace) -> Millis:
+    """The mean time from one set to the next. Whoever has found none is about to."""
+    return min(max(pace.time * _SET // max(pace.sets, _SET), _FASTEST), _SLOWEST)
+
+
+def of_bot(level: BotLevel, mode: Mode) -> Pace:
+    """A matched bot has no pace of its own, and is a beginner until it is given one."""
+    paces = PACES[mode]
+    return Pace(_MEMORY, paces.get(level, paces["easy"]) * _MEMORY // _SET)
+
+
+def beginner(mode: Mode) -> Pace:
+    """What a bot is matched to when there is no history to go by."""
+    return of_bot("easy", mode)
+
+
+def work(rules: Rules, sets: int) -> float:
+    """How many average sets a run's first sets are worth."""
+    return sets if MODES[rules.mode].refills else _PUZZLE_WORK[sets]
+
+
+def add(pace: Pace | None, sample: Sample) -> Pace:
+    """A run can show at once that someone is faster, but only by degrees that they are slower."""
+    if pace is None:
+        return Pace(sample.sets, sample.time)
+    usual = per_set(pace)
+    if sample.idle and pace.sets >= _SET and sample.time > _IDLE * usual:
+        return pace
+    kept = min(max(round(pace.sets * _FADE), _SET), _MEMORY)
+    if _is_breakthrough(usual, sample):
+        kept = min(kept, _SET // 4)
+    sets = kept + sample.sets
+    slowest = usual * (1 + max(_SET / kept, _LEAST_CAP))
+    return Pace(sets, min(usual * kept // _SET + sample.time, round(slowest * sets / _SET)))
+
+
+def _is_breakthrough(usual: Millis, sample: Sample) -> bool:
+    """Too fast to be luck: the player has improved, or was holding back."""
+    sets = sample.sets / _SET
+    if sets < 1:
+        return False
+    return log(usual * sets / max(sample.time, 1)) * sqrt(sets) > _BREAKTHROUGH * SPREAD
+
+
+def after_race(pace: Pace | None, race: Race, seat: SeatId) -> Pace | None:
+    """A seat's pace once the race that has just ended is counted."""
+    if seat not in race.runs or race.starts_at is None or race.ended_at is None:
+        return pace
+    run, rules = race.runs[seat], race.config.rules
+    sample = sample_of(run, rules, race.starts_at, race.ended_at, race.runs.values())
+    return pace if sample is None else add(pace, sample)
+
+
+def time_spent(run: Run, started_at: Millis, ended_at: Millis) -> Millis:
+    """From the racer's own start until they stopped."""
+    stopped_at = ended_at if run.status == "racing" else run.moves[-1].at
+    return max(stopped_at - started_at - run.terms.start, 0)
+
+
+def sample_of(
+    run: Run, rules: Rules, started_at: Millis, ended_at: Millis, runs: Collection[Run]
+) -> Sample | None:
+    """What a run says of pace, if anything. `runs` are all in its race, itself included."""
+    start, alone, wait = run.terms.start, len(runs) == 1, MODES[rules.mode].hint_wait
+    spent = time_spent(run, started_at, ended_at)
+    idle = all(move.kind == "gave_up" for move in run.moves)
+    if not run.times and (spent < 2 * wait or (idle and (alone or run.status == "gave_up"))):
+        return None
+    if FORMATS[rules.format].shared and not alone:
+        return _shared_sample(run, rules, spent, runs, idle)
+    looks = [b - a for a, b in pairwise((start, *run.times))]
+    sample = sample_of_looks(looks, rules, unfinished=spent - sum(looks))
+    # Alone, a hint comes at once. It counts for the wait that it would have cost in a race.
+    return sample and Sample(sample.sets, sample.time + alone * run.hints * wait, idle)
+
+
+def sample_of_looks(looks: Sequence[Millis], rules: Rules, unfinished: Millis = 0) -> Sample | None:
+    """From the time that each set took on a table of one's own, and the look after the last."""
+    parts = [(work(rules, n + 1) - work(rules, n), look) for n, look in enumerate(looks)]
+    if unfinished > 0:
+        parts.append((UNFINISHED, unfinished))
+    parts = [(sets, look) for sets, look in parts if look <= _BREAK]
+    if not parts:
+        return None
+    longest = round(_LONGEST_LOOK * median(looks)) if len(looks) > 2 else _BREAK
+    time = sum(min(look, longest) for _, look in parts)
+    return Sample(round(_SET * sum(sets for sets, _ in parts)), time)
+
+
+def _shared_sample(
+    run: Run, rules: Rules, spent: Millis, runs: Collection[Run], idle: bool
+) -> Sample | None:
+    """Rivals cut most looks short, so this says much less, and being beaten to all says nothing."""
+    if not run.times:
+        return None
+    start = run.terms.start
+    on_table = sorted(time for each in runs for time in each.times if time > start)
+    looks = {b: b - a for a, b in pairwise((start, *on_table))}
+    won = sum(looks.get(time, 0) for time in run.times)
+    if spent > _BREAK * (len(on_table) + 1) or max(looks.values(), default=0) > _BREAK:
+        return None
+    time = won + _LOST_LOOK * (spent - won)
+    return Sample(round(_SET * len(run.times) * _SHARED_WEIGHT), round(time * _SHARED_WEIGHT))

@@ -13,15 +13,16 @@ from .cards import Cards
 from .formats import FORMATS, Format
 from .hints import Clue
 from .modes import MODES
-from .rules import USUAL_TERMS, Rules, Terms
+from .rules import USUAL_TERMS, Rules, Terms, end_of_clock
 from .stored import Stored
-from .table import Table, Trio
+from .table import FaceDown, Table, Trio
 from .terms import BotLevel, EndReason, RunStatus, SeatId, SeatKind
-from .timing import COOLDOWN, Millis
+from .timing import BEAT, COOLDOWN, Millis
 
 # A run's limits. With them a room of 200 racers, its log included, stays under 4 MiB.
 MAX_MISSES: Final = 300
 MAX_HINTS: Final = 150
+MAX_SETS: Final = 1000  # From one table, against the clock. It is a set every beat for 5 minutes.
 
 
 class Move(Stored, frozen=True, array_like=True):
@@ -119,6 +120,11 @@ class Race(Stored, frozen=True):
     @property
     def format(self) -> Format:
         return FORMATS[self.config.rules.format]
+
+    @property
+    def ends_at(self) -> Millis | None:
+        """When a race against the clock ends, once that clock runs."""
+        return None if self.starts_at is None else end_of_clock(self.config.rules, self.starts_at)
 
     def table_of(self, seat: SeatId) -> Table:
         return self.tables[self.format.table_of(seat)]
@@ -230,10 +236,25 @@ def _with_moves(run: Run, moves: tuple[Move, ...], ready_at: Millis) -> Run:
     )
 
 
+def _table_after(race: Race, table: Table, cards: Cards, at: Millis) -> Table:
+    rules, deal, format_, lap = race.config.rules, race.config.deal, race.format, table.lap
+    deck = format_.deck(deal, rules.goal, lap) if lap else race.deck
+    table = format_.take(rules.mode, deck, table, cards, at)
+    if not rules.is_endless:
+        return table
+    if table.exhausted and table.taken < MAX_SETS:
+        lap += 1
+        fresh = format_.open(rules.mode, format_.deck(deal, rules.goal, lap), at + BEAT)
+        extras = {down.card: down for down in fresh.face_down}
+        face_down = tuple(extras.get(card) or FaceDown(card, at + BEAT) for card in fresh.cards)
+        table = replace(fresh, face_down=face_down, taken=table.taken)
+    return replace(table, lap=lap, exhausted=table.taken >= MAX_SETS)
+
+
 def _after_set(race: Race, seat: SeatId, move: Move) -> Race:
     rules, format_ = race.config.rules, race.format
     finish, key = rules.finish, format_.table_of(seat)
-    table = format_.take(rules.mode, race.deck, race.tables[key], move.cards, move.at + move.pause)
+    table = _table_after(race, race.tables[key], move.cards, move.at + move.pause)
     table = replace(table, last_set=Trio(seat, move.cards, move.at))
     time = move.at - (race.starts_at or 0)
     run = _with_moves(race.runs[seat], (move,), move.at)

@@ -6,6 +6,7 @@ from typing import Final
 
 from .race import Run
 from .rules import Rules
+from .scorings import MILLION, PERCENT
 from .terms import SeatId
 
 _LAST: Final = (1, 0, 0, 0)
@@ -13,7 +14,8 @@ _LAST: Final = (1, 0, 0, 0)
 
 def scores(run: Run, rules: Rules) -> tuple[int, ...]:
     """The run's score after each of its sets."""
-    return rules.scoring.scores(len(run.times), run.terms.distance(rules), run.status == "finished")
+    distance, whole = run.terms.distance(rules), MILLION if rules.evened else PERCENT
+    return rules.scoring.scores(len(run.times), distance, whole, run.status == "finished")
 
 
 def standing(run: Run, rules: Rules) -> tuple[int, int, int, int]:
@@ -37,7 +39,7 @@ def places(runs: Collection[Run], rules: Rules) -> dict[SeatId, int]:
 
 
 def progress(run: Run, rules: Rules) -> int:
-    """The way to this racer's finish line, in thousandths."""
-    if run.status == "finished":
+    """The way to this racer's finish line, in thousandths. Against the clock it can pass 1000."""
+    if run.status == "finished" and not rules.seconds:
         return 1000
     return 1000 * len(run.times) // run.terms.distance(rules)

@@ -2,12 +2,18 @@
 
 from typing import Final
 
-from .finishes import FinishRule
+from .finishes import AGAINST_CLOCK, FinishRule
 from .formats import FORMATS, FormatName
 from .modes import MODES, PUZZLE_SETS, Mode
-from .scorings import Scoring
+from .scorings import MOST_SETS, Scoring
 from .stored import Stored
-from .timing import Millis
+from .timing import SECOND, Millis
+
+LENGTHS: Final = (60, 120, 180, 300)
+"""How many seconds a race against the clock may last."""
+
+_LONGEST_EVENED: Final = 30
+_EXPERTS_SECONDS: Final = 4  # A set. Against the clock, progress is measured by this pace.
 
 
 class Rules(Stored, frozen=True):
@@ -25,11 +31,47 @@ class Rules(Stored, frozen=True):
 
     @property
     def finish(self) -> FinishRule:
-        return FORMATS[self.format].finish
+        return AGAINST_CLOCK if self.seconds else FORMATS[self.format].finish
 
     @property
     def scoring(self) -> Scoring:
-        return FORMATS[self.format].scoring
+        return MOST_SETS if self.seconds else FORMATS[self.format].scoring
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether a table that runs out of sets goes on to a further deck."""
+        return (self.evened or self.seconds > 0) and MODES[self.mode].refills
+
+
+def why_unplayable(rules: Rules) -> str | None:
+    """What makes no sense in these rules, in words fit to show."""
+    format_, mode = FORMATS[rules.format], MODES[rules.mode]
+    if rules.mode not in format_.modes:
+        return f"{format_.title} cannot be played in {mode.title}."
+    if rules.evened and not format_.evens:
+        return f"{format_.title} cannot be evened out, since racers take each other's sets."
+    if not rules.seconds:
+        goals = format_.goals(rules.mode)
+        allowed = ", ".join(map(str, sorted(goals)))
+        return None if rules.goal in goals else f"The finish line here must be one of {allowed}."
+    if not mode.refills:
+        return f"{mode.title} has only {mode.sure_sets} sets, so it has no race against the clock."
+    if rules.goal:
+        return "A race ends at a number of sets or against the clock, but not both."
+    if rules.seconds not in LENGTHS:
+        return f"The seconds on the clock must be one of {', '.join(map(str, LENGTHS))}."
+    return None
+
+
+def end_of_clock(rules: Rules, starts_at: Millis) -> Millis | None:
+    return starts_at + rules.seconds * SECOND if rules.seconds else None
+
+
+def longest_target(rules: Rules) -> int:
+    """The most sets that a racer's own target may be."""
+    if rules.is_endless:
+        return 2 * rules.seconds or _LONGEST_EVENED
+    return FORMATS[rules.format].longest_target(rules.mode, rules.goal)
 
 
 class Terms(Stored, frozen=True):
@@ -43,7 +85,7 @@ class Terms(Stored, frozen=True):
 
     def distance(self, rules: Rules) -> int:
         """The sets that make the whole way. A whole deal can run out of sets a few short of it."""
-        if sets := self.target or rules.goal:
+        if sets := self.target or rules.goal or rules.seconds // _EXPERTS_SECONDS:
             return sets
         return PUZZLE_SETS if rules.mode == "puzzle" else MODES[rules.mode].deck_size // 3
 
@@ -51,8 +93,12 @@ class Terms(Stored, frozen=True):
         return rules.hints if self.hints is None else self.hints
 
     def are_playable(self, rules: Rules) -> bool:
-        longest = FORMATS[rules.format].longest_target(rules.mode, rules.goal)
-        return self.start >= 0 and (self.target is None or 1 <= self.target <= longest)
+        return (
+            self.start >= 0
+            and (not rules.seconds or self.start < rules.seconds * SECOND)
+            and (self.target is None or 1 <= self.target <= longest_target(rules))
+            and (self.pace is None or self.pace > 0)
+        )
 
     @property
     def is_handicap(self) -> bool:

@@ -2,17 +2,21 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Final
 
 from .terms import SeatId
 
-_WHOLE_WAY: Final = 100  # Scores are whole percents, which take one byte each on the wire.
+PERCENT: Final = 100
+"""What the whole way scores when all go the same distance. It takes one byte on the wire."""
+
+MILLION: Final = 10**6
+"""The same when targets differ. No two unequal shares of up to 1,000 sets then score alike."""
 
 
-@cache
-def _shares(sets: int, distance: int) -> tuple[int, ...]:
-    return tuple(_WHOLE_WAY * count // distance for count in range(1, sets + 1))
+@lru_cache(maxsize=1024)
+def _shares(sets: int, distance: int, whole: int) -> tuple[int, ...]:
+    return tuple(whole * count // distance for count in range(1, sets + 1))
 
 
 class Scoring:
@@ -21,9 +25,9 @@ class Scoring:
     places_on_finishing = False
     """Nobody who finishes later can be ahead, so a place can be given before the race ends."""
 
-    def scores(self, sets: int, distance: int, finished: bool) -> tuple[int, ...]:
-        """The score after each set."""
-        return _shares(sets, distance)
+    def scores(self, sets: int, distance: int, whole: int, finished: bool) -> tuple[int, ...]:
+        """The score after each set, where the whole distance scores `whole`."""
+        return _shares(sets, distance, whole)
 
     def points(self, places: Mapping[SeatId, int]) -> dict[SeatId, int]:
         """What each place adds to the series score: a point for each rival beaten."""
@@ -36,8 +40,9 @@ class _Fastest(Scoring):
 
     places_on_finishing = True
 
-    def scores(self, sets: int, distance: int, finished: bool) -> tuple[int, ...]:
-        return (*_shares(sets - 1, distance), _WHOLE_WAY) if finished else _shares(sets, distance)
+    def scores(self, sets: int, distance: int, whole: int, finished: bool) -> tuple[int, ...]:
+        shares = _shares(sets, distance, whole)
+        return (*shares[:-1], whole) if finished else shares
 
 
 MOST_SETS: Final = Scoring()

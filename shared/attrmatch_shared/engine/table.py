@@ -32,6 +32,7 @@ class Table(Stored, frozen=True):
     taken: int = 0
     exhausted: bool = False
     last_set: Trio | None = None
+    lap: int = 0  # How many decks it has used up. `drawn` counts within the present one.
 
     def open_sets(self) -> list[Cards]:
         """The sets that would score."""

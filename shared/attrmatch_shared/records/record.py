@@ -1,13 +1,16 @@
 """What is kept of a finished race. These types are a stored format."""
 
+from collections.abc import Iterable
 from typing import Final, Literal
 
 from msgspec import Struct, field
 
+from ..engine.avatars import Avatar
 from ..engine.cards import differences
 from ..engine.codes import long_id
 from ..engine.formats import FORMATS
-from ..engine.modes import MODES
+from ..engine.modes import MODES, Mode
+from ..engine.pace import Pace, Sample, add, sample_of, sample_of_looks
 from ..engine.race import Move, RaceConfig, Run, shifted
 from ..engine.rules import Rules
 from ..engine.stored import Stored, always_written
@@ -42,6 +45,8 @@ class Entrant(Stored, frozen=True):
     name: str
     first_sight: bool = always_written(False)  # The player had not seen the deal before this race.
     challenge_name: str = ""  # Chosen for a challenge from this run. The race never shows it.
+    avatar: Avatar | None = None
+    program: bool = False
 
 
 class ChallengeInfo(Stored, frozen=True):
@@ -67,6 +72,21 @@ class Summary(Struct, frozen=True, gc=False):
     round: Round
     seat: SeatId
     finds: tuple[tuple[int, Millis], ...]  # For each set: its differences, and the time it took.
+    sample: Sample | None = None
+
+
+def paces_of(summaries: Iterable[Summary]) -> dict[Mode, Pace]:
+    """A player's pace in each mode that they have played, from their rounds, oldest first."""
+    paces: dict[Mode, Pace] = {}
+    for summary in summaries:
+        rules = summary.round.rules
+        sample = summary.sample
+        if sample is None and not (summary.round.hints or FORMATS[rules.format].shared):
+            # Older summaries have only their finds.
+            sample = sample_of_looks([took for _, took in summary.finds], rules)
+        if sample is not None:
+            paces[rules.mode] = add(paces.get(rules.mode), sample)
+    return paces
 
 
 def record_of(room: Room) -> Record:
@@ -93,13 +113,21 @@ def challenge_id(replay: str, seat: SeatId) -> str:
 
 def can_challenge(record: Record, run: Run) -> bool:
     """A ghost is only fair where racers do not affect each other, and only fun if it scores."""
-    shared = FORMATS[record.config.rules.format].shared
-    return run.kind == "human" and bool(run.times) and not (shared or run.terms.is_handicap)
+    rules = record.config.rules
+    unequal = FORMATS[rules.format].shared or rules.evened or run.terms.is_handicap
+    return run.kind == "human" and bool(run.times) and not unequal
+
+
+def _lasted(record: Record, run: Run) -> bool:
+    """Whether the run went on to the last second of a race against the clock."""
+    played_out = run.status == "racing" and record.end_reason == "time"
+    return record.config.rules.seconds > 0 and (played_out or run.status == "finished")
 
 
 def ghost_moves(record: Record, run: Run) -> tuple[Move, ...]:
     """A run's moves timed from 0. One that was cut short gives up when its race ended."""
-    moves = run.moves + ((Move("gave_up", record.ended_at),) if run.status == "racing" else ())
+    cut_short = run.status == "racing" and not _lasted(record, run)
+    moves = run.moves + ((Move("gave_up", record.ended_at),) if cut_short else ())
     return shifted(moves, -record.started_at)
 
 
@@ -111,7 +139,7 @@ def table_mates(record: Record, run: Run) -> list[Run]:
 
 
 def finds(record: Record, run: Run) -> list[Find]:
-    """Each set that a run took, timed from the set before it on the same table."""
+    """Each set that a run took, timed from its start or the set before on the same table."""
     if not run.times:
         return []
     on_table = sorted([time for mate in table_mates(record, run) for time in mate.times])
@@ -119,7 +147,7 @@ def finds(record: Record, run: Run) -> list[Find]:
     previous = dict(zip(reversed(on_table), reversed([0, *on_table[:-1]]), strict=True))
     sets = [move.cards for move in run.moves if move.kind == "set"]
     return [
-        Find(run.seat, cards, time - previous.pop(time, time))
+        Find(run.seat, cards, time - max(previous.pop(time, time), run.terms.start))
         for cards, time in zip(sets, run.times, strict=True)
     ]
 
@@ -139,19 +167,28 @@ def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
         run.misses,
         run.hints,
         run.time,
-        _why_no_best(config.rules, run, entrant),
+        _why_no_best(record, run, entrant),
         unranked=record.challenge is not None and not entrant.first_sight,
+        target=run.terms.target,
+        match=config.match,
     )
     paces = tuple([(differences(find.cards), find.took) for find in finds(record, run)])
-    return Summary(round_, run.seat, paces)
+    sample = sample_of(run, config.rules, record.started_at, record.ended_at, record.runs)
+    return Summary(round_, run.seat, paces, sample)
 
 
 def _why_no_best(
-    rules: Rules, run: Run, entrant: Entrant
-) -> Literal["untimed", "partial", "hinted", "seen"] | None:
-    if not MODES[rules.mode].timed:
+    record: Record, run: Run, entrant: Entrant
+) -> Literal["untimed", "partial", "hinted", "seen", "evened"] | None:
+    """A best is a time for a whole deal, or a number of sets against the clock."""
+    rules = record.config.rules
+    format_ = FORMATS[rules.format]
+    if rules.evened:
+        return "evened"
+    if not (MODES[rules.mode].timed or rules.seconds):
         return "untimed"
-    if run.time is None or rules.goal or run.terms.is_handicap or FORMATS[rules.format].shared:
+    whole = run.time is not None or (bool(run.times) and _lasted(record, run))
+    if not whole or rules.goal or run.terms.is_handicap or format_.shared or format_.sweeps:
         return "partial"
     if run.hints:
         return "hinted"

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from ..engine.cards import Cards, find_sets
 from ..engine.formats import FORMATS
 from ..engine.race import Race, Run, called_off, new_race, play
+from ..engine.rules import end_of_clock
 from ..engine.table import Trio
 from ..engine.terms import SeatId
 from ..protocol.events import Replay
@@ -50,6 +51,8 @@ def replay_of(
         config.day,
         config.id,
         called_off(record.runs),
+        ends_at=end_of_clock(config.rules, record.started_at),
+        round=config.round,
     )
     runs, tables, misses = _same_for_every_reader(record)
     return Replay(
@@ -120,11 +123,10 @@ def _board(race: Race, seat: SeatId, lit: Cards, coming: Trio | None) -> BoardVi
 def _table_reviews(record: Record) -> tuple[TableReview, ...]:
     rules = record.config.rules
     tables = FORMATS[rules.format].common_tables(record.config.deal, rules.goal)
-    if not tables:
-        return ()
-    by_racer = [finds(record, run) for run in record.runs]
+    met = list(islice(tables, max(len(run.times) + (run.time is None) for run in record.runs)))
+    by_racer = [finds(record, run) for run in record.runs] if met else []
     reviews = []
-    for number, cards in enumerate(tables[: max(map(len, by_racer)) + 1]):
+    for number, cards in enumerate(met):
         here = sorted((found[number] for found in by_racer if len(found) > number), key=_TOOK)
         taken = {find.cards for find in here}
         unseen = tuple(each for each in find_sets(cards) if each not in taken)
@@ -133,4 +135,5 @@ def _table_reviews(record: Record) -> tuple[TableReview, ...]:
 
 
 def _seat_view(run: Run, entrant: Entrant) -> SeatView:
-    return SeatView(run.seat, entrant.name, run.kind, run.level, "here", True, False, 0, 0, None)
+    seat = SeatView(run.seat, entrant.name, run.kind, run.level, "here", True, False, 0, 0, None)
+    return replace(seat, avatar=entrant.avatar, program=entrant.program, terms=run.terms)

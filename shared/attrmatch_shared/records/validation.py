@@ -11,11 +11,11 @@ from msgspec.structs import replace
 
 from ..engine.cards import Cards, is_set
 from ..engine.codes import ALPHABET, mode_of, parse_deal_code
-from ..engine.formats import FORMATS
+from ..engine.modes import MODES
 from ..engine.race import Race, RaceConfig, Run, new_race, play
-from ..engine.rules import Rules
+from ..engine.rules import Rules, why_unplayable
 from ..engine.terms import SeatId
-from ..engine.timing import Millis
+from ..engine.timing import SETTLE, Millis
 from ..rooms import views
 from ..rooms.scheduler import next_deadline
 from ..rooms.state import Room
@@ -88,16 +88,16 @@ def _check_race(room: Room, race: Race) -> None:
     _require(set(race.unplaced) <= set(replayed.unplaced), "a finish awaits a place it cannot have")
     for bid in race.bids:
         _require(bid.trio.seat in race.runs and _is_a_set(bid.trio.cards), "a bid is not a set")
+    cards = range(MODES[race.config.rules.mode].deck_size)
     for run in race.runs.values():
-        _require(
-            all(card in race.deck for move in run.script for card in move.cards), "no such card"
-        )
+        _require(all(card in cards for move in run.script for card in move.cards), "no such card")
         can_pick = 2 if run.kind == "bot" and run.script else 0
         _require(0 <= run.picked <= can_pick, "a pick has no plan")
         if run.kind == "ghost" and race.is_racing(run.seat):
             whole = replace(run, moves=run.moves + run.script)
             ending = _played(race.config, [whole], race.starts_at or 0).runs[run.seat]
-            _require(ending.status != "racing", f"the ghost in seat {run.seat} never stops")
+            stops = ending.status != "racing" or race.config.rules.seconds > 0
+            _require(stops, f"the ghost in seat {run.seat} never stops")
         elif run.script:
             _require(run.kind == "ghost" or len(set(run.script[0].cards)) == 3, "a plan is no trio")
 
@@ -133,9 +133,13 @@ def _played(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> Ra
     for seat, move in sorted(moves, key=lambda step: step[1].at):
         _check_times(move.at - started_at, move.pause)
         if move.kind == "set":
-            there = _is_a_set(move.cards) and race.table_of(seat).offers(move.cards)
+            table = race.table_of(seat)
+            there = _is_a_set(move.cards) and table.offers(move.cards) and not table.exhausted
             _require(there, f"seat {seat} takes a set that was not there")
             _require(move.at >= race.start_of(seat), f"seat {seat} takes a set before its start")
+            # Sets at one moment on a shared table are dated a millisecond apart.
+            in_time = race.ends_at is None or move.at <= race.ends_at + SETTLE
+            _require(in_time, f"seat {seat} takes a set after time is up")
         if not move.is_try:
             race = play(race, seat, move)
     return race
@@ -155,9 +159,8 @@ def _check_numbers(value: object) -> None:
 
 
 def _check_rules(rules: Rules) -> None:
-    format_ = FORMATS[rules.format]
-    allowed = rules.mode in format_.modes and rules.goal in format_.goals(rules.mode)
-    _require(allowed, "the rules are not a combination that can be played")
+    why = why_unplayable(rules)
+    _require(why is None, f"the rules are not a combination that can be played: {why}")
 
 
 def _check_id(text: str) -> None:

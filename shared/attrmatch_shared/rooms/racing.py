@@ -27,7 +27,13 @@ def cutoff_at(room: Room) -> Millis | None:
     race = room.race
     if race is None or race.winning_time is None or not room.traits.has_cutoff:
         return None
-    return (race.starts_at or 0) + race.config.rules.finish.time_limit(race.winning_time)
+    limit = race.config.rules.finish.time_limit(race.winning_time)
+    return (race.starts_at or 0) + limit if limit and room.settings.cutoff else None
+
+
+def time_limit(room: Room) -> Millis | None:
+    """The last moment at which a move counts. A race has a clock or a cutoff, never both."""
+    return (room.race.ends_at if room.race else None) or cutoff_at(room)
 
 
 def enter(decision: Decision, seat: SeatId, terms: Terms) -> None:
@@ -142,7 +148,7 @@ def withdraw(decision: Decision, seat: SeatId) -> None:
     if not decision.room.awaits_first_tap and (race := decision.room.race) and race.is_racing(seat):
         _start_clock(decision, decision.now)
     race = decision.room.race
-    if race and race.starts_at is not None and race.is_racing(seat):
+    if race and race.starts_at is not None and race.is_racing(seat) and not _time_is_up(decision):
         at = max(decision.now, race.starts_at, *(move.at for move in race.runs[seat].moves[-1:]))
         decision.add(facts.Moved(seat, Move("gave_up", at)))
 
@@ -155,7 +161,16 @@ def end(decision: Decision, reason: EndReason) -> None:
         decision.add(facts.Ended(race.starts_at or 0, reason, places={}))
     elif race:
         ranking = places(race.runs.values(), race.config.rules)
-        decision.add(facts.Ended(decision.now, reason, ranking))
+        if ends_at := _time_is_up(decision):
+            decision.add(facts.Ended(ends_at, "time", ranking))
+        else:
+            decision.add(facts.Ended(decision.now, reason, ranking))
+
+
+def _time_is_up(decision: Decision) -> Millis | None:
+    """When the clock ran out, if it has. The race stays open a moment longer, for lag credit."""
+    ends_at = decision.room.race.ends_at if decision.room.race else None
+    return ends_at if ends_at is not None and decision.now >= ends_at else None
 
 
 def deserted_since(room: Room, race: Race) -> Millis | None:
@@ -206,8 +221,8 @@ def _timed(decision: Decision, race: Race, act: Act, earliest: Millis) -> Millis
             raise Refused("not_started", "Wait for your own start.")
         raise TooEarly(allowed)
     at = max(_credited(race, act), allowed, race.placed_until)
-    cutoff = cutoff_at(decision.room)
-    if cutoff is not None and at > cutoff:
+    limit = time_limit(decision.room)
+    if limit is not None and at > limit:
         raise Refused("not_racing", "Time ran out just before that.")
     return at
 
@@ -224,7 +239,8 @@ def _too_late(race: Race, trio: Trio, seq: int) -> Receipt | None:
         for move in run.moves
         if move.kind == "set"
     )
-    for seat, move in rivals_sets:
+    # Latest first, since a further deck brings the same cards round again.
+    for seat, move in sorted(rivals_sets, key=lambda taken: -taken[1].at):
         just_found = move.cards == trio.cards and trio.at - move.at < _DUEL
         if just_found or not missing.isdisjoint(move.cards):
             return Receipt(seq, "beaten", seat)

@@ -30,7 +30,8 @@ def timers(room: Room, race: Race) -> Iterator[Timer]:
         if run.status != "racing" or seat in bidding:
             continue
         if run.kind == "ghost":
-            yield run.script[0].at, partial(_play_ghost, run)
+            if run.script:  # Against the clock, it races on after its last move.
+                yield run.script[0].at, partial(_play_ghost, run)
         elif not run.script or not race.table_of(seat).offers(run.script[0].cards):
             unplanned.append(run)
         elif run.picked < picks_shown:
