@@ -13,6 +13,8 @@ from .modes import MODES, Mode
 ALPHABET: Final = "2345789CDFGHJKMNPQRTVWX"
 ROOM_CODE_LENGTH: Final = 5
 DEAL_CODE_LENGTH: Final = 12
+LINK_CODE_LENGTH: Final = 10
+LINK_SECRET_LENGTH: Final = 22
 
 _LOOK_ALIKES: Final = str.maketrans("ZSB6U", "258GV")
 _IN_LINK: Final = re.compile(r"/[rwd]/([^\s/?#]+)", re.IGNORECASE)
@@ -67,6 +69,25 @@ def parse_deal_code(typed: str) -> str:
     if code[-1] != _check_character(code[:-1]):
         raise BadCodeError("This deal code has a typo: a character is wrong, or two are swapped.")
     return _grouped(code)
+
+
+def new_link_code(bits: int, length: int) -> str:
+    """A short code or a link's secret, for linking a device. It ends in a check character."""
+    body = spell(bits, length - 1)
+    return body + _check_character(body)
+
+
+def parse_link_code(typed: str) -> str:
+    """The short code in something typed, or the secret in a pasted link."""
+    text = typed.rpartition("#")[2]
+    is_link = "#" in typed[1:] or sum(map(str.isalnum, text)) > 16
+    what, length = (
+        ("link's secret", LINK_SECRET_LENGTH) if is_link else ("device code", LINK_CODE_LENGTH)
+    )
+    code = _read(text, what, length)
+    if code[-1] != _check_character(code[:-1]):
+        raise BadCodeError(f"This {what} has a typo: a character is wrong, or two are swapped.")
+    return code
 
 
 def _read(typed: str, what: str, length: int) -> str:

@@ -97,6 +97,7 @@ class RaceConfig(Stored, frozen=True):
     from_first_tap: bool = False  # The clock waits for the first tap, and there is no countdown.
     match: str | None = None  # The id of the match that this is a round of.
     round: int = 0
+    delay: Millis = 0  # How late those who are not racing are shown it.
 
 
 class Race(Stored, frozen=True):

@@ -35,5 +35,8 @@ SETTLE: Final = MAX_CREDIT + 50
 MIN_GRACE: Final = MINUTE
 """The least time that the others get after the winner has finished."""
 
+DELAYS: Final = (0, 10 * SECOND, 30 * SECOND)
+"""How late a host can have spectators see a race."""
+
 DESERTED_AFTER: Final = 5 * SECOND
 """How long all who still race must be away before a finisher may end it. A reload takes less."""

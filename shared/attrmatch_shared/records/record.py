@@ -170,7 +170,7 @@ def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
         _why_no_best(record, run, entrant),
         unranked=record.challenge is not None and not entrant.first_sight,
         target=run.terms.target,
-        match=config.match,
+        match=config.match if any(each.times for each in record.runs) else None,
     )
     paces = tuple([(differences(find.cards), find.took) for find in finds(record, run)])
     sample = sample_of(run, config.rules, record.started_at, record.ended_at, record.runs)
@@ -179,12 +179,12 @@ def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
 
 def _why_no_best(
     record: Record, run: Run, entrant: Entrant
-) -> Literal["untimed", "partial", "hinted", "seen", "evened"] | None:
+) -> Literal["untimed", "partial", "hinted", "seen"] | None:
     """A best is a time for a whole deal, or a number of sets against the clock."""
     rules = record.config.rules
     format_ = FORMATS[rules.format]
     if rules.evened:
-        return "evened"
+        return "partial"
     if not (MODES[rules.mode].timed or rules.seconds):
         return "untimed"
     whole = run.time is not None or (bool(run.times) and _lasted(record, run))

@@ -58,7 +58,7 @@ def replay_of(
     return Replay(
         seq,
         race,
-        tuple(_seat_view(run, entrants[run.seat]) for run in record.runs),
+        tuple(seat_view(run, entrants[run.seat]) for run in record.runs),
         runs,
         tuple(track_of(record, run) for run in record.runs if run.seat in wanted),
         tables,
@@ -134,6 +134,7 @@ def _table_reviews(record: Record) -> tuple[TableReview, ...]:
     return tuple(reviews)
 
 
-def _seat_view(run: Run, entrant: Entrant) -> SeatView:
-    seat = SeatView(run.seat, entrant.name, run.kind, run.level, "here", True, False, 0, 0, None)
+def seat_view(run: Run, entrant: Entrant) -> SeatView:
+    level = None if run.level == "matched" else run.level
+    seat = SeatView(run.seat, entrant.name, run.kind, level, "here", True, False, 0, 0, None)
     return replace(seat, avatar=entrant.avatar, program=entrant.program, terms=run.terms)

@@ -15,7 +15,7 @@ from ..engine.modes import MODES
 from ..engine.race import Race, RaceConfig, Run, new_race, play
 from ..engine.rules import Rules, why_unplayable
 from ..engine.terms import SeatId
-from ..engine.timing import SETTLE, Millis
+from ..engine.timing import DELAYS, SETTLE, Millis
 from ..rooms import views
 from ..rooms.scheduler import next_deadline
 from ..rooms.state import Room
@@ -40,6 +40,13 @@ def check_record(record: Record, entrants: Mapping[SeatId, Entrant]) -> None:
         _check_id(record.challenge)
     _check_numbers(to_builtins(record))
     _replayed(record.config, record.runs, record.started_at)
+
+
+def check_part_of_match(ids: Collection[str], rules: Rules, values: object) -> None:
+    for id_ in ids:
+        _check_id(id_)
+    _check_rules(rules)
+    _check_numbers(to_builtins(values))
 
 
 def check_room(room: Room) -> None:
@@ -110,6 +117,9 @@ def _state_of(race: Race) -> object:
 def _replayed(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> Race:
     """Play the moves through the engine, and see that they give the results stated."""
     check_deal(config.id, config.deal, config.rules)
+    _require(config.delay in DELAYS, "the delay is not one that a host can choose")
+    if config.match is not None:
+        _check_id(config.match)
     if config.day is not None:
         date.fromisoformat(config.day)
     race = _played(config, runs, started_at)
