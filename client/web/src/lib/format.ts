@@ -1,6 +1,14 @@
 // Numbers and rules in words.
 
-import { DEFAULT_FORMAT, FORMATS, MODES, type Round, type Rules } from "../protocol.gen";
+import {
+  DEFAULT_FORMAT,
+  FORMATS,
+  MODES,
+  PUZZLE_SETS,
+  type Round,
+  type Rules,
+  type Terms,
+} from "../protocol.gen";
 
 export const count = (number: number, one: string, many = `${one}s`) =>
   `${number} ${number === 1 ? one : many}`;
@@ -52,6 +60,13 @@ export function goalsOf({ format, mode }: Pick<Rules, "format" | "mode">): reado
 
 const goalOf = (rules: Rules) => goalsOf(rules).find(({ goal }) => goal === rules.goal);
 
+/** The sets that a racer needs, or against the clock aims for. 0 if there is no such number. */
+export const targetOf = ({ goal, mode, format }: Rules, terms?: Terms) =>
+  terms?.target || goal || (mode === "puzzle" && !FORMATS[format].shared ? PUZZLE_SETS : 0);
+
+/** Like "Most sets in 2 minutes". */
+export const timedName = (length: number) => `Most sets in ${count(length / 60, "minute")}`;
+
 /** A round's place: among its racers, or for an attempt in its challenge's ranking. */
 export function placeOf({ kind, place, racers, sets, unranked }: Round): string {
   if (unranked) return "for fun, not ranked";
@@ -62,8 +77,12 @@ export function placeOf({ kind, place, racers, sets, unranked }: Round): string 
 
 export function rulesName(rules: Rules): string {
   const format = rules.format !== DEFAULT_FORMAT && FORMATS[rules.format].title;
-  const finish = rules.goal > 0 && goalOf(rules)?.name.toLowerCase();
-  return [MODES[rules.mode].title, format, finish].filter(Boolean).join(" · ");
+  const finish = rules.seconds ? timedName(rules.seconds) : rules.goal > 0 && goalOf(rules)?.name;
+  // Evened out, each racer's target replaces a finish line in sets.
+  const details = [(rules.seconds || !rules.evened) && finish, rules.evened && "evened out"];
+  return [MODES[rules.mode].title, format, ...details.map((each) => (each || "").toLowerCase())]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** Alone, someone may be meeting the game for the first time, so the line teaches it. */

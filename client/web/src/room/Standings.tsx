@@ -1,8 +1,9 @@
 // Everyone's progress. A long field is cut to the leaders, the reader and their neighbours.
 
-import { clockTime, count } from "../lib/format";
+import { count } from "../lib/format";
 import type { BySeat } from "../net/roomStore";
 import type { RunView, SeatView } from "../protocol.gen";
+import { presence } from "../track/field";
 import { classes } from "../ui/classes";
 import { PlayerName, SignalBars } from "./PlayerName";
 
@@ -65,11 +66,4 @@ export function Standings({ order, seats, rows = order.length, you, chosen, onCh
   );
 }
 
-/** Empty for someone who is simply racing. */
-export function presence(run: RunView, seat: SeatView | undefined): string {
-  if (run.removed) return "removed";
-  if (run.time !== null) return `finished ${clockTime(run.time)}`;
-  if (seat?.presence === "left") return "left";
-  if (run.status === "gave_up") return "gave up";
-  return seat?.presence === "away" ? "away" : "";
-}
+export { presence };
