@@ -12,7 +12,7 @@ from attrmatch_shared.engine.formats import FormatName
 from attrmatch_shared.engine.modes import Mode
 from attrmatch_shared.engine.terms import BotLevel, Naming, Reaction, Sight
 from attrmatch_shared.protocol import events as answers
-from attrmatch_shared.protocol import requests
+from attrmatch_shared.protocol import reports, requests
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.events import Done, ServerMessage
 from attrmatch_shared.protocol.shapes import Listing
@@ -253,6 +253,20 @@ class Client:
         self, id: str, *, offset: int = 0, round: str | None = None
     ) -> answers.Challenge:
         return await self._ask(answers.Challenge, requests.GetChallenge, id, offset, round)
+
+    async def report(self, id: str) -> reports.Report:
+        return await self._ask(reports.Report, reports.GetReport, id)
+
+    async def share_report(self, id: str, shared: bool = True) -> None:
+        await self._command(reports.ShareReport, id, shared)
+
+    async def report_csv(self, id: str, *, decimal_comma: bool = False) -> bytes:
+        """The bytes of a file that Excel and Sheets open."""
+        answer = await self._ask(reports.ReportCsv, reports.GetReportCsv, id, decimal_comma)
+        return answer.text.encode("utf-8-sig")
+
+    async def matches(self, *, offset: int = 0) -> reports.Matches:
+        return await self._ask(reports.Matches, reports.GetMatches, offset)
 
     async def stats(self) -> answers.Stats:
         return await self._ask(answers.Stats, requests.GetStats)

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { createClock } from "../src/net/clock";
 import { createRoomStore } from "../src/net/roomStore";
 import { entered, run, seat, snapshot } from "./support";
 
@@ -30,6 +31,17 @@ test("tables are withheld until the server shows some or starts afresh", () => {
   assert.ok(storeAfter(snapshot(), withheld).withheld.value);
   for (const next of [{ type: "showing", seats: [2] }, snapshot()])
     assert.ok(!storeAfter(snapshot(), withheld, next).withheld.value);
+});
+
+test("the clock runs behind for as long as the race is shown late", (t) => {
+  t.mock.method(performance, "now", () => 0);
+  const store = storeAfter(snapshot());
+  const clock = createClock(store.lateBy);
+  store.apply({ type: "update", race: { number: 1, late_by: 10_000 } });
+  clock.addSample(0, 50_000);
+  assert.equal(clock.now(), 40_000);
+  store.clear();
+  assert.equal(clock.now(), 50_000);
 });
 
 const finished = [run(1), run(2, { status: "finished" })];

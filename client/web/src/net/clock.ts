@@ -1,4 +1,5 @@
 // The server's clock, estimated from pings. The device's own date is never used.
+// For someone who is shown a race late, it runs that much behind, so screens need not know.
 
 import { signal } from "@preact/signals";
 
@@ -11,7 +12,7 @@ const SAMPLES_KEPT = 8;
 
 export type Clock = ReturnType<typeof createClock>;
 
-export function createClock() {
+export function createClock(lateBy = () => 0) {
   let samples: Sample[] = [];
   // A signal, so that whatever was drawn or scheduled from the time follows a correction.
   const best = signal<Sample>({ offset: 0, roundTrip: 0 });
@@ -29,7 +30,7 @@ export function createClock() {
   }
 
   return {
-    now: () => performance.now() + best.value.offset,
+    now: () => performance.now() + best.value.offset - lateBy(),
     roundTrip: () => best.value.roundTrip,
     addSample,
   };

@@ -38,6 +38,7 @@ export function createRoomStore() {
 
   const mine = <T>(all: { value: BySeat<T> }) => computed(() => all.value.get(mySeat.value ?? 0));
   const myRun = mine(runs);
+  const lateBy = computed(() => race.value?.late_by ?? 0);
 
   /** Whether anyone can see the racers' picks: a spectator, or a person who is out of the race. */
   const isWatched = computed(() => {
@@ -116,6 +117,8 @@ export function createRoomStore() {
     amHost: computed(() => mySeat.value !== null && room.value?.host === mySeat.value),
     amRacing: computed(() => myRun.value?.status === "racing" && race.value?.phase !== "over"),
     isWatched,
+    /** How late this tab is shown the race. */
+    lateBy: () => lateBy.value,
     nameOf: (seat: number | null | undefined) => seatName(seat, seats.value),
     apply,
     clear,
