@@ -1,15 +1,18 @@
 """The parts that the server's messages are made of. Times are server milliseconds."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from ..engine.avatars import Avatar
 from ..engine.cards import Cards
 from ..engine.modes import Mode
 from ..engine.rules import USUAL_TERMS, Rules, Terms
+from ..engine.stored import Stored
 from ..engine.table import FaceDown, Trio
-from ..engine.terms import BotLevel, EndReason, Naming, RoomKind, RunStatus, SeatId, SeatKind, Sight
+from ..engine.terms import EndReason, Naming, RoomKind, RunStatus, SeatId, SeatKind, Sight
 from ..engine.timing import Millis
 from .base import Shape
+
+SittingOut: TypeAlias = Literal["benched", "knocked_out", "late"]
 
 
 class Removed(Shape, frozen=True):
@@ -63,9 +66,10 @@ class SeatView(Shape, frozen=True):
     seat: SeatId
     name: str
     kind: SeatKind
-    level: BotLevel | None
+    level: Literal["easy", "medium", "hard"] | None
+    """A bot with none is matched to a person's pace."""
     presence: Literal["here", "away", "left"]
-    """A seat that left stays listed for as long as its run is."""
+    """A seat that left stays listed for as long as its run or its standing is."""
     racing: bool
     """False for someone who will only watch the next race."""
     ready: bool
@@ -81,11 +85,11 @@ class SeatView(Shape, frozen=True):
     """For the next race: the target, the team, and hints of this racer's own."""
     by_hand: tuple[Literal["target", "team"], ...] = ()
     """Which of those the host has set."""
-    sits_out: Literal["benched", "knocked_out"] | None = None
+    sits_out: SittingOut | None = None
     """Why this seat is not `racing`, if that is not its own choice."""
 
 
-class Standing(Shape, frozen=True):
+class Standing(Stored, frozen=True):
     """A racer's place in a match."""
 
     seat: SeatId
@@ -99,7 +103,7 @@ class Standing(Shape, frozen=True):
     """The round of a knockout in which this racer went out."""
 
 
-class TeamStanding(Shape, frozen=True):
+class TeamStanding(Stored, frozen=True):
     """A team's place in a match."""
 
     team: int
@@ -110,7 +114,7 @@ class TeamStanding(Shape, frozen=True):
     gained: int
 
 
-class Award(Shape, frozen=True):
+class Award(Stored, frozen=True):
     """Something that one racer did best in a match."""
 
     kind: Literal["fastest_find", "most_improved", "steadiest", "climber"]
@@ -133,6 +137,8 @@ class MatchView(Shape, frozen=True):
     teams: tuple[TeamStanding, ...]
     awards: tuple[Award, ...]
     """Given once it is over."""
+    fresh: bool = False
+    """The score was reset after the last race, which is no part of this match."""
 
 
 class RaceView(Shape, frozen=True):
@@ -293,7 +299,7 @@ class Round(Shape, frozen=True):
     misses: int
     hints: int
     time: Millis | None
-    no_best: Literal["untimed", "partial", "hinted", "seen", "evened"] | None
+    no_best: Literal["untimed", "partial", "hinted", "seen"] | None
     """Why this round cannot be a best time. `partial` is anything but a whole deal of one's own."""
     unranked: bool = False
     """An attempt at a challenge whose deal the player had seen. For one that ranks, `place` and

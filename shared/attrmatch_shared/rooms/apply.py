@@ -5,7 +5,7 @@ rules are part of the stored format, and tests/rooms/test_old_logs.py pins them.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from operator import attrgetter
 from typing import Final, TypeVar
 
@@ -15,7 +15,7 @@ from ..engine.race import Move, Race, Run, enter, new_race, play, play_tries, st
 from ..engine.terms import SeatId
 from . import facts
 from .facts import Fact
-from .state import Receipt, Room, Seat
+from .state import Match, Receipt, Room, Seat
 
 _RECEIPTS_KEPT: Final = 8
 _EARLIER_RACES_KEPT: Final = 20
@@ -36,7 +36,7 @@ def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for eac
             room = Room(room.code, "open", kind, settings)
             return replace(room, active_at=at, starts_by=starts_by, challenge=challenge)
         case facts.Configured(settings):
-            unlisted = room.hides_names and not settings.public
+            unlisted = room.ever_listed and not settings.public
             return replace(room, settings=settings, was_public=unlisted)
         case facts.HostChanged(seat):
             return replace(room, host=seat, stands_in_for=None)
@@ -59,12 +59,21 @@ def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for eac
             return replace(_with_seat(room, seat, away), active_at=at)
         case facts.Left(seat, at, removed):
             gone = replace(room.seats[seat], connection=None, gone="removed" if removed else "left")
-            return replace(_with_seat(room, seat, replace(gone, ready=False)), active_at=at)
+            gone = replace(gone, ready=False, away_since=at if removed else gone.away_since)
+            return replace(_with_seat(room, seat, gone), active_at=at)
+        case facts.Readmitted(seat, at):
+            return _with_seat(room, seat, replace(room.seats[seat], gone=None, away_since=at))
         case facts.Released(seat):
             seats = _without(room.seats, seat)
             return replace(room, seats=seats, receipts=_without(room.receipts, seat))
         case facts.Intended(seat, racing, ready):
             return _with_seat(room, seat, replace(room.seats[seat], racing=racing, ready=ready))
+        case facts.Paced(paces):
+            return _with_each(room, "paces", paces)
+        case facts.SetByHand(seat, assignment):
+            return _with_each(room, "by_hand", {seat: assignment})
+        case facts.Assigned(assignments):
+            return _with_each(room, "assignment", assignments)
         case facts.Started():
             return _started(room, fact)
         case facts.Entered(seat, terms):
@@ -91,6 +100,12 @@ def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for eac
             return replace(room, race=_disqualified(_race(room), seat))
         case facts.Ended():
             return _ended(room, fact)
+        case facts.Scored(match):
+            return replace(room, match=match, seats=room.seats.copy())
+        case facts.ScoreReset():
+            seats = {n: replace(seat, wins=0, points=0) for n, seat in room.seats.items()}
+            match = Match(fresh=room.race is not None, races_before=room.races_run)
+            return replace(room, seats=seats, match=match)
 
 
 def apply_all(room: Room, log: Iterable[Fact]) -> Room:
@@ -139,6 +154,11 @@ def _with_seat(room: Room, number: SeatId, seat: Seat) -> Room:
     return replace(room, seats={**room.seats, number: seat})
 
 
+def _with_each(room: Room, field: str, values: Mapping[SeatId, object]) -> Room:
+    changed = {n: replace(room.seats[n], **{field: value}) for n, value in values.items()}
+    return replace(room, seats=room.seats | changed)
+
+
 def _without(mapping: dict[SeatId, _T], seat: SeatId) -> dict[SeatId, _T]:
     rest = mapping.copy()
     rest.pop(seat, None)
@@ -146,19 +166,24 @@ def _without(mapping: dict[SeatId, _T], seat: SeatId) -> dict[SeatId, _T]:
 
 
 def _started(room: Room, fact: facts.Started) -> Room:
-    runs = (Run(seat, room.seats[seat].kind, room.seats[seat].level) for seat in fact.seats)
+    racers = ((number, room.seats[number]) for number in fact.seats)
+    runs = (Run(n, seat.kind, seat.level, terms=seat.assignment.terms) for n, seat in racers)
     race = new_race(fact.config, runs, fact.starts_at)
     seats = {
         n: replace(seat, ready=False) if seat.ready else seat for n, seat in room.seats.items()
     }
     earlier = (*room.earlier_races, room.race.config.id) if room.race else ()
+    # A host who is benched or knocked out meant to race, and so is not at a projector.
+    host = room.seats.get(room.host or 0)
+    is_kept_out = host is not None and host.assignment.sits_out is not None
     return replace(
         room,
+        match=replace(room.match, id=fact.config.match, fresh=False),
         earlier_races=earlier[-_EARLIER_RACES_KEPT:],
         race=replace(race, withholds_sets=room.traits.withholds_sets),
         seats=seats,
         settings=replace(room.settings, deal=None),
-        projected=room.host is not None and room.host not in fact.seats,
+        projected=room.host is not None and room.host not in fact.seats and not is_kept_out,
         starts_by=None,
         active_at=fact.starts_at or room.active_at,
     )

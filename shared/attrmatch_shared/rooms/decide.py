@@ -7,7 +7,7 @@ again with `Wake` when the decision's deadline comes.
 from ..engine.terms import Outcome
 from ..protocol import requests
 from ..protocol.errors import Refused
-from . import facts, hosting, racing, scheduler, seating
+from . import facts, hosting, naming, racing, rounds, scheduler, seating
 from .inputs import (
     Act,
     Arrive,
@@ -41,6 +41,8 @@ def decide(room: Room, input_: Input, context: Context) -> Decision:
         case Shut():
             if room.phase == "open":
                 scheduler.shut(decision)
+    if decision.room.seats is not room.seats or decision.room.settings is not room.settings:
+        rounds.follow_lobby(decision)
     if scheduler.deadline_stands(room, decision):
         decision.deadline = context.deadline
     else:
@@ -88,15 +90,13 @@ def _carry_out(decision: Decision, act: Act) -> Outcome:
         case requests.GiveUp():
             racing.give_up(decision, act, command)
         case requests.Rename(name=name):
-            seating.rename(decision, act.seat, name)
+            naming.rename(decision, act.seat, name)
+        case requests.SetAvatar(avatar=avatar):
+            naming.set_avatar(decision, act.seat, avatar)
         case requests.Ready(ready=ready):
             decision.add(facts.Intended(act.seat, seat.racing, ready))
         case requests.TakePart(racing=wants_to):
-            if not decision.room.traits.rematches:
-                raise Refused("not_allowed", "Everyone seated in this kind of room races.")
-            if wants_to and not seat.racing:
-                seating.need_space(decision)
-            decision.add(facts.Intended(act.seat, wants_to, seat.ready and wants_to))
+            seating.take_part(decision, act.seat, wants_to)
         case requests.Leave():
             seating.leave(decision, act.seat)
         case requests.HostCommand():

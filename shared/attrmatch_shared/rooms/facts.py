@@ -7,12 +7,14 @@ in a type that a fact contains, such as `RaceConfig`.
 from typing import TypeAlias
 
 from ..engine.hints import Clue
+from ..engine.modes import Mode
+from ..engine.pace import Pace
 from ..engine.race import Bid, Move, RaceConfig
 from ..engine.rules import Terms
 from ..engine.stored import Stored
 from ..engine.terms import BotLevel, EndReason, RoomKind, SeatId, SeatKind
 from ..engine.timing import Millis
-from .state import ConnectionId, Person, Receipt, Settings
+from .state import Assignment, ConnectionId, Match, Person, Receipt, Settings
 
 
 class _Fact(Stored, frozen=True, array_like=True):
@@ -77,6 +79,13 @@ class Left(_Fact, frozen=True, tag="left"):
     removed: bool = False
 
 
+class Readmitted(_Fact, frozen=True, tag="readmitted"):
+    """A removed person has their seat again, and is away until they come back to it."""
+
+    seat: SeatId
+    at: Millis
+
+
 class Released(_Fact, frozen=True, tag="released"):
     """The seat is forgotten."""
 
@@ -87,6 +96,23 @@ class Intended(_Fact, frozen=True, tag="intended"):
     seat: SeatId
     racing: bool
     ready: bool
+
+
+class Paced(_Fact, frozen=True, tag="paced"):
+    """All that is now known of these seats' paces."""
+
+    paces: dict[SeatId, dict[Mode, Pace]]
+
+
+class SetByHand(_Fact, frozen=True, tag="set_by_hand"):
+    seat: SeatId
+    assignment: Assignment
+
+
+class Assigned(_Fact, frozen=True, tag="assigned"):
+    """These seats have a new part in the next race."""
+
+    assignments: dict[SeatId, Assignment]
 
 
 class Answered(_Fact, frozen=True, tag="answered"):
@@ -169,9 +195,20 @@ class Ended(_Fact, frozen=True, tag="ended"):
     places: dict[SeatId, int]
 
 
+class Scored(_Fact, frozen=True, tag="scored"):
+    """The match as it now stands."""
+
+    match: Match
+
+
+class ScoreReset(_Fact, frozen=True, tag="score_reset"):
+    """A new match begins."""
+
+
 Fact: TypeAlias = (
     (Opened | Configured | HostChanged | Closed)
     | (Seated | Named | Connected | Disconnected | Left | Released | Intended | Answered)
     | (Started | Dealt | Began | Moved | Clued | Scripted | Contested | Placed | Ended)
     | (Entered | Abridged | Picked | StoodIn | Disqualified)
+    | (Readmitted | Paced | SetByHand | Assigned | Scored | ScoreReset)
 )

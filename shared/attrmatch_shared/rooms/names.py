@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from itertools import count
 from typing import Final
 
+from ..engine.avatars import Animal, default_avatar
 from ..engine.codes import digest
 from ..protocol.errors import Refused
 
@@ -16,9 +17,6 @@ _MAX_STACKED_MARKS: Final = 3
 _MOODS: Final = """Bold Brave Bright Brisk Calm Clever Cosy Daring Deft Eager Fair Fleet Gentle Glad
 Happy Jolly Keen Kind Lively Lucky Merry Mighty Neat Nimble Noble Proud Quick Quiet Sharp Sunny
 Swift Warm""".split()
-_ANIMALS: Final = """Badger Bison Crane Dingo Eagle Falcon Finch Fox Gecko Hare Heron Ibis Koala
-Lark Lemur Llama Lynx Moose Newt Orca Otter Owl Panda Puffin Raven Robin Seal Stoat Tiger Vole
-Wren Zebra""".split()
 
 # Joiners shape emoji and several scripts, and tag characters spell regional flags.
 _USEFUL_INVISIBLES: Final = frozenset("\u200c\u200d") | {chr(c) for c in range(0xE0020, 0xE0080)}
@@ -31,11 +29,11 @@ _BLANKS: Final = frozenset(
 _RESERVED: Final = re.compile("[\u2065\ufdd0-\ufdef\ufff0-\ufff8\ufffe\uffff\U000e0000-\U000e0fff]")
 
 
-def generated_name(seed: object, taken: Collection[str] = ()) -> str:
-    """A name such as `Calm Heron`: the same for the same seed, unless that one is taken."""
+def generated_name(seed: object, taken: Collection[str] = (), animal: Animal | None = None) -> str:
+    """A name such as `Calm Otter`: the same for the same seed, unless that one is taken."""
+    noun = (animal or default_avatar(seed).animal).title()
     for attempt in count():
-        mood, animal = divmod(digest("name", seed, attempt), len(_ANIMALS))
-        name = f"{_MOODS[mood % len(_MOODS)]} {_ANIMALS[animal]}"
+        name = f"{_MOODS[digest('name', seed, attempt) % len(_MOODS)]} {noun}"
         if attempt > 50:
             name += f" {attempt}"
         if name not in taken:
@@ -75,6 +73,12 @@ def told_apart(name: str, others: Iterable[str]) -> str:
     taken = set(map(_as_read, others))
     candidates = (_numbered(name, number) for number in count(1))
     return next(candidate for candidate in candidates if _as_read(candidate) not in taken)
+
+
+def name_digest(name: str) -> int:
+    """The same for names that differ only in case, accents, spacing, punctuation or a number."""
+    plain = _as_read(unicodedata.normalize("NFKD", name))
+    return digest("barred", "".join(filter(str.isalpha, plain)) or plain) % 2**32
 
 
 def _harmless(character: str) -> str:

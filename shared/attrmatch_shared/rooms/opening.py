@@ -8,6 +8,7 @@ from ..engine.rules import Rules
 from ..engine.timing import COUNTDOWN, SECOND
 from . import facts, seating
 from .inputs import Arrive, Decision, NewChallenge, NewRoom, NewSolo, Opening
+from .settings import configured
 from .state import DEFAULT_SETTINGS, Settings
 
 _QUICK_SETTINGS: Final = Settings(Rules("full", "own", goal=5, hints=False), public=True)
@@ -20,8 +21,9 @@ def open_room(decision: Decision, arrival: Arrive, opening: Opening) -> None:
         case NewRoom(quick=True):
             decision.add(facts.Opened(now, "quick", _QUICK_SETTINGS, starts_by=now + _QUICK_WAIT))
             seating.arrive(decision, arrival)
-        case NewRoom():
-            decision.add(facts.Opened(now, "hosted", DEFAULT_SETTINGS))
+        case NewRoom(settings=asked):
+            settings = configured(DEFAULT_SETTINGS, asked) if asked else DEFAULT_SETTINGS
+            decision.add(facts.Opened(now, "hosted", settings))
             decision.add(facts.HostChanged(seating.arrive(decision, arrival)))
         case NewSolo(config):
             decision.add(facts.Opened(now, "solo", Settings(config.rules)))

@@ -7,9 +7,9 @@ from typing import Final
 
 from ..engine.race import Race
 from ..engine.ranking import places
-from ..engine.terms import BotLevel, SeatId
+from ..engine.terms import SeatId
 from ..engine.timing import DAY, DEAL_LEAD, HOUR, MINUTE, SECOND, SETTLE, Millis
-from . import facts, hosting, racing, scripted, seating
+from . import facts, racing, rounds, scripted, seating
 from .inputs import AT_ONCE, Decision, Timer
 from .state import Room
 
@@ -19,7 +19,7 @@ ABANDONED_AFTER: Final = 10 * MINUTE
 MAX_BIDS: Final = 16
 _MOVE_FACTS: Final = frozenset({facts.Moved, facts.Clued, facts.Answered})
 _DUE: Final = itemgetter(0)
-_QUICK_FIELD: Final[tuple[BotLevel, ...]] = ("medium", "easy", "easy")
+_QUICK_FIELD: Final = 4
 
 
 def next_deadline(room: Room) -> Millis | None:
@@ -93,7 +93,7 @@ def _race_timers(room: Room) -> Iterator[Timer]:
     if race is None or (starts_at := race.starts_at) is None:
         return
     if not race.racing:
-        yield AT_ONCE, partial(racing.end, reason="done")
+        yield AT_ONCE, partial(rounds.end, reason="done")
     if not race.dealt:
         yield starts_at - DEAL_LEAD, lambda decision: decision.add(facts.Dealt())
         return
@@ -102,13 +102,13 @@ def _race_timers(room: Room) -> Iterator[Timer]:
         yield due, partial(racing.settle_first_bid, race=race)
     if race.unplaced and race.config.rules.scoring.places_on_finishing:
         yield race.unplaced[0][0] + SETTLE, partial(_announce_place, race=race)
-    cutoff = racing.cutoff_at(room)
-    if cutoff is not None:
-        yield cutoff + SETTLE, partial(racing.end, reason="time")
+    limit = racing.time_limit(room)
+    if limit is not None:
+        yield limit + SETTLE, partial(rounds.end, reason="time")
     if race.scripted:
-        yield from (t for t in scripted.timers(room, race) if cutoff is None or t[0] <= cutoff)
+        yield from (t for t in scripted.timers(room, race) if limit is None or t[0] <= limit)
     if not room.traits.casual and (since := racing.deserted_since(room, race)) is not None:
-        yield max(since, starts_at) + ABANDONED_AFTER, partial(racing.end, reason="abandoned")
+        yield max(since, starts_at) + ABANDONED_AFTER, partial(rounds.end, reason="abandoned")
 
 
 def _announce_place(decision: Decision, race: Race) -> None:
@@ -135,13 +135,13 @@ def _start_quick_race(decision: Decision) -> None:
     if not decision.room.is_occupied:
         shut(decision)
         return
-    for level in _QUICK_FIELD[len(decision.room.racers()) - 1 :]:
-        seating.seat_bot(decision, level)
-    hosting.start(decision)
+    for _ in range(_QUICK_FIELD - len(decision.room.racers())):
+        seating.seat_bot(decision, "matched")
+    rounds.start(decision)
 
 
 def shut(decision: Decision) -> None:
     """Close the room for good. A race that was running is ended, and so recorded, first."""
     if not decision.room.awaits_first_tap:
-        racing.end(decision, "abandoned")
+        rounds.end(decision, "abandoned")
     decision.add(facts.Closed())

@@ -1,16 +1,14 @@
-"""Decisions about who sits in a room: arriving, dropping, leaving and names."""
+"""Decisions about who sits in a room: arriving, dropping and leaving."""
 
 from typing import Final
-
-from msgspec.structs import replace
 
 from ..engine.terms import BotLevel, SeatId
 from ..engine.timing import MINUTE
 from ..protocol.errors import Refused
-from . import facts, racing
+from . import facts, naming, racing
 from .inputs import Arrive, Decision, Depart
-from .names import ERASED_NAME, clean_name, generated_name, told_apart
-from .state import Person, Room, Seat
+from .names import ERASED_NAME
+from .state import Person, Room
 
 _MAX_SEATS: Final = 500  # Those who only watch, left or were removed count too.
 _SEAT_HOLD: Final = 30 * MINUTE
@@ -51,12 +49,23 @@ def arrive(decision: Decision, arrival: Arrive) -> SeatId:
     if number is None or number not in decision.room.seats:
         number = decision.room.last_seat + 1
         decision.add(facts.Seated(number))
-        alias = generated_name(arrival.player, _names(decision.room))
-        decision.add(facts.Named(number, Person(arrival.player, alias)))
-        rename(decision, number, arrival.name)
+        naming.name_newcomer(decision, number, arrival)
+    # The room keeps a pace up to date itself, so a reload changes no target.
+    known = decision.room.seats[number].paces
+    if not room.traits.personal and arrival.paces.keys() - known.keys():
+        decision.add(facts.Paced({number: arrival.paces | known}))
     if decision.room.seats[number].connection != arrival.connection:
         decision.add(facts.Connected(number, decision.now, arrival.connection))
     return number
+
+
+def take_part(decision: Decision, number: SeatId, wants_to: bool) -> None:
+    seat = decision.room.seats[number]
+    if not decision.room.traits.rematches:
+        raise Refused("not_allowed", "Everyone seated in this kind of room races.")
+    if wants_to and not seat.racing:
+        need_space(decision)
+    decision.add(facts.Intended(number, wants_to, seat.ready and wants_to))
 
 
 def depart(decision: Decision, departure: Depart) -> None:
@@ -80,13 +89,21 @@ def leave(decision: Decision, seat: SeatId, *, removed: bool = False) -> None:
     banned = removed and decision.room.seats[seat].kind == "human"
     decision.add(facts.Left(seat, decision.now, banned))
     race = decision.room.race
-    if not (banned or (race and seat in race.runs) or _has_score(decision.room.seats[seat])):
+    if not (banned or (race and seat in race.runs) or _is_worth_keeping(decision.room, seat)):
         _release(decision, seat)
 
 
-def _has_score(seat: Seat) -> bool:
-    """Someone who leaves may be back, so their series score is kept while there is space."""
-    return seat.kind == "human" and seat.points > 0
+def _is_worth_keeping(room: Room, number: SeatId) -> bool:
+    """Someone who leaves may be back, to their score and to what the host decided about them."""
+    seat = room.seats[number]
+    if _is_in_final_standings(room, number):
+        return True
+    is_marked = seat.by_hand.sits_out is not None or bool(room.people[number].barred)
+    return seat.kind == "human" and (seat.points > 0 or is_marked)
+
+
+def _is_in_final_standings(room: Room, number: SeatId) -> bool:
+    return room.match.over and number in room.match.tallies
 
 
 def release_stale_seats(decision: Decision, *, for_space: bool) -> None:
@@ -95,30 +112,21 @@ def release_stale_seats(decision: Decision, *, for_space: bool) -> None:
     for number, seat in room.seats.items():
         if seat.gone == "removed" or (number == room.owner and not seat.gone):
             continue
-        if for_space and room.race and number in room.race.runs:
+        has_run = room.race is not None and number in room.race.runs
+        if for_space and (has_run or _is_in_final_standings(room, number)):
             continue
-        if not for_space and seat.gone and _has_score(seat):
+        if not for_space and seat.gone and _is_worth_keeping(room, number):
             continue
         away = seat.kind == "human" and seat.connection is None
         if seat.gone or (away and decision.now - seat.away_since > _SEAT_HOLD):
             _release(decision, number)
 
 
-def rename(decision: Decision, seat: SeatId, typed: str) -> None:
-    person = decision.room.people[seat]
-    name = clean_name(typed)
-    if name:
-        name = told_apart(name, _names(decision.room, but=seat))
-    if name != person.name:
-        decision.add(facts.Named(seat, replace(person, name=name)))
-
-
 def seat_bot(decision: Decision, level: BotLevel) -> None:
     need_space(decision)
-    room = decision.room
-    seat = room.last_seat + 1
+    seat = decision.room.last_seat + 1
     decision.add(facts.Seated(seat, "bot", level))
-    decision.add(facts.Named(seat, Person("", generated_name((room.code, seat), _names(room)))))
+    naming.name_bot(decision, seat)
 
 
 def forget(decision: Decision, player: str) -> None:
@@ -126,6 +134,8 @@ def forget(decision: Decision, player: str) -> None:
     for seat, person in decision.room.people.items():
         if person.player == player:
             decision.add(facts.Named(seat, Person("", ERASED_NAME)))
+            if decision.room.seats[seat].paces:
+                decision.add(facts.Paced({seat: {}}))
             if decision.room.seats[seat].kind == "human":
                 leave(decision, seat)
 
@@ -133,8 +143,3 @@ def forget(decision: Decision, player: str) -> None:
 def _release(decision: Decision, seat: SeatId) -> None:
     decision.add(facts.Released(seat))
     decision.add(facts.Named(seat, None))
-
-
-def _names(room: Room, but: SeatId | None = None) -> set[str]:
-    others = [person for seat, person in room.people.items() if seat != but]
-    return {person.alias for person in others} | {person.name for person in others}

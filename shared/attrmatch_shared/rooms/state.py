@@ -4,12 +4,15 @@ from typing import Final, Literal
 
 from msgspec import field
 
-from ..engine.avatars import Avatar
+from ..engine.avatars import Avatar, default_avatar
+from ..engine.modes import Mode
+from ..engine.pace import Pace
 from ..engine.race import Race
-from ..engine.rules import Rules
+from ..engine.rules import USUAL_TERMS, Rules, Terms
 from ..engine.stored import Stored
 from ..engine.terms import BotLevel, Naming, Outcome, RoomKind, SeatId, SeatKind, Sight
 from ..engine.timing import Millis
+from ..protocol.shapes import Award, SittingOut, Standing, TeamStanding
 from .kinds import TRAITS, Traits
 
 
@@ -21,6 +24,8 @@ class Person(Stored, frozen=True):
     name: str = ""
     avatar: Avatar | None = None  # None in rooms from before there were any.
     program: bool = False
+    barred: tuple[int, ...] = ()  # Digests of the names that the host has reset.
+    former_name: str = ""  # Held while they are removed, in case that is undone.
 
 
 class ConnectionId(Stored, frozen=True, array_like=True):
@@ -29,6 +34,13 @@ class ConnectionId(Stored, frozen=True, array_like=True):
     node: str
     number: int
     tab: str
+
+
+class Assignment(Stored, frozen=True):
+    """A seat's part in the next race."""
+
+    terms: Terms = USUAL_TERMS
+    sits_out: SittingOut | None = None
 
 
 class Seat(Stored, frozen=True):
@@ -41,6 +53,9 @@ class Seat(Stored, frozen=True):
     ready: bool = False
     wins: int = 0
     points: int = 0
+    paces: dict[Mode, Pace] = field(default_factory=dict)
+    by_hand: Assignment = Assignment()  # What the host has set.
+    assignment: Assignment = Assignment()  # That, and what follows from paces and the match.
 
 
 class Settings(Stored, frozen=True):
@@ -55,6 +70,36 @@ class Settings(Stored, frozen=True):
     rounds: int | Literal["knockout"] = 0
     teams: int = 0
     names: Naming = "typed"
+
+
+class Tally(Stored, frozen=True):
+    """What a match keeps of one racer, to rank them and to give awards."""
+
+    was: int | None = None  # Their place in the match before its last round.
+    lowest: int = 0  # The lowest such place.
+    gained: int = 0
+    last_place: int | None = None  # In the last round that they could have raced in.
+    out_in: int | None = None
+    sets: int = 0
+    misses: int = 0
+    fastest: Millis | None = None
+    mode: Mode | None = None  # Of the two times a set below.
+    first_pace: Millis | None = None
+    last_pace: Millis | None = None
+
+
+class Match(Stored, frozen=True):
+    """The rounds since the score was last reset. Points and wins are in the seats."""
+
+    id: str | None = None  # From its first start.
+    played: int = 0
+    over: bool = False
+    fresh: bool = False  # It began after the room's last race.
+    races_before: int = 0
+    tallies: dict[SeatId, Tally] = field(default_factory=dict)
+    standings: tuple[Standing, ...] = ()
+    teams: tuple[TeamStanding, ...] = ()
+    awards: tuple[Award, ...] = ()
 
 
 class Receipt(Stored, frozen=True, array_like=True):
@@ -88,6 +133,7 @@ class Room(Stored, frozen=True):
     was_public: bool = False  # It has been taken off the public list.
     earlier_races: tuple[str, ...] = ()  # The ids of the latest few before `race`.
     races_called_off: int = 0
+    match: Match = Match()
 
     @property
     def owner(self) -> SeatId | None:
@@ -95,9 +141,19 @@ class Room(Stored, frozen=True):
         return self.stands_in_for or self.host
 
     @property
-    def hides_names(self) -> bool:
-        """Strangers know the code of a room that was ever listed, and can come at any time."""
+    def ever_listed(self) -> bool:
+        """Strangers know the code of such a room, and can come at any time."""
         return self.settings.public or self.was_public
+
+    @property
+    def hides_names(self) -> bool:
+        return self.ever_listed or self.settings.names == "generated"
+
+    @property
+    def races_run(self) -> int:
+        """How many races were started, not called off, and are over."""
+        started = self.race.config.number if self.race else 0
+        return started - self.races_called_off - (self.live_race is not None)
 
     @property
     def traits(self) -> Traits:
@@ -129,9 +185,17 @@ class Room(Stored, frozen=True):
         person = self.people[seat]
         return person.alias if self.hides_names else person.name or person.alias
 
+    def avatar_of(self, seat: SeatId) -> Avatar:
+        person = self.people[seat]
+        return person.avatar or default_avatar(person.alias)
+
     def racers(self) -> list[SeatId]:
         """The seats that mean to be in the next race."""
         return [number for number, seat in self.seats.items() if seat.racing and not seat.gone]
+
+    def lineup(self) -> list[SeatId]:
+        """Those of them who may."""
+        return [number for number in self.racers() if not self.seats[number].assignment.sits_out]
 
     def last_seq(self, seat: SeatId) -> int | None:
         receipts = self.receipts.get(seat)

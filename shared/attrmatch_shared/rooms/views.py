@@ -4,19 +4,32 @@ Nothing here ever hands out the undealt deck, a running race's deal code or a pl
 """
 
 from collections.abc import Iterable
-from typing import Literal
+from heapq import nlargest
+from typing import Final, Literal
 
 from ..engine.cards import Cards
+from ..engine.handicap import is_lopsided
 from ..engine.race import Race, Run, called_off
 from ..engine.ranking import progress, scores, standing_with
 from ..engine.rules import Rules
 from ..engine.table import FaceDown, Trio
 from ..engine.terms import SeatId, Sight
 from ..engine.timing import Millis
-from ..protocol.shapes import BoardView, Listing, RaceView, RoomView, RunView, SeatView
+from ..protocol.shapes import (
+    BoardView,
+    Listing,
+    MatchView,
+    RaceView,
+    Removed,
+    RoomView,
+    RunView,
+    SeatView,
+)
 from .racing import cutoff_at
 from .seating import has_space, is_locked
 from .state import Room
+
+_REMOVED_SHOWN: Final = 20
 
 
 def spectator_sight(room: Room) -> Sight:
@@ -57,35 +70,58 @@ def room_view(room: Room, watching: int) -> RoomView:
         room.challenge,
         room.owner,
         room.hides_names,
-        _races_run(room),
+        room.races_run - room.match.races_before,
+        settings.cutoff,
+        settings.delay,
+        settings.rounds,
+        settings.teams,
+        settings.names,
+        _latest_removed(room),
     )
 
 
-def _races_run(room: Room) -> int:
-    started = room.race.config.number if room.race else 0
-    return started - room.races_called_off - (room.live_race is not None)
+def _latest_removed(room: Room) -> tuple[Removed, ...]:
+    removed = [(seat.away_since, n) for n, seat in room.seats.items() if seat.gone == "removed"]
+    latest = [number for _, number in nlargest(_REMOVED_SHOWN, removed)]
+    return tuple(Removed(n, room.people[n].alias, room.avatar_of(n)) for n in latest)
+
+
+def match_view(room: Room) -> MatchView | None:
+    if not room.traits.rematches:
+        return None
+    match = room.match
+    report = match.id if match.played else None
+    return MatchView(
+        report, match.played, match.over, match.standings, match.teams, match.awards, match.fresh
+    )
 
 
 def listed_seats(room: Room) -> list[SeatId]:
-    runs = room.race.runs if room.race else {}
-    return [number for number, seat in room.seats.items() if not seat.gone or number in runs]
+    named = {*(room.race.runs if room.race else ()), *(each.seat for each in room.match.standings)}
+    return [number for number, seat in room.seats.items() if not seat.gone or number in named]
 
 
 def seat_view(room: Room, number: SeatId, round_trip: Millis | None) -> SeatView:
     seat = room.seats[number]
     here = seat.connection is not None or seat.kind != "human"
     presence: Literal["here", "away", "left"] = "left" if seat.gone else "here" if here else "away"
+    by_hand: list[Literal["target", "team"]] = ["target", "team"]
     return SeatView(
         number,
         room.name_of(number),
         seat.kind,
-        seat.level,
+        None if seat.level == "matched" else seat.level,
         presence,
-        seat.racing,
+        seat.racing and not seat.assignment.sits_out,
         seat.ready,
         seat.wins,
         seat.points,
         round_trip if seat.connection else None,
+        room.avatar_of(number),
+        room.people[number].program,
+        seat.assignment.terms,
+        tuple(term for term in by_hand if getattr(seat.by_hand.terms, term)),
+        seat.assignment.sits_out,
     )
 
 
@@ -110,6 +146,9 @@ def race_view(room: Room, race: Race, *, blind: bool) -> RaceView:
         config.day,
         config.id if over else None,
         over and called_off(race.runs.values()),
+        race.ends_at,
+        over and room.traits.rematches and is_lopsided(race),
+        config.round,
     )
 
 
@@ -129,6 +168,7 @@ def run_view(run: Run, rules: Rules) -> RunView:
         its_scores,
         run.moves[-1].at if run.status == "gave_up" else None,
         run.removed,
+        run.terms,
     )
 
 
