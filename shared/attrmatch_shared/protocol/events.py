@@ -9,6 +9,7 @@ from ..engine.timing import Millis
 from .base import Answer as Answer
 from .base import Event as Event
 from .errors import ErrorCode
+from .reports import ReportAnswer
 from .shapes import (
     Best,
     BoardView,

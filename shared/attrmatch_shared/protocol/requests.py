@@ -13,6 +13,7 @@ from .base import Message as Message
 from .base import Query as Query
 from .base import Request as Request
 from .base import Text
+from .reports import ReportQuery
 
 MAX_FOLLOWED: Final = 4
 
@@ -346,4 +347,5 @@ ClientMessage: TypeAlias = (
     | (SetTerms | NewMatch | EndMatch | Readmit | SetName)
     | (ListRooms | GetReplay | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
+    | ReportQuery
 )

@@ -13,9 +13,10 @@ from msgspec.structs import replace
 
 from ..engine.race import Move, Race, Run, enter, new_race, play, play_tries, start_clock, with_run
 from ..engine.terms import SeatId
+from ..engine.timing import Millis
 from . import facts
 from .facts import Fact
-from .state import Match, Receipt, Room, Seat
+from .state import Match, PublicScore, Receipt, Room, Seat
 
 _RECEIPTS_KEPT: Final = 8
 _EARLIER_RACES_KEPT: Final = 20
@@ -105,7 +106,7 @@ def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for eac
         case facts.ScoreReset():
             seats = {n: replace(seat, wins=0, points=0) for n, seat in room.seats.items()}
             match = Match(fresh=room.race is not None, races_before=room.races_run)
-            return replace(room, seats=seats, match=match)
+            return replace(room, seats=seats, match=match, public_score=None)
 
 
 def apply_all(room: Room, log: Iterable[Fact]) -> Room:
@@ -225,4 +226,24 @@ def _ended(room: Room, fact: facts.Ended) -> Room:
             seats[number] = replace(seat, wins=seat.wins + won, points=seat.points + points)
     race = replace(race, runs=runs, unplaced=(), ended_at=fact.at, end_reason=fact.reason)
     called_off = room.races_called_off + (not fact.places)
-    return replace(room, race=race, seats=seats, active_at=fact.at, races_called_off=called_off)
+    return replace(
+        room,
+        race=race,
+        seats=seats,
+        active_at=fact.at,
+        races_called_off=called_off,
+        public_score=_public_score(room, fact.at, race.config.delay),
+    )
+
+
+def _public_score(room: Room, now: Millis, delay: Millis) -> PublicScore | None:
+    """The score before a round is counted. One that spectators are still shown is kept instead."""
+    if (shown := room.public_score) and shown.until > now:
+        return replace(shown, until=max(shown.until, now + delay))
+    if not delay:
+        return None
+    seats = {
+        number: Seat(wins=seat.wins, points=seat.points, assignment=seat.assignment)
+        for number, seat in room.seats.items()
+    }
+    return PublicScore(now + delay, room.match, seats)

@@ -27,7 +27,9 @@ def command_as_host(decision: Decision, seat: SeatId, command: requests.HostComm
         case requests.Start():
             rounds.start(decision)
         case requests.EndRace():
-            if room.live_race is None:
+            # A host who watches with a delay may still see a race that is over.
+            is_behind = room.public_score is not None and decision.now < room.public_score.until
+            if room.live_race is None and not is_behind:
                 raise Refused("not_racing", "No race is running.")
             rounds.end(decision, "host")
         case requests.NewMatch():

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ..engine.race import Race, Run
 from ..engine.terms import SeatId
+from ..engine.timing import Millis
 from ..protocol.errors import Refused
 from ..protocol.shapes import Standing, TeamStanding
 from . import awards, facts
@@ -59,6 +60,20 @@ def update_standings(decision: Decision) -> None:
     room, match = decision.room, decision.room.match
     if not match.over and _contenders(room, match) != {each.seat for each in match.standings}:
         decision.add(facts.Scored(_ranked(room, match)))
+
+
+def as_of(room: Room, now: Millis) -> Room:
+    """The room without the rounds that delayed spectators have yet to see the end of."""
+    shown = room.public_score
+    if shown is None or now >= shown.until:
+        return room
+    seats = room.seats | {
+        n: replace(room.seats[n], wins=was.wins, points=was.points, assignment=was.assignment)
+        for n, was in shown.seats.items()
+        if n in room.seats
+    }
+    standings = tuple(each for each in shown.match.standings if each.seat in seats)
+    return replace(room, seats=seats, match=replace(shown.match, standings=standings))
 
 
 def _ended(room: Room, match: Match) -> Match:

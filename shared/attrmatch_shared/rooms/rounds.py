@@ -37,7 +37,8 @@ def start(decision: Decision) -> None:
     config = RaceConfig(long_id("race", *secret), deal, rules, number, known is not None)
     if room.traits.rematches:
         match = room.match.id or long_id("match", *secret)
-        config = replace(config, match=match, round=room.match.played + 1)
+        delay = room.settings.delay * SECOND
+        config = replace(config, match=match, round=room.match.played + 1, delay=delay)
     decision.add(facts.Started(config, seats, decision.now + COUNTDOWN))
 
 

@@ -102,6 +102,14 @@ class Match(Stored, frozen=True):
     awards: tuple[Award, ...] = ()
 
 
+class PublicScore(Stored, frozen=True):
+    """The score that delayed spectators are shown until they have seen the last round end."""
+
+    until: Millis
+    match: Match
+    seats: dict[SeatId, Seat]  # Only their wins, points and assignments.
+
+
 class Receipt(Stored, frozen=True, array_like=True):
     """How a command turned out, kept so that sending it again gets the same answer."""
 
@@ -134,6 +142,7 @@ class Room(Stored, frozen=True):
     earlier_races: tuple[str, ...] = ()  # The ids of the latest few before `race`.
     races_called_off: int = 0
     match: Match = Match()
+    public_score: PublicScore | None = None
 
     @property
     def owner(self) -> SeatId | None:

@@ -37,11 +37,12 @@ def spectator_sight(room: Room) -> Sight:
     if chosen := room.traits.sight or room.settings.spectators:
         return chosen
     if race := room.live_race:
-        mode, projected = race.config.rules.mode, room.projected
+        mode, projected, delay = race.config.rules.mode, room.projected, race.config.delay
     else:
         host = room.seats.get(room.host or 0)
         mode, projected = room.settings.rules.mode, host is not None and not host.racing
-    return "progress" if projected or mode == "puzzle" else "tables"
+        delay = room.settings.delay
+    return "progress" if not delay and (projected or mode == "puzzle") else "tables"
 
 
 def sight_of(room: Room, seat: SeatId | None) -> Sight:
@@ -50,7 +51,8 @@ def sight_of(room: Room, seat: SeatId | None) -> Sight:
     if race is None or race.is_racing(seat):
         return "progress"
     sight = spectator_sight(room)
-    return "progress" if sight == "nothing" and seat in race.runs else sight
+    # A racer who is done is not delayed, and so gets no tables where they must be.
+    return "progress" if seat in race.runs and (sight == "nothing" or race.config.delay) else sight
 
 
 def room_view(room: Room, watching: int) -> RoomView:
