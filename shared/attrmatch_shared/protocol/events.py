@@ -220,4 +220,5 @@ ServerMessage: TypeAlias = (
     (Welcome | Pong | Health | Error)
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
     | (Entered | Done | Rooms | Replay | Challenge | Stats | History | Data)
+    | ReportAnswer
 )

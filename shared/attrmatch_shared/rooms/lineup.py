@@ -5,6 +5,7 @@ is logged, so that reading a log never depends on how a release evens a race out
 """
 
 from collections.abc import Collection, Mapping
+from statistics import median
 
 from msgspec.structs import replace
 
@@ -12,7 +13,7 @@ from ..engine.handicap import targets
 from ..engine.modes import Mode
 from ..engine.pace import Pace, beginner, of_bot, per_set
 from ..engine.race import Race
-from ..engine.rules import Rules, Terms
+from ..engine.rules import Rules, Terms, longest_target
 from ..engine.terms import SeatId
 from ..protocol.shapes import SittingOut
 from . import facts
@@ -44,12 +45,15 @@ def update(decision: Decision) -> None:
 
 
 def terms_of_latecomer(room: Room, race: Race, seat: SeatId) -> Terms:
-    """By the running race's rules and targets, though the host may have changed the next one's."""
+    """A target on the scale of the running race's, which one more racer does not change."""
     rules, terms = race.config.rules, room.seats[seat].assignment.terms
-    if rules == room.settings.rules:
+    if not rules.evened:
+        return replace(terms, target=None)
+    if rules == room.settings.rules and room.seats[seat].by_hand.terms.target:
         return terms
-    given = {number: run.terms.target for number, run in race.runs.items() if run.terms.target}
-    return replace(terms, target=_targets(room, rules, [*race.runs, seat], given).get(seat))
+    fair = _targets(room, rules, [*race.runs, seat], {})
+    scale = median(run.terms.distance(rules) / fair[number] for number, run in race.runs.items())
+    return replace(terms, target=min(max(round(fair[seat] * scale), 1), longest_target(rules)))
 
 
 def _why_sitting_out(room: Room, number: SeatId) -> SittingOut | None:
