@@ -58,7 +58,7 @@ def test_a_friend_who_left_finds_their_series_score_after_races_without_them():
     stage.finish(1)
     stage.send(2, Leave)
     stage.start().finish(1)
-    assert set(stage.seen_by().seats) == {1}
+    assert (stage.seen_by().seats[2].presence, set(stage.race.runs)) == ("left", {1})
     stage.join("p2")
     stage.send(2, Leave)
     assert series(stage)[stage.join("p2")] == (1, 1)

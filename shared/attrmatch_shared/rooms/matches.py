@@ -139,8 +139,12 @@ def _team_standings(
 
 def _counts_for_team(room: Room, run: Run) -> bool:
     """A team does not pay for someone who came late, was removed, or was never there."""
-    never_there = run.kind == "human" and not (run.moves or room.seats[run.seat].connection)
-    return not (run.terms.start or run.removed or never_there)
+    return not (run.terms.start or run.removed or was_absent(room, run))
+
+
+def was_absent(room: Room, run: Run) -> bool:
+    """Whether a person who was dealt into the race that has just ended never came to it."""
+    return run.kind == "human" and not (run.moves or room.seats[run.seat].connection)
 
 
 def _places(keys: Mapping[_K, tuple[float, ...]]) -> dict[_K, int]:

@@ -85,7 +85,7 @@ def _learn_paces(decision: Decision, race: Race) -> None:
     room, mode = decision.room, race.config.rules.mode
     learnt = {}
     for number, run in race.runs.items():
-        if run.kind == "human" and room.people[number].player:
+        if run.kind == "human" and room.people[number].player and not matches.was_absent(room, run):
             paces = room.seats[number].paces
             pace = after_race(paces.get(mode), race, number)
             if pace is not None and pace != paces.get(mode):

@@ -1,5 +1,6 @@
 """A host's change of settings: which are allowed, and what else has to change with them."""
 
+from collections.abc import Iterable
 from typing import Final, TypeVar
 
 from msgspec.structs import replace
@@ -8,11 +9,11 @@ from ..engine.codes import BadCodeError, mode_of, parse_deal_code
 from ..engine.formats import FORMATS
 from ..engine.modes import MODES, Mode
 from ..engine.rules import Rules, why_unplayable
+from ..engine.timing import DELAYS, SECOND
 from ..protocol.errors import Refused
 from ..protocol.requests import Configure
 from .state import Settings
 
-DELAYS: Final = (0, 10, 30)
 ROUNDS: Final = (0, 3, 5, 10, "knockout")
 TEAMS: Final = (0, 2, 3, 4)
 
@@ -69,8 +70,10 @@ def _if_playable(rules: Rules) -> Rules | None:
 def why_senseless(settings: Settings) -> str | None:
     """A sentence for the host, if no race or match can be played with these settings."""
     format_ = FORMATS[settings.rules.format]
-    if settings.delay not in DELAYS:
-        return f"The delay, in seconds, must be one of {_listed(DELAYS)}."
+    if settings.delay * SECOND not in DELAYS:
+        return (
+            f"The delay, in seconds, must be one of {_listed(each // SECOND for each in DELAYS)}."
+        )
     if settings.rounds not in ROUNDS:
         return f"The rounds must be one of {_listed(ROUNDS)}."
     if settings.teams not in TEAMS:
@@ -82,7 +85,7 @@ def why_senseless(settings: Settings) -> str | None:
     return why_unplayable(settings.rules)
 
 
-def _listed(values: tuple[object, ...]) -> str:
+def _listed(values: Iterable[object]) -> str:
     return ", ".join(map(str, values))
 
 
