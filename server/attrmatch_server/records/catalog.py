@@ -67,7 +67,13 @@ async def _race_end_writes(store: Store, room: Room) -> list[Write]:
     players = {run.seat: room.people[run.seat].player for run in record.runs}
     first_races = await seen.first_races(store, list(players.values()), record.config.deal)
     entrants = {
-        seat: Entrant(player, room.name_of(seat), first_sight=first == record.config.id)
+        seat: Entrant(
+            player,
+            room.name_of(seat),
+            first_sight=first == record.config.id,
+            avatar=room.avatar_of(seat),
+            program=room.people[seat].program,
+        )
         for (seat, player), first in zip(players.items(), first_races, strict=True)
     }
     writes: list[Write] = []

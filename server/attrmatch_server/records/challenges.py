@@ -7,7 +7,8 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from attrmatch_shared.engine.codes import long_id
-from attrmatch_shared.engine.race import RaceConfig, Run
+from attrmatch_shared.engine.race import MAX_SETS, RaceConfig, Run
+from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.events import Challenge
@@ -63,7 +64,7 @@ class Challenges(ExportedKind[ChallengeLine]):
         if entrant.first_sight:
             run_id = races.run_id(record.config.id, run.seat)
             yield Put(RANKED + entrant.player, challenge, run_id.encode())
-            yield Rank(RANKING + challenge, run_id, _ranking_score(run))
+            yield Rank(RANKING + challenge, run_id, _ranking_score(run, record.config.rules))
             yield Rank(TAKERS + challenge, run_id, record.started_at)
 
     async def before_deleting(self, store: Store, record: Record) -> None:
@@ -153,7 +154,7 @@ async def describe(
     placings = {}
     runs = await races.find_runs(store, list({*page, makers_run, own_run}))
     for run_id, (record, run, entrant) in runs.items():
-        ahead = await store.count(RANKING + challenge, below=_ranking_score(run))
+        ahead = await store.count(RANKING + challenge, below=_ranking_score(run, info.rules))
         placings[run_id] = Placing(
             ahead + 1,
             _name_on(entrant, run_id == makers_run),
@@ -163,6 +164,8 @@ async def describe(
             run.time,
             you=entrant.player == player,
             replay=record.config.id if played else None,
+            avatar=entrant.avatar,
+            program=entrant.program,
         )
     maker, yours = placings.get(makers_run), placings.get(own_run)
     return Challenge(
@@ -218,7 +221,8 @@ async def new_attempt(store: Store, challenge: str, replay: str) -> NewChallenge
     for run_id, (record, run, entrant) in (await races.find_runs(store, list(run_ids))).items():
         taken = (ghost.person.alias for ghost in ghosts)
         name = told_apart(_name_on(entrant, run_id == makers_run), taken)
-        ghosts.append(Ghost(Person(entrant.player, name), ghost_moves(record, run)))
+        person = Person(entrant.player, name, avatar=entrant.avatar, program=entrant.program)
+        ghosts.append(Ghost(person, ghost_moves(record, run)))
     config = RaceConfig(replay, info.deal, info.rules, from_first_tap=info.from_first_tap)
     return NewChallenge(config, challenge, tuple(ghosts))
 
@@ -227,15 +231,19 @@ def _writes(info: ChallengeInfo, makers_run: Run | None) -> list[Write]:
     writes: list[Write] = [Put(CHALLENGE + info.id, INFO, msgpack.encode(info))]
     if makers_run is not None:  # Its race may have been deleted.
         run_id = races.run_id(info.replay, info.seat)
-        writes.append(Rank(RANKING + info.id, run_id, _ranking_score(makers_run)))
+        writes.append(Rank(RANKING + info.id, run_id, _ranking_score(makers_run, info.rules)))
     return writes
 
 
-def _ranking_score(run: Run) -> int:
+def _ranking_score(run: Run, rules: Rules) -> int:
     """A race's order of standing, packed into the 53 bits of a score."""
-    sets_short = 0 if run.status == "finished" else 64 - len(run.times)
-    reached_at = min(run.times[-1], 2**32 - 1) if run.times else 0
-    return sets_short << 46 | reached_at << 14 | min(run.misses, 127) << 7 | min(run.hints, 127)
+    if rules.seconds:  # The sets can be many, but the time is short.
+        sets_short, time_bits = MAX_SETS - len(run.times), 22
+    else:
+        sets_short, time_bits = 0 if run.status == "finished" else 64 - len(run.times), 32
+    reached_at = min(run.times[-1], 2**time_bits - 1) if run.times else 0
+    tries = min(run.misses, 127) << 7 | min(run.hints, 127)
+    return (sets_short << time_bits | reached_at) << 14 | tries
 
 
 async def _find(store: Store, challenge: str) -> ChallengeInfo | None:

@@ -1,4 +1,4 @@
-"""Each player's rounds, wins, best times and streak, derived from the finished races."""
+"""Each player's rounds, wins, bests and streak, derived from the finished races."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,10 +8,19 @@ from typing import Final
 from msgspec import msgpack
 
 from attrmatch_shared.engine.modes import MODES, Mode
-from attrmatch_shared.engine.race import Run
+from attrmatch_shared.engine.race import MAX_SETS, Run
+from attrmatch_shared.engine.rules import LENGTHS
+from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.protocol import events
-from attrmatch_shared.protocol.shapes import Best, Pace
-from attrmatch_shared.records.record import LONGEST_LOOK, Entrant, Record, Summary, summarize
+from attrmatch_shared.protocol.shapes import Best, Pace, TimedBest
+from attrmatch_shared.records.record import (
+    LONGEST_LOOK,
+    Entrant,
+    Record,
+    Summary,
+    paces_of,
+    summarize,
+)
 
 from ..store.base import Drop, Put, Rank, Store, Unrank, Write
 from . import challenges
@@ -22,33 +31,41 @@ SUMMARIES: Final = "summaries/"  # + player. Map: replay id -> Summary
 HISTORY: Final = "history/"  # + player: by start
 CONTESTS: Final = "contests/"  # + player: the same, for races with rivals
 WINS: Final = "wins/"  # + player: the same, for races won
-BESTS: Final = "bests/"  # + player/mode: by time
+BY_MODE: Final = "by-mode/"  # + player/mode: by start, or at 0 if it says nothing of pace
+BESTS: Final = "bests/"  # + player/mode: by time. + player/mode/seconds: by sets, then start
 DAYS: Final = "days/"  # + player: daily puzzles solved, by day number
 STREAK: Final = "streak/"  # + player: the same, for those solved on their day
 
 _PAGE: Final = 20
 _RECENT: Final = 100
 _DAYS_LISTED: Final = 400
+_START_BITS: Final = 40  # Of a timed best's score, for its start in seconds.
 
 _summaries: Final = msgpack.Decoder(Summary)
 
 
 class History(DerivedKind):
-    keys = (SUMMARIES, HISTORY, CONTESTS, WINS, BESTS, DAYS, STREAK)
+    keys = (SUMMARIES, HISTORY, CONTESTS, WINS, BY_MODE, BESTS, DAYS, STREAK)
 
     def run_writes(self, record: Record, run: Run, entrant: Entrant) -> Iterator[Write]:
         config, player, replay = record.config, entrant.player, record.config.id
         summary = summarize(record, run, entrant)
         yield Put(SUMMARIES + player, replay, msgpack.encode(summary))
         yield Rank(HISTORY + player, replay, record.started_at)
+        yield mode_write(player, summary)
         if summary.round.unranked:  # Format 1 listed these, so deleting one must unlist it.
             yield from (Unrank(key + player, replay) for key in (CONTESTS, WINS))
         elif len(record.runs) > 1:
             yield Rank(CONTESTS + player, replay, record.started_at)
             if run.place == 1 and run.times and not run.removed:
                 yield Rank(WINS + player, replay, record.started_at)
-        if run.time is not None and summary.round.no_best is None:
-            yield Rank(_bests(player, config.rules.mode), replay, run.time)
+        if summary.round.no_best is None:
+            bests = _bests(player, config.rules.mode, config.rules.seconds)
+            if config.rules.seconds:  # To equal a best is not to beat it.
+                sets_short = MAX_SETS - len(run.times)
+                yield Rank(bests, replay, sets_short << _START_BITS | record.started_at // SECOND)
+            elif run.time is not None:
+                yield Rank(bests, replay, run.time)
         if run.time is not None and config.day is not None:
             day = date.fromisoformat(config.day).toordinal()
             yield Rank(DAYS + player, replay, day)
@@ -61,8 +78,7 @@ class History(DerivedKind):
     async def erase(self, erasure: Erasure) -> int:
         """Only what a damaged race left is still here."""
         store, player = erasure.store, erasure.player
-        lists = [key + player for key in (HISTORY, CONTESTS, WINS, DAYS, STREAK)]
-        lists += [_bests(player, mode) for mode in MODES]
+        lists = _lists(player)
         for replay, _ in await store.page(HISTORY + player, 0, 2**31):
             await store.write([Unrank(key, replay) for key in lists])
         await store.write([Drop(SUMMARIES + player)])
@@ -88,6 +104,12 @@ async def stats(store: Store, seq: int, player: str, today: date) -> events.Stat
         for mode in MODES
         for replay, time in await store.page(_bests(player, mode), 0, 1)
     ]
+    timed_bests = [
+        TimedBest(mode, seconds, MAX_SETS - (score >> _START_BITS), replay)
+        for mode in MODES
+        for seconds in LENGTHS
+        for replay, score in await store.page(_bests(player, mode, seconds), 0, 1)
+    ]
     days, on_time = [await _latest_days(store, key + player) for key in (DAYS, STREAK)]
     return events.Stats(
         seq,
@@ -101,6 +123,7 @@ async def stats(store: Store, seq: int, player: str, today: date) -> events.Stat
         await challenges.as_ranked(store, player, [summary.round for summary in recent]),
         tuple(sorted(paces, key=lambda pace: pace.differences)),
         tuple(day for day in days if day not in on_time),
+        tuple(timed_bests),
     )
 
 
@@ -114,11 +137,32 @@ async def summaries(store: Store, player: str, offset: int, limit: int) -> list[
     """Newest first."""
     listed = await store.page(HISTORY + player, offset, limit, descending=True)
     found = await store.get([(SUMMARIES + player, replay) for replay, _ in listed])
-    return [decode(_summaries, data) for data in found if data is not None]
+    return [decode_summary(data) for data in found if data is not None]
 
 
-def _bests(player: str, mode: Mode) -> str:
-    return f"{BESTS}{player}/{mode}"
+def decode_summary(data: bytes) -> Summary:
+    return decode(_summaries, data)
+
+
+def by_mode(player: str, mode: Mode) -> str:
+    return f"{BY_MODE}{player}/{mode}"
+
+
+def mode_write(player: str, summary: Summary) -> Rank:
+    round_ = summary.round
+    score = round_.started_at if paces_of([summary]) else 0
+    return Rank(by_mode(player, round_.rules.mode), round_.replay, score)
+
+
+def _bests(player: str, mode: Mode, seconds: int = 0) -> str:
+    return f"{BESTS}{player}/{mode}" + (f"/{seconds}" if seconds else "")
+
+
+def _lists(player: str) -> list[str]:
+    """The keys of all of a player's ranked lists."""
+    lists = [key + player for key in (HISTORY, CONTESTS, WINS, DAYS, STREAK)]
+    lists += [by_mode(player, mode) for mode in MODES]
+    return lists + [_bests(player, mode, seconds) for mode in MODES for seconds in (0, *LENGTHS)]
 
 
 async def _streak(store: Store, player: str, today: int) -> int:

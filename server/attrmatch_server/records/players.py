@@ -5,6 +5,7 @@ from typing import Final
 
 from msgspec import json
 
+from attrmatch_shared.engine.rules import USUAL_TERMS
 from attrmatch_shared.protocol.events import Data
 
 from ..store.base import Store
@@ -29,11 +30,14 @@ async def download_page(store: Store, seq: int, player: str, offset: int) -> Dat
     ranked = await challenges.as_ranked(store, player, [each.round for each in page])
     rounds = dict(zip(ids, ranked, strict=True))
     for id_, (_, run, entrant) in (await races.find_runs(store, ids)).items():
-        lines.append(
-            {"type": "round", "name": entrant.name, "round": rounds[id_], "moves": run.moves}
-        )
-        if entrant.challenge_name:
-            lines[-1]["challenge_name"] = entrant.challenge_name
+        line = {"type": "round", "name": entrant.name, "round": rounds[id_], "moves": run.moves}
+        extras = {
+            "challenge_name": entrant.challenge_name,
+            "avatar": entrant.avatar,
+            "program": entrant.program,
+            "terms": run.terms != USUAL_TERMS and run.terms,
+        }
+        lines.append(line | {name: value for name, value in extras.items() if value})
     if not page:
         lines.append(await _deals_seen(store, player))
     text = json.Encoder().encode_lines(lines).decode()

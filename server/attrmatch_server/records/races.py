@@ -200,12 +200,18 @@ async def find_runs(store: Store, ids: Sequence[str]) -> dict[str, tuple[Record,
     return found
 
 
+async def find_entrants(store: Store, places: Sequence[tuple[str, SeatId]]) -> list[Entrant | None]:
+    """Who was in each seat of each race, without reading the records."""
+    stored = await store.get([(RACE + replay, str(seat)) for replay, seat in places])
+    return [None if data is None else _decode_entrant(data) for data in stored]
+
+
 def entrant_write(replay: str, seat: SeatId, entrant: Entrant) -> Put:
     return Put(RACE + replay, str(seat), msgpack.encode(entrant))
 
 
 async def name_writes(store: Store, before: Room, room: Room) -> list[Write]:
-    """What keeps the names in a room's recorded races in step with the room.
+    """What keeps the names and avatars in a room's recorded races in step with the room.
 
     The race whose results are up follows every change, since anyone who enters is sent its link.
     A name that is reset or taken back also leaves the races before it.
@@ -219,7 +225,7 @@ async def name_writes(store: Store, before: Room, room: Room) -> list[Write]:
             continue
         if old.name and not person.name:
             places += [(replay, seat) for replay in (*room.earlier_races, *shown)]
-        elif before.name_of(seat) != room.name_of(seat):
+        elif before.name_of(seat) != room.name_of(seat) or old.avatar != person.avatar:
             places += [(replay, seat) for replay in shown]
     if not places:
         return []
@@ -228,7 +234,7 @@ async def name_writes(store: Store, before: Room, room: Room) -> list[Write]:
     for (replay, seat), data in zip(places, stored, strict=True):
         with suppress(DamagedDataError):  # Nobody can open it, and it must not break the room.
             if data and (entrant := _decode_entrant(data)).player == room.people[seat].player:
-                renamed = replace(entrant, name=room.name_of(seat))
+                renamed = replace(entrant, name=room.name_of(seat), avatar=room.avatar_of(seat))
                 writes.append(entrant_write(replay, seat, renamed))
     return writes
 

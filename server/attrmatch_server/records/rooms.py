@@ -136,7 +136,8 @@ def apply_log(room: Room, log: Log) -> Room:
 
 def _fit_to_show(person: Person) -> Person:
     alias = fit_to_show(person.alias) or generated_name(person.player)
-    return replace(person, alias=alias, name=fit_to_show(person.name))
+    name, former_name = fit_to_show(person.name), fit_to_show(person.former_name)
+    return replace(person, alias=alias, name=name, former_name=former_name)
 
 
 def apply_entries(room: Room, entries: Iterable[bytes]) -> Room:

@@ -87,12 +87,13 @@ class Seen(ExportedKind[SeenLine]):
 
 
 def index_writes(before: Room, room: Room) -> Iterator[Put]:
-    """Racers have seen the deal from the start of their race."""
-    race = room.race
-    if race is not None and (before.race is None or before.race.config.id != race.config.id):
-        for seat, run in race.runs.items():
-            if run.kind == "human" and (player := room.people[seat].player):
-                yield _mark(player, race.config.deal, race.config.id)
+    """Racers have seen the deal from the start of their race, or from when they entered it."""
+    if (race := room.race) is None:
+        return
+    marked = before.race.runs if before.race and before.race.config.id == race.config.id else ()
+    for seat, run in race.runs.items():
+        if seat not in marked and run.kind == "human" and (player := room.people[seat].player):
+            yield _mark(player, race.config.deal, race.config.id)
 
 
 async def mark_all(store: Store, players: Sequence[str], race: RaceConfig) -> None:

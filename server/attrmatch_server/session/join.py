@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from attrmatch_shared.engine import codes
 from attrmatch_shared.engine.race import RaceConfig
-from attrmatch_shared.engine.rules import Rules
+from attrmatch_shared.engine.rules import Rules, why_unplayable
 from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Refused
@@ -26,7 +26,7 @@ from ..cluster.clock import Clock
 from ..cluster.load import LoadMeter
 from ..config import Limits
 from ..peer import Peer
-from ..records import challenges, listings, rooms
+from ..records import challenges, listings, paces, rooms
 from ..records.races import tidy_id
 from ..rooms.actor import RoomActor
 from ..rooms.member import Member
@@ -80,6 +80,8 @@ class Joiner:
         if isinstance(request, requests.Watch):
             return await self._by_code(member, request.code, None, guesses)
         arrival = _arrival(member, request)
+        if not isinstance(request, requests.Solo | requests.TakeChallenge):  # Nobody to even with.
+            arrival = replace(arrival, paces=await paces.of(self._store, member.player))
         match request:
             case requests.Create():
                 return await self._create(member, arrival, NewRoom(settings=_settings(request)))
@@ -216,7 +218,11 @@ def _solo_config(request: requests.Solo, today: date) -> RaceConfig:
             deal = codes.new_deal_code(request.mode, secrets.randbits(128))
     except codes.BadCodeError as error:
         raise Refused("bad_code", str(error)) from None
-    rules = Rules(codes.mode_of(deal), "own", goal=0, hints=True)
+    rules = Rules(codes.mode_of(deal), "own", goal=0, hints=True, seconds=request.seconds)
+    if day is not None and rules.seconds:
+        raise Refused("bad_settings", "A daily puzzle is not played against the clock.")
+    if why := why_unplayable(rules):
+        raise Refused("bad_settings", why)
     named_day = None if day is None else day.isoformat()
     return RaceConfig(
         _new_race_id(), deal, rules, day=named_day, on_its_day=day == today, from_first_tap=True
