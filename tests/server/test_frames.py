@@ -34,7 +34,9 @@ def test_members_share_only_what_fits_them(sight):
     members = [member(player, seat, follow) for player, seat in people for follow in follows]
     while racing := [seat for seat in seats if stage.race.is_racing(seat)]:
         snapshot = RoomSnapshot(stage.room)
-        caches = {id(each.sent): FrameCache(each.sent, snapshot, {}) for each in members}
+        caches = {
+            id(each.sent): FrameCache(each.sent, snapshot, stage.room, {}) for each in members
+        }
         for each in luck.sample(members, 20):  # The rest fall behind.
             races = each.seat is None and stage.room.seat_of(each.player) in racing
             alone = Diff(each.sent, snapshot).events_for(each.viewpoint, races_elsewhere=races)

@@ -101,7 +101,7 @@ class Broadcaster:
         for member in members:
             cache = self._frames.get(id(member.sent))
             if cache is None:
-                cache = FrameCache(member.sent, snapshot, self._run_views)
+                cache = FrameCache(member.sent, snapshot, snapshot.room, self._run_views)
                 self._frames[id(member.sent)] = cache
             frames, member.viewpoint = cache.for_member(member)
             member.sent = snapshot
@@ -134,7 +134,7 @@ class Broadcaster:
     def _send_ahead_of_batch(self, member: Member) -> None:
         """Send a racer only their own move if the rest can wait, so they share the next batch."""
         room, seat = self.snapshot.room, member.seat
-        events = own_update(member.sent.room, room, seat) if member.sent and seat else None
+        events = own_update(member.sent, self.snapshot, seat) if member.sent and seat else None
         if events and seat and room.race:
             member.run_sent = room.race.runs[seat]
             member.peer.send(b"".join(map(frame, events)))

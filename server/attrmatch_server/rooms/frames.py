@@ -1,22 +1,37 @@
 """Diffs as websocket frames, each worked out and encoded once however many members get it."""
 
 from attrmatch_shared.protocol.events import Event
-from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, RunViews, Viewpoint
+from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, RunViews, Viewpoint, racing_players
+from attrmatch_shared.rooms.state import Room
 
 from ..peer import frame
 from .member import Member
 
 
 class FrameCache:
-    """The frames that bring members from one snapshot to another."""
+    """The frames that bring members from one snapshot to another.
 
-    __slots__ = ("_before", "_bystanders", "_diff", "_for_bystanders", "_frames", "_spectators")
+    `present` is the room as it is, which says who is racing even if `after` is shown late.
+    """
+
+    __slots__ = (
+        "_before",
+        "_bystanders",
+        "_diff",
+        "_for_bystanders",
+        "_frames",
+        "_present",
+        "_racing",
+        "_spectators",
+    )
 
     def __init__(
-        self, before: RoomSnapshot | None, after: RoomSnapshot, run_views: RunViews
+        self, before: RoomSnapshot | None, after: RoomSnapshot, present: Room, run_views: RunViews
     ) -> None:
         self._before = before  # Callers find this cache by its `id`, which must not be reused.
         self._diff = Diff(before, after, run_views)
+        self._present = present
+        self._racing: set[str] | None = None
         self._bystanders = self._diff.bystanders()
         self._for_bystanders: bytes | None = None
         self._spectators: dict[tuple[Viewpoint, bool], tuple[bytes, Viewpoint]] = {}
@@ -33,7 +48,9 @@ class FrameCache:
             events, viewpoint = self._diff.events_for(viewpoint, run_sent=member.run_sent)
             return self._encode(events), viewpoint
         # Spectators come in thousands, and most of them look at the same tables.
-        races = member.player in self._diff.racing_players()
+        if self._racing is None:
+            self._racing = racing_players(self._present)
+        races = member.player in self._racing
         result = self._spectators.get((viewpoint, races))
         if result is None:
             events, afterwards = self._diff.events_for(viewpoint, races_elsewhere=races)

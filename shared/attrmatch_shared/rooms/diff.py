@@ -18,7 +18,7 @@ from ..engine.terms import SeatId
 from ..engine.timing import Millis
 from ..protocol.events import Board, Event, Reacted, Showing, Snapshot, Update
 from ..protocol.requests import MAX_FOLLOWED, Follow
-from ..protocol.shapes import RaceView, RunView, SeatView
+from ..protocol.shapes import MatchView, RaceView, RunView, SeatView
 from . import views
 from .state import Room
 
@@ -32,6 +32,7 @@ class RoomSnapshot(Struct, frozen=True, gc=False):
     watching: int = 0
     reactions: tuple[Reacted, ...] = ()  # The latest few of `reaction_count`.
     reaction_count: int = 0
+    late_by: Millis = 0  # The race and the score are as they were this long ago.
 
 
 class Viewpoint(Struct, frozen=True, gc=False):
@@ -53,7 +54,7 @@ _WITHHELD: Final = Showing((), withheld=True)
 class Diff:
     """The way from `before` to `after`. Each event is built once, however many are sent it."""
 
-    __slots__ = ("_after", "_before", "_boards", "_leaders", "_overviews", "_racing", "_run_views")
+    __slots__ = ("_after", "_before", "_boards", "_leaders", "_overviews", "_run_views")
 
     def __init__(
         self, before: RoomSnapshot | None, after: RoomSnapshot, run_views: RunViews | None = None
@@ -64,7 +65,6 @@ class Diff:
         self._overviews: dict[tuple[bool, bool], list[Event]] = {}
         self._boards: dict[SeatId, Board] = {}
         self._leaders: list[SeatId] | None = None
-        self._racing: set[str] | None = None
 
     def events_for(
         self, viewpoint: Viewpoint, *, run_sent: Run | None = None, races_elsewhere: bool = False
@@ -105,20 +105,12 @@ class Diff:
         was, race = self._before.room.race if self._before else None, self._after.room.race
         if was is None or race is None or race.ended_at is not None or race.format.shared:
             return set()
-        if was.dealt != race.dealt:
+        if was.dealt != race.dealt or len(was.runs) != len(race.runs):
             return set()
         before = was.runs
         return {
             n for n, run in race.runs.items() if run is before.get(n) and run.status == "racing"
         }
-
-    def racing_players(self) -> set[str]:
-        """The players who are still racing, and must see no rival's cards on any socket."""
-        if self._racing is None:
-            room, race = self._after.room, self._after.room.live_race
-            seats = [seat for seat in race.runs if race.is_racing(seat)] if race else []
-            self._racing = {room.people[seat].player for seat in seats}
-        return self._racing
 
     def _needs_own_board(self, race: Race, seat: SeatId, afresh: bool, sent: Run | None) -> bool:
         run = race.runs.get(seat)
@@ -129,19 +121,22 @@ class Diff:
         room = after.room
         if afresh or before is None:
             seats = self._seat_views(views.listed_seats(room))
-            race = views.race_view(room, room.race, blind=blind) if room.race else None
+            race = _race_view(after, blind)
             runs = () if blind else self._changed_runs(None, room.race)
-            return [Snapshot(views.room_view(room, after.watching), seats, race, runs)]
+            view = views.room_view(room, after.watching)
+            return [Snapshot(view, seats, race, runs, views.match_view(room))]
 
         old = before.room
-        race = _changed_race(old, room, blind)
+        race = None if _same_race_view(before, after, blind) else _race_view(after, blind)
         runs = () if blind else self._changed_runs(old.race, room.race)
         if same_lobby(old, room) and _same_counts(before, after):
             update = Update(race=race, runs=runs)
         else:
             view = views.room_view(room, after.watching)
             changed = view != views.room_view(old, before.watching)
-            update = Update(view if changed else None, *self._changed_seats(before), race, runs)
+            seats, gone = self._changed_seats(before)
+            match = _changed_match(old, room)
+            update = Update(view if changed else None, seats, gone, race, runs, match)
         missed = after.reaction_count - before.reaction_count
         reactions = after.reactions[-missed:] if missed else ()
         return [*reactions] if update == _NO_UPDATE else [update, *reactions]
@@ -170,7 +165,7 @@ class Diff:
             for seat in listed
             if renamed_all
             or seat not in was_listed
-            or old.seats[seat] is not new.seats[seat]
+            or old.seats[seat] != new.seats[seat]
             or old.people[seat] != new.people[seat]
             or before.round_trips.get(seat) != self._after.round_trips.get(seat)
         )
@@ -200,6 +195,8 @@ class Diff:
             return True
         if old.runs.get(seat) is not race.runs[seat]:
             return True
+        if len(old.runs) == 1 < len(race.runs):  # With a rival, hints must be waited for.
+            return True
         if watched and _picks_on(before, old, seat) != _picks_on(self._after, race, seat):
             return True
         if not race.format.shared:
@@ -215,12 +212,21 @@ class Diff:
         return self._boards[seat]
 
 
-def own_update(old: Room, new: Room, seat: SeatId) -> tuple[Update, Board] | None:
+def racing_players(room: Room) -> set[str]:
+    """The players who are still racing, and must see no rival's cards on any socket."""
+    race = room.live_race
+    seats = [seat for seat in race.runs if race.is_racing(seat)] if race else []
+    return {room.people[seat].player for seat in seats}
+
+
+def own_update(
+    before: RoomSnapshot, after: RoomSnapshot, seat: SeatId
+) -> tuple[Update, Board] | None:
     """A racer's own run and board, if all else that changed is rivals' progress, which can wait."""
-    race = new.live_race
+    race = after.room.live_race
     if race is None or not race.dealt or race.format.shared or not race.is_racing(seat):
         return None
-    if not same_lobby(old, new) or _changed_race(old, new, blind=False) is not None:
+    if not same_lobby(before.room, after.room) or not _same_race_view(before, after, blind=False):
         return None
     run = views.run_view(race.runs[seat], race.config.rules)
     return Update(runs=(run,)), Board(views.board_view(race, seat, own=True))
@@ -232,6 +238,7 @@ def same_lobby(old: Room, new: Room) -> bool:
         old.seats is new.seats
         and old.people is new.people
         and old.settings is new.settings
+        and old.match is new.match
         and old.host == new.host
     )
 
@@ -240,20 +247,30 @@ def _same_counts(before: RoomSnapshot, after: RoomSnapshot) -> bool:
     return before.round_trips is after.round_trips and before.watching == after.watching
 
 
-def _changed_race(old: Room, new: Room, blind: bool) -> RaceView | None:
-    was, race = old.race, new.race
-    if race is None:
+def _changed_match(old: Room, new: Room) -> MatchView | None:
+    view = None if old.match is new.match else views.match_view(new)
+    return None if view is None or view == views.match_view(old) else view
+
+
+def _race_view(snapshot: RoomSnapshot, blind: bool) -> RaceView | None:
+    room = snapshot.room
+    if room.race is None:
         return None
-    if (
+    return replace(views.race_view(room, room.race, blind=blind), late_by=snapshot.late_by)
+
+
+def _same_race_view(before: RoomSnapshot, after: RoomSnapshot, blind: bool) -> bool:
+    was, race = before.room.race, after.room.race
+    return race is None or (
         was is not None
         and was.config is race.config
+        and before.late_by == after.late_by
+        and before.room.settings.cutoff == after.room.settings.cutoff
         and was.dealt == race.dealt
         and was.starts_at == race.starts_at
         and was.ended_at == race.ended_at
         and (blind or was.winning_time == race.winning_time)
-    ):
-        return None
-    return views.race_view(new, race, blind=blind)
+    )
 
 
 def _picks_on(snapshot: RoomSnapshot, race: Race, seat: SeatId) -> Cards:
