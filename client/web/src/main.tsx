@@ -17,10 +17,10 @@ import "./styles/cards.css";
 import "./styles/play.css";
 import "./styles/pages.css";
 
-const clock = createClock();
+const store = createRoomStore();
+const clock = createClock(store.lateBy);
 const identity = createIdentity();
 const connection = createConnection(`${location.origin.replace("http", "ws")}/ws`, identity, clock);
-const store = createRoomStore();
 const session = createSession(connection, store);
 const client = { clock, identity, connection, store, session };
 

@@ -3,6 +3,7 @@
 import {
   DEFAULT_FORMAT,
   FORMATS,
+  LENGTHS,
   MODES,
   PUZZLE_SETS,
   type Round,
@@ -58,14 +59,13 @@ export function goalsOf({ format, mode }: Pick<Rules, "format" | "mode">): reado
   return byMode[mode] ?? [];
 }
 
-const goalOf = (rules: Rules) => goalsOf(rules).find(({ goal }) => goal === rules.goal);
+export const finishLineOf = (rules: Rules) =>
+  LENGTHS.find(({ seconds }) => seconds === rules.seconds) ??
+  goalsOf(rules).find(({ goal }) => goal === rules.goal);
 
 /** The sets that a racer needs, or against the clock aims for. 0 if there is no such number. */
 export const targetOf = ({ goal, mode, format }: Rules, terms?: Terms) =>
   terms?.target || goal || (mode === "puzzle" && !FORMATS[format].shared ? PUZZLE_SETS : 0);
-
-/** Like "Most sets in 2 minutes". */
-export const timedName = (length: number) => `Most sets in ${count(length / 60, "minute")}`;
 
 /** A round's place: among its racers, or for an attempt in its challenge's ranking. */
 export function placeOf({ kind, place, racers, sets, unranked }: Round): string {
@@ -77,16 +77,10 @@ export function placeOf({ kind, place, racers, sets, unranked }: Round): string 
 
 export function rulesName(rules: Rules): string {
   const format = rules.format !== DEFAULT_FORMAT && FORMATS[rules.format].title;
-  const finish = rules.seconds ? timedName(rules.seconds) : rules.goal > 0 && goalOf(rules)?.name;
   // Evened out, each racer's target replaces a finish line in sets.
-  const details = [(rules.seconds || !rules.evened) && finish, rules.evened && "evened out"];
-  return [MODES[rules.mode].title, format, ...details.map((each) => (each || "").toLowerCase())]
+  const named = rules.seconds || (rules.goal > 0 && !rules.evened);
+  const finish = named && finishLineOf(rules)?.name.toLowerCase();
+  return [MODES[rules.mode].title, format, finish, rules.evened && "evened out"]
     .filter(Boolean)
     .join(" · ");
 }
-
-/** Alone, someone may be meeting the game for the first time, so the line teaches it. */
-export const goalLine = (rules: Rules, solo: boolean) =>
-  solo && rules.mode !== "puzzle"
-    ? "Find three cards where each feature is all the same or all different."
-    : goalOf(rules)?.aim;

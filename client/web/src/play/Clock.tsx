@@ -4,18 +4,30 @@ import { useEffect } from "preact/hooks";
 import { clockTime, count } from "../lib/format";
 import { COUNTDOWN, MODES, type RaceView } from "../protocol.gen";
 import { useNow, useNowUntil } from "../state/hooks";
+import { classes } from "../ui/classes";
 import { playCue } from "./feedback";
 
-export const ClockFace = ({ time }: { time: number }) => (
-  <span class="clock" role="timer" aria-label="Clock" translate={false}>
-    {clockTime(time)}
+/** How long before the end a clock that counts down stands out. */
+export const LAST_SECONDS = 10_000;
+
+export const ClockFace = ({ time, down }: { time: number; down?: boolean }) => (
+  <span
+    class={classes("clock", { down, ending: down && time <= LAST_SECONDS })}
+    role="timer"
+    aria-label="Clock"
+    translate={false}
+  >
+    {down ? clockTime(time + 999, 0) : clockTime(time)}
   </span>
 );
 
+/** Against the clock it counts down, in whole seconds. */
 export function Clock({ race, stoppedAt }: { race: RaceView; stoppedAt?: number | null }) {
-  const now = useNow(100, race.starts_at ?? 0);
-  if (!MODES[race.rules.mode].timed) return null;
-  return <ClockFace time={stoppedAt ?? (race.ended_at ?? now) - (race.starts_at ?? now)} />;
+  const length = (race.rules.seconds ?? 0) * 1000;
+  const now = useNow(length ? 1000 : 100, race.starts_at ?? 0);
+  const time = Math.max(0, (race.ended_at ?? now) - (race.starts_at ?? now));
+  if (length) return <ClockFace time={length - time} down />;
+  return MODES[race.rules.mode].timed ? <ClockFace time={stoppedAt ?? time} /> : null;
 }
 
 export function Countdown({ until }: { until: number }) {
@@ -37,10 +49,10 @@ export function TimeLeft({ until }: { until: number }) {
   return <b class="time-left">{clockTime(until - now + 999, 0)} left</b>;
 }
 
-export const Counter = ({ sets }: { sets: number }) => (
+export const Counter = ({ sets, target }: { sets: number; target?: number | null }) => (
   <span class="pill counter">
     <span key={sets} class={sets ? "ticks" : undefined}>
-      {count(sets, "set")}
+      {target ? `${sets} of ${target}` : count(sets, "set")}
     </span>
   </span>
 );

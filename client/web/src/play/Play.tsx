@@ -1,23 +1,25 @@
 // The screen on which this player plays, alone or in a race.
 
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { type Cards, cardName } from "../cards/card";
-import { count, goalLine } from "../lib/format";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { count, finishLineOf, targetOf } from "../lib/format";
 import { undoable } from "../lib/undo";
-import { type BoardView, FORMATS, MODES, type RaceView } from "../protocol.gen";
+import { type BoardView, FORMATS, MODES, type RaceView, type Rules } from "../protocol.gen";
 import { useClient } from "../state/context";
-import type { Slot } from "../table/dealing";
+import { useNowUntil } from "../state/hooks";
+import { isSwept, type Slot } from "../table/dealing";
 import { isForTheTable } from "../table/keys";
+import { isEndless } from "../table/layout";
 import { faceDown, Table } from "../table/Table";
 import { useDealing } from "../table/useDealing";
 import { Screen } from "../ui/Screen";
 import { useCommand } from "../ui/useCommand";
 import { CheckBar } from "./CheckBar";
-import { Clock, Countdown, Counter, TimeLeft } from "./Clock";
+import { Clock, Countdown, Counter, LAST_SECONDS } from "./Clock";
 import { offers, PlayController, type Status } from "./controller";
 import { Found } from "./Found";
 import { HintButton } from "./HintButton";
+import { Narrator } from "./Narrator";
 
 interface Props {
   race: RaceView;
@@ -27,6 +29,10 @@ interface Props {
   title: string;
   /** Above the table on a phone, beside it on a wide screen. */
   lead: ComponentChildren;
+  /** In place of the line that a round alone has above its table. */
+  goal?: ComponentChildren;
+  /** Where a set flies that a rival took from a shared table. */
+  placeOf?(seat: number): Element | null;
   tools?: ComponentChildren;
   actions?: ComponentChildren;
 }
@@ -48,7 +54,15 @@ const placeholderBoard = (size: number): BoardView => ({
   hint_at: null,
 });
 
-export function Play({ race, ready, solo, title, lead, tools, actions }: Props) {
+/** Someone alone may be meeting the game for the first time, so the line teaches it. */
+function soloGoal(rules: Rules) {
+  if (rules.seconds)
+    return `Find as many sets as you can in ${count(rules.seconds / 60, "minute")}.`;
+  if (rules.mode === "puzzle") return finishLineOf(rules)?.aim;
+  return "Find three cards where each feature is all the same or all different.";
+}
+
+export function Play({ race, ready, solo, title, lead, goal, placeOf, tools, actions }: Props) {
   const client = useClient();
   const { amRacing, isWatched, myBoard, myRun, mySeat, nameOf } = client.store;
   const send = useCommand();
@@ -58,7 +72,10 @@ export function Play({ race, ready, solo, title, lead, tools, actions }: Props) 
   const dealt = ready ? myBoard.value : undefined;
   const board = dealt ?? placeholderBoard(MODES[rules.mode].tableSize);
   const run = ready ? myRun.value : undefined;
-  const playing = dealt !== undefined && amRacing.value;
+  // Taps stop at the end. The server waits a little longer, for a claim that is on its way.
+  const endsAt = race.ends_at ?? Infinity;
+  const timeLeft = endsAt - useNowUntil(() => [endsAt - LAST_SECONDS, endsAt]);
+  const playing = dealt !== undefined && amRacing.value && timeLeft > 0;
   const controller = useMemo(() => new PlayController(client, race), [ready]);
   const startsAtTap = useMemo(() => race.starts_at === null, [ready]);
   const opensAt = !dealt ? Infinity : startsAtTap ? null : race.starts_at;
@@ -68,8 +85,9 @@ export function Play({ race, ready, solo, title, lead, tools, actions }: Props) 
   const claims = controller.claims.value.filter((cards) => offers(board, cards));
   const optimistic = shared ? [] : claims;
   const sets = shared ? (run?.sets ?? 0) : Math.max(0, board.step) + optimistic.length;
+  const finishLine = rules.seconds ? 0 : targetOf(rules, run?.terms);
   const locked =
-    !playing || (sweeps && optimistic.length > 0) || (rules.goal > 0 && sets >= rules.goal);
+    !playing || (sweeps && optimistic.length > 0) || (finishLine > 0 && sets >= finishLine);
   const slots = dealing.slots.map((slot): Slot => {
     if (rules.mode !== "puzzle" && optimistic.flat().includes(slot.card))
       return { ...slot, state: "empty" };
@@ -80,8 +98,10 @@ export function Play({ race, ready, solo, title, lead, tools, actions }: Props) 
 
   useLayoutEffect(() => {
     if (!dealt) return;
-    controller.keepOnly(board.cards);
-    if (rivalScored && !claims.length && !controller.missed.peek().length) {
+    controller.follow(board);
+    if (!sweeps && isSwept(board)) {
+      controller.announce({ text: "That deck has no set left, so here is a fresh one." });
+    } else if (rivalScored && !claims.length && !controller.missed.peek().length) {
       controller.announce({ who: nameOf(board.taken?.seat), text: " took a set." });
     }
   }, [board.step]);
@@ -101,12 +121,13 @@ export function Play({ race, ready, solo, title, lead, tools, actions }: Props) 
   const picks = [...controller.picks.value, ...missed];
   const opening = race.starts_at === null ? "Tap a card to begin." : "Pick three cards.";
   const waiting = solo ? "Dealing…" : "Get ready…";
-  const status: Status = (dealt && controller.line) || {
-    text: slots[0]?.state === "down" ? waiting : opening,
-  };
+  const status: Status = (timeLeft <= 0 && { text: "Time is up." }) ||
+    (dealt && controller.line) || {
+      text: slots[0]?.state === "down" ? waiting : opening,
+    };
   const left = sweeps
-    ? `Table ${Math.min(sets + 1, rules.goal)} of ${rules.goal}`
-    : `${board.deck} in the deck`;
+    ? finishLine && `Table ${Math.min(sets + 1, finishLine)} of ${finishLine}`
+    : !isEndless(rules) && `${board.deck} in the deck`;
   const tally = [
     rules.mode !== "puzzle" && left,
     run?.misses && count(run.misses, "miss", "misses"),
@@ -119,21 +140,13 @@ export function Play({ race, ready, solo, title, lead, tools, actions }: Props) 
       corner={
         <>
           <Clock race={race} stoppedAt={run?.time} />
-          <Counter sets={sets} />
+          <Counter sets={sets} target={run?.terms.target} />
         </>
       }
     >
       <div class="lead">{lead}</div>
       <div class="guide">
-        <p class="goal">
-          {race.cutoff_at && !shared ? (
-            <span>
-              Someone has finished. <TimeLeft until={race.cutoff_at} />
-            </span>
-          ) : (
-            goalLine(rules, solo)
-          )}
-        </p>
+        <p class="goal">{goal ?? soloGoal(rules)}</p>
         <CheckBar picks={picks.length} verdict={controller.verdict.value} starter={starter} />
         <p class={`status ${status.tone ?? ""}`} role="status" aria-label="Status">
           <span>
@@ -152,16 +165,18 @@ export function Play({ race, ready, solo, title, lead, tools, actions }: Props) 
         lit={board.lit}
         shaking={[...missed, ...controller.rejected.value]}
         scored={optimistic.at(-1) ?? board.taken?.cards}
-        counter={() => (rivalScored ? null : document.querySelector(".counter"))}
+        counter={() =>
+          rivalScored ? placeOf?.(board.taken?.seat ?? 0) : document.querySelector(".counter")
+        }
         onPick={controller.pick}
       >
         {!solo && !startsAtTap && race.starts_at !== null && <Countdown until={race.starts_at} />}
       </Table>
-      <Narrator slots={slots} lit={board.lit} starter={starter} />
+      <Narrator slots={slots} lit={board.lit} starter={starter} ending={timeLeft <= LAST_SECONDS} />
       {rules.mode === "puzzle" && <Found sets={[...board.found, ...optimistic]} />}
       <div class="actions">
         <div class="tools">
-          {rules.hints && (
+          {(ready ? controller.hasHints : rules.hints) && (
             <HintButton readyAt={board.hint_at} disabled={!playing} onPress={controller.hint} />
           )}
           <span class="tally">
@@ -193,23 +208,4 @@ function useShortcuts(controller: PlayController, playing: boolean) {
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, [controller, playing]);
-}
-
-/** Tells a screen reader what the eye would catch: new cards, and hinted ones. */
-function Narrator({ slots, lit, starter }: { slots: Slot[]; lit: Cards; starter: boolean }) {
-  const up = slots.filter(({ state }) => state === "up").map(({ card }) => card);
-  const last = useRef({ up, lit, text: "" });
-  const named = (cards: Cards, known: Cards) =>
-    cards
-      .filter((card) => !known.includes(card))
-      .map((card) => cardName(card, starter))
-      .join(", ");
-  const [dealt, hinted] = [named(up, last.current.up), named(lit, last.current.lit)];
-  const text = hinted ? `Hint: ${hinted}.` : dealt ? `New cards: ${dealt}.` : last.current.text;
-  last.current = { up, lit, text };
-  return (
-    <p class="unseen" aria-live="polite">
-      {text}
-    </p>
-  );
 }

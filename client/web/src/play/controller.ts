@@ -11,6 +11,7 @@ import type { ApiError } from "../lib/errors";
 import { listOf } from "../lib/format";
 import { type BoardView, COOLDOWN, type Done, FORMATS, type RaceView } from "../protocol.gen";
 import type { Client } from "../state/context";
+import { isSwept } from "../table/dealing";
 import { showToast } from "../ui/toast";
 import { playCue } from "./feedback";
 import { noteUnconfirmed } from "./unconfirmed";
@@ -47,7 +48,7 @@ export class PlayController {
   /** Sets that the server has yet to confirm. */
   readonly claims = signal<readonly Cards[]>([]);
 
-  private readonly taps: { cards: Cards; at: number }[] = [];
+  private taps: { cards: Cards; at: number }[] = [];
   private readonly number: number;
   private readonly shared: boolean;
   private readonly unanswered = signal(0);
@@ -71,6 +72,11 @@ export class PlayController {
 
   private get isWaiting() {
     return this.client.store.race.value?.starts_at === null;
+  }
+
+  get hasHints() {
+    const { myRun, race } = this.client.store;
+    return myRun.value?.terms.hints ?? race.value?.rules.hints;
   }
 
   /** Why no claim can be made just now, if none can. */
@@ -121,14 +127,19 @@ export class PlayController {
     this.status.value = null;
   };
 
-  /** Drop the picks whose cards have left the table, and no others. */
-  keepOnly(cards: Cards) {
-    const kept = this.picks.value.filter((card) => cards.includes(card));
+  /** Drop the picks whose cards have left the table, and no others. A sweep voids all that was. */
+  follow(board: BoardView) {
+    const swept = isSwept(board);
+    if (swept) {
+      this.taps = [];
+      this.setClaims([]);
+    }
+    const kept = this.picks.value.filter((card) => !swept && board.cards.includes(card));
     if (kept.length < this.picks.value.length) this.setPicks(kept);
   }
 
   hint = async () => {
-    if (this.hintPending.value || !this.client.store.race.value?.rules.hints) return;
+    if (this.hintPending.value || !this.hasHints) return;
     if (this.holdUp && this.isWaiting) return;
     if (this.client.clock.now() < (this.client.store.myBoard.value?.hint_at ?? 0)) {
       this.announce({ text: "In a race, a hint comes only after some seconds of looking." });

@@ -10,7 +10,15 @@ import { classes } from "../ui/classes";
 import type { Slot } from "./dealing";
 import { useInput } from "./input";
 import { keyLabel, keysInUse } from "./keys";
-import { fitsTallCards, layOut, leastHeight, placesFor, type Size, suitsTallCards } from "./layout";
+import {
+  fitsTallCards,
+  isEndless,
+  layOut,
+  leastHeight,
+  placesFor,
+  type Size,
+  suitsTallCards,
+} from "./layout";
 import { animateSlots, flyAway } from "./motion";
 
 const sideways = mediaQuery("(orientation: landscape)");
@@ -26,7 +34,8 @@ interface Props {
   shaking?: Cards;
   /** The latest set. Its cards fly off whenever it changes. */
   scored?: Cards;
-  counter?(): Element | null;
+  /** Where they fly to. */
+  counter?(): Element | null | undefined;
   onPick?(card: number): void;
   children?: ComponentChildren;
 }
@@ -76,7 +85,6 @@ export function Table(props: Props) {
     const { left, top } = layout.at(slot);
     return { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` };
   };
-  const spare = Array.from({ length: layout.places }, (_, slot) => slot).slice(slots.length);
 
   return (
     <div
@@ -89,14 +97,11 @@ export function Table(props: Props) {
         minHeight: `${leastHeight(places, mayBeTall)}px`,
       }}
     >
-      {spare.map((slot) => {
-        const isDeck = slot === layout.places - 1 && deck > 0;
-        return (
-          <div key={slot} class={isDeck ? "deck" : "spare"} style={box(slot)} aria-hidden>
-            {isDeck && deck}
-          </div>
-        );
-      })}
+      {deck > 0 && slots.length < layout.deck && (
+        <div class="deck" style={box(layout.deck)} aria-hidden>
+          {!isEndless(rules) && deck}
+        </div>
+      )}
       {slots.map(({ card, state }, slot) => {
         const isUp = state === "up";
         const hinted = isUp && lit.includes(card);

@@ -73,6 +73,12 @@ export function reschedule(
   return { board, flips, gaps, now, opensAt: options.opensAt ?? 0 };
 }
 
+/** Whether the last set replaced the whole table. A card may then lie there before and after. */
+export const isSwept = ({ cards, face_down, taken }: BoardView) =>
+  taken !== null &&
+  cards.length > 0 &&
+  cards.every((card) => face_down.some((down) => down.card === card && down.until > taken.at));
+
 /** The times at which the slots change. */
 export const moments = ({ flips, gaps, opensAt }: Schedule) => [
   opensAt,

@@ -10,7 +10,8 @@ export interface Size {
 export interface Layout extends Size {
   tall: boolean;
   gap: number;
-  places: number;
+  /** The place where the deck lies, in the middle of the spare line. */
+  deck: number;
   at(slot: number): { left: number; top: number };
 }
 
@@ -34,6 +35,9 @@ export const leastHeight = (places: number, tall: boolean) =>
 export function placesFor({ mode, format }: Rules): number {
   return MODES[mode].tableSize + (mode === "puzzle" || FORMATS[format].sweeps ? 0 : 3);
 }
+
+/** Fresh decks follow the first, so a count of the cards left would mislead. */
+export const isEndless = ({ seconds, evened }: Rules) => !!(seconds || evened);
 
 /** On a sideways screen cards stand tall, unless a narrow column would make them small. */
 export const suitsTallCards = (area: Size, places: number) =>
@@ -61,5 +65,5 @@ export function layOut(area: Size, places: number, tall: boolean): Layout {
     const [column, row] = tall ? [line, step] : [step, line];
     return { left: margin + column * (width + gap), top: row * (height + gap) };
   };
-  return { width, height, tall, gap, places, at };
+  return { width, height, tall, gap, deck: lines * 3 - 2, at };
 }

@@ -15,13 +15,17 @@ export function animateSlots(table: Element, layout: Layout, before: Slot[], aft
   const elements = table.querySelectorAll(".card");
   after.forEach(({ card, state }, slot) => {
     const element = elements[slot];
-    const from = before.findIndex((old) => old.card === card && old.state !== "empty");
+    // A card that was up and is now down has been dealt again, from a fresh deck.
+    const from = before.findIndex(
+      (old) =>
+        old.card === card && (state === "down" ? old.state === "down" : old.state !== "empty"),
+    );
     if (!element || state === "empty") return;
     if (state === "up" && before[slot]?.state === "down" && (from === slot || from < 0)) {
       const turning = { scale: [layout.tall ? ".15 1" : "1 .15", "1 1"] };
       element.animate(turning, { duration: 130, easing: EASE });
     } else if (from !== slot && before[slot]?.state !== "down") {
-      const source = layout.at(from < 0 ? layout.places - 1 : from);
+      const source = layout.at(from < 0 ? layout.deck : from);
       const target = layout.at(slot);
       const start = `${source.left - target.left}px ${source.top - target.top}px`;
       element.animate({ translate: [start, "0 0"] }, { duration: SLIDE, easing: EASE });

@@ -1,70 +1,145 @@
-// The racer's screen: the table, with the standings by it.
+// The racer's screen: the table, with the track by it.
 
-import { ordinal } from "../../lib/format";
+import { useMemo } from "preact/hooks";
+import { count, finishLineOf, ordinal } from "../../lib/format";
 import { mediaQuery, showStandings } from "../../lib/prefs";
+import { TimeLeft } from "../../play/Clock";
 import { Play } from "../../play/Play";
-import type { RaceView } from "../../protocol.gen";
+import { FORMATS, type RaceView, type RoomView, type RunView } from "../../protocol.gen";
 import { Chart } from "../../review/Chart";
 import { ranked } from "../../review/standings";
-import { Standings } from "../../room/Standings";
 import { useRoomStore } from "../../state/context";
+import { Called, useCall } from "../../track/Called";
+import { mayShowPlace } from "../../track/field";
+import { Track } from "../../track/Track";
+import { sidesOf, teamOf } from "../../track/teams";
+import { classes } from "../../ui/classes";
 
 const CHARTED = 6;
+/** Few enough animals in the pack that they do not draw the eye from the cards. */
+const CROWD = 16;
 
 const hasSidePanel = mediaQuery("(orientation: landscape) and (min-height: 35em)");
 const tall = mediaQuery("(min-height: 43.75em), (orientation: landscape)");
 
+interface Props {
+  race: RaceView;
+  order: readonly RunView[];
+}
+
 export function Racing({ race }: { race: RaceView }) {
-  const { mySeat, nameOf, runs, seats } = useRoomStore();
-  const order = ranked(runs.value.values());
-  const you = mySeat.value;
-  const place = order.findIndex((run) => run.seat === you) + 1;
-  const underWay = order.length > 1 && order.some((run) => run.sets > 0);
-  const rows = hasSidePanel.value ? (race.rules.mode === "puzzle" ? 6 : 10) : tall.value ? 5 : 3;
-  const toggle = () => {
-    showStandings.value = !showStandings.value;
-  };
+  const { mySeat, room, runs } = useRoomStore();
+  const order = useMemo(() => ranked(runs.value.values()), [runs.value]);
   return (
     <Play
       race={race}
       ready
       solo={false}
-      title={
-        underWay
-          ? `${ordinal(place)} of ${order.length}`
-          : race.known_deal
-            ? "Race · known deal"
-            : "Race"
+      title={titleOf({ race, order }, room.value, mySeat.value)}
+      lead={showStandings.value && <Field race={race} order={order} />}
+      goal={<Goal race={race} order={order} />}
+      placeOf={(seat) =>
+        document.querySelector(`.lanes [data-seat="${seat}"] .avatar`) ??
+        document.querySelector(".lanes .pack .runner")
       }
-      lead={
-        showStandings.value && (
-          <>
-            <Standings order={order} seats={seats.value} you={you} rows={rows} />
-            {hasSidePanel.value && order.length <= CHARTED && race.rules.mode !== "puzzle" && (
-              <div class="panel paper">
-                <Chart
-                  runs={order}
-                  nameOf={(seat) => (seat === you ? "You" : nameOf(seat))}
-                  you={you}
-                />
-              </div>
-            )}
-          </>
-        )
-      }
-      tools={
-        <button
-          type="button"
-          class="icon"
-          aria-label={`${showStandings.value ? "Hide" : "Show"} standings`}
-          title="Standings"
-          onClick={toggle}
-        >
-          <svg viewBox="0 0 24 24" aria-hidden="true">
-            <path d={`M5 7h14M5 12h9M5 17h5${showStandings.value ? "" : "M4 21L20 3"}`} />
-          </svg>
-        </button>
-      }
+      tools={<StandingsSwitch />}
     />
+  );
+}
+
+function titleOf({ race, order }: Props, room: RoomView | null, you: number | null) {
+  const round = race.round ?? 0;
+  if (room?.rounds === "knockout") return order.length > 2 ? `Round ${round}` : "Final";
+  if (room?.rounds) return `Round ${round} of ${room.rounds}`;
+  const place = order.findIndex((run) => run.seat === you) + 1;
+  const underWay = order.length > 1 && order.some((run) => run.sets > 0);
+  if (underWay && !room?.teams && mayShowPlace(place, order.length))
+    return `${ordinal(place)} of ${order.length}`;
+  if (race.known_deal) return "Race · known deal";
+  return round > 1 ? `Round ${round}` : "Race";
+}
+
+/** What wins the race, or for a moment what has just happened in it. */
+function Goal({ race, order }: Props) {
+  const { myRun, mySeat, seats } = useRoomStore();
+  const { rules, cutoff_at } = race;
+  const call = useCall(order, rules);
+  const { target, team } = myRun.value?.terms ?? {};
+  if (cutoff_at && !FORMATS[rules.format].shared) {
+    return (
+      <span>
+        Someone has finished. <TimeLeft until={cutoff_at} />
+      </span>
+    );
+  }
+  if (call && showStandings.value)
+    return <Called call={call} seats={seats.value} you={mySeat.value} />;
+  const sets = count(target ?? 0, "set");
+  const evened = rules.seconds
+    ? `Your target is ${sets}. The highest share of a target wins.`
+    : `You need ${sets}. The first to their own target wins.`;
+  return (
+    <span>
+      {team ? `You race for ${teamOf(team).name}. ` : ""}
+      {target ? evened : finishLineOf(rules)?.aim}
+    </span>
+  );
+}
+
+function Field({ race, order }: Props) {
+  const { mySeat, nameOf, seats } = useRoomStore();
+  const { rules } = race;
+  const you = mySeat.value;
+  const teams = sidesOf(order).length;
+  const most = hasSidePanel.value ? (rules.mode === "puzzle" ? 6 : 8) : tall.value ? 5 : 3;
+  const rowsFor = (racers: number, limit: number) =>
+    Math.max(teams, Math.min(limit, teams + racers));
+  // A latecomer's lane is squeezed into the height that the track began with, so that no card moves.
+  const atFirst = useMemo(() => Math.max(order.length, rules.seconds ? 2 : 1), []);
+  const height = useMemo(
+    () => rowsFor(hasSidePanel.value ? order.length : atFirst, most),
+    [most, hasSidePanel.value && order.length],
+  );
+  const rows = rowsFor(order.length, Math.min(most, height + 1));
+  return (
+    <>
+      <div
+        class={classes("rivals", { shared: FORMATS[rules.format].shared })}
+        style={{ "--height": height, "--rows": Math.max(rows, height) }}
+      >
+        <Track
+          order={order}
+          seats={seats.value}
+          rules={rules}
+          rows={rows}
+          crowd={CROWD}
+          you={you}
+        />
+      </div>
+      {hasSidePanel.value && order.length <= CHARTED && rules.mode !== "puzzle" && (
+        <div class="panel paper">
+          <Chart runs={order} nameOf={(seat) => (seat === you ? "You" : nameOf(seat))} you={you} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function StandingsSwitch() {
+  const toggle = () => {
+    showStandings.value = !showStandings.value;
+  };
+  return (
+    <button
+      type="button"
+      class="icon"
+      aria-label={`${showStandings.value ? "Hide" : "Show"} standings`}
+      title="Standings"
+      onClick={toggle}
+    >
+      <svg viewBox="0 0 24 24" aria-hidden="true">
+        <path d={`M5 7h14M5 12h9M5 17h5${showStandings.value ? "" : "M4 21L20 3"}`} />
+      </svg>
+    </button>
   );
 }
