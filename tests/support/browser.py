@@ -67,8 +67,21 @@ class Player:
         await self.press("Menu")
         await self.by("dialog", "Menu").get_by_role("button", name=name, exact=True).click()
 
+    async def setting(self, role, name):
+        """A control, with `More settings` opened if it lies under that."""
+        control = self.page.get_by_role(role, name=name, exact=True, include_hidden=True)
+        await control.evaluate("field => field.closest('details')?.setAttribute('open', '')")
+        return control
+
     async def choose(self, setting, label):
-        await self.by("combobox", setting).select_option(label=label)
+        await (await self.setting("combobox", setting)).select_option(label=label)
+
+    async def switch(self, setting, on=True):
+        """Tick or untick a setting."""
+        box = await self.setting("checkbox", setting)
+        if await box.is_checked() != on:
+            await box.click()
+        await expect(box).to_be_checked(checked=on)
 
     async def settled(self):
         """The names of the cards in slot order, once all are face up and no more are coming."""
@@ -132,10 +145,13 @@ class Player:
             }}"""
         )
 
-    async def open_room(self):
-        """From the first screen to a new room's lobby. Returns its code."""
+    async def open_room(self, mode="Full deck", finish="Whole deal"):
+        """From the first screen to a new room's lobby. None leaves a setting. Returns the code."""
         await self.press("Race a friend")
         await expect(self.page).to_have_url(re.compile(r"/r/\w{5}$"))
+        for setting, label in (("Mode", mode), ("Finish line", finish)):
+            if label:
+                await self.choose(setting, label)
         return self.page.url[-5:]
 
     async def overflows(self):

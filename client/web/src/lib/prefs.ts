@@ -15,6 +15,7 @@ function preference<T>(name: string, read: (found: unknown) => T): Signal<T> {
 }
 
 export const lastMode = preference("mode", oneOf("starter", "full", "puzzle"));
+export const lastSeconds = preference<number>("seconds", oneOf(0, 60, 120, 180, 300));
 export const theme = preference("theme", oneOf("auto", "light", "dark"));
 export const colorMarks = preference<boolean>("marks", oneOf(false, true));
 export const sound = preference<boolean>("sound", oneOf(true, false));

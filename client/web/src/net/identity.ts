@@ -1,6 +1,20 @@
-// Who this tab plays as: the player's secret token, their name, and the tab's own id.
+// Who this tab plays as: the player's secret token, their name and avatar, and the tab's own id.
 
 import { matching, stored } from "../lib/storage";
+import { ANIMALS, type Avatar, COLORS } from "../protocol.gen";
+
+/** An avatar that was not `chosen` is the server's, and gives way to a friend's. */
+interface OwnAvatar {
+  avatar: Avatar;
+  chosen: boolean;
+}
+
+function asAvatar(found: unknown): OwnAvatar | null {
+  const { avatar, chosen } = (found ?? {}) as Partial<OwnAvatar>;
+  const animal = ANIMALS.find((each) => each === avatar?.animal);
+  const color = COLORS.find((each) => each === avatar?.color);
+  return animal && color ? { avatar: { animal, color }, chosen: chosen === true } : null;
+}
 
 /** `crypto.randomUUID` is missing over plain HTTP, and this is not. */
 export function randomId(): string {
@@ -18,6 +32,8 @@ export function createIdentity() {
   const asName = matching(/^.{1,24}$/u);
   const ownName = stored("localStorage", "name", asName);
   const guestName = stored("sessionStorage", "guest-name", asName);
+  const ownAvatar = stored("localStorage", "avatar", asAvatar);
+  const guestAvatar = stored("sessionStorage", "guest-avatar", asAvatar);
   const savedTab = stored("sessionStorage", "tab", matching(/^[\w-]{1,64}$/));
   const isGuest = () => guestToken.get() !== "";
 
@@ -42,10 +58,13 @@ export function createIdentity() {
     isGuest,
     savedName: () => (isGuest() ? guestName : ownName).get(),
     saveName: (name: string) => (isGuest() ? guestName : ownName).set(name),
+    savedAvatar: () => (isGuest() ? guestAvatar : ownAvatar).get(),
+    saveAvatar: (avatar: OwnAvatar | null) => (isGuest() ? guestAvatar : ownAvatar).set(avatar),
     becomeGuest() {
       token = randomId();
       guestToken.set(token);
       guestName.set("");
+      guestAvatar.set(null);
     },
     /** A tab duplicated while hidden does share its id. Whichever loses the seat takes a new one. */
     renewTabId() {

@@ -10,6 +10,7 @@ import { matching, stored } from "../lib/storage";
 import { commitAction } from "../lib/undo";
 import type * as Wire from "../protocol.gen";
 import type { Connection } from "./connection";
+import type { Identity } from "./identity";
 import type { RoomStore } from "./roomStore";
 
 type Unnumbered<T> = T extends { seq: number } ? Omit<T, "seq"> : never;
@@ -27,6 +28,10 @@ interface Answers {
   get_history: Wire.History;
   get_data: Wire.Data;
   erase_me: Wire.Done;
+  get_report: Wire.Report;
+  share_report: Wire.Done;
+  get_report_csv: Wire.ReportCsv;
+  get_matches: Wire.Matches;
 }
 export type Query = Extract<Request, { type: keyof Answers }>;
 export type AnswerTo<Q extends Query> = Answers[Q["type"]];
@@ -68,7 +73,11 @@ function rejoinRequest(request: JoinRequest, code: string): JoinRequest {
 
 export type Session = ReturnType<typeof createSession>;
 
-export function createSession({ status, storeIsUp, send, ping }: Connection, store: RoomStore) {
+export function createSession(
+  { status, storeIsUp, send, ping }: Connection,
+  store: RoomStore,
+  identity?: Identity,
+) {
   /** The `roomKey` of what the room store holds. */
   const joined = signal<string | null>(null);
   /** Why the last join failed, or the membership ended. */
@@ -175,7 +184,9 @@ export function createSession({ status, storeIsUp, send, ping }: Connection, sto
     if (membership && isOnline()) {
       membership.buffer = [];
       membership.seq = ++lastSeq;
-      send({ ...membership.request, seq: membership.seq } as Wire.ClientMessage);
+      const { request, seq } = membership;
+      const avatar = request.type === "watch" ? undefined : identity?.savedAvatar()?.avatar;
+      send({ ...request, avatar, seq } as Wire.ClientMessage);
     }
   }
 

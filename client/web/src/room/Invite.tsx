@@ -3,14 +3,16 @@
 import { useMemo } from "preact/hooks";
 import { encode } from "uqr";
 import type { RoomView } from "../protocol.gen";
+import { useRoomStore } from "../state/context";
 import { roomPath } from "../state/navigation";
+import { Opener } from "../ui/Dialog";
 import { share, usePublicUrl } from "../ui/share";
 
 const withoutScheme = (url: string) => url.replace(/^https?:\/\//, "");
 const isLoopback = (url: string) =>
   /^(localhost|127\.|\[::1\]|0\.0\.0\.0)/.test(withoutScheme(url));
 
-function Qr({ text }: { text: string }) {
+export function Qr({ text }: { text: string }) {
   const { size, path } = useMemo(() => {
     const { size, data } = encode(text, { border: 2, ecc: "M" });
     const squares = data.flatMap((row, y) =>
@@ -32,8 +34,7 @@ function Qr({ text }: { text: string }) {
 }
 
 export function Invite({ room }: { room: RoomView }) {
-  const publicUrl = usePublicUrl();
-  const invite = publicUrl(roomPath(room.code, true));
+  const invite = usePublicUrl()(roomPath(room.code, true));
   return (
     <section class="panel invite" aria-label="Invite">
       {room.hide_code ? (
@@ -50,6 +51,18 @@ export function Invite({ room }: { room: RoomView }) {
           <Qr text={invite} />
         </>
       )}
+      <InviteLinks room={room} />
+    </section>
+  );
+}
+
+/** The buttons that share the links, and what would keep someone from using them. */
+export function InviteLinks({ room }: { room: RoomView }) {
+  const { amHost } = useRoomStore();
+  const publicUrl = usePublicUrl();
+  const invite = publicUrl(roomPath(room.code, true));
+  return (
+    <>
       <div class="row">
         <button type="button" onClick={() => share(invite, "Invite link")}>
           Share invite
@@ -62,15 +75,21 @@ export function Invite({ room }: { room: RoomView }) {
         </button>
       </div>
       {room.locked && <p class="notice">The room is locked: newcomers can only watch.</p>}
-      {isLoopback(invite) && (
+      {amHost.value && isLoopback(invite) && (
         <p class="notice">
           This link works on this computer alone. To let phones in, start the server with{" "}
           <code>--lan</code>.
         </p>
       )}
-    </section>
+    </>
   );
 }
+
+export const InviteButton = ({ room }: { room: RoomView }) => (
+  <Opener face="Invite" title="Invite someone">
+    <Invite room={room} />
+  </Opener>
+);
 
 /** The same in a corner, for a screen that a class can see during a race. */
 export function SmallInvite({ room }: { room: RoomView }) {

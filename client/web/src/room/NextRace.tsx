@@ -1,6 +1,7 @@
 // The buttons that lead to the next race, which depend on who is looking.
 
 import { useState } from "preact/hooks";
+import { undoable } from "../lib/undo";
 import type { AddBot } from "../protocol.gen";
 import { useClient, useRoomStore } from "../state/context";
 import { useNavigation } from "../state/navigation";
@@ -23,24 +24,60 @@ export function TakeSeat({ primary = true }) {
   );
 }
 
-/** The host's press starts the race. Anyone else's tells the host that they are ready. */
+/**
+ * The screen's primary button. The host's press starts the race, and anyone else's tells the host
+ * that they are ready. `rematch` is for a screen that shows the last race's results.
+ */
 export function NextRace({ rematch }: { rematch: boolean }) {
-  const { amHost, me } = useRoomStore();
+  const { amHost, match, me, room } = useRoomStore();
   const send = useCommand();
   const seat = me.value;
   if (!seat) return <TakeSeat />;
-  const press = () =>
-    send(amHost.value ? { type: "start" } : { type: "ready", ready: !seat.ready });
-  const waits = !amHost.value && seat.ready;
+  const { played = 0, over = false } = match.value ?? {};
+  const openEnded = !room.value?.rounds;
+  const again = rematch && openEnded && !over && "Rematch";
+  if (amHost.value) {
+    const first = played && !openEnded ? "Next round" : "Start race";
+    return (
+      <button
+        type="button"
+        class="primary"
+        onClick={() => send({ type: over ? "new_match" : "start" })}
+      >
+        {over ? "New match" : again || first}
+      </button>
+    );
+  }
+  if (seat.sits_out && !over) return null;
   return (
     <button
       type="button"
-      class={waits ? "on" : "primary"}
-      aria-pressed={amHost.value ? undefined : waits}
-      onClick={press}
+      class={seat.ready ? "on" : "primary"}
+      aria-pressed={seat.ready}
+      onClick={() => send({ type: "ready", ready: !seat.ready })}
     >
-      {rematch ? "Rematch" : amHost.value ? "Start race" : "Ready"}
+      {again || "Ready"}
     </button>
+  );
+}
+
+/** The host's two ways out of a match that is under way: to its podium, or to a clean score. */
+export function MatchActions() {
+  const { amHost, match, race } = useRoomStore();
+  const send = useCommand();
+  if (!amHost.value || !match.value?.played || match.value.over) return null;
+  const action = (label: string, doing: string, type: "end_match" | "new_match") => (
+    <button type="button" class="quiet" onClick={() => undoable(doing, () => send({ type }))}>
+      {label}
+    </button>
+  );
+  return (
+    race.value?.phase === "over" && (
+      <>
+        {action("End match", "Ending the match", "end_match")}
+        {action("New match", "Resetting the score", "new_match")}
+      </>
+    )
   );
 }
 

@@ -1,172 +1,142 @@
-// Who is in the room, this player's name, and what the host can do about someone.
+// Who is in the room, and on what terms each will race.
 
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
+import { isLarge } from "../lib/crowd";
 import { count } from "../lib/format";
-import { undoable } from "../lib/undo";
-import type { Request } from "../net/session";
-import { MAX_NAME_LENGTH, type RoomView, type SeatView } from "../protocol.gen";
-import { useClient, useRoomStore, useSession } from "../state/context";
-import { Dialog } from "../ui/Dialog";
-import { Toggle } from "../ui/fields";
+import { teamColor, teamName } from "../lib/teams";
+import type { RoomView, SeatView } from "../protocol.gen";
+import { useRoomStore } from "../state/context";
+import { KindTag, SignalBars } from "../track/marks";
+import { Avatar } from "../ui/Avatar";
+import { classes } from "../ui/classes";
 import { Scrolling } from "../ui/Scrolling";
-import { showError } from "../ui/toast";
-import { useCommand } from "../ui/useCommand";
-import { BOT_LEVELS, PlayerName, SignalBars } from "./PlayerName";
+import { Manage, Removed } from "./Manage";
+import { Me } from "./Me";
+import { BOT_LEVELS } from "./PlayerName";
 
-const TYPING_PAUSE = 400;
+/** With more people than this, a name is quicker typed than looked for. */
+const SEARCHED_FROM = 30;
+const SITS_OUT = { benched: "benched", knocked_out: "out", late: "next match" };
 
 export function People({ room }: { room: RoomView }) {
   const { amHost, me, mySeat, seats } = useRoomStore();
-  const send = useCommand();
-  const present = [...seats.value.values()].filter(({ presence }) => presence !== "left");
-  const racers = present.filter(({ racing }) => racing).length;
-  const ready = present.filter((seat) => seat.ready).length;
-  const series = present.some(({ points }) => points > 0);
   const [managed, setManaged] = useState<number | null>(null);
+  const [sought, seek] = useState("");
   // Whoever left is still in the results, and the host may need to take their name out.
-  const listed = amHost.value
-    ? [...seats.value.values()].filter(
-        ({ kind, presence }) => presence !== "left" || kind === "human",
-      )
-    : present;
+  const listed = [...seats.value.values()].filter(
+    ({ kind, presence }) => presence !== "left" || (amHost.value && kind === "human"),
+  );
+  const racers = listed.filter(willRace).length;
+  const ready = listed.filter((seat) => seat.ready && willRace(seat)).length;
+  const crowd = isLarge(listed.length);
+  const searches = listed.length > SEARCHED_FROM;
+  const text = searches ? sought.trim().toLowerCase() : "";
+  // In a crowd, one's own target must not be a long scroll away.
+  const rank = (seat: SeatView) => (crowd && seat.seat === mySeat.value ? -1 : +!willRace(seat));
+  const shown = listed
+    .filter(({ name }) => name.toLowerCase().includes(text))
+    .sort((a, b) => rank(a) - rank(b));
+  const teamOf = (seat: SeatView) => (room.teams && willRace(seat) && seat.terms.team) || 0;
+  const teams = Array.from({ length: room.teams }, (_, index) => index + 1);
   const subject = listed.find(({ seat }) => seat === managed);
 
+  const list = (team: number) => {
+    const members = shown.filter((seat) => teamOf(seat) === team);
+    const tiles = (
+      <ul class={crowd || teams.length ? "chips" : "tiles"}>
+        {members.map((seat) => (
+          <Person key={seat.seat} seat={seat} room={room} crowd={crowd} onManage={setManaged} />
+        ))}
+      </ul>
+    );
+    if (!members.length) return null;
+    if (!team) return tiles;
+    return (
+      <div key={team} class="roster-team" {...teamColor(team)}>
+        <h3>{`${teamName(team)} team`}</h3>
+        {tiles}
+      </div>
+    );
+  };
+
   return (
-    <section class="panel people" aria-label="People">
-      {me.value && <NameField seat={me.value} room={room} />}
-      {me.value && room.kind === "hosted" && (
-        <Toggle
-          label="I will only watch"
-          checked={!me.value.racing}
-          onChange={(watching) => send({ type: "take_part", racing: !watching })}
-        />
-      )}
-      <h2 class="muted">
-        {count(racers, "racer")}
-        {ready > 0 && ` · ${ready} ready`}
-      </h2>
+    <section class="panel roster" aria-label="People">
+      <div class="heading">
+        <h2 class="muted">
+          {count(racers, "racer")}
+          {ready > 0 && ` · ${ready} ready`}
+        </h2>
+        {searches && (
+          <input
+            aria-label="Find a name"
+            placeholder="Find a name"
+            autocomplete="off"
+            value={sought}
+            onInput={(event) => seek(event.currentTarget.value)}
+          />
+        )}
+      </div>
       <Scrolling label="Everyone here">
-        <ul>
-          {listed.map((seat) => (
-            <li key={seat.seat}>
-              <PlayerName seat={seat} />
-              <span class={seat.ready ? "good" : "muted"}>
-                {labelsOf(seat, room, series, mySeat.value)}
-              </span>
-              <SignalBars seat={seat} />
-              {amHost.value && seat.seat !== mySeat.value && seat.seat !== room.owner && (
-                <button
-                  type="button"
-                  class="icon"
-                  aria-label={`Manage ${seat.name}`}
-                  aria-haspopup="dialog"
-                  onClick={() => setManaged(seat.seat)}
-                >
-                  <svg viewBox="0 0 24 24" aria-hidden="true">
-                    <path d="M5 12h1M11.5 12h1M18 12h1" />
-                  </svg>
-                </button>
-              )}
-            </li>
-          ))}
-        </ul>
+        {[...teams, 0].map(list)}
+        {text && !shown.length && <p class="muted">Nobody here has that name.</p>}
       </Scrolling>
+      {me.value && <Me seat={me.value} room={room} />}
+      <Removed room={room} />
       {subject && amHost.value && <Manage seat={subject} onClose={() => setManaged(null)} />}
     </section>
   );
 }
 
-function labelsOf(seat: SeatView, room: RoomView, series: boolean, you: number | null): string {
+const willRace = ({ racing, presence }: SeatView) => racing && presence !== "left";
+
+interface PersonProps {
+  seat: SeatView;
+  room: RoomView;
+  crowd: boolean;
+  onManage(seat: number): void;
+}
+
+function Person({ seat, room, crowd, onManage }: PersonProps) {
+  const { amHost, mySeat } = useRoomStore();
+  const isMe = seat.seat === mySeat.value;
+  const isAbsent = !willRace(seat) || seat.presence === "away";
+  const target = room.rules.evened && willRace(seat) && seat.terms.target;
   const labels = [
-    seat.seat === you && "you",
+    isMe && "you",
     seat.seat === room.host && (room.host === room.owner ? "host" : "stand-in host"),
     seat.seat === room.owner && room.host !== room.owner && "owner",
-    seat.presence === "left" && "left",
-    seat.level && BOT_LEVELS[seat.level].toLowerCase(),
-    !seat.racing && "watching",
-    seat.presence === "away" && "away",
+    seat.kind === "bot" && BOT_LEVELS[seat.level ?? "matched"].toLowerCase(),
+    seat.presence !== "here" && seat.presence,
+    !seat.racing && (seat.sits_out ? SITS_OUT[seat.sits_out] : "watching"),
+    seat.racing && seat.terms.hints && !room.rules.hints && "hints",
     seat.ready && "ready",
-    series && seat.racing && count(seat.points, "pt"),
-  ];
-  return labels.filter(Boolean).join(" · ");
-}
-
-function NameField({ seat, room }: { seat: SeatView; room: RoomView }) {
-  const { command } = useSession();
-  const { saveName } = useClient().identity;
-  // While someone types, the field is theirs. Otherwise it shows the name that the room has.
-  const [draft, setDraft] = useState<string | null>(null);
-  const pause = useRef<number | undefined>(undefined);
-  // A draft is sent once, or leaving the field would undo the host's reset.
-  const unsent = useRef(false);
-  const commit = (typed: string) => {
-    unsent.current = false;
-    clearTimeout(pause.current);
-    const name = [...typed.trim()].slice(0, MAX_NAME_LENGTH).join("");
-    return command({ type: "rename", name }).then(() => saveName(name), showError);
-  };
-  const finish = async () => {
-    if (draft === null) return;
-    if (unsent.current) await commit(draft);
-    setDraft((latest) => (latest === draft ? null : latest));
-  };
+    // A class is not told who has the fewest.
+    !crowd && seat.points > 0 && count(seat.points, "pt"),
+  ].filter(Boolean);
   return (
-    <label class="field name">
-      Your name
-      <input
-        value={draft ?? seat.name}
-        maxLength={2 * MAX_NAME_LENGTH}
-        readOnly={room.generated_names}
-        dir="auto"
-        autocomplete="off"
-        enterkeyhint="done"
-        onInput={({ currentTarget: { value } }) => {
-          setDraft(value);
-          unsent.current = true;
-          clearTimeout(pause.current);
-          pause.current = setTimeout(() => commit(value), TYPING_PAUSE);
-        }}
-        onKeyDown={(event) =>
-          event.key === "Enter" && !event.isComposing && event.currentTarget.blur()
-        }
-        onBlur={finish}
-      />
-    </label>
-  );
-}
-
-function Manage({ seat, onClose }: { seat: SeatView; onClose(): void }) {
-  const send = useCommand();
-  const choice = (label: string, request: Request) => (
-    <button
-      type="button"
-      onClick={() => {
-        send(request);
-        onClose();
-      }}
-    >
-      {label}
-    </button>
-  );
-  const isPerson = seat.kind === "human";
-  return (
-    <Dialog title={seat.name} onClose={onClose}>
-      <div class="stack">
-        {isPerson &&
-          seat.presence === "here" &&
-          choice("Make host", { type: "hand_over", seat: seat.seat })}
-        {isPerson && choice("Reset name", { type: "reset_name", seat: seat.seat })}
-        {seat.presence !== "left" && (
-          <button
-            type="button"
-            onClick={() =>
-              undoable(`Removing ${seat.name}`, () => send({ type: "remove", seat: seat.seat }))
-            }
-          >
-            Remove from room
-          </button>
-        )}
+    <li class={classes("person", { ready: seat.ready, absent: isAbsent, mine: isMe })}>
+      <Avatar of={seat.avatar} />
+      <div>
+        <bdi translate={false}>{seat.name}</bdi>
+        <KindTag seat={seat} />
+        <SignalBars seat={seat} />
+        <p>
+          {target && <b>{count(target, "set")}</b>}
+          {labels.length > 0 && <span>{labels.join(" · ")}</span>}
+        </p>
       </div>
-    </Dialog>
+      {amHost.value && (isMe || seat.seat !== room.owner) && (
+        <button
+          type="button"
+          aria-label={isMe ? "Your own terms" : `Manage ${seat.name}`}
+          aria-haspopup="dialog"
+          onClick={() => onManage(seat.seat)}
+        >
+          <svg viewBox="0 0 24 24" aria-hidden="true">
+            <path d="M12 6v.1M12 12v.1M12 18v.1" />
+          </svg>
+        </button>
+      )}
+    </li>
   );
 }

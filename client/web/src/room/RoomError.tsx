@@ -29,6 +29,13 @@ export function RoomError({ error, code }: { error: ApiError; code: string }) {
     );
   } else if (error.code === "room_full" || error.code === "room_locked") {
     actions.push(["Watch", watch], ["Try again", () => join(false)]);
+  } else if (error.code === "removed") {
+    // The host can let them back in.
+    actions.push(
+      ["Enter a code", lookAgain],
+      ["Try again", () => join(false)],
+      ["Race a friend", raceAFriend],
+    );
   } else {
     actions.push(["Enter a code", lookAgain], ["Race a friend", raceAFriend]);
   }

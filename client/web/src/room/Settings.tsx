@@ -1,39 +1,33 @@
-// The room's settings: the host changes them, and everyone sees them.
+// The room's settings: the host changes them, and everyone sees them. A choice that cannot go with
+// those above it is disabled, and one below it that no longer fits is moved, mostly by the server.
 
 import { goalsOf } from "../lib/format";
-import { type Configure, FORMATS, MODES, type RoomView, type Rules } from "../protocol.gen";
+import { FORMATS, LENGTHS, MODES, type RoomView, type Rules } from "../protocol.gen";
 import { useRoomStore } from "../state/context";
-import { Choice, DealCodeForm, Toggle } from "../ui/fields";
+import { Choice, Toggle } from "../ui/fields";
 import { useCommand } from "../ui/useCommand";
+import { useConfigure } from "./configure";
+import { MoreSettings } from "./MoreSettings";
 
-type Change = Omit<Configure, "type" | "seq">;
-
-const SPECTATOR_OPTIONS = [
-  { value: "tables", label: "See the tables" },
-  { value: "progress", label: "See progress only" },
-  { value: "nothing", label: "See nothing" },
-] as const;
-
-function useConfigure() {
-  const send = useCommand();
-  return (change: Change) => send({ type: "configure", ...change });
-}
+const MODE_NAMES = Object.keys(MODES) as Rules["mode"][];
+const FORMAT_NAMES = Object.keys(FORMATS) as Rules["format"][];
 
 export function Settings({ room }: { room: RoomView }) {
-  const { amHost } = useRoomStore();
-  const configure = useConfigure();
+  const { amHost, me } = useRoomStore();
+  const { configure, matchIsFixed, setter } = useConfigure();
+  const send = useCommand();
   const { rules } = room;
-  const setter = <Name extends keyof Change>(name: Name) =>
-    amHost.value ? (value: Change[Name]) => configure({ [name]: value }) : undefined;
-  const modes = Object.keys(MODES) as Rules["mode"][];
-  const formats = Object.keys(FORMATS) as Rules["format"][];
+  const format = FORMATS[rules.format];
+  const dropsTeams = (name: Rules["format"]) => room.teams > 0 && FORMATS[name].shared;
+  const setFormat = (name: Rules["format"]) =>
+    configure({ format: name, teams: dropsTeams(name) ? 0 : undefined });
   return (
-    <section class="panel" aria-label="Settings">
+    <section class="panel settings" aria-label="Settings">
       <Choice
         label="Mode"
         value={rules.mode}
         onChange={setter("mode")}
-        options={modes.map((value) => ({
+        options={MODE_NAMES.map((value) => ({
           value,
           label: MODES[value].title,
           disabled: !goalsOf({ ...rules, mode: value }).length,
@@ -42,87 +36,72 @@ export function Settings({ room }: { room: RoomView }) {
       <Choice
         label="Format"
         value={rules.format}
-        note={FORMATS[rules.format].summary}
-        onChange={setter("format")}
-        options={formats.map((value) => ({
+        note={format.summary}
+        onChange={amHost.value ? setFormat : undefined}
+        options={FORMAT_NAMES.map((value) => ({
           value,
           label: FORMATS[value].title,
-          disabled: !goalsOf({ ...rules, format: value }).length,
+          disabled:
+            !goalsOf({ ...rules, format: value }).length || (matchIsFixed && dropsTeams(value)),
         }))}
       />
-      <Choice
-        label="Finish line"
-        value={rules.goal}
-        onChange={setter("goal")}
-        options={goalsOf(rules).map(({ goal, name }) => ({ value: goal, label: name }))}
+      <FinishLine rules={rules} />
+      <Toggle
+        label="Even it out"
+        checked={!!rules.evened}
+        note={evenNote(rules)}
+        onChange={format.evens ? setter("evened") : undefined}
       />
-      <Choice
-        label="Hints"
-        value={rules.hints}
-        onChange={setter("hints")}
-        options={[
-          { value: false, label: "Off" },
-          { value: true, label: "On" },
-        ]}
-      />
-      <Choice
-        label="Spectators"
-        value={room.spectators}
-        onChange={setter("spectators")}
-        options={[...SPECTATOR_OPTIONS]}
-      />
+      {me.value && (
+        <Toggle
+          label="I will only watch"
+          checked={!me.value.racing}
+          onChange={
+            me.value.sits_out
+              ? undefined
+              : (watching) => send({ type: "take_part", racing: !watching })
+          }
+        />
+      )}
       {room.known_deal && (
         <p class="notice">The next race uses a known deal, entered by the host.</p>
       )}
-      {room.generated_names && (
-        <p class="notice">
-          {room.public
-            ? "This room is listed publicly, so it shows generated names only."
-            : "This room was listed publicly, so it keeps to generated names. A new room shows typed ones."}
-        </p>
-      )}
-      {amHost.value && (
-        <details>
-          <summary>More settings</summary>
-          <AccessToggles room={room} />
-          {room.known_deal ? (
-            <button type="button" onClick={() => configure({ deal: "" })}>
-              Use a fresh deal
-            </button>
-          ) : (
-            <DealCodeForm action="Use this deal" onSubmit={(deal) => configure({ deal })} />
-          )}
-        </details>
-      )}
+      <MoreSettings room={room} />
     </section>
   );
 }
 
-function AccessToggles({ room }: { room: RoomView }) {
-  const configure = useConfigure();
-  const standsIn = room.host !== room.owner;
+function evenNote({ evened, format, seconds }: Rules): string {
+  if (!FORMATS[format].evens) return "Not on a table that is shared.";
+  if (!evened) return "Slower racers need fewer sets.";
+  return seconds
+    ? "The highest share of one's own target wins."
+    : "The first to reach their own target wins.";
+}
+
+function FinishLine({ rules }: { rules: Rules }) {
+  const { amHost } = useRoomStore();
+  const { configure } = useConfigure();
+  const goals = goalsOf(rules).map(({ goal, name }) => ({ name, goal, seconds: 0 }));
+  const lengths = MODES[rules.mode].clock ? LENGTHS.map((each) => ({ ...each, goal: 0 })) : [];
+  // The lengths come before the long run of "First to", or nobody would find them.
+  const lines = [
+    ...goals.filter(({ goal }) => !goal),
+    ...lengths,
+    ...goals.filter(({ goal }) => goal),
+  ];
+  const idOf = ({ goal, seconds }: Pick<Rules, "goal" | "seconds">) =>
+    seconds ? `${seconds}s` : String(goal);
+  const choose = (id: string) => {
+    const { goal, seconds } = lines.find((line) => idOf(line) === id) ?? rules;
+    configure({ goal, seconds });
+  };
   return (
-    <>
-      <Toggle
-        label="Lock the room"
-        checked={room.locked}
-        onChange={(locked) => configure({ locked })}
-      />
-      <Toggle
-        label="Hide the code"
-        checked={room.hide_code}
-        onChange={(hide_code) => configure({ hide_code })}
-      />
-      {(room.public || !standsIn) && (
-        <Toggle
-          label="List it publicly"
-          checked={room.public}
-          onChange={(value) => configure({ public: value })}
-        />
-      )}
-      {!room.generated_names && !standsIn && (
-        <p class="notice">A room that was once listed shows generated names for good.</p>
-      )}
-    </>
+    <Choice
+      label="Finish line"
+      value={idOf(rules)}
+      onChange={amHost.value ? choose : undefined}
+      options={lines.map((line) => ({ value: idOf(line), label: line.name }))}
+    />
   );
 }

@@ -1,6 +1,6 @@
 // The moves between screens that more than one screen offers.
 
-import { lastMode } from "../lib/prefs";
+import { lastMode, lastSeconds } from "../lib/prefs";
 import { navigate, route } from "../lib/router";
 import { HIDDEN_CODE, pathTo } from "../lib/routes";
 import { matching, stored } from "../lib/storage";
@@ -9,10 +9,15 @@ import type { JoinRequest } from "../net/session";
 import type { Rules } from "../protocol.gen";
 import { useClient } from "./context";
 
+/** In seconds: short enough for a newcomer, who still plays to the end. */
+const FRIENDLY_RACE = 120;
+
 export const roomPath = (code: string, seated: boolean) => pathTo(seated ? "room" : "watch", code);
 
-export function playMode(mode: Rules["mode"]) {
+/** The time limit stays as it was unless one is given. Puzzle has none. */
+export function playMode(mode: Rules["mode"], seconds = lastSeconds.value) {
   lastMode.value = mode;
+  if (mode !== "puzzle") lastSeconds.value = seconds;
   navigate(pathTo("home"));
 }
 
@@ -38,8 +43,12 @@ export function useNavigation() {
       });
     },
     raceAFriend() {
+      // While a round is on its way, the store still holds the one before it.
+      const playing = session.joined.value === session.memberOf() && store.race.value;
+      const mode = playing ? playing.rules.mode : lastMode.value;
+      const seconds = mode === "puzzle" ? undefined : FRIENDLY_RACE;
       session.join(
-        { type: "create", name: identity.savedName() },
+        { type: "create", name: identity.savedName(), mode, seconds, cutoff: false },
         {
           onJoined: (code) => navigate(roomPath(code, true)),
           // Any screen can ask for a room, so the refusal takes the place of whichever did.

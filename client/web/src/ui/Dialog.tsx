@@ -1,7 +1,7 @@
 // A modal panel that closes by Escape, by its button, or by a tap outside it.
 
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 interface Props {
   title: string;
@@ -32,5 +32,31 @@ export function Dialog({ title, kind = "box", onClose, children }: Props) {
         {children}
       </div>
     </dialog>
+  );
+}
+
+interface OpenerProps {
+  /** What the button shows. */
+  face: ComponentChildren;
+  /** The button's name, if its face is a picture. */
+  label?: string;
+  title: string;
+  children: ComponentChildren;
+}
+
+/** A button, and the dialog that it opens. */
+export function Opener({ face, label, title, children }: OpenerProps) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" aria-label={label} aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        {face}
+      </button>
+      {open && (
+        <Dialog title={title} onClose={() => setOpen(false)}>
+          {children}
+        </Dialog>
+      )}
+    </>
   );
 }

@@ -6,10 +6,20 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 
 const NAME = "Attribute Match";
 
-export const menuIsOpen = signal(false);
+/** `clock` is the menu's page for playing against the clock. */
+export const menuIsOpen = signal<boolean | "clock">(false);
 
 interface Props {
-  kind: "play" | "page" | "wide" | "wide lobby" | "wide projected" | "watch";
+  kind:
+    | "play"
+    | "page"
+    | "wide"
+    | "wide lobby"
+    | "wide lobby guest"
+    | "wide projected"
+    | "watch"
+    | "watch projector"
+    | "projector";
   title: string;
   corner?: ComponentChildren;
   children?: ComponentChildren;

@@ -11,7 +11,7 @@ export interface Option<T> {
 interface ChoiceProps<T> {
   label: string;
   value: T;
-  options: Option<T>[];
+  options: readonly Option<T>[];
   /** Without it, the choice is only shown. */
   onChange?(value: T): void;
   note?: string;
@@ -37,7 +37,11 @@ export function Choice<T>({ label, value, options, onChange, note }: ChoiceProps
           </option>
         ))}
       </select>
-      {note && <small id={`${id}-note`}>{note}</small>}
+      {note && (
+        <small id={`${id}-note`} class="note">
+          {note}
+        </small>
+      )}
     </div>
   );
 }
@@ -45,19 +49,33 @@ export function Choice<T>({ label, value, options, onChange, note }: ChoiceProps
 interface ToggleProps {
   label: string;
   checked: boolean;
-  onChange(checked: boolean): void;
+  /** Without it, the switch is only shown. */
+  onChange?(checked: boolean): void;
+  note?: string;
 }
 
-export const Toggle = ({ label, checked, onChange }: ToggleProps) => (
-  <label class="field">
-    {label}
-    <input
-      type="checkbox"
-      checked={checked}
-      onChange={(event) => onChange(event.currentTarget.checked)}
-    />
-  </label>
-);
+export function Toggle({ label, checked, onChange, note }: ToggleProps) {
+  const id = useId();
+  return (
+    <div>
+      <label class="field">
+        {label}
+        <input
+          type="checkbox"
+          checked={checked}
+          disabled={!onChange}
+          aria-describedby={note && id}
+          onChange={(event) => onChange?.(event.currentTarget.checked)}
+        />
+      </label>
+      {note && (
+        <small id={id} class="note">
+          {note}
+        </small>
+      )}
+    </div>
+  );
+}
 
 /** Codes are no words: keep phones from correcting them. */
 export const CODE_INPUT = {

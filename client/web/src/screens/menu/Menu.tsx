@@ -10,12 +10,14 @@ import { People } from "../../room/People";
 import { Settings } from "../../room/Settings";
 import { useRoomStore, useSession } from "../../state/context";
 import { keptSeat, playMode, returnToRoom, useNavigation } from "../../state/navigation";
+import { AvatarItem } from "../../ui/AvatarPicker";
 import { Dialog } from "../../ui/Dialog";
 import { Choice, DealCodeForm, Toggle } from "../../ui/fields";
 import { openPasted } from "../../ui/openPasted";
 import { menuIsOpen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { useEndRace } from "../../ui/useCommand";
+import { TimeLimits } from "./TimeLimits";
 
 const THEMES = [
   { value: "auto", label: "As the device" },
@@ -49,6 +51,10 @@ export function Menu() {
   const { joined } = useSession();
   const { raceAFriend } = useNavigation();
   const page = (path: string) => () => navigate(path);
+  const chooseLimit = () => {
+    menuIsOpen.value = "clock";
+  };
+  if (menuIsOpen.value === "clock") return <TimeLimits onClose={close} />;
   return (
     <Dialog title="Menu" kind="drawer" onClose={close}>
       {keptSeat.get() && matchRoute(route.value.path).name !== "room" && (
@@ -62,6 +68,7 @@ export function Menu() {
           </Item>
         ))}
         <Item onPress={page(pathTo("today"))}>Daily</Item>
+        <Item onPress={chooseLimit}>Against the clock</Item>
         <Item onPress={raceAFriend}>Race a friend</Item>
         <Item onPress={page(pathTo("join"))}>Join or watch</Item>
         <Item onPress={page(pathTo("quick"))}>Quick race</Item>
@@ -69,6 +76,7 @@ export function Menu() {
         <Item onPress={page(pathTo("stats"))}>My stats</Item>
         <Item onPress={page(pathTo("help"))}>How to play</Item>
       </nav>
+      <AvatarItem />
       <DealCodeForm
         action="Play it"
         onSubmit={(code) => {

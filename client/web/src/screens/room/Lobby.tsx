@@ -1,57 +1,102 @@
-// A room between races.
+// A room between races. The host invites and sets up; everyone else sees who is here, and warms up.
 
 import { rulesName } from "../../lib/format";
 import type { RoomView } from "../../protocol.gen";
-import { Invite } from "../../room/Invite";
-import { BotAdder, NextRace } from "../../room/NextRace";
+import { summaryOf } from "../../room/configure";
+import { Invite, InviteButton } from "../../room/Invite";
+import { BotAdder, MatchActions, NextRace } from "../../room/NextRace";
 import { People } from "../../room/People";
 import { ReactionBar } from "../../room/Reactions";
 import { Settings } from "../../room/Settings";
+import { WarmUp } from "../../room/WarmUp";
 import { useRoomStore } from "../../state/context";
 import { useNow } from "../../state/hooks";
 import { Screen } from "../../ui/Screen";
 import { LeaveButton, Watching } from "./controls";
 
-export function Lobby({ room, onResults }: { room: RoomView; onResults?: () => void }) {
+const SITTING_OUT = {
+  benched: "The host has benched you, so you will watch the next race.",
+  knocked_out: "You are out of this knockout, so you will watch the rest.",
+  late: "This knockout has begun. You will race in the next match.",
+};
+
+interface Props {
+  room: RoomView;
+  onResults?: () => void;
+}
+
+export function Lobby({ room, onResults }: Props) {
   const { amHost, me, nameOf } = useRoomStore();
   if (room.starts_by !== null) return <QuickLobby room={room} startsBy={room.starts_by} />;
+  const hosts = amHost.value;
+  const owner = room.owner ?? room.host;
+  const sitsOut = me.value?.sits_out;
+  // One tree for both, so that a name being typed survives a change of host.
   return (
     <Screen
-      kind="wide lobby"
-      title={me.value ? "Room" : "Watching a room"}
-      corner={<Watching room={room} />}
+      kind={hosts ? "wide lobby" : "wide lobby guest"}
+      title={hosts ? "Your room" : owner ? `${nameOf(owner)}'s room` : "Room"}
+      corner={
+        <>
+          <Watching room={room} />
+          {!hosts && !room.hide_code && (
+            <code class="pill" title="Room code">
+              {room.code}
+            </code>
+          )}
+        </>
+      }
       footer={
         <>
-          {amHost.value ? (
-            <BotAdder />
-          ) : (
-            <p class="muted">
-              <bdi>{nameOf(room.host)}</bdi> starts the race.
-            </p>
-          )}
+          {hosts ? <BotAdder /> : <InviteButton room={room} />}
           <NextRace rematch={false} />
         </>
       }
     >
-      <div class="column">
-        <Invite room={room} />
-      </div>
-      <div class="column">
+      <div class="column invites">{hosts && <Invite room={room} />}</div>
+      <div class="column gathers">
         <People room={room} />
+        <NextRound room={room} />
+        {sitsOut && <p class="summary">{SITTING_OUT[sitsOut]}</p>}
       </div>
-      <div class="column">
+      {!hosts && (
+        <WarmUp
+          key={room.rules.mode}
+          mode={room.rules.mode}
+          prompt={`Warm up until ${nameOf(room.host)} starts the race.`}
+        />
+      )}
+      <div class="column sets-up">
         <Settings room={room} />
         <ReactionBar />
-        <div class="row">
+        <div class="row wraps">
           {onResults && (
             <button type="button" class="quiet" onClick={onResults}>
               Last results
             </button>
           )}
+          <MatchActions />
           <LeaveButton />
         </div>
       </div>
     </Screen>
+  );
+}
+
+/** The race in a line. The host has the settings for that, and needs only the round. */
+function NextRound({ room }: { room: RoomView }) {
+  const { amHost, match } = useRoomStore();
+  const { played = 0, over = false } = match.value ?? {};
+  const isNumbered = !!room.rounds && played > 0 && !over;
+  if (amHost.value && !room.rounds) return null;
+  const round =
+    room.rounds === "knockout"
+      ? `Knockout, round ${played + 1}`
+      : `Round ${played + 1} of ${room.rounds}`;
+  return (
+    <p class="summary">
+      {isNumbered ? `${round} · ${summaryOf({ ...room, rounds: 0 })}` : summaryOf(room)}
+    </p>
   );
 }
 

@@ -5,7 +5,7 @@ import { useLayoutEffect, useMemo } from "preact/hooks";
 import { CardRow } from "../../cards/Face";
 import type { ApiError } from "../../lib/errors";
 import { dayName } from "../../lib/format";
-import { lastMode } from "../../lib/prefs";
+import { lastMode, lastSeconds } from "../../lib/prefs";
 import { findRound, saveRound, saveUntouched } from "../../lib/rounds";
 import { navigate, remember, remembered, route } from "../../lib/router";
 import { gamePath, pathTo } from "../../lib/routes";
@@ -17,6 +17,7 @@ import { useClient, useRoomStore, useSession } from "../../state/context";
 import { useDelayedOff, useMembership, useStatsToday } from "../../state/hooks";
 import { playMode } from "../../state/navigation";
 import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
+import { menuIsOpen } from "../../ui/Screen";
 import { RaceLinks } from "./RaceLinks";
 import type { ResultsProps } from "./SoloResults";
 
@@ -33,9 +34,9 @@ interface Props {
 }
 
 /** What the screen is drawn from while the round is on its way. */
-const placeholderRace = (mode: Rules["mode"]): RaceView => ({
+const placeholderRace = (mode: Rules["mode"], seconds: number): RaceView => ({
   number: 0,
-  rules: { mode, format: "own", goal: 0, hints: true },
+  rules: { mode, format: "own", goal: 0, hints: true, seconds },
   phase: "waiting",
   starts_at: null,
   cutoff_at: null,
@@ -54,17 +55,30 @@ const placeholderRace = (mode: Rules["mode"]): RaceView => ({
 
 const MODE_NAMES = Object.keys(MODES) as Rules["mode"][];
 
-const slotOf = (day?: string | null, deal?: string | null) =>
-  day ? `day ${day}` : deal ? `deal ${deal}` : undefined;
+/** Each time limit has a round of its own. */
+function slotOf(
+  seconds: number | undefined,
+  mode: string,
+  day?: string | null,
+  deal?: string | null,
+) {
+  const game = day ? `day ${day}` : deal ? `deal ${deal}` : mode;
+  return seconds ? `${game} ${seconds}` : game;
+}
 
-export function Solo({ parts, deal, day }: Props) {
+export function Solo({ parts, deal: typed, day }: Props) {
   const { myRun, race } = useRoomStore();
   const { error, join } = useSession();
   const { savedName } = useClient().identity;
   const { state } = route.value;
   // Another tab, or a later screen of this one, may have changed the last mode.
-  const mode = MODE_NAMES.find((name) => name === state.slot) ?? lastMode.value;
-  const slot = slotOf(day, deal) ?? mode;
+  const [slotMode, slotSeconds = 0] = state.slot?.split(" ") ?? [];
+  const kept = MODE_NAMES.find((name) => name === slotMode);
+  const mode = kept ?? lastMode.value;
+  const [deal, minutes = 0] = typed?.split(/-(\d+)min$/i) ?? [];
+  const ownLimit = kept ? +slotSeconds : MODES[mode].clock ? lastSeconds.value : 0;
+  const seconds = day || deal ? +minutes * 60 : ownLimit;
+  const slot = slotOf(seconds, mode, day, deal);
   const [, round, untouched] = useMemo(
     () =>
       state.slot === slot && state.round
@@ -73,12 +87,20 @@ export function Solo({ parts, deal, day }: Props) {
     [slot, route.value],
   );
   const name = savedName();
-  const request: JoinRequest = { type: "solo", round, mode, deal: deal ?? untouched, day, name };
+  const request: JoinRequest = {
+    type: "solo",
+    round,
+    mode,
+    deal: deal ?? untouched,
+    day,
+    name,
+    seconds,
+  };
   const found = useMembership(request) ? race.value : null;
   // A deal has one slot and one address however it was spelled, and the server knows the spelling.
-  const trueSlot = (found && (day || deal) && slotOf(found.day, found.deal)) || slot;
+  const trueSlot = found && (day || deal) ? slotOf(seconds, mode, found.day, found.deal) : slot;
   const ready = found !== null && trueSlot === slot;
-  const current = ready ? found : placeholderRace(day ? "puzzle" : mode);
+  const current = ready ? found : placeholderRace(day ? "puzzle" : mode, seconds);
   const begun = typeof found?.starts_at === "number";
   const over = found?.phase === "over";
 
@@ -95,12 +117,13 @@ export function Solo({ parts, deal, day }: Props) {
   const playAgain = () =>
     myRun.value?.status === "gave_up" && (day || deal)
       ? navigate(location.pathname, { state: { day } })
-      : playMode(current.rules.mode);
-  const tabs = <Tabs selected={day ? "daily" : current.rules.mode} />;
+      : playMode(current.rules.mode, seconds);
+  const tabs = <Tabs selected={day ? "daily" : current.rules.mode} seconds={seconds} />;
   const showsTable = useDelayedOff(ready && !over) || !ready;
 
   const refusal = error.value;
-  if (refusal?.code === "bad_code") return parts.dealError({ error: refusal, typed: deal });
+  if (refusal?.code === "bad_code" || refusal?.code === "bad_settings")
+    return parts.dealError({ error: refusal, typed });
   if (refusal?.code === "overloaded")
     return <ErrorScreen error={refusal} onRetry={() => join(request)} offersSolo={false} />;
   if (refusal) {
@@ -156,7 +179,10 @@ export function Today({ parts }: { parts: LazyParts }) {
   return day ? <Solo parts={parts} day={day} /> : <Loading title="Daily puzzle" />;
 }
 
-function Tabs({ selected }: { selected: Rules["mode"] | "daily" }) {
+function Tabs({ selected, seconds }: { selected: Rules["mode"] | "daily"; seconds: number }) {
+  const chooseLimit = () => {
+    menuIsOpen.value = "clock";
+  };
   return (
     <nav class="tabs" aria-label="Modes">
       {MODE_NAMES.map((mode) => (
@@ -175,6 +201,22 @@ function Tabs({ selected }: { selected: Rules["mode"] | "daily" }) {
         onClick={() => navigate(pathTo("today"))}
       >
         Daily
+      </button>
+      <button
+        type="button"
+        class="limit"
+        aria-label="Against the clock"
+        title="Against the clock"
+        aria-haspopup="dialog"
+        onClick={chooseLimit}
+      >
+        {seconds ? (
+          `${seconds / 60} min`
+        ) : (
+          <svg viewBox="0 0 24 24" aria-hidden="true">
+            <path d="M10 3h4M12 10v4M12 7a7 7 0 1 0 .01 0" />
+          </svg>
+        )}
       </button>
     </nav>
   );

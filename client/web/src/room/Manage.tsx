@@ -1,0 +1,188 @@
+// What the host can do about one person, and about those who were removed.
+
+import { useState } from "preact/hooks";
+import { count } from "../lib/format";
+import { teamName } from "../lib/teams";
+import { undoable } from "../lib/undo";
+import type { Request } from "../net/session";
+import {
+  LENGTHS,
+  MAX_NAME_LENGTH,
+  MODES,
+  type RoomView,
+  type SeatView,
+  type SetTerms,
+} from "../protocol.gen";
+import { useRoomStore, useSession } from "../state/context";
+import { Avatar } from "../ui/Avatar";
+import { Dialog } from "../ui/Dialog";
+import { Choice, Toggle } from "../ui/fields";
+import { showToast } from "../ui/toast";
+import { useCommand } from "../ui/useCommand";
+
+const upTo = (last: number) => Array.from({ length: last }, (_, index) => index + 1);
+
+export function Manage({ seat, onClose }: { seat: SeatView; onClose(): void }) {
+  const { mySeat, room } = useRoomStore();
+  const { command } = useSession();
+  const send = useCommand();
+  // A toast would lie behind the dialog.
+  const [refusal, setRefusal] = useState("");
+  const attempt = (request: Request, onDone?: () => void) => {
+    setRefusal("");
+    command(request).then(onDone, ({ reason }) => setRefusal(reason));
+  };
+  const choice = (label: string, request: Request) => (
+    <button type="button" onClick={() => attempt(request, onClose)}>
+      {label}
+    </button>
+  );
+  const remove = () =>
+    undoable(`Removing ${seat.name}`, () => send({ type: "remove", seat: seat.seat }));
+  if (!room.value) return null;
+  const isOther = seat.seat !== mySeat.value;
+  const isPerson = isOther && seat.kind === "human";
+  return (
+    <Dialog title={seat.name} onClose={onClose}>
+      {seat.presence !== "left" && (
+        <Terms
+          seat={seat}
+          room={room.value}
+          set={(terms) => attempt({ type: "set_terms", seat: seat.seat, ...terms })}
+        />
+      )}
+      {isPerson && !room.value.generated_names && (
+        <NameForm
+          onSubmit={(name) => attempt({ type: "set_name", seat: seat.seat, name }, onClose)}
+        />
+      )}
+      {refusal && (
+        <p class="bad" role="alert">
+          {refusal}
+        </p>
+      )}
+      {isPerson && (
+        <div class="row wraps">
+          {choice("Reset name", { type: "reset_name", seat: seat.seat })}
+          {seat.presence === "here" && choice("Make host", { type: "hand_over", seat: seat.seat })}
+        </div>
+      )}
+      {isOther && seat.presence !== "left" && (
+        <button type="button" class="danger" onClick={remove}>
+          Remove from room
+        </button>
+      )}
+    </Dialog>
+  );
+}
+
+interface TermsProps {
+  seat: SeatView;
+  room: RoomView;
+  set(terms: Omit<SetTerms, "type" | "seq" | "seat">): void;
+}
+
+function Terms({ seat, room: { host, rules, teams }, set }: TermsProps) {
+  const { target, team, hints } = seat.terms;
+  const [ownTarget, ownTeam] = [seat.by_hand.includes("target"), seat.by_hand.includes("team")];
+  const { longestTarget } =
+    LENGTHS.find(({ seconds }) => seconds === rules.seconds) ?? MODES[rules.mode];
+  const byPace = target && !ownTarget ? `By pace: ${count(target, "set")}` : "By pace";
+  const balanced = team && !ownTeam ? `Balanced: ${teamName(team)}` : "Balanced";
+  return (
+    <div class="panel">
+      <Choice
+        label="Target"
+        value={(ownTarget && target) || 0}
+        note={rules.evened ? undefined : "Even it out gives each racer a target of their own."}
+        onChange={rules.evened ? (target) => set({ target }) : undefined}
+        options={[
+          { value: 0, label: rules.evened ? byPace : "As everyone" },
+          ...upTo(rules.evened ? longestTarget : 0).map((value) => ({
+            value,
+            label: count(value, "set"),
+          })),
+        ]}
+      />
+      {teams > 0 && (
+        <Choice
+          label="Team"
+          value={(ownTeam && team) || 0}
+          onChange={(team) => set({ team })}
+          options={[
+            { value: 0, label: balanced },
+            ...upTo(teams).map((value) => ({ value, label: teamName(value) })),
+          ]}
+        />
+      )}
+      {seat.kind === "human" && (
+        <Toggle
+          label="Hints for this racer"
+          checked={rules.hints || !!hints}
+          note={rules.hints ? "Everyone has hints in this room." : undefined}
+          onChange={rules.hints ? undefined : (hints) => set({ hints })}
+        />
+      )}
+      {(seat.seat !== host || seat.sits_out === "benched") && (
+        <Toggle
+          label="On the bench"
+          checked={seat.sits_out === "benched"}
+          onChange={(benched) => set({ benched })}
+        />
+      )}
+    </div>
+  );
+}
+
+function NameForm({ onSubmit }: { onSubmit(name: string): void }) {
+  const [typed, setTyped] = useState("");
+  const submit = (event: Event) => {
+    event.preventDefault();
+    if (typed.trim()) onSubmit(typed);
+  };
+  return (
+    <form class="inline" onSubmit={submit}>
+      <input
+        aria-label="New name"
+        placeholder="New name"
+        maxLength={2 * MAX_NAME_LENGTH}
+        dir="auto"
+        autocomplete="off"
+        value={typed}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+      />
+      <button type="submit">Rename</button>
+    </form>
+  );
+}
+
+/** For the host alone: everyone who was removed, with the way back in. */
+export function Removed({ room }: { room: RoomView }) {
+  const { amHost } = useRoomStore();
+  const send = useCommand();
+  if (!amHost.value || !room.removed.length) return null;
+  const readmit = async (seat: number, name: string) => {
+    if (await send({ type: "readmit", seat })) showToast(`${name} can join again.`);
+  };
+  return (
+    <details class="removed">
+      <summary>{`${room.removed.length} removed`}</summary>
+      <ul class="scrolls">
+        {room.removed.map(({ seat, name, avatar }) => (
+          <li key={seat} class="inline">
+            <Avatar of={avatar} />
+            <bdi class="grows">{name}</bdi>
+            <button
+              type="button"
+              class="quiet"
+              aria-label={`Readmit ${name}`}
+              onClick={() => readmit(seat, name)}
+            >
+              Readmit
+            </button>
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}

@@ -1,0 +1,53 @@
+// Choosing a solo round against the clock, with the personal best to beat at each length.
+
+import { useState } from "preact/hooks";
+import { count } from "../../lib/format";
+import { lastMode } from "../../lib/prefs";
+import { LENGTHS, MODES, type Rules } from "../../protocol.gen";
+import { useRoomStore } from "../../state/context";
+import { useQuery } from "../../state/hooks";
+import { playMode } from "../../state/navigation";
+import { Dialog } from "../../ui/Dialog";
+
+const WITH_CLOCK = (Object.keys(MODES) as Rules["mode"][]).filter((mode) => MODES[mode].clock);
+
+export function TimeLimits({ onClose }: { onClose(): void }) {
+  const playing = useRoomStore().race.value?.rules.mode ?? lastMode.value;
+  const [mode, setMode] = useState(MODES[playing].clock ? playing : "full");
+  const bests = useQuery({ type: "get_stats" }).answer?.timed_bests;
+  const play = (seconds: number) => () => {
+    onClose();
+    playMode(mode, seconds);
+  };
+  return (
+    <Dialog title="Against the clock" onClose={onClose}>
+      <p class="muted">How many sets can you find? The clock starts at your first tap.</p>
+      <div class="tabs">
+        {WITH_CLOCK.map((each) => (
+          <button
+            key={each}
+            type="button"
+            aria-pressed={each === mode}
+            onClick={() => setMode(each)}
+          >
+            {MODES[each].title}
+          </button>
+        ))}
+      </div>
+      <div class="items lengths">
+        {LENGTHS.map(({ seconds }) => {
+          const best = bests?.find((each) => each.mode === mode && each.seconds === seconds);
+          return (
+            <button key={seconds} type="button" onClick={play(seconds)}>
+              {count(seconds / 60, "minute")}
+              {best && <small class="muted">{`Best: ${count(best.sets, "set")}`}</small>}
+            </button>
+          );
+        })}
+      </div>
+      <button type="button" class="quiet" onClick={play(0)}>
+        No time limit
+      </button>
+    </Dialog>
+  );
+}
