@@ -80,9 +80,11 @@ class Stage:
             self.bring(Wake())
         self.now = max(self.now, end)
 
-    def join(self, player, name="", *, tab="tab", node="node", takeover=False, opening=None):
+    def join(
+        self, player, name="", *, tab="tab", node="node", takeover=False, opening=None, **more
+    ):
         connection = ConnectionId(node, next(self._connections), tab)
-        self.bring(Arrive(player, connection, name, takeover, opening))
+        self.bring(Arrive(player, connection, name, takeover, opening, **more))
         return self.room.seat_of(player)
 
     def drop(self, seat):
@@ -133,6 +135,15 @@ class Stage:
     def start(self):
         self.send(self.room.host, requests.Start)
         self.wait_until(self.race.starts_at)
+        return self
+
+    def play_round(self, *order):
+        """Start a race to one set, which these seats finish in this order. The rest find none."""
+        self.start()
+        for seat in order:
+            self.finish(seat)
+        if self.room.live_race:
+            self.send(self.room.host, requests.EndRace)
         return self
 
     def places(self):

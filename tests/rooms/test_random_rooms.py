@@ -9,6 +9,7 @@ from msgspec import json, msgpack
 from msgspec.structs import replace
 
 from attrmatch_client.state import RoomState, advance
+from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.formats import FORMATS
 from attrmatch_shared.engine.modes import MODES
 from attrmatch_shared.engine.timing import DAY, MINUTE
@@ -37,6 +38,10 @@ settings_ = st.fixed_dictionaries(
         "spectators": st.sampled_from(["tables", "progress", "nothing"]),
         "locked": st.booleans(),
         "public": st.booleans(),
+        "seconds": st.sampled_from([0, 60]),
+        "evened": st.booleans(),
+        "cutoff": st.booleans(),
+        "names": st.sampled_from(["typed", "generated", "locked"]),
     },
 )
 own_commands = st.sampled_from(
@@ -48,12 +53,23 @@ own_commands = st.sampled_from(
         (requests.TakePart, True),
         (requests.TakePart, False),
         (requests.Rename, "Ada"),
+        (requests.SetAvatar, Avatar("fox", "amber")),
     ]
 )
 host_commands = st.one_of(
-    st.sampled_from([(requests.EndRace,), (requests.AddBot, "hard")]),
+    st.sampled_from([(requests.EndRace,), (requests.AddBot, "hard"), (requests.AddBot, "matched")]),
+    st.sampled_from([(requests.NewMatch,), (requests.EndMatch,)]),
     st.tuples(
-        st.sampled_from([requests.Remove, requests.HandOver, requests.ResetName]), st.integers(1, 6)
+        st.sampled_from([requests.Remove, requests.Readmit, requests.HandOver, requests.ResetName]),
+        st.integers(1, 6),
+    ),
+    st.tuples(
+        st.just(requests.SetTerms),
+        st.integers(1, 6),
+        st.sampled_from([None, 0, 2]),
+        st.booleans(),
+        st.sampled_from([None, 0, 2]),
+        st.booleans(),
     ),
 )
 
@@ -83,9 +99,17 @@ class RandomRoom(RuleBasedStateMachine):
         rules=st.sampled_from([(n, mode) for n, each in FORMATS.items() for mode in each.modes]),
         short=st.booleans(),
         bot=st.booleans(),
+        extras=st.fixed_dictionaries(
+            {
+                "seconds": st.sampled_from([None, 60]),
+                "evened": st.booleans(),
+                "rounds": st.sampled_from([0, 3, "knockout"]),
+                "teams": st.sampled_from([0, 2]),
+            }
+        ),
         round_trips=st.lists(st.sampled_from([0, 60, 900]), min_size=3, max_size=3),
     )
-    def open_and_start(self, rules, short, bot, round_trips):
+    def open_and_start(self, rules, short, bot, extras, round_trips):
         self.stage = stage = Stage()
         self.refolded, self.folded, self.checked = Room(stage.room.code), 0, 0
         self.mirrors, self.slow_mirror = {}, Mirror(None)
@@ -96,6 +120,8 @@ class RandomRoom(RuleBasedStateMachine):
         format_, mode = rules
         goal = min(filter(None, FORMATS[format_].goals(mode))) if short else None
         stage.send(1, requests.Configure, mode, format_, goal, hints=True)
+        for name, value in extras.items():
+            self.send(1, requests.Configure, **{name: value})
         if bot:
             stage.send(1, requests.AddBot, "hard")
         stage.start()
@@ -190,6 +216,13 @@ class RandomRoom(RuleBasedStateMachine):
     def an_owner_who_is_here_is_the_host(self):
         room = self.stage.room
         assert room.owner not in self.present() or room.host == room.owner
+
+    @invariant()
+    def standings_and_awards_name_seats_that_clients_know(self):
+        if self.stage.room.phase == "open":
+            seen, match = self.stage.seen_by(), self.stage.room.match
+            assert {each.seat for each in (*match.standings, *match.awards)} <= set(seen.seats)
+            assert all(each.points == seen.seats[each.seat].points for each in match.standings)
 
     @invariant()
     def each_race_ends_once_before_the_next_starts(self):

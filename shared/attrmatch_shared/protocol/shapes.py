@@ -183,7 +183,8 @@ class RunView(Shape, frozen=True):
     misses: int
     hints: int
     progress: int
-    """The way to the finish line, 0 to 1000."""
+    """Thousandths of the way to the finish line. Against the clock it can pass 1000: it is the
+    share of one's target, or with none, of a set every 4 s."""
     times: tuple[Millis, ...]
     """When each set was taken, counted from the start."""
     time: Millis | None
@@ -210,7 +211,7 @@ class BoardView(Shape, frozen=True):
     face_down: tuple[FaceDown, ...]
     """Cards dealt lately. Those whose `until` has passed are face up."""
     deck: int
-    """Cards not yet dealt."""
+    """Cards not yet dealt from the present deck."""
     step: int
     """Sets taken from this table so far, by anyone."""
     found: tuple[Cards, ...]

@@ -77,7 +77,7 @@ def told_apart(name: str, others: Iterable[str]) -> str:
 
 def name_digest(name: str) -> int:
     """The same for names that differ only in case, accents, spacing, punctuation or a number."""
-    plain = _as_read(unicodedata.normalize("NFKD", name))
+    plain = unicodedata.normalize("NFKD", _as_read(name))
     return digest("barred", "".join(filter(str.isalpha, plain)) or plain) % 2**32
 
 
