@@ -2,7 +2,6 @@
 
 import { useState } from "preact/hooks";
 import { count } from "../lib/format";
-import { teamName } from "../lib/teams";
 import { undoable } from "../lib/undo";
 import type { Request } from "../net/session";
 import {
@@ -14,6 +13,7 @@ import {
   type SetTerms,
 } from "../protocol.gen";
 import { useRoomStore, useSession } from "../state/context";
+import { teamOf } from "../track/teams";
 import { Avatar } from "../ui/Avatar";
 import { Dialog } from "../ui/Dialog";
 import { Choice, Toggle } from "../ui/fields";
@@ -88,7 +88,7 @@ function Terms({ seat, room: { host, rules, teams }, set }: TermsProps) {
   const { longestTarget } =
     LENGTHS.find(({ seconds }) => seconds === rules.seconds) ?? MODES[rules.mode];
   const byPace = target && !ownTarget ? `By pace: ${count(target, "set")}` : "By pace";
-  const balanced = team && !ownTeam ? `Balanced: ${teamName(team)}` : "Balanced";
+  const balanced = team && !ownTeam ? `Balanced: ${teamOf(team).name}` : "Balanced";
   return (
     <div class="panel">
       <Choice
@@ -111,7 +111,7 @@ function Terms({ seat, room: { host, rules, teams }, set }: TermsProps) {
           onChange={(team) => set({ team })}
           options={[
             { value: 0, label: balanced },
-            ...upTo(teams).map((value) => ({ value, label: teamName(value) })),
+            ...upTo(teams).map((value) => ({ value, label: teamOf(value).name })),
           ]}
         />
       )}

@@ -1,12 +1,12 @@
 // Who is in the room, and on what terms each will race.
 
 import { useState } from "preact/hooks";
-import { isLarge } from "../lib/crowd";
 import { count } from "../lib/format";
-import { teamColor, teamName } from "../lib/teams";
 import type { RoomView, SeatView } from "../protocol.gen";
 import { useRoomStore } from "../state/context";
+import { isLarge } from "../track/field";
 import { KindTag, SignalBars } from "../track/marks";
+import { teamOf } from "../track/teams";
 import { Avatar } from "../ui/Avatar";
 import { classes } from "../ui/classes";
 import { Scrolling } from "../ui/Scrolling";
@@ -36,12 +36,12 @@ export function People({ room }: { room: RoomView }) {
   const shown = listed
     .filter(({ name }) => name.toLowerCase().includes(text))
     .sort((a, b) => rank(a) - rank(b));
-  const teamOf = (seat: SeatView) => (room.teams && willRace(seat) && seat.terms.team) || 0;
+  const sideOf = (seat: SeatView) => (room.teams && willRace(seat) && seat.terms.team) || 0;
   const teams = Array.from({ length: room.teams }, (_, index) => index + 1);
   const subject = listed.find(({ seat }) => seat === managed);
 
   const list = (team: number) => {
-    const members = shown.filter((seat) => teamOf(seat) === team);
+    const members = shown.filter((seat) => sideOf(seat) === team);
     const tiles = (
       <ul class={crowd || teams.length ? "chips" : "tiles"}>
         {members.map((seat) => (
@@ -52,8 +52,8 @@ export function People({ room }: { room: RoomView }) {
     if (!members.length) return null;
     if (!team) return tiles;
     return (
-      <div key={team} class="roster-team" {...teamColor(team)}>
-        <h3>{`${teamName(team)} team`}</h3>
+      <div key={team} class="roster-team" data-color={teamOf(team).color}>
+        <h3>{`${teamOf(team).name} team`}</h3>
         {tiles}
       </div>
     );

@@ -80,11 +80,13 @@ function AvatarPicker() {
     <>
       {group("animal", ANIMALS)}
       {group("color", COLORS)}
-      <form method="dialog" class="stack">
-        <button type="submit" class="primary">
-          Done
-        </button>
-      </form>
+      <button
+        type="button"
+        class="primary"
+        onClick={({ currentTarget }) => currentTarget.closest("dialog")?.close()}
+      >
+        Done
+      </button>
     </>
   );
 }

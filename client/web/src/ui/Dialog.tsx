@@ -18,8 +18,10 @@ export function Dialog({ title, kind = "box", onClose, children }: Props) {
     element.addEventListener("click", ({ target }) => target === element && element.close());
     return () => element.close();
   }, []);
+  // The event comes late, and must not close a dialog that has taken this one's place.
+  const onClosed = ({ target }: Event) => (target as Element).isConnected && onClose();
   return (
-    <dialog ref={dialog} class={kind} aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} class={kind} aria-label={title} onClose={onClosed}>
       <div>
         <div class="heading">
           <h2>{title}</h2>

@@ -86,6 +86,11 @@ export function Help() {
           <dd>Twelve cards that stay put and hide exactly six sets. Find them all.</dd>
           <dt>Daily</dt>
           <dd>One Puzzle a day, the same for everyone. Solve it each day for a streak.</dd>
+          <dt>Against the clock</dt>
+          <dd>
+            Most sets in 1, 2, 3 or 5 minutes, in Starter or Full deck. The cards never run out. Tap
+            the stopwatch beside the modes.
+          </dd>
         </dl>
         <h2>Hints</h2>
         <p>
@@ -107,10 +112,35 @@ export function Help() {
           ])}
         </dl>
         <p>
-          Once someone finishes, the rest get as long again, and at least a minute. A slow
-          connection is allowed for, and if yours drops you come back to the same table. With nobody
-          around, try a quick race, add a bot, or send a challenge link from your results.
+          Against the clock, everyone plays to the last second, and a latecomer joins on the time
+          left. In a race to a number of sets, the host can let everyone finish. Otherwise, once
+          someone has finished, the rest get as long again, and at least a minute.
         </p>
+        <p>
+          A slow connection is allowed for, and if yours drops you come back to the same table. With
+          nobody around, try a quick race, add a bot matched to your pace, or send a challenge link
+          from your results.
+        </p>
+        <h2>Even it out</h2>
+        <p>
+          The cards stay the same for all, but each racer gets a target from their recent pace: a
+          parent may need 6 sets and a child 2. The first to reach their own wins, or against the
+          clock the highest share of it. Targets change as you improve, and the host can set
+          anyone's by tapping their name. An evened race sets no best time.
+        </p>
+        <h2>Matches and teams</h2>
+        <p>
+          Each round gives you a point for every rival you beat. After 3, 5 or 10 rounds, or when
+          the host ends an open-ended match, the most points make the champion. In a knockout the
+          slower half drops out each round, down to a final of two.
+        </p>
+        <p>
+          In teams you still play your own table. A team scores the average of its racers' points,
+          so a smaller one is at no disadvantage. The host finds rounds and teams under More
+          settings.
+        </p>
+      </section>
+      <section class="panel prose">
         <h2>Keyboard and color</h2>
         <p>
           Each card has a key, which shows once you press one: start with <kbd>Q</kbd> or wherever
