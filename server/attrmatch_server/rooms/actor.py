@@ -38,6 +38,7 @@ from ..records.base import DamagedDataError, NewerDataError
 from ..store.base import StoreError
 from .broadcast import Broadcaster
 from .bus import Appended, decode_message
+from .delay import Delay
 from .log import RoomLog
 from .member import Member
 from .presence import Presence
@@ -79,6 +80,7 @@ class RoomActor:
         self._log = log
         self._broadcaster = broadcaster
         self._presence = presence
+        self._delay = Delay(clock, self._publish)
         self._clock = clock
         self._heartbeat = heartbeat
         self._health = health
@@ -124,6 +126,7 @@ class RoomActor:
             self._health.succeeded(self)
             self._broadcaster.close()
             self._presence.close()
+            self._delay.close()
             if self._timer is not None:
                 self._timer[1].cancel()
 
@@ -195,7 +198,8 @@ class RoomActor:
 
     def _publish(self) -> None:
         before, room = self._broadcaster.snapshot.room.race, self._log.room
-        self._broadcaster.publish(self._presence.snapshot(room, self._broadcaster.spectator_count))
+        snapshot = self._presence.snapshot(room, self._broadcaster.spectator_count)
+        self._broadcaster.publish(self._delay.feeds(snapshot))
         if room.race is not None and (before is None or before.config.id != room.race.config.id):
             self._on_seeing_race(self._broadcaster.members())
 
@@ -251,7 +255,8 @@ class RoomActor:
         for member in members:
             if member.seat is not None:
                 member.peer.measure()
-        self._log.mark_seen((member.player, member.seat) for member in members)
+        for race in filter(None, (*self._delay.earlier_races(), self._log.room.race)):
+            self._log.mark_seen(race, ((member.player, member.seat) for member in members))
 
     def _refuse(self, job: Job, error: Exception) -> None:
         if isinstance(error, Refused):

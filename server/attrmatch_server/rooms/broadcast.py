@@ -2,16 +2,19 @@
 
 Each member remembers the snapshot that it was last sent, and gets the diff from that to the
 present one. A few members get every change at once. A crowd is brought up to date in paced
-batches, so that many moves share one message.
+batches, so that many moves share one message. Where a race has a delay, the present of those who
+are not in it is a late snapshot, and the rest is the same.
 """
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Final
 
 from msgspec.structs import replace
 
+from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Close, Refused
 from attrmatch_shared.protocol.events import Ejected, Entered
@@ -20,6 +23,7 @@ from attrmatch_shared.rooms.state import Receipt, Room
 
 from ..peer import frame
 from .answers import Answers
+from .delay import Feeds
 from .frames import FrameCache
 from .member import Member
 
@@ -45,6 +49,7 @@ class Broadcaster:
         "_answers",
         "_awaiting",
         "_batches",
+        "_feeds",
         "_frames",
         "_run_views",
         "_seated",
@@ -54,9 +59,10 @@ class Broadcaster:
 
     def __init__(self, room: Room, answers: Answers) -> None:
         self.snapshot = RoomSnapshot(room)
+        self._feeds = Feeds(self.snapshot, self.snapshot, self.snapshot)
         self._answers = answers
-        self._frames: dict[int, FrameCache] = {}  # By the `id` of the snapshot they start from.
-        self._run_views: RunViews = {}
+        self._frames: dict[tuple[int, int], FrameCache] = {}  # By the `id`s of their snapshots.
+        self._run_views: dict[Millis, RunViews] = defaultdict(dict)  # By how late they are.
         # Dictionaries serve as ordered sets.
         self._seated: dict[Member, None] = {}
         self._spectators: dict[Member, None] = {}
@@ -75,10 +81,10 @@ class Broadcaster:
             member.awaited += (command.seq,)
             self._awaiting[member] = None
 
-    def publish(self, snapshot: RoomSnapshot) -> None:
+    def publish(self, feeds: Feeds) -> None:
         """Make this the present, and send it to those who should not wait for a batch."""
-        before, room = self.snapshot.room, snapshot.room
-        self.snapshot = snapshot
+        before, room, was_public = self.snapshot.room, feeds.live.room, self._feeds.public.room
+        self.snapshot, self._feeds = feeds.live, feeds
         self._frames.clear()
         if room.seats is not before.seats:
             self._run_views.clear()
@@ -93,16 +99,20 @@ class Broadcaster:
             self._send_diffs(self._spectators)
         self._frames.clear()  # Thousands of idle rooms must not each keep their last frames.
         if not (few_seated and few_spectators):
-            self._schedule_batches(at_once=_phase_changed(before, room))
+            at_once = _phase_changed(before, room) or _phase_changed(was_public, feeds.public.room)
+            self._schedule_batches(at_once=at_once)
 
     def _send_diffs(self, members: Iterable[Member]) -> int:
         """Bring these members up to the present. Returns how many bytes that took."""
-        snapshot, sent = self.snapshot, 0
+        feeds, sent = self._feeds, 0
         for member in members:
-            cache = self._frames.get(id(member.sent))
+            snapshot = feeds.public if member.seat is None else feeds.seen_by(member.seat)
+            key = id(member.sent), id(snapshot)
+            cache = self._frames.get(key)
             if cache is None:
-                cache = FrameCache(member.sent, snapshot, snapshot.room, self._run_views)
-                self._frames[id(member.sent)] = cache
+                run_views = self._run_views[snapshot.late_by]
+                cache = FrameCache(member.sent, snapshot, feeds.live.room, run_views)
+                self._frames[key] = cache
             frames, member.viewpoint = cache.for_member(member)
             member.sent = snapshot
             if frames:
@@ -118,7 +128,7 @@ class Broadcaster:
             if receipt is None and _is_contested(room, member, seq):
                 still_awaited.append(seq)
                 continue
-            if member.sent is not self.snapshot:
+            if member.sent is not self._feeds.seen_by(member.seat):
                 self._send_ahead_of_batch(member)
             self._answers.send(member.peer, seq, receipt or Refused("stale_seq", _OVERTAKEN))
         member.awaited = tuple(still_awaited)
@@ -155,7 +165,9 @@ class Broadcaster:
         while True:
             await asyncio.sleep(max(due - time.monotonic(), _PAUSE))
             due = time.monotonic() + _BATCH_EVERY
-            behind = [each for each in self.members() if each.sent is not self.snapshot]
+            feeds = self._feeds
+            behind = [each for each in self._seated if each.sent is not feeds.seen_by(each.seat)]
+            behind += [each for each in self._spectators if each.sent is not feeds.public]
             race = self.snapshot.room.live_race
             if race is not None and time.monotonic() < racers_due:
                 behind = [each for each in behind if not race.is_racing(each.seat)]

@@ -11,7 +11,7 @@ from typing import Final, Literal
 
 from msgspec import msgpack
 
-from attrmatch_shared.engine.race import RaceConfig
+from attrmatch_shared.engine.race import Race, RaceConfig
 from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Refused
@@ -124,10 +124,9 @@ class RoomLog:
             reason = "This room has used up its storage. End the race and start another."
             raise Refused("storage_limit", reason)
 
-    def mark_seen(self, viewers: Iterable[tuple[str, SeatId | None]]) -> None:
+    def mark_seen(self, race: Race, viewers: Iterable[tuple[str, SeatId | None]]) -> None:
         """Whoever watches a deal can set no record on it. Its racers are marked with the start."""
-        race = self.room.race
-        if race and (players := {player for player, seat in viewers if seat not in race.runs}):
+        if players := {player for player, seat in viewers if seat not in race.runs}:
             self._tasks.spawn(self._store_seen(list(players), race.config))
 
     async def _store_seen(self, players: list[str], race: RaceConfig) -> None:
