@@ -1,10 +1,14 @@
 """The released Python client, taken from the repository's history, against today's server."""
 
+import asyncio
 import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.processes import ROOT, ServerProcess, clean_environment
+from tests.support.service import Service
 
 RELEASE = "5a51bdb"
 RACE = """
@@ -40,19 +44,64 @@ async def main(url):
 
 asyncio.run(main(sys.argv[1]))
 """
+GUEST = """
+import asyncio, sys
+from attrmatch_client import Client
+
+async def main(url, code):
+    async with Client(url) as guest, Client(url) as watcher:
+        await watcher.watch(code)
+        await guest.join(code, "Old")
+        await guest.until(lambda state: state.racing)
+        await guest.claim(guest.state.sets()[0])
+        await watcher.until(lambda state: state.over)
+        await guest.resume()
+        replay = await guest.replay(watcher.state.race.replay)
+        history, stats = await guest.history(), await guest.stats()
+        sets = watcher.state.runs[guest.state.seat].sets
+        print(sets, len(replay.runs), history.total, stats.races)
+
+asyncio.run(main(*sys.argv[1:]))
+"""
 
 
-def test_the_released_client_races_watches_and_reviews(tmp_path):
+@pytest.fixture
+def release(tmp_path):
     (release := tmp_path / "release").mkdir()
     archive = ["git", "archive", RELEASE, "client/attrmatch_client", "shared"]
     files = subprocess.check_output(archive, cwd=ROOT)
     subprocess.run(["tar", "-x"], input=files, cwd=release, check=True)
-    variables = clean_environment() | {
+    return release
+
+
+def environment(release):
+    return clean_environment() | {
         "PYTHONPATH": f"{release}/client:{release}/shared",
         "no_proxy": "127.0.0.1",
     }
+
+
+def test_the_released_client_races_watches_and_reviews(tmp_path, release):
     with ServerProcess(tmp_path) as server:
         command = [sys.executable, "-c", RACE, server.url]
-        report = json.loads(subprocess.check_output(command, env=variables, timeout=60))
+        report = json.loads(subprocess.check_output(command, env=environment(release), timeout=60))
     assert [file.startswith(str(release)) for file in report.pop("files")] == [True, True]
     assert report == {"watched": [6, 6], "reviewed": [6, 6], "challenger": "Ada", "races": 1}
+
+
+async def test_the_released_client_races_in_a_room_with_all_that_is_new(tmp_path, release):
+    async with Service(tmp_path / "data") as service:
+        (host,) = await service.room(
+            1, seconds=60, evened=True, delay=10, rounds=3, teams=2, names="locked"
+        )
+        await host.add_bot("matched")
+        command = (sys.executable, "-c", GUEST, service.urls[0], host.state.room.code)
+        run = {"env": environment(release), "timeout": 60, "text": True}
+        output = asyncio.create_task(asyncio.to_thread(subprocess.check_output, command, **run))
+        await host.until(lambda s: 3 in s.seats)
+        await service.start_race(host)
+        await host.until(lambda s: s.runs[3].sets)
+        service.skip(61_000)
+        await host.until(lambda s: s.over)
+        service.skip(10_000)
+        assert (await output).split() == ["1", "3", "1", "1"]
