@@ -13,11 +13,10 @@ from contextlib import AsyncExitStack, ExitStack
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Final
+from typing import Any, Final
 
 import click
 
-from attrmatch_shared.engine.formats import FORMATS
 from tests.support.cluster import Cluster
 from tests.support.processes import wait_for
 
@@ -26,7 +25,14 @@ from .faults import BY_STORE, HARMLESS, TIMED, Fault
 from .party import Party, playing
 
 _CLUSTERS: Final = {"redis": 3, "sqlite": 1}
-_ROOMS: Final = 6
+_ROOMS: Final[tuple[dict[str, Any], ...]] = (
+    {"format": "own", "rounds": 3, "teams": 2, "delay": 10},
+    {"format": "same", "rounds": "knockout", "bot": True},
+    {"format": "one"},
+    {"format": "own", "rounds": 5, "goal": 10, "evened": True, "bot": True},
+    {"format": "same", "seconds": 60, "evened": True},
+    {"format": "one", "rounds": 3, "seconds": 60, "bot": True},
+)
 # Some end before anything times out, some after a request does, some after a node counts as dead.
 _LENGTHS: Final = (0.2, 0.5, 1.0, 1.0, 2.5, 7.0)
 
@@ -36,9 +42,9 @@ async def run(name: str, cluster: Cluster, faults: Sequence[Fault], dice: random
     async with AsyncExitStack() as stack:
         parties = [
             await stack.enter_async_context(
-                playing([cluster.url], format_, bot=number % 2 == 1, seed=dice.getrandbits(32))
+                playing([cluster.url], seed=dice.getrandbits(32), **settings)
             )
-            for number, format_ in enumerate(islice(cycle(FORMATS), _ROOMS))
+            for settings in _ROOMS
         ]
         for number, fault in enumerate(faults, 1):
             await asyncio.sleep(dice.uniform(0.3, 1.2))

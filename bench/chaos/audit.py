@@ -1,11 +1,13 @@
 """Comparing what clients were told with what is stored."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from attrmatch_server.records import races
 from attrmatch_server.store.base import Store
+from attrmatch_shared.protocol.shapes import MatchView
+from attrmatch_shared.records.record import Record
 
 from .party import Told
 
@@ -17,11 +19,13 @@ class Findings:
     lost: int = 0  # Acknowledged, and not stored.
     surplus: int = 0  # Stored twice, or stored and never acknowledged.
     disagreements: int = 0  # Viewers whose results differ from the record's.
+    rounds: int = 0  # Races that count in a match.
+    miscounts: int = 0  # Viewers whose score is not what the stored rounds add up to.
     damage: int = 0  # Problems that the store's own check finds.
 
     @property
     def clean(self) -> bool:
-        faults = (self.lost, self.surplus, self.disagreements, self.damage)
+        faults = (self.lost, self.surplus, self.disagreements, self.miscounts, self.damage)
         return self.acknowledged > 0 and not any(faults)
 
 
@@ -30,6 +34,7 @@ async def audit(store: Store, all_told: Iterable[Told]) -> Findings:
     for problem in await store.check():
         print(problem)
         findings.damage += 1
+    matches: dict[str | None, list[Record]] = defaultdict(list)
     for told in all_told:
         race = await races.find(store, told.replay)
         runs = race.record.runs if race else ()
@@ -48,4 +53,26 @@ async def audit(store: Store, all_told: Iterable[Told]) -> Findings:
         for view in told.results:
             seen = {n: (run.times, run.misses, run.status, run.place) for n, run in view.items()}
             findings.disagreements += seen != results
+        if race and any(run.times for run in runs):
+            rounds = matches[race.record.config.match]
+            rounds.append(race.record)
+            findings.rounds += 1
+            findings.miscounts += sum(not _adds_up(view, rounds) for view in told.matches)
     return findings
+
+
+def _adds_up(view: MatchView | None, rounds: list[Record]) -> bool:
+    """Scores the rounds afresh, without the server's code: a point for each rival beaten."""
+    points = Counter(
+        run.seat
+        for record in rounds
+        for run in record.runs
+        for rival in record.runs
+        if run.times and (run.place or 0) < (rival.place or 0)
+    )
+    latest = rounds[-1].config
+    return (
+        view is not None
+        and (view.id, view.played, latest.round) == (latest.match, len(rounds), len(rounds))
+        and {each.seat: each.points for each in view.standings if each.points} == points
+    )

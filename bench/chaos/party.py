@@ -8,12 +8,11 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Final
+from typing import Any, Final
 
 from attrmatch_client import Client, Refused, RoomState, is_set
 from attrmatch_shared.engine.cards import Cards
-from attrmatch_shared.engine.formats import FormatName
-from attrmatch_shared.protocol.shapes import RunView
+from attrmatch_shared.protocol.shapes import MatchView, RunView
 
 RACERS: Final = 3
 _PATIENCE: Final = 60
@@ -27,6 +26,7 @@ class Told:
     replay: str = ""
     verdicts: dict[int, list[tuple[str, Cards]]] = field(default_factory=lambda: defaultdict(list))
     results: list[dict[int, RunView]] = field(default_factory=list)  # As each viewer has them.
+    matches: list[MatchView | None] = field(default_factory=list)  # Likewise, after this race.
 
 
 class Party:
@@ -70,6 +70,7 @@ class Party:
                 assert viewer.state.race is not None
                 told.replay = viewer.state.race.replay or ""
                 told.results.append(dict(viewer.state.runs))
+                told.matches.append(viewer.state.match)
 
     def stop(self) -> None:
         """End the race once the claims on their way are answered, and start no other."""
@@ -96,6 +97,8 @@ class Party:
                 outcome = (await racer.claim(cards)).outcome
             except Refused as refusal:
                 self.refusals.append(refusal.code)
+                if refusal.code == "not_racing":
+                    return
                 continue
             if outcome in ("set", "miss"):
                 told.verdicts[state.seat or 0].append((outcome, tuple(sorted(cards))))
@@ -104,7 +107,7 @@ class Party:
 
 @asynccontextmanager
 async def playing(
-    urls: Sequence[str], format_: FormatName = "own", *, bot: bool = False, seed: int = 0
+    urls: Sequence[str], *, bot: bool = False, seed: int = 0, **settings: Any
 ) -> AsyncIterator[Party]:
     """A party that plays for the length of the block, its people spread over the addresses."""
     async with AsyncExitStack() as stack:
@@ -113,7 +116,7 @@ async def playing(
             for n in range(RACERS + 1)
         ]
         code = await host.create()
-        await host.configure(format=format_)
+        await host.configure(**settings)
         for guest in guests:
             await guest.join(code)
         await spectator.watch(code)
@@ -129,7 +132,7 @@ async def playing(
 
 def _is_done(state: RoomState) -> bool:
     run = state.runs.get(state.seat or 0)
-    return state.over or (run is not None and run.status != "racing")
+    return state.over or run is None or run.status != "racing"
 
 
 def _has_ended(state: RoomState, number: int) -> bool:
