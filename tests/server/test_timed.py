@@ -91,13 +91,14 @@ async def test_a_latecomer_has_seen_the_deal_and_neither_they_nor_the_evened_set
 
 
 async def test_a_timed_challenge_ranks_by_sets_and_shows_avatars_and_bots(service):
-    maker, fast, slow = [await service.client() for _ in range(3)]
-    replay = await timed_round(service, maker, 2, seconds=300, name="Ann", avatar=FOX)
+    maker, slow = [await service.client(avatar=FOX) for _ in range(2)]
+    fast = await service.client(avatar=OWL, bot=True)
+    replay = await timed_round(service, maker, 2, seconds=300, name="Ann")
     challenge = await maker.make_challenge(replay)
-    await fast.take_challenge(challenge.id, name="Fast", avatar=OWL, bot=True)
+    await fast.take_challenge(challenge.id, name="Fast")
     await fast.begin()
     await run_out_the_clock(service, fast, 3)
-    await slow.take_challenge(challenge.id, name="Slow", avatar=FOX)
+    await slow.take_challenge(challenge.id, name="Slow")
     ghosts = [(s.avatar, s.program) for s in slow.state.seats.values() if s.kind == "ghost"]
     assert ghosts == [(FOX, False), (OWL, True)]
     await slow.begin()
