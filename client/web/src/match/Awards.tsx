@@ -1,6 +1,6 @@
 // What racers did best in a match, whoever won it.
 
-import { count, ordinal, seconds } from "../lib/format";
+import { count, seconds } from "../lib/format";
 import type { Award } from "../protocol.gen";
 import { Name } from "../review/Name";
 import { Avatar } from "../ui/Avatar";
@@ -18,7 +18,7 @@ function wordsOf({ kind, figures: [first = 0, second = 0] }: Award): [string, st
         : ["Never missed", count(first, "set")];
     case "climber":
       // Where the climb began may be the foot of a class.
-      return ["Best comeback", `climbed to ${ordinal(second)}`];
+      return ["Best comeback", `up ${count(first - second, "place")}`];
   }
 }
 

@@ -1,9 +1,9 @@
 // Who has won a match, in words for a heading.
 
 import { listOf } from "../lib/format";
-import { teamName } from "../lib/teams";
 import type { MatchView } from "../protocol.gen";
 import { type Cast, Names } from "../review/Name";
+import { teamOf } from "../track/teams";
 import { championsOf } from "./order";
 
 export interface MatchProps extends Cast {
@@ -11,7 +11,7 @@ export interface MatchProps extends Cast {
 }
 
 export function Champion({ match, seats, you }: MatchProps) {
-  const teams = championsOf(match.teams).map(({ team }) => teamName(team));
+  const teams = championsOf(match.teams).map(({ team }) => teamOf(team).name);
   if (teams.length > 1) return <>{listOf(teams)} share the title</>;
   if (teams.length) return <>Team {teams[0]} wins the match</>;
   const champions = championsOf(match.standings);

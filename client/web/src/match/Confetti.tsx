@@ -3,7 +3,7 @@
 const PIECES = 44;
 
 // Multiples of an irrational number spread evenly, and the same way at every redraw.
-const scatter = (index: number, step: number) => (index * step) % 1;
+const scatter = (index: number, step: number) => ((index + 1) * step) % 1;
 
 export const Confetti = () => (
   <div class="confetti" aria-hidden="true">

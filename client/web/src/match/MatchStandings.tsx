@@ -1,11 +1,11 @@
 // A match between rounds: who stands where, who moved, and who is out.
 
 import type { ComponentChildren } from "preact";
-import { showsPlace } from "../lib/crowd";
 import { count } from "../lib/format";
-import { teamColor, teamName } from "../lib/teams";
 import type { Standing, TeamStanding } from "../protocol.gen";
 import { Name } from "../review/Name";
+import { TeamName } from "../review/TeamName";
+import { LEADERS, mayShowPlace } from "../track/field";
 import { Avatar } from "../ui/Avatar";
 import { classes } from "../ui/classes";
 import type { MatchProps } from "./Champion";
@@ -16,7 +16,7 @@ interface Props extends MatchProps {
   leaders?: number;
 }
 
-export function MatchStandings({ match, seats, you, leaders = 5 }: Props) {
+export function MatchStandings({ match, seats, you, leaders = LEADERS }: Props) {
   const { standings, teams } = match;
   const rows = rowsOf(standings, leaders, you);
   const others = standings.length - rows.length;
@@ -28,9 +28,7 @@ export function MatchStandings({ match, seats, you, leaders = 5 }: Props) {
         <ol aria-label="Team standings">
           {teams.map((standing) => (
             <Row key={standing.team} standing={standing} mine={standing.team === myTeam} placed>
-              <b class="team-name" {...teamColor(standing.team)}>
-                {teamName(standing.team)}
-              </b>
+              <TeamName team={standing.team} />
               {standing.team === myTeam && <small class="tag">your team</small>}
             </Row>
           ))}
@@ -40,14 +38,14 @@ export function MatchStandings({ match, seats, you, leaders = 5 }: Props) {
         {rows.map((standing) => {
           const { seat, place, out_in } = standing;
           const { avatar, terms } = seats.get(seat) ?? {};
-          const placed = showsPlace(place, standings.length);
+          const placed = mayShowPlace(place, standings.length);
           return (
             <Row key={seat} standing={standing} mine={seat === you} placed={placed}>
               <Avatar of={avatar} />
               <Name seat={seat} seats={seats} you={you} labelled />
               {teams.length > 0 && !!terms?.team && (
-                <small class="team-name" {...teamColor(terms.team)}>
-                  {teamName(terms.team)}
+                <small>
+                  <TeamName team={terms.team} />
                 </small>
               )}
               {!!out_in && <small class="tag">out</small>}

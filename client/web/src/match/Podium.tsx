@@ -1,10 +1,10 @@
 // The first three of a match. The champion comes first in the list, and stands in the middle.
 
 import type { ComponentChildren } from "preact";
-import { listOf, ordinal } from "../lib/format";
-import { teamColor, teamName } from "../lib/teams";
+import { ordinal } from "../lib/format";
 import type { Standing, TeamStanding } from "../protocol.gen";
 import { Names, type Person } from "../review/Name";
+import { TeamName } from "../review/TeamName";
 import { Avatar } from "../ui/Avatar";
 import type { MatchProps } from "./Champion";
 import { isKnockout, pointsInWords, stepsOf } from "./order";
@@ -22,9 +22,9 @@ export function Podium({ match, seats, you }: MatchProps) {
         tied.some(({ team }) => team === terms?.team),
       )}
     >
-      <span class="team-name" {...teamColor(tied.length > 1 ? 0 : (tied[0]?.team ?? 0))}>
-        {listOf(tied.map(({ team }) => teamName(team)))}
-      </span>
+      {tied.map(({ team }) => (
+        <TeamName key={team} team={team} />
+      ))}
     </Step>
   );
   const racerStep = (tied: Standing[]) => (

@@ -1,8 +1,8 @@
 // Who stands where in a match: the podium's steps, and the rows of the standings.
 
-import { isLarge, showsPlace } from "../lib/crowd";
 import { count } from "../lib/format";
-import type { Standing, TeamStanding } from "../protocol.gen";
+import type { MatchView, Standing, TeamStanding } from "../protocol.gen";
+import { isLarge, mayShowPlace } from "../track/field";
 
 const STEPS = 3;
 
@@ -28,7 +28,7 @@ export function rowsOf(standings: readonly Standing[], leaders: number, you?: nu
   const racers = standings.length;
   if (!isLarge(racers)) return standings;
   const leads = ({ place, points }: Standing, index: number) =>
-    index < leaders && points > 0 && showsPlace(place, racers);
+    index < leaders && points > 0 && mayShowPlace(place, racers);
   return standings.filter((standing, index) => leads(standing, index) || standing.seat === you);
 }
 
@@ -39,3 +39,7 @@ export const pointsOf = (standing: Standing | TeamStanding, key: "points" | "gai
 /** Empty for none: nobody needs telling. */
 export const pointsInWords = (standing: Standing | TeamStanding) =>
   standing.points ? count(pointsOf(standing), "point") : "";
+
+/** Two racers need a score, not a table. */
+export const isDuel = ({ standings, teams, played }: MatchView) =>
+  played > 0 && standings.length === 2 && !teams.length;

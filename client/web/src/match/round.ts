@@ -8,3 +8,7 @@ export function roundName({ rounds }: RoomView, { round }: RaceView, match: Matc
   const racers = match?.standings.filter(({ out_in }) => !out_in || out_in >= round);
   return racers?.length === 2 ? "Final" : `Knockout, round ${round}`;
 }
+
+/** The match, if this race is the last round to have counted in it. */
+export const countedIn = (match: MatchView | null, { round }: RaceView) =>
+  match?.played && match.played === round ? match : null;

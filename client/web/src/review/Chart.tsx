@@ -1,53 +1,67 @@
-// Sets over time: a labelled line for each of the leaders and the reader.
+// Progress over time: a line in their own color for each of the leaders and the reader.
 
 import { clockTime, count } from "../lib/format";
 import type { RunView } from "../protocol.gen";
+import { mayShowPlace } from "../track/field";
+import { colorOf, EMOJI } from "../ui/Avatar";
+import { type Cast, labelOf, nameIn } from "./Name";
 import { leadChanges, ranked } from "./standings";
 
-const [LEFT, RIGHT, TOP, BOTTOM] = [22, 232, 10, 132];
+const [LEFT, RIGHT, TOP, BOTTOM] = [34, 214, 10, 132];
 const LINES = 5;
-const LABEL_GAP = 12;
+const LABEL_GAP = 14;
 const LABEL_LENGTH = 13;
 
-interface Props {
+interface Props extends Cast {
   runs: readonly RunView[];
-  nameOf(seat: number): string;
   /** How far the race has run. By default, to its latest set. */
   until?: number;
-  you?: number | null;
 }
 
-export function Chart({ runs, nameOf, until, you }: Props) {
+/** With targets, lines can be compared only as shares of them. */
+const hasTargets = (runs: readonly RunView[]) => runs.every(({ terms }) => terms.target);
+
+export const chartTitle = (runs: readonly RunView[]) =>
+  hasTargets(runs) ? "Share of each target over time" : "Sets over time";
+
+export function Chart({ runs, seats, until, you }: Props) {
   const time = until ?? Math.max(0, ...runs.map((run) => run.times.at(-1) ?? 0));
-  const order = ranked(runs);
-  const drawn = order.filter((run, index) => index < LINES || run.seat === you);
+  const leads = (index: number) => index < LINES && mayShowPlace(index + 1, runs.length);
+  const drawn = ranked(runs).filter((run, index) => leads(index) || run.seat === you);
+  const shares = hasTargets(runs);
+  const height = (run: RunView, sets = run.sets) =>
+    shares ? (100 * sets) / (run.terms.target ?? 1) : sets;
+  const [least, notch] = shares ? [100, 20] : [4, 2];
+  const most = Math.max(least, ...drawn.map((run) => notch * Math.ceil(height(run) / notch)));
   const span = Math.max(time, 10_000);
-  const most = Math.max(4, 2 * Math.ceil(Math.max(...runs.map((run) => run.sets)) / 2));
   const x = (at: number) => LEFT + ((RIGHT - LEFT) * Math.min(at, span)) / span;
-  const y = (sets: number) => BOTTOM - ((BOTTOM - TOP) * sets) / most;
-  // Colors follow seats, so a line keeps its color as the order changes.
-  const seats = drawn
-    .map((run) => run.seat)
-    .sort((a, b) => Number(b === you) - Number(a === you) || a - b);
+  const y = (value: number) => BOTTOM - ((BOTTOM - TOP) * value) / most;
+  const nameOf = (seat: number) => (seat === you ? "You" : nameIn(seats, seat));
   const summary = drawn.map((run) => `${nameOf(run.seat)}: ${count(run.sets, "set")}`).join(", ");
 
   let above = -Infinity;
   const lines = drawn
-    .sort((a, b) => b.sets - a.sets)
+    .sort((a, b) => height(b) - height(a))
     .map((run, index) => {
       const lowest = BOTTOM - (drawn.length - 1 - index) * LABEL_GAP;
-      above = Math.min(Math.max(y(run.sets), above + LABEL_GAP), lowest);
-      const steps = run.times.map((at, step) => `H${x(at)}V${y(step + 1)}`).join("");
-      return { run, labelAt: above, path: `M${LEFT} ${BOTTOM}${steps}H${x(run.time ?? time)}` };
+      above = Math.min(Math.max(y(height(run)), above + LABEL_GAP), lowest);
+      const steps = run.times.map((at, step) => `H${x(at)}V${y(height(run, step + 1))}`).join("");
+      const path = `M${x(run.terms.start ?? 0)} ${BOTTOM}${steps}H${x(run.time ?? time)}`;
+      return { run, labelAt: above, path };
     });
 
   return (
-    <svg class="chart" viewBox="0 0 330 150" role="img" aria-label={`Sets over time. ${summary}.`}>
-      {[0, most / 2, most].map((sets) => (
-        <g key={sets} class="axis">
-          <path d={`M${LEFT} ${y(sets)}H${RIGHT}`} />
-          <text x={LEFT - 5} y={y(sets) + 3} text-anchor="end">
-            {sets}
+    <svg
+      class="chart"
+      viewBox="0 0 330 150"
+      role="img"
+      aria-label={`${chartTitle(runs)}. ${summary}.`}
+    >
+      {[0, most / 2, most].map((value) => (
+        <g key={value} class="axis">
+          <path d={`M${LEFT} ${y(value)}H${RIGHT}`} />
+          <text x={LEFT - 4} y={y(value) + 3} text-anchor="end">
+            {shares ? `${value}%` : value}
           </text>
         </g>
       ))}
@@ -59,24 +73,34 @@ export function Chart({ runs, nameOf, until, you }: Props) {
           {clockTime(span, 0)}
         </text>
       </g>
-      {lines.map(({ run, labelAt, path }) => (
-        <g key={run.seat} class={`line line-${seats.indexOf(run.seat)}`}>
-          <path d={path} />
-          <text x={x(time) + 6} y={labelAt + 3}>
-            {shortened(nameOf(run.seat))}
-          </text>
-        </g>
-      ))}
+      {lines.map(({ run, labelAt, path }) => {
+        const person = seats.get(run.seat);
+        const label = labelOf(person) && ` (${labelOf(person)})`;
+        return (
+          <g key={run.seat} class="line" {...colorOf(person?.avatar)}>
+            <path d={path} />
+            <text x={x(time) + 6} y={labelAt + 3}>
+              {person?.avatar && `${EMOJI[person.avatar.animal]} `}
+              {shortened(nameOf(run.seat), LABEL_LENGTH - label.length / 2) + label}
+            </text>
+          </g>
+        );
+      })}
       {leadChanges(runs)
-        .filter((lead, index) => index > 0 && seats.includes(lead.seat))
-        .map((lead) => (
-          <circle key={lead.time} class="lead-mark" cx={x(lead.time)} cy={y(lead.sets)} r="3" />
-        ))}
+        .slice(1)
+        .map(({ seat, time, sets }) => {
+          const run = drawn.find((each) => each.seat === seat);
+          return (
+            run && (
+              <circle key={time} class="lead-mark" cx={x(time)} cy={y(height(run, sets))} r="3" />
+            )
+          );
+        })}
     </svg>
   );
 }
 
-function shortened(name: string): string {
+function shortened(name: string, length: number): string {
   const letters = [...name];
-  return letters.length > LABEL_LENGTH ? `${letters.slice(0, LABEL_LENGTH - 1).join("")}…` : name;
+  return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : name;
 }

@@ -10,8 +10,9 @@ import { bySeat } from "../net/roomStore";
 import type { Find, Replay, TableReview } from "../protocol.gen";
 import { useRoomStore, useSession } from "../state/context";
 import { showError } from "../ui/toast";
-import { Chart } from "./Chart";
-import { type Cast, Name, nameIn } from "./Name";
+import { Chart, chartTitle } from "./Chart";
+import { type Cast, Name } from "./Name";
+import { lengthOf } from "./outcome";
 import { leadChanges } from "./standings";
 
 const LEADS_LISTED = 4;
@@ -23,7 +24,6 @@ export function Review({
   seats = bySeat(replay.seats),
 }: { replay: Replay } & Partial<Cast>) {
   const { runs, you, tables } = replay;
-  const name = (seat: number) => (seat === you ? "You" : nameIn(seats, seat));
   const starter = replay.race.rules.mode === "starter";
   const slowest = replay.tracks.find(({ seat }) => seat === you)?.slowest;
   const changes = leadChanges(runs).slice(1);
@@ -32,8 +32,13 @@ export function Review({
   return (
     <>
       <section class="panel paper">
-        <h3>Sets over time</h3>
-        <Chart runs={runs} nameOf={name} you={you} />
+        <h3>{chartTitle(runs)}</h3>
+        <Chart
+          runs={runs}
+          seats={seats}
+          you={you}
+          until={replay.race.rules.seconds ? lengthOf(replay.race) : undefined}
+        />
         {runs.length > 1 && (
           <p class="muted">
             {changes.length
@@ -142,7 +147,7 @@ export function MissedSet() {
   );
 }
 
-export function ChallengeButton({ replay }: { replay: Replay }) {
+export function ChallengeButton({ replay, quiet }: { replay: Replay; quiet?: boolean }) {
   const { query } = useSession();
   const make = () =>
     query({ type: "make_challenge", replay: replay.race.replay ?? "" }).then(
@@ -151,7 +156,7 @@ export function ChallengeButton({ replay }: { replay: Replay }) {
     );
   return (
     replay.can_challenge && (
-      <button type="button" onClick={make}>
+      <button type="button" class={quiet ? "quiet" : undefined} onClick={make}>
         Challenge a friend
       </button>
     )

@@ -20,6 +20,10 @@ export function endingOf({ called_off, end_reason, rules }: RaceView): string {
   return rules.seconds && end_reason === "time" ? "" : ENDINGS[end_reason ?? "done"];
 }
 
+/** How long a race that is over ran for. Against the clock it ends a moment after time is up. */
+export const lengthOf = ({ starts_at, ended_at, ends_at }: RaceView) =>
+  Math.min(ended_at ?? 0, ends_at ?? Infinity) - (starts_at ?? 0);
+
 /** Whether a run's sets count: it has some, and the host did not remove its racer. */
 export const hasScored = (run: RunView) => run.sets > 0 && !run.removed;
 

@@ -41,28 +41,31 @@ export function leadChanges(runs: readonly RunView[]): Lead[] {
   return runs.length > 1 ? changes : [];
 }
 
-/** The runs as they stood at a past time of a race. Misses and hints have no times. */
+/** The runs that had begun by a past time, as they stood. Misses and hints have no times. */
 export const runsAt = (runs: readonly RunView[], time: number, startsAt = 0) =>
-  runs.map((run): RunView => {
-    const times = run.times.filter((each) => each <= time);
-    const scores = run.scores.slice(0, times.length);
-    const stoppedAt = run.time ?? (run.gave_up_at ?? Infinity) - startsAt;
-    const removed = run.removed && stoppedAt <= time;
-    const standing = removed ? run.standing : [-(scores.at(-1) ?? 0), times.at(-1) ?? 0];
-    // Only a finisher's place is known before the end.
-    if (stoppedAt <= time) return { ...run, standing, place: run.time === null ? null : run.place };
-    return {
-      ...run,
-      status: "racing",
-      sets: times.length,
-      times,
-      scores,
-      standing,
-      progress: run.sets && (run.progress * times.length) / run.sets,
-      time: null,
-      place: null,
-      misses: 0,
-      hints: 0,
-      removed,
-    };
-  });
+  runs
+    .filter(({ terms }) => (terms.start ?? 0) <= time)
+    .map((run): RunView => {
+      const times = run.times.filter((each) => each <= time);
+      const scores = run.scores.slice(0, times.length);
+      const stoppedAt = run.time ?? (run.gave_up_at ?? Infinity) - startsAt;
+      const removed = run.removed && stoppedAt <= time;
+      const standing = removed ? run.standing : [-(scores.at(-1) ?? 0), times.at(-1) ?? 0];
+      // Only a finisher's place is known before the end.
+      if (stoppedAt <= time)
+        return { ...run, standing, place: run.time === null ? null : run.place };
+      return {
+        ...run,
+        status: "racing",
+        sets: times.length,
+        times,
+        scores,
+        standing,
+        progress: run.sets && (run.progress * times.length) / run.sets,
+        time: null,
+        place: null,
+        misses: 0,
+        hints: 0,
+        removed,
+      };
+    });

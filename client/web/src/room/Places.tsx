@@ -1,27 +1,30 @@
-// The table of places of a race that is over, with what broke a tie.
+// The table of places of a race that is over, with what broke a tie. A large room's lower half is
+// left out, but for the reader's own figures.
 
 import { useState } from "preact/hooks";
-import { clockTime } from "../lib/format";
-import { type BySeat, seatName } from "../net/roomStore";
-import type { RunView, SeatView } from "../protocol.gen";
+import { clockTime, count } from "../lib/format";
+import type { Rules, RunView } from "../protocol.gen";
+import { type Cast, Name, nameIn } from "../review/Name";
 import { hasScored, tieBreak } from "../review/outcome";
-import { PlayerName } from "./PlayerName";
+import { TeamName } from "../review/TeamName";
+import { mayShowPlace } from "../track/field";
+import { Avatar } from "../ui/Avatar";
 
 const LEADERS = 10;
 const PODIUM = 3;
 
-export const leadersAndMe = <T extends { seat: number }>(order: readonly T[], you: number | null) =>
-  order.filter(({ seat }, index) => index < LEADERS || seat === you);
-
-interface Props {
+interface Props extends Cast {
   order: readonly RunView[];
-  seats: BySeat<SeatView>;
-  you: number | null;
+  rules: Rules;
 }
 
-export function Places({ order, seats, you }: Props) {
+export function Places({ order, rules, seats, you }: Props) {
   const [showAll, setShowAll] = useState(false);
-  const listed = showAll ? order : leadersAndMe(order, you);
+  const isPlaced = ({ place, sets }: RunView) =>
+    mayShowPlace(sets ? (place ?? order.length) : order.length, order.length);
+  const placed = order.filter(isPlaced);
+  const leaders = showAll ? placed : placed.slice(0, LEADERS);
+  const listed = order.filter((run) => leaders.includes(run) || run.seat === you);
   const decided = order.some(hasScored);
   return (
     <>
@@ -34,7 +37,7 @@ export function Places({ order, seats, you }: Props) {
             <th scope="col">
               <span class="unseen">Racer</span>
             </th>
-            {["Sets", "Time", "Hints", "Misses"].map((label) => (
+            {["Sets", rules.seconds ? "Last set" : "Time", "Hints", "Misses"].map((label) => (
               <th key={label} scope="col">
                 {label}
               </th>
@@ -44,36 +47,56 @@ export function Places({ order, seats, you }: Props) {
         <tbody>
           {listed.map((run) => (
             <tr key={run.seat} class={run.seat === you ? "you" : undefined}>
-              <td>{decided && !run.removed ? run.place : "–"}</td>
+              <td>{decided && !run.removed && isPlaced(run) ? run.place : "–"}</td>
               <th scope="row">
-                <PlayerName seat={seats.get(run.seat)} />
+                <Racer run={run} seats={seats} />
               </th>
-              <td>{run.sets}</td>
-              <td>{timeOf(run)}</td>
+              <td>{run.terms.target ? `${run.sets}/${run.terms.target}` : run.sets}</td>
+              <td>{timeOf(run, rules)}</td>
               <td>{run.hints}</td>
               <td>{run.misses}</td>
             </tr>
           ))}
         </tbody>
       </table>
-      {listed.length < order.length && (
+      {leaders.length < placed.length ? (
         <button type="button" class="quiet" onClick={() => setShowAll(true)}>
-          Show all {order.length}
+          Show the first {placed.length}
         </button>
+      ) : (
+        listed.length < order.length && (
+          <p class="muted">And {count(order.length - listed.length, "more racer")}.</p>
+        )
       )}
-      {decided && <TieBreaks order={order} seats={seats} you={you} />}
+      {decided && <TieBreaks order={placed} seats={seats} you={you} />}
     </>
   );
 }
 
-function timeOf(run: RunView): string {
+const Racer = ({ run: { seat, terms }, seats }: Cast & { run: RunView }) => (
+  <span class="racer">
+    <Avatar of={seats.get(seat)?.avatar} />
+    <span>
+      <Name seat={seat} seats={seats} labelled />
+      {!!terms.team && (
+        <small>
+          <TeamName team={terms.team} />
+        </small>
+      )}
+      {!!terms.start && <small class="tag">from {clockTime(terms.start, 0)}</small>}
+    </span>
+  </span>
+);
+
+function timeOf(run: RunView, rules: Rules): string {
   if (run.removed) return "removed";
-  if (run.time !== null) return clockTime(run.time);
-  return run.status === "gave_up" ? "gave up" : "–";
+  if (run.status === "gave_up") return "gave up";
+  const time = (rules.seconds ? run.times.at(-1) : run.time) ?? null;
+  return time === null ? "–" : clockTime(time);
 }
 
 /** Those that decided a top place or the reader's own place. */
-function TieBreaks({ order, seats, you }: Props) {
+function TieBreaks({ order, seats, you }: Omit<Props, "rules">) {
   const lines = order.flatMap((ahead, index) => {
     const behind = order[index + 1];
     const matters = behind && (index < PODIUM || ahead.seat === you || behind.seat === you);
@@ -81,8 +104,8 @@ function TieBreaks({ order, seats, you }: Props) {
     if (!why) return [];
     return (
       <p key={ahead.seat} class="muted">
-        <bdi>{seatName(ahead.seat, seats)}</bdi> is ahead of{" "}
-        <bdi>{seatName(behind.seat, seats)}</bdi> for {why}.
+        <bdi>{nameIn(seats, ahead.seat)}</bdi> is ahead of <bdi>{nameIn(seats, behind.seat)}</bdi>{" "}
+        for {why}.
       </p>
     );
   });

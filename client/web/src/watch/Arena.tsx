@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Cards } from "../cards/card";
 import { mediaQuery } from "../lib/prefs";
-import { type BySeat, seatName } from "../net/roomStore";
+import type { BySeat } from "../net/roomStore";
 import {
   type BoardView,
   FORMATS,
@@ -78,7 +78,6 @@ export function Arena({
 }: Props) {
   const order = ranked(runs);
   const startsAt = race.starts_at ?? now;
-  const name = (seat: number) => seatName(seat, seats);
   const lead = leadChanges(order).at(-1);
   const winners = winnersOf(order);
   const scoreless = over && order.length > 1 && !race.called_off && !order.some(hasScored);
@@ -142,7 +141,7 @@ export function Arena({
           </button>
         )}
         <div class="panel paper">
-          <Chart runs={order} nameOf={name} until={Math.max(0, now - startsAt)} you={you} />
+          <Chart runs={order} seats={seats} until={Math.max(0, now - startsAt)} you={you} />
         </div>
         {children}
       </div>

@@ -9,6 +9,8 @@ import { randomId } from "../../net/identity";
 import { type Challenge as Details, MAX_NAME_LENGTH, type Placing } from "../../protocol.gen";
 import { useClient } from "../../state/context";
 import { useQuery } from "../../state/hooks";
+import { mayShowPlace } from "../../track/field";
+import { Avatar } from "../../ui/Avatar";
 import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
 import { Pager } from "../../ui/fields";
 import { OwnName } from "../../ui/OwnName";
@@ -64,8 +66,9 @@ export function Challenge({ id }: { id: string }) {
         {answer.would_rank && !unfinished && (
           <>
             <p>
-              You get the same cards, and race their recorded run as a ghost. Only your first
-              attempt ranks.
+              You get the same cards, and race their recorded run as a ghost.{" "}
+              {!!answer.rules.seconds && "The most sets rank highest. "}
+              Only your first attempt ranks.
             </p>
             <OwnName />
           </>
@@ -104,7 +107,13 @@ function Headline({ challenge: { by, yours, total, sent_by_you } }: { challenge:
     );
   }
   const isFresh = sent_by_you && total === 1;
-  return <>{isFresh ? "Your challenge is ready" : `You are ${ordinal(yours.place)} of ${total}`}</>;
+  if (isFresh) return <>Your challenge is ready</>;
+  if (!mayShowPlace(yours.place, total)) return <>Your run is in the ranking</>;
+  return (
+    <>
+      You are {ordinal(yours.place)} of {total}
+    </>
+  );
 }
 
 /** Saved as it is typed, since the next tap may be Share. */
@@ -139,8 +148,10 @@ function SenderName({ challenge, onSaved }: { challenge: Details; onSaved(): voi
 const Line = ({ placing }: { placing: Placing }) => (
   <li>
     <span class="muted">{placing.place}</span>
+    <Avatar of={placing.avatar} />
     <span class="who">
       <bdi>{placing.name}</bdi>
+      {placing.program && <small class="tag">bot</small>}
       {placing.you && <small class="tag">you</small>}
     </span>
     {placing.hints > 0 && <small class="muted">{count(placing.hints, "hint")}</small>}

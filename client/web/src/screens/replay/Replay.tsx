@@ -13,14 +13,14 @@ import {
   type RaceView,
   type Replay as Recording,
 } from "../../protocol.gen";
-import { endingOf } from "../../review/outcome";
-import { ChallengeButton, Review } from "../../review/Review";
+import { endingOf, lengthOf } from "../../review/outcome";
+import { ChallengeButton } from "../../review/Review";
 import { runsAt } from "../../review/standings";
-import { Places } from "../../room/Places";
+import { RaceReview } from "../../room/RaceReview";
 import { useClient } from "../../state/context";
 import { useQuery } from "../../state/hooks";
 import { roomPath } from "../../state/navigation";
-import { Dialog } from "../../ui/Dialog";
+import { Opener } from "../../ui/Dialog";
 import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
 import { Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
@@ -51,12 +51,12 @@ function Player({ replay, following }: { replay: Recording; following: Following
   const duration = durationOf(replay);
   const length = Math.ceil((duration + END_PAUSE) / 100) * 100;
   const seats = bySeat(replay.seats);
-  const [reviewing, setReviewing] = useState(false);
   const [time, setTime] = useState(0);
   const [paused, setPaused] = useState(false);
   const [speed, setSpeed] = useState(1);
   const [showSets, setShowSets] = useState(false);
   const ended = time >= length;
+  const elapsed = Math.min(time, duration);
   const playing = !paused && !ended;
 
   useEffect(() => {
@@ -71,7 +71,9 @@ function Player({ replay, following }: { replay: Recording; following: Following
   }, [playing, speed, length]);
 
   const wanted = [...following.chosen, you, ...tracks.map(({ seat }) => seat)];
+  const runs = ended ? replay.runs : runsAt(replay.runs, time, start);
   const shown = [...new Set(wanted)]
+    .filter((seat) => runs.some((run) => run.seat === seat))
     .flatMap((seat) => tracks.find((track) => track.seat === seat) ?? [])
     .slice(0, FORMATS[race.rules.format].shared ? 1 : following.tables)
     .sort((a, b) => a.seat - b.seat);
@@ -89,7 +91,9 @@ function Player({ replay, following }: { replay: Recording; following: Following
     <Screen
       kind="watch"
       title={`Replay · ${rulesName(race.rules)}`}
-      corner={<ClockFace time={Math.min(time, duration)} />}
+      corner={
+        <ClockFace time={race.rules.seconds ? race.rules.seconds * 1000 - elapsed : elapsed} />
+      }
       footer={
         <div class="transport">
           <button type="button" class="primary" onClick={toggle}>
@@ -131,19 +135,10 @@ function Player({ replay, following }: { replay: Recording; following: Following
           {endingOf(race)}
         </p>
       )}
-      {reviewing && (
-        <Dialog title="Review" onClose={() => setReviewing(false)}>
-          <section class="panel results" aria-label="Results">
-            <Places order={replay.runs} seats={seats} you={you} />
-            {endingOf(race) && <p class="muted">{endingOf(race)}</p>}
-          </section>
-          <Review replay={replay} />
-        </Dialog>
-      )}
       <Arena
         race={race}
         seats={seats}
-        runs={ended ? replay.runs : runsAt(replay.runs, time, start)}
+        runs={runs}
         over={ended}
         tables={tables}
         now={start + time}
@@ -158,9 +153,9 @@ function Player({ replay, following }: { replay: Recording; following: Following
           >
             Share
           </button>
-          <button type="button" class="quiet" onClick={() => setReviewing(true)}>
-            Review
-          </button>
+          <Opener face="Review" title="Review">
+            <RaceReview race={race} runs={replay.runs} replay={replay} seats={seats} you={you} />
+          </Opener>
           <PlayThisDeal race={race} />
           <ChallengeButton replay={replay} />
         </div>
@@ -174,7 +169,7 @@ function durationOf({ race, runs, tracks }: Recording): number {
   const start = race.starts_at ?? 0;
   const cutShort = race.end_reason === "host" || race.end_reason === "time";
   const moments = [
-    cutShort ? race.ended_at : start,
+    cutShort ? start + lengthOf(race) : start,
     ...runs.map((run) => run.gave_up_at ?? start + (run.times.at(-1) ?? 0)),
     ...tracks.map(({ frames }) => frames.at(-1)?.at),
   ];

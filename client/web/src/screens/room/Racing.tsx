@@ -87,7 +87,7 @@ function Goal({ race, order }: Props) {
 }
 
 function Field({ race, order }: Props) {
-  const { mySeat, nameOf, seats } = useRoomStore();
+  const { mySeat, seats } = useRoomStore();
   const { rules } = race;
   const you = mySeat.value;
   const teams = sidesOf(order).length;
@@ -118,7 +118,7 @@ function Field({ race, order }: Props) {
       </div>
       {hasSidePanel.value && order.length <= CHARTED && rules.mode !== "puzzle" && (
         <div class="panel paper">
-          <Chart runs={order} nameOf={(seat) => (seat === you ? "You" : nameOf(seat))} you={you} />
+          <Chart runs={order} seats={seats.value} you={you} />
         </div>
       )}
     </>

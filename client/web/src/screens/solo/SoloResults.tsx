@@ -1,18 +1,22 @@
-// The results card of a solo round.
+// The results of a solo round.
 
 import type { ComponentChildren } from "preact";
-import { clockTime, count, dayName } from "../../lib/format";
+import { clockTime, count, dayName, rulesName } from "../../lib/format";
 import { navigate } from "../../lib/router";
 import { gamePath, pathTo } from "../../lib/routes";
-import { MODES, type RaceView, type Round, type RunView, type Stats } from "../../protocol.gen";
+import { Confetti } from "../../match/Confetti";
+import type { RaceView, RunView } from "../../protocol.gen";
 import { Figures } from "../../review/Figures";
-import { useFocusOnMount } from "../../review/focus";
+import { Hero } from "../../review/Hero";
+import { lengthOf } from "../../review/outcome";
 import { ChallengeButton, MissedSet, Review } from "../../review/Review";
 import { useRoomStore } from "../../state/context";
 import { useQuery } from "../../state/hooks";
+import { Opener } from "../../ui/Dialog";
 import { Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { RaceLinks } from "./RaceLinks";
+import { recordsOf } from "./records";
 
 export interface ResultsProps {
   race: RaceView;
@@ -20,24 +24,16 @@ export interface ResultsProps {
   onAgain(): void;
 }
 
-const NO_BEST = {
-  hinted: "A round with a hint sets no best time.",
-  seen: "You had seen this deal before, so it sets no best time.",
-};
-
 export function SoloResults({ race, tabs, onAgain }: ResultsProps) {
-  const { myRun } = useRoomStore();
-  const publicUrl = usePublicUrl();
+  const { me, myRun } = useRoomStore();
   const run = myRun.value as RunView;
   const replay = useQuery({ type: "get_replay", id: race.replay ?? "" }).answer;
   const stats = useQuery({ type: "get_stats" }).answer;
-  const time = run.time ?? (race.ended_at ?? 0) - (race.starts_at ?? 0);
-  const solved = race.rules.mode === "puzzle" ? "Puzzle solved" : "No sets left. Well played!";
-  const figures = { Sets: run.sets, Time: clockTime(time), Hints: run.hints, Misses: run.misses };
-  const name = race.day ? `daily puzzle, ${dayName(race.day)}` : MODES[race.rules.mode].title;
-  const tally = [count(run.misses, "miss", "misses"), count(run.hints, "hint")].join(", ");
-  const gaveUp = run.status === "finished" ? "" : "Gave up after ";
-  const summary = `Attribute Match, ${name}\n${gaveUp}${count(run.sets, "set")} in ${clockTime(time)}, ${tally}`;
+  const time = clockTime(run.time ?? lengthOf(race), race.rules.seconds ? 0 : 1);
+  const figures = { Sets: run.sets, Time: time, Hints: run.hints, Misses: run.misses };
+  const { triumphs = [], notes = [] } =
+    (stats && replay?.round && recordsOf(replay.round, stats)) ?? {};
+  const won = triumphs.length > 0;
 
   return (
     <Screen
@@ -58,52 +54,67 @@ export function SoloResults({ race, tabs, onAgain }: ResultsProps) {
       }
     >
       {tabs}
-      <section class="panel results" aria-label="Results">
-        <h2 ref={useFocusOnMount()} tabIndex={-1}>
-          {run.status === "finished" ? solved : "You gave up"}
-        </h2>
-        <Figures figures={figures} />
-        {stats && replay?.round && <Records round={replay.round} stats={stats} />}
+      <section class="outcome" aria-label="Results">
+        {won && <Confetti />}
+        <Hero face={me.value?.avatar} headline={headlineOf(race, run)} won={won}>
+          <div aria-live="polite">
+            {triumphs.map((words) => (
+              <p key={words} class="praise">
+                {words}
+              </p>
+            ))}
+            {notes.length > 0 && <p class="muted small">{notes.join(" ")}</p>}
+          </div>
+        </Hero>
+        <div class="panel">
+          <Figures figures={figures} />
+        </div>
         <MissedSet />
-        <div class="row wraps">
-          <button
-            type="button"
-            onClick={() => share(`${summary}\n${publicUrl(gamePath(race))}`, "Result")}
-          >
-            Share
-          </button>
-          <button type="button" onClick={() => navigate(pathTo("replay", race.replay ?? ""))}>
-            Replay
-          </button>
+        <div class="row wraps second-actions">
+          {run.sets > 0 && (
+            <Opener face="Review" title="Review">
+              <div class="review stack">{replay && <Review replay={replay} />}</div>
+            </Opener>
+          )}
+          <ShareButton race={race} run={run} time={time} />
           {replay && <ChallengeButton replay={replay} />}
         </div>
-        <p class="muted">
-          Deal code <code>{race.deal}</code>
-        </p>
+        <div class="more-actions">
+          <p class="muted small">
+            Deal code <code>{race.deal}</code>
+          </p>
+          <button
+            type="button"
+            class="quiet"
+            onClick={() => navigate(pathTo("replay", race.replay ?? ""))}
+          >
+            Replay
+          </button>
+        </div>
       </section>
-      {replay && <Review replay={replay} />}
       <RaceLinks />
     </Screen>
   );
 }
 
-function Records({ round, stats }: { round: Round; stats: Stats }) {
-  const best = stats.bests.find(({ mode }) => mode === round.rules.mode);
-  const why = round.no_best === "hinted" || round.no_best === "seen" ? NO_BEST[round.no_best] : "";
+function headlineOf({ rules }: RaceView, { status, sets }: RunView): string {
+  if (status === "gave_up") return "You gave up";
+  if (rules.seconds)
+    return sets ? `${count(sets, "set")} in ${count(rules.seconds / 60, "minute")}` : "Time is up";
+  if (status !== "finished") return "The round is over";
+  return rules.mode === "puzzle" ? "Puzzle solved" : "No sets left. Well played!";
+}
+
+function ShareButton({ race, run, time }: { race: RaceView; run: RunView; time: string }) {
+  const publicUrl = usePublicUrl();
+  const name = race.day ? `daily puzzle, ${dayName(race.day)}` : rulesName(race.rules);
+  const tally = [count(run.misses, "miss", "misses"), count(run.hints, "hint")].join(", ");
+  const gaveUp = run.status === "gave_up" ? "Gave up after " : "";
+  const summary = `Attribute Match, ${name}\n${gaveUp}${count(run.sets, "set")} in ${time}, ${tally}`;
+  const send = () => share(`${summary}\n${publicUrl(gamePath(race))}`, "Result");
   return (
-    <>
-      {best?.replay === round.replay ? (
-        <p class="good">
-          <b>A new best time!</b>
-        </p>
-      ) : (
-        (best || why) && (
-          <p class="muted">
-            {why} {best && `Your best is ${clockTime(best.time)}.`}
-          </p>
-        )
-      )}
-      {round.day && stats.streak > 0 && <p>Daily streak: {count(stats.streak, "day")}.</p>}
-    </>
+    <button type="button" onClick={send}>
+      Share
+    </button>
   );
 }

@@ -6,10 +6,11 @@ import { clockTime, count, dayName, placeOf, rulesName, seconds } from "../../li
 import { forgetRounds } from "../../lib/rounds";
 import { pathTo } from "../../lib/routes";
 import type { Session } from "../../net/session";
-import { type Data, MODES, type Pace, type Round } from "../../protocol.gen";
+import { type Data, MODES, type Pace, type Round, type TimedBest } from "../../protocol.gen";
 import { Figures } from "../../review/Figures";
 import { useClient, useSession } from "../../state/context";
 import { useQuery } from "../../state/hooks";
+import { mayShowPlace } from "../../track/field";
 import { Dialog } from "../../ui/Dialog";
 import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
 import { Pager } from "../../ui/fields";
@@ -51,6 +52,7 @@ export function Stats() {
             ))}
           </ul>
         </section>
+        <TimedBests bests={stats.timed_bests ?? []} />
         <Trend recent={stats.recent} />
         {stats.paces.length > 0 && <Paces paces={stats.paces} />}
       </div>
@@ -61,6 +63,24 @@ export function Stats() {
     </Screen>
   );
 }
+
+const TimedBests = ({ bests }: { bests: readonly TimedBest[] }) => (
+  <section class="panel people" aria-label="Bests against the clock">
+    <h2 class="muted">Bests against the clock</h2>
+    {!bests.length && <p>Play against the clock without hints to set one for each length.</p>}
+    <ul>
+      {bests.map(({ mode, seconds, sets, replay }) => (
+        <li key={replay}>
+          <b class="grows">
+            {MODES[mode].title} · {count(seconds / 60, "minute")}
+          </b>
+          <b>{count(sets, "set")}</b>
+          <a href={pathTo("replay", replay)}>Replay</a>
+        </li>
+      ))}
+    </ul>
+  </section>
+);
 
 function Paces({ paces }: { paces: readonly Pace[] }) {
   const slowest = Math.max(...paces.map(({ mean }) => mean));
@@ -113,28 +133,34 @@ function HistoryLine({ round }: { round: Round }) {
     dateStyle: "medium",
     timeStyle: "short",
   });
+  const quiet = round.kind !== "challenge" && !mayShowPlace(round.place, round.racers);
   return (
     <li>
       <span class="grows">
         <b>{round.day ? `Daily, ${dayName(round.day)}` : rulesName(round.rules)}</b>
         <small class="muted">
-          {when} · {placeOf(round)}
+          {when} · {quiet ? count(round.racers, "racer") : placeOf(round)}
+          {!!round.target && ` · target ${round.target}`}
         </small>
       </span>
       <span>{round.time === null ? count(round.sets, "set") : clockTime(round.time)}</span>
-      <a href={pathTo("replay", round.replay)}>Replay</a>
+      <span class="links">
+        <a href={pathTo("replay", round.replay)}>Replay</a>
+        {round.match && <a href={pathTo("report", round.match)}>Report</a>}
+      </span>
     </li>
   );
 }
 
 function OwnData({ onErased }: { onErased(): void }) {
   const { query } = useSession();
-  const { isGuest, saveName } = useClient().identity;
+  const { isGuest, saveAvatar, saveName } = useClient().identity;
   const [asking, setAsking] = useState(false);
   const erase = async () => {
     setAsking(false);
     await query({ type: "erase_me" });
     saveName("");
+    saveAvatar(null);
     forgetRounds();
     showToast("Your data has been deleted.");
     onErased();

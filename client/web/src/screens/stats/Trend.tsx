@@ -3,12 +3,13 @@
 import { useState } from "preact/hooks";
 import { count, seconds } from "../../lib/format";
 import { MODES, type Round, type Rules } from "../../protocol.gen";
+import { paceOf } from "../../review/praise";
 import { Choice } from "../../ui/fields";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, 322, 10, 104];
 
 export function Trend({ recent }: { recent: readonly Round[] }) {
-  const finished = recent.filter((round) => round.time !== null && round.sets > 0);
+  const finished = recent.filter((round) => paceOf(round) !== null);
   const modes = [...new Set(finished.map((round) => round.rules.mode))];
   const [chosen, setChosen] = useState<Rules["mode"] | null>(null);
   const mode = modes.find((each) => each === chosen) ?? modes[0];
@@ -17,7 +18,7 @@ export function Trend({ recent }: { recent: readonly Round[] }) {
   // Time for each set, so that a short race and a whole deck can share a line.
   const paces = finished
     .filter((round) => round.rules.mode === mode)
-    .map((round) => (round.time ?? 0) / round.sets)
+    .map((round) => paceOf(round) ?? 0)
     .reverse();
   const most = Math.ceil(Math.max(1, ...paces) / 2000) * 2000;
   const y = (pace: number) => BOTTOM - ((BOTTOM - TOP) * pace) / most;
@@ -50,7 +51,7 @@ export function Trend({ recent }: { recent: readonly Round[] }) {
             newer
           </text>
         </g>
-        <g class="line line-0">
+        <g class="line">
           <path d={`M${paces.map((pace, index) => `${x(index)} ${y(pace)}`).join("L")}`} />
           {paces.map((pace, index) => (
             <circle key={index} cx={x(index)} cy={y(pace)} r="2.5" />

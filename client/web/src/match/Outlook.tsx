@@ -1,0 +1,97 @@
+// What a race means for the next: the score of two, a knockout's cut, and targets.
+
+import { count } from "../lib/format";
+import type { MatchView, RaceView, RoomView } from "../protocol.gen";
+import { Name } from "../review/Name";
+import { useRoomStore } from "../state/context";
+import { EvenItOut, useCouldEven } from "./actions";
+import { isDuel } from "./order";
+import { countedIn } from "./round";
+
+export function Outlook({ room, race }: { room: RoomView; race: RaceView }) {
+  const { match } = useRoomStore();
+  const current = match.value;
+  const counted = countedIn(current, race);
+  return (
+    <div class="panel outlook" aria-live="polite">
+      {current && !current.over && isDuel(current) && <HeadToHead match={current} />}
+      {current && !current.over && !counted && !race.called_off && room.rounds !== 0 && (
+        <p>This round does not count.</p>
+      )}
+      {room.rounds === "knockout" && counted && !counted.over && <Cut match={counted} />}
+      {useCouldEven() && <Offer host={room.host} />}
+      {room.rules.evened && <NextTarget race={race} />}
+    </div>
+  );
+}
+
+function HeadToHead({ match }: { match: MatchView }) {
+  const { mySeat, seats } = useRoomStore();
+  const you = mySeat.value;
+  const [left, right] = [...match.standings].sort(
+    (a, b) => Number(b.seat === you) - Number(a.seat === you),
+  );
+  return (
+    <section class="head-to-head" aria-label="Series">
+      <Name seat={left?.seat} seats={seats.value} you={you} />{" "}
+      <b>
+        {left?.points} – {right?.points}
+      </b>{" "}
+      <Name seat={right?.seat} seats={seats.value} you={you} />
+    </section>
+  );
+}
+
+function Cut({ match }: { match: MatchView }) {
+  const { mySeat } = useRoomStore();
+  const mine = match.standings.find(({ seat }) => seat === mySeat.value);
+  const left = match.standings.filter(({ out_in }) => !out_in).length;
+  if (!mine) return null;
+  if (!mine.out_in) return <b>{left === 2 ? "You are in the final!" : "You are through!"}</b>;
+  return (
+    mine.out_in === match.played && (
+      <p>
+        <b>Your knockout ends here. Well played!</b> Stay to watch and cheer: you are back in for
+        the next match.
+      </p>
+    )
+  );
+}
+
+function Offer({ host }: { host: number | null }) {
+  const { amHost, me, seats } = useRoomStore();
+  if (!me.value) return null;
+  return amHost.value ? (
+    <div class="offer">
+      <p>For a closer race, give everyone a target that fits their pace.</p>
+      <EvenItOut />
+    </div>
+  ) : (
+    <p>
+      For a closer race, ask <Name seat={host} seats={seats.value} /> to even it out: everyone gets
+      a target that fits their pace.
+    </p>
+  );
+}
+
+function NextTarget({ race }: { race: RaceView }) {
+  const { me, myRun, room } = useRoomStore();
+  const next = me.value?.racing && me.value.terms.target;
+  const last = myRun.value?.terms.target;
+  if (!next) return !race.rules.evened && <p>The next race is evened out.</p>;
+  const sets = count(next, "set");
+  if (!race.rules.evened) return <p>The next race is evened out. Your target is {sets}.</p>;
+  const [before, after] = [race.rules, room.value?.rules];
+  const comparable = last && before.mode === after?.mode && before.seconds === after.seconds;
+  if (!comparable) return <p>Next time your target is {sets}.</p>;
+  if (next === last) return <p>Next time your target is {sets} again.</p>;
+  return next > last ? (
+    <p>
+      Next time your target is {sets}, up from {last}.
+    </p>
+  ) : (
+    <p>
+      Next time your target is {sets}, down from {last}.
+    </p>
+  );
+}

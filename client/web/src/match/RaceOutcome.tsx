@@ -1,0 +1,115 @@
+// How a race came out, told to one reader: who won, and something good about their own race.
+
+import { clockTime, count, ordinal, seconds } from "../lib/format";
+import type { RaceView, RunView } from "../protocol.gen";
+import { Headline } from "../review/Headline";
+import { Hero } from "../review/Hero";
+import { Name } from "../review/Name";
+import { endingOf, isClose, marginOf, winnersOf } from "../review/outcome";
+import { improvementOf, isOneShort, praiseOf, wonAsTeam } from "../review/praise";
+import { ranked } from "../review/standings";
+import { useRoomStore } from "../state/context";
+import { useQuery } from "../state/hooks";
+import { isLarge, mayShowPlace } from "../track/field";
+import { Track } from "../track/Track";
+import { Confetti } from "./Confetti";
+import { countedIn } from "./round";
+
+// Each racer of a crowd asks for their history at a moment of their own.
+const HISTORY_GAP = 20;
+const ROWS = 5;
+
+export function RaceOutcome({ race }: { race: RaceView }) {
+  const { match, myRun, mySeat, runs, seats } = useRoomStore();
+  if (race.called_off)
+    return (
+      <Hero headline="The race was called off">
+        <p class="muted">{endingOf(race)}</p>
+      </Hero>
+    );
+  const [mine, you] = [myRun.value, mySeat.value];
+  const order = ranked(runs.value.values());
+  const winners = winnersOf(order);
+  const counted = countedIn(match.value, race);
+  const won = !!mine && winners.includes(mine);
+  const cheers = won || (!!mine && !!counted && wonAsTeam(mine, counted));
+  const close = isClose(order);
+  return (
+    <>
+      {cheers && <Confetti />}
+      <Hero
+        face={seats.value.get((won ? mine : (winners[0] ?? mine))?.seat ?? 0)?.avatar}
+        flag={close && (marginOf(order) === null ? "A close finish" : "Photo finish")}
+        headline={<Headline runs={order} seats={seats.value} you={you} />}
+        won={won}
+      >
+        {won && <Margin race={race} order={order} />}
+        {mine && !won && <OwnPlace run={mine} racers={order.length} />}
+        {mine && (!won || !!counted?.teams.length) && <Praise race={race} mine={mine} />}
+        {mine && <Improvement race={race} racers={order.length} />}
+        {endingOf(race) && <p class="muted small">{endingOf(race)}</p>}
+      </Hero>
+      {order.length > 1 && (
+        <Track order={order} rules={race.rules} rows={ROWS} seats={seats.value} you={you} />
+      )}
+      {race.rules.evened && (
+        <RawFigures runs={isLarge(order.length) ? order.filter((run) => run === mine) : order} />
+      )}
+    </>
+  );
+}
+
+export function Praise({ race, mine }: { race: RaceView; mine: RunView }) {
+  const { match, runs } = useRoomStore();
+  const story = { mine, runs: [...runs.value.values()], rules: race.rules };
+  return <p class="praise">{praiseOf({ ...story, match: countedIn(match.value, race) })}</p>;
+}
+
+/** For the winner: how far off the runner-up was. */
+function Margin({ race, order }: { race: RaceView; order: readonly RunView[] }) {
+  const { seats } = useRoomStore();
+  const [first, second] = order as [RunView, RunView];
+  const margin = marginOf(order);
+  const rival = <Name seat={second.seat} seats={seats.value} />;
+  if (second.place === 1 || second.removed) return null;
+  if (margin)
+    return (
+      <p>
+        You finished {seconds(margin)} ahead of {rival}.
+      </p>
+    );
+  if (isOneShort(second, race.rules)) return <p>{rival} was one set from the line.</p>;
+  if (first.time !== null) return <p>You reached the line in {clockTime(first.time)}.</p>;
+  return <p>You found {count(first.sets, "set")}.</p>;
+}
+
+/** Nobody is told that they came last. */
+const OwnPlace = ({ run: { place, sets }, racers }: { run: RunView; racers: number }) =>
+  !!place &&
+  sets > 0 &&
+  place < racers &&
+  mayShowPlace(place, racers) && <p>You came {ordinal(place)}.</p>;
+
+function Improvement({ race, racers }: { race: RaceView; racers: number }) {
+  const history = useQuery({ type: "get_history" }, { spread: HISTORY_GAP * racers }).answer;
+  const words = improvementOf(race.replay, history?.rounds ?? []);
+  return !!words && <p class="good small">{words}</p>;
+}
+
+/** What each racer did, whatever their target. */
+function RawFigures({ runs }: { runs: readonly RunView[] }) {
+  const { mySeat, seats } = useRoomStore();
+  const scorers = runs.filter(({ sets }) => sets);
+  return (
+    scorers.length > 0 && (
+      <ul class="raw-figures" aria-label="Sets and times">
+        {scorers.map(({ seat, sets, times }) => (
+          <li key={seat}>
+            <Name seat={seat} seats={seats.value} you={mySeat.value} />: {count(sets, "set")} in{" "}
+            {clockTime(times.at(-1) ?? 0)}
+          </li>
+        ))}
+      </ul>
+    )
+  );
+}

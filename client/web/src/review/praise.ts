@@ -1,0 +1,96 @@
+// Something true and good to tell a racer about their own race.
+
+import { clockTime, count, seconds, targetOf } from "../lib/format";
+import { FORMATS, type MatchView, type Round, type Rules, type RunView } from "../protocol.gen";
+import { isClose, marginOf } from "./outcome";
+import { leadChanges, ranked } from "./standings";
+
+export interface Story {
+  mine: RunView;
+  runs: readonly RunView[];
+  rules: Rules;
+  /** The match, if this race was its last round to count. */
+  match?: MatchView | null;
+}
+
+/** The rarest thing that holds. The last always does. */
+export function praiseOf({ mine, runs, rules, match }: Story): string {
+  const order = ranked(runs);
+  const rivals = order.filter((run) => run.seat !== mine.seat && !run.removed);
+  const { sets, misses, time, terms } = mine;
+  if (match && wonAsTeam(mine, match)) return "Your team won this round.";
+  if (!sets) return encouragement(mine);
+
+  const margin = mine.place === 2 && order[1] === mine && isClose(order) && marginOf(order);
+  const quickest = quickestFind(mine, runs, rules);
+  const standing = match?.standings.find(({ seat }) => seat === mine.seat);
+  const rise = standing?.was ? standing.was - standing.place : 0;
+  const beats = (test: (rival: RunView) => boolean) => rivals.length > 0 && rivals.every(test);
+  const lost = mine.place !== 1;
+  const lead = lost && leadChanges(runs).findLast(({ seat }) => seat === mine.seat);
+
+  if (margin) return `You were only ${seconds(margin)} behind.`;
+  if (isOneShort(mine, rules)) return "You were one set from the line.";
+  if (lost && beats((rival) => rival.sets < sets)) return `You found the most sets: ${sets}.`;
+  if (rules.seconds && terms.target && sets >= terms.target)
+    return `You reached your target of ${count(terms.target, "set")}.`;
+  if (beats((rival) => quickestFind(rival, runs, rules) > quickest))
+    return `You had the fastest find of the race: ${seconds(quickest)}.`;
+  if (rise > 0) return `You moved up ${count(rise, "place")} in the match.`;
+  if (lead && lead.time === Math.min(...runs.flatMap(({ times }) => times.slice(0, 1))))
+    return "You found the first set of the race.";
+  if (lead) return `You were in the lead at ${clockTime(lead.time, 0)}.`;
+  if (sets > 1 && !misses) return `You found ${sets} sets without a miss.`;
+  if (time !== null && !rules.seconds) return `You made it to the line in ${clockTime(time)}.`;
+  if (sets === 1) return `You found a set in ${seconds(quickest)}.`;
+  return `You found ${sets} sets, the quickest in ${seconds(quickest)}.`;
+}
+
+function encouragement({ misses, terms }: RunView): string {
+  if (terms.start) return "You jumped in while the clock was running. Good to have you here.";
+  if (misses) return "You had a go, and every try trains the eye.";
+  return "Thanks for racing. The first set is the hardest to see.";
+}
+
+/** Whether this racer's team, and no other, gained the most in the last round. */
+export function wonAsTeam({ terms }: RunView, { teams }: MatchView): boolean {
+  const ours = teams.find(({ team }) => team === terms.team);
+  return !!ours?.gained && teams.every((other) => other === ours || other.gained < ours.gained);
+}
+
+/** A whole deal and the clock have no line that is a known number of sets away. */
+export const isOneShort = ({ sets, time, terms }: RunView, rules: Rules) =>
+  !rules.seconds && time === null && sets > 0 && sets + 1 === targetOf(rules, terms);
+
+/** Timed from the set before it on the same table, as the review is. Infinite with no set. */
+function quickestFind(run: RunView, runs: readonly RunView[], { format }: Rules): number {
+  const taken = FORMATS[format].shared ? runs.flatMap(({ times }) => times) : run.times;
+  const since = (time: number) =>
+    Math.max(run.terms.start ?? 0, ...taken.filter((at) => at < time));
+  return Math.min(...run.times.map((time) => time - since(time)));
+}
+
+/** How a round beat the player's last one like it, if it did. `history` is newest first. */
+export function improvementOf(replay: string | null, history: readonly Round[]): string {
+  const index = history.findIndex((round) => round.replay === replay);
+  const now = history[index];
+  if (!now) return "";
+  const isAlike = ({ rules }: Round) =>
+    (["mode", "format", "seconds"] as const).every((key) => rules[key] === now.rules[key]);
+  const last = history.slice(index + 1).find(isAlike);
+  if (!last) return "";
+  if (now.rules.seconds) {
+    const more = now.sets - last.sets;
+    return more > 0 ? `You found ${count(more, "set")} more than last time.` : "";
+  }
+  const [pace, before] = [paceOf(now), paceOf(last)];
+  if (!pace || !before || pace > before || seconds(pace) === seconds(before)) return "";
+  return `Quicker than last time: ${seconds(pace)} a set, down from ${seconds(before)}.`;
+}
+
+/** The time for each set, where the round's length is known. */
+export function paceOf({ rules, sets, time, no_best }: Round): number | null {
+  // A partial round against the clock may have been joined late, or given up.
+  const length = time ?? (no_best === "partial" ? 0 : (rules.seconds ?? 0) * 1000);
+  return length && sets ? length / sets : null;
+}
