@@ -85,6 +85,15 @@ def test_decks_and_series_are_as_documented(mode, bits):
     assert series_of(code, 20) == list(islice(with_a_set, 20))
 
 
+@settings(max_examples=10)
+@given(st.sampled_from(["starter", "full"]), st.integers(0, 2**64), st.integers(1, 200))
+def test_further_decks_and_series_are_as_documented(mode, bits, lap):
+    code = new_deal_code(mode, bits)
+    assert list(deck_of(code, lap)) == documented_shuffle(code, f"lap/{lap}/deck")
+    tables = documented_tables(code, f"lap/{lap}/table")
+    assert series_of(code, 5, lap) == list(islice(filter(find_sets, tables), 5))
+
+
 @settings(max_examples=25)
 @given(st.dates(date(2020, 1, 1)))
 def test_daily_puzzles_are_as_documented(day):

@@ -1,14 +1,15 @@
 """What must hold for every table format, with every finish rule and scoring, on any terms."""
 
 from itertools import product
+from math import inf
 
 import pytest
 from msgspec import json, msgpack
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from attrmatch_shared.engine.finishes import EACH_FINISHES, FINISH_RULES, FIRST_ACROSS
 from attrmatch_shared.engine.formats import FORMATS
-from attrmatch_shared.engine.rules import Terms
+from attrmatch_shared.engine.rules import Rules, Terms, longest_target, why_unplayable
 from attrmatch_shared.engine.scorings import FASTEST, MOST_SETS, SCORINGS
 from attrmatch_shared.protocol.requests import AddBot, EndRace, GiveUp, Hint
 from attrmatch_shared.records.record import Entrant, Record, can_challenge, summarize
@@ -20,6 +21,12 @@ from attrmatch_shared.rooms.state import Room
 from tests.rooms.stage import FULL, PUZZLE, lobby, race, refused
 
 TABLES = [(name, mode) for name, each in FORMATS.items() for mode in each.modes]
+NEWER_RULES = [
+    rules
+    for (name, mode), seconds, evened in product(TABLES, (0, 60), (False, True))
+    for rules in [Rules(mode, name, 0 if seconds else 5, False, seconds, evened)]
+    if (seconds or evened) and why_unplayable(rules) is None
+]
 MIXED = {1: Terms(target=4, team=1), 2: Terms(target=2, hints=True), 3: Terms(start=2500, team=2)}
 
 
@@ -37,7 +44,8 @@ def play_out(stage):
     while stage.room.live_race:
         for seat in (1, 2, 3):
             stage.wait(1500)
-            if stage.race.is_racing(seat):
+            in_time = stage.now + 2000 < (stage.race.ends_at or inf)
+            if stage.race.is_racing(seat) and in_time:
                 assert stage.claim(seat) == "set"
     assert_survives_storage(stage)
 
@@ -56,7 +64,28 @@ def test_a_race_ends_ranks_and_replays(monkeypatch, name, mode, finish, scoring,
     for seat, each in terms.items():
         stage.enter(seat, each)
     play_out(stage)
+    assert_ranks_and_replays(stage, terms)
 
+
+@pytest.mark.parametrize("rules", NEWER_RULES, ids=str)
+def test_so_does_one_that_is_evened_or_against_the_clock(rules):
+    stage = lobby(3, **asdict(rules))
+    stage.send(1, AddBot, "matched")
+    stage.start()
+    assert stage.race.config.rules == rules
+    if rules.evened:
+        stage.enter(1, Terms(target=min(longest_target(rules), 12)))
+    terms = {seat: run.terms for seat, run in stage.race.runs.items()}
+    play_out(stage)
+    assert_ranks_and_replays(stage, terms)
+    if rules.seconds:
+        assert (stage.race.end_reason, stage.race.ended_at) == ("time", stage.race.ends_at)
+        assert {run.status for run in stage.race.runs.values()} == {"racing"}
+    else:
+        assert stage.race.runs[1].status == "finished"
+
+
+def assert_ranks_and_replays(stage, terms):
     record = json.decode(json.encode(stage.records[0]), type=Record)
     entrants = {run.seat: Entrant("", "name") for run in record.runs}
     check_record(record, entrants)
@@ -72,7 +101,8 @@ def test_a_race_ends_ranks_and_replays(monkeypatch, name, mode, finish, scoring,
         )
         assert all(time >= run.terms.start for time in run.times)
         if target := run.terms.target:
-            assert (run.status == "finished") == (view.sets == target)
+            stops_there = not record.config.rules.seconds
+            assert (run.status == "finished") == (view.sets == target and stops_there)
             assert view.progress == 1000 * view.sets // target
     for fact in stage.facts:
         assert not isinstance(fact, Placed) or fact.place == stage.places()[fact.seat]

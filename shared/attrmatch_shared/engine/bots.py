@@ -26,9 +26,9 @@ _EFFORT_BY_DIFFERENCES: Final = {1: 0.55, 2: 0.8, 3: 1.05, 4: 1.4}
 _STARTER_EFFORT: Final = 0.5
 
 PACES: Final[dict[Mode, dict[BotLevel, Millis]]] = {
-    "starter": {"easy": 12_000, "medium": 5_200, "hard": 2_300},
-    "full": {"easy": 29_000, "medium": 11_000, "hard": 4_200},
-    "puzzle": {"easy": 29_000, "medium": 11_000, "hard": 4_200},
+    "starter": {"easy": 12_200, "medium": 5_300, "hard": 2_200},
+    "full": {"easy": 28_700, "medium": 11_200, "hard": 4_100},
+    "puzzle": {"easy": 27_800, "medium": 10_700, "hard": 3_700},
 }
 """The mean time a set that those skills come to, on a table of the bot's own."""
 

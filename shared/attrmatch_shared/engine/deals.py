@@ -6,7 +6,6 @@ Nothing here may ever change its results: a code deals the same cards in every r
 import hashlib
 import struct
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import count, islice
 
 from .cards import Cards, find_sets, has_set
@@ -29,10 +28,9 @@ def deck_of(code: str, lap: int = 0) -> Cards:
     return next(cards for cards in _tables(code, "puzzle") if len(find_sets(cards)) == PUZZLE_SETS)
 
 
-@lru_cache(maxsize=256)  # On a later lap, every set asks for it.
-def series_of(code: str, length: int, lap: int = 0) -> tuple[Cards, ...]:
+def series_of(code: str, length: int, lap: int = 0) -> list[Cards]:
     """A deal's fixed series of tables, each holding a set."""
-    return tuple(islice(filter(has_set, _tables(code, _on_lap("table", lap))), length))
+    return list(islice(filter(has_set, _tables(code, _on_lap("table", lap))), length))
 
 
 def _on_lap(label: str, lap: int) -> str:

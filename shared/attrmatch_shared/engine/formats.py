@@ -6,6 +6,7 @@ lobby and the conformance test all follow from those.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain, count
 from typing import Final, Literal, NamedTuple, TypeAlias
 
@@ -108,6 +109,11 @@ class OwnTable(Format):
     summary = "Everyone gets the same deal on a table of their own. The fastest wins."
 
 
+@lru_cache(maxsize=256)  # On a later lap, every set asks for it.
+def _series_as_deck(deal: str, length: int, lap: int) -> Cards:
+    return tuple(chain.from_iterable(series_of(deal, length, lap)))
+
+
 class SameTables(Format):
     title = "Same tables"
     summary = "Everyone solves the same series of tables. Any set moves you on to the next."
@@ -130,7 +136,7 @@ class SameTables(Format):
         return chain.from_iterable(series_of(deal, goal or _TABLES_A_LAP, lap) for lap in count())
 
     def deck(self, deal: str, goal: int, lap: int = 0) -> Cards:
-        return tuple(chain.from_iterable(series_of(deal, goal or _TABLES_A_LAP, lap)))
+        return _series_as_deck(deal, goal or _TABLES_A_LAP, lap)
 
     def open(self, mode: Mode, deck: Cards, at: Millis) -> Table:
         size = MODES[mode].table_size

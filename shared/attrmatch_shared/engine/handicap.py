@@ -15,7 +15,7 @@ from .timing import SECOND, Millis
 
 # A few long looks pull the mean up, so a racer usually needs this much less than the mean time.
 _SKEW: Final = 0.14  # In sets.
-_STRETCH_COST: Final = 0.15  # Of leaving the chosen finish line, against that of a poor fit.
+_STRETCH_COST: Final = 0.3  # Of leaving the chosen finish line, against that of a poor fit.
 _FITTED: Final = 8  # In a crowd, the fit is judged on this many paces from across its range.
 _LOPSIDED: Final = 1.75
 

@@ -12,14 +12,11 @@ from typing import Final
 from .bots import PACES
 from .formats import FORMATS
 from .modes import MODES, Mode
-from .race import Race, Run
+from .race import Race, RaceConfig, Run
 from .rules import Rules
 from .stored import Stored
 from .terms import BotLevel, SeatId
 from .timing import MINUTE, SECOND, Millis
-
-SPREAD: Final = 0.65
-"""The standard deviation of the time that a set takes, as a share of the mean."""
 
 UNFINISHED: Final = 0.3
 """The part of a set that a look is worth, on average, when the end cuts it short."""
@@ -32,12 +29,13 @@ _LONGEST_LOOK: Final = 8  # Times the run's median. More is likelier a distracti
 _LOST_LOOK: Final = 0.4  # When a rival takes a set, the rest of one's search was not wasted.
 _SHARED_WEIGHT: Final = 0.25
 _IDLE: Final = 5  # Times one's pace. Someone who touched nothing for longer was not playing.
-_FADE: Final = 0.85  # With each race.
+_FADE: Final = 0.8  # With each race.
 _MEMORY: Final = 30 * _SET
 _LEAST_CAP: Final = 0.06
-_BREAKTHROUGH: Final = 3.0  # Standard deviations.
+_SPREAD: Final = 0.65  # The standard deviation of the time that a set takes, over the mean.
+_BREAKTHROUGH: Final = 2.5  # Standard deviations.
 # The work in a Puzzle's first sets, in average sets. Each leaves fewer to find.
-_PUZZLE_WORK: Final = (0, 0.55, 1.2, 1.95, 2.85, 4.05, 6)
+_PUZZLE_WORK: Final = (0, 0.65, 1.37, 2.2, 3.18, 4.28, 6)
 
 
 class Sample(Stored, frozen=True):
@@ -51,6 +49,7 @@ class Sample(Stored, frozen=True):
 class Pace(Stored, frozen=True):
     sets: int  # In hundredths.
     time: Millis
+    in_doubt: bool = False  # It rests on one run, or the last was a breakthrough.
 
 
 def per_set(pace: Pace) -> Millis:
@@ -75,18 +74,23 @@ def work(rules: Rules, sets: int) -> float:
 
 
 def add(pace: Pace | None, sample: Sample) -> Pace:
-    """A run can show at once that someone is faster, but only by degrees that they are slower."""
+    """One run moves a pace only a little, so that neither luck nor a thrown race counts for much.
+
+    A pace in doubt is replaced by a run that is far faster.
+    """
     if pace is None:
-        return Pace(sample.sets, sample.time)
+        return Pace(sample.sets, sample.time, in_doubt=True)
     usual = per_set(pace)
     if sample.idle and pace.sets >= _SET and sample.time > _IDLE * usual:
         return pace
+    breakthrough = _is_breakthrough(usual, sample)
+    if breakthrough and pace.in_doubt:
+        return add(None, sample)
     kept = min(max(round(pace.sets * _FADE), _SET), _MEMORY)
-    if _is_breakthrough(usual, sample):
-        kept = min(kept, _SET // 4)
-    sets = kept + sample.sets
-    slowest = usual * (1 + max(_SET / kept, _LEAST_CAP))
-    return Pace(sets, min(usual * kept // _SET + sample.time, round(slowest * sets / _SET)))
+    sets, cap = kept + sample.sets, 1 + max(_SET / kept, _LEAST_CAP)
+    expected = usual * sets / _SET
+    time = min(max(usual * kept / _SET + sample.time, expected / cap), expected * cap)
+    return Pace(sets, round(time), in_doubt=breakthrough)
 
 
 def _is_breakthrough(usual: Millis, sample: Sample) -> bool:
@@ -94,15 +98,15 @@ def _is_breakthrough(usual: Millis, sample: Sample) -> bool:
     sets = sample.sets / _SET
     if sets < 1:
         return False
-    return log(usual * sets / max(sample.time, 1)) * sqrt(sets) > _BREAKTHROUGH * SPREAD
+    return log(usual * sets / max(sample.time, 1)) * sqrt(sets) > _BREAKTHROUGH * _SPREAD
 
 
 def after_race(pace: Pace | None, race: Race, seat: SeatId) -> Pace | None:
     """A seat's pace once the race that has just ended is counted."""
     if seat not in race.runs or race.starts_at is None or race.ended_at is None:
         return pace
-    run, rules = race.runs[seat], race.config.rules
-    sample = sample_of(run, rules, race.starts_at, race.ended_at, race.runs.values())
+    runs = race.runs
+    sample = sample_of(runs[seat], race.config, race.starts_at, race.ended_at, runs.values())
     return pace if sample is None else add(pace, sample)
 
 
@@ -113,46 +117,46 @@ def time_spent(run: Run, started_at: Millis, ended_at: Millis) -> Millis:
 
 
 def sample_of(
-    run: Run, rules: Rules, started_at: Millis, ended_at: Millis, runs: Collection[Run]
+    run: Run, config: RaceConfig, started_at: Millis, ended_at: Millis, runs: Collection[Run]
 ) -> Sample | None:
     """What a run says of pace, if anything. `runs` are all in its race, itself included."""
-    start, alone, wait = run.terms.start, len(runs) == 1, MODES[rules.mode].hint_wait
-    spent = time_spent(run, started_at, ended_at)
+    rules, alone = config.rules, len(runs) == 1
+    spent, hint_wait = time_spent(run, started_at, ended_at), MODES[rules.mode].hint_wait
     idle = all(move.kind == "gave_up" for move in run.moves)
-    if not run.times and (spent < 2 * wait or (idle and (alone or run.status == "gave_up"))):
+    if not run.times and (spent < 2 * hint_wait or (idle and (alone or run.status == "gave_up"))):
         return None
     if FORMATS[rules.format].shared and not alone:
-        return _shared_sample(run, rules, spent, runs, idle)
-    looks = [b - a for a, b in pairwise((start, *run.times))]
-    sample = sample_of_looks(looks, rules, unfinished=spent - sum(looks))
+        return _shared_sample(run, spent, runs)
+    looks = [b - a for a, b in pairwise((run.terms.start, *run.times))]
+    sample = sample_of_looks(looks, rules, config.from_first_tap, spent - sum(looks))
     # Alone, a hint comes at once. It counts for the wait that it would have cost in a race.
-    return sample and Sample(sample.sets, sample.time + alone * run.hints * wait, idle)
+    return sample and Sample(sample.sets, sample.time + alone * run.hints * hint_wait, idle)
 
 
-def sample_of_looks(looks: Sequence[Millis], rules: Rules, unfinished: Millis = 0) -> Sample | None:
+def sample_of_looks(
+    looks: Sequence[Millis], rules: Rules, from_first_tap: bool, unfinished: Millis = 0
+) -> Sample | None:
     """From the time that each set took on a table of one's own, and the look after the last."""
     parts = [(work(rules, n + 1) - work(rules, n), look) for n, look in enumerate(looks)]
     if unfinished > 0:
         parts.append((UNFINISHED, unfinished))
+    if from_first_tap:
+        del parts[:1]  # That look began before the clock did.
     parts = [(sets, look) for sets, look in parts if look <= _BREAK]
-    if not parts:
+    if not parts or (looks and parts == [(UNFINISHED, unfinished)]):
         return None
     longest = round(_LONGEST_LOOK * median(looks)) if len(looks) > 2 else _BREAK
     time = sum(min(look, longest) for _, look in parts)
     return Sample(round(_SET * sum(sets for sets, _ in parts)), time)
 
 
-def _shared_sample(
-    run: Run, rules: Rules, spent: Millis, runs: Collection[Run], idle: bool
-) -> Sample | None:
+def _shared_sample(run: Run, spent: Millis, runs: Collection[Run]) -> Sample | None:
     """Rivals cut most looks short, so this says much less, and being beaten to all says nothing."""
-    if not run.times:
+    if not run.times or spent > _BREAK * len(run.times):
         return None
     start = run.terms.start
     on_table = sorted(time for each in runs for time in each.times if time > start)
     looks = {b: b - a for a, b in pairwise((start, *on_table))}
     won = sum(looks.get(time, 0) for time in run.times)
-    if spent > _BREAK * (len(on_table) + 1) or max(looks.values(), default=0) > _BREAK:
-        return None
     time = won + _LOST_LOOK * (spent - won)
     return Sample(round(_SET * len(run.times) * _SHARED_WEIGHT), round(time * _SHARED_WEIGHT))

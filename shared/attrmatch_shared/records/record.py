@@ -83,7 +83,8 @@ def paces_of(summaries: Iterable[Summary]) -> dict[Mode, Pace]:
         sample = summary.sample
         if sample is None and not (summary.round.hints or FORMATS[rules.format].shared):
             # Older summaries have only their finds.
-            sample = sample_of_looks([took for _, took in summary.finds], rules)
+            looks = [took for _, took in summary.finds]
+            sample = sample_of_looks(looks, rules, from_first_tap=summary.round.kind == "solo")
         if sample is not None:
             paces[rules.mode] = add(paces.get(rules.mode), sample)
     return paces
@@ -173,7 +174,7 @@ def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
         match=config.match if any(each.times for each in record.runs) else None,
     )
     paces = tuple([(differences(find.cards), find.took) for find in finds(record, run)])
-    sample = sample_of(run, config.rules, record.started_at, record.ended_at, record.runs)
+    sample = sample_of(run, config, record.started_at, record.ended_at, record.runs)
     return Summary(round_, run.seat, paces, sample)
 
 

@@ -18,6 +18,7 @@ from ..engine.terms import SeatId
 from ..engine.timing import DELAYS, SETTLE, Millis
 from ..rooms import views
 from ..rooms.scheduler import next_deadline
+from ..rooms.settings import TEAMS, why_senseless
 from ..rooms.state import Room
 from .record import Entrant, Record
 
@@ -60,6 +61,9 @@ def check_room(room: Room) -> None:
         _check_id(race_id)
     _check_numbers(to_builtins(room))
     _check_rules(room.settings.rules)
+    why = why_senseless(room.settings)
+    _require(why is None, f"the settings make no sense: {why}")
+    _check_lineup(room)
     if room.settings.deal is not None:
         check_deal(room.code, room.settings.deal, room.settings.rules)
     if room.challenge is not None:
@@ -70,9 +74,21 @@ def check_room(room: Room) -> None:
     _build_views(room)
 
 
+def _check_lineup(room: Room) -> None:
+    """The next race starts on these terms, and its end adds to this match."""
+    rules = replace(room.settings.rules, evened=True)  # A target outlasts switching that off.
+    for seat in room.seats.values():
+        for terms in (seat.by_hand.terms, seat.assignment.terms):
+            _require(terms.are_playable(rules) and not terms.start, "a seat has impossible terms")
+            _require((terms.team or 0) in range(max(TEAMS) + 1), "a seat is in no team that exists")
+    if room.match.id is not None:
+        _check_id(room.match.id)
+
+
 def _build_views(room: Room) -> None:
     """Whatever would fail when a client enters fails here instead."""
     views.room_view(room, 0)
+    views.match_view(room)
     for seat in views.listed_seats(room):
         views.seat_view(room, seat, None)
     if race := room.race:
