@@ -91,7 +91,7 @@ class Server(Node):
 
         throttle, today, node = Throttle(), clients.today, self.heartbeat.node
         joiner = Joiner(store, self.rooms, clock, today, self.load, throttle, config.limits, node)
-        queries = Queries(store, today, throttle, self.rooms.submit)
+        queries = Queries(store, clock.now, today, throttle, self.rooms.submit)
 
         def open_session(peer: Peer) -> Session:
             parts = (self.answers, clock, self.health, self.load, self.tasks)

@@ -14,7 +14,7 @@ from attrmatch_shared.rooms.inputs import Decision
 from attrmatch_shared.rooms.state import Room
 
 from ..store.base import Store, Write
-from . import listings, races, rooms, seen
+from . import listings, matches, races, rooms, seen
 from .base import Erasure, ExportedKind, RecordKind, SubmitToRoom
 from .challenges import Challenges
 from .history import History
@@ -36,7 +36,8 @@ def index_writes(before: Room, room: Room, deadline: Millis | None, now: Millis)
 
 _HISTORY: Final = History()
 _CHALLENGES: Final = Challenges()
-RACES: Final = Races(indexes=(_HISTORY, _CHALLENGES))
+_MATCHES: Final = matches.Matches()
+RACES: Final = Races(indexes=(_HISTORY, _CHALLENGES, _MATCHES))
 
 # Rooms come before races, so that a race that ends meanwhile is erased, or exported, exactly once.
 # Races come before what depends on them.
@@ -46,6 +47,7 @@ KINDS: Final[tuple[RecordKind, ...]] = (
     RACES,
     _HISTORY,
     _CHALLENGES,
+    _MATCHES,
     seen.Seen(),
 )
 EXPORTED: Final[tuple[ExportedKind[Any], ...]] = tuple(
@@ -58,7 +60,7 @@ async def record_writes(store: Store, before: Room, decision: Decision) -> list[
     writes = await races.name_writes(store, before, decision.room)
     if decision.ended_room is not None:
         writes += await _race_end_writes(store, decision.ended_room)
-    return writes
+    return writes + await matches.record_writes(store, before, decision)
 
 
 async def _race_end_writes(store: Store, room: Room) -> list[Write]:

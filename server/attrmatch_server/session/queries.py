@@ -7,13 +7,16 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import events, requests
+from attrmatch_shared.protocol.reports import ReportQuery
 from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.rooms.state import Receipt
 
 from ..records import catalog, challenges, history, listings, players, races, seen
 from ..records.base import SubmitToRoom
 from ..records.races import tidy_id
+from ..records.reports import Reports
 from ..store.base import Store, StoreError
 from .throttle import Throttle
 
@@ -22,9 +25,16 @@ _ROOMS_LISTED: Final = 50
 
 class Queries:
     def __init__(
-        self, store: Store, today: Callable[[], date], throttle: Throttle, submit: SubmitToRoom
+        self,
+        store: Store,
+        now: Callable[[], Millis],
+        today: Callable[[], date],
+        throttle: Throttle,
+        submit: SubmitToRoom,
     ) -> None:
         self._store = store
+        self._reports = Reports(store)
+        self._now = now
         self._today = today
         self._throttle = throttle
         self._submit = submit
@@ -40,6 +50,8 @@ class Queries:
 
     async def _read(self, player: str, query: requests.Query) -> events.Answer:
         store, seq = self._store, query.seq
+        if isinstance(query, ReportQuery):
+            return await self._reports.answer(player, query, self._now())
         match query:
             case requests.ListRooms():
                 rooms = await listings.public_rooms(store)

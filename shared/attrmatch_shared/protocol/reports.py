@@ -2,13 +2,12 @@
 
 from typing import TypeAlias
 
-from ..engine.avatars import Avatar
 from ..engine.cards import Cards
 from ..engine.rules import Rules
 from ..engine.terms import SeatId
 from ..engine.timing import Millis
 from .base import Answer, Count, Query, Shape, Text
-from .shapes import Award, TeamStanding
+from .shapes import MatchView, SeatView
 
 
 class GetReport(Query, frozen=True, tag="get_report"):
@@ -59,19 +58,10 @@ class RacerRound(Shape, frozen=True):
 
 
 class ReportRacer(Shape, frozen=True):
-    """A racer in a report. What the reader may not see is nil or empty."""
+    """One racer's figures."""
 
     seat: SeatId
-    name: str
-    avatar: Avatar | None
-    bot: bool
-    you: bool
-    team: int | None
-    place: int | None
-    points: int | None
-    out_in: int | None
-    """The round of a knockout in which this racer went out."""
-    tally: Tally | None
+    tally: Tally
     rounds: tuple[RacerRound, ...]
 
 
@@ -119,18 +109,18 @@ class HostedMatch(Shape, frozen=True):
 class Report(Answer, frozen=True, tag="report"):
     """A match so far, as this reader may see it."""
 
-    id: str
-    played: int
-    over: bool
+    match: MatchView
+    """Its standings are everyone's, or else those of the podium and the reader."""
+    seats: tuple[SeatView, ...]
+    """Whoever is named here."""
+    you: SeatId | None
     hosted: bool
     """By the reader, who therefore sees all of it and can share it."""
     shared: bool
     entered: int
-    """How many raced in it, listed or not."""
+    """How many raced in it, named or not."""
     racers: tuple[ReportRacer, ...]
-    """In order of place: everyone, or else the podium, the award winners and the reader."""
-    teams: tuple[TeamStanding, ...]
-    awards: tuple[Award, ...]
+    """In order of place: everyone, or else only the reader."""
     rounds: tuple[ReportRound, ...]
     """The latest 20. Tallies are of these, and places and points of all."""
     stumper: Stumper | None

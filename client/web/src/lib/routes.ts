@@ -7,8 +7,8 @@ export type RouteName = keyof typeof ROUTES;
 export const pathTo = (name: RouteName, id = "") => ROUTES[name].replace("*", () => id);
 
 /** The path at which a friend gets the same cards. */
-export const gamePath = ({ day, deal }: RaceView) =>
-  day ? pathTo("day", day) : pathTo("deal", deal ?? "");
+export const gamePath = ({ day, deal, rules: { seconds } }: RaceView) =>
+  day ? pathTo("day", day) : pathTo("deal", `${deal}${seconds ? `-${seconds / 60}min` : ""}`);
 
 export function decoded(text: string): string {
   try {

@@ -1,0 +1,207 @@
+// The racers' figures: a table of everyone, and one racer's round by round.
+
+import { useState } from "preact/hooks";
+import { ordinal, seconds } from "../../lib/format";
+import { bySeat } from "../../net/roomStore";
+import type { Report, ReportRacer, SeatView, Standing, Tally } from "../../protocol.gen";
+import { Figures } from "../../review/Figures";
+import { labelOf } from "../../review/Name";
+import { TeamName } from "../../review/TeamName";
+import { isLarge, LEADERS, mayShowPlace } from "../../track/field";
+import { Avatar } from "../../ui/Avatar";
+import { classes } from "../../ui/classes";
+import { Choice } from "../../ui/fields";
+
+const ROUNDS_ACROSS = 10;
+const TALLY = ["Sets", "Misses", "Hints", "Pace"];
+const ORDERS = [
+  { value: false, label: "Place" },
+  { value: true, label: "Name" },
+];
+
+const paceOf = ({ pace }: Tally) => (pace === null ? "–" : seconds(pace));
+
+const Headings = ({ of }: { of: string[] }) =>
+  of.map((heading) => (
+    <th key={heading} scope="col">
+      {heading}
+    </th>
+  ));
+
+const TallyCells = ({ tally }: { tally: Tally }) => (
+  <>
+    <td>{tally.sets}</td>
+    <td>{tally.misses}</td>
+    <td>{tally.hints}</td>
+    <td>{paceOf(tally)}</td>
+  </>
+);
+
+/** A large match may be on a projector, so it names its leaders until it is asked for the rest. */
+export function Racers({ report }: { report: Report }) {
+  const { racers, rounds, match } = report;
+  const [showsAll, setShowsAll] = useState(!isLarge(racers.length));
+  const [byName, setByName] = useState(false);
+  const seats = bySeat(report.seats);
+  const standings = bySeat(match.standings);
+  const nameOf = ({ seat }: ReportRacer) => seats.get(seat)?.name ?? "";
+  const { compare } = new Intl.Collator(undefined, { numeric: true });
+  const rows = byName ? [...racers].sort((a, b) => compare(nameOf(a), nameOf(b))) : racers;
+  const across = rounds.length > 1 ? rounds.map(({ round }) => round) : [];
+  return (
+    <section class="panel report-racers" aria-label="Racers">
+      <div class="heading">
+        <h2 class="muted">Racers</h2>
+        {showsAll && isLarge(racers.length) && (
+          <Choice label="Order" value={byName} options={ORDERS} onChange={setByName} />
+        )}
+      </div>
+      <table class={classes("tallies", { long: across.length > ROUNDS_ACROSS })}>
+        <thead>
+          <tr>
+            <th scope="col">
+              <span class="unseen">Place</span>
+            </th>
+            <Headings of={["Name", "Points", ...TALLY]} />
+            {across.map((round) => (
+              <th key={round} scope="col" class="across">
+                <abbr title={`Sets in round ${round}`}>R{round}</abbr>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        {rows.map((racer, index) => (
+          <Row
+            key={racer.seat}
+            racer={racer}
+            seat={seats.get(racer.seat)}
+            standing={standings.get(racer.seat)}
+            across={across}
+            folded={!showsAll && index >= Math.min(LEADERS, Math.floor(rows.length / 2))}
+            report={report}
+          />
+        ))}
+      </table>
+      {!showsAll && (
+        <button type="button" onClick={() => setShowsAll(true)}>
+          Show all {racers.length} racers
+        </button>
+      )}
+      <p class="muted">
+        Pace is the mean time that a set took.{" "}
+        {across.length > 0 && <span class="across">R1, R2 and so on are each round's sets.</span>}
+      </p>
+    </section>
+  );
+}
+
+interface RowProps {
+  racer: ReportRacer;
+  seat: SeatView | undefined;
+  standing: Standing | undefined;
+  across: number[];
+  /** Only printed. */
+  folded: boolean;
+  report: Report;
+}
+
+function Row({ racer, seat, standing, across, folded, report }: RowProps) {
+  const [isOpen, setOpen] = useState(false);
+  const team = report.match.teams.length > 0 && seat?.terms.team;
+  const tags = [labelOf(seat), racer.seat === report.you && "you"];
+  if (standing?.out_in) tags.push(`out in round ${standing.out_in}`);
+  return (
+    <tbody class={classes("", { folded })}>
+      <tr>
+        <td>{standing?.place}</td>
+        <th scope="row">
+          <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+            <Avatar of={seat?.avatar} />
+            <span>
+              <bdi>{seat?.name}</bdi> {!!team && <TeamName team={team} />}
+              {tags.filter(Boolean).map((tag) => (
+                <small key={tag} class="tag">
+                  {tag}
+                </small>
+              ))}
+            </span>
+          </button>
+        </th>
+        <td>
+          <b>{standing?.points ?? 0}</b>
+        </td>
+        <TallyCells tally={racer.tally} />
+        {across.map((round) => (
+          <td key={round} class="across">
+            {racer.rounds.find((each) => each.round === round)?.tally.sets ?? "–"}
+          </td>
+        ))}
+      </tr>
+      {isOpen && (
+        <tr class="opened">
+          <td colSpan={3 + TALLY.length}>
+            <ByRound racer={racer} report={report} />
+          </td>
+          {across.length > 0 && <td class="across" colSpan={across.length} />}
+        </tr>
+      )}
+    </tbody>
+  );
+}
+
+interface ByRoundProps {
+  racer: ReportRacer;
+  report: Report;
+  /** Leave out a place in the lower half of a large round. */
+  kindly?: boolean;
+}
+
+function ByRound({ racer, report, kindly }: ByRoundProps) {
+  const evened = racer.rounds.some(({ target }) => target !== null);
+  const placeIn = (round: number, place: number | null) => {
+    const racers = report.rounds.find((each) => each.round === round)?.racers ?? 0;
+    return place && (!kindly || mayShowPlace(place, racers)) ? ordinal(place) : "";
+  };
+  const places = racer.rounds.map(({ round, place }) => placeIn(round, place));
+  const placed = places.some(Boolean);
+  const headings = ["Round", placed && "Place", evened && "Target", ...TALLY];
+  return (
+    <table class="by-round">
+      <thead>
+        <tr>
+          <Headings of={headings.filter((heading) => heading !== false)} />
+        </tr>
+      </thead>
+      <tbody>
+        {racer.rounds.map(({ round, target, tally }, index) => (
+          <tr key={round}>
+            <th scope="row">{round}</th>
+            {placed && <td>{places[index] || "–"}</td>}
+            {evened && <td>{target ?? "–"}</td>}
+            <TallyCells tally={tally} />
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+export function OwnFigures({ report }: { report: Report }) {
+  const racer = report.racers.find(({ seat }) => seat === report.you);
+  if (!racer) return null;
+  const standing = report.match.standings.find(({ seat }) => seat === report.you);
+  const figures = {
+    ...(standing &&
+      mayShowPlace(standing.place, report.entered) && { Place: ordinal(standing.place) }),
+    ...(standing?.points && { Points: standing.points }),
+    Sets: racer.tally.sets,
+    Pace: paceOf(racer.tally),
+  };
+  return (
+    <section class="panel stack" aria-label="Your figures">
+      <h2 class="muted">Your figures</h2>
+      <Figures figures={figures} />
+      <ByRound racer={racer} report={report} kindly />
+    </section>
+  );
+}

@@ -1,0 +1,72 @@
+"""A report as CSV: a row for each racer, with the totals and then each round."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Final, TypeAlias
+
+from ..protocol.reports import RacerRound, Report, Tally
+
+_Cell: TypeAlias = str | int | float | None
+
+_TEAMS: Final = dict(enumerate(("Red", "Blue", "Green", "Gold"), 1))
+_TALLY: Final = ("sets", "misses", "hints", "seconds a set")
+_FORMULA: Final = re.compile(r"\s*[-=+@−]")
+# Such as 007, 3/4 and 1e5, which would be rewritten. A plain whole number comes to no harm.
+_NUMBER_OR_DATE: Final = re.compile(r"(?![1-9][0-9]{0,10}$)[$(.]?\d[\d\W]*(e[-+]?\d+)?$", re.I)
+
+
+def csv_of(report: Report, *, decimal_comma: bool = False) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=";" if decimal_comma else ",")
+    for name, *cells in _rows(report):
+        # The name is first and always quoted, so that it stays one cell even in a spreadsheet
+        # that splits on the other separator.
+        csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="").writerow([as_text(str(name))])
+        if decimal_comma:
+            cells = [str(c).replace(".", ",") if isinstance(c, float) else c for c in cells]
+        writer.writerow([None, *cells])
+    return text.getvalue()
+
+
+def as_text(name: str) -> str:
+    """With an apostrophe in front if a spreadsheet would run it, or turn it into a number."""
+    folded = unicodedata.normalize("NFKC", name)  # Full-width signs count as the usual ones.
+    visible = "".join(c for c in folded if unicodedata.category(c) not in ("Cf", "Mn"))
+    is_risky = name[:1].isspace() or _FORMULA.match(visible) or _NUMBER_OR_DATE.match(visible)
+    return f"'{name}" if is_risky else name
+
+
+def _rows(report: Report) -> Iterator[list[_Cell]]:
+    has_teams = bool(report.match.teams)
+    heading: list[_Cell] = ["Name", *["Team"] * has_teams, "Place", "Points", "Rounds"]
+    heading += [word.capitalize() for word in _TALLY]
+    for each in report.rounds:
+        words = ("place", *["target"] * each.rules.evened, *_TALLY)
+        heading += [f"Round {each.round} {word}" for word in words]
+    yield heading
+
+    seats = {seat.seat: seat for seat in report.seats}
+    standings = {standing.seat: standing for standing in report.match.standings}
+    for racer in report.racers:
+        seat, standing = seats[racer.seat], standings.get(racer.seat)
+        row: list[_Cell] = [seat.name, *[_TEAMS.get(seat.terms.team or 0)] * has_teams]
+        row += [standing.place, standing.points] if standing else [None, None]
+        row += [len(racer.rounds), *_tally_cells(racer.tally)]
+        raced = {each.round: each for each in racer.rounds}
+        for each in report.rounds:
+            row += _round_cells(raced.get(each.round), each.rules.evened)
+        yield row
+
+
+def _round_cells(raced: RacerRound | None, evened: bool) -> list[_Cell]:
+    if raced is None:
+        return [None] * (1 + evened + len(_TALLY))
+    return [raced.place, *[raced.target] * evened, *_tally_cells(raced.tally)]
+
+
+def _tally_cells(tally: Tally) -> list[_Cell]:
+    seconds = None if tally.pace is None else round(tally.pace / 1000, 1)
+    return [tally.sets, tally.misses, tally.hints, seconds]
