@@ -16,6 +16,8 @@ import { BOT_LEVELS } from "./PlayerName";
 
 /** With more people than this, a name is quicker typed than looked for. */
 const SEARCHED_FROM = 30;
+/** As many as fit side by side on a phone. */
+const TILED = 4;
 const SITS_OUT = { benched: "benched", knocked_out: "out", late: "next match" };
 
 export function People({ room }: { room: RoomView }) {
@@ -31,19 +33,20 @@ export function People({ room }: { room: RoomView }) {
   const crowd = isLarge(listed.length);
   const searches = listed.length > SEARCHED_FROM;
   const text = searches ? sought.trim().toLowerCase() : "";
-  // In a crowd, one's own target must not be a long scroll away.
+  // In a crowd, one's own target and team must not be a long scroll away.
   const rank = (seat: SeatView) => (crowd && seat.seat === mySeat.value ? -1 : +!willRace(seat));
   const shown = listed
     .filter(({ name }) => name.toLowerCase().includes(text))
     .sort((a, b) => rank(a) - rank(b));
   const sideOf = (seat: SeatView) => (room.teams && willRace(seat) && seat.terms.team) || 0;
   const teams = Array.from({ length: room.teams }, (_, index) => index + 1);
+  if (crowd) teams.sort((a, b) => +(b === me.value?.terms.team) - +(a === me.value?.terms.team));
   const subject = listed.find(({ seat }) => seat === managed);
 
   const list = (team: number) => {
     const members = shown.filter((seat) => sideOf(seat) === team);
     const tiles = (
-      <ul class={crowd || teams.length ? "chips" : "tiles"}>
+      <ul class={listed.length > TILED || teams.length ? "chips" : "tiles"}>
         {members.map((seat) => (
           <Person key={seat.seat} seat={seat} room={room} crowd={crowd} onManage={setManaged} />
         ))}

@@ -54,19 +54,21 @@ export function Lobby({ room, onResults }: Props) {
       }
     >
       <div class="column invites">{hosts && <Invite room={room} />}</div>
-      <div class="column gathers">
-        <People room={room} />
-        <NextRound room={room} />
-        {sitsOut && <p class="summary">{SITTING_OUT[sitsOut]}</p>}
-      </div>
-      {!hosts && (
-        <WarmUp
-          key={room.rules.mode}
-          mode={room.rules.mode}
-          prompt={`Warm up until ${nameOf(room.host)} starts the race.`}
-        />
-      )}
-      <div class="column sets-up">
+      <div class="gathers">
+        <div class="column">
+          <People room={room} />
+          <NextRound room={room} />
+          {sitsOut && <p class="summary">{SITTING_OUT[sitsOut]}</p>}
+        </div>
+        {!hosts && (
+          <WarmUp
+            key={room.rules.mode}
+            mode={room.rules.mode}
+            prompt={`Warm up until ${nameOf(room.host)} starts the race.`}
+          />
+        )}
+      </div>{" "}
+      <div class="column">
         <Settings room={room} />
         <ReactionBar />
         <div class="row wraps">
