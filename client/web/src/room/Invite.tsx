@@ -8,7 +8,7 @@ import { roomPath } from "../state/navigation";
 import { Opener } from "../ui/Dialog";
 import { share, usePublicUrl } from "../ui/share";
 
-const withoutScheme = (url: string) => url.replace(/^https?:\/\//, "");
+export const withoutScheme = (url: string) => url.replace(/^https?:\/\//, "");
 const isLoopback = (url: string) =>
   /^(localhost|127\.|\[::1\]|0\.0\.0\.0)/.test(withoutScheme(url));
 

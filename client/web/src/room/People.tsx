@@ -112,7 +112,6 @@ function Person({ seat, room, crowd, onManage }: PersonProps) {
     seat.presence !== "here" && seat.presence,
     !seat.racing && (seat.sits_out ? SITS_OUT[seat.sits_out] : "watching"),
     seat.racing && seat.terms.hints && !room.rules.hints && "hints",
-    seat.ready && "ready",
     // A class is not told who has the fewest.
     !crowd && seat.points > 0 && count(seat.points, "pt"),
   ].filter(Boolean);
@@ -127,6 +126,7 @@ function Person({ seat, room, crowd, onManage }: PersonProps) {
           {target && <b>{count(target, "set")}</b>}
           {labels.length > 0 && <span>{labels.join(" · ")}</span>}
         </p>
+        {seat.ready && <span class="unseen">ready</span>}
       </div>
       {amHost.value && (isMe || seat.seat !== room.owner) && (
         <button

@@ -1,7 +1,7 @@
 import { undoable } from "../lib/undo";
 import type { Request } from "../net/session";
 import { useRoomStore, useSession } from "../state/context";
-import { showError } from "./toast";
+import { showError, showToast } from "./toast";
 
 /** Sends a command whose effect shows by itself. A refusal shows as a toast. */
 export function useCommand() {
@@ -9,14 +9,18 @@ export function useCommand() {
   return (request: Request) => command(request).catch(showError);
 }
 
-export function useEndRace() {
+export function useEndRace(onEnded?: () => void) {
   const { race } = useRoomStore();
   const send = useCommand();
   return () => {
     const meant = race.value?.number;
-    undoable("Ending the race", () => {
+    undoable("Ending the race", async () => {
       const current = race.value;
-      if (current?.number === meant && current?.phase !== "over") send({ type: "end_race" });
+      if (!current || current.number !== meant || current.phase === "over") return;
+      if (!(await send({ type: "end_race" }))) return;
+      onEnded?.();
+      if (current.late_by)
+        showToast(`The race has ended. This screen is ${current.late_by / 1000} s behind.`);
     });
   };
 }

@@ -75,7 +75,7 @@ export function Solo({ parts, deal: typed, day }: Props) {
   const [slotMode, slotSeconds = 0] = state.slot?.split(" ") ?? [];
   const kept = MODE_NAMES.find((name) => name === slotMode);
   const mode = kept ?? lastMode.value;
-  const [deal, minutes = 0] = typed?.split(/-(\d+)min$/i) ?? [];
+  const [deal, minutes = 0] = typed?.split(/-(\d\d?)min$/i) ?? [];
   const ownLimit = kept ? +slotSeconds : MODES[mode].clock ? lastSeconds.value : 0;
   const seconds = day || deal ? +minutes * 60 : ownLimit;
   const slot = slotOf(seconds, mode, day, deal);
