@@ -7,12 +7,27 @@ import { build } from "esbuild";
 
 const target = "../attrmatch_client/static";
 
+// esbuild puts what both downloads import into a file of its own. If the second imports all of the
+// first, the first is that one file, which saves a request and compresses better.
+const firstInOneFile = {
+  name: "first-in-one-file",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /app[\\/]screens\.ts$/ }, ({ path }) => ({
+      contents: `import "../main";${readFileSync(path, "utf8")}`,
+      loader: "ts",
+    })),
+};
+
 rmSync(target, { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: ["src/main.tsx", "src/styles/screens.css"],
+  entryPoints: {
+    start: "src/main.tsx",
+    screens: "src/app/screens.ts",
+    styles: "src/styles/screens.css",
+  },
   outdir: join(target, "assets"),
   entryNames: "[name]-[hash]",
-  chunkNames: "[name]-[hash]",
+  chunkNames: "main-[hash]",
   bundle: true,
   splitting: true,
   minify: true,
@@ -21,23 +36,23 @@ const { metafile } = await build({
   charset: "utf8",
   legalComments: "linked",
   metafile: true,
+  plugins: [firstInOneFile],
 });
 cpSync("public", target, { recursive: true });
 
 const outputOf = (source) =>
   Object.entries(metafile.outputs).find(([, output]) => output.entryPoint === source);
-const [script, entry] = outputOf("src/main.tsx");
+const [stub, entry] = outputOf("src/main.tsx");
+const [{ path: script }] = entry.imports;
 const [lazyStyles] = outputOf("src/styles/screens.css");
-const [lazyScript] = outputOf("src/app/screens.ts");
+const [lazyScript, { cssBundle: repeatedStyles }] = outputOf("src/app/screens.ts");
+for (const unused of [stub, repeatedStyles]) rmSync(unused);
 const url = (path) => `/assets/${basename(path)}`;
 const tags = [
   `<link rel="stylesheet" href="${url(entry.cssBundle)}">`,
   `<meta name="lazy-styles" content="${url(lazyStyles)}">`,
   `<meta name="lazy-script" content="${url(lazyScript)}">`,
   `<script type="module" src="${url(script)}"></script>`,
-  ...entry.imports
-    .filter(({ kind }) => kind === "import-statement")
-    .map(({ path }) => `<link rel="modulepreload" href="${url(path)}">`),
 ];
 const page = readFileSync("index.html", "utf8").replace("<!-- bundle -->", tags.join(""));
 writeFileSync(join(target, "index.html"), page.replace(/\n\s*/g, " "));

@@ -99,7 +99,7 @@ export function Table(props: Props) {
     >
       {deck > 0 && slots.length < layout.deck && (
         <div class="deck" style={box(layout.deck)} aria-hidden>
-          {!isEndless(rules) && deck}
+          {isEndless(rules) ? "∞" : deck}
         </div>
       )}
       {slots.map(({ card, state }, slot) => {

@@ -46,8 +46,8 @@ export function courseOf(runs: readonly RunView[], rules: Rules): Course {
 }
 
 const HUDDLES = 14;
-const ELBOW_ROOM = 0.04;
-const WIDEST_HUDDLE = 0.36;
+const ELBOW_ROOM = 0.06;
+const WIDEST_HUDDLE = 0.34;
 
 /** Spreads those at the same point over two rows and a little of the way, so that all are seen. */
 export function huddle(points: readonly number[]): { at: number; row: number }[] {

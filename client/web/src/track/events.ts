@@ -1,7 +1,7 @@
 // Calls a race: what is worth saying about the step from one order of runs to the next.
 
 import { targetOf } from "../lib/format";
-import type { Rules, RunView } from "../protocol.gen";
+import { FORMATS, type Rules, type RunView } from "../protocol.gen";
 import { isOpenEnded, shareOf } from "./course";
 import { isLarge, LEADERS } from "./field";
 
@@ -65,7 +65,8 @@ function callsOf(before: Order, after: Order, rules: Rules): Call[] {
     const old = before[from];
     if (!old || run.removed) return [];
     if (run.time !== null) {
-      if (old.time !== null) return [];
+      // A shared table ends for everyone at once, so no margin tells how close it was.
+      if (old.time !== null || FORMATS[rules.format].shared) return [];
       const margin = (second.time ?? Infinity) - (first.time ?? -Infinity);
       if (index < 2 && margin <= CLOSE_FINISH)
         return [{ kind: "close_finish", seat: first.seat, rival: second.seat, margin }];

@@ -8,9 +8,11 @@ export const LEADERS = 5;
 
 export const isLarge = (racers: number) => racers > 8;
 
+export const isUpperHalf = (place: number, racers: number) => place <= Math.ceil(racers / 2);
+
 /** In a large room nobody is shown to be in the lower half. */
 export const mayShowPlace = (place: number, racers: number) =>
-  !isLarge(racers) || place <= Math.ceil(racers / 2);
+  !isLarge(racers) || isUpperHalf(place, racers);
 
 const isRacing = (run: RunView) => run.status === "racing";
 

@@ -1,6 +1,6 @@
 // The racer's screen: the table, with the track by it.
 
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { count, finishLineOf, ordinal } from "../../lib/format";
 import { mediaQuery, showStandings } from "../../lib/prefs";
 import { TimeLeft } from "../../play/Clock";
@@ -10,14 +10,14 @@ import { Chart } from "../../review/Chart";
 import { ranked } from "../../review/standings";
 import { useRoomStore } from "../../state/context";
 import { Called, useCall } from "../../track/Called";
-import { mayShowPlace } from "../../track/field";
+import { isUpperHalf } from "../../track/field";
 import { Track } from "../../track/Track";
-import { sidesOf, teamOf } from "../../track/teams";
+import { teamOf } from "../../track/teams";
 import { classes } from "../../ui/classes";
 
 const CHARTED = 6;
 /** Few enough animals in the pack that they do not draw the eye from the cards. */
-const CROWD = 16;
+const CROWD = 12;
 
 const hasSidePanel = mediaQuery("(orientation: landscape) and (min-height: 35em)");
 const tall = mediaQuery("(min-height: 43.75em), (orientation: landscape)");
@@ -51,10 +51,10 @@ function titleOf({ race, order }: Props, room: RoomView | null, you: number | nu
   const round = race.round ?? 0;
   if (room?.rounds === "knockout") return order.length > 2 ? `Round ${round}` : "Final";
   if (room?.rounds) return `Round ${round} of ${room.rounds}`;
-  const place = order.findIndex((run) => run.seat === you) + 1;
-  const underWay = order.length > 1 && order.some((run) => run.sets > 0);
-  if (underWay && !room?.teams && mayShowPlace(place, order.length))
-    return `${ordinal(place)} of ${order.length}`;
+  // The lower half need not be told. Nor does a place go beside a counter that says "1 of 2".
+  const place = order.findIndex((run) => run.seat === you && run.sets > 0) + 1;
+  const isAhead = order.length > 1 && place > 0 && isUpperHalf(place, order.length);
+  if (isAhead && !room?.teams && !race.rules.evened) return `${ordinal(place)} of ${order.length}`;
   if (race.known_deal) return "Race · known deal";
   return round > 1 ? `Round ${round}` : "Race";
 }
@@ -87,20 +87,16 @@ function Goal({ race, order }: Props) {
 }
 
 function Field({ race, order }: Props) {
-  const { mySeat, seats } = useRoomStore();
+  const { mySeat, room, seats } = useRoomStore();
   const { rules } = race;
   const you = mySeat.value;
-  const teams = sidesOf(order).length;
+  const teams = room.value?.teams ?? 0;
   const most = hasSidePanel.value ? (rules.mode === "puzzle" ? 6 : 8) : tall.value ? 5 : 3;
-  const rowsFor = (racers: number, limit: number) =>
-    Math.max(teams, Math.min(limit, teams + racers));
-  // A latecomer's lane is squeezed into the height that the track began with, so that no card moves.
-  const atFirst = useMemo(() => Math.max(order.length, rules.seconds ? 2 : 1), []);
-  const height = useMemo(
-    () => rowsFor(hasSidePanel.value ? order.length : atFirst, most),
-    [most, hasSidePanel.value && order.length],
-  );
-  const rows = rowsFor(order.length, Math.min(most, height + 1));
+  const rowsFor = (racers: number) => Math.max(teams, Math.min(most, teams + racers));
+  // Above the table the track keeps its first height, so that a latecomer's lane moves no card.
+  const atFirst = useRef(Math.max(order.length, rules.seconds ? 2 : 1)).current;
+  const height = rowsFor(hasSidePanel.value ? order.length : atFirst);
+  const rows = Math.min(rowsFor(order.length), height + 1);
   return (
     <>
       <div
