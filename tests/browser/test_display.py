@@ -212,4 +212,4 @@ async def test_forced_colors_keep_the_cards_and_show_every_state(site, stack_dec
     for _ in range(5):
         await site.service.claim(rival)
     await expect(player.standings).to_contain_text("Ada5")
-    assert {page, highlight} <= await main_colors(player, ".bar")
+    assert {page, highlight} <= await main_colors(player, ".way")

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { BEAT, SCAN } from "../src/protocol.gen";
-import { dealingOf, reschedule, SLIDE } from "../src/table/dealing";
+import { dealingOf, isSwept, reschedule, SLIDE } from "../src/table/dealing";
 
 const OPENING = { step: 0, cards: [0, 1, 2, 3, 4, 5], face_down: [], taken: null };
 const down = (cards, until, extra = false) => cards.map((card) => ({ card, until, extra }));
@@ -61,4 +61,15 @@ test("on a shared table, slots that a rival changed take no tap for a whole beat
   assert.equal(draw(board, 5000), "idduu");
   assert.equal(draw(board, 4999 + BEAT), "idduu");
   assert.equal(draw(board, 5000 + BEAT), "uuuuu");
+});
+
+test("a fresh deck is down for a beat, even a card that lay there before", () => {
+  const draw = screen({ tappedAt: () => 1000 });
+  const cards = [0, 9, 8, 3, 7, 6];
+  const board = afterSet(cards, down(cards, 1000 + BEAT), 1000);
+  draw(OPENING, 0);
+  assert.equal(draw(board, 1050), "dddddd");
+  assert.equal(draw(board, 1000 + BEAT), "uuuuuu");
+  assert.ok(isSwept(board));
+  assert.ok(!isSwept({ ...board, face_down: [...down([0, 9, 8], 1300), ...down([3, 7, 6], 900)] }));
 });
