@@ -29,10 +29,11 @@ class Bucket:
 
 
 class Allowance:
-    """So many of something for each address in ten minutes."""
+    """So many of something for each address in a window of time, by default ten minutes."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, seconds: float = _WINDOW) -> None:
         self._size = size
+        self._seconds = seconds
         self._buckets: dict[str, Bucket] = {}
         self._pruned_at = time.monotonic()
 
@@ -40,7 +41,7 @@ class Allowance:
         if time.monotonic() - self._pruned_at > _PRUNE_EVERY:
             self._forget_idle()
         if address not in self._buckets:
-            self._buckets[address] = Bucket(self._size, self._size / _WINDOW)
+            self._buckets[address] = Bucket(self._size, self._size / self._seconds)
         return self._buckets[address].take()
 
     def is_spent(self, address: str) -> bool:

@@ -9,6 +9,7 @@ from ..engine.timing import Millis
 from .base import Answer as Answer
 from .base import Event as Event
 from .errors import ErrorCode
+from .kept import KeptAnswer
 from .reports import ReportAnswer
 from .shapes import (
     Best,
@@ -221,4 +222,5 @@ ServerMessage: TypeAlias = (
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
     | (Entered | Done | Rooms | Replay | Challenge | Stats | History | Data)
     | ReportAnswer
+    | KeptAnswer
 )

@@ -13,6 +13,7 @@ from .base import Message as Message
 from .base import Query as Query
 from .base import Request as Request
 from .base import Text
+from .kept import KeptQuery
 from .reports import ReportQuery
 
 MAX_FOLLOWED: Final = 4
@@ -348,4 +349,5 @@ ClientMessage: TypeAlias = (
     | (ListRooms | GetReplay | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
     | ReportQuery
+    | KeptQuery
 )

@@ -58,6 +58,9 @@ class RoomView(Shape, frozen=True):
     teams: int = 0
     names: Naming = "typed"
     removed: tuple[Removed, ...] = ()
+    kept: str | None = None
+    """If the room is kept: its id, which stays the same when its code changes."""
+    title: str = ""
 
 
 class SeatView(Shape, frozen=True):
@@ -248,6 +251,8 @@ class Listing(Shape, frozen=True):
     starts_by: Millis | None
     hide_code: bool = False
     """Screens should keep `code` out of sight, and so out of links."""
+    rounds: int | Literal["knockout"] = 0
+    teams: int = 0
 
 
 class Find(Shape, frozen=True):

@@ -25,6 +25,7 @@ _T = TypeVar("_T")
 
 
 def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for each fact
+    # Whatever changes a lobby gives new seats, people or settings: see `diff.same_lobby`.
     # Nearly all facts are these two, and `match` is slow to pick a class.
     if isinstance(fact, facts.Moved):
         return replace(room, race=play(_race(room), fact.seat, fact.move))
@@ -43,6 +44,8 @@ def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for eac
             return replace(room, host=seat, stands_in_for=None)
         case facts.StoodIn(seat):
             return replace(room, host=seat, stands_in_for=room.owner)
+        case facts.Titled(kept):
+            return replace(room, kept=kept, seats=room.seats.copy())
         case facts.Closed():
             return Room(room.code, "closed")
         case facts.Seated(seat, kind, level):
@@ -101,8 +104,8 @@ def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for eac
             return replace(room, race=_disqualified(_race(room), seat))
         case facts.Ended():
             return _ended(room, fact)
-        case facts.Scored(match):
-            return replace(room, match=match, seats=room.seats.copy())
+        case facts.Scored(match, ledger):
+            return replace(room, match=match, ledger=ledger, seats=room.seats.copy())
         case facts.ScoreReset():
             seats = {n: replace(seat, wins=0, points=0) for n, seat in room.seats.items()}
             match = Match(fresh=room.race is not None, races_before=room.races_run)
@@ -246,4 +249,4 @@ def _public_score(room: Room, now: Millis, delay: Millis) -> PublicScore | None:
         number: Seat(wins=seat.wins, points=seat.points, assignment=seat.assignment)
         for number, seat in room.seats.items()
     }
-    return PublicScore(now + delay, room.match, seats)
+    return PublicScore(now + delay, room.match, seats, room.ledger)

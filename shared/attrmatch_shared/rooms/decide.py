@@ -7,7 +7,7 @@ again with `Wake` when the decision's deadline comes.
 from ..engine.terms import Outcome
 from ..protocol import requests
 from ..protocol.errors import Refused
-from . import facts, hosting, naming, racing, rounds, scheduler, seating
+from . import facts, hosting, keeping, naming, racing, rounds, scheduler, seating
 from .inputs import (
     Act,
     Arrive,
@@ -16,6 +16,7 @@ from .inputs import (
     Depart,
     Forget,
     Input,
+    Keep,
     NewRoom,
     Shut,
     Wake,
@@ -38,7 +39,11 @@ def decide(room: Room, input_: Input, context: Context) -> Decision:
             seating.drop_dead_connections(decision)
         case Forget(player):
             _forget(decision, player)
-        case Shut():
+        case Keep():
+            keeping.keep(decision, input_)
+        case Shut(copied):
+            if copied is not None and copied != room:
+                raise Refused("not_allowed", "The room changed meanwhile. Try again.")
             if room.phase == "open":
                 scheduler.shut(decision)
     if decision.room.seats is not room.seats or decision.room.settings is not room.settings:
@@ -120,4 +125,5 @@ def _forget(decision: Decision, player: str) -> None:
     if room.traits.personal and room.seat_of(player) is not None:
         decision.add(facts.Closed())
     else:
+        keeping.forget_title(decision, player)
         seating.forget(decision, player)

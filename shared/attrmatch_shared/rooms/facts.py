@@ -14,7 +14,7 @@ from ..engine.rules import Terms
 from ..engine.stored import Stored
 from ..engine.terms import BotLevel, EndReason, RoomKind, SeatId, SeatKind
 from ..engine.timing import Millis
-from .state import Assignment, ConnectionId, Match, Person, Receipt, Settings
+from .state import Assignment, ConnectionId, Kept, Ledger, Match, Person, Receipt, Settings
 
 
 class _Fact(Stored, frozen=True, array_like=True):
@@ -43,6 +43,12 @@ class StoodIn(_Fact, frozen=True, tag="stood_in"):
     """This seat is the host until the owner is back."""
 
     seat: SeatId
+
+
+class Titled(_Fact, frozen=True, tag="titled"):
+    """The room is kept. A title must be erasable, so a checkpoint is stored in place of this."""
+
+    kept: Kept
 
 
 class Closed(_Fact, frozen=True, tag="closed"):
@@ -199,6 +205,7 @@ class Scored(_Fact, frozen=True, tag="scored"):
     """The match as it now stands."""
 
     match: Match
+    ledger: Ledger
 
 
 class ScoreReset(_Fact, frozen=True, tag="score_reset"):
@@ -210,5 +217,5 @@ Fact: TypeAlias = (
     | (Seated | Named | Connected | Disconnected | Left | Released | Intended | Answered)
     | (Started | Dealt | Began | Moved | Clued | Scripted | Contested | Placed | Ended)
     | (Entered | Abridged | Picked | StoodIn | Disqualified)
-    | (Readmitted | Paced | SetByHand | Assigned | Scored | ScoreReset)
+    | (Readmitted | Paced | SetByHand | Assigned | Scored | ScoreReset | Titled)
 )

@@ -58,6 +58,8 @@ def _configure(decision: Decision, change: requests.Configure) -> None:
     old, new = room.settings, configured(room.settings, change)
     if new.public and not old.public and room.stands_in_for:
         raise Refused("not_allowed", "Only the room's owner can list it publicly.")
+    if new.public and room.kept:
+        raise Refused("bad_settings", "A kept room is for its members, and cannot be listed.")
     if (new.rounds, new.teams) != (old.rounds, old.teams):
         _need_no_race(room)
         if old.rounds and room.match.played and not room.match.over:
@@ -104,6 +106,8 @@ def _remove(decision: Decision, seat: SeatId) -> None:
         raise Refused("not_allowed", "You cannot remove yourself. Leave the room instead.")
     if seat == room.stands_in_for:
         raise Refused("not_allowed", "A stand-in cannot remove the room's owner.")
+    if room.stands_in_for and room.is_member(seat) and room.seats[seat].connection is None:
+        raise Refused("not_allowed", "Only the room's owner can remove a member who is away.")
     naming.withhold(decision, seat)
     if room.live_race and seat in room.live_race.runs:
         decision.add(facts.Disqualified(seat))

@@ -75,10 +75,17 @@ class Forget(Struct, frozen=True):
 
 
 class Shut(Struct, frozen=True):
-    """The operator closes the room."""
+    """The operator, or a kept room's owner, closes the room."""
+
+    copied: Room | None = None  # It has been copied to a new code, and must not have changed since.
 
 
-Input: TypeAlias = Arrive | Depart | Act | Wake | Forget | Shut
+class Keep(Struct, frozen=True):
+    player: str
+    title: str
+
+
+Input: TypeAlias = Arrive | Depart | Act | Wake | Forget | Shut | Keep
 
 
 class Context(Struct, gc=False):

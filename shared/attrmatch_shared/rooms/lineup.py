@@ -6,6 +6,7 @@ is logged, so that reading a log never depends on how a release evens a race out
 
 from collections.abc import Collection, Mapping
 from statistics import median
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -15,18 +16,29 @@ from ..engine.pace import Pace, beginner, of_bot, per_set
 from ..engine.race import Race
 from ..engine.rules import Rules, Terms, longest_target
 from ..engine.terms import SeatId
+from ..engine.timing import MINUTE
 from ..protocol.shapes import SittingOut
 from . import facts
 from .inputs import Decision
 from .state import Assignment, Room
 from .teams import balanced
 
+# A phone that has only just dozed off is dealt in. One gone longer would hold everyone up.
+_DEALT_IN_WHILE_AWAY: Final = 2 * MINUTE
+
 
 def update(decision: Decision) -> None:
     room = decision.room
     rules = room.settings.rules
     sitting_out = {number: _why_sitting_out(room, number) for number in room.seats}
-    racers = [number for number in room.racers() if not sitting_out[number]]
+    absent = {
+        number
+        for number, seat in room.seats.items()
+        if seat.kind == "human"
+        and seat.connection is None
+        and decision.now - seat.away_since >= _DEALT_IN_WHILE_AWAY
+    }
+    racers = [n for n in room.racers() if not sitting_out[n] and n not in absent]
     by_hand = {n: target for n in racers if (target := room.seats[n].by_hand.terms.target)}
     own_targets = _targets(room, rules, racers, by_hand)
     teams = _teams(room, racers)
@@ -38,7 +50,8 @@ def update(decision: Decision) -> None:
     for number, seat in room.seats.items():
         pace = bot_pace if number in matched else None
         terms = Terms(own_targets.get(number), teams.get(number), seat.by_hand.terms.hints, 0, pace)
-        if (assignment := Assignment(terms, sitting_out[number])) != seat.assignment:
+        assignment = Assignment(terms, sitting_out[number], number in absent)
+        if assignment != seat.assignment:
             changed[number] = assignment
     if changed:
         decision.add(facts.Assigned(changed))

@@ -1,10 +1,8 @@
 """A match: counting its rounds, its standings, who is knocked out, and when it is over."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping
 from math import ceil, inf
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -13,11 +11,10 @@ from ..engine.terms import SeatId
 from ..engine.timing import Millis
 from ..protocol.errors import Refused
 from ..protocol.shapes import Standing, TeamStanding
-from . import awards, facts
+from . import awards, facts, ledger
 from .inputs import Decision
+from .ranks import ranks
 from .state import Match, Room, Tally
-
-_K = TypeVar("_K")
 
 
 def score_round(decision: Decision, race: Race) -> None:
@@ -44,7 +41,8 @@ def score_round(decision: Decision, race: Race) -> None:
     teams = _team_standings(room, race, gained)
     match = _ranked(room, replace(match, played=match.played + 1, tallies=tallies, teams=teams))
     is_over = len(through) <= 1 if is_knockout else match.played == room.settings.rounds
-    decision.add(facts.Scored(_ended(room, match) if is_over else match))
+    match = _ended(room, match) if is_over else match
+    decision.add(facts.Scored(match, ledger.with_round(room, match, race)))
 
 
 def end(decision: Decision) -> None:
@@ -52,14 +50,14 @@ def end(decision: Decision) -> None:
     if not room.match.played:
         raise Refused("not_allowed", "No round has counted yet, so there is no champion.")
     if not room.match.over:
-        decision.add(facts.Scored(_ended(room, room.match)))
+        decision.add(facts.Scored(_ended(room, room.match), room.ledger))
 
 
 def update_standings(decision: Decision) -> None:
     """Between rounds, people are removed, readmitted and forgotten. Final standings stay."""
     room, match = decision.room, decision.room.match
     if not match.over and _contenders(room, match) != {each.seat for each in match.standings}:
-        decision.add(facts.Scored(_ranked(room, match)))
+        decision.add(facts.Scored(_ranked(room, match), room.ledger))
 
 
 def as_of(room: Room, now: Millis) -> Room:
@@ -73,7 +71,8 @@ def as_of(room: Room, now: Millis) -> Room:
         if n in room.seats
     }
     standings = tuple(each for each in shown.match.standings if each.seat in seats)
-    return replace(room, seats=seats, match=replace(shown.match, standings=standings))
+    match = replace(shown.match, standings=standings)
+    return replace(room, seats=seats, match=match, ledger=shown.ledger)
 
 
 def _ended(room: Room, match: Match) -> Match:
@@ -86,7 +85,7 @@ def _through(room: Room, race: Race) -> set[SeatId]:
     if len(runs) <= 2:
         return {run.seat for run in runs if run.place == 1}
     here = {run.seat: (run.place or 0,) for run in runs if not room.seats[run.seat].gone}
-    places = _places(here)
+    places = ranks(here)
     half = max(ceil(len(here) / 2), 2)
     # All who took no set may be level, and they would all go through.
     scorers = {seat for seat, place in places.items() if place <= half and race.runs[seat].times}
@@ -111,7 +110,7 @@ def _ranked(room: Room, match: Match) -> Match:
         Standing(
             n, place, tallies[n].was, room.seats[n].points, tallies[n].gained, tallies[n].out_in
         )
-        for n, place in _places(keys).items()
+        for n, place in ranks(keys).items()
     )
     return replace(match, tallies=tallies, standings=standings)
 
@@ -130,7 +129,7 @@ def _team_standings(
         team: means.get(team, 0) + (old[team].points if team in old else 0)
         for team in sorted(old.keys() | means.keys())
     }
-    places = _places({team: (-total, -means.get(team, 0)) for team, total in totals.items()})
+    places = ranks({team: (-total, -means.get(team, 0)) for team, total in totals.items()})
     return tuple(
         TeamStanding(n, place, old[n].place if n in old else None, totals[n], means.get(n, 0))
         for n, place in places.items()
@@ -139,15 +138,4 @@ def _team_standings(
 
 def _counts_for_team(room: Room, run: Run) -> bool:
     """A team does not pay for someone who came late, was removed, or was never there."""
-    return not (run.terms.start or run.removed or was_absent(room, run))
-
-
-def was_absent(room: Room, run: Run) -> bool:
-    """Whether a person who was dealt into the race that has just ended never came to it."""
-    return run.kind == "human" and not (run.moves or room.seats[run.seat].connection)
-
-
-def _places(keys: Mapping[_K, tuple[float, ...]]) -> dict[_K, int]:
-    """In order, the lowest key first. Equal keys share a place."""
-    order = sorted(keys.values())
-    return {each: bisect_left(order, keys[each]) + 1 for each in sorted(keys, key=keys.__getitem__)}
+    return not (run.terms.start or run.removed or room.was_absent(run))

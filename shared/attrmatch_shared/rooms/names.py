@@ -11,6 +11,7 @@ from ..engine.codes import digest
 from ..protocol.errors import Refused
 
 MAX_NAME_LENGTH: Final = 24
+MAX_TITLE_LENGTH: Final = 40
 ERASED_NAME: Final = "Former player"
 
 _MAX_STACKED_MARKS: Final = 3
@@ -41,17 +42,17 @@ def generated_name(seed: object, taken: Collection[str] = (), animal: Animal | N
     return name
 
 
-def clean_name(typed: str) -> str:
+def clean_name(typed: str, what: str = "name", longest: int = MAX_NAME_LENGTH) -> str:
     """The name without what could hide it, turn the page's text around or spill over lines."""
     name = _cleaned(typed)
-    if len(name) > MAX_NAME_LENGTH:
-        raise Refused("bad_name", f"A name can have at most {MAX_NAME_LENGTH} characters.")
+    if len(name) > longest:
+        raise Refused("bad_name", f"A {what} can have at most {longest} characters.")
     return name if _as_read(name) else ""
 
 
-def fit_to_show(stored: str) -> str:
+def fit_to_show(stored: str, longest: int = MAX_NAME_LENGTH) -> str:
     """The same for a name from a store or a file, where there is nobody to refuse."""
-    return clean_name(_cleaned(stored)[:MAX_NAME_LENGTH])
+    return clean_name(_cleaned(stored)[:longest], longest=longest)
 
 
 def _cleaned(typed: str) -> str:

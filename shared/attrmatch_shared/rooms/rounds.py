@@ -8,14 +8,11 @@ from ..engine.codes import digest, long_id, new_deal_code
 from ..engine.pace import after_race
 from ..engine.race import Race, RaceConfig
 from ..engine.terms import EndReason
-from ..engine.timing import COUNTDOWN, DEAL_LEAD, MINUTE, SECOND
+from ..engine.timing import COUNTDOWN, DEAL_LEAD, SECOND
 from ..protocol.errors import Refused
 from . import facts, lineup, matches, racing, seating
 from .inputs import Decision
-from .state import Seat
 
-# A phone that has only just dozed off is dealt in. One gone longer would hold everyone up.
-_DEALT_IN_WHILE_AWAY: Final = 2 * MINUTE
 _TOO_LATE_TO_JOIN: Final = 5 * SECOND
 
 
@@ -27,7 +24,7 @@ def start(decision: Decision) -> None:
     seating.release_stale_seats(decision, for_space=False)
     lineup.update(decision)
     room = decision.room
-    seats = tuple(number for number in room.lineup() if _is_dealt_in(decision, room.seats[number]))
+    seats = tuple(room.lineup())
     if not seats:
         raise Refused("no_racers", "Nobody is racing. Invite someone, or add a bot.")
     number = room.race.config.number + 1 if room.race else 1
@@ -40,11 +37,6 @@ def start(decision: Decision) -> None:
         delay = room.settings.delay * SECOND
         config = replace(config, match=match, round=room.match.played + 1, delay=delay)
     decision.add(facts.Started(config, seats, decision.now + COUNTDOWN))
-
-
-def _is_dealt_in(decision: Decision, seat: Seat) -> bool:
-    just_away = decision.now - seat.away_since < _DEALT_IN_WHILE_AWAY
-    return seat.kind != "human" or seat.connection is not None or just_away
 
 
 def follow_lobby(decision: Decision) -> None:
@@ -85,7 +77,7 @@ def _learn_paces(decision: Decision, race: Race) -> None:
     room, mode = decision.room, race.config.rules.mode
     learnt = {}
     for number, run in race.runs.items():
-        if run.kind == "human" and room.people[number].player and not matches.was_absent(room, run):
+        if run.kind == "human" and room.people[number].player and not room.was_absent(run):
             paces = room.seats[number].paces
             pace = after_race(paces.get(mode), race, number)
             if pace is not None and pace != paces.get(mode):

@@ -9,7 +9,7 @@ from ..engine.race import Race
 from ..engine.ranking import places
 from ..engine.terms import SeatId
 from ..engine.timing import DAY, DEAL_LEAD, HOUR, MINUTE, SECOND, SETTLE, Millis
-from . import facts, racing, rounds, scripted, seating
+from . import facts, keeping, racing, rounds, scripted, seating
 from .inputs import AT_ONCE, Decision, Timer
 from .state import Room
 
@@ -64,6 +64,8 @@ def _timers(room: Room) -> Iterator[Timer]:
     yield from _race_timers(room)
     if room.starts_by is not None:
         yield room.starts_by, _start_quick_race
+    if room.kept is not None:
+        yield from keeping.timers(room)
     if room.host is not None:
         yield from _host_timers(room, room.host)
     yield room.active_at + _lifetime(room), shut
@@ -71,20 +73,24 @@ def _timers(room: Room) -> Iterator[Timer]:
 
 def _host_timers(room: Room, host: SeatId) -> Iterator[Timer]:
     if (owner := room.stands_in_for) is not None:
-        if not _is_kept(room, owner):
+        if not _is_seated(room, owner):
             yield AT_ONCE, lambda decision: decision.add(facts.HostChanged(host))
         elif room.seats[owner].connection is not None:
             yield AT_ONCE, lambda decision: decision.add(facts.HostChanged(owner))
     if not room.is_occupied:
         return
-    if not _is_kept(room, host):
+    if not _is_seated(room, host):
         yield AT_ONCE, _pass_host_role
     elif room.seats[host].connection is None:
         # Only time that someone spent waiting counts, so not an empty room or a stopped server.
-        yield max(room.seats[host].away_since, room.reoccupied_at) + HOST_GRACE, _pass_host_role
+        # But the members of a kept room do not wait for an owner who left hours ago.
+        away_since = room.seats[host].away_since
+        is_long_gone = room.kept is not None and room.reoccupied_at - away_since > HOUR
+        due = AT_ONCE if is_long_gone else max(away_since, room.reoccupied_at) + HOST_GRACE
+        yield due, _pass_host_role
 
 
-def _is_kept(room: Room, seat: SeatId) -> bool:
+def _is_seated(room: Room, seat: SeatId) -> bool:
     return seat in room.seats and not room.seats[seat].gone
 
 
@@ -119,6 +125,8 @@ def _announce_place(decision: Decision, race: Race) -> None:
 
 def _lifetime(room: Room) -> Millis:
     """How long a room outlasts the last arrival, departure, start or end."""
+    if room.members():
+        return keeping.KEPT_FOR
     if room.traits.casual and room.live_race:
         return 7 * DAY
     return DAY if room.is_occupied else 2 * HOUR
@@ -127,7 +135,7 @@ def _lifetime(room: Room) -> Millis:
 def _pass_host_role(decision: Decision) -> None:
     room = decision.room
     longest_seated = min(number for number, seat in room.seats.items() if seat.connection)
-    may_return = room.owner is not None and _is_kept(room, room.owner)
+    may_return = room.owner is not None and _is_seated(room, room.owner)
     decision.add((facts.StoodIn if may_return else facts.HostChanged)(longest_seated))
 
 

@@ -99,6 +99,7 @@ def _is_worth_keeping(room: Room, number: SeatId) -> bool:
     if _is_in_final_standings(room, number):
         return True
     is_marked = seat.by_hand.sits_out is not None or bool(room.people[number].barred)
+    is_marked |= room.kept is not None and room.kept.titled_by == number
     return seat.kind == "human" and (seat.points > 0 or is_marked)
 
 
@@ -111,6 +112,8 @@ def release_stale_seats(decision: Decision, *, for_space: bool) -> None:
     room = decision.room
     for number, seat in room.seats.items():
         if seat.gone == "removed" or (number == room.owner and not seat.gone):
+            continue
+        if room.is_member(number):
             continue
         has_run = room.race is not None and number in room.race.runs
         if for_space and (has_run or _is_in_final_standings(room, number)):

@@ -7,11 +7,12 @@ from msgspec import field
 from ..engine.avatars import Avatar, default_avatar
 from ..engine.modes import Mode
 from ..engine.pace import Pace
-from ..engine.race import Race
+from ..engine.race import Race, Run
 from ..engine.rules import USUAL_TERMS, Rules, Terms
 from ..engine.stored import Stored
 from ..engine.terms import BotLevel, Naming, Outcome, RoomKind, SeatId, SeatKind, Sight
 from ..engine.timing import Millis
+from ..protocol.kept import PastMatch
 from ..protocol.shapes import Award, SittingOut, Standing, TeamStanding
 from .kinds import TRAITS, Traits
 
@@ -41,6 +42,7 @@ class Assignment(Stored, frozen=True):
 
     terms: Terms = USUAL_TERMS
     sits_out: SittingOut | None = None
+    absent: bool = False  # Away too long to be dealt in.
 
 
 class Seat(Stored, frozen=True):
@@ -102,12 +104,27 @@ class Match(Stored, frozen=True):
     awards: tuple[Award, ...] = ()
 
 
+class Ledger(Stored, frozen=True):
+    """What a hosted room remembers beyond its present match."""
+
+    matches: tuple[PastMatch, ...] = ()  # Newest first.
+    ahead: dict[SeatId, dict[SeatId, int]] = field(default_factory=dict)  # Of whom, how often.
+
+
+class Kept(Stored, frozen=True):
+    id: str
+    since: Millis
+    title: str
+    titled_by: SeatId  # Erasing them erases the title, which may hold their name.
+
+
 class PublicScore(Stored, frozen=True):
     """The score that delayed spectators are shown until they have seen the last round end."""
 
     until: Millis
     match: Match
     seats: dict[SeatId, Seat]  # Only their wins, points and assignments.
+    ledger: Ledger
 
 
 class Receipt(Stored, frozen=True, array_like=True):
@@ -143,6 +160,8 @@ class Room(Stored, frozen=True):
     races_called_off: int = 0
     match: Match = Match()
     public_score: PublicScore | None = None
+    ledger: Ledger = Ledger()
+    kept: Kept | None = None
 
     @property
     def owner(self) -> SeatId | None:
@@ -203,8 +222,23 @@ class Room(Stored, frozen=True):
         return [number for number, seat in self.seats.items() if seat.racing and not seat.gone]
 
     def lineup(self) -> list[SeatId]:
-        """Those of them who may."""
-        return [number for number in self.racers() if not self.seats[number].assignment.sits_out]
+        """Those of them who may, and have been here lately."""
+        parts = ((number, self.seats[number].assignment) for number in self.racers())
+        return [number for number, part in parts if not (part.sits_out or part.absent)]
+
+    def is_member(self, number: SeatId) -> bool:
+        """Of a kept room. Whoever has not been in it since it was kept was never told of that."""
+        seat = self.seats[number]
+        if self.kept is None or seat.kind != "human" or seat.gone:
+            return False
+        return seat.connection is not None or seat.away_since >= self.kept.since
+
+    def members(self) -> list[SeatId]:
+        return list(filter(self.is_member, self.seats)) if self.kept else []
+
+    def was_absent(self, run: Run) -> bool:
+        """Whether a person who was dealt into the race that has just ended never came to it."""
+        return run.kind == "human" and not (run.moves or self.seats[run.seat].connection)
 
     def last_seq(self, seat: SeatId) -> int | None:
         receipts = self.receipts.get(seat)

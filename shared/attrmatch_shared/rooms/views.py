@@ -79,6 +79,8 @@ def room_view(room: Room, watching: int) -> RoomView:
         settings.teams,
         settings.names,
         _latest_removed(room),
+        room.kept.id if room.kept else None,
+        room.kept.title if room.kept else "",
     )
 
 
@@ -100,7 +102,12 @@ def match_view(room: Room) -> MatchView | None:
 
 def listed_seats(room: Room) -> list[SeatId]:
     named = {*(room.race.runs if room.race else ()), *(each.seat for each in room.match.standings)}
-    return [number for number, seat in room.seats.items() if not seat.gone or number in named]
+    # A kept room's absent members are on its page instead.
+    return [
+        number
+        for number, seat in room.seats.items()
+        if not (seat.gone or (room.kept and seat.assignment.absent)) or number in named
+    ]
 
 
 def seat_view(room: Room, number: SeatId, round_trip: Millis | None) -> SeatView:
@@ -246,4 +253,6 @@ def listing(room: Room) -> Listing | None:
         has_space(room) and not is_locked(room),
         room.starts_by,
         room.settings.hide_code,
+        room.settings.rounds,
+        room.settings.teams,
     )

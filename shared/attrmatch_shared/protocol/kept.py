@@ -1,0 +1,115 @@
+"""The messages about kept rooms, in both directions. Each `code` is as typed or pasted."""
+
+from typing import TypeAlias
+
+from ..engine.avatars import Avatar
+from ..engine.stored import Stored
+from ..engine.terms import SeatId
+from ..engine.timing import Millis
+from .base import Answer, Query, Shape, Text
+
+
+class KeepRoom(Query, frozen=True, tag="keep_room"):
+    """As its owner, keep a room, or give a kept one another title. Answered by `room_page`."""
+
+    code: Text
+    title: Text
+
+
+class GetRoomPage(Query, frozen=True, tag="get_room_page"):
+    """As a member. Answered by `room_page`."""
+
+    code: Text
+
+
+class ChangeCode(Query, frozen=True, tag="change_code"):
+    """As its owner, move a kept room to a new code. Answered by `room_page`."""
+
+    code: Text
+
+
+class DeleteRoom(Query, frozen=True, tag="delete_room"):
+    """As its owner. Answered by `done`."""
+
+    code: Text
+
+
+class GetMyRooms(Query, frozen=True, tag="get_my_rooms"):
+    """Answered by `my_rooms`."""
+
+
+class Face(Shape, frozen=True):
+    """How someone is shown."""
+
+    seat: SeatId
+    name: str
+    avatar: Avatar
+
+
+class MyRoom(Shape, frozen=True):
+    """A kept room that the player is a member of."""
+
+    id: str
+    """Stays the same when the code changes."""
+    code: str
+    title: str
+    owned: bool
+    members: int
+    here: int
+    faces: tuple[Face, ...]
+    """The first few of those who are here."""
+    running: bool
+    visited_at: Millis
+
+
+class DailyResult(Shape, frozen=True):
+    """A member's first attempt at a daily puzzle."""
+
+    time: Millis | None
+    """Nil if they gave up."""
+    hints: int
+    place: int | None
+
+
+class Member(Shape, frozen=True):
+    face: Face
+    here: bool
+    won: int
+    """How many races the reader has finished ahead of this member."""
+    lost: int
+    dailies: tuple[DailyResult | None, ...]
+    """One for each of the page's `days`."""
+    week_points: int
+    week_place: int | None
+
+
+class PastMatch(Stored, frozen=True):
+    id: str
+    """Of its report."""
+    at: Millis
+    """When its last round ended."""
+    rounds: int
+    leaders: tuple[SeatId, ...]
+    teams: tuple[int, ...]
+    """Those that led, in a match of teams."""
+
+
+class RoomPage(Answer, frozen=True, tag="room_page"):
+    room: MyRoom
+    you: SeatId
+    owner: SeatId | None
+    members: tuple[Member, ...]
+    days: tuple[str, ...]
+    """The last seven dates, today last."""
+    matches: tuple[PastMatch, ...]
+    """Newest first."""
+    expires_at: Millis
+
+
+class MyRooms(Answer, frozen=True, tag="my_rooms"):
+    rooms: tuple[MyRoom, ...]
+    """The last visited first."""
+
+
+KeptQuery: TypeAlias = KeepRoom | GetRoomPage | ChangeCode | DeleteRoom | GetMyRooms
+KeptAnswer: TypeAlias = RoomPage | MyRooms
