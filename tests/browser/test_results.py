@@ -53,7 +53,7 @@ async def test_a_reset_name_stays_reset_when_its_field_loses_focus(site):
 
 async def test_one_tables_results_explain_a_tie_and_lose_a_name_that_is_taken_away(site):
     ada, bo, cy = await named(site.service, "Ada", "Rude", "Crude", format="one")
-    watcher = await site.open(f"/w/{ada.state.room.code}")
+    watcher = await site.open(f"/w/{ada.state.room.code}", PHONE)
     await site.start(ada, bo, cy)
     for step, racer in enumerate((bo, ada, ada, bo, cy, cy, cy)):
         await racer.until(lambda s, step=step: s.board.step == step)
@@ -61,8 +61,10 @@ async def test_one_tables_results_explain_a_tie_and_lose_a_name_that_is_taken_aw
     await ada.remove(3)
     await ada.end_race()
     await expect(watcher.by("heading", "Ada won with 2 sets")).to_be_visible()
-    await expect(watcher.results.locator("td:nth-child(4)")).to_have_text(["–", "–", "removed"])
-    await expect(watcher.results).to_contain_text("Ada is ahead of Rude for reaching 2 sets first")
+    await watcher.press("Review")
+    places = watcher.by("region", "Places")
+    await expect(places.locator("td:nth-child(4)")).to_have_text(["–", "–", "removed"])
+    await expect(places).to_contain_text("Ada is ahead of Rude for reaching 2 sets first")
     await expect(watcher.text("1 lead change: Ada at")).to_be_visible()
     await expect(watcher.page.locator(".chart")).to_contain_text("Rude")
     await ada.reset_name(2)
@@ -81,8 +83,8 @@ async def test_a_finisher_need_not_wait_for_a_closed_tab_and_is_told_who_left(si
     await expect(player.text("Ada is away, and nobody else is left to finish.")).to_be_visible()
     await site.skip(DESERTED_AFTER + SECOND)
     await player.press("End the race now")
-    await expect(player.results).to_contain_text("You won with 1 set")
-    await expect(player.by("region", "Series")).to_contain_text("after 1 race ")
+    await expect(player.results).to_contain_text("You won!")
+    await expect(player.by("region", "Series")).to_have_text("You 1 – 0 Ada")
 
     await host.resume()
     await host.leave()

@@ -45,7 +45,9 @@ async def test_a_friend_races_my_ghost_and_joins_the_ranking(site):
     await site.service.finish(rival)
     await site.skip(30_000)
     await player.play_out()
+    await player.press("Review")
     await expect(player.text("Your slowest find")).to_be_visible()
+    await player.press("Close")
     await player.press("Challenge a friend")
     await expect(player.by("heading", "Your challenge is ready")).to_be_visible()
 
@@ -70,7 +72,7 @@ async def test_a_challenge_from_a_solo_round_starts_at_the_first_tap(site):
     await friend.press("Start race")
     await expect(friend.status).to_have_text("Tap a card to begin.")
     await friend.play_out()
-    await expect(friend.results.get_by_role("row")).to_have_count(3)
+    await expect(friend.results.get_by_role("listitem")).to_have_count(2)
 
 
 async def test_one_tap_finds_a_lone_visitor_a_race(site):
@@ -81,7 +83,7 @@ async def test_one_tap_finds_a_lone_visitor_a_race(site):
     await expect(player.standings.locator(".tag")).to_have_text(["bot"] * 3)
     await site.skip(COUNTDOWN)
     await player.play_out()
-    await expect(player.results.get_by_role("row")).to_have_count(5)
+    await expect(player.results.get_by_role("listitem")).to_have_count(4)
     finished = player.page.url
     await player.press("Play again")
     await expect(player.text("Looking for racers")).to_be_visible()

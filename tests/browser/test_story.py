@@ -51,10 +51,14 @@ async def test_two_friends_race_while_a_third_watches(site):
     await expect(watcher.standings).to_contain_text("finished")
     await expect(host.by("group", "Bo's table")).to_be_visible()
     await friend.play_out()
-    for player in (host, friend, watcher):
-        rows = player.results.get_by_role("row")
-        await expect(rows.nth(1)).to_have_text(re.compile(r"^1Ada[679]\d:\d\d\.\d00$"))
-        await expect(rows.nth(2)).to_have_text(re.compile(r"^2Bo[679]\d:\d\d\.\d01$"))
+    await expect(host.by("heading", "You won!")).to_be_visible()
+    await expect(watcher.page.get_by_role("heading", name="Ada won by")).to_be_visible()
+    for player in (host, friend):
+        await player.press("Review")
+        rows = player.by("region", "Places").get_by_role("row")
+        await expect(rows.nth(1)).to_have_text(re.compile(r"^1\W+Ada[679]\d:\d\d\.\d0$"))
+        await expect(rows.nth(2)).to_have_text(re.compile(r"^2\W+Bo[679]\d:\d\d\.\d1$"))
+        await player.press("Close")
 
     await friend.press("Rematch")
     await expect(host.text("Bo wants a rematch")).to_be_visible()
@@ -81,7 +85,7 @@ async def test_three_tabs_of_one_browser(site):
     await second.page.reload()
     await expect(second.counter).to_have_text("1 set")
     await asyncio.gather(first.play_out(), second.play_out())
-    await expect(third.results.get_by_role("row")).to_have_count(3)
+    await expect(third.page.get_by_role("heading", name="won by")).to_be_visible()
 
 
 async def test_a_replaced_tab_says_so_and_stays_out(site):

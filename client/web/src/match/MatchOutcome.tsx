@@ -1,7 +1,7 @@
 // The end of a match, told to one reader: the champion, the podium and the awards.
 
-import { ordinal } from "../lib/format";
-import type { MatchView, RaceView } from "../protocol.gen";
+import { count, ordinal } from "../lib/format";
+import type { MatchView, Standing } from "../protocol.gen";
 import { Hero } from "../review/Hero";
 import { useRoomStore } from "../state/context";
 import { mayShowPlace } from "../track/field";
@@ -9,30 +9,31 @@ import { Awards } from "./Awards";
 import { Champion } from "./Champion";
 import { Confetti } from "./Confetti";
 import { Podium } from "./Podium";
-import { Praise } from "./RaceOutcome";
 
-export function MatchOutcome({ match, race }: { match: MatchView; race: RaceView }) {
-  const { me, myRun, mySeat, seats } = useRoomStore();
+export function MatchOutcome({ match }: { match: MatchView }) {
+  const { me, mySeat, seats } = useRoomStore();
   const props = { match, seats: seats.value, you: mySeat.value };
-  const racers = match.standings.length;
   const mine = match.standings.find(({ seat }) => seat === mySeat.value);
   const team = match.teams.find((each) => each.team === me.value?.terms.team);
-  const won = (team ?? mine)?.place === 1;
-  const placed = mine?.points && mine.place < racers && mayShowPlace(mine.place, racers);
-  const awarded = match.awards.some(({ seat }) => seat === mySeat.value);
+  const won = !!mine && (team ?? mine).place === 1;
+  const words = mine && !won && consolation(mine, match);
   return (
     <>
       <Confetti />
-      <Hero headline={<Champion {...props} />}>
+      <Hero headline={<Champion {...props} />} won={won}>
         {won && team && <p class="praise">That is your team!</p>}
-        {!won && !!placed && <p>You came {ordinal(mine.place)} in the match.</p>}
-        {!won && awarded && <p class="praise">You won an award.</p>}
-        {!won && !awarded && myRun.value && !race.called_off && (
-          <Praise race={race} mine={myRun.value} />
-        )}
+        {words && <p class="praise">{words}</p>}
       </Hero>
       <Podium {...props} />
       <Awards {...props} />
     </>
   );
+}
+
+function consolation({ seat, place, points }: Standing, { standings, awards }: MatchView): string {
+  if (awards.some((award) => award.seat === seat)) return "You won an award.";
+  if (!points) return "Thanks for playing. The next match starts from scratch.";
+  if (place < standings.length && mayShowPlace(place, standings.length))
+    return `You came ${ordinal(place)} in the match.`;
+  return `You earned ${count(points, "point")}.`;
 }

@@ -60,7 +60,7 @@ function Cut({ match }: { match: MatchView }) {
 
 function Offer({ host }: { host: number | null }) {
   const { amHost, me, seats } = useRoomStore();
-  if (!me.value) return null;
+  if (!amHost.value && !me.value?.racing) return null;
   return amHost.value ? (
     <div class="offer">
       <p>For a closer race, give everyone a target that fits their pace.</p>

@@ -6,8 +6,9 @@ import { Headline } from "../review/Headline";
 import { Hero } from "../review/Hero";
 import { Name } from "../review/Name";
 import { endingOf, isClose, marginOf, winnersOf } from "../review/outcome";
-import { improvementOf, isOneShort, praiseOf, wonAsTeam } from "../review/praise";
+import { improvementOf, isOneShort, praiseOf, winningTeam } from "../review/praise";
 import { ranked } from "../review/standings";
+import { TeamName } from "../review/TeamName";
 import { useRoomStore } from "../state/context";
 import { useQuery } from "../state/hooks";
 import { isLarge, mayShowPlace } from "../track/field";
@@ -30,13 +31,13 @@ export function RaceOutcome({ race }: { race: RaceView }) {
   const [mine, you] = [myRun.value, mySeat.value];
   const order = ranked(runs.value.values());
   const winners = winnersOf(order);
-  const counted = countedIn(match.value, race);
+  const team = winningTeam(countedIn(match.value, race));
   const won = !!mine && winners.includes(mine);
-  const cheers = won || (!!mine && !!counted && wonAsTeam(mine, counted));
+  const ourTeam = !!team && team === mine?.terms.team;
   const close = isClose(order);
   return (
     <>
-      {cheers && <Confetti />}
+      {(won || ourTeam) && <Confetti />}
       <Hero
         face={seats.value.get((won ? mine : (winners[0] ?? mine))?.seat ?? 0)?.avatar}
         flag={close && (marginOf(order) === null ? "A close finish" : "Photo finish")}
@@ -45,7 +46,12 @@ export function RaceOutcome({ race }: { race: RaceView }) {
       >
         {won && <Margin race={race} order={order} />}
         {mine && !won && <OwnPlace run={mine} racers={order.length} />}
-        {mine && (!won || !!counted?.teams.length) && <Praise race={race} mine={mine} />}
+        {mine && (!won || ourTeam) && <Praise race={race} mine={mine} />}
+        {team && !ourTeam && (
+          <p>
+            Team <TeamName team={team} /> won this round.
+          </p>
+        )}
         {mine && <Improvement race={race} racers={order.length} />}
         {endingOf(race) && <p class="muted small">{endingOf(race)}</p>}
       </Hero>
@@ -59,7 +65,7 @@ export function RaceOutcome({ race }: { race: RaceView }) {
   );
 }
 
-export function Praise({ race, mine }: { race: RaceView; mine: RunView }) {
+function Praise({ race, mine }: { race: RaceView; mine: RunView }) {
   const { match, runs } = useRoomStore();
   const story = { mine, runs: [...runs.value.values()], rules: race.rules };
   return <p class="praise">{praiseOf({ ...story, match: countedIn(match.value, race) })}</p>;

@@ -147,7 +147,7 @@ export function MissedSet() {
   );
 }
 
-export function ChallengeButton({ replay, quiet }: { replay: Replay; quiet?: boolean }) {
+export function ChallengeButton({ replay }: { replay: Replay }) {
   const { query } = useSession();
   const make = () =>
     query({ type: "make_challenge", replay: replay.race.replay ?? "" }).then(
@@ -156,7 +156,7 @@ export function ChallengeButton({ replay, quiet }: { replay: Replay; quiet?: boo
     );
   return (
     replay.can_challenge && (
-      <button type="button" class={quiet ? "quiet" : undefined} onClick={make}>
+      <button type="button" onClick={make}>
         Challenge a friend
       </button>
     )

@@ -18,7 +18,7 @@ export function praiseOf({ mine, runs, rules, match }: Story): string {
   const order = ranked(runs);
   const rivals = order.filter((run) => run.seat !== mine.seat && !run.removed);
   const { sets, misses, time, terms } = mine;
-  if (match && wonAsTeam(mine, match)) return "Your team won this round.";
+  if (terms.team && terms.team === winningTeam(match)) return "Your team won this round.";
   if (!sets) return encouragement(mine);
 
   const margin = mine.place === 2 && order[1] === mine && isClose(order) && marginOf(order);
@@ -49,14 +49,15 @@ export function praiseOf({ mine, runs, rules, match }: Story): string {
 function encouragement({ misses, terms }: RunView): string {
   if (terms.start) return "You jumped in while the clock was running. Good to have you here.";
   if (misses) return "You had a go, and every try trains the eye.";
-  return "Thanks for racing. The first set is the hardest to see.";
+  return "Thanks for racing. Every race is a fresh start.";
 }
 
-/** Whether this racer's team, and no other, gained the most in the last round. */
-export function wonAsTeam({ terms }: RunView, { teams }: MatchView): boolean {
-  const ours = teams.find(({ team }) => team === terms.team);
-  return !!ours?.gained && teams.every((other) => other === ours || other.gained < ours.gained);
-}
+/** The team that gained the most in the last round, unless that was a tie. */
+export const winningTeam = (match?: MatchView | null) =>
+  match?.teams.find(
+    (ours) =>
+      ours.gained && match.teams.every((each) => each === ours || each.gained < ours.gained),
+  )?.team;
 
 /** A whole deal and the clock have no line that is a known number of sets away. */
 export const isOneShort = ({ sets, time, terms }: RunView, rules: Rules) =>

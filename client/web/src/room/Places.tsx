@@ -25,6 +25,13 @@ export function Places({ order, rules, seats, you }: Props) {
   const placed = order.filter(isPlaced);
   const leaders = showAll ? placed : placed.slice(0, LEADERS);
   const listed = order.filter((run) => leaders.includes(run) || run.seat === you);
+  const hinted = listed.some(({ hints }) => hints);
+  const columns = [
+    "Sets",
+    rules.seconds ? "Last set" : "Time",
+    ...(hinted ? ["Hints"] : []),
+    "Misses",
+  ];
   const decided = order.some(hasScored);
   return (
     <>
@@ -37,7 +44,7 @@ export function Places({ order, rules, seats, you }: Props) {
             <th scope="col">
               <span class="unseen">Racer</span>
             </th>
-            {["Sets", rules.seconds ? "Last set" : "Time", "Hints", "Misses"].map((label) => (
+            {columns.map((label) => (
               <th key={label} scope="col">
                 {label}
               </th>
@@ -53,7 +60,7 @@ export function Places({ order, rules, seats, you }: Props) {
               </th>
               <td>{run.terms.target ? `${run.sets}/${run.terms.target}` : run.sets}</td>
               <td>{timeOf(run, rules)}</td>
-              <td>{run.hints}</td>
+              {hinted && <td>{run.hints}</td>}
               <td>{run.misses}</td>
             </tr>
           ))}

@@ -13,6 +13,7 @@ import { roundName } from "../../match/round";
 import type { RaceView, RoomView } from "../../protocol.gen";
 import { Name, Names } from "../../review/Name";
 import { ChallengeButton, MissedSet } from "../../review/Review";
+import { DownloadCsv } from "../../review/reports";
 import { SmallInvite } from "../../room/Invite";
 import { MatchActions, NextRace } from "../../room/NextRace";
 import { RaceReview } from "../../room/RaceReview";
@@ -48,10 +49,13 @@ export function Results({ room, race, onLobby }: Props) {
   const cast = { seats: seats.value, you: mySeat.value };
   const current = match.value;
   const hosted = room.kind === "hosted";
-  const ranks = !!current?.played && current.standings.length > 1 && !isDuel(current) && current;
+  const ranks =
+    current?.played && current.standings.length > 1 && !isDuel(current) ? current : null;
   const alone = useIsAlone();
   return (
     <Screen
+      // The podium is a screen of its own, which starts at the top.
+      key={current?.over}
       kind={ranks ? "wide" : "page"}
       title={
         room.rounds && race.round && !current?.over ? roundName(room, race, current) : "Results"
@@ -87,7 +91,7 @@ export function Results({ room, race, onLobby }: Props) {
       }
     >
       <section class="outcome" aria-label="Results">
-        {current?.over ? <MatchOutcome match={current} race={race} /> : <RaceOutcome race={race} />}
+        {current?.over ? <MatchOutcome match={current} /> : <RaceOutcome race={race} />}
         {room.challenge && replay?.round && <p>This attempt: {placeOf(replay.round)}.</p>}
         {hosted && <Outlook room={room} race={race} />}
       </section>
@@ -107,8 +111,9 @@ export function Results({ room, race, onLobby }: Props) {
               Replay
             </button>
           )}
-          {replay && room.kind !== "challenge" && <ChallengeButton replay={replay} quiet />}
-          {!current?.over && <ReportLink quiet />}
+          {replay && room.kind !== "challenge" && <ChallengeButton replay={replay} />}
+          {!current?.over && <ReportLink />}
+          {ranks?.id && room.owner === mySeat.value && <DownloadCsv id={ranks.id} />}
           <MatchActions />
           <button type="button" class="quiet" onClick={() => navigate(pathTo("today"))}>
             Daily puzzle

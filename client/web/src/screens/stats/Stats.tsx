@@ -1,13 +1,16 @@
 // My stats: totals, best times, the trend, slow kinds of set, history, and the data itself.
 
+import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import { CardRow } from "../../cards/Face";
+import { saveFile } from "../../lib/download";
 import { clockTime, count, dayName, placeOf, rulesName, seconds } from "../../lib/format";
 import { forgetRounds } from "../../lib/rounds";
 import { pathTo } from "../../lib/routes";
 import type { Session } from "../../net/session";
 import { type Data, MODES, type Pace, type Round, type TimedBest } from "../../protocol.gen";
 import { Figures } from "../../review/Figures";
+import { dateAndTime, HostedMatches } from "../../review/reports";
 import { useClient, useSession } from "../../state/context";
 import { useQuery } from "../../state/hooks";
 import { mayShowPlace } from "../../track/field";
@@ -57,8 +60,11 @@ export function Stats() {
         {stats.paces.length > 0 && <Paces paces={stats.paces} />}
       </div>
       <div class="column">
-        <History key={erasures} />
-        <OwnData key={-1 - erasures} onErased={() => setErasures(erasures + 1)} />
+        <Fragment key={erasures}>
+          <HostedMatches />
+          <History />
+          <OwnData onErased={() => setErasures(erasures + 1)} />
+        </Fragment>
       </div>
     </Screen>
   );
@@ -129,17 +135,13 @@ function History() {
 }
 
 function HistoryLine({ round }: { round: Round }) {
-  const when = new Date(round.started_at).toLocaleString(undefined, {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
   const quiet = round.kind !== "challenge" && !mayShowPlace(round.place, round.racers);
   return (
     <li>
       <span class="grows">
         <b>{round.day ? `Daily, ${dayName(round.day)}` : rulesName(round.rules)}</b>
         <small class="muted">
-          {when} · {quiet ? count(round.racers, "racer") : placeOf(round)}
+          {dateAndTime(round.started_at)} · {quiet ? count(round.racers, "racer") : placeOf(round)}
           {!!round.target && ` · target ${round.target}`}
         </small>
       </span>
@@ -209,10 +211,5 @@ async function download(query: Session["query"]) {
     pages.push(page.text);
     offset = page.next;
   }
-  const href = URL.createObjectURL(new Blob(pages, { type: "application/x-ndjson" }));
-  Object.assign(document.createElement("a"), {
-    href,
-    download: "attribute-match-my-data.jsonl",
-  }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile("attribute-match-my-data.jsonl", "application/x-ndjson", pages);
 }
