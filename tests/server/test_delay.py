@@ -9,7 +9,7 @@ from attrmatch_shared.engine.deals import deck_of
 from attrmatch_shared.engine.timing import COUNTDOWN
 from tests.protocol.test_secrets import cards_sent_to
 from tests.protocol.wire import wire
-from tests.rooms.stage import FULL, refused
+from tests.rooms.stage import FULL, PUZZLE, refused
 from tests.support.service import Service, eventually
 
 DELAY = 30_000
@@ -228,3 +228,24 @@ async def test_a_crowd_is_late_too_and_few_endings_are_kept(service, monkeypatch
     for each in crowd:
         await each.until(lambda s: s.over and s.race.number == 4)
         assert (each.state.runs, score(each)) == (host.state.runs, score(host))
+
+
+async def test_an_ending_counts_as_seen_and_its_score_stays_secret_through_a_restart(service):
+    host, guest = await service.room(2, deal=PUZZLE, goal=1, delay=30)
+    early = await service.spectator(host)
+    await service.start_race(host, guest)
+    first = await win(service, host, host)
+    await service.start_race(host, guest)
+    await settled(host, early)
+    watcher = await service.spectator(host)
+    assert watcher.state.race.number == 1
+
+    await service.stop()
+    await service.start()
+    await watcher.resume()
+    assert (watcher.state.race.number, watcher.state.boards) == (2, {})
+    assert score(watcher) == (0, (), 0)
+    skip_to(service, first.ended_at + DELAY)
+    await watcher.until(lambda s: s.match.played == 1)
+    replay = await service.play_solo(watcher, deal=PUZZLE)
+    assert (await watcher.replay(replay)).round.no_best == "seen"
