@@ -12,7 +12,7 @@ from attrmatch_shared.engine.formats import FormatName
 from attrmatch_shared.engine.modes import Mode
 from attrmatch_shared.engine.terms import BotLevel, Naming, Reaction, Sight
 from attrmatch_shared.protocol import events as answers
-from attrmatch_shared.protocol import reports, requests
+from attrmatch_shared.protocol import kept, reports, requests
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.events import Done, ServerMessage
 from attrmatch_shared.protocol.shapes import Listing
@@ -240,6 +240,27 @@ class Client:
     async def hand_over(self, seat: int) -> None:
         await self._command(requests.HandOver, seat)
 
+    async def keep_room(self, title: str, code: str | None = None) -> kept.RoomPage:
+        """Keep a room for its members, or give a kept one another title."""
+        return await self._ask(kept.RoomPage, kept.KeepRoom, self._code(code), title)
+
+    async def room_page(self, code: str | None = None) -> kept.RoomPage:
+        return await self._ask(kept.RoomPage, kept.GetRoomPage, self._code(code))
+
+    async def change_code(self, code: str | None = None) -> kept.RoomPage:
+        """Move a kept room to a new code. All are put out of it, but this client goes along."""
+        room, enter = self.state.room, self.watch if self.state.seat is None else self.join
+        page = await self._ask(kept.RoomPage, kept.ChangeCode, self._code(code))
+        if room is not None and room.kept == page.room.id:
+            await enter(page.room.code)
+        return page
+
+    async def delete_room(self, code: str | None = None) -> None:
+        await self._command(kept.DeleteRoom, self._code(code))
+
+    async def my_rooms(self) -> tuple[kept.MyRoom, ...]:
+        return (await self._ask(kept.MyRooms, kept.GetMyRooms)).rooms
+
     async def list_rooms(self) -> tuple[Listing, ...]:
         return (await self._ask(answers.Rooms, requests.ListRooms)).rooms
 
@@ -311,6 +332,13 @@ class Client:
         answer = await self._connection.ask(request(self._connection.next_seq(), *fields))
         assert isinstance(answer, kind)
         return answer
+
+    def _code(self, given: str | None) -> str:
+        if given is not None:
+            return given
+        if self.state.room is None:
+            raise Refused("not_in_room", "Enter a room first, or give its code.")
+        return self.state.room.code
 
     def _race_number(self) -> int | None:
         return self.state.race.number if self.state.race else None

@@ -147,3 +147,17 @@ async def test_an_oversized_request_is_refused_and_not_sent_for_ever(service):
         await client.rename("x" * 5000)
     await client.rename("Ada")
     assert client.state.seats[1].name == "Ada"
+
+
+async def test_a_client_goes_along_when_it_changes_its_kept_rooms_code(service):
+    host, guest = await service.room(2)
+    old = (await host.keep_room("Club")).room.code
+    new = (await host.change_code()).room.code
+    assert (host.state.room.code, host.state.seat) == (new, 1) != (old, 1)
+    await guest.until(lambda s: s.room is None)
+    with refused("not_in_room"):
+        await guest.room_page()
+    assert (await guest.room_page(new)).room.title == "Club"
+    assert [room.code for room in await guest.my_rooms()] == [new]
+    await host.delete_room()
+    assert await guest.my_rooms() == ()

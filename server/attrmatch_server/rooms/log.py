@@ -102,6 +102,8 @@ class RoomLog:
 
     def _wants_checkpoint(self, room: Room) -> bool:
         """A checkpoint replaces the whole log, so that rematches do not pile up."""
+        if room.kept is not self.room.kept:  # A title must leave no copy in the log.
+            return True
         if not self._version or self._entry_bytes > max(_SHORT_LOG_BYTES, self._checkpoint_bytes):
             return True
         was_racing, is_racing = self.room.live_race is not None, room.live_race is not None

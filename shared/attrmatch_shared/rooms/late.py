@@ -71,9 +71,8 @@ def _joined(live: Room, then: Room, race: Race) -> Room:
     seats, people = live.seats.copy(), live.people.copy()
     for number, old in then.seats.items():
         if seat := seats.get(number):
-            seats[number] = replace(
-                seat, wins=old.wins, points=old.points, assignment=old.assignment
-            )
+            part = replace(old.assignment, absent=seat.assignment.absent)
+            seats[number] = replace(seat, wins=old.wins, points=old.points, assignment=part)
         else:  # The room has let this seat go, so a typed name could no longer be reset.
             seats[number] = replace(old, connection=None, gone="left")
             people[number] = replace(then.people[number], name="")
