@@ -1,9 +1,8 @@
-// The spectator's layout, shared by live races and replays: tables, standings and the chart.
+// The spectator's layout, shared by live races and replays: the track, the tables and the chart.
 
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import type { Cards } from "../cards/card";
-import { mediaQuery } from "../lib/prefs";
+import { isLarge } from "../lib/crowd";
 import type { BySeat } from "../net/roomStore";
 import {
   type BoardView,
@@ -13,40 +12,20 @@ import {
   type SeatView,
 } from "../protocol.gen";
 import { Chart } from "../review/Chart";
-import { Name, Names } from "../review/Name";
-import { hasScored, winnersOf } from "../review/outcome";
-import { leadChanges, ranked } from "../review/standings";
-import { Standings } from "../room/Standings";
+import { ranked } from "../review/standings";
+import { LEADERS } from "../track/field";
+import { Track } from "../track/Track";
 import { classes } from "../ui/classes";
-import { Scrolling } from "../ui/Scrolling";
+import { Callout } from "./Callout";
+import { FollowControls, type Following } from "./following";
 import { WatchedTable } from "./WatchedTable";
 
-const ROWS_SHOWN = 16;
+export { type Following, useFollowing } from "./following";
 
-const narrow = mediaQuery("(max-width: 43.75em)");
-const veryWide = mediaQuery("(min-aspect-ratio: 2/1) and (min-width: 93.75em)");
-
-export interface Following {
-  chosen: readonly number[];
-  tables: number;
-  choose(seat: number): void;
-  reset(): void;
-}
-
-/** Whose tables the viewer wants. The leaders fill the places left. */
-export function useFollowing(initial: readonly number[] = []): Following {
-  const [chosen, setChosen] = useState(initial);
-  const space = veryWide.value ? 3 : 2;
-  const choose = (seat: number) =>
-    setChosen(
-      chosen.includes(seat)
-        ? chosen.filter((each) => each !== seat)
-        : [...chosen, seat].slice(-space),
-    );
-  // On a phone, choosing one racer gives them the whole screen.
-  const tables = narrow.value && chosen.length === 1 ? 1 : space;
-  return { chosen, tables, choose, reset: () => setChosen([]) };
-}
+/** Racers with a lane of their own, under their teams' lanes. */
+const TEAM_LEADERS = 3;
+/** With more rows than this, a wide screen has no room for the chart. */
+const CHARTED_ROWS = 4;
 
 interface Props {
   race: RaceView;
@@ -55,47 +34,59 @@ interface Props {
   tables: { board: BoardView; sets?: readonly Cards[] }[];
   now: number;
   you: number | null;
-  /** Null where no tables may be seen, and the standings take their place. */
+  /** Null where no tables may be seen, and the track takes their place. */
   following: Following | null;
   /** A replay has reached the end of its race. */
   over?: boolean;
+  /** Said in place of the race's events. */
+  news?: string;
   /** Drawn over the tables, such as the countdown. */
   overlay?: ComponentChildren;
   children?: ComponentChildren;
 }
 
-export function Arena({
-  race,
-  seats,
-  runs,
-  tables,
-  now,
-  you,
-  following,
-  over = false,
-  overlay,
-  children,
-}: Props) {
+/** The track's rows, and how many of them hold a herd: a team or the pack. */
+function rowsFor(runs: readonly RunView[]) {
+  const teams = new Set(runs.flatMap((run) => run.terms.team ?? [])).size;
+  if (teams) return { rows: teams + Math.min(runs.length, TEAM_LEADERS), herds: teams };
+  return isLarge(runs.length) ? { rows: LEADERS + 1, herds: 1 } : { rows: runs.length, herds: 0 };
+}
+
+export function Arena(props: Props) {
+  const { race, seats, runs, tables, now, you, following, over = false } = props;
+  const { rules } = race;
   const order = ranked(runs);
   const startsAt = race.starts_at ?? now;
-  const lead = leadChanges(order).at(-1);
-  const winners = winnersOf(order);
-  const scoreless = over && order.length > 1 && !race.called_off && !order.some(hasScored);
+  const { shared } = FORMATS[rules.format];
+  const { rows, herds } = rowsFor(order);
+  const chooser = shared ? null : following;
 
   return (
-    <div class={classes("arena", { "no-tables": !following })}>
-      <div class="stage">
+    <div class={classes("arena", { "no-tables": !following, shared, full: rows > CHARTED_ROWS })}>
+      <p class="callout" aria-live="polite">
+        {props.news || <Callout race={race} order={order} seats={seats} you={you} over={over} />}
+      </p>
+      <div class="ranks" style={{ "--rows": rows, "--herds": herds }}>
+        <Track
+          order={order}
+          seats={seats}
+          rules={rules}
+          rows={rows}
+          you={you}
+          chosen={chooser?.chosen}
+          onChoose={chooser?.choose}
+        />
+      </div>
+      <div class="tables">
         {tables.map(({ board, sets }) => {
-          const place = order.findIndex((run) => run.seat === board.seat);
-          const run = order[place];
+          const run = order.find(({ seat }) => seat === board.seat);
           return (
             run && (
               <WatchedTable
-                key={FORMATS[race.rules.format].shared ? "shared" : board.seat}
+                key={shared ? "shared" : board.seat}
                 board={board}
-                rules={race.rules}
+                rules={rules}
                 run={run}
-                place={place + 1}
                 seats={seats}
                 now={now}
                 opensAt={race.phase === "over" ? 0 : startsAt}
@@ -105,45 +96,27 @@ export function Arena({
             )
           );
         })}
-        {overlay}
-      </div>
-      <div class="ranks" style={{ "--columns": Math.min(Math.ceil(order.length / ROWS_SHOWN), 3) }}>
-        <Scrolling label="Racers">
-          <Standings
-            order={order}
-            seats={seats}
-            you={you}
-            chosen={following?.chosen}
-            onChoose={following?.choose}
-          />
-        </Scrolling>
-        <p class="callout" aria-live="polite">
-          {winners.length > 0 ? (
-            <span key="won">
-              <Names of={winners} seats={seats} />
-              {winners.length > 1 ? " share first place" : " wins!"}
-            </span>
-          ) : scoreless ? (
-            <span key="none">No winner</span>
-          ) : (
-            lead && (
-              <span key={lead.seat}>
-                <Name seat={lead.seat} seats={seats} /> takes the lead
-              </span>
-            )
-          )}
-        </p>
+        {props.overlay}
       </div>
       <div class="extras">
-        {!!following?.chosen.length && (
-          <button type="button" class="quiet" onClick={following.reset}>
-            Follow the leaders
-          </button>
+        {chooser && (
+          <FollowControls
+            following={chooser}
+            runs={order.length > rows - herds ? order.filter(({ seat }) => seat !== you) : []}
+            seats={seats}
+          />
         )}
-        <div class="panel paper">
-          <Chart runs={order} seats={seats} until={Math.max(0, now - startsAt)} you={you} />
-        </div>
-        {children}
+        {!isLarge(order.length) && (
+          <div class="panel paper">
+            <Chart
+              runs={order}
+              seats={seats}
+              until={Math.max(0, now - startsAt)}
+              you={you}
+            />
+          </div>
+        )}
+        {props.children}
       </div>
     </div>
   );

@@ -16,9 +16,10 @@ import {
 } from "../protocol.gen";
 import { Name } from "../review/Name";
 import { PlayerName } from "../room/PlayerName";
-import { presence } from "../room/Standings";
 import { Table } from "../table/Table";
 import { useDealing } from "../table/useDealing";
+import { presence } from "../track/field";
+import { Avatar } from "../ui/Avatar";
 
 // A recorded or scripted claim has no picks of its own, so its first two are drawn this early.
 const PICKS_AHEAD = [900, 450];
@@ -29,7 +30,6 @@ interface Props {
   board: BoardView;
   rules: Rules;
   run: RunView;
-  place: number;
   seats: BySeat<SeatView>;
   /** The race's time, which in a replay is not the present. */
   now: number;
@@ -39,7 +39,7 @@ interface Props {
   over: boolean;
 }
 
-export function WatchedTable({ board, rules, run, place, seats, now, opensAt, sets, over }: Props) {
+export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, over }: Props) {
   const { shared, sweeps } = FORMATS[rules.format];
   const section = useRef<HTMLElement>(null);
   const { slots, scanning } = useDealing(board, { opensAt });
@@ -81,7 +81,7 @@ export function WatchedTable({ board, rules, run, place, seats, now, opensAt, se
             FORMATS[rules.format].title
           ) : (
             <>
-              <span class="place">{run.place ?? place}</span>
+              <Avatar of={seat?.avatar} />
               <PlayerName seat={seat} />
             </>
           )}
@@ -99,7 +99,10 @@ export function WatchedTable({ board, rules, run, place, seats, now, opensAt, se
         lit={board.lit}
         shaking={missed}
         scored={taken?.cards}
-        counter={() => section.current?.querySelector(".counter") ?? null}
+        counter={() =>
+          (shared && document.querySelector(`.lanes [data-seat="${taken?.seat}"] .score`)) ||
+          (section.current?.querySelector(".counter") ?? null)
+        }
       />
       {sets ? (
         <ul class="found there" aria-label="Sets that were there">

@@ -1,26 +1,117 @@
 // A race in progress, for a spectator, a late arrival, or a racer who is done.
 
-import { useEffect } from "preact/hooks";
-import { clockTime, ordinal, rulesName } from "../../lib/format";
+import { useEffect, useState } from "preact/hooks";
 import { remember, remembered } from "../../lib/router";
 import { Clock, Countdown, TimeLeft } from "../../play/Clock";
-import type { RaceView, RoomView } from "../../protocol.gen";
+import { COUNTDOWN, type RaceView, type RoomView } from "../../protocol.gen";
 import { MissedSet } from "../../review/Review";
 import { Deserted } from "../../room/Deserted";
-import { SmallInvite } from "../../room/Invite";
 import { TakeSeat } from "../../room/NextRace";
 import { ReactionBar } from "../../room/Reactions";
+import { Delayed, Together } from "../../stage/badges";
+import { JoinLine } from "../../stage/joining";
+import { showSets } from "../../stage/picture";
+import { Stage } from "../../stage/Stage";
+import { raceTitle } from "../../stage/titles";
 import { useRoomStore, useSession } from "../../state/context";
 import { useNow } from "../../state/hooks";
-import { Screen } from "../../ui/Screen";
 import { useEndRace } from "../../ui/useCommand";
-import { Arena, useFollowing } from "../../watch/Arena";
+import { Arena } from "../../watch/Arena";
+import { useFollowing } from "../../watch/following";
+import { setsOn } from "../../watch/sets";
+import { WhyWatching } from "../../watch/WhyWatching";
 import { Watching } from "./controls";
 
-export function Live({ room, race }: { room: RoomView; race: RaceView }) {
-  const { amHost, boards, me, myRun, mySeat, runs, seats, showing, withheld } = useRoomStore();
+interface Props {
+  room: RoomView;
+  race: RaceView;
+}
+
+export function Live({ room, race }: Props) {
+  const { amHost, match, me, myRun, runs, withheld } = useRoomStore();
+  // A delayed picture runs on after the host has ended the race.
+  const [ended, setEnded] = useState(false);
+  const endRace = useEndRace(() => setEnded(true));
+  // The racers of a delayed race see it live, and so never another's table.
+  const seesTables = room.spectators === "tables" && !withheld.value && !(myRun.value && room.delay);
+  const mayShowSets = seesTables && race.late_by > 0;
+  const toggleSets = () => {
+    showSets.value = !showSets.value;
+  };
+
+  return (
+    <Stage
+      title={raceTitle(room, race, match.value)}
+      corner={
+        <>
+          <Watching room={room} />
+          <Delayed race={race} />
+          {race.cutoff_at ? <TimeLeft until={race.cutoff_at} /> : <Clock race={race} />}
+        </>
+      }
+      foot={
+        <>
+          {!myRun.value && <JoinLine room={room} />}
+          <Together />
+        </>
+      }
+      controls={
+        <>
+          {!me.value && <p class="muted onlooker">{onlookerLine(room)}</p>}
+          <ReactionBar />
+          {mayShowSets && (
+            <button
+              type="button"
+              class={showSets.value ? "on" : undefined}
+              aria-pressed={showSets.value}
+              onClick={toggleSets}
+            >
+              Show sets
+            </button>
+          )}
+          {!me.value && <TakeSeat primary={false} />}
+        </>
+      }
+      action={
+        amHost.value && (
+          <button type="button" disabled={ended} onClick={endRace}>
+            {ended ? "Race ended" : "End race"}
+          </button>
+        )
+      }
+    >
+      <div class="own">
+        <WhyWatching />
+        <MissedSet />
+      </div>
+      <Deserted />
+      {runs.value.size ? (
+        <LiveArena race={race} seesTables={seesTables} withSets={mayShowSets && showSets.value} />
+      ) : (
+        <section class="panel problem">
+          <h2>A race is on</h2>
+          <p>The host keeps it hidden from spectators. The results will show here.</p>
+        </section>
+      )}
+    </Stage>
+  );
+}
+
+function onlookerLine({ kind, locked }: RoomView): string {
+  if (kind !== "hosted") return "You are watching. The results will show here.";
+  if (locked) return "The room is locked, so you can only watch.";
+  return "You are watching. Take a seat to race too.";
+}
+
+interface ArenaProps {
+  race: RaceView;
+  seesTables: boolean;
+  withSets: boolean;
+}
+
+function LiveArena({ race, seesTables, withSets }: ArenaProps) {
+  const { boards, mySeat, runs, seats, showing } = useRoomStore();
   const { joinCount, sendUnstored } = useSession();
-  const endRace = useEndRace();
   const following = useFollowing(remembered().chosen?.filter((seat) => runs.value.has(seat)));
   const { chosen, tables } = following;
   const now = useNow(100);
@@ -30,80 +121,29 @@ export function Live({ room, race }: { room: RoomView; race: RaceView }) {
     [chosen, tables, joinCount.value],
   );
 
-  const where = room.kind === "hosted" && !room.hide_code ? `Room ${room.code} · ` : "";
-  const countdown = race.starts_at !== null && <Countdown until={race.starts_at} />;
+  const wait = (race.starts_at ?? now) - now;
+  // A late viewer hears of the start at once, and then waits out the delay.
+  const isHeld = race.late_by > 0 && wait > COUNTDOWN;
   const shown = showing.value.flatMap((seat) => boards.value.get(seat) ?? []);
-  const extras = (
-    <>
-      {!myRun.value && <SmallInvite room={room} />}
-      <div class="row wraps">
-        <ReactionBar />
-        {!me.value && <TakeSeat primary={false} />}
-        {amHost.value && (
-          <button type="button" class="quiet" onClick={endRace}>
-            End race
-          </button>
-        )}
-      </div>
-    </>
-  );
-
   return (
-    <Screen
-      kind="watch"
-      title={`${where}${rulesName(race.rules)}${race.known_deal ? " · known deal" : ""}`}
-      corner={
-        <>
-          <Watching room={room} />
-          {race.cutoff_at ? <TimeLeft until={race.cutoff_at} /> : <Clock race={race} />}
-        </>
+    <Arena
+      race={race}
+      seats={seats.value}
+      runs={[...runs.value.values()]}
+      tables={shown.map((board) => ({ board, sets: withSets ? setsOn(board, now) : undefined }))}
+      now={now}
+      you={mySeat.value}
+      following={seesTables ? following : null}
+      news={isHeld ? `The racers start ${race.late_by / 1000} s before you see them` : ""}
+      overlay={
+        isHeld ? (
+          <div class="countdown">
+            <b>{Math.ceil(wait / 1000)}</b>
+          </div>
+        ) : (
+          race.starts_at !== null && <Countdown until={race.starts_at} />
+        )
       }
-    >
-      <OwnState />
-      <Deserted />
-      {withheld.value && (
-        <p class="own-state" role="status" aria-label="Status">
-          You are racing in another tab, so this one shows progress only. The tables appear when you
-          finish.
-        </p>
-      )}
-      {runs.value.size ? (
-        <Arena
-          race={race}
-          seats={seats.value}
-          runs={[...runs.value.values()]}
-          tables={shown.map((board) => ({ board }))}
-          now={now}
-          you={mySeat.value}
-          following={room.spectators === "tables" && !withheld.value ? following : null}
-          overlay={countdown}
-        >
-          {extras}
-        </Arena>
-      ) : (
-        <section class="panel problem">
-          <h2>A race is on</h2>
-          <p>The host keeps it hidden from spectators. The results will show here.</p>
-          {extras}
-        </section>
-      )}
-    </Screen>
-  );
-}
-
-function OwnState() {
-  const { me, myRun } = useRoomStore();
-  const run = myRun.value;
-  if (!run && !me.value?.racing) return null;
-  const place = run?.place ? ` ${ordinal(run.place)}` : "";
-  const done =
-    run?.time == null ? "You gave up." : `You finished${place} in ${clockTime(run.time)}.`;
-  return (
-    <div class="own-state">
-      <p role="status" aria-label="Status">
-        {run ? done : "This race began without you. You have a seat in the next one."}
-      </p>
-      <MissedSet />
-    </div>
+    />
   );
 }

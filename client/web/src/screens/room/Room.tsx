@@ -1,6 +1,7 @@
 // A room, as a racer or a spectator: getting in, and choosing the screen for the moment.
 
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { mediaQuery } from "../../lib/prefs";
 import { navigate, remembered, route } from "../../lib/router";
 import { HIDDEN_CODE } from "../../lib/routes";
 import type { JoinRequest } from "../../net/session";
@@ -8,6 +9,10 @@ import type { RoomView } from "../../protocol.gen";
 import { HostNotice } from "../../room/HostNotice";
 import { ReactionFeed } from "../../room/Reactions";
 import { RoomError } from "../../room/RoomError";
+import { clean } from "../../stage/picture";
+import { useProjects } from "../../stage/Stage";
+import { StageLobby } from "../../stage/StageLobby";
+import { StageResults } from "../../stage/StageResults";
 import { useClient, useRoomStore, useSession } from "../../state/context";
 import { useDelayedOff, useMembership } from "../../state/hooks";
 import { keptSeat, roomPath, useNavigation } from "../../state/navigation";
@@ -17,6 +22,9 @@ import { Lobby } from "./Lobby";
 import { Racing } from "./Racing";
 import { Results } from "./Results";
 import { useWakeLock } from "./wakeLock";
+
+// As in stage.css.
+const wide = mediaQuery("(orientation: landscape) and (min-width: 56em) and (min-height: 35em)");
 
 const HIDDEN_ERROR = {
   code: "not_found",
@@ -56,23 +64,27 @@ function KnownRoom({ code, typed, seated }: { code: string; typed: string; seate
 }
 
 export function RoomScreen({ room }: { room: RoomView }) {
-  const { amHost, amRacing, me, myRun, race } = useRoomStore();
+  const { amHost, amRacing, match, me, myRun, race } = useRoomStore();
   const current = race.value;
   const number = current?.number;
   const [chosen, choose] = useState<{ number?: number; lobby: boolean } | null>(null);
   const racing = useDelayedOff(amRacing.value);
+  const staged = useProjects() && (wide.value || clean.value);
+  const Before = staged && room.kind === "hosted" ? StageLobby : Lobby;
+  const After = staged ? StageResults : Results;
   useWakeLock();
 
   function screen() {
-    if (!current) return <Lobby room={room} />;
+    if (!current) return <Before room={room} />;
     if (racing && myRun.value) return <Racing key={number} race={current} />;
     if (current.phase !== "over") return <Live key={number} room={room} race={current} />;
+    if (match.value?.fresh) return <Before room={room} />;
     // Someone who has just sat down cares for the next race, not the last.
     const isNew = !!me.value?.racing && !myRun.value && !amHost.value;
     const lobby = chosen && chosen.number === number ? chosen.lobby : isNew;
     const flip = () => choose({ number, lobby: !lobby });
-    if (lobby) return <Lobby room={room} onResults={flip} />;
-    return <Results key={number} room={room} race={current} onLobby={flip} />;
+    if (lobby) return <Before room={room} onResults={flip} />;
+    return <After key={number} room={room} race={current} onLobby={flip} />;
   }
   return (
     <>

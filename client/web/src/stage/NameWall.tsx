@@ -1,0 +1,83 @@
+// People by name, filling their box. In a crowd the first are named, and the rest are animals.
+
+import { teamColor, teamName } from "../lib/teams";
+import type { SeatView } from "../protocol.gen";
+import { KindTag } from "../track/marks";
+import { Avatar } from "../ui/Avatar";
+import { classes } from "../ui/classes";
+import { wallFor } from "./wall";
+
+/** A longer name is set smaller. */
+const SHORT_NAME = 14;
+
+interface Props {
+  people: readonly SeatView[];
+  /** How many teams to sort them into. */
+  teams?: number;
+  /** Shows each one's target, and who is ready. */
+  terms?: boolean;
+  onManage?(seat: number): void;
+}
+
+export function NameWall({ people, teams = 0, terms = false, onManage }: Props) {
+  const groups = teams
+    ? Array.from({ length: teams }, (_, index) => people.filter((s) => s.terms.team === index + 1))
+    : [people];
+  const { columns, rows, named } = wallFor(groups.map(({ length }) => length));
+  const crowd = Math.max(...groups.map(({ length }) => length - named)) * groups.length;
+  return (
+    <div class="wall-box">
+      <div
+        class={classes("wall", { teamed: teams > 0, crowded: crowd > 0 })}
+        style={{
+          "--groups": groups.length,
+          "--columns": columns,
+          "--rows": rows,
+          "--crowd-side": Math.sqrt(Math.max(crowd, 1)),
+        }}
+      >
+        {groups.map((group, index) => (
+          <div key={index} {...(teams ? teamColor(index + 1) : {})}>
+            {teams > 0 && <h3 class="team-name">{`${teamName(index + 1)} team`}</h3>}
+            <ul>
+              {group.slice(0, named).map((seat) => (
+                <Tile key={seat.seat} seat={seat} terms={terms} onManage={onManage} />
+              ))}
+            </ul>
+            {group.length > named && (
+              <p class="throng">
+                {group.slice(named).map(({ seat, avatar, name }) => (
+                  <Avatar key={seat} of={avatar} name={name} />
+                ))}
+              </p>
+            )}
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function Tile({ seat, terms, onManage }: Pick<Props, "terms" | "onManage"> & { seat: SeatView }) {
+  const { name, presence, ready } = seat;
+  const target = terms && seat.terms.target;
+  return (
+    <li class={classes("tile", { away: presence === "away" })}>
+      <Avatar of={seat.avatar} />
+      {terms && ready && <i role="img" aria-label="ready" />}
+      <span class={classes("tile-name", { long: name.length > SHORT_NAME })}>
+        <bdi translate={false}>{name}</bdi> <KindTag seat={seat} />
+        {presence === "away" && <small class="tag">away</small>}
+      </span>
+      {!!target && <b>{target}</b>}
+      {onManage && (
+        <button
+          type="button"
+          aria-label={`Manage ${name}`}
+          aria-haspopup="dialog"
+          onClick={() => onManage(seat.seat)}
+        />
+      )}
+    </li>
+  );
+}

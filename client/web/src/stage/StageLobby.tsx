@@ -1,0 +1,124 @@
+// The lobby on a projector: how to join and who is here, with the host's settings at the side.
+
+import { useState } from "preact/hooks";
+import { count } from "../lib/format";
+import type { RoomView, SeatView } from "../protocol.gen";
+import { Names } from "../review/Name";
+import { InviteLinks } from "../room/Invite";
+import { Manage } from "../room/Manage";
+import { BotAdder, MatchActions, NextRace } from "../room/NextRace";
+import { People } from "../room/People";
+import { ReactionBar } from "../room/Reactions";
+import { Settings } from "../room/Settings";
+import { useRoomStore } from "../state/context";
+import { useNavigation } from "../state/navigation";
+import { Opener } from "../ui/Dialog";
+import { Scrolling } from "../ui/Scrolling";
+import { JoinBoard } from "./joining";
+import { NameWall } from "./NameWall";
+import { clean } from "./picture";
+import { Stage } from "./Stage";
+import { rulesLine } from "./titles";
+import { isCrowd } from "./wall";
+
+function matchName({ rounds }: RoomView): string {
+  if (rounds === "knockout") return "Knockout";
+  return rounds ? count(rounds, "round") : "";
+}
+
+export function StageLobby({ room, onResults }: { room: RoomView; onResults?: () => void }) {
+  const { amHost, nameOf, seats } = useRoomStore();
+  const { leaveRoom } = useNavigation();
+  const hosts = amHost.value && !clean.value;
+  const present = [...seats.value.values()].filter(({ presence }) => presence !== "left");
+  const title = [matchName(room), rulesLine(room.rules, room.known_deal)].filter(Boolean);
+  return (
+    <Stage
+      title={title.join(" · ")}
+      corner={room.watching > 0 && <span class="pill">{room.watching} watching</span>}
+      controls={
+        <>
+          {amHost.value ? (
+            <BotAdder />
+          ) : (
+            <>
+              <p class="muted">
+                <bdi>{nameOf(room.host)}</bdi> starts the race.
+              </p>
+              <ReactionBar />
+            </>
+          )}
+          <Opener face="Everyone" title="Everyone in the room">
+            <People room={room} />
+          </Opener>
+          {onResults && (
+            <button type="button" class="quiet" onClick={onResults}>
+              Last results
+            </button>
+          )}
+          <MatchActions />
+          <button type="button" class="quiet" onClick={leaveRoom}>
+            Leave room
+          </button>
+        </>
+      }
+      action={<NextRace rematch={false} />}
+    >
+      <div class={hosts ? "gathering hosted" : "gathering"}>
+        <JoinBoard room={room} />
+        <Gathered room={room} present={present} manages={hosts} />
+        {hosts && (
+          <Scrolling label="The host's settings">
+            <Settings room={room} />
+            <div class="panel stack">
+              <InviteLinks room={room} />
+            </div>
+          </Scrolling>
+        )}
+      </div>
+    </Stage>
+  );
+}
+
+interface GatheredProps {
+  room: RoomView;
+  present: readonly SeatView[];
+  manages: boolean;
+}
+
+function Gathered({ room, present, manages }: GatheredProps) {
+  const { seats } = useRoomStore();
+  const [managed, setManaged] = useState<number | null>(null);
+  const racers = present.filter(({ racing }) => racing);
+  const ready = racers.filter((seat) => seat.ready).length;
+  const benched = present.filter(({ sits_out }) => sits_out === "benched");
+  const subject = manages && present.find(({ seat }) => seat === managed);
+  return (
+    <section class="gathered" aria-label="People">
+      <div class="heading">
+        <h2>
+          {count(racers.length, "racer")}
+          {ready > 0 && ` · ${ready} ready`}
+        </h2>
+        {room.rules.evened && <p class="muted">Each number is a target in sets.</p>}
+      </div>
+      {racers.length ? (
+        <NameWall
+          // Whoever has just joined a crowd looks for their name.
+          people={isCrowd(racers.length) ? racers.reverse() : racers}
+          teams={room.teams}
+          terms
+          onManage={manages ? setManaged : undefined}
+        />
+      ) : (
+        <p class="nobody">Names show here as people join.</p>
+      )}
+      {benched.length > 0 && (
+        <p class="muted benched">
+          On the bench: <Names of={benched} seats={seats.value} />
+        </p>
+      )}
+      {subject && <Manage seat={subject} onClose={() => setManaged(null)} />}
+    </section>
+  );
+}

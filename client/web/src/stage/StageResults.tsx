@@ -1,0 +1,179 @@
+// The projector after a race: the match's standings and the round's winner, or the champion.
+
+import { isLarge } from "../lib/crowd";
+import { count } from "../lib/format";
+import { navigate } from "../lib/router";
+import { pathTo } from "../lib/routes";
+import { teamName } from "../lib/teams";
+import { Awards } from "../match/Awards";
+import { EvenItOut, ReportLink } from "../match/actions";
+import { Champion } from "../match/Champion";
+import { Confetti } from "../match/Confetti";
+import { MatchStandings } from "../match/MatchStandings";
+import { championsOf } from "../match/order";
+import { Podium } from "../match/Podium";
+import type { MatchView, RaceView, RoomView } from "../protocol.gen";
+import { Headline } from "../review/Headline";
+import { Names } from "../review/Name";
+import { endingOf, hasScored, winnersOf } from "../review/outcome";
+import { ranked } from "../review/standings";
+import { MatchActions, NextRace } from "../room/NextRace";
+import { Places } from "../room/Places";
+import { ReactionBar } from "../room/Reactions";
+import { useRoomStore } from "../state/context";
+import { LEADERS } from "../track/field";
+import { Avatar } from "../ui/Avatar";
+import { Delayed, Together } from "./badges";
+import { JoinLine } from "./joining";
+import { NameWall } from "./NameWall";
+import { Stage } from "./Stage";
+import { raceTitle } from "./titles";
+
+/** Racers listed under their teams. */
+const TEAM_LEADERS = 3;
+
+interface Props {
+  room: RoomView;
+  race: RaceView;
+  onLobby(): void;
+}
+
+export function StageResults({ room, race, onLobby }: Props) {
+  const { amHost, match: current } = useRoomStore();
+  const match = current.value;
+  const isUnderWay = !!match?.played && match.standings.length > 1;
+  return (
+    <Stage
+      title={
+        match?.over
+          ? `Final results · ${count(match.played, "round")}`
+          : raceTitle(room, race, match)
+      }
+      corner={<Delayed race={race} />}
+      foot={
+        !match?.over && (
+          <>
+            <JoinLine room={room} />
+            <Together />
+          </>
+        )
+      }
+      controls={
+        <>
+          {!amHost.value && <ReactionBar />}
+          <MatchActions />
+          {!race.called_off && (
+            <button
+              type="button"
+              class="quiet"
+              onClick={() => navigate(pathTo("replay", race.replay ?? ""))}
+            >
+              Replay
+            </button>
+          )}
+          {room.kind === "hosted" && (
+            <button type="button" class="quiet" onClick={onLobby}>
+              {amHost.value ? "Change settings" : "Lobby"}
+            </button>
+          )}
+          {!match?.over && <EvenItOut />}
+          <ReportLink quiet={!match?.over} />
+        </>
+      }
+      action={<NextRace rematch />}
+    >
+      {match?.over ? (
+        <Finale match={match} />
+      ) : (
+        <div class="interval">
+          {isUnderWay &&
+            (room.rounds === "knockout" ? <Survivors match={match} /> : <Table match={match} />)}
+          <LastRound race={race} />
+        </div>
+      )}
+    </Stage>
+  );
+}
+
+function Table({ match }: { match: MatchView }) {
+  const seats = useRoomStore().seats.value;
+  const { teams, standings } = match;
+  const best = standings.slice(0, TEAM_LEADERS).filter(({ points }) => points > 0);
+  const shown = teams.length ? { ...match, standings: best } : match;
+  // A large room's leaders are followed by a line on the rest.
+  const rows = isLarge(shown.standings.length) ? LEADERS + 1 : shown.standings.length;
+  return (
+    <section class="series" aria-label="Series">
+      <h2>
+        <Leader match={match} />
+      </h2>
+      <div class="fitted" style={{ "--rows": rows + teams.length }}>
+        <MatchStandings match={shown} seats={seats} leaders={LEADERS} />
+      </div>
+    </section>
+  );
+}
+
+function Leader({ match: { teams, standings } }: { match: MatchView }) {
+  const seats = useRoomStore().seats.value;
+  const [first, level] = championsOf<(typeof teams | typeof standings)[number]>(
+    teams.length ? teams : standings,
+  );
+  if (!first || level) return <>Level at the top</>;
+  const isNew = first.was !== null && first.was > 1;
+  const who =
+    "team" in first ? `Team ${teamName(first.team)}` : <Names of={[first]} seats={seats} />;
+  return isNew ? <>{who} takes the lead</> : <>{who} leads the match</>;
+}
+
+function Survivors({ match }: { match: MatchView }) {
+  const seats = useRoomStore().seats.value;
+  const through = match.standings.flatMap(({ seat, out_in }) => (!out_in && seats.get(seat)) || []);
+  return (
+    <section class="series" aria-label="Still in">
+      <h2>{through.length === 2 ? "Through to the final" : `${through.length} go through`}</h2>
+      <NameWall people={through} />
+    </section>
+  );
+}
+
+function LastRound({ race }: { race: RaceView }) {
+  const { runs, seats } = useRoomStore();
+  const order = ranked(runs.value.values());
+  const listed = isLarge(order.length) ? order.slice(0, LEADERS).filter(hasScored) : order;
+  const [winner] = winnersOf(order);
+  return (
+    <section class="last-round" aria-label="Results">
+      <h2>
+        {winner && <Avatar of={seats.value.get(winner.seat)?.avatar} />}
+        <span>
+          {race.called_off ? (
+            "The race was called off"
+          ) : (
+            <Headline runs={order} seats={seats.value} />
+          )}
+        </span>
+      </h2>
+      <div class="fitted" style={{ "--rows": listed.length + 1 }}>
+        {!race.called_off && listed.length > 0 && (
+          <Places order={listed} seats={seats.value} you={null} />
+        )}
+      </div>
+      <p class="muted">{endingOf(race)}</p>
+    </section>
+  );
+}
+
+function Finale({ match }: { match: MatchView }) {
+  const seats = useRoomStore().seats.value;
+  return (
+    <section class="finale" aria-label="Results">
+      <Confetti />
+      <h2>
+        <Champion match={match} seats={seats} />
+      </h2>
+      <Podium match={match} seats={seats} />
+      <Awards match={match} seats={seats} />
+    </section>
+  );
+}

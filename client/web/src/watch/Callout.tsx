@@ -1,0 +1,38 @@
+// The line over the track: what has just happened, or else who leads or has won.
+
+import type { BySeat } from "../net/roomStore";
+import type { RaceView, RunView, SeatView } from "../protocol.gen";
+import { Names } from "../review/Name";
+import { hasScored, winnersOf } from "../review/outcome";
+import { Called, useCall } from "../track/Called";
+import { Avatar } from "../ui/Avatar";
+
+interface Props {
+  race: RaceView;
+  order: readonly RunView[];
+  seats: BySeat<SeatView>;
+  you: number | null;
+  over: boolean;
+}
+
+export function Callout({ race, order, seats, you, over }: Props) {
+  const call = useCall(order, race.rules);
+  const winners = winnersOf(order);
+  const [first, second] = order;
+  if (!first || !second) return null;
+  const isTheWin = call?.kind === "finishes" && call.place === 1 && winners.length > 0;
+  if (call && !over && !isTheWin) return <Called call={call} seats={seats} you={you} />;
+  if (winners.length)
+    return (
+      <span key="won" class="called">
+        {winners.length === 1 && <Avatar of={seats.get(first.seat)?.avatar} />}
+        <span>
+          <Names of={winners} seats={seats} />
+          {winners.length > 1 ? " share first place" : " wins!"}
+        </span>
+      </span>
+    );
+  if (hasScored(first))
+    return <Called call={{ kind: "leads", seat: first.seat }} seats={seats} you={you} />;
+  return over && !race.called_off ? <span key="none">No winner</span> : null;
+}
