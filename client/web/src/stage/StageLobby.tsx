@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { count } from "../lib/format";
 import type { RoomView, SeatView } from "../protocol.gen";
 import { Names } from "../review/Name";
+import { summaryOf } from "../room/configure";
 import { InviteLinks } from "../room/Invite";
 import { Manage } from "../room/Manage";
 import { BotAdder, MatchActions, NextRace } from "../room/NextRace";
@@ -18,23 +19,16 @@ import { JoinBoard } from "./joining";
 import { NameWall } from "./NameWall";
 import { clean } from "./picture";
 import { Stage } from "./Stage";
-import { rulesLine } from "./titles";
 import { isCrowd } from "./wall";
-
-function matchName({ rounds }: RoomView): string {
-  if (rounds === "knockout") return "Knockout";
-  return rounds ? count(rounds, "round") : "";
-}
 
 export function StageLobby({ room, onResults }: { room: RoomView; onResults?: () => void }) {
   const { amHost, nameOf, seats } = useRoomStore();
   const { leaveRoom } = useNavigation();
   const hosts = amHost.value && !clean.value;
   const present = [...seats.value.values()].filter(({ presence }) => presence !== "left");
-  const title = [matchName(room), rulesLine(room.rules, room.known_deal)].filter(Boolean);
   return (
     <Stage
-      title={title.join(" · ")}
+      title={room.known_deal ? `${summaryOf(room)} · known deal` : summaryOf(room)}
       corner={room.watching > 0 && <span class="pill">{room.watching} watching</span>}
       controls={
         <>
