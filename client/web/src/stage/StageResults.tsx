@@ -16,6 +16,7 @@ import type { MatchView, RaceView, RoomView } from "../protocol.gen";
 import { Headline } from "../review/Headline";
 import { Names } from "../review/Name";
 import { endingOf, hasScored, winnersOf } from "../review/outcome";
+import { DownloadCsv } from "../review/reports";
 import { ranked } from "../review/standings";
 import { MatchActions, NextRace } from "../room/NextRace";
 import { Places } from "../room/Places";
@@ -39,7 +40,7 @@ interface Props {
 }
 
 export function StageResults({ room, race, onLobby }: Props) {
-  const { amHost, match: current } = useRoomStore();
+  const { amHost, match: current, mySeat } = useRoomStore();
   const match = current.value;
   const isUnderWay = !!match?.played && match.standings.length > 1;
   return (
@@ -77,6 +78,7 @@ export function StageResults({ room, race, onLobby }: Props) {
             </button>
           )}
           {!match?.over && <EvenItOut />}
+          {match?.over && match.id && mySeat.value === room.owner && <DownloadCsv id={match.id} />}
           <ReportLink quiet={!match?.over} />
         </>
       }

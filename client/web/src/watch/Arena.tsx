@@ -108,12 +108,7 @@ export function Arena(props: Props) {
         )}
         {!isLarge(order.length) && (
           <div class="panel paper">
-            <Chart
-              runs={order}
-              seats={seats}
-              until={Math.max(0, now - startsAt)}
-              you={you}
-            />
+            <Chart runs={order} seats={seats} until={Math.max(0, now - startsAt)} you={you} />
           </div>
         )}
         {props.children}

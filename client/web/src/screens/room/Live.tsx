@@ -33,7 +33,8 @@ export function Live({ room, race }: Props) {
   const [ended, setEnded] = useState(false);
   const endRace = useEndRace(() => setEnded(true));
   // The racers of a delayed race see it live, and so never another's table.
-  const seesTables = room.spectators === "tables" && !withheld.value && !(myRun.value && room.delay);
+  const seesTables =
+    room.spectators === "tables" && !withheld.value && !(myRun.value && room.delay);
   const mayShowSets = seesTables && race.late_by > 0;
   const toggleSets = () => {
     showSets.value = !showSets.value;
