@@ -158,7 +158,7 @@ function LastRound({ race }: { race: RaceView }) {
       </h2>
       <div class="fitted" style={{ "--rows": listed.length + 1 }}>
         {!race.called_off && listed.length > 0 && (
-          <Places order={listed} seats={seats.value} you={null} />
+          <Places order={listed} rules={race.rules} seats={seats.value} you={null} />
         )}
       </div>
       <p class="muted">{endingOf(race)}</p>
