@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from pathlib import Path
 
 import pytest
 from playwright.async_api import expect
@@ -13,10 +14,16 @@ from tests.support.browser import PHONE, card_of
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 NAMES = ("Ann", "=1+1", "美咲", "W" * 24)
+AXE = Path(__file__).parents[2] / "client/web/node_modules/axe-core/axe.min.js"
 
 
 def as_player(client):
     return f"localStorage['attribute-match:1:token'] = {json.dumps(json.dumps(client.token))}"
+
+
+async def violations(player):
+    await player.page.evaluate(AXE.read_text())
+    return await player.page.evaluate("async () => (await axe.run()).violations.map(v => v.id)")
 
 
 async def test_the_host_reviews_a_match_with_the_class_and_shares_it(site):
@@ -33,7 +40,7 @@ async def test_the_host_reviews_a_match_with_the_class_and_shares_it(site):
         await teacher.until(lambda s: s.over)
     await teacher.end_match()
 
-    host = await site.open("/stats", script=as_player(teacher))
+    host = await site.open("/stats", script=as_player(teacher), reduced_motion="reduce")
     await host.by("region", "Matches I hosted").get_by_role("link", name="Report").click()
     await expect(host.by("heading", "Ann is the champion")).to_be_visible()
     rows = host.by("region", "Racers").get_by_role("rowheader")
@@ -60,11 +67,12 @@ async def test_the_host_reviews_a_match_with_the_class_and_shares_it(site):
     await expect(left).to_have_count(3)
     labels = await left.evaluate_all("cards => cards.map(card => card.ariaLabel)")
     assert is_set([*map(card_of, labels)])
+    assert await violations(host) == []
     await host.page.go_back()
     await expect(dialog).to_have_count(0)
 
     small = PHONE | {"viewport": {"width": 320, "height": 568}}
-    last = await site.open(host.page.url, small, script=as_player(pupils[-1]))
+    last = await site.open(host.page.url, small, script=as_player(pupils[-1]), color_scheme="dark")
     own = last.by("region", "Your figures")
     await expect(own.get_by_role("row")).to_have_count(3)
     await expect(own).not_to_contain_text("10th")
@@ -74,5 +82,6 @@ async def test_the_host_reviews_a_match_with_the_class_and_shares_it(site):
     await last.page.reload()
     await last.by("region", "Racers").get_by_role("button", name="W" * 24).click()
     assert not await last.overflows()
+    assert await violations(last) == []
     await last.by("link", "Replay of round 2").click()
     await expect(last.page).to_have_url(re.compile("/replay/"))

@@ -44,7 +44,7 @@ SCORES: Final = "scores/"  # + match id. Map: round -> MatchView after it
 HOSTED: Final = "hosted/"  # + player. Ranked list: match ids, by their latest round's start
 
 ROUNDS_KEPT: Final = 20
-"""The latest. With 200 racers, a report is then about 400 KB."""
+"""The latest. With 200 racers, a report is then about 300 KB."""
 
 
 class Leg(Stored, frozen=True):

@@ -47,6 +47,7 @@ export function Racers({ report }: { report: Report }) {
   const nameOf = ({ seat }: ReportRacer) => seats.get(seat)?.name ?? "";
   const { compare } = new Intl.Collator(undefined, { numeric: true });
   const rows = byName ? [...racers].sort((a, b) => compare(nameOf(a), nameOf(b))) : racers;
+  const unhinted = !racers.some(({ tally }) => tally.hints);
   const across = rounds.length > 1 ? rounds.map(({ round }) => round) : [];
   return (
     <section class="panel report-racers" aria-label="Racers">
@@ -56,7 +57,7 @@ export function Racers({ report }: { report: Report }) {
           <Choice label="Order" value={byName} options={ORDERS} onChange={setByName} />
         )}
       </div>
-      <table class={classes("tallies", { long: across.length > ROUNDS_ACROSS })}>
+      <table class={classes("tallies", { long: across.length > ROUNDS_ACROSS, unhinted })}>
         <thead>
           <tr>
             <th scope="col">

@@ -54,14 +54,9 @@ function Page({ report }: { report: Answer }) {
   return (
     <Screen kind="page" title={TITLE} corner={<WayBack />} footer={footer}>
       <div class="report">
+        {(!seesAll || (!hosted && isLarge(entered))) && <OwnFigures report={report} />}
         <Outcome report={report} />
-        <div class="column">
-          {(!seesAll || isLarge(entered)) && <OwnFigures report={report} />}
-          {stumper && <Stumper table={stumper} starter={rules?.mode === "starter"} />}
-          {!racers.length && (
-            <p class="panel muted">The host has not shared the racers' figures.</p>
-          )}
-        </div>
+        {stumper && <Stumper table={stumper} starter={rules?.mode === "starter"} />}
         {seesAll && <Racers report={report} />}
         <Rounds report={report} />
         {hosted && <Sharing id={id} shared={shared} />}
@@ -94,6 +89,7 @@ function Outcome({ report }: { report: Answer }) {
       <Podium {...cast} />
       {match.teams.length > 3 && <Teams teams={match.teams.slice(3)} />}
       <Awards {...cast} />
+      {!report.racers.length && <p class="muted">The host has not shared the racers' figures.</p>}
     </section>
   );
 }

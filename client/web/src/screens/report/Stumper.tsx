@@ -25,7 +25,7 @@ export function Stumper({ table, starter }: Props) {
   const { round, cards, sets, met, stumped, longest } = table;
   const title = stumped ? "The table that stumped the most" : "The slowest table";
   return (
-    <section class="panel stack" aria-label={title}>
+    <section class="panel stack report-stumper" aria-label={title}>
       <h2 class="muted">{title}</h2>
       <Laid cards={cards} starter={starter} />
       <p>
@@ -61,7 +61,7 @@ function Reveal({ table: { cards, sets }, starter }: Props) {
   const last = (turn + 1) % sets.length ? "Another set" : "Start again";
   const steps = [...names.map((name) => `Reveal the ${name.toLowerCase()}`), "Show the set", last];
   return (
-    <div class="reveal">
+    <div class="reveal" data-repeats>
       <Laid
         cards={cards}
         starter={starter}
