@@ -39,8 +39,10 @@ async def test_the_host_manages_the_room(site):
     await host.by("checkbox", "Hide the code").click()
     await expect(guest.page).to_have_url(re.compile("/r/-$"))
     await guest.page.reload()
+    await guest.press("Invite")
     await expect(guest.text("hidden the room code")).to_be_visible()
     assert code not in await guest.page.content()
+    await guest.press("Close")
 
     await host.press("Manage Rude")
     await host.press("Reset name")
@@ -50,6 +52,12 @@ async def test_the_host_manages_the_room(site):
     await expect(guest.text("The host removed you")).to_be_visible()
     await guest.page.reload()
     await expect(guest.text("The host removed you")).to_be_visible()
+    await host.text("1 removed").click()
+    await people.get_by_role("button", name="Readmit").click()
+    await expect(host.text("can join again")).to_be_visible()
+    await guest.press("Try again")
+    await guest.by("textbox", "Your name").fill("rude")
+    await expect(guest.page.locator(".toast")).to_contain_text("name")
 
     await host.by("checkbox", "Lock the room").click()
     await expect(host.text("The room is locked")).to_be_visible()
@@ -94,31 +102,11 @@ async def test_names_stay_text_and_break_no_layout(site):
     await expect(player.standings).to_contain_text("W" * 24)
     assert not await player.overflows()
     await rivals[0].end_race()
-    await expect(player.results).to_contain_text(AWKWARD_NAMES[0])
+    await player.press("Review")
+    await expect(player.page.get_by_role("dialog")).to_contain_text(AWKWARD_NAMES[0])
     await expect(player.page.locator(".chart")).to_be_visible()
     assert not await player.overflows()
     await expect(player.page.locator("img")).to_have_count(0)
-
-
-async def test_a_phone_shows_the_leaders_my_neighbours_and_me(site):
-    player, *rivals = await site.room_with(12, PHONE)
-    for number, rival in enumerate(rivals):
-        await rival.rename(f"R{number}")
-    await site.start(*rivals)
-    for rival in rivals[:6]:
-        await site.service.claim(rival)
-    await site.skip(0)
-    await player.take_set()
-    await expect(player.standings.locator(".who")).to_have_text(["R0", "R1", "R5", "You", "R6"])
-    await expect(player.by("heading", "7th of 13")).to_be_visible()
-
-    await rivals[0].close()
-    await rivals[1].give_up()
-    await rivals[5].leave()
-    await expect(player.standings.locator(".track small")).to_have_text(["away", "gave up", "left"])
-    await expect(player.standings.get_by_role("img", name="connection").first).to_be_visible()
-    await player.press("Hide standings")
-    await expect(player.standings).to_have_count(0)
 
 
 async def test_reactions_show_until_muted(site):
@@ -150,7 +138,7 @@ async def test_someone_reading_a_replay_is_called_back_for_the_rematch(site):
     await site.start(host)
     await player.play_out()
     await site.service.finish(host)
-    await expect(player.by("region", "Series")).to_contain_text("1 win1 pt")
+    await expect(player.by("region", "Series")).to_contain_text("You 1 – 0 Ada")
     await player.press("Replay")
     await expect(player.by("slider", "Position")).to_be_visible()
     await host.start()

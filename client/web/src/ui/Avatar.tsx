@@ -2,10 +2,11 @@
 
 import type { Avatar as Look } from "../protocol.gen";
 
+/** U+FE0F asks for the picture, where a text font has an outline of its own. */
 export const EMOJI: Record<Look["animal"], string> = {
   bear: "🐻",
   bee: "🐝",
-  cat: "🐱",
+  cat: "🐱\ufe0f",
   crab: "🦀",
   dog: "🐶",
   dolphin: "🐬",
@@ -20,8 +21,8 @@ export const EMOJI: Record<Look["animal"], string> = {
   koala: "🐨",
   lion: "🦁",
   llama: "🦙",
-  monkey: "🐵",
-  mouse: "🐭",
+  monkey: "🐵\ufe0f",
+  mouse: "🐭\ufe0f",
   octopus: "🐙",
   otter: "🦦",
   owl: "🦉",
