@@ -176,7 +176,7 @@ async def test_a_round_against_the_clock_keeps_its_length(site):
 
     await site.skip(3 * MINUTE + 1000)
     await expect(player.results).to_be_visible()
-    await player.press("Against the clock")
+    await player.press("Against the clock, 3 min")
     await expect(player.by("button", "3 minutes Best: 1 set")).to_be_visible()
     await player.press("No time limit")
     await expect(player.card(untimed[0])).to_be_visible()

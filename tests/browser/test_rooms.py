@@ -125,9 +125,10 @@ async def test_reactions_show_until_muted(site):
 async def test_a_public_room_is_listed_under_generated_names(site):
     (host,) = await site.service.room(1)
     await host.rename("Private Name")
-    await host.configure(public=True)
+    await host.configure(public=True, seconds=60, evened=True, rounds=5, teams=2)
     alias = host.state.seats[1].name
     player = await site.open("/join", PHONE)
+    await expect(player.text("1 minute · evened out · 5 rounds · 2 teams")).to_be_visible()
     await player.by("link", f"Join {alias}'s room").click()
     await expect(player.by("region", "People")).to_contain_text(alias)
     assert "Private Name" not in await player.page.content()

@@ -3,9 +3,14 @@ import { test } from "node:test";
 import { isSet, refilled } from "../src/room/practice";
 
 const trios = (cards) =>
-  cards.flatMap((a) => cards.flatMap((b) => cards.map((c) => [a, b, c]))).filter(([a, b, c]) => a < b && b < c);
+  cards
+    .flatMap((a) => cards.flatMap((b) => cards.map((c) => [a, b, c])))
+    .filter(([a, b, c]) => a < b && b < c);
 
-for (const [size, deckSize] of [[9, 27], [12, 81]]) {
+for (const [size, deckSize] of [
+  [9, 27],
+  [12, 81],
+]) {
   test(`a warm-up of ${size} cards always has a set, and replaces only the one taken`, () => {
     let seed = 1;
     const random = () => {

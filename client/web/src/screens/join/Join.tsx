@@ -1,11 +1,12 @@
 // Join or watch: by a code, by a quick race, or from the public rooms.
 
 import { useLayoutEffect, useState } from "preact/hooks";
-import { count, rulesName } from "../../lib/format";
+import { count } from "../../lib/format";
 import { readPasted } from "../../lib/pasted";
 import { navigate, remember, route } from "../../lib/router";
 import { HIDDEN_CODE, pathTo } from "../../lib/routes";
 import type { Listing } from "../../protocol.gen";
+import { summaryOf } from "../../room/configure";
 import { RoomError } from "../../room/RoomError";
 import { useClient, useSession } from "../../state/context";
 import { useNow, useQuery } from "../../state/hooks";
@@ -100,6 +101,12 @@ export function Join() {
 
 function PublicRoom({ room }: { room: Listing }) {
   const name = room.host ? `${room.host}'s room` : "Quick race";
+  const letsIn = room.open && room.rules.seconds && room.rounds !== "knockout";
+  const state = room.running
+    ? letsIn
+      ? "racing now, and you can jump in"
+      : "racing now"
+    : "waiting";
   const link = (label: string, seated: boolean) => {
     const open = (click: Event) => {
       click.preventDefault();
@@ -121,8 +128,7 @@ function PublicRoom({ room }: { room: Listing }) {
       <span class="grows">
         <b translate={false}>{name}</b>
         <small class="muted">
-          {rulesName(room.rules)} · {count(room.racers, "racer")} ·{" "}
-          {room.running ? "racing now" : "waiting"}
+          {summaryOf(room)} · {count(room.racers, "racer")} · {state}
         </small>
       </span>
       {room.open && link("Join", true)}

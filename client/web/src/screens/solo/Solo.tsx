@@ -180,6 +180,7 @@ export function Today({ parts }: { parts: LazyParts }) {
 }
 
 function Tabs({ selected, seconds }: { selected: Rules["mode"] | "daily"; seconds: number }) {
+  const limit = seconds ? `${seconds / 60} min` : "";
   const chooseLimit = () => {
     menuIsOpen.value = "clock";
   };
@@ -205,14 +206,12 @@ function Tabs({ selected, seconds }: { selected: Rules["mode"] | "daily"; second
       <button
         type="button"
         class="limit"
-        aria-label="Against the clock"
+        aria-label={`Against the clock${limit && `, ${limit}`}`}
         title="Against the clock"
         aria-haspopup="dialog"
         onClick={chooseLimit}
       >
-        {seconds ? (
-          `${seconds / 60} min`
-        ) : (
+        {limit || (
           <svg viewBox="0 0 24 24" aria-hidden="true">
             <path d="M10 3h4M12 10v4M12 7a7 7 0 1 0 .01 0" />
           </svg>
