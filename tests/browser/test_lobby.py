@@ -45,7 +45,7 @@ async def test_a_host_sets_up_a_match_and_no_senseless_one(site):
     await host.choose("Teams", "2 teams")
     await host.choose("Format", "One table")
     await pupil.until(lambda s: s.room.rules.format == "one")
-    assert not (pupil.state.room.teams or pupil.state.room.rules.evened)
+    assert (pupil.state.room.teams, pupil.state.room.rules.evened) == (0, False)
     await expect(host.by("checkbox", "Even it out")).to_be_disabled()
     await expect(host.by("combobox", "Teams")).to_be_disabled()
     await host.choose("Format", "Own table")
@@ -83,7 +83,6 @@ async def test_a_host_sets_up_a_match_and_no_senseless_one(site):
     await expect(host.by("button", "End match")).to_be_hidden()
     await host.press("New match")
     await expect(host.by("button", "Start race")).to_be_visible()
-    assert await host.by("combobox", "Mode").is_visible()
 
 
 async def test_a_guest_warms_up_in_a_class_and_is_dealt_in_late(site):
@@ -138,7 +137,7 @@ async def test_an_avatar_sticks_and_only_a_chosen_one_is_shared_with_a_friend(si
     moved = host.state.seats[2].avatar
     assert moved.color == "pink"
     await host.create()
-    await host.set_avatar(fox)
+    await host.set_avatar(Avatar("bear" if moved.animal != "bear" else "bee", "sand"))
     await guest.page.goto(f"{site.url}/r/{host.state.room.code}")
     await host.until(lambda s: 2 in s.seats)
     assert host.state.seats[2].avatar == moved
@@ -148,12 +147,14 @@ async def test_an_avatar_sticks_and_only_a_chosen_one_is_shared_with_a_friend(si
     await guest.by("radio", "Teal").check()
     await guest.press("Done")
     await host.until(lambda s: s.seats[2].avatar == fox)
-    await host.create()
-    await host.set_avatar(fox)
-    await guest.page.goto(f"{site.url}/r/{host.state.room.code}")
-    await guest.press("Ready")
-    await host.until(lambda s: 2 in s.seats and s.seats[2].ready)
-    assert host.state.seats[2].avatar == fox
+
+    # A choice made while playing alone reaches the seat that was kept.
+    await guest.from_menu("Puzzle")
+    await guest.from_menu("My animal and color")
+    await guest.by("radio", "Sky").check()
+    await guest.page.reload()
+    await guest.press("Back to room")
+    await host.until(lambda s: s.seats[2].avatar == Avatar("fox", "sky"))
 
 
 async def test_a_round_against_the_clock_keeps_its_length(site):

@@ -3,10 +3,9 @@
 import { effect, untracked } from "@preact/signals";
 import { closeDialogs, route } from "../lib/router";
 import { matchRoute } from "../lib/routes";
-import { ANIMALS } from "../protocol.gen";
+import { keepTheAvatar } from "../state/avatar";
 import type { Client } from "../state/context";
 import { keptSeat, openRoom } from "../state/navigation";
-import { showError } from "../ui/toast";
 
 export function startRoomEffects(client: Client) {
   returnForRaces(client);
@@ -50,25 +49,5 @@ function keepTheWayBack({ session, store }: Client) {
   session.joined.subscribe((joined) => {
     const room = store.room.value;
     if (joined && room?.kind === "hosted" && store.mySeat.value !== null) keptSeat.set(room.code);
-  });
-}
-
-/** The server's avatar is kept like a chosen one, until someone who sat down first has its animal. */
-function keepTheAvatar({ identity, session, store }: Client) {
-  session.joined.subscribe((joined) => {
-    const me = store.me.value;
-    if (!joined || !me?.avatar || identity.savedAvatar()?.chosen) return;
-    let { avatar } = me;
-    const seats = [...store.seats.value.values()].filter(({ presence }) => presence !== "left");
-    const owners = (animal: string) => seats.filter((seat) => seat.avatar?.animal === animal);
-    const free = ANIMALS.filter((animal) => !owners(animal).length);
-    // Going by the seat keeps two who arrive together from moving to the same one.
-    const animal = free[me.seat % free.length];
-    const isTaken = owners(avatar.animal).some(({ seat }) => seat < me.seat);
-    if (animal && isTaken && store.room.value?.kind === "hosted" && !me.points) {
-      avatar = { ...avatar, animal };
-      session.command({ type: "set_avatar", avatar }).catch(showError);
-    }
-    identity.saveAvatar({ avatar, chosen: false });
   });
 }

@@ -2,10 +2,10 @@
 
 import { useId, useState } from "preact/hooks";
 import { ANIMALS, COLORS, type Avatar as Look } from "../protocol.gen";
-import { useClient } from "../state/context";
+import { liveSeat, setAvatar } from "../state/avatar";
+import { type Client, useClient } from "../state/context";
 import { Avatar } from "./Avatar";
 import { Opener } from "./Dialog";
-import { useCommand } from "./useCommand";
 
 const TITLE = "My animal and color";
 /** What the picker starts from for someone who has never had a seat. */
@@ -13,17 +13,12 @@ const UNSET: Look = { animal: ANIMALS[0], color: COLORS[0] };
 
 const capitalized = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 
-function useOwnAvatar() {
-  const { identity, session, store } = useClient();
-  // A finished solo round may be gone from the server, so only a shared room's seat is changed.
-  const isShared = ["hosted", "quick"].includes(store.room.value?.kind ?? "");
-  const seat = session.joined.value && isShared ? store.me.value : undefined;
-  return { seat, avatar: seat?.avatar ?? identity.savedAvatar()?.avatar };
-}
+const ownAvatar = (client: Client) =>
+  liveSeat(client)?.avatar ?? client.identity.savedAvatar()?.avatar;
 
 /** Shows the animal, and opens the picker. */
 export function AvatarButton() {
-  const { avatar } = useOwnAvatar();
+  const avatar = ownAvatar(useClient());
   const face = (
     <>
       <Avatar of={avatar} />
@@ -46,15 +41,12 @@ export const AvatarItem = () => (
 );
 
 function AvatarPicker() {
-  const { identity } = useClient();
-  const send = useCommand();
-  const { seat, avatar } = useOwnAvatar();
-  const [look, setLook] = useState(avatar ?? UNSET);
+  const client = useClient();
+  const [look, setLook] = useState(ownAvatar(client) ?? UNSET);
   const id = useId();
   const choose = (avatar: Look) => {
     setLook(avatar);
-    identity.saveAvatar({ avatar, chosen: true });
-    if (seat) send({ type: "set_avatar", avatar });
+    setAvatar(client, avatar, true);
   };
   const group = (part: keyof Look, values: readonly string[]) => (
     <fieldset class={`picker ${part}s`}>

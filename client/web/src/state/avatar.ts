@@ -1,0 +1,46 @@
+// Keeps this browser's avatar and its seat's the same.
+
+import { ANIMALS, type Avatar, type SeatView } from "../protocol.gen";
+import type { Client } from "./context";
+
+/** This tab's seat, unless it is in a finished round, which may be gone from the server. */
+export function liveSeat({ session, store }: Client) {
+  const isLive = store.room.value?.kind === "hosted" || store.race.value?.phase !== "over";
+  return session.joined.value && isLive ? store.me.value : undefined;
+}
+
+export function setAvatar(client: Client, avatar: Avatar, chosen: boolean) {
+  client.identity.saveAvatar({ avatar, chosen });
+  // If it is refused, the seat keeps its look until the next room.
+  if (liveSeat(client)) client.session.command({ type: "set_avatar", avatar }).catch(() => {});
+}
+
+/** The server's avatar is kept like a chosen one, but gives way to a friend who sat down first. */
+export function keepTheAvatar(client: Client) {
+  const { identity, session, store } = client;
+  session.joined.subscribe(() => {
+    const me = liveSeat(client);
+    if (!me?.avatar) return;
+    const saved = identity.savedAvatar();
+    if (saved?.chosen) {
+      // An entry's avatar is for a new seat only, and this one may be older than the choice.
+      const { animal, color } = saved.avatar;
+      if (animal !== me.avatar.animal || color !== me.avatar.color)
+        setAvatar(client, saved.avatar, true);
+      return;
+    }
+    const isNewcomer = store.room.value?.kind === "hosted" && !me.points;
+    const animal = isNewcomer && otherAnimal(me, [...store.seats.value.values()]);
+    if (animal) setAvatar(client, { ...me.avatar, animal }, false);
+    else if (!saved) identity.saveAvatar({ avatar: me.avatar, chosen: false });
+  });
+}
+
+/** A free animal, if an earlier seat has this one's. */
+function otherAnimal(me: SeatView, seats: SeatView[]) {
+  const owners = (animal?: string) => seats.filter(({ avatar }) => avatar?.animal === animal);
+  if (!owners(me.avatar?.animal).some(({ seat }) => seat < me.seat)) return;
+  const free = ANIMALS.filter((animal) => !owners(animal).length);
+  // Going by the seat keeps two who arrive together from moving to the same one.
+  return free[me.seat % free.length];
+}
