@@ -24,6 +24,7 @@ from .rooms.presence import Presence
 from .rooms.registry import RoomRegistry
 from .session.clients import Clients
 from .session.join import Joiner
+from .session.kept_rooms import KeptRoomQueries
 from .session.queries import Queries
 from .session.session import Session
 from .session.throttle import Throttle
@@ -91,7 +92,11 @@ class Server(Node):
 
         throttle, today, node = Throttle(), clients.today, self.heartbeat.node
         joiner = Joiner(store, self.rooms, clock, today, self.load, throttle, config.limits, node)
-        queries = Queries(store, clock.now, today, throttle, self.rooms.submit)
+        submit, limits = self.rooms.submit, config.limits
+        kept = KeptRoomQueries(
+            store, clock, today, throttle, submit, limits.max_kept_rooms, limits.max_newly_kept
+        )
+        queries = Queries(store, clock.now, today, throttle, submit, kept)
 
         def open_session(peer: Peer) -> Session:
             parts = (self.answers, clock, self.health, self.load, self.tasks)

@@ -21,6 +21,8 @@ class Limits:
     max_connects: int = _limit(10_000, "New websockets from one address in ten minutes.")
     max_new_rooms: int = _limit(1000, "New rooms from one address in ten minutes.")
     max_new_rounds: int = _limit(10_000, "Solo rounds from one address in ten minutes.")
+    max_kept_rooms: int = _limit(10, "Kept rooms that one player can own.")
+    max_newly_kept: int = _limit(100, "Rooms kept from one address in a day.")
     max_wrong_codes: int = _limit(400, "Unknown room codes from one address in ten minutes.")
     max_room_bytes: int = _limit(4 * 2**20, "Stored bytes for one live room.")
     max_unread_bytes: int = _limit(2**20, "Bytes queued for a client that does not read.")

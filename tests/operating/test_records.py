@@ -49,7 +49,7 @@ async def test_erasing_everyone_leaves_no_id_or_name(service):
     for each in people:
         await each.erase_data()
     stored = repr(contents(service.folder, service.redis))
-    traces = ["Ann ", "Bob ", "Cat", *(player_id(each.token) for each in people)]
+    traces = ["Ann ", "Bob ", "Cathy", *(player_id(each.token) for each in people)]
     assert [trace for trace in traces if trace in stored] == []
 
 

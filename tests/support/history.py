@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 
 async def live_a_little(service):
-    """Finished races, a solo round and a challenge, and a room in mid-race with a bot."""
+    """Finished races, a solo round, a challenge, a kept room, and a room in mid-race with a bot."""
     ann, bob = await service.room(mode="starter")
     await ann.rename("Ann Ünal 🙂")
     await bob.rename('Bob "B", Jr')
@@ -16,16 +16,18 @@ async def live_a_little(service):
     challenge = (await ann.make_challenge(replay)).id
 
     cat = await service.client()
-    await cat.take_challenge(challenge, name="Cat")
+    await cat.take_challenge(challenge, name="Cathy")
     service.skip(3000)
     await cat.until(lambda s: s.racing)
     await service.finish(cat)
     service.skip(1000)
     await cat.until(lambda s: s.over)
-    await cat.solo(day="today", name="Cat")
+    await cat.solo(day="today", name="Cathy")
     await service.finish(cat)
     service.skip(1000)
     await cat.until(lambda s: s.over)
+    await cat.create("Cathy")
+    await cat.keep_room("Cathy's club")
 
     await ann.add_bot("easy")
     await ann.configure(deal=deal)

@@ -14,7 +14,7 @@ from attrmatch_shared.rooms.inputs import Decision
 from attrmatch_shared.rooms.state import Room
 
 from ..store.base import Store, Write
-from . import listings, matches, races, rooms, seen
+from . import kept, listings, matches, races, rooms, seen
 from .base import Erasure, ExportedKind, RecordKind, SubmitToRoom
 from .challenges import Challenges
 from .history import History
@@ -30,6 +30,7 @@ def index_writes(before: Room, room: Room, deadline: Millis | None, now: Millis)
     if not same_lobby(before, room):
         writes += rooms.index_writes(before, room, now)
         writes += listings.index_writes(before, room)
+        writes += kept.index_writes(before, room)
         writes += seen.index_writes(before, room)
     return writes
 
@@ -44,6 +45,7 @@ RACES: Final = Races(indexes=(_HISTORY, _CHALLENGES, _MATCHES))
 KINDS: Final[tuple[RecordKind, ...]] = (
     rooms.Rooms(lambda room, deadline: index_writes(Room(room.code), room, deadline, 0)),
     listings.Listings(),
+    kept.KeptRooms(),
     RACES,
     _HISTORY,
     _CHALLENGES,

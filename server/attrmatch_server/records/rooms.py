@@ -18,7 +18,7 @@ from attrmatch_shared.records import validation
 from attrmatch_shared.rooms.apply import apply_all
 from attrmatch_shared.rooms.facts import Fact
 from attrmatch_shared.rooms.inputs import Forget
-from attrmatch_shared.rooms.names import fit_to_show, generated_name
+from attrmatch_shared.rooms.names import MAX_TITLE_LENGTH, fit_to_show, generated_name
 from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Person, Room
 
@@ -108,6 +108,9 @@ class Rooms(ExportedKind[RoomLine]):
     async def restore(self, store: Store, line: RoomLine) -> bool:
         people = {seat: _fit_to_show(each) for seat, each in line.room.people.items()}
         room = replace(line.room, people=people)
+        if room.kept is not None:
+            title = fit_to_show(room.kept.title, MAX_TITLE_LENGTH)
+            room = replace(room, kept=replace(room.kept, title=title))
         # A race that has since ended must not be run again, over its own record.
         if room.live_race and await races.is_recorded(store, room.live_race.config.id):
             return False

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import events, requests
+from attrmatch_shared.protocol.kept import KeptQuery
 from attrmatch_shared.protocol.reports import ReportQuery
 from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.rooms.state import Receipt
@@ -18,6 +19,7 @@ from ..records.base import SubmitToRoom
 from ..records.races import tidy_id
 from ..records.reports import Reports
 from ..store.base import Store, StoreError
+from .kept_rooms import KeptRoomQueries
 from .throttle import Throttle
 
 _ROOMS_LISTED: Final = 50
@@ -31,6 +33,7 @@ class Queries:
         today: Callable[[], date],
         throttle: Throttle,
         submit: SubmitToRoom,
+        kept: KeptRoomQueries,
     ) -> None:
         self._store = store
         self._reports = Reports(store)
@@ -38,8 +41,13 @@ class Queries:
         self._today = today
         self._throttle = throttle
         self._submit = submit
+        self._kept = kept
 
-    async def answer(self, player: str, query: requests.Query) -> events.Answer | Receipt:
+    async def answer(
+        self, player: str, address: str, query: requests.Query
+    ) -> events.Answer | Receipt:
+        if isinstance(query, KeptQuery):
+            return await self._kept.answer(player, address, query)
         if isinstance(query, requests.EraseMe):  # Long, and in small steps: it needs no throttle.
             await catalog.erase(self._store, player, self._submit)
             with suppress(StoreError):  # A server finishes a scrub later by itself.

@@ -179,7 +179,7 @@ class Session:
         if not self._health.ok:
             raise Refused(*_STORE_DOWN)
         if isinstance(request, requests.Query):
-            return await self._queries.answer(self.player, request)
+            return await self._queries.answer(self.player, self._peer.address, request)
         assert isinstance(request, requests.Entry)
         member = self._joiner.new_member(self._peer, self.player, self._tab, request.seq)
         self._membership = await self._joiner.join(member, request, self._guess_limit), member
