@@ -18,7 +18,7 @@ import { BOT_LEVELS } from "./PlayerName";
 const SEARCHED_FROM = 30;
 /** As many as fit side by side on a phone. */
 const TILED = 4;
-const SITS_OUT = { benched: "benched", knocked_out: "out", late: "next match" };
+const SITS_OUT = { benched: "benched", knocked_out: "out", late: "waiting" };
 
 export function People({ room }: { room: RoomView }) {
   const { amHost, me, mySeat, seats } = useRoomStore();

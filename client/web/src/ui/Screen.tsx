@@ -16,7 +16,6 @@ interface Props {
     | "wide"
     | "wide lobby"
     | "wide lobby guest"
-    | "wide projected"
     | "watch"
     | "watch projector"
     | "projector";

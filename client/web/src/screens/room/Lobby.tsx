@@ -12,13 +12,8 @@ import { WarmUp } from "../../room/WarmUp";
 import { useRoomStore } from "../../state/context";
 import { useNow } from "../../state/hooks";
 import { Screen } from "../../ui/Screen";
+import { WhyWatching } from "../../watch/WhyWatching";
 import { LeaveButton, Watching } from "./controls";
-
-const SITTING_OUT = {
-  benched: "The host has benched you, so you will watch the next race.",
-  knocked_out: "You are out of this knockout, so you will watch the rest.",
-  late: "This knockout has begun. You will race in the next match.",
-};
 
 interface Props {
   room: RoomView;
@@ -26,11 +21,10 @@ interface Props {
 }
 
 export function Lobby({ room, onResults }: Props) {
-  const { amHost, me, nameOf } = useRoomStore();
+  const { amHost, nameOf } = useRoomStore();
   if (room.starts_by !== null) return <QuickLobby room={room} startsBy={room.starts_by} />;
   const hosts = amHost.value;
   const owner = room.owner ?? room.host;
-  const sitsOut = me.value?.sits_out;
   // One tree for both, so that a name being typed survives a change of host.
   return (
     <Screen
@@ -56,9 +50,9 @@ export function Lobby({ room, onResults }: Props) {
       <div class="column invites">{hosts && <Invite room={room} />}</div>
       <div class="gathers">
         <div class="column">
+          <WhyWatching />
           <People room={room} />
           <NextRound room={room} />
-          {sitsOut && <p class="summary">{SITTING_OUT[sitsOut]}</p>}
         </div>
         {!hosts && (
           <WarmUp
