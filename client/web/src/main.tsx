@@ -21,7 +21,7 @@ const store = createRoomStore();
 const clock = createClock(store.lateBy);
 const identity = createIdentity();
 const connection = createConnection(`${location.origin.replace("http", "ws")}/ws`, identity, clock);
-const session = createSession(connection, store);
+const session = createSession(connection, store, identity);
 const client = { clock, identity, connection, store, session };
 
 connection.start(session.receive);
