@@ -106,7 +106,7 @@ class Format:
 
 class OwnTable(Format):
     title = "Own table"
-    summary = "Everyone gets the same deal on a table of their own. The fastest wins."
+    summary = "Everyone gets the same deal on a table of their own."
 
 
 @lru_cache(maxsize=256)  # On a later lap, every set asks for it.

@@ -1,7 +1,7 @@
 """Evening a race out: a target for each racer, such that each is as likely to win."""
 
 from collections.abc import Mapping
-from math import log, sqrt
+from math import inf, log, sqrt
 from statistics import median_high, median_low
 from typing import Final
 
@@ -41,11 +41,18 @@ def _lead_target(rules: Rules, times: list[Millis]) -> int:
     else:
         usual = rules.goal or MODES[rules.mode].sure_sets
 
-    def cost(lead: int) -> float:
-        misfit = max(_fit(rules, lead, times[0], time)[1] for time in times)
-        return misfit + _STRETCH_COST * abs(log(lead / usual))
+    def stretch(lead: int) -> float:
+        return _STRETCH_COST * abs(log(lead / usual))
 
-    return min(range(max(usual * 2 // 3, 1), min(2 * usual + 20, longest) + 1), key=cost)
+    best = (inf, usual)
+    for lead in sorted(
+        range(max(usual * 2 // 3, 1), min(2 * usual + 20, longest) + 1), key=stretch
+    ):
+        if stretch(lead) > best[0]:
+            break
+        misfit = max(_fit(rules, lead, times[0], time)[1] for time in times)
+        best = min(best, (misfit + stretch(lead), lead))
+    return best[1]
 
 
 def _fit(rules: Rules, lead: int, fastest: Millis, time: Millis) -> tuple[int, float]:
