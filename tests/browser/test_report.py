@@ -3,18 +3,18 @@
 import csv
 import json
 import re
-from pathlib import Path
 
 import pytest
 from playwright.async_api import expect
 
 from attrmatch_client import is_set
 from tests.support.browser import PHONE, card_of
+from tests.support.processes import ROOT
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 NAMES = ("Ann", "=1+1", "美咲", "W" * 24)
-AXE = Path(__file__).parents[2] / "client/web/node_modules/axe-core/axe.min.js"
+AXE = ROOT / "client/web/node_modules/axe-core/axe.min.js"
 
 
 def as_player(client):

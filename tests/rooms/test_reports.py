@@ -10,7 +10,7 @@ from attrmatch_shared.protocol.reports import Tally
 from attrmatch_shared.records.digest import Digester
 from attrmatch_shared.records.record import Entrant
 from attrmatch_shared.records.report import Reader, report_of
-from attrmatch_shared.records.spreadsheet import as_text, csv_of
+from attrmatch_shared.records.spreadsheet import as_text, csv_lines
 from attrmatch_shared.rooms import views
 from tests.rooms.stage import FULL, PUZZLE, lobby, race
 
@@ -126,7 +126,7 @@ def test_the_spreadsheet_has_a_row_for_each_racer_and_columns_for_each_round():
         0, views.match_view(stage.room), digests, entrants, Reader("p1", True, False)
     )
 
-    text = csv_of(report)
+    text = "".join(csv_lines(report))
     rows = {row["Name"]: row for row in csv.DictReader(io.StringIO(text), strict=True)}
     assert list(rows) == [names[2], names[3], names[1]]
     zoe, latecomer = rows[names[2]], rows[names[3]]
@@ -137,6 +137,6 @@ def test_the_spreadsheet_has_a_row_for_each_racer_and_columns_for_each_round():
     # Where Excel splits on semicolons, no part of a name may become a cell of its own.
     assert {len(row) for row in csv.reader(io.StringIO(text), delimiter=";")} == {1}
 
-    european = csv.DictReader(io.StringIO(csv_of(report, decimal_comma=True)), delimiter=";")
+    european = csv.DictReader(csv_lines(report, decimal_comma=True), delimiter=";")
     paces = {row["Name"]: row["Round 2 seconds a set"] for row in european}
     assert paces == {names[2]: "1,5", names[3]: "2,5", names[1]: "3,5"}

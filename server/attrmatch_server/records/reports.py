@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import OrderedDict
+from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeVar
 
 from attrmatch_shared.engine.race import RaceConfig
 from attrmatch_shared.engine.terms import SeatId
@@ -14,7 +15,7 @@ from attrmatch_shared.protocol.events import Answer, Done
 from attrmatch_shared.records.digest import Digest, Digester
 from attrmatch_shared.records.record import Entrant
 from attrmatch_shared.records.report import Reader, report_of
-from attrmatch_shared.records.spreadsheet import csv_of
+from attrmatch_shared.records.spreadsheet import csv_lines
 from attrmatch_shared.rooms.names import ERASED_NAME
 
 from ..store.base import Store
@@ -24,9 +25,10 @@ from .matches import Leg, Match
 
 _PAGE: Final = 20
 _NOBODY: Final = Entrant("", ERASED_NAME)  # For a race that is deleted just as it is read.
-_RUNS_A_TURN: Final = 20
+_RACERS_A_TURN: Final = 20
 _DIGESTS_KEPT: Final = 5 * matches.ROUNDS_KEPT  # A whole class opens the same report at once.
 _NOT_FOUND: Final = ("not_found", "There is no such report. The link is wrong, or it was deleted.")
+_T = TypeVar("_T")
 
 
 class _Round(NamedTuple):
@@ -61,10 +63,7 @@ class Reports:
         digests = [each.digest for each in rounds]
         report = report_of(query.seq, score, digests, await self._entrants(rounds), reader)
         if isinstance(query, reports.GetReportCsv):
-            if not report.racers:
-                raise Refused("not_allowed", "The host has not shared this match's figures.")
-            await asyncio.sleep(0)
-            return reports.ReportCsv(query.seq, csv_of(report, decimal_comma=query.decimal_comma))
+            return await _spreadsheet(report, query)
         for config, _ in rounds:
             if report.stumper and report.stumper.round == config.round:
                 await seen.mark_all(self._store, [player], config)
@@ -87,9 +86,7 @@ class Reports:
         if (race := await races.find(self._store, replay)) is None:
             return None
         digester = Digester(race.record)
-        for number, run in enumerate(race.record.runs):
-            if number % _RUNS_A_TURN == 0:
-                await asyncio.sleep(0)
+        async for run in _in_turns(race.record.runs):
             digester.add(run)
         await asyncio.sleep(0)
         self._rounds[replay] = found = _Round(race.record.config, digester.digest())
@@ -119,3 +116,18 @@ class Reports:
                 else:
                     total -= 1
         return reports.Matches(query.seq, total, tuple(lines))
+
+
+async def _spreadsheet(report: reports.Report, query: reports.GetReportCsv) -> Answer:
+    if not report.racers:
+        raise Refused("not_allowed", "The host has not shared this match's figures.")
+    lines = csv_lines(report, decimal_comma=query.decimal_comma)
+    return reports.ReportCsv(query.seq, "".join([line async for line in _in_turns(lines)]))
+
+
+async def _in_turns(racers: Iterable[_T]) -> AsyncIterator[_T]:
+    """Lets moves through between every few."""
+    for number, each in enumerate(racers):
+        if number % _RACERS_A_TURN == 0:
+            await asyncio.sleep(0)
+        yield each

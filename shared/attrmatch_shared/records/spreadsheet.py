@@ -13,22 +13,21 @@ _Cell: TypeAlias = str | int | float | None
 
 _TEAMS: Final = dict(enumerate(("Red", "Blue", "Green", "Gold"), 1))
 _TALLY: Final = ("sets", "misses", "hints", "seconds a set")
-_FORMULA: Final = re.compile(r"\s*[-=+@−]")
+_FORMULA: Final = re.compile(r"\s*[-=+@\u2212]")
 # Such as 007, 3/4 and 1e5, which would be rewritten. A plain whole number comes to no harm.
 _NUMBER_OR_DATE: Final = re.compile(r"(?![1-9][0-9]{0,10}$)[$(.]?\d[\d\W]*(e[-+]?\d+)?$", re.I)
 
 
-def csv_of(report: Report, *, decimal_comma: bool = False) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=";" if decimal_comma else ",")
+def csv_lines(report: Report, *, decimal_comma: bool = False) -> Iterator[str]:
     for name, *cells in _rows(report):
+        line = io.StringIO()
         # The name is first and always quoted, so that it stays one cell even in a spreadsheet
         # that splits on the other separator.
-        csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="").writerow([as_text(str(name))])
+        csv.writer(line, quoting=csv.QUOTE_ALL, lineterminator="").writerow([as_text(str(name))])
         if decimal_comma:
             cells = [str(c).replace(".", ",") if isinstance(c, float) else c for c in cells]
-        writer.writerow([None, *cells])
-    return text.getvalue()
+        csv.writer(line, delimiter=";" if decimal_comma else ",").writerow([None, *cells])
+        yield line.getvalue()
 
 
 def as_text(name: str) -> str:

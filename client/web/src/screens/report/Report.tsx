@@ -73,8 +73,9 @@ const WayBack = () =>
   );
 
 function Outcome({ report }: { report: Answer }) {
-  const { match, rounds, entered, you } = report;
-  const cast = { match, seats: bySeat(report.seats), you };
+  const { match, rounds, entered } = report;
+  // Nobody is called "You", which would name nobody on a printed page.
+  const cast = { match, seats: bySeat(report.seats) };
   const when = dateAndTime(rounds[0]?.started_at ?? 0);
   return (
     <section class="panel report-outcome" aria-label="Outcome">
