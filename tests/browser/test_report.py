@@ -72,7 +72,9 @@ async def test_the_host_reviews_a_match_with_the_class_and_shares_it(site):
     await expect(dialog).to_have_count(0)
 
     small = PHONE | {"viewport": {"width": 320, "height": 568}}
-    last = await site.open(host.page.url, small, script=as_player(pupils[-1]), color_scheme="dark")
+    last = await site.open(
+        f"/m/{teacher.state.match.id}", small, script=as_player(pupils[-1]), color_scheme="dark"
+    )
     own = last.by("region", "Your figures")
     await expect(own.get_by_role("row")).to_have_count(3)
     await expect(own).not_to_contain_text("10th")
