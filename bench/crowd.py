@@ -24,7 +24,7 @@ _T = TypeVar("_T")
 
 _ENTERING_AT_ONCE: Final = 32
 _BETWEEN_TAPS: Final = 0.25
-_PING_EVERY: Final = 10.0  # As in client/web/src/net/socket.ts.
+_PING_EVERY: Final = 10.0  # As in client/web/src/net/connection.ts.
 _LAST_VERDICTS_WITHIN: Final = 1.0
 _TIMEKEEPERS_ONE_IN: Final = 50
 _TRIES: Final = 100

@@ -1,11 +1,12 @@
 """What is measured, and the target that each figure is held to."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Coroutine, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Final, NamedTuple, Protocol, TypeAlias
+from pathlib import Path
+from typing import Any, Final, NamedTuple, Protocol, TypeAlias
 
 from attrmatch_shared.engine.formats import FORMATS, FormatName
 
@@ -15,7 +16,7 @@ from .nuisance import flood_and_stall
 from .overload import Overload, overload
 from .servers import Service
 from .stall import SERVER_OPTIONS, Stall, stall
-from .stored import store_races
+from .stored import store_kept_rooms, store_races
 
 _FLAT: Final = 1.25
 _SECONDS_BETWEEN_CLAIMS: Final = 5
@@ -136,6 +137,18 @@ def _scaling(
     ]
 
 
+def _kept(none: Result, many: Result) -> list[Finding]:
+    costs = {
+        "CPU per claim": "cpu_us_per_claim",
+        "memory": "memory_mib",
+        "start-up time": "start_seconds",
+    }
+    return [
+        Finding(f"{cost} beside 100,000 kept rooms, ×", _ratio(many, none, field), _FLAT)
+        for cost, field in costs.items()
+    ]
+
+
 def _redis(one_node: Result, two_nodes: Result) -> list[Finding]:
     return [
         Finding(
@@ -158,9 +171,11 @@ def _ratio(result: Result, reference: Result, field: str) -> float:
 
 
 @contextmanager
-def _with_stored_races(total: int) -> Iterator[Service]:
+def _with_past(
+    fill: Callable[[Path, int], Coroutine[Any, Any, None]], total: int
+) -> Iterator[Service]:
     with servers.scratch_folder() as data:
-        asyncio.run(store_races(data, total))
+        asyncio.run(fill(data, total))
         with servers.on_sqlite(data=data) as service:
             yield service
 
@@ -220,10 +235,18 @@ ROWS: Final = {
             "100 rooms of 4": _steady(servers.on_sqlite, _SMALL),
             "1,000 rooms of 4": _steady(servers.on_sqlite, replace(_SMALL, rooms=1000, rate=2000)),
             "100 rooms of 40": _steady(servers.on_sqlite, replace(_SMALL, racers=40, rate=2000)),
-            "2,000 stored races": _steady(partial(_with_stored_races, 2000), _BUSY),
-            "20,000 stored races": _steady(partial(_with_stored_races, 20_000), _BUSY),
+            "2,000 stored races": _steady(partial(_with_past, store_races, 2000), _BUSY),
+            "20,000 stored races": _steady(partial(_with_past, store_races, 20_000), _BUSY),
         },
         _scaling,
+    ),
+    "kept": Row(
+        "500 rooms of 4, beside no kept room and beside 100,000 idle ones",
+        {
+            "no kept room": _steady(servers.on_sqlite, _BUSY),
+            "100,000 kept rooms": _steady(partial(_with_past, store_kept_rooms, 100_000), _BUSY),
+        },
+        _kept,
     ),
     "redis": Row(
         "250 rooms of 4 on Redis, with one node and with two",

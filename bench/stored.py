@@ -1,27 +1,35 @@
-"""A data folder with a past: one Full deck race, stored many times under new ids and players."""
+"""Data folders with a past: one race, or one kept room, stored many times for other players."""
 
+import asyncio
 import random
+import time
+from collections import deque
 from pathlib import Path
 from typing import Final
 
 from msgspec.structs import replace
 
-from attrmatch_server.records import catalog, races
+from attrmatch_server.records import catalog, races, rooms
 from attrmatch_server.records.players import player_id
-from attrmatch_server.store.base import Write
+from attrmatch_server.store.base import Change, Write
 from attrmatch_server.store.opening import open_store
-from attrmatch_shared.engine.codes import long_id, new_deal_code
-from attrmatch_shared.engine.race import Move, RaceConfig, Run, new_race, play
-from attrmatch_shared.engine.timing import SECOND
-from attrmatch_shared.records.record import Entrant, Record
-from attrmatch_shared.rooms.state import DEFAULT_SETTINGS
+from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, long_id, spell
+from attrmatch_shared.engine.timing import DAY, SECOND
+from attrmatch_shared.records.record import Entrant, record_of
+from attrmatch_shared.rooms.inputs import Keep, Wake
+from attrmatch_shared.rooms.keeping import moved
+from attrmatch_shared.rooms.scheduler import next_deadline
+from attrmatch_shared.rooms.state import Room
+
+from .rehearsal import Rehearsal
 
 _SEATS: Final = (1, 2, 3, 4)
 _STORED_AT_ONCE: Final = 500
 
 
 async def store_races(data: Path, total: int) -> None:
-    record = _played_race()
+    record = record_of(_after_a_race().room)
+    record = replace(record, config=replace(record.config, match=None))
     players = [player_id(str(number)) for number in range(total)]
     async with open_store(data, None) as store:
         for start in range(0, total, _STORED_AT_ONCE):
@@ -35,12 +43,31 @@ async def store_races(data: Path, total: int) -> None:
             await store.write(writes)
 
 
-def _played_race() -> Record:
-    config = RaceConfig("", new_deal_code("full", 1), DEFAULT_SETTINGS.rules)
-    race, now = new_race(config, map(Run, _SEATS), starts_at=0), 0
-    for seat in _SEATS:
-        while race.is_racing(seat):
-            now += 2 * SECOND
-            race = play(race, seat, Move("set", now, race.table_of(seat).open_sets()[0]))
-    runs = tuple(replace(run, place=seat) for seat, run in race.runs.items())
-    return Record(config, "hosted", 0, now, "done", runs)
+async def store_kept_rooms(data: Path, total: int) -> None:
+    """Each has four members, who raced in it yesterday."""
+    rehearsal = _after_a_race()
+    rehearsal.bring(Keep(rehearsal.room.people[1].player, "Friday club"))
+    rehearsal.room = moved(rehearsal.room, rehearsal.room.code, rehearsal.now)
+    rehearsal.now += DAY
+    idle = rehearsal.bring(Wake()).room
+    async with open_store(data, None) as store:
+        for start in range(0, total, _STORED_AT_ONCE):
+            numbers = range(start, min(start + _STORED_AT_ONCE, total))
+            await asyncio.gather(*(store.append(_copy_of(idle, number)) for number in numbers))
+
+
+def _copy_of(room: Room, number: int) -> Change:
+    people = {
+        seat: replace(person, player=player_id(f"{number}/{seat}"))
+        for seat, person in room.people.items()
+    }
+    room = replace(room, code=spell(number, ROOM_CODE_LENGTH), people=people)
+    writes = catalog.index_writes(Room(room.code), room, next_deadline(room), room.active_at)
+    return Change(room.code, 0, "checkpoint", rooms.checkpoint(room), writes)
+
+
+def _after_a_race() -> Rehearsal:
+    rehearsal = Rehearsal("22222", round(time.time() * SECOND) - DAY)
+    deque(rehearsal.seat([player_id(str(seat)) for seat in _SEATS]))
+    deque(rehearsal.race())
+    return rehearsal

@@ -20,6 +20,7 @@ package_for() {
     node:*) echo nodejs ;;
     venv:apt-get) echo python3-venv ;;
     venv:*) echo python3 ;;
+    systemd-analyze:*) echo systemd ;;
     redis-server:apt-get) echo redis-server ;;
     redis-server:*) echo redis ;;
     *) echo "$1" ;;
