@@ -33,7 +33,7 @@ def test_systemd_finds_no_fault(tmp_path):
     # A misspelt setting is only a warning.
     assert (len(units), result.returncode, "attribute-match" in result.stderr) == (3, 0, False)
     options = command_of(units["attribute-match.service"], tmp_path)[2:]
-    assert serve.serve.make_context("serve", options).params["trusted_proxies"]
+    assert serve.make_context("serve", options).params["trusted_proxy"]
 
 
 async def test_the_backup_unit_exports_a_running_server(tmp_path):
