@@ -138,6 +138,7 @@ async def test_enlarged_rooms_keep_their_cards_and_controls(site, stack_deck):
 async def test_a_translated_race_goes_on_and_keeps_names_and_codes(site):
     player, rival = await site.room_with()
     await player.page.evaluate(TRANSLATOR)
+    await player.press("INVITE")
     await expect(player.by("region", "Invite")).to_contain_text("ROOM CODE")
     await expect(player.page.locator(".code font")).to_have_text(["ROOM CODE"] * 2)
     await site.start(rival)

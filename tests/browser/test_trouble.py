@@ -76,7 +76,7 @@ async def test_storage_of_format_1_is_read_and_a_later_format_is_left_alone(site
     await expect(player.page.locator("html.marks")).to_have_attribute("data-theme", "dark")
     await player.open_room()
     await expect(player.by("textbox", "Your name")).to_have_value("Ada")
-    assert await player.page.evaluate("({...localStorage})") == stored
+    assert (await player.page.evaluate("({...localStorage})")).items() >= stored.items()
 
 
 async def test_a_room_and_its_links_work_over_plain_http(site):

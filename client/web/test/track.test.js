@@ -112,6 +112,8 @@ test("lanes go to the pinned and the leaders, and finishers leave room for the r
   assert.deepEqual(seats(inLanes(field(8, finishedUpTo(5)), 4)), [1, 2, 6, 7]);
   assert.deepEqual(seats(inLanes(field(28, finishedUpTo(9)), 4)), [1, 2, 10, 11]);
   assert.deepEqual(seats(inLanes(field(28, finishedUpTo(26)), 4)), [1, 2, 3, 4]);
+  const over = field(8, (seat) => ({ ...finishedUpTo(5)(seat), place: seat }));
+  assert.deepEqual(seats(inLanes(over, 4)), [1, 2, 3, 4]);
   assert.deepEqual(seats(inLanes(field(9), 8)), [1, 2, 3, 4, 5]);
 });
 

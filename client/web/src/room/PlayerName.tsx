@@ -3,8 +3,6 @@
 import type { SeatView } from "../protocol.gen";
 import { KindTag } from "../track/marks";
 
-export { SignalBars } from "../track/marks";
-
 export const BOT_LEVELS = { easy: "Easy", medium: "Medium", hard: "Hard", matched: "Matched" };
 
 export const PlayerName = ({ seat, as }: { seat: SeatView | undefined; as?: string }) => (

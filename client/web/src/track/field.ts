@@ -14,7 +14,8 @@ export const isUpperHalf = (place: number, racers: number) => place <= Math.ceil
 export const mayShowPlace = (place: number, racers: number) =>
   !isLarge(racers) || isUpperHalf(place, racers);
 
-const isRacing = (run: RunView) => run.status === "racing";
+/** Those who fell short keep the status after the race, but then they have a place. */
+const isRacing = (run: RunView) => run.status === "racing" && !run.place;
 
 /**
  * Those who get a lane: the pinned seats, then the leaders.

@@ -1,13 +1,13 @@
 // The racer's screen: the table, with the track by it.
 
-import { useMemo, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { count, finishLineOf, ordinal } from "../../lib/format";
 import { mediaQuery, showStandings } from "../../lib/prefs";
 import { TimeLeft } from "../../play/Clock";
 import { Play } from "../../play/Play";
 import { FORMATS, type RaceView, type RoomView, type RunView } from "../../protocol.gen";
 import { Chart } from "../../review/Chart";
-import { ranked } from "../../review/standings";
+import { useOrder } from "../../room/useOrder";
 import { useRoomStore } from "../../state/context";
 import { Called, useCall } from "../../track/Called";
 import { isUpperHalf } from "../../track/field";
@@ -28,8 +28,8 @@ interface Props {
 }
 
 export function Racing({ race }: { race: RaceView }) {
-  const { mySeat, room, runs } = useRoomStore();
-  const order = useMemo(() => ranked(runs.value.values()), [runs.value]);
+  const { mySeat, room } = useRoomStore();
+  const order = useOrder();
   return (
     <Play
       race={race}
