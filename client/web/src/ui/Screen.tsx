@@ -10,15 +10,7 @@ const NAME = "Attribute Match";
 export const menuIsOpen = signal<boolean | "clock">(false);
 
 interface Props {
-  kind:
-    | "play"
-    | "page"
-    | "wide"
-    | "wide lobby"
-    | "wide lobby guest"
-    | "watch"
-    | "watch projector"
-    | "projector";
+  kind: "play" | "page" | "wide" | "wide lobby" | "wide lobby guest" | "watch" | "projector";
   title: string;
   corner?: ComponentChildren;
   children?: ComponentChildren;
