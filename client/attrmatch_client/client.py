@@ -11,6 +11,7 @@ from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.formats import FormatName
 from attrmatch_shared.engine.modes import Mode
 from attrmatch_shared.engine.terms import BotLevel, Naming, Reaction, Sight
+from attrmatch_shared.protocol import devices as links
 from attrmatch_shared.protocol import events as answers
 from attrmatch_shared.protocol import kept, reports, requests
 from attrmatch_shared.protocol.errors import Refused
@@ -306,6 +307,27 @@ class Client:
 
     async def erase_data(self) -> None:
         await self._command(requests.EraseMe)
+
+    async def make_link(self, *, label: str = "") -> links.Link:
+        """A short code and a secret, either of which links one other device to this player."""
+        return await self._ask(links.Link, links.MakeLink, label)
+
+    async def make_recovery(self, *, label: str = "") -> str:
+        """A secret that links any number of devices. It replaces any before it."""
+        return (await self._ask(links.Recovery, links.MakeRecovery, label)).secret
+
+    async def check_link(self, code: str) -> links.LinkPreview:
+        return await self._ask(links.LinkPreview, links.CheckLink, code)
+
+    async def use_link(self, code: str, *, label: str = "") -> None:
+        """Merge this player into the one who made the code. `token` stays as it is."""
+        await self._command(links.UseLink, code, label)
+
+    async def devices(self) -> links.Devices:
+        return await self._ask(links.Devices, links.GetDevices)
+
+    async def sign_out(self, device: str) -> None:
+        await self._command(links.SignOut, device)
 
     async def _enter(self, entry: requests.Entry) -> str:
         connection = self._connection

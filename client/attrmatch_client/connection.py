@@ -152,6 +152,8 @@ class Connection:
         while True:
             connected_at = time.monotonic()
             closed = await self._read_until_closed()
+            if closed.rcvd is not None and closed.rcvd.code == Close.SIGNED_OUT:
+                raise ConnectionLost(closed.rcvd.reason)
             if not self._reconnect_for:
                 return
             # A node may welcome the client and then close on a request that it cannot serve.

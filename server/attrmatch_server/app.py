@@ -23,6 +23,8 @@ from .rooms.log import RoomLog
 from .rooms.presence import Presence
 from .rooms.registry import RoomRegistry
 from .session.clients import Clients
+from .session.devices import DeviceQueries
+from .session.identities import Identities
 from .session.join import Joiner
 from .session.kept_rooms import KeptRoomQueries
 from .session.queries import Queries
@@ -96,11 +98,13 @@ class Server(Node):
         kept = KeptRoomQueries(
             store, clock, today, throttle, submit, limits.max_kept_rooms, limits.max_newly_kept
         )
-        queries = Queries(store, clock.now, today, throttle, submit, kept)
+        devices = DeviceQueries(store, clock, limits, submit)
+        queries = Queries(store, clock.now, today, throttle, submit, kept, devices)
+        self._identities = identities = Identities(store, clock)
 
         def open_session(peer: Peer) -> Session:
             parts = (self.answers, clock, self.health, self.load, self.tasks)
-            return Session(peer, clients, joiner, queries, *parts)
+            return Session(peer, clients, identities, joiner, queries, *parts)
 
         site = Site(config, self.metrics, assets, lambda: self.health.ok)
         self.listener = Listener(config, self.metrics, site, open_session)
@@ -116,6 +120,8 @@ class Server(Node):
         self._jobs.spawn(self.load.run())
         self._jobs.spawn(sweeper.keep_sweeping(self.store, self.clock, self.rooms))
         self._jobs.spawn(sweeper.keep_expiring(self.store, self.clock, self._retention_days))
+        self._jobs.spawn(sweeper.keep_merging(self.store, self.clock, self.rooms))
+        self._jobs.spawn(self._identities.run())
         await self.listener.open(sock)
 
     async def stop(self) -> None:

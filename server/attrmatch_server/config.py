@@ -24,6 +24,8 @@ class Limits:
     max_kept_rooms: int = _limit(10, "Kept rooms that one player can own.")
     max_newly_kept: int = _limit(100, "Rooms kept from one address in a day.")
     max_wrong_codes: int = _limit(400, "Unknown room codes from one address in ten minutes.")
+    max_new_links: int = _limit(1000, "Device links made from one address in ten minutes.")
+    max_wrong_links: int = _limit(100, "Wrong device codes from one address in ten minutes.")
     max_room_bytes: int = _limit(4 * 2**20, "Stored bytes for one live room.")
     max_unread_bytes: int = _limit(2**20, "Bytes queued for a client that does not read.")
     handshake_seconds: int = _limit(10, "Time to send a request, and then to say hello.")

@@ -104,7 +104,8 @@ async def test_a_command_gives_up_on_a_store_that_takes_no_writes(tmp_path, comm
 @pytest.mark.parametrize("named", ["by id", "by token", "by replay"])
 async def test_an_erased_player_is_nowhere_in_the_store(service, command, named):
     past = await live_a_little(service)
-    ann, bob, name = past.ann, past.bob, "Ann Ünal 🙂"
+    ann, bob = past.ann, past.bob
+    name = (await bob.replay(past.replay)).seats[0].name
     player = json.loads((await ann.download_data()).splitlines()[0])["id"]
     ways = {
         "by id": [player],

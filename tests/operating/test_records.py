@@ -1,4 +1,4 @@
-"""No kind of record is forgotten by erasure, expiry, export or `check`."""
+"""No kind of record is forgotten by erasure, merging, expiry, export or `check`."""
 
 import asyncio
 import subprocess
@@ -16,7 +16,7 @@ from attrmatch_shared.engine.timing import DAY, HOUR
 from attrmatch_shared.rooms.inputs import Shut
 from tests.support.history import live_a_little
 from tests.support.service import Service, eventually
-from tests.support.stored import contents, damage_log
+from tests.support.stored import contents, damage_log, indexes
 
 
 def keys_in(service):
@@ -32,6 +32,7 @@ async def one_of_everything(service):
     past = await live_a_little(service)
     closed = await (await service.client()).create()
     await service.nodes[0].rooms.submit(closed, Shut())
+    await (await service.client()).use_link(past.recovery)
     return past
 
 
@@ -50,6 +51,29 @@ async def test_erasing_everyone_leaves_no_id_or_name(service):
         await each.erase_data()
     stored = repr(contents(service.folder, service.redis))
     traces = ["Ann ", "Bob ", "Cathy", *(player_id(each.token) for each in people)]
+    assert [trace for trace in traces if trace in stored] == []
+
+
+async def test_merging_everyone_leaves_what_one_player_would_have_stored(
+    service, command, tmp_path_factory
+):
+    past, heir = await live_a_little(service), await service.client()
+    people = (past.ann, past.bob, past.cat)
+    for each in people:
+        await each.use_link((await heir.make_link()).code)
+    stored = indexes(service.folder, service.redis)
+    records = repr({k: v for k, v in stored.items() if not k.startswith(("map:key", "map:own"))})
+    assert [each for each in people if player_id(each.token) in records] == []
+
+    # An import derives every index afresh.
+    folder = tmp_path_factory.mktemp("imported")
+    await command("export", folder / "export.jsonl", on=service)
+    await command("import", folder / "export.jsonl", "--data", folder)
+    assert indexes(folder, None) == stored
+
+    await past.bob.erase_data()
+    stored = repr(contents(service.folder, service.redis))
+    traces = ["Ann ", "Bob ", "Cathy", *(player_id(each.token) for each in (*people, heir))]
     assert [trace for trace in traces if trace in stored] == []
 
 

@@ -16,13 +16,7 @@ from attrmatch_server.store.opening import open_store
 from attrmatch_shared.engine.timing import MINUTE
 from tests.support.history import live_a_little
 from tests.support.service import Service, eventually
-from tests.support.stored import contents, damage_log
-
-
-def indexes(folder, redis):
-    """All that is stored but the rooms' logs and deadlines, which an import starts afresh."""
-    stored = contents(folder, redis)
-    return {k: v for k, v in stored.items() if not k.startswith(("log:", "list:deadlines"))}
+from tests.support.stored import contents, damage_log, indexes
 
 
 async def what_is_told(client, past):
@@ -61,6 +55,7 @@ async def test_everything_moves_between_running_servers(tmp_path, redis_url, com
         assert indexes(new.folder, new.redis) == indexes(old.folder, old.redis)
         ann, bob, cat = [await new.client(token=each.token) for each in people]
         assert [await what_is_told(each, past) for each in (ann, bob, cat)] == told
+        assert (await bob.check_link(past.recovery)).theirs.devices == ("Cathy's phone",)
 
         for before, after in ((past.ann, ann), (past.bob, bob)):
             await after.join(before.state.room.code, takeover=True)

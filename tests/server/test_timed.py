@@ -152,7 +152,7 @@ async def test_targets_follow_solo_pace_even_from_a_history_of_format_1(service,
     await play_at(service, child, "full", 40)
     for _ in range(2):  # Neither another mode nor rounds that say nothing crowd that one out.
         service.skip(MINUTE)
-        await play_at(service, child, "starter", 1, sets=1)
+        await play_at(service, child, "starter", 1, sets=2)
         await play_at(service, child, "full", 0, sets=0)
     store, id_ = service.store, player_id(child.token)
     found = await paces.of(store, id_)

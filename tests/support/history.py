@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 
 async def live_a_little(service):
-    """Finished races, a solo round, a challenge, a kept room, and a room in mid-race with a bot."""
+    """Finished races, a daily, a challenge, a kept room, a recovery link, and a race under way."""
     ann, bob = await service.room(mode="starter")
     await ann.rename("Ann Ünal 🙂")
     await bob.rename('Bob "B", Jr')
@@ -28,10 +28,27 @@ async def live_a_little(service):
     await cat.until(lambda s: s.over)
     await cat.create("Cathy")
     await cat.keep_room("Cathy's club")
+    recovery = await cat.make_recovery(label="Cathy's phone")
 
     await ann.add_bot("easy")
     await ann.configure(deal=deal)
     await service.start_race(ann, bob)
     await ann.configure(public=True)
     await service.claim(ann)
-    return SimpleNamespace(ann=ann, bob=bob, cat=cat, replay=replay, challenge=challenge)
+    return SimpleNamespace(
+        ann=ann, bob=bob, cat=cat, replay=replay, challenge=challenge, recovery=recovery
+    )
+
+
+async def short_round(service, player, mode="starter", **options):
+    """A solo round that is given up after one set. Returns the id of its replay."""
+    await player.solo(mode, **options)
+    await player.begin()
+    await service.claim(player)
+    await player.give_up()
+    await player.until(lambda s: s.over)
+    return player.state.race.replay
+
+
+async def link(device, *, to):
+    await device.use_link((await to.make_link()).secret)

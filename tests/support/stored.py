@@ -19,6 +19,12 @@ def contents(folder, redis_url):
     return found
 
 
+def indexes(folder, redis_url):
+    """All that is stored but the logs and what is due when, which an import starts afresh."""
+    afresh = ("log:", "list:deadlines", "list:merges")
+    return {k: v for k, v in contents(folder, redis_url).items() if not k.startswith(afresh)}
+
+
 def _everything(folder, redis_url):
     found = {}
     if redis_url:

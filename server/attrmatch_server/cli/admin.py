@@ -15,7 +15,7 @@ from attrmatch_shared.rooms.state import Room
 from ..app import Node
 from ..cluster.clock import Clock
 from ..config import Config
-from ..records import catalog, races
+from ..records import catalog, keyrings, races
 from ..records import rooms as stored_rooms
 from ..records.base import DamagedDataError, NewerDataError
 from ..records.players import player_id
@@ -95,7 +95,7 @@ def erase_player(
     data: Path,
     redis: str | None,
 ) -> None:
-    """Erase a player. Others' replays stay, with the name removed.
+    """Erase a player, on all of their devices. Others' replays stay, with the name removed.
 
     PLAYER is an id from `rooms list --players`, or from the first line of their own download.
     """
@@ -106,13 +106,18 @@ def erase_player(
     if player is not None and not re.fullmatch("[0-9a-f]{32}", player):
         raise click.UsageError("A player id is 32 characters, each 0 to 9 or a to f.")
 
-    async def main() -> int:
+    async def main() -> tuple[int, bool]:
         async with _admin_node(data, redis) as node:
             found = player or (token and player_id(token))
             if replay is not None:
                 race = await races.find(node.store, races.tidy_id(replay))
                 entrants = race.entrants.values() if race else ()
                 found = next((each.player for each in entrants if each.name == name), None)
+            # The id may be that of a device which has since been linked to another player.
+            (owner,) = await keyrings.owners(node.store, [found]) if found else (None,)
+            if owner == "" and (token or not await keyrings.exists(node.store, found or "")):
+                raise click.ClickException("That device was signed out, and is no player's now.")
+            found = owner or found
             places = await catalog.erase(node.store, found, node.rooms.submit) if found else 0
             try:
                 await node.store.scrub()
@@ -121,9 +126,10 @@ def erase_player(
                     f"The player is erased, but their bytes are still in the store's files: "
                     f"{str(error).rstrip('.')}. Run this again to remove them."
                 ) from None
-            return places
+            return places, owner is not None
 
-    if not (places := run(main())):
+    places, had_devices = run(main())
+    if not (places or had_devices):
         raise click.ClickException("No room or race has that player in it.")
     click.echo(f"Erased the player. Rooms and races that had them: {places}.")
 

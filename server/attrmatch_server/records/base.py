@@ -1,7 +1,7 @@
 """What every kind of record must provide, and how stored values are decoded."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Final, Generic, TypeAlias, TypeVar
@@ -14,7 +14,7 @@ from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.rooms.inputs import Input
 from attrmatch_shared.rooms.state import Room
 
-from ..store.base import Store
+from ..store.base import Drop, Put, Rank, Store, Unrank, Write
 
 BATCH: Final = 20
 BETWEEN_BATCHES: Final = 0.02  # Long jobs pause this long after each batch, so that play goes on.
@@ -77,6 +77,14 @@ class Erasure:
 
 
 @dataclass
+class Merger:
+    store: Store
+    source: str  # The player whose records are to become the target's.
+    target: str
+    submit: SubmitToRoom
+
+
+@dataclass
 class Export:
     store: Store
     on_unreadable: Callable[[str, DamagedDataError | NewerDataError], None]
@@ -111,6 +119,14 @@ class RecordKind(ABC):
         """
 
     @abstractmethod
+    async def merge(self, merger: Merger) -> int:
+        """Make the source's records the target's. Returns how many rooms or races were moved.
+
+        What both have must count once. It may be interrupted at any point, or run on two nodes at
+        once, and must finish the job when it is called again.
+        """
+
+    @abstractmethod
     async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
         """Delete what has been kept long enough. `cutoff` is the operator's retention, if any."""
 
@@ -139,6 +155,14 @@ class DerivedKind(RecordKind):
 
     async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
         pass
+
+
+def undo(writes: Iterable[Write]) -> Iterator[Write]:
+    for write in writes:
+        if isinstance(write, Put):
+            yield Drop(write.key, write.field)
+        elif isinstance(write, Rank | Unrank):
+            yield Unrank(write.key, write.member)
 
 
 def validate_player(player: str) -> None:

@@ -1,27 +1,29 @@
 """Every kind of record, and what is done to all of them together.
 
-A new kind is a `RecordKind` in a module of its own, and an entry in `KINDS`. Erasure, expiry,
-export, import and `check` all go through that list.
+A new kind is a `RecordKind` in a module of its own, and an entry in `KINDS`. Erasure, merging,
+expiry, export, import and `check` all go through that list.
 """
 
 import asyncio
+from contextlib import suppress
 from typing import Any, Final
 
-from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.engine.timing import MINUTE, Millis
 from attrmatch_shared.records.record import Entrant, record_of
 from attrmatch_shared.rooms.diff import same_lobby
 from attrmatch_shared.rooms.inputs import Decision
 from attrmatch_shared.rooms.state import Room
 
 from ..store.base import Store, Write
-from . import kept, listings, matches, races, rooms, seen
-from .base import Erasure, ExportedKind, RecordKind, SubmitToRoom
+from . import kept, keyrings, listings, matches, races, rooms, seen
+from .base import DamagedDataError, Erasure, ExportedKind, Merger, RecordKind, SubmitToRoom
 from .challenges import Challenges
 from .history import History
 from .races import Finished, Races
 
 _WRITES_A_TURN: Final = 200
 _ERASING_PASSES: Final = 3
+_STRAGGLERS_WITHIN: Final = MINUTE
 
 
 def index_writes(before: Room, room: Room, deadline: Millis | None, now: Millis) -> list[Write]:
@@ -41,7 +43,8 @@ _MATCHES: Final = matches.Matches()
 RACES: Final = Races(indexes=(_HISTORY, _CHALLENGES, _MATCHES))
 
 # Rooms come before races, so that a race that ends meanwhile is erased, or exported, exactly once.
-# Races come before what depends on them.
+# Races come before what depends on them. Keyrings come last, so that an erasure that was
+# interrupted can be asked for again from any of the player's devices.
 KINDS: Final[tuple[RecordKind, ...]] = (
     rooms.Rooms(lambda room, deadline: index_writes(Room(room.code), room, deadline, 0)),
     listings.Listings(),
@@ -51,6 +54,7 @@ KINDS: Final[tuple[RecordKind, ...]] = (
     _CHALLENGES,
     _MATCHES,
     seen.Seen(),
+    keyrings.Keyrings(),
 )
 EXPORTED: Final[tuple[ExportedKind[Any], ...]] = tuple(
     kind for kind in KINDS if isinstance(kind, ExportedKind)
@@ -93,14 +97,34 @@ async def erase(store: Store, player: str, submit: SubmitToRoom) -> int:
 
     The deleted bytes stay in the store's files until `Store.scrub`.
     """
-    erasure, total = Erasure(store, player, submit), 0
-    # Meanwhile a challenge can copy their name into a new room, as a ghost. So look again.
-    for _ in range(_ERASING_PASSES):
-        places = sum([await kind.erase(erasure) for kind in KINDS])
-        if not places:
-            break
-        total += places
+    keyring, total = None, 0
+    with suppress(DamagedDataError):
+        keyring = await keyrings.find(store, player)
+    for id_ in (*keyring.merging, player) if keyring else (player,):
+        erasure = Erasure(store, id_, submit)
+        # Meanwhile a challenge can copy their name into a new room, as a ghost, and their other
+        # devices can play. So look again.
+        for number in range(_ERASING_PASSES):
+            places = sum([await kind.erase(erasure) for kind in KINDS])
+            total += places
+            if not places and (number or not keyring):
+                break
     return total
+
+
+async def merge(store: Store, player: str, submit: SubmitToRoom, now: Millis) -> None:
+    """Move to a player the records of all who are being merged into them.
+
+    A request that was under way at the link can still store something under the old id. So a
+    merge is over only when a later pass finds nothing.
+    """
+    keyring = await keyrings.find(store, player)
+    for source, since in keyring.merging.items() if keyring else ():
+        merger = Merger(store, source, player, submit)
+        await seen.copy(merger)  # Or a race that ended in a merged room could set no record.
+        places = sum([await kind.merge(merger) for kind in KINDS])
+        if not places and now >= since + _STRAGGLERS_WITHIN:
+            await keyrings.end_merge(store, player, source)
 
 
 async def expire(store: Store, now: Millis, cutoff: Millis | None) -> None:

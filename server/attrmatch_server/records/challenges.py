@@ -1,6 +1,7 @@
 """Challenges: a run that others are invited to race, and the ranking of those who have."""
 
 from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import suppress
 from typing import Final
 
 from msgspec import msgpack
@@ -28,7 +29,7 @@ from attrmatch_shared.rooms.state import Person
 
 from ..store.base import Drop, Put, Rank, Store, Unrank, Write
 from . import races, rooms, seen
-from .base import Erasure, Export, ExportedKind, Line, RaceSeats, decode
+from .base import DamagedDataError, Erasure, Export, ExportedKind, Line, Merger, RaceSeats, decode
 
 CHALLENGE: Final = "challenge/"  # + challenge id. Map: INFO -> ChallengeInfo
 INFO: Final = "info"
@@ -84,6 +85,30 @@ class Challenges(ExportedKind[ChallengeLine]):
             if not await store.count(RANKING + challenge):
                 await store.write([Drop(CHALLENGE + challenge)])
 
+    async def second_tries(self, merger: Merger) -> list[str]:
+        """Nobody is in a ranking twice. The maker's run stays, or else the earlier attempt."""
+        store, players = merger.store, (merger.source, merger.target)
+        ranked = [await store.fields(RANKED + player) for player in players]
+        later = []
+        for challenge in {*ranked[0], *ranked[1]}:
+            with suppress(DamagedDataError):
+                ids = [each[challenge].decode() for each in ranked if challenge in each]
+                if info := await _find(store, challenge):
+                    ids.insert(0, races.run_id(info.replay, info.seat))
+                runs = await races.find_runs(store, ids)
+                own = [id_ for id_, (_, _, entrant) in runs.items() if entrant.player in players]
+                later += sorted(own, key=lambda id_: runs[id_][0].started_at)[1:]
+        return later
+
+    async def merge(self, merger: Merger) -> int:
+        """Only what a damaged race left is still here."""
+        for key in (ATTEMPTS, RANKED):
+            old, new = key + merger.source, key + merger.target
+            for challenge, value in (await merger.store.fields(old)).items():
+                moved = Put(new, challenge, value, overwrite=False)
+                await merger.store.write([moved, Drop(old, challenge)])
+        return 0
+
     async def erase(self, erasure: Erasure) -> int:
         await erasure.store.write([Drop(key + erasure.player) for key in (ATTEMPTS, RANKED)])
         return 0
@@ -130,15 +155,21 @@ async def make(store: Store, replay: str, player: str, name: str | None = None) 
     return info.id
 
 
-def attempt_code(player: str, challenge: str, round_: str) -> str:
+def attempt_code(device: str, challenge: str, round_: str) -> str:
     """The code of the room in which an attempt is played."""
-    return long_id("attempt", player, challenge, round_)
+    return long_id("attempt", device, challenge, round_)
 
 
 async def describe(
-    store: Store, seq: int, challenge: str, player: str, offset: int = 0, round_: str | None = None
+    store: Store,
+    seq: int,
+    challenge: str,
+    player: str,
+    offset: int = 0,
+    room_code: str | None = None,
 ) -> Challenge:
-    room = await rooms.load(store, attempt_code(player, challenge, round_)) if round_ else None
+    """`room_code` is that of an attempt which the reader may return to."""
+    room = await rooms.load(store, room_code) if room_code else None
     going = room.live_race.config if room and room.live_race else None
     info = await _need(store, challenge, going)
     (seen_in,) = await seen.first_races(store, [player], info.deal)

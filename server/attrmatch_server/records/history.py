@@ -1,7 +1,7 @@
 """Each player's rounds, wins, bests and streak, derived from the finished races."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Final
 
@@ -24,7 +24,7 @@ from attrmatch_shared.records.record import (
 
 from ..store.base import Drop, Put, Rank, Store, Unrank, Write
 from . import challenges
-from .base import DerivedKind, Erasure, decode
+from .base import DerivedKind, Erasure, Merger, decode
 
 SUMMARIES: Final = "summaries/"  # + player. Map: replay id -> Summary
 # The rest are ranked lists of replay ids.
@@ -74,6 +74,21 @@ class History(DerivedKind):
 
     async def before_deleting(self, store: Store, record: Record) -> None:
         pass  # Undoing `run_writes` is all that it takes.
+
+    async def second_tries(self, merger: Merger) -> Iterable[str]:
+        return ()  # A best stands as it was set. It is compared with nobody else's.
+
+    async def merge(self, merger: Merger) -> int:
+        """Only what a damaged race left is still here."""
+        store, source, target = merger.store, merger.source, merger.target
+        for replay, summary in (await store.fields(SUMMARIES + source)).items():
+            writes: list[Write] = [Drop(SUMMARIES + source, replay)]
+            writes.append(Put(SUMMARIES + target, replay, summary, overwrite=False))
+            for old, new in zip(_lists(source), _lists(target), strict=True):
+                if (score := await store.score(old, replay)) is not None:
+                    writes += [Unrank(old, replay), Rank(new, replay, score)]
+            await store.write(writes)
+        return 0
 
     async def erase(self, erasure: Erasure) -> int:
         """Only what a damaged race left is still here."""

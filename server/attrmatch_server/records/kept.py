@@ -6,7 +6,7 @@ from typing import Final
 from attrmatch_shared.rooms.state import Room
 
 from ..store.base import Rank, Store, Unrank, Write
-from .base import DerivedKind, Erasure
+from .base import DerivedKind, Erasure, Merger
 
 # Each is + player, and a ranked list of room codes, by when the player got on it.
 MEMBER_OF: Final = "member-of/"
@@ -17,11 +17,15 @@ class KeptRooms(DerivedKind):
     keys = (MEMBER_OF, OWNER_OF)
 
     async def erase(self, erasure: Erasure) -> int:
+        return await self._clear(erasure.store, erasure.player)
+
+    async def merge(self, merger: Merger) -> int:
+        return await self._clear(merger.store, merger.source)
+
+    async def _clear(self, store: Store, player: str) -> int:
         """The lists change with their rooms. Only what a damaged room left is still here."""
-        for key in (prefix + erasure.player for prefix in self.keys):
-            await erasure.store.write(
-                [Unrank(key, code) for code in await _all(erasure.store, key)]
-            )
+        for key in (prefix + player for prefix in self.keys):
+            await store.write([Unrank(key, code) for code in await _all(store, key)])
         return 0
 
 

@@ -11,7 +11,7 @@ from attrmatch_shared.rooms import views
 from attrmatch_shared.rooms.state import Room
 
 from ..store.base import Drop, Put, Store, Write
-from .base import DamagedDataError, DerivedKind, Erasure, NewerDataError, decode
+from .base import DamagedDataError, DerivedKind, Erasure, Merger, NewerDataError, decode
 
 PUBLIC: Final = "public"  # Map: room code -> Listing
 
@@ -23,6 +23,9 @@ class Listings(DerivedKind):
 
     async def erase(self, erasure: Erasure) -> int:
         return 0  # A listing changes with its room.
+
+    async def merge(self, merger: Merger) -> int:
+        return 0  # It holds no player's id.
 
 
 def index_writes(before: Room, room: Room) -> Iterator[Write]:

@@ -31,6 +31,7 @@ from .base import (
     Export,
     ExportedKind,
     Line,
+    Merger,
     NewerDataError,
     RaceSeats,
     decode,
@@ -97,6 +98,18 @@ class Matches(ExportedKind[MatchLine]):
                     return
             unlisted = (Unrank(HOSTED + host, id_) for host in match.hosts)
             await store.write([Drop(MATCH + id_), Drop(SCORES + id_), *unlisted])
+
+    async def second_tries(self, merger: Merger) -> tuple[()]:
+        return ()
+
+    async def merge(self, merger: Merger) -> int:
+        store, source, target = merger.store, merger.source, merger.target
+        for id_, at in await store.page(HOSTED + source, 0, 2**31):
+            latest = max(at, await store.score(HOSTED + target, id_) or 0)
+            writes: list[Write] = [Drop(MATCH + id_, HOST + source), Unrank(HOSTED + source, id_)]
+            writes += [Put(MATCH + id_, HOST + target, b""), Rank(HOSTED + target, id_, latest)]
+            await store.write(writes)
+        return 0
 
     async def erase(self, erasure: Erasure) -> int:
         """A report that was shared is private again, since nobody may be left to take it back."""

@@ -9,19 +9,22 @@ from attrmatch_shared.engine.rules import USUAL_TERMS
 from attrmatch_shared.protocol.events import Data
 
 from ..store.base import Store
-from . import challenges, history, races, seen
+from . import challenges, history, keyrings, matches, races, seen
 
 _DOWNLOAD_VERSION: Final = 1
 _ROUNDS_A_PAGE: Final = 20
 
 
 def player_id(token: str) -> str:
-    """What stands for a player in the store. The token itself is never kept."""
+    """What stands for a device in the store, and for its player unless it is linked to another.
+
+    The token itself is never kept.
+    """
     return hashlib.sha256(token.encode()).hexdigest()[:32]
 
 
 async def download_page(store: Store, seq: int, player: str, offset: int) -> Data:
-    """A heading, then every round with its moves, then the deals seen."""
+    """A heading, then every round with its moves, then matches hosted, devices and deals seen."""
     lines: list[dict[str, object]] = []
     if offset == 0:
         lines.append({"type": "attribute-match-player", "version": _DOWNLOAD_VERSION, "id": player})
@@ -39,6 +42,11 @@ async def download_page(store: Store, seq: int, player: str, offset: int) -> Dat
         }
         lines.append(line | {name: value for name, value in extras.items() if value})
     if not page:
+        if hosted := await store.page(matches.HOSTED + player, 0, 2**31):
+            lines.append({"type": "hosted", "matches": [id_ for id_, _ in hosted]})
+        if keyring := await keyrings.find(store, player):
+            devices = list(keyring.devices.values())
+            lines.append({"type": "devices", "devices": devices, "recoveries": keyring.recoveries})
         lines.append(await _deals_seen(store, player))
     text = json.Encoder().encode_lines(lines).decode()
     return Data(seq, text, offset + _ROUNDS_A_PAGE if page else None)

@@ -33,9 +33,11 @@ from .base import (
     Export,
     ExportedKind,
     Line,
+    Merger,
     NewerDataError,
     RaceSeats,
     decode,
+    undo,
     validate_player,
 )
 
@@ -67,6 +69,9 @@ class RunIndex(Protocol):
     async def before_deleting(self, store: Store, record: Record) -> None:
         """Clear away whatever else depends on the race."""
 
+    async def second_tries(self, merger: Merger) -> Iterable[str]:
+        """The runs that were listed as a first try, and are none if the two players are one."""
+
 
 class RaceLine(Line, frozen=True, tag="race"):
     record: Record
@@ -90,7 +95,8 @@ class Races(ExportedKind[RaceLine]):
         record, replay = race.record, race.record.config.id
         yield Put(RACE + replay, RECORD, msgpack.encode(record))
         yield Rank(RACES, replay, record.ended_at)
-        for run in record.runs:
+        # Linked devices may have raced each other. The race counts once, with the better run.
+        for run in reversed(record.runs):
             yield from self._entrant_writes(record, run, race.entrants[run.seat])
 
     def _entrant_writes(self, record: Record, run: Run, entrant: Entrant) -> Iterator[Write]:
@@ -120,12 +126,47 @@ class Races(ExportedKind[RaceLine]):
                 if owners <= {player, ""}:
                     await self._delete(store, race)
                 else:
-                    writes += _undo(
+                    writes += undo(
                         self._entrant_writes(record, record.run_of(seat), entrants[seat])
                     )
                     writes.append(entrant_write(replay, seat, _NOBODY))
             await store.write(writes)
         return len(run_ids)
+
+    async def merge(self, merger: Merger) -> int:
+        store, source, target = merger.store, merger.source, merger.target
+        run_ids = await store.fields(RUNS_OF + source)
+        for index in self._indexes if run_ids else ():
+            for id_ in await index.second_tries(merger):
+                await self._unrank(store, id_)
+        for number, id_ in enumerate(run_ids, 1):
+            replay, seat = split_run_id(id_)
+            writes: list[Write] = [Drop(RUNS_OF + source, id_)]
+            try:
+                if race := await find(store, replay):
+                    writes += self._merge_writes(race, seat, merger)
+            except DamagedDataError:  # An erasure must still find the name in it.
+                writes.append(Put(RUNS_OF + target, id_, b""))
+            await store.write(writes)
+            if number % BATCH == 0:
+                await asyncio.sleep(BETWEEN_BATCHES)
+        return len(run_ids)
+
+    def _merge_writes(self, race: Finished, seat: SeatId, merger: Merger) -> Iterator[Write]:
+        record, moved = race.record, race.entrants[seat]
+        if moved.player != merger.source:  # Another node has moved it, or it was erased.
+            return
+        yield from undo(self._entrant_writes(record, record.run_of(seat), moved))
+        entrants = race.entrants | {seat: replace(moved, player=merger.target)}
+        for run in reversed(record.runs):
+            if entrants[run.seat].player == merger.target:
+                yield from self._entrant_writes(record, run, entrants[run.seat])
+
+    async def _unrank(self, store: Store, id_: str) -> None:
+        for record, run, entrant in (await find_runs(store, [id_])).values():
+            seen = replace(entrant, first_sight=False)
+            undone = undo(self._entrant_writes(record, run, entrant))
+            await store.write([*undone, *self._entrant_writes(record, run, seen)])
 
     async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
         left_alone = 0
@@ -147,7 +188,7 @@ class Races(ExportedKind[RaceLine]):
         # The race goes last, so that it is found again if this is interrupted.
         for index in self._indexes:
             await index.before_deleting(store, race.record)
-        await store.write(list(_undo(self.writes(race))))
+        await store.write(list(undo(self.writes(race))))
 
     async def export(self, export: Export) -> AsyncIterator[RaceLine]:
         async for key in export.store.keys(RACE):
@@ -275,11 +316,3 @@ def _decode_entrant(data: bytes) -> Entrant:
 def _fit_to_show(entrant: Entrant) -> Entrant:
     name = fit_to_show(entrant.name) or generated_name(entrant.player)
     return replace(entrant, name=name, challenge_name=fit_to_show(entrant.challenge_name))
-
-
-def _undo(writes: Iterable[Write]) -> Iterator[Write]:
-    for write in writes:
-        if isinstance(write, Put):
-            yield Drop(write.key, write.field)
-        elif isinstance(write, Rank | Unrank):
-            yield Unrank(write.key, write.member)

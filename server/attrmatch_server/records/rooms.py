@@ -17,7 +17,7 @@ from attrmatch_shared.engine.timing import DAY, SECOND, Millis
 from attrmatch_shared.records import validation
 from attrmatch_shared.rooms.apply import apply_all
 from attrmatch_shared.rooms.facts import Fact
-from attrmatch_shared.rooms.inputs import Forget
+from attrmatch_shared.rooms.inputs import Forget, Merge
 from attrmatch_shared.rooms.names import MAX_TITLE_LENGTH, fit_to_show, generated_name
 from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Person, Room
@@ -32,8 +32,10 @@ from .base import (
     Export,
     ExportedKind,
     Line,
+    Merger,
     NewerDataError,
     RaceSeats,
+    SubmitToRoom,
     decode,
     validate_player,
 )
@@ -70,17 +72,12 @@ class Rooms(ExportedKind[RoomLine]):
         self._writes_for_new = writes_for_new
 
     async def erase(self, erasure: Erasure) -> int:
-        store, key = erasure.store, ROOMS_OF + erasure.player
-        codes = await store.fields(key)
-        for code in codes:
-            try:
-                await load(store, code)
-            except DamagedDataError:
-                await discard(store, code)  # Nobody can use it, and it holds the name.
-            else:
-                await erasure.submit(code, Forget(erasure.player))
-            await store.write([Drop(key, code)])
-        return len(codes)
+        player = erasure.player
+        return await _take_out(erasure.store, player, erasure.submit, Forget(player))
+
+    async def merge(self, merger: Merger) -> int:
+        input_ = Merge(merger.source, merger.target)
+        return await _take_out(merger.store, merger.source, merger.submit, input_)
 
     async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
         """A room closes by its own timer. What is left to forget is that it was there."""
@@ -116,6 +113,21 @@ class Rooms(ExportedKind[RoomLine]):
             return False
         writes = self._writes_for_new(room, next_deadline(room))
         return await store.append(Change(room.code, 0, "checkpoint", checkpoint(room), writes))
+
+
+async def _take_out(store: Store, player: str, submit: SubmitToRoom, input_: Forget | Merge) -> int:
+    """Give each of a player's rooms an input that leaves it without their id."""
+    key = ROOMS_OF + player
+    codes = await store.fields(key)
+    for code in codes:
+        try:
+            await load(store, code)
+        except DamagedDataError:
+            await discard(store, code)  # Nobody can use it, and it holds the name.
+        else:
+            await submit(code, input_)
+        await store.write([Drop(key, code)])
+    return len(codes)
 
 
 def checkpoint(room: Room) -> bytes:

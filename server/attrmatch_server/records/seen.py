@@ -1,6 +1,7 @@
 """Which deals each player has seen, and in which race first. Only that race can set a record."""
 
 import asyncio
+import math
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
 from typing import Final
@@ -20,6 +21,7 @@ from .base import (
     Export,
     ExportedKind,
     Line,
+    Merger,
     NewerDataError,
     RaceSeats,
     validate_player,
@@ -48,6 +50,13 @@ class Seen(ExportedKind[SeenLine]):
 
     async def erase(self, erasure: Erasure) -> int:
         await erasure.store.write([Drop(SEEN + erasure.player)])
+        return 0
+
+    async def merge(self, merger: Merger) -> int:
+        deals = await copy(merger)
+        for start in range(0, len(deals), _ROWS_AT_ONCE):
+            batch = deals[start : start + _ROWS_AT_ONCE]
+            await merger.store.write([Drop(SEEN + merger.source, deal) for deal in batch])
         return 0
 
     async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
@@ -100,6 +109,33 @@ async def mark_all(store: Store, players: Sequence[str], race: RaceConfig) -> No
     for start in range(0, len(players), _ROWS_AT_ONCE):
         batch = players[start : start + _ROWS_AT_ONCE]
         await store.write([_mark(player, race.deal, race.id) for player in batch])
+
+
+async def copy(merger: Merger) -> list[str]:
+    """Have the target see all that the source has. Returns those deals.
+
+    Of two races with one deal, a first attempt stands before a race that was only watched, and
+    one that is over before one that is not. So a running race sets no record on cards that the
+    player has seen on another device.
+    """
+    store, key = merger.store, SEEN + merger.target
+    if not (rows := list((await all_of(store, merger.source)).items())):
+        return []
+    raced = await races.raced_by(store, merger.source) | await races.raced_by(store, merger.target)
+
+    async def order(race: str) -> tuple[bool, float]:
+        return race not in raced, await store.score(races.RACES, race) or math.inf
+
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        batch, writes = rows[start : start + _ROWS_AT_ONCE], []
+        known = await store.get([(key, deal) for deal, _ in batch])
+        for (deal, race), other in zip(batch, known, strict=True):
+            if other is None:
+                writes.append(_mark(merger.target, deal, race))
+            elif await order(race) < await order(other.decode()):
+                writes.append(Put(key, deal, race.encode()))
+        await store.write(writes)
+    return [deal for deal, _ in rows]
 
 
 async def first_races(store: Store, players: Sequence[str], deal: str) -> list[str | None]:

@@ -245,7 +245,8 @@ class RoomActor:
         room = self._log.room
         if room.phase != "open":
             raise Refused("unknown_room", "There is no room with this code.")
-        member.seat = room.seat_of(member.player) if isinstance(job.input, Arrive) else None
+        if isinstance(job.input, Arrive):
+            member.seat = room.seat_of(member.player, member.connection.tab)
         self._publish()
         self._broadcaster.add(member)
         self._on_seeing_race([member])

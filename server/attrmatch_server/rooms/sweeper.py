@@ -1,4 +1,4 @@
-"""The periodic jobs that all nodes share: timers of unloaded rooms, and expiry.
+"""The periodic jobs that all nodes share: timers of unloaded rooms, expiry and merges.
 
 A loaded room sets its own timer. An empty one leaves its next deadline in an index, from which
 every node takes what is due.
@@ -6,18 +6,21 @@ every node takes what is due.
 
 import asyncio
 import logging
+from contextlib import suppress
 from typing import Final
 
-from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE
+from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE, SECOND
 
 from ..cluster.clock import Clock
-from ..records import catalog, listings, rooms
+from ..records import catalog, keyrings, listings, rooms
+from ..records.base import NewerDataError
 from ..store.base import Store, StoreError
 from .registry import RoomRegistry
 
 log = logging.getLogger(__name__)
 
 _SWEEP_EVERY: Final = 0.5
+_MERGE_EVERY: Final = 2 * SECOND
 _BATCH: Final = 20
 _BETWEEN_BATCHES: Final = 0.02
 _BETWEEN_ROOMS: Final = 0.002  # So that no move waits behind a whole batch.
@@ -49,6 +52,21 @@ async def keep_expiring(store: Store, clock: Clock, retention_days: int | None) 
         except Exception:
             log.exception("expiring old records failed")
         await clock.sleep_until(now + wait)
+
+
+async def keep_merging(store: Store, clock: Clock, registry: RoomRegistry) -> None:
+    """Finish the merges of linked players, also those that an outage or a restart cut short."""
+    while True:
+        now = clock.now()
+        with suppress(StoreError):
+            for player in await keyrings.lease_merges(store, now):
+                try:
+                    await catalog.merge(store, player, registry.submit, clock.now())
+                except (StoreError, NewerDataError):
+                    pass  # It falls due again, perhaps to a newer node.
+                except Exception:
+                    log.exception("merging two players failed")
+        await clock.sleep_until(now + _MERGE_EVERY)
 
 
 async def sweep_after_node_loss(store: Store, registry: RoomRegistry) -> None:

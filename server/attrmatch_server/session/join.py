@@ -32,16 +32,12 @@ from ..rooms.actor import RoomActor
 from ..rooms.member import Member
 from ..rooms.registry import RoomRegistry
 from ..store.base import Store
+from .caller import Caller
 from .throttle import Throttle
 
 _FIRST_DAY: Final = date.fromisoformat(FIRST_DAY)
 _TIME_TO_SETTLE_IN: Final = SECOND // 2
 _OVERLOADED: Final = "The server is too busy to start another game. Try again in a minute."
-
-
-def new_guess_limit() -> Bucket:
-    """One socket's wrong codes. It runs out long before its address does, so others get in."""
-    return Bucket(20, per_second=0.1)
 
 
 class Joiner:
@@ -75,10 +71,10 @@ class Joiner:
     def new_member(self, peer: Peer, player: str, tab: str, seq: int) -> Member:
         return Member(peer, player, ConnectionId(self._node, next(self._connections), tab), seq)
 
-    async def join(self, member: Member, request: requests.Entry, guesses: Bucket) -> RoomActor:
+    async def join(self, member: Member, request: requests.Entry, caller: Caller) -> RoomActor:
         """Attach the member to the room that the request leads to. Raises `Refused`."""
         if isinstance(request, requests.Watch):
-            return await self._by_code(member, request.code, None, guesses)
+            return await self._by_code(member, request.code, None, caller.guesses)
         arrival = _arrival(member, request)
         if not isinstance(request, requests.Solo | requests.TakeChallenge):  # Nobody to even with.
             arrival = replace(arrival, paces=await paces.of(self._store, member.player))
@@ -86,13 +82,13 @@ class Joiner:
             case requests.Create():
                 return await self._create(member, arrival, NewRoom(settings=_settings(request)))
             case requests.Join():
-                return await self._by_code(member, request.code, arrival, guesses)
+                return await self._by_code(member, request.code, arrival, caller.guesses)
             case requests.Quick():
                 return await self._quick(member, arrival)
             case requests.Solo():
-                return await self._solo(member, arrival, request)
+                return await self._solo(member, arrival, request, caller.device)
             case requests.TakeChallenge():
-                return await self._challenge(member, arrival, request)
+                return await self._challenge(member, arrival, request, caller.device)
 
     async def _attach(self, member: Member, code: str, arrival: Arrive | None) -> RoomActor:
         actor = self._registry.actor(code)
@@ -162,8 +158,10 @@ class Joiner:
                         return await self._attach(member, listing.code, arrival)
             return await self._create(member, arrival, NewRoom(quick=True))
 
-    async def _solo(self, member: Member, arrival: Arrive, request: requests.Solo) -> RoomActor:
-        code = codes.long_id("solo", member.player, request.round)
+    async def _solo(
+        self, member: Member, arrival: Arrive, request: requests.Solo, device: str
+    ) -> RoomActor:
+        code = codes.long_id("solo", device, request.round)
         if actor := await self._return_to(member, code, arrival):
             return actor
         self._admit_new(member, self._new_rounds, "rounds")
@@ -171,10 +169,10 @@ class Joiner:
         return await self._attach(member, code, replace(arrival, opening=opening))
 
     async def _challenge(
-        self, member: Member, arrival: Arrive, request: requests.TakeChallenge
+        self, member: Member, arrival: Arrive, request: requests.TakeChallenge, device: str
     ) -> RoomActor:
         challenge = tidy_id(request.challenge)
-        code = challenges.attempt_code(member.player, challenge, request.round)
+        code = challenges.attempt_code(device, challenge, request.round)
         async with self._throttle:
             if actor := await self._return_to(member, code, arrival):
                 return actor

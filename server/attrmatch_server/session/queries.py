@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import events, requests
+from attrmatch_shared.protocol.devices import DeviceQuery
 from attrmatch_shared.protocol.kept import KeptQuery
 from attrmatch_shared.protocol.reports import ReportQuery
 from attrmatch_shared.records.replay import replay_of
@@ -19,6 +20,8 @@ from ..records.base import SubmitToRoom
 from ..records.races import tidy_id
 from ..records.reports import Reports
 from ..store.base import Store, StoreError
+from .caller import Caller
+from .devices import DeviceQueries
 from .kept_rooms import KeptRoomQueries
 from .throttle import Throttle
 
@@ -34,6 +37,7 @@ class Queries:
         throttle: Throttle,
         submit: SubmitToRoom,
         kept: KeptRoomQueries,
+        devices: DeviceQueries,
     ) -> None:
         self._store = store
         self._reports = Reports(store)
@@ -42,22 +46,23 @@ class Queries:
         self._throttle = throttle
         self._submit = submit
         self._kept = kept
+        self._devices = devices
 
-    async def answer(
-        self, player: str, address: str, query: requests.Query
-    ) -> events.Answer | Receipt:
+    async def answer(self, caller: Caller, query: requests.Query) -> events.Answer | Receipt:
+        if isinstance(query, DeviceQuery):
+            return await self._devices.answer(caller, query)
         if isinstance(query, KeptQuery):
-            return await self._kept.answer(player, address, query)
+            return await self._kept.answer(caller.player, caller.address, query)
         if isinstance(query, requests.EraseMe):  # Long, and in small steps: it needs no throttle.
-            await catalog.erase(self._store, player, self._submit)
+            await catalog.erase(self._store, caller.player, self._submit)
             with suppress(StoreError):  # A server finishes a scrub later by itself.
                 await self._store.scrub()
             return Receipt(query.seq, "ok")
         async with self._throttle:
-            return await self._read(player, query)
+            return await self._read(caller, query)
 
-    async def _read(self, player: str, query: requests.Query) -> events.Answer:
-        store, seq = self._store, query.seq
+    async def _read(self, caller: Caller, query: requests.Query) -> events.Answer:
+        store, seq, player = self._store, query.seq, caller.player
         if isinstance(query, ReportQuery):
             return await self._reports.answer(player, query, self._now())
         match query:
@@ -78,9 +83,10 @@ class Queries:
                 return await challenges.describe(store, seq, challenge, player)
             case requests.GetChallenge():
                 challenge = tidy_id(query.id)
-                return await challenges.describe(
-                    store, seq, challenge, player, query.offset, query.round
+                room = query.round and challenges.attempt_code(
+                    caller.device, challenge, query.round
                 )
+                return await challenges.describe(store, seq, challenge, player, query.offset, room)
             case requests.GetStats():
                 return await history.stats(store, seq, player, self._today())
             case requests.GetHistory():

@@ -13,7 +13,7 @@ from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, decode_request, salvage_seq
 from attrmatch_shared.protocol.errors import Close, Refused
-from attrmatch_shared.rooms.inputs import Act
+from attrmatch_shared.rooms.inputs import Act, Merge
 from attrmatch_shared.rooms.state import Receipt
 
 from ..buckets import Bucket
@@ -21,14 +21,17 @@ from ..cluster.clock import Clock
 from ..cluster.health import StoreHealth
 from ..cluster.load import LoadMeter
 from ..peer import Peer, frame
+from ..records.linking import SIGNED_OUT
 from ..records.players import player_id
 from ..rooms.actor import RoomActor
 from ..rooms.answers import Answers
 from ..rooms.member import Member
 from ..store.base import StoreError
 from ..tasks import Tasks
+from .caller import Caller, new_guess_limit
 from .clients import Clients
-from .join import Joiner, new_guess_limit
+from .identities import Identities
+from .join import Joiner
 from .queries import Queries
 
 logger = logging.getLogger(__name__)
@@ -43,6 +46,7 @@ class Session:
         self,
         peer: Peer,
         clients: Clients,
+        identities: Identities,
         joiner: Joiner,
         queries: Queries,
         answers: Answers,
@@ -53,6 +57,7 @@ class Session:
     ) -> None:
         self._peer = peer
         self._clients = clients
+        self._identities = identities
         self._joiner = joiner
         self._queries = queries
         self._answers = answers
@@ -60,7 +65,9 @@ class Session:
         self._health = health
         self._load = load
         self._tasks = tasks
-        self.player = ""  # Empty until hello.
+        self.device = self.player = ""  # Empty until hello.
+        self._is_known = False  # Whether the device's player has been looked up.
+        self._is_signed_out = False
         self._tab = ""
         self._membership: tuple[RoomActor, Member] | None = None
         self._round_trip = 0
@@ -148,7 +155,8 @@ class Session:
             self._peer.close(Close.UNSUPPORTED_PROTOCOL, reason)
             return
         token = hello.token or secrets.token_urlsafe(24)
-        self.player = player_id(token)
+        self.device = self.player = player_id(token)
+        self._identities.add(self)
         self._tab = hello.tab or secrets.token_urlsafe(6)
         self._clients.welcome(self._peer, token)
 
@@ -178,14 +186,47 @@ class Session:
             return Receipt(request.seq, "ok")
         if not self._health.ok:
             raise Refused(*_STORE_DOWN)
+        await self._identities.look_up(self, is_first=not self._is_known)
+        self._is_known = True
+        if self._is_signed_out:
+            raise Refused("not_allowed", SIGNED_OUT)
+        caller = Caller(self.player, self.device, self._peer.address, self._guess_limit)
         if isinstance(request, requests.Query):
-            return await self._queries.answer(self.player, self._peer.address, request)
+            return await self._queries.answer(caller, request)
         assert isinstance(request, requests.Entry)
         member = self._joiner.new_member(self._peer, self.player, self._tab, request.seq)
-        self._membership = await self._joiner.join(member, request, self._guess_limit), member
-        if self._peer not in self._clients:  # The socket closed meanwhile.
+        self._membership = await self._joiner.join(member, request, caller), member
+        self._update_member()
+        # Meanwhile the socket may have closed, or been signed out.
+        if self._peer not in self._clients or self._is_signed_out:
             self._exit_room()
         return None
+
+    def become(self, player: str) -> None:
+        """Play on as this player. With none, the device was signed out."""
+        if player:
+            self.player = player
+            self._update_member()
+        elif not self._is_signed_out:
+            self._is_signed_out = True
+            self._waiting.clear()
+            self._exit_room()
+            if self._current is None:
+                self._close_signed_out(None)
+            else:  # It gets its answer first, and may be the very request to sign out.
+                self._current.add_done_callback(self._close_signed_out)
+
+    def _close_signed_out(self, _: object) -> None:
+        self._peer.close(Close.SIGNED_OUT, SIGNED_OUT)
+
+    def _update_member(self) -> None:
+        if self._membership is None:
+            return
+        actor, member = self._membership
+        if member.player != self.player and not member.has_left:
+            if actor.room.awaits_first_tap:  # It is not stored, so no merge can find it.
+                actor.submit(Merge(member.player, self.player))
+            member.player = self.player
 
     def _exit_room(self) -> None:
         if self._membership is not None:
@@ -205,5 +246,6 @@ class Session:
 
     def closed(self) -> None:
         self._clients.discard(self._peer)
+        self._identities.discard(self)
         self._waiting.clear()
         self._exit_room()

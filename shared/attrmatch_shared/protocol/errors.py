@@ -35,6 +35,11 @@ ErrorCode: TypeAlias = Literal[
     "bad_cards",
     "hints_off",
     "hint_not_ready",
+    # Devices
+    "unknown_link",
+    "link_used",
+    "link_expired",
+    "link_revoked",
     # The server
     "rate_limited",
     "overloaded",
@@ -56,6 +61,7 @@ class Close(IntEnum):
     TIMED_OUT = 4001
     FLOODING = 4002
     UNSUPPORTED_PROTOCOL = 4100
+    SIGNED_OUT = 4101
 
 
 class Refused(Exception):  # noqa: N818 - reads as what happened: `except Refused`

@@ -8,6 +8,7 @@ from ..engine.terms import Outcome, Reaction, SeatId
 from ..engine.timing import Millis
 from .base import Answer as Answer
 from .base import Event as Event
+from .devices import DeviceAnswer
 from .errors import ErrorCode
 from .kept import KeptAnswer
 from .reports import ReportAnswer
@@ -221,6 +222,5 @@ ServerMessage: TypeAlias = (
     (Welcome | Pong | Health | Error)
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
     | (Entered | Done | Rooms | Replay | Challenge | Stats | History | Data)
-    | ReportAnswer
-    | KeptAnswer
+    | (ReportAnswer | KeptAnswer | DeviceAnswer)
 )

@@ -13,6 +13,7 @@ from .base import Message as Message
 from .base import Query as Query
 from .base import Request as Request
 from .base import Text
+from .devices import DeviceQuery
 from .kept import KeptQuery
 from .reports import ReportQuery
 
@@ -348,6 +349,5 @@ ClientMessage: TypeAlias = (
     | (SetTerms | NewMatch | EndMatch | Readmit | SetName)
     | (ListRooms | GetReplay | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
-    | ReportQuery
-    | KeptQuery
+    | (ReportQuery | KeptQuery | DeviceQuery)
 )

@@ -7,7 +7,7 @@ again with `Wake` when the decision's deadline comes.
 from ..engine.terms import Outcome
 from ..protocol import requests
 from ..protocol.errors import Refused
-from . import facts, hosting, keeping, naming, racing, rounds, scheduler, seating
+from . import facts, hosting, keeping, merging, naming, racing, rounds, scheduler, seating
 from .inputs import (
     Act,
     Arrive,
@@ -17,6 +17,7 @@ from .inputs import (
     Forget,
     Input,
     Keep,
+    Merge,
     NewRoom,
     Shut,
     Wake,
@@ -39,6 +40,8 @@ def decide(room: Room, input_: Input, context: Context) -> Decision:
             seating.drop_dead_connections(decision)
         case Forget(player):
             _forget(decision, player)
+        case Merge(source, target):
+            merging.merge(decision, source, target)
         case Keep():
             keeping.keep(decision, input_)
         case Shut(copied):

@@ -74,6 +74,13 @@ class Forget(Struct, frozen=True):
     player: str
 
 
+class Merge(Struct, frozen=True):
+    """Two players have become one, the target."""
+
+    source: str
+    target: str
+
+
 class Shut(Struct, frozen=True):
     """The operator, or a kept room's owner, closes the room."""
 
@@ -85,7 +92,7 @@ class Keep(Struct, frozen=True):
     title: str
 
 
-Input: TypeAlias = Arrive | Depart | Act | Wake | Forget | Shut | Keep
+Input: TypeAlias = Arrive | Depart | Act | Wake | Forget | Merge | Shut | Keep
 
 
 class Context(Struct, gc=False):

@@ -9,7 +9,7 @@ from ..engine.codes import long_id
 from ..engine.terms import SeatId
 from ..engine.timing import DAY, HOUR, Millis
 from ..protocol.errors import Refused
-from . import facts
+from . import facts, merging
 from .inputs import AT_ONCE, Decision, Keep, Timer
 from .names import MAX_TITLE_LENGTH, clean_name
 from .state import Kept, Room
@@ -43,7 +43,8 @@ def keep(decision: Decision, request: Keep) -> None:
 
 def forget_title(decision: Decision, player: str) -> None:
     room = decision.room
-    if room.kept and room.kept.title and room.kept.titled_by == room.seat_of(player):
+    author = room.people.get(room.kept.titled_by) if room.kept and room.kept.title else None
+    if room.kept and author and author.player == player:
         decision.add(facts.Titled(replace(room.kept, title="")))
 
 
@@ -64,6 +65,7 @@ def timers(room: Room) -> Iterator[Timer]:
     if members and room.owner not in members:
         heir = min(members, key=lambda seat: (room.seats[seat].connection is None, seat))
         yield AT_ONCE, lambda decision: decision.add(facts.HostChanged(heir))
+    yield from merging.timers(room)
     # The next visit opens on the lobby, unless there is a match to finish.
     match = room.match
     is_unfinished = room.settings.rounds and match.played and not match.over

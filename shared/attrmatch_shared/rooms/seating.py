@@ -31,7 +31,7 @@ def need_space(decision: Decision) -> None:
 
 def arrive(decision: Decision, arrival: Arrive) -> SeatId:
     room = decision.room
-    number = room.seat_of(arrival.player)
+    number = room.seat_of(arrival.player, arrival.connection.tab)
     seat = None if number is None else room.seats[number]
     if seat and seat.gone == "removed":
         raise Refused("removed", "The host removed you from this room.")

@@ -203,11 +203,17 @@ class Room(Stored, frozen=True):
                 return True
         return False
 
-    def seat_of(self, player: str) -> SeatId | None:
-        for seat, person in self.people.items():
-            if person.player == player and self.seats[seat].kind == "human":
-                return seat
-        return None
+    def seat_of(self, player: str, tab: str | None = None) -> SeatId | None:
+        """A merge can leave a player several. A tab gets the one it holds, or else a free one."""
+
+        def reluctance(number: SeatId) -> tuple[int, ...]:
+            seat = self.seats[number]
+            held = 0 if not (tab and seat.connection) else -1 if seat.connection.tab == tab else 1
+            return bool(seat.gone), seat.gone == "left", held, number != self.owner
+
+        theirs = (number for number, person in self.people.items() if person.player == player)
+        humans = (number for number in theirs if self.seats[number].kind == "human")
+        return min(humans, key=reluctance, default=None)
 
     def name_of(self, seat: SeatId) -> str:
         person = self.people[seat]

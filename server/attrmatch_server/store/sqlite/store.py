@@ -8,6 +8,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -47,7 +48,17 @@ class SqliteStore(Store):
             self._syncer = Syncer(path, database, self._writer, files)
 
     def append(self, change: Change) -> asyncio.Future[bool]:
-        return self._writer.submit(change)
+        done = self._writer.submit(change)
+        if change.message:
+            done.add_done_callback(partial(self._deliver, change))
+        return done
+
+    def _deliver(self, change: Change, done: asyncio.Future[bool]) -> None:
+        if subscriber := self._subscribers.get(change.code):
+            if done.cancelled() or done.exception():  # It may have been stored even so.
+                subscriber.on_gap()
+            elif done.result():
+                subscriber.on_message(change.message)
 
     async def write(self, writes: Sequence[Write]) -> None:
         await self._writer.submit(writes)

@@ -1,0 +1,152 @@
+"""Linking devices to a player, and signing them out."""
+
+import hashlib
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Final
+
+from attrmatch_shared.engine import codes
+from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.protocol import devices as messages
+from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.records import keyring as rules
+from attrmatch_shared.records.keyring import Keyring, Secret
+from attrmatch_shared.rooms.names import fit_to_show
+
+from ..store.base import Store, StoreError
+from . import history, keyrings, races
+from .base import DamagedDataError
+from .keyrings import Draft
+
+SIGNED_OUT: Final = "This device was signed out."
+_UNKNOWN: Final = "There is no such link or code. Check it, or make a new one on your other device."
+
+
+async def make_link(store: Store, seq: int, device: str, label: str, now: Millis) -> messages.Link:
+    code, secret = map(_new_code, (codes.LINK_CODE_LENGTH, codes.LINK_SECRET_LENGTH))
+    await _add(store, device, label, Secret((_hash(secret), _hash(code)), now))
+    half = len(code) // 2
+    return messages.Link(seq, f"{code[:half]}-{code[half:]}", secret, now + rules.LINK_LIFE)
+
+
+async def make_recovery(
+    store: Store, seq: int, device: str, label: str, now: Millis
+) -> messages.Recovery:
+    secret = _new_code(codes.LINK_SECRET_LENGTH)
+    await _add(store, device, label, Secret((_hash(secret),), now, recovery=True))
+    return messages.Recovery(seq, secret)
+
+
+async def preview(
+    store: Store, seq: int, device: str, code: str, now: Millis
+) -> messages.LinkPreview:
+    _, own = await _keyring_of(store, device, now)
+    target, secret = await _look_up(store, device, code, now)
+    yours = None if own.player == target.player else await _profile(store, own)
+    return messages.LinkPreview(seq, await _profile(store, target), yours, secret.recovery)
+
+
+async def link(store: Store, device: str, code: str, label: str, now: Millis) -> str:
+    """Spend the code, and move the devices. Returns their player, whose merge has then begun."""
+
+    async def edit(draft: Draft) -> str:
+        stored, own = await _keyring_of(store, device, now)
+        target, secret = await _look_up(store, device, code, now)
+        if own.player != target.player:
+            source = rules.used(own, device, now, fit_to_show(label))
+            draft.replace(stored, None)
+            draft.replace(target, rules.merged(target, source, secret, device, now))
+        return target.player
+
+    return await keyrings.change(store, edit)
+
+
+async def devices(store: Store, seq: int, device: str, now: Millis) -> messages.Devices:
+    _, keyring = await _keyring_of(store, device, now)
+    listed = [
+        messages.Device(id_, each.label, each.linked_at, each.used_at, you=id_ == device)
+        for id_, each in keyring.devices.items()
+    ]
+    listed.sort(key=lambda each: (not each.you, -each.used_at))
+    return messages.Devices(seq, tuple(listed), keyring.recoveries)
+
+
+async def sign_out(store: Store, device: str, leaver: str, now: Millis) -> None:
+    await _edit_own(store, device, now, lambda keyring: rules.signed_out(keyring, leaver))
+
+
+async def note_use(store: Store, device: str, player: str, now: Millis) -> None:
+    """Keep a linked device's `used_at` fresh. No request fails for the sake of it."""
+
+    async def edit(draft: Draft) -> None:
+        keyring = await keyrings.find(store, player)
+        known = keyring.devices.get(device) if keyring else None
+        if keyring and known and now - known.used_at >= keyrings.NOTE_USE_EVERY:
+            draft.replace(keyring, rules.used(keyring, device, now))
+
+    with suppress(StoreError, DamagedDataError, Refused):
+        await keyrings.change(store, edit)
+
+
+async def _add(store: Store, device: str, label: str, secret: Secret) -> None:
+    def add(keyring: Keyring) -> Keyring:
+        labelled = rules.used(keyring, device, secret.made_at, fit_to_show(label))
+        return rules.with_secret(labelled, secret)
+
+    await _edit_own(store, device, secret.made_at, add)
+
+
+async def _edit_own(
+    store: Store, device: str, now: Millis, how: Callable[[Keyring], Keyring]
+) -> None:
+    async def edit(draft: Draft) -> None:
+        stored, keyring = await _keyring_of(store, device, now)
+        draft.replace(stored, how(keyring))
+
+    await keyrings.change(store, edit)
+
+
+async def _keyring_of(store: Store, device: str, now: Millis) -> tuple[Keyring | None, Keyring]:
+    """A device's keyring as it is stored, if it is, and as it stands either way."""
+    (player,) = await keyrings.owners(store, [device])
+    if player is None:
+        return None, rules.first_keyring(device, now)
+    keyring = await keyrings.find(store, player) if player else None
+    if keyring is not None and device in keyring.devices:
+        return keyring, keyring
+    if not player:
+        raise Refused("not_allowed", SIGNED_OUT)
+    raise Refused("not_allowed", "Your devices changed just now. Try again.")
+
+
+async def _look_up(store: Store, device: str, code: str, now: Millis) -> tuple[Keyring, Secret]:
+    hash_ = _hash(code)
+    keyring = await keyrings.holder_of(store, hash_)
+    secret = keyring.secret(hash_) if keyring else None
+    if keyring is None or secret is None:
+        raise Refused("unknown_link", _UNKNOWN)
+    # The device that used it may ask again, in case it never got its answer.
+    if secret.used_by != device or device not in keyring.devices:
+        secret.check(now)
+    return keyring, secret
+
+
+async def _profile(store: Store, keyring: Keyring) -> messages.Profile:
+    latest = await history.summaries(store, keyring.player, 0, 1)
+    found = await races.find_entrants(store, [(each.round.replay, each.seat) for each in latest])
+    entrant = next(iter(found), None)
+    return messages.Profile(
+        entrant.name if entrant else None,
+        entrant.avatar if entrant else None,
+        await store.count(history.HISTORY + keyring.player),
+        tuple(device.label for device in keyring.devices.values()),
+    )
+
+
+def _new_code(length: int) -> str:
+    return codes.new_link_code(secrets.randbits(160), length)
+
+
+def _hash(code: str) -> str:
+    return hashlib.sha256(f"link/{code}".encode()).hexdigest()[:32]

@@ -1,0 +1,95 @@
+"""Answers to the requests about a player's devices, within the limits on links and guesses."""
+
+import asyncio
+from typing import Final
+
+from attrmatch_shared.engine import codes
+from attrmatch_shared.protocol import devices as messages
+from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.protocol.events import Answer
+from attrmatch_shared.rooms.state import Receipt
+
+from ..buckets import Allowance
+from ..cluster.clock import Clock
+from ..config import Limits
+from ..records import catalog, linking
+from ..records.base import SubmitToRoom
+from ..store.base import Store
+from .caller import Caller
+
+_TOO_MANY_GUESSES: Final = "Too many wrong codes. Try again in a minute, or open the link instead."
+
+
+class DeviceQueries:
+    def __init__(self, store: Store, clock: Clock, limits: Limits, submit: SubmitToRoom) -> None:
+        self._store = store
+        self._clock = clock
+        self._submit = submit
+        self._new_links = Allowance(limits.max_new_links)
+        self._wrong_links = Allowance(limits.max_wrong_links)
+        # Changes would only conflict, and guesses made together would pass the limit together.
+        self._one_at_a_time = asyncio.Lock()
+
+    async def answer(self, caller: Caller, query: messages.DeviceQuery) -> Answer | Receipt:
+        async with self._one_at_a_time:
+            if not isinstance(query, messages.CheckLink | messages.UseLink):
+                return await self._about_own(caller, query)
+            found = await self._try_code(caller, query)
+        if isinstance(found, messages.LinkPreview):
+            return found
+        await catalog.merge(self._store, found, self._submit, self._clock.now())
+        return Receipt(query.seq, "ok")
+
+    async def _about_own(
+        self,
+        caller: Caller,
+        query: messages.MakeLink | messages.MakeRecovery | messages.GetDevices | messages.SignOut,
+    ) -> Answer | Receipt:
+        store, seq, device, now = self._store, query.seq, caller.device, self._clock.now()
+        match query:
+            case messages.MakeLink():
+                self._admit_link(caller)
+                return await linking.make_link(store, seq, device, query.label, now)
+            case messages.MakeRecovery():
+                self._admit_link(caller)
+                return await linking.make_recovery(store, seq, device, query.label, now)
+            case messages.GetDevices():
+                return await linking.devices(store, seq, device, now)
+            case messages.SignOut():
+                await linking.sign_out(store, device, query.device, now)
+                return Receipt(seq, "ok")
+
+    async def _try_code(
+        self, caller: Caller, query: messages.CheckLink | messages.UseLink
+    ) -> messages.LinkPreview | str:
+        """The preview, or the player that the caller has become."""
+        store, device, now = self._store, caller.device, self._clock.now()
+        is_spent = self._wrong_links.is_spent(caller.address) or caller.guesses.spend(0) < 1
+        try:
+            code = _parse(query.code)
+            # A link's secret cannot be guessed, so a guesser nearby need not shut its owner out.
+            if is_spent and len(code) == codes.LINK_CODE_LENGTH:
+                raise Refused("rate_limited", _TOO_MANY_GUESSES)
+            if isinstance(query, messages.CheckLink):
+                return await linking.preview(store, query.seq, device, code, now)
+            return await linking.link(store, device, code, query.label, now)
+        except Refused as refusal:
+            if refusal.code not in ("bad_code", "unknown_link"):
+                raise
+            if is_spent:
+                raise Refused("rate_limited", _TOO_MANY_GUESSES) from None
+            caller.guesses.take()
+            self._wrong_links.take(caller.address)
+            raise
+
+    def _admit_link(self, caller: Caller) -> None:
+        if not self._new_links.take(caller.address):
+            reason = "Too many device links from your network. Try again in a minute."
+            raise Refused("rate_limited", reason)
+
+
+def _parse(typed: str) -> str:
+    try:
+        return codes.parse_link_code(typed)
+    except codes.BadCodeError as error:
+        raise Refused("bad_code", str(error)) from None

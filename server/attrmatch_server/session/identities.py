@@ -1,0 +1,89 @@
+"""Which player each socket is. A link, a sign-out or an erasure on any node can change that.
+
+Every query and entry looks it up afresh. A socket that only sits in a room asks nothing, so each
+node also follows the keyrings' log, and looks up the devices that a step names.
+"""
+
+import asyncio
+from collections.abc import Iterable
+from typing import Final, Protocol
+
+from ..cluster.clock import Clock
+from ..records import keyrings, linking
+from ..store.base import Store, StoreError
+
+_AT_ONCE: Final = 200
+_RETRY_AFTER: Final = 0.25
+
+
+class Holder(Protocol):
+    """A socket that has said hello."""
+
+    device: str
+
+    def become(self, player: str) -> None:
+        """Empty if the device was signed out."""
+
+
+class Identities:
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._store = store
+        self._clock = clock
+        self._holders: set[Holder] = set()
+        self._changed: set[str] = set()
+        self._has_gap = False
+        self._version = 0  # Of the log, when every socket was last looked up.
+        self._has_work = asyncio.Event()
+
+    def add(self, holder: Holder) -> None:
+        self._holders.add(holder)
+
+    def discard(self, holder: Holder) -> None:
+        self._holders.discard(holder)
+
+    async def look_up(self, holder: Holder, *, is_first: bool) -> None:
+        (player,) = await self._tell([holder])
+        if player and is_first:
+            await linking.note_use(self._store, holder.device, player, self._clock.now())
+
+    async def run(self) -> None:
+        self._store.subscribe(keyrings.LOG, self)
+        try:
+            while await self._has_work.wait():
+                self._has_work.clear()
+                try:
+                    await self._catch_up()
+                except StoreError:
+                    self._version = -1
+                    self.on_gap()
+                    await asyncio.sleep(_RETRY_AFTER)
+        finally:
+            self._store.subscribe(keyrings.LOG, None)
+
+    async def _catch_up(self) -> None:
+        changed, self._changed = self._changed, set()
+        has_gap, self._has_gap = self._has_gap, False
+        if has_gap and (version := await keyrings.version(self._store)) != self._version:
+            self._version, holders = version, list(self._holders)
+        else:
+            holders = [holder for holder in self._holders if holder.device in changed]
+        for start in range(0, len(holders), _AT_ONCE):
+            await self._tell(holders[start : start + _AT_ONCE])
+            await asyncio.sleep(0)
+
+    async def _tell(self, holders: list[Holder]) -> Iterable[str | None]:
+        players = await keyrings.owners(self._store, [holder.device for holder in holders])
+        for holder, player in zip(holders, players, strict=True):
+            holder.become(holder.device if player is None else player)
+        return players
+
+    # What the store calls.
+
+    def on_message(self, data: bytes) -> None:
+        if devices := keyrings.devices_in(data):
+            self._changed.update(devices)
+            self._has_work.set()
+
+    def on_gap(self) -> None:
+        self._has_gap = True
+        self._has_work.set()

@@ -1,0 +1,134 @@
+"""A player's devices, and the secrets that link more. These types are a stored format.
+
+A device is a token, and its id is the token's hash. Unlinked, that is its player's id too.
+"""
+
+from collections.abc import Iterable
+from typing import Final
+
+from msgspec import field
+from msgspec.structs import replace
+
+from ..engine.stored import Stored
+from ..engine.timing import MINUTE, Millis
+from ..protocol.errors import Refused
+
+LINK_LIFE: Final = 5 * MINUTE
+MAX_DEVICES: Final = 20
+MAX_SECRETS: Final = 5  # Offers, and as many recovery links. Spent ones stay to say that they are.
+MAX_SIGNED_OUT: Final = 50
+MAX_MERGING: Final = 20
+
+
+class Device(Stored, frozen=True):
+    label: str
+    linked_at: Millis
+    used_at: Millis
+
+
+class Secret(Stored, frozen=True):
+    hashes: tuple[str, ...]  # Of a link's secret, and of an offer's short code.
+    made_at: Millis
+    recovery: bool = False
+    revoked: bool = False
+    used_by: str = ""
+
+    def check(self, now: Millis) -> None:
+        """Raises `Refused` unless it can link a device."""
+        again = "Make a new one on your other device."
+        if self.used_by:
+            raise Refused("link_used", f"This link or code has been used already. {again}")
+        if self.recovery:
+            if self.revoked:
+                raise Refused("link_revoked", "This recovery link was replaced by a newer one.")
+        elif now >= self.made_at + LINK_LIFE:
+            raise Refused("link_expired", f"This link or code has expired. {again}")
+        elif self.revoked:
+            reason = "This link or code was cancelled, because the player's devices changed."
+            raise Refused("link_revoked", f"{reason} {again}")
+
+
+class Keyring(Stored, frozen=True):
+    player: str
+    devices: dict[str, Device]
+    signed_out: tuple[str, ...] = ()  # Oldest first.
+    secrets: tuple[Secret, ...] = ()
+    # Players whose records are still being moved to this one, and since when.
+    merging: dict[str, Millis] = field(default_factory=dict)
+
+    @property
+    def recoveries(self) -> tuple[Millis, ...]:
+        return tuple(each.made_at for each in self.secrets if each.recovery and not each.revoked)
+
+    def secret(self, hash_: str) -> Secret | None:
+        return next((each for each in self.secrets if hash_ in each.hashes), None)
+
+
+def first_keyring(device: str, now: Millis) -> Keyring:
+    """What a player amounts to who has never linked a device."""
+    return Keyring(device, {device: Device("", now, now)})
+
+
+def used(keyring: Keyring, device: str, now: Millis, label: str = "") -> Keyring:
+    old = keyring.devices[device]
+    new = Device(label or old.label, old.linked_at, now)
+    return replace(keyring, devices=keyring.devices | {device: new})
+
+
+def with_secret(keyring: Keyring, secret: Secret) -> Keyring:
+    others = _revoked(keyring.secrets, recovery=True) if secret.recovery else keyring.secrets
+    return replace(keyring, secrets=_latest((*others, secret)))
+
+
+def merged(target: Keyring, source: Keyring, secret: Secret, device: str, now: Millis) -> Keyring:
+    """The target with all of the source's devices, once `device` has used the target's secret."""
+    merging = target.merging | source.merging | {source.player: now}
+    if len(merging) > MAX_MERGING:
+        raise Refused("rate_limited", "Earlier devices are still merging. Try again in a minute.")
+    spent = secret if secret.recovery else replace(secret, used_by=device)
+    secrets = [spent if each == secret else each for each in target.secrets]
+    arrivals = {id_: replace(each, linked_at=now) for id_, each in source.devices.items()}
+    keyring = Keyring(
+        target.player,
+        target.devices | arrivals,
+        target.signed_out + source.signed_out,
+        _latest((*_revoked(source.secrets, recovery=False), *secrets)),
+        merging,
+    )
+    # A browser that lost its storage never signs out, and must not lock its owner out in the end.
+    by_use = sorted(keyring.devices, key=lambda id_: (id_ == device, keyring.devices[id_].used_at))
+    return _without(keyring, by_use[:-MAX_DEVICES])
+
+
+def signed_out(keyring: Keyring, device: str) -> Keyring:
+    """Open offers go too, since that device may have made or seen one."""
+    if device in keyring.signed_out:
+        return keyring
+    if device not in keyring.devices:
+        raise Refused("not_found", "You have no such device.")
+    if len(keyring.devices) == 1 and not keyring.recoveries:
+        reason = "This is your only way in. Save a recovery link first, or erase your data."
+        raise Refused("not_allowed", reason)
+    return _without(replace(keyring, secrets=_revoked(keyring.secrets, recovery=False)), [device])
+
+
+def _without(keyring: Keyring, devices: list[str]) -> Keyring:
+    """A token that is forgotten plays under its own id again, so that id must hold no records."""
+    out = (*keyring.signed_out, *devices)
+    kept = {keyring.player, *keyring.merging, *out[-MAX_SIGNED_OUT:]}
+    return replace(
+        keyring,
+        devices={id_: each for id_, each in keyring.devices.items() if id_ not in devices},
+        signed_out=tuple(id_ for id_ in out if id_ in kept),
+    )
+
+
+def _revoked(secrets: Iterable[Secret], *, recovery: bool) -> tuple[Secret, ...]:
+    return tuple(replace(s, revoked=True) if s.recovery == recovery else s for s in secrets)
+
+
+def _latest(secrets: Iterable[Secret]) -> tuple[Secret, ...]:
+    ordered = sorted(secrets, key=lambda each: (not each.revoked, each.made_at))
+    offers = [each for each in ordered if not each.recovery]
+    recoveries = [each for each in ordered if each.recovery]
+    return (*offers[-MAX_SECRETS:], *recoveries[-MAX_SECRETS:])
