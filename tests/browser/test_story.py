@@ -81,7 +81,7 @@ async def test_three_tabs_of_one_browser(site):
     await site.start_from(first)
     await second.take_set()
     # The page counts a set at once, but only one that the server has taken outlasts a reload.
-    await expect(third.standings).to_contain_text("1 set")
+    await expect(third.standings).to_contain_text("1 of 6 sets")
     await second.page.reload()
     await expect(second.counter).to_have_text("1 set")
     await asyncio.gather(first.play_out(), second.play_out())

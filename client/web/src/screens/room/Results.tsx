@@ -24,6 +24,7 @@ import { Opener } from "../../ui/Dialog";
 import { Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { useCommand } from "../../ui/useCommand";
+import { WhyWatching } from "../../watch/WhyWatching";
 import { LeaveButton, Watching } from "./controls";
 
 // A big race's review costs the server a few milliseconds for each reader.
@@ -91,6 +92,7 @@ export function Results({ room, race, onLobby }: Props) {
       }
     >
       <section class="outcome" aria-label="Results">
+        {!myRun.value && <WhyWatching />}
         {current?.over ? <MatchOutcome match={current} /> : <RaceOutcome race={race} />}
         {room.challenge && replay?.round && <p>This attempt: {placeOf(replay.round)}.</p>}
         {hosted && <Outlook room={room} race={race} />}
