@@ -56,8 +56,8 @@ interface StepProps {
 const Step = ({ standing, faces, pointless, children }: StepProps) => (
   <li data-place={standing.place}>
     <span class="podium-faces">
-      {faces.slice(0, FACES).map(({ avatar }, index) => (
-        <Avatar key={index} of={avatar} />
+      {faces.slice(0, FACES).map(({ avatar, name }, index) => (
+        <Avatar key={index} of={avatar} name={"team" in standing ? name : undefined} />
       ))}
     </span>
     <b class="podium-name">{children}</b>
