@@ -2,7 +2,7 @@
 
 from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.cards import card_name, find_sets, is_set
-from attrmatch_shared.protocol import devices, events, reports, shapes
+from attrmatch_shared.protocol import devices, events, kept, reports, shapes
 from attrmatch_shared.protocol.errors import Refused
 
 from .client import Client
@@ -20,6 +20,7 @@ __all__ = [
     "events",
     "find_sets",
     "is_set",
+    "kept",
     "reports",
     "shapes",
 ]

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable, Iterable
-from typing import Any, Final, Literal, Self, TypeVar
+from typing import Final, Literal, Self
 
 from msgspec.structs import replace
 
@@ -11,21 +11,19 @@ from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.formats import FormatName
 from attrmatch_shared.engine.modes import Mode
 from attrmatch_shared.engine.terms import BotLevel, Naming, Reaction, Sight
-from attrmatch_shared.protocol import devices as links
 from attrmatch_shared.protocol import events as answers
-from attrmatch_shared.protocol import kept, reports, requests
+from attrmatch_shared.protocol import kept, requests
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.events import Done, ServerMessage
-from attrmatch_shared.protocol.shapes import Listing
 
 from .connection import Connection, ConnectionLost
+from .queries import Queries
 from .state import RoomState, advance, clear
 
 _EVENTS_KEPT: Final = 10_000
-_Answer = TypeVar("_Answer", bound=answers.Answer)
 
 
-class Client:
+class Client(Queries):
     """Use as `async with Client(url) as client`.
 
     A request that the server turns down raises `Refused`. After a dropped connection the client
@@ -44,10 +42,10 @@ class Client:
         avatar: Avatar | None = None,
         bot: bool = False,
     ) -> None:
+        super().__init__(Connection(url, token, reconnect_for, self._on_event))
         self.state = RoomState()
         self._avatar = avatar
         self._bot = bot
-        self._connection = Connection(url, token, reconnect_for, self._on_event)
         self._inbox: asyncio.Queue[ServerMessage | None] = asyncio.Queue(_EVENTS_KEPT)
         self._changed = asyncio.Event()
 
@@ -259,76 +257,6 @@ class Client:
     async def delete_room(self, code: str | None = None) -> None:
         await self._command(kept.DeleteRoom, self._code(code))
 
-    async def my_rooms(self) -> tuple[kept.MyRoom, ...]:
-        return (await self._ask(kept.MyRooms, kept.GetMyRooms)).rooms
-
-    async def list_rooms(self) -> tuple[Listing, ...]:
-        return (await self._ask(answers.Rooms, requests.ListRooms)).rooms
-
-    async def replay(self, id: str, seats: Iterable[int] = ()) -> answers.Replay:
-        return await self._ask(answers.Replay, requests.GetReplay, id, tuple(seats))
-
-    async def make_challenge(self, replay: str, *, name: str | None = None) -> answers.Challenge:
-        return await self._ask(answers.Challenge, requests.MakeChallenge, replay, name)
-
-    async def challenge(
-        self, id: str, *, offset: int = 0, round: str | None = None
-    ) -> answers.Challenge:
-        return await self._ask(answers.Challenge, requests.GetChallenge, id, offset, round)
-
-    async def report(self, id: str) -> reports.Report:
-        return await self._ask(reports.Report, reports.GetReport, id)
-
-    async def share_report(self, id: str, shared: bool = True) -> None:
-        await self._command(reports.ShareReport, id, shared)
-
-    async def report_csv(self, id: str, *, decimal_comma: bool = False) -> bytes:
-        """The bytes of a file that Excel and Sheets open."""
-        answer = await self._ask(reports.ReportCsv, reports.GetReportCsv, id, decimal_comma)
-        return answer.text.encode("utf-8-sig")
-
-    async def matches(self, *, offset: int = 0) -> reports.Matches:
-        return await self._ask(reports.Matches, reports.GetMatches, offset)
-
-    async def stats(self) -> answers.Stats:
-        return await self._ask(answers.Stats, requests.GetStats)
-
-    async def history(self, *, offset: int = 0) -> answers.History:
-        return await self._ask(answers.History, requests.GetHistory, offset)
-
-    async def download_data(self) -> str:
-        """Everything stored about this player, as JSON Lines."""
-        text = ""
-        offset: int | None = 0
-        while offset is not None:
-            page = await self._ask(answers.Data, requests.GetData, offset)
-            text, offset = text + page.text, page.next
-        return text
-
-    async def erase_data(self) -> None:
-        await self._command(requests.EraseMe)
-
-    async def make_link(self, *, label: str = "") -> links.Link:
-        """A short code and a secret, either of which links one other device to this player."""
-        return await self._ask(links.Link, links.MakeLink, label)
-
-    async def make_recovery(self, *, label: str = "") -> str:
-        """A secret that links any number of devices. It replaces any before it."""
-        return (await self._ask(links.Recovery, links.MakeRecovery, label)).secret
-
-    async def check_link(self, code: str) -> links.LinkPreview:
-        return await self._ask(links.LinkPreview, links.CheckLink, code)
-
-    async def use_link(self, code: str, *, label: str = "") -> None:
-        """Merge this player into the one who made the code. `token` stays as it is."""
-        await self._command(links.UseLink, code, label)
-
-    async def devices(self) -> links.Devices:
-        return await self._ask(links.Devices, links.GetDevices)
-
-    async def sign_out(self, device: str) -> None:
-        await self._command(links.SignOut, device)
-
     async def _enter(self, entry: requests.Entry) -> str:
         connection = self._connection
         connection.reentry = connection.follow = None
@@ -344,16 +272,6 @@ class Client:
             entry = replace(entry, deal=self.state.race.deal, day=self.state.race.day)
         connection.reentry = entry
         return entered.code
-
-    async def _command(self, request: type[requests.Request], *fields: Any) -> Done:
-        return await self._ask(Done, request, *fields)
-
-    async def _ask(
-        self, kind: type[_Answer], request: type[requests.Request], *fields: Any
-    ) -> _Answer:
-        answer = await self._connection.ask(request(self._connection.next_seq(), *fields))
-        assert isinstance(answer, kind)
-        return answer
 
     def _code(self, given: str | None) -> str:
         if given is not None:
