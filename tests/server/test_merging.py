@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import count
 
 from attrmatch_server.records import catalog, history, linking, races
+from attrmatch_server.records.base import Erasure
 from attrmatch_server.records.players import player_id
 from attrmatch_server.store.base import Put, StoreError
 from attrmatch_shared.engine.timing import DAY, MINUTE
@@ -169,6 +170,24 @@ async def test_erasing_in_the_middle_of_a_merge_covers_both(service):
     phone, laptop = await service.client(), await service.client()
     await short_round(service, phone)
     await begin_merge(service, phone, to=laptop)
+    await laptop.erase_data()
+    assert indexes(service.folder, service.redis) == {}
+
+
+async def test_a_merge_that_an_erasure_overtakes_leaves_no_name(service, monkeypatch):
+    phone, laptop = await service.client(), await service.client()
+    await short_round(service, phone, name="Lovelace")
+    store, submit, find = service.store, service.nodes[0].rooms.submit, races.find
+    player = await begin_merge(service, phone, to=laptop)
+
+    async def find_then_erase(*arguments):
+        monkeypatch.setattr(races, "find", find)
+        race = await find(*arguments)
+        await catalog.RACES.erase(Erasure(store, player_id(phone.token), submit))
+        return race
+
+    monkeypatch.setattr(races, "find", find_then_erase)
+    await catalog.merge(store, player, submit, 0)
     await laptop.erase_data()
     assert indexes(service.folder, service.redis) == {}
 

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from attrmatch_server.records import catalog, challenges, races
+from attrmatch_server.records import catalog, challenges, paces, races
 from attrmatch_server.records.players import player_id
 from attrmatch_shared.engine.codes import long_id
 from attrmatch_shared.records.record import Entrant
@@ -58,6 +58,7 @@ async def test_a_player_with_10_000_rounds(service, rows_read):
         assert [each.replay for each in page.rounds] == list(map(long_id, numbers))
     stats = await player.stats()
     assert (stats.rounds, len(stats.recent)) == (10_000, 100)
+    await paces.of(service.store, player_id(player.token))
     assert 0 < sum(rows_read) < 600
 
 

@@ -120,7 +120,9 @@ class Races(ExportedKind[RaceLine]):
             except DamagedDataError:
                 await store.write([*writes, entrant_write(replay, seat, _NOBODY)])
                 continue
-            if race is not None:
+            if race is None:  # A merge can write an entrant just after the race was deleted.
+                writes.append(Drop(RACE + replay, str(seat)))
+            else:
                 record, entrants = race
                 owners = {entrants[run.seat].player for run in record.runs if run.kind == "human"}
                 if owners <= {player, ""}:
