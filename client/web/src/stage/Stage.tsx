@@ -18,6 +18,7 @@ export function useProjects(): boolean {
 
 interface Props {
   title: string;
+  subtitle: string;
   corner?: ComponentChildren;
   /** What the room should read along the foot. */
   foot?: ComponentChildren;
@@ -27,7 +28,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function Stage({ title, corner, foot, controls, action, children }: Props) {
+export function Stage({ title, subtitle, corner, foot, controls, action, children }: Props) {
   const projects = useProjects();
   const hidden = projects && clean.value;
   // One button both hides and shows, so that it keeps the focus.
@@ -45,7 +46,17 @@ export function Stage({ title, corner, foot, controls, action, children }: Props
   };
 
   return (
-    <Screen kind="projector" title={title} corner={corner} footer={!hidden && action}>
+    <Screen
+      kind="projector"
+      title={title}
+      corner={
+        <>
+          <p class="subtitle">{subtitle}</p>
+          {corner}
+        </>
+      }
+      footer={!hidden && action}
+    >
       <div class="show">{children}</div>
       {foot}
       <div class="controls">

@@ -1,6 +1,7 @@
 // The lobby on a projector: how to join and who is here, with the host's settings at the side.
 
 import { useState } from "preact/hooks";
+import { isLarge } from "../lib/crowd";
 import { count } from "../lib/format";
 import type { RoomView, SeatView } from "../protocol.gen";
 import { Names } from "../review/Name";
@@ -13,6 +14,7 @@ import { ReactionBar } from "../room/Reactions";
 import { Settings } from "../room/Settings";
 import { useRoomStore } from "../state/context";
 import { useNavigation } from "../state/navigation";
+import { classes } from "../ui/classes";
 import { Opener } from "../ui/Dialog";
 import { Scrolling } from "../ui/Scrolling";
 import { JoinBoard } from "./joining";
@@ -22,26 +24,18 @@ import { Stage } from "./Stage";
 import { isCrowd } from "./wall";
 
 export function StageLobby({ room, onResults }: { room: RoomView; onResults?: () => void }) {
-  const { amHost, nameOf, seats } = useRoomStore();
+  const { amHost, seats } = useRoomStore();
   const { leaveRoom } = useNavigation();
   const hosts = amHost.value && !clean.value;
   const present = [...seats.value.values()].filter(({ presence }) => presence !== "left");
   return (
     <Stage
-      title={room.known_deal ? `${summaryOf(room)} · known deal` : summaryOf(room)}
+      title={amHost.value ? "Room" : "Watching a room"}
+      subtitle={room.known_deal ? `${summaryOf(room)} · known deal` : summaryOf(room)}
       corner={room.watching > 0 && <span class="pill">{room.watching} watching</span>}
       controls={
         <>
-          {amHost.value ? (
-            <BotAdder />
-          ) : (
-            <>
-              <p class="muted">
-                <bdi>{nameOf(room.host)}</bdi> starts the race.
-              </p>
-              <ReactionBar />
-            </>
-          )}
+          {amHost.value ? <BotAdder /> : <ReactionBar />}
           <Opener face="Everyone" title="Everyone in the room">
             <People room={room} />
           </Opener>
@@ -58,7 +52,12 @@ export function StageLobby({ room, onResults }: { room: RoomView; onResults?: ()
       }
       action={<NextRace rematch={false} />}
     >
-      <div class={hosts ? "gathering hosted" : "gathering"}>
+      <div
+        class={classes("gathering", {
+          hosted: hosts,
+          few: !isLarge(present.length) && !room.teams,
+        })}
+      >
         <JoinBoard room={room} />
         <Gathered room={room} present={present} manages={hosts} />
         {hosts && (
@@ -81,7 +80,7 @@ interface GatheredProps {
 }
 
 function Gathered({ room, present, manages }: GatheredProps) {
-  const { seats } = useRoomStore();
+  const { amHost, nameOf, seats } = useRoomStore();
   const [managed, setManaged] = useState<number | null>(null);
   const racers = present.filter(({ racing }) => racing);
   const ready = racers.filter((seat) => seat.ready).length;
@@ -94,7 +93,15 @@ function Gathered({ room, present, manages }: GatheredProps) {
           {count(racers.length, "racer")}
           {ready > 0 && ` · ${ready} ready`}
         </h2>
-        {room.rules.evened && <p class="muted">Each number is a target in sets.</p>}
+        {room.rules.evened ? (
+          <p class="muted">Each number is a target in sets.</p>
+        ) : (
+          !amHost.value && (
+            <p class="muted">
+              <bdi>{nameOf(room.host)}</bdi> starts the race.
+            </p>
+          )
+        )}
       </div>
       {racers.length ? (
         <NameWall

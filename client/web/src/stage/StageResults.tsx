@@ -28,7 +28,7 @@ import { Delayed, Together } from "./badges";
 import { JoinLine } from "./joining";
 import { NameWall } from "./NameWall";
 import { Stage } from "./Stage";
-import { raceTitle } from "./titles";
+import { roundOf, rulesOf } from "./titles";
 
 /** Racers listed under their teams. */
 const TEAM_LEADERS = 3;
@@ -45,11 +45,8 @@ export function StageResults({ room, race, onLobby }: Props) {
   const isUnderWay = !!match?.played && match.standings.length > 1;
   return (
     <Stage
-      title={
-        match?.over
-          ? `Final results · ${count(match.played, "round")}`
-          : raceTitle(room, race, match)
-      }
+      title={match?.over ? "Final results" : (roundOf(room, race, match) ?? "Results")}
+      subtitle={match?.over ? count(match.played, "round") : rulesOf(race)}
       corner={<Delayed race={race} />}
       foot={
         !match?.over && (
@@ -156,7 +153,7 @@ function LastRound({ race }: { race: RaceView }) {
           )}
         </span>
       </h2>
-      <div class="fitted" style={{ "--rows": listed.length + 1 }}>
+      <div class="fitted" style={{ "--rows": listed.length + 0.7 }}>
         {!race.called_off && listed.length > 0 && (
           <Places order={listed} rules={race.rules} seats={seats.value} you={null} />
         )}

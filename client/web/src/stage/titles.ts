@@ -4,14 +4,13 @@ import { rulesName } from "../lib/format";
 import { roundName } from "../match/round";
 import type { MatchView, RaceView, RoomView } from "../protocol.gen";
 
-/** The round, unless it is a lone race, and the rules with their finish line. */
-export function raceTitle(room: RoomView, race: RaceView, match: MatchView | null): string {
-  const { goal, seconds, evened, mode } = race.rules;
-  const parts = [
-    (room.rounds || race.round > 1) && roundName(room, race, match),
-    rulesName(race.rules),
-    !goal && !seconds && !evened && mode !== "puzzle" && "whole deal",
-    race.known_deal && "known deal",
-  ];
+/** Null for a lone race, which is no round. */
+export const roundOf = (room: RoomView, race: RaceView, match: MatchView | null) =>
+  room.rounds || race.round > 1 ? roundName(room, race, match) : null;
+
+/** The rules, with the finish line even where it is the usual one. */
+export function rulesOf({ rules, known_deal }: RaceView): string {
+  const isWhole = !rules.goal && !rules.seconds && !rules.evened && rules.mode !== "puzzle";
+  const parts = [rulesName(rules), isWhole && "whole deal", known_deal && "known deal"];
   return parts.filter(Boolean).join(" · ");
 }

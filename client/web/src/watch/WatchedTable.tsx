@@ -100,8 +100,9 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
         shaking={missed}
         scored={taken?.cards}
         counter={() =>
-          (shared && document.querySelector(`.lanes [data-seat="${taken?.seat}"] .score`)) ||
-          (section.current?.querySelector(".counter") ?? null)
+          document.querySelector(`.lanes [data-seat="${taken?.seat}"] .score`) ??
+          section.current?.querySelector("h2") ??
+          null
         }
       />
       {sets ? (

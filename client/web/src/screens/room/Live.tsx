@@ -12,7 +12,7 @@ import { Delayed, Together } from "../../stage/badges";
 import { JoinLine } from "../../stage/joining";
 import { showSets } from "../../stage/picture";
 import { Stage } from "../../stage/Stage";
-import { raceTitle } from "../../stage/titles";
+import { roundOf, rulesOf } from "../../stage/titles";
 import { useRoomStore, useSession } from "../../state/context";
 import { useNow } from "../../state/hooks";
 import { useEndRace } from "../../ui/useCommand";
@@ -42,7 +42,8 @@ export function Live({ room, race }: Props) {
 
   return (
     <Stage
-      title={raceTitle(room, race, match.value)}
+      title={roundOf(room, race, match.value) ?? "Race"}
+      subtitle={rulesOf(race)}
       corner={
         <>
           <Watching room={room} />
@@ -59,7 +60,7 @@ export function Live({ room, race }: Props) {
       controls={
         <>
           {!me.value && <p class="muted onlooker">{onlookerLine(room)}</p>}
-          <ReactionBar />
+          {(!amHost.value || myRun.value) && <ReactionBar />}
           {mayShowSets && (
             <button
               type="button"
