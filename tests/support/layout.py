@@ -25,8 +25,8 @@ _FAULTS = """async least => {
         for (const line of range.getClientRects()) {
             // A line's box is taller than its letters.
             const box = new DOMRect(line.x, line.y + line.height * .2, line.width, line.height * .6)
-            marks.push({ what, box, source: text })
-            if (!frames.every(frame => holds(frame, box))) faults.push(`cut off: ${what}`)
+            if (frames.every(frame => holds(frame, box))) marks.push({ what, box, source: text })
+            else faults.push(`cut off: ${what}`)
             const isAside = element.closest('.controls, .footer, .follow, .tag')
             if (size < (isAside ? least * .7 : least))
                 faults.push(`only ${size.toFixed(1)}px: ${what}`)

@@ -23,22 +23,20 @@ export function NameWall({ people, teams = 0, terms = false, onManage }: Props) 
   const groups = teams
     ? Array.from({ length: teams }, (_, index) => people.filter((s) => s.terms.team === index + 1))
     : [people];
-  const { columns, rows, named } = wallFor(groups.map(({ length }) => length));
-  const crowd = Math.max(...groups.map(({ length }) => length - named)) * groups.length;
+  const { columns, rows, named, unnamed } = wallFor(groups.map(({ length }) => length));
   return (
     <div class="wall-box">
       <div
-        class={classes("wall", { teamed: teams > 0, crowded: crowd > 0 })}
+        class={classes("wall", { teamed: teams > 0, crowded: unnamed > 0 })}
         style={{
-          "--groups": groups.length,
           "--columns": columns,
           "--rows": rows,
-          "--crowd-side": Math.sqrt(Math.max(crowd, 1)),
+          "--crowd-side": Math.sqrt(unnamed),
         }}
       >
         {groups.map((group, index) => (
           <div key={index} {...(teams ? teamColor(index + 1) : {})}>
-            {teams > 0 && <h3 class="team-name">{`${teamName(index + 1)} team`}</h3>}
+            {teams > 0 && <h3 class="team-name">{teamName(index + 1)}</h3>}
             <ul>
               {group.slice(0, named).map((seat) => (
                 <Tile key={seat.seat} seat={seat} terms={terms} onManage={onManage} />

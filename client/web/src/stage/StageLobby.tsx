@@ -23,6 +23,9 @@ import { clean } from "./picture";
 import { Stage } from "./Stage";
 import { isCrowd } from "./wall";
 
+/** With more people than this, the names need some of the room that the QR code has. */
+const CLASS = 29;
+
 export function StageLobby({ room, onResults }: { room: RoomView; onResults?: () => void }) {
   const { amHost, seats } = useRoomStore();
   const { leaveRoom } = useNavigation();
@@ -55,7 +58,8 @@ export function StageLobby({ room, onResults }: { room: RoomView; onResults?: ()
       <div
         class={classes("gathering", {
           hosted: hosts,
-          few: !isLarge(present.length) && !room.teams,
+          few: !isLarge(present.length),
+          many: room.teams > 0 || present.length > CLASS,
         })}
       >
         <JoinBoard room={room} />

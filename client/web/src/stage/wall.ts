@@ -2,27 +2,22 @@
 
 /** A wall names this many people. With more, it names fewer and draws the rest as animals. */
 const NAMED = 36;
-const NAMED_IN_A_CROWD = 16;
 const MOST_COLUMNS = 4;
+const ROWS_IN_A_CROWD = 4;
 
 export const isCrowd = (people: number) => people > NAMED;
 
-interface Wall {
-  /** Of each group. */
-  columns: number;
-  rows: number;
-  /** How many of each group are named. */
-  named: number;
-}
+const sum = (numbers: readonly number[]) => numbers.reduce((all, each) => all + each, 0);
 
-/** For groups that stand side by side, such as teams, by their sizes. */
-export function wallFor(sizes: readonly number[]): Wall {
+/** For groups that lie one under another, such as teams. `named` is the most of each group. */
+export function wallFor(sizes: readonly number[]) {
+  const people = sum(sizes);
   const largest = Math.max(1, ...sizes);
-  const groups = Math.max(1, sizes.length);
-  const widest = Math.max(1, Math.floor(MOST_COLUMNS / groups));
-  const fits = largest <= Math.min(NAMED / groups, 12 * widest);
-  const named = fits ? largest : Math.ceil(NAMED_IN_A_CROWD / groups);
-  // A name is about twice as wide as its row is high, by the measure of the wall.
-  const columns = Math.min(widest, Math.max(1, Math.round(Math.sqrt(named / 2 / groups))));
-  return { columns, rows: Math.ceil(named / columns), named };
+  const named = isCrowd(people)
+    ? MOST_COLUMNS * Math.floor(ROWS_IN_A_CROWD / sizes.length)
+    : largest;
+  // Names are wide, so a wall has about twice as many rows as columns.
+  const columns = Math.min(MOST_COLUMNS, largest, Math.round(Math.sqrt(people / 2)) || 1);
+  const rows = sum(sizes.map((size) => Math.ceil(Math.min(size || 1, named) / columns)));
+  return { columns, rows, named, unnamed: sum(sizes.map((size) => Math.max(0, size - named))) };
 }
