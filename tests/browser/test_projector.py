@@ -139,8 +139,8 @@ async def test_a_stream_is_clean_and_shows_sets_only_when_delayed(site):
     await stream.page.reload()
     sets = stream.by("list", "Sets that were there").first.get_by_role("listitem")
     await expect(sets).to_have_count(len(ada.state.sets()))
-    names = await sets.first.get_by_role("img").evaluate_all("all => all.map(c => c.ariaLabel)")
-    assert is_set([*map(card_of, names)])
+    names = await sets.first.get_by_role("img").get_attribute("aria-label")
+    assert is_set([*map(card_of, names.split(", "))])
     await expect(stream.text("Delayed 30 s")).to_be_visible()
     for name in ("Menu", "Take a seat", "Show sets", "Applause"):
         await expect(stream.by("button", name)).to_be_hidden()

@@ -122,7 +122,8 @@ async def test_a_host_who_only_watches_projects_progress_and_chooses_what_shows(
     teacher = await site.open("/")
     code = await teacher.open_room()
     await teacher.by("checkbox", "I will only watch").click()
-    await expect(teacher.by("combobox", "Spectators")).to_have_value("progress")
+    await expect(teacher.by("button", "Hide controls")).to_be_visible()
+    await expect(await teacher.setting("combobox", "Spectators")).to_have_value("progress")
     await teacher.press("Add a bot")
     await expect(teacher.by("region", "People").locator(".tag")).to_have_text("bot")
     watcher = await site.open(f"/w/{code}", PHONE)
@@ -151,6 +152,7 @@ async def test_same_tables_are_compared_one_by_one(site):
     await site.service.finish(rival)
     await site.skip(0)
     await player.play_out()
+    await player.press("Review")
     await expect(player.page.locator(".table-look")).to_have_count(5)
     await expect(player.page.locator(".table-look").first).to_contain_text("Ada")
 
@@ -191,9 +193,7 @@ async def test_on_one_table_being_beaten_is_no_miss(site):
     trio = await player.take_set()
     await expect(player.picked).to_have_count(3)
     await rival.claim(map(card_of, trio))
-    await player.wait_until(
-        "() => document.querySelector('.standings').textContent.includes('Ada1')"
-    )
+    await expect(player.standings).to_contain_text("Ada1")
     connections[-1].send(held[0])
     await expect(player.status).to_have_text("Ada got there first. That is not a miss.")
     await expect(player.counter).to_have_text("0 sets")

@@ -1,6 +1,6 @@
 // People by name, filling their box. In a crowd the first are named, and the rest are animals.
 
-import { teamColor, teamName } from "../lib/teams";
+import { teamOf } from "../track/teams";
 import type { SeatView } from "../protocol.gen";
 import { KindTag } from "../track/marks";
 import { Avatar } from "../ui/Avatar";
@@ -35,8 +35,8 @@ export function NameWall({ people, teams = 0, terms = false, onManage }: Props) 
         }}
       >
         {groups.map((group, index) => (
-          <div key={index} {...(teams ? teamColor(index + 1) : {})}>
-            {teams > 0 && <h3 class="team-name">{teamName(index + 1)}</h3>}
+          <div key={index} data-color={teams ? teamOf(index + 1).color : undefined}>
+            {teams > 0 && <h3 class="team-name">{teamOf(index + 1).name}</h3>}
             <ul>
               {group.slice(0, named).map((seat) => (
                 <Tile key={seat.seat} seat={seat} terms={terms} onManage={onManage} />
@@ -63,10 +63,8 @@ function Tile({ seat, terms, onManage }: Pick<Props, "terms" | "onManage"> & { s
     <li class={classes("tile", { away: presence === "away" })}>
       <Avatar of={seat.avatar} />
       {terms && ready && <i role="img" aria-label="ready" />}
-      <span class={classes("tile-name", { long: name.length > SHORT_NAME })}>
-        <bdi translate={false}>{name}</bdi> <KindTag seat={seat} />
-        {presence === "away" && <small class="tag">away</small>}
-      </span>
+      <bdi class={classes("tile-name", { long: name.length > SHORT_NAME })} translate={false}>{name}</bdi>
+      {presence === "away" && !seat.program ? <small class="tag">away</small> : <KindTag seat={seat} />}
       {!!target && <b>{target}</b>}
       {onManage && (
         <button

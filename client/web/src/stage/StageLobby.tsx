@@ -1,7 +1,7 @@
 // The lobby on a projector: how to join and who is here, with the host's settings at the side.
 
 import { useState } from "preact/hooks";
-import { isLarge } from "../lib/crowd";
+import { isLarge } from "../track/field";
 import { count } from "../lib/format";
 import type { RoomView, SeatView } from "../protocol.gen";
 import { Names } from "../review/Name";

@@ -1,10 +1,9 @@
 // The projector after a race: the match's standings and the round's winner, or the champion.
 
-import { isLarge } from "../lib/crowd";
 import { count } from "../lib/format";
 import { navigate } from "../lib/router";
 import { pathTo } from "../lib/routes";
-import { teamName } from "../lib/teams";
+import { teamOf } from "../track/teams";
 import { Awards } from "../match/Awards";
 import { EvenItOut, ReportLink } from "../match/actions";
 import { Champion } from "../match/Champion";
@@ -22,7 +21,7 @@ import { MatchActions, NextRace } from "../room/NextRace";
 import { Places } from "../room/Places";
 import { ReactionBar } from "../room/Reactions";
 import { useRoomStore } from "../state/context";
-import { LEADERS } from "../track/field";
+import { isLarge, LEADERS } from "../track/field";
 import { Avatar } from "../ui/Avatar";
 import { Delayed, Together } from "./badges";
 import { JoinLine } from "./joining";
@@ -121,7 +120,7 @@ function Leader({ match: { teams, standings } }: { match: MatchView }) {
   if (!first || level) return <>Level at the top</>;
   const isNew = first.was !== null && first.was > 1;
   const who =
-    "team" in first ? `Team ${teamName(first.team)}` : <Names of={[first]} seats={seats} />;
+    "team" in first ? `Team ${teamOf(first.team).name}` : <Names of={[first]} seats={seats} />;
   return isNew ? <>{who} takes the lead</> : <>{who} leads the match</>;
 }
 

@@ -2,7 +2,6 @@
 
 import type { ComponentChildren } from "preact";
 import type { Cards } from "../cards/card";
-import { isLarge } from "../lib/crowd";
 import type { BySeat } from "../net/roomStore";
 import {
   type BoardView,
@@ -13,7 +12,7 @@ import {
 } from "../protocol.gen";
 import { Chart } from "../review/Chart";
 import { ranked } from "../review/standings";
-import { LEADERS } from "../track/field";
+import { isLarge, LEADERS } from "../track/field";
 import { Track } from "../track/Track";
 import { classes } from "../ui/classes";
 import { Callout } from "./Callout";

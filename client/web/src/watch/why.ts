@@ -1,6 +1,6 @@
 // Why someone is watching instead of playing, and what comes next for them.
 
-import { showsPlace } from "../lib/crowd";
+import { mayShowPlace } from "../track/field";
 import { clockTime, ordinal } from "../lib/format";
 import type { MatchView, RaceView, RoomView, RunView, SeatView } from "../protocol.gen";
 
@@ -46,7 +46,7 @@ export function whyWatching(situation: Situation): Why | null {
 
 function howItEnded({ place, time }: RunView, racers: number): string {
   if (time === null) return "You gave up.";
-  if (place && showsPlace(place, racers))
+  if (place && mayShowPlace(place, racers))
     return `You finished ${ordinal(place)} in ${clockTime(time)}.`;
   return `You finished in ${clockTime(time)}.`;
 }
