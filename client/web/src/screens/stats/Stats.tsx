@@ -2,33 +2,24 @@
 
 import { Fragment } from "preact";
 import { useState } from "preact/hooks";
-import { CardRow } from "../../cards/Face";
 import { saveFile } from "../../lib/download";
-import { clockTime, count, dayName, placeOf, rulesName, seconds } from "../../lib/format";
+import { clockTime, count } from "../../lib/format";
 import { forgetRounds } from "../../lib/rounds";
 import { pathTo } from "../../lib/routes";
 import type { Session } from "../../net/session";
-import { type Data, MODES, type Pace, type Round, type TimedBest } from "../../protocol.gen";
+import { type Data, MODES, type TimedBest } from "../../protocol.gen";
 import { Figures } from "../../review/Figures";
-import { dateAndTime, HostedMatches } from "../../review/reports";
+import { HostedMatches } from "../../review/reports";
 import { useClient, useSession } from "../../state/context";
 import { useQuery } from "../../state/hooks";
-import { mayShowPlace } from "../../track/field";
 import { Dialog } from "../../ui/Dialog";
 import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
-import { Pager } from "../../ui/fields";
 import { OwnName } from "../../ui/OwnName";
 import { Screen } from "../../ui/Screen";
 import { showError, showToast } from "../../ui/toast";
+import { History } from "./History";
+import { Paces } from "./Paces";
 import { Trend } from "./Trend";
-
-// A set with one, two, three and four features different.
-const EXAMPLES = [
-  [0, 1, 2],
-  [9, 13, 17],
-  [0, 13, 26],
-  [0, 40, 80],
-];
 
 export function Stats() {
   const [erasures, setErasures] = useState(0);
@@ -87,72 +78,6 @@ const TimedBests = ({ bests }: { bests: readonly TimedBest[] }) => (
     </ul>
   </section>
 );
-
-function Paces({ paces }: { paces: readonly Pace[] }) {
-  const slowest = Math.max(...paces.map(({ mean }) => mean));
-  return (
-    <section class="panel paces">
-      <h2 class="muted">Which sets take you longest</h2>
-      {paces.map(({ differences, sets, mean }) => (
-        <div key={differences}>
-          <span aria-hidden="true">
-            <CardRow cards={EXAMPLES[differences - 1] ?? []} />
-          </span>
-          <div>
-            <p>
-              {count(differences, "feature")} different: <b>{seconds(mean)}</b>{" "}
-              <small class="muted">({count(sets, "set")})</small>
-            </p>
-            <span class="bar">
-              <i style={{ scale: `${mean / slowest} 1` }} />
-            </span>
-          </div>
-        </div>
-      ))}
-    </section>
-  );
-}
-
-function History() {
-  const [offset, setOffset] = useState(0);
-  const history = useQuery({ type: "get_history", offset }).answer;
-  return (
-    <section class="panel people" aria-label="History">
-      <h2 class="muted">History</h2>
-      {history?.total === 0 && (
-        <p>
-          Nothing yet. <a href={pathTo("home")}>Play a round</a> and it will show here.
-        </p>
-      )}
-      <ul>
-        {history?.rounds.map((round) => (
-          <HistoryLine key={round.replay} round={round} />
-        ))}
-      </ul>
-      <Pager offset={offset} total={history?.total ?? 0} onChange={setOffset} />
-    </section>
-  );
-}
-
-function HistoryLine({ round }: { round: Round }) {
-  const quiet = round.kind !== "challenge" && !mayShowPlace(round.place, round.racers);
-  return (
-    <li>
-      <span class="grows">
-        <b>{round.day ? `Daily, ${dayName(round.day)}` : rulesName(round.rules)}</b>
-        <small class="muted">
-          {dateAndTime(round.started_at)} · {quiet ? count(round.racers, "racer") : placeOf(round)}
-          {!!round.target && ` · target ${round.target}`}
-        </small>
-      </span>
-      <span>{round.time === null ? count(round.sets, "set") : clockTime(round.time)}</span>
-      <span class="links">
-        <a href={pathTo("replay", round.replay)}>Replay</a>
-        {round.match && <a href={pathTo("report", round.match)}>Report</a>}
-      </span>
-    </li>
-  );
-}
 
 function OwnData({ onErased }: { onErased(): void }) {
   const { query } = useSession();
