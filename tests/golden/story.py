@@ -6,29 +6,42 @@ from types import SimpleNamespace
 from msgspec.structs import replace
 
 from attrmatch_client import Refused, events
+from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.race import MAX_HINTS, Move
 from attrmatch_shared.engine.rules import Terms
 from attrmatch_shared.engine.timing import DAY, MINUTE
+from attrmatch_shared.protocol import devices, kept, reports
 from attrmatch_shared.protocol import requests as r
+from attrmatch_shared.rooms.inputs import Keep, Shut
 from tests.rooms.stage import FULL, PUZZLE, a_miss, attempt_at, lobby, solo
+from tests.support.history import link, short_round
 
 ID = "2345789CDFGHJKMNPQRT"
+FOX = Avatar("fox", "teal")
 REQUESTS = [
     *(r.Hello(1, "a-token-of-22-letters_", "tab"), r.Ping(1), r.Pick((0, 80))),
-    *(r.Follow((2,), 3), r.React("clap"), r.Create(1, "Zoë 🦊"), r.Join(2, "K5M2G", "Bo", True)),
-    *(r.Watch(3, "K5M2G"), r.Solo(4, "round", "full", FULL, "today", "Bo"), r.Quick(5)),
-    *(r.TakeChallenge(6, ID, "round", "Bo"), r.Exit(7), r.Begin(8), r.Claim(9, (29, 40, 51), 1)),
+    *(r.Follow((2,), 3), r.React("clap"), r.Create(1, "Zoë 🦊", FOX, True, "full", 60, False)),
+    *(r.Join(2, "K5M2G", "Bo", True, FOX, True), r.Watch(3, "K5M2G")),
+    *(r.Solo(4, "round", "full", FULL, "today", "Bo", FOX, 60), r.Quick(5, FOX, True)),
+    r.TakeChallenge(6, ID, "round", "Bo", FOX, True),
+    *(r.Exit(7), r.Begin(8), r.Claim(9, (29, 40, 51), 1)),
     *(r.Hint(10, (29,), 1), r.GiveUp(11, 1), r.Rename(12, "Cy"), r.Ready(13, False)),
     *(r.TakePart(14, False), r.Leave(15)),
     r.Configure(16, "full", "same", 5, True, FULL, "progress", True, True, True),
+    r.Configure(16, seconds=60, evened=True, cutoff=False, delay=10, teams=2, names="locked"),
+    *(r.Configure(16, rounds=3), r.Configure(16, rounds="knockout")),
     *(r.Start(17), r.EndRace(18), r.AddBot(19, "hard"), r.Remove(20, 2), r.ResetName(21, 2)),
-    *(
-        r.HandOver(22, 2),
-        r.ListRooms(23),
-        r.GetReplay(24, ID, (1, 2)),
-        r.MakeChallenge(25, ID, "Ada"),
-    ),
+    *(r.HandOver(22, 2), r.ListRooms(23), r.GetReplay(24, ID, (1, 2))),
+    r.MakeChallenge(25, ID, "Ada"),
     *(r.GetChallenge(26, ID, 20, "round"), r.GetStats(27), r.GetHistory(28, 20), r.GetData(29, 50)),
+    *(r.SetAvatar(30, FOX), r.SetTerms(31, 2, 3, True, 1, True), r.NewMatch(32), r.EndMatch(33)),
+    *(r.Readmit(34, 2), r.SetName(35, 2, "Bo")),
+    *(reports.GetReport(36, ID), reports.ShareReport(37, ID, False)),
+    *(reports.GetReportCsv(38, ID, True), reports.GetMatches(39, 20)),
+    *(kept.KeepRoom(40, "K5M2G", "Club"), kept.GetRoomPage(41, "K5M2G"), kept.GetMyRooms(42)),
+    *(kept.ChangeCode(43, "K5M2G"), kept.DeleteRoom(44, "K5M2G")),
+    *(devices.MakeLink(45, "Phone"), devices.MakeRecovery(46, "Phone"), devices.GetDevices(47)),
+    *(devices.CheckLink(48, ID), devices.UseLink(49, ID, "Laptop"), devices.SignOut(50, ID)),
     r.EraseMe(2**48),
 ]
 
@@ -54,6 +67,7 @@ async def tell(service):
     await bo_alone.take_challenge(challenge, name="Bo")
     await bo_alone.begin()
     await service.finish(bo_alone)
+    club = await _club_night(service, ada.token, bo.token)
     await bo_alone.take_challenge(challenge, round="unfinished", name="Bo")
     await service.claim(bo_alone)
     await ada_alone.solo(deal=PUZZLE, round="unfinished")
@@ -82,8 +96,58 @@ async def tell(service):
     people = {"ada": ada.token, "bo": bo.token, "room": code, "challenge": challenge}
     people["ada's table"] = ada.state.board.cards
     return SimpleNamespace(
-        player=ada, clients=[ada, bo, cy, pest], people=people, questions=questions, replays=replays
+        player=ada,
+        clients=[ada, bo, cy, pest, *club.clients],
+        people=people | club.people,
+        questions=questions + club.questions,
+        replays=replays,
     )
+
+
+async def _club_night(service, *tokens):
+    """A kept room with a match of teams behind it and an evened one under way, and two devices."""
+    ada, bo = [await service.client(token=token) for token in tokens]
+    eve, robot, laptop = (
+        await service.client(),
+        await service.client(bot=True),
+        await service.client(),
+    )
+    code = await ada.create("Zoë 🦊", mode="starter", cutoff=False)
+    await ada.set_avatar(FOX)
+    await ada.keep_room("Zoë's club")
+    for guest, name in ((bo, "Bo"), (eve, "=1+1"), (robot, "Robo")):
+        await guest.join(code, name)
+    await ada.reset_name(4)
+    await ada.configure(goal=1, rounds=3, teams=2, delay=10, names="locked")
+    await ada.set_terms(3, hints=True, team=1)
+    watcher = await service.spectator(ada)
+    for _ in range(3):
+        await service.start_race(ada, bo, eve, robot)
+        await service.claim(eve, a_miss(eve.state.board.cards))
+        for racer in (bo, ada, eve, robot):
+            await service.finish(racer)
+        await ada.until(lambda s: s.over)
+    match = ada.state.match.id
+    await ada.share_report(match)
+
+    await ada.configure(seconds=60, evened=True, rounds=5, teams=0, delay=0)
+    await ada.set_terms(3, target=2)
+    await ada.set_terms(4, benched=True)
+    await ada.add_bot("matched")
+    await service.start_race(ada, bo, eve)
+    for racer in (ada, bo, eve, eve):
+        await service.claim(racer)
+    service.skip(MINUTE)
+    await ada.until(lambda s: s.over)
+    timed = ada.state.race.replay
+
+    await short_round(service, laptop, seconds=60)
+    await link(laptop, to=ada)
+    recovery = await ada.make_recovery(label="Phone")
+    questions = [("get_report", {"id": match}), ("get_report_csv", {"id": match})]
+    questions += [("get_matches", {}), ("get_replay", {"id": timed, "seats": [1]})]
+    people = {"club": code, "match": match, "laptop": laptop.token, "recovery": recovery}
+    return SimpleNamespace(clients=[ada, eve, watcher], people=people, questions=questions)
 
 
 async def events_sent(told):
@@ -96,6 +160,13 @@ async def events_sent(told):
     await ada.stats()
     await ada.history()
     await ada.download_data()
+    await ada.report(told.people["match"])
+    await ada.report_csv(told.people["match"])
+    await ada.matches()
+    await ada.my_rooms()
+    await ada.room_page(told.people["club"])
+    await ada.devices()
+    await told.clients[1].check_link((await ada.make_link()).code)
     with suppress(Refused):
         await ada.start()
     await ada.resume()
@@ -107,7 +178,7 @@ async def events_sent(told):
 
 
 def every_fact():
-    """The whole lives of four rooms, one after the other."""
+    """The whole lives of five rooms, one after the other."""
     stage = lobby(3, deal=FULL, format="one", goal=2, hints=True)
     stage.send(3, r.Leave)
     stage.send(2, r.Ready)
@@ -122,7 +193,29 @@ def every_fact():
     alone = solo(PUZZLE)
     alone.finish(1)
     alone.wait(2 * DAY)
-    return stage.facts + alone.facts + _stand_in_facts() + _ghost_facts(alone.records[0])
+    others = _stand_in_facts() + _ghost_facts(alone.records[0]) + _match_facts()
+    return stage.facts + alone.facts + others
+
+
+def _match_facts():
+    """A kept room plays a round in teams, then an evened race against the clock."""
+    stage = lobby(4, deal=FULL, goal=1, rounds=3, teams=2)
+    stage.bring(Keep("p1", "Club"))
+    stage.send(1, r.Remove, 4)
+    stage.send(1, r.Readmit, 4)
+    stage.join("p4")
+    stage.play_round(2, 1, 3)
+    stage.send(1, r.NewMatch)
+    stage.send(1, r.Configure, deal=FULL, seconds=60, evened=True, teams=0)
+    stage.send(1, r.SetTerms, 3, target=1)
+    stage.send(1, r.SetTerms, 4, benched=True)
+    stage.start()
+    for seat in (1, 3, 1):
+        stage.wait(1000)
+        stage.claim(seat)
+    stage.wait(2 * MINUTE)
+    stage.bring(Shut())
+    return stage.facts
 
 
 def _ghost_facts(record):

@@ -72,6 +72,8 @@ RESULTS = {
         [(1, (), 0, 0), (2, (), 0, 0), (3, (), 0, 0)],
         [(1, (), 0, 0), (2, (), 0, 0), (3, (0,), 0, 0)],
         [(1, (0, 1000), 0, 0), (2, (0, 1000, 2000, 3000, 4000, 5000), 0, 152)],
+        [(2, (1000,), 0, 0), (1, (2000,), 0, 0), (3, (3000,), 0, 0), (4, (), 0, 0)],
+        [(3, (2000,), 0, 0), (1, (1000, 3000), 0, 0), (2, (), 0, 0)],
     ],
 }
 
@@ -135,6 +137,7 @@ async def test_a_store_opens_whole_and_play_goes_on(tmp_path, version, load, sto
         new = list(map(json.loads, (await ada.download_data()).splitlines()))
         assert trimmed_to(old, new) == old
 
+        rounds = (await ada.stats()).rounds
         await finish_the_live_race(service, people, ada, bo)
         await ada.solo(round="unfinished")
         await bo.take_challenge(people["challenge"], round="unfinished")
@@ -142,7 +145,27 @@ async def test_a_store_opens_whole_and_play_goes_on(tmp_path, version, load, sto
             assert player.state.runs[1].sets == 1
             await service.finish(player)
             assert player.state.over
-        assert (await ada.stats()).rounds == 6
+        assert (await ada.stats()).rounds == rounds + 2
+        if version >= 2:
+            await return_to_the_club(service, people, bo)
+
+
+async def return_to_the_club(service, people, bo):
+    laptop, new_phone = await service.client(token=people["laptop"]), await service.client()
+    await new_phone.use_link(people["recovery"])
+    assert len((await laptop.devices()).devices) == 3
+    assert [room.title for room in await new_phone.my_rooms()] == ["Zoë's club"]
+    page = await laptop.room_page(people["club"])
+    assert people["match"] in [match.id for match in page.matches]
+    assert {member.face.seat: (member.won, member.lost) for member in page.members}[2] == (1, 3)
+    assert len((await bo.report(people["match"])).racers) == 4
+
+    for player in (laptop, bo):
+        await player.join(people["club"], takeover=True)
+    await service.start_race(laptop, bo)
+    await service.claim(bo)
+    await laptop.end_race()
+    assert laptop.state.match.played == 2
 
 
 async def finish_the_live_race(service, people, ada, bo):

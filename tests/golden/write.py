@@ -1,6 +1,7 @@
 """Write the fixtures of today's protocol and stored format: `python -m tests.golden.write`.
 
-A version that already has its fixtures is left alone. They are what later releases must read.
+Fixtures that exist are left alone: they are what later releases must read. A protocol that has
+gained kinds of message gets one more file.
 """
 
 import asyncio
@@ -11,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import apsw
+import msgpack
 import redis
 
 from attrmatch_server.records import backup, rooms
@@ -41,14 +43,35 @@ def assert_covers(values, union):
     assert set(map(type, values)) == set(union.__args__), "the story lacks a kind"
 
 
+def filled_fields(value, path):
+    """The paths of all that a message has a value for."""
+    if isinstance(value, dict):
+        parts = [(v, (*path, key if isinstance(key, str) else 0)) for key, v in value.items()]
+    else:
+        parts = [(v, path) for v in value] if isinstance(value, list) else []
+    return {path if value else ()}.union(*(filled_fields(*part) for part in parts))
+
+
 def protocol_text(sent):
-    """Of each kind of event, the fullest one that is not huge."""
-    small = (event for event in [*sent, events.Health(False)] if len(encode(event)) < 4000)
-    fullest = {type(event): event for event in sorted(small, key=lambda e: len(encode(e)))}
+    """Every request, and a few events that between them fill every field that any of them does."""
+    sent = [*sent, events.Health(False)]
+    fields = [
+        filled_fields(msgpack.unpackb(encode(event), strict_map_key=False), (type(event),))
+        for event in sent
+    ]
+    chosen, missing = [], set().union(*fields)
+    while missing:
+        best = max(range(len(sent)), key=lambda i: len(fields[i] & missing))
+        chosen.append(sent[best])
+        missing -= fields[best]
     assert_covers(story.REQUESTS, requests.ClientMessage)
-    assert_covers(fullest.values(), events.ServerMessage)
-    answers = [fullest[kind] for kind in events.ServerMessage.__args__]
-    return hex_lines(story.REQUESTS, "client ") + hex_lines(answers, "server ")
+    assert_covers(chosen, events.ServerMessage)
+    chosen.sort(key=lambda event: events.ServerMessage.__args__.index(type(event)))
+    return hex_lines(story.REQUESTS, "client ") + hex_lines(chosen, "server ")
+
+
+def kinds_in(text):
+    return {tuple(line.split()[:2]) for line in text.splitlines()}
 
 
 def sqlite_text(folder):
@@ -125,8 +148,11 @@ async def main(scratch):
         told = await story.tell(service)
         if not (folder := HERE / f"format-{FORMAT_VERSION}").exists():
             await write_format(folder, service, told)
-        if not (file := HERE / f"protocol-{PROTOCOL_VERSION}.txt").exists():
-            file.write_text(protocol_text(await story.events_sent(told)))
+        text = protocol_text(await story.events_sent(told))
+    earlier = [file.read_text() for file in HERE.glob(f"protocol-{PROTOCOL_VERSION}*.txt")]
+    if kinds_in(text) - kinds_in("".join(earlier)):
+        suffix = f".{len(earlier)}" if earlier else ""
+        (HERE / f"protocol-{PROTOCOL_VERSION}{suffix}.txt").write_text(text)
 
 
 if __name__ == "__main__":
