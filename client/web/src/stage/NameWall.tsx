@@ -1,8 +1,8 @@
 // People by name, filling their box. In a crowd the first are named, and the rest are animals.
 
-import { teamOf } from "../track/teams";
 import type { SeatView } from "../protocol.gen";
 import { KindTag } from "../track/marks";
+import { teamOf } from "../track/teams";
 import { Avatar } from "../ui/Avatar";
 import { classes } from "../ui/classes";
 import { wallFor } from "./wall";
@@ -63,8 +63,14 @@ function Tile({ seat, terms, onManage }: Pick<Props, "terms" | "onManage"> & { s
     <li class={classes("tile", { away: presence === "away" })}>
       <Avatar of={seat.avatar} />
       {terms && ready && <i role="img" aria-label="ready" />}
-      <bdi class={classes("tile-name", { long: name.length > SHORT_NAME })} translate={false}>{name}</bdi>
-      {presence === "away" && !seat.program ? <small class="tag">away</small> : <KindTag seat={seat} />}
+      <bdi class={classes("tile-name", { long: name.length > SHORT_NAME })} translate={false}>
+        {name}
+      </bdi>
+      {presence === "away" && !seat.program ? (
+        <small class="tag">away</small>
+      ) : (
+        <KindTag seat={seat} />
+      )}
       {!!target && <b>{target}</b>}
       {onManage && (
         <button

@@ -1,7 +1,6 @@
 // The lobby on a projector: how to join and who is here, with the host's settings at the side.
 
 import { useState } from "preact/hooks";
-import { isLarge } from "../track/field";
 import { count } from "../lib/format";
 import type { RoomView, SeatView } from "../protocol.gen";
 import { Names } from "../review/Name";
@@ -14,6 +13,7 @@ import { ReactionBar } from "../room/Reactions";
 import { Settings } from "../room/Settings";
 import { useRoomStore } from "../state/context";
 import { useNavigation } from "../state/navigation";
+import { isLarge } from "../track/field";
 import { classes } from "../ui/classes";
 import { Opener } from "../ui/Dialog";
 import { Scrolling } from "../ui/Scrolling";

@@ -3,7 +3,6 @@
 import { count } from "../lib/format";
 import { navigate } from "../lib/router";
 import { pathTo } from "../lib/routes";
-import { teamOf } from "../track/teams";
 import { Awards } from "../match/Awards";
 import { EvenItOut, ReportLink } from "../match/actions";
 import { Champion } from "../match/Champion";
@@ -22,6 +21,7 @@ import { Places } from "../room/Places";
 import { ReactionBar } from "../room/Reactions";
 import { useRoomStore } from "../state/context";
 import { isLarge, LEADERS } from "../track/field";
+import { teamOf } from "../track/teams";
 import { Avatar } from "../ui/Avatar";
 import { Delayed, Together } from "./badges";
 import { JoinLine } from "./joining";

@@ -1,8 +1,8 @@
 // Why someone is watching instead of playing, and what comes next for them.
 
-import { mayShowPlace } from "../track/field";
 import { clockTime, ordinal } from "../lib/format";
 import type { MatchView, RaceView, RoomView, RunView, SeatView } from "../protocol.gen";
+import { mayShowPlace } from "../track/field";
 
 interface Situation {
   room: RoomView;
