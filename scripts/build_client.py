@@ -14,10 +14,11 @@ BUILT = ROOT / "client/attrmatch_client/static/index.html"
 INSTALLED_FROM = WEB / "node_modules/.installed-from"
 BUILT_FROM = WEB / "node_modules/.built-from"
 OLDEST_NODE = 18
+PYTHON_READ = ("shared", "server", "scripts")  # For types, constants and the texts of refusals.
 
 
 def fingerprint(paths: Iterable[Path]) -> str:
-    files = sorted(path for path in paths if path.is_file() and path != GENERATED)
+    files = sorted(path for path in paths if path.is_file() and ".gen." not in path.name)
     return hashlib.sha256(
         b"".join(file.name.encode() + file.read_bytes() for file in files)
     ).hexdigest()
@@ -52,11 +53,11 @@ def build(*, with_checkers: bool) -> None:
         npm("ci", "--no-audit", "--no-fund", "--include=dev" if with_checkers else "--omit=dev")
         INSTALLED_FROM.write_text(wanted)
 
-    types = ROOT / "scripts/protocol_types.py"
-    inputs = [*WEB.glob("*"), *WEB.glob("src/**/*"), *WEB.glob("public/*"), types]
-    sources = fingerprint([*inputs, *ROOT.glob("shared/**/*.py")])
+    inputs = [path for each in ("*", "src/**/*", "public/*", "i18n/*") for path in WEB.glob(each)]
+    inputs += (path for each in PYTHON_READ for path in ROOT.glob(f"{each}/**/*.py"))
+    sources = fingerprint(inputs)
     if stamp(BUILT_FROM) != sources or not BUILT.exists() or not GENERATED.exists():
-        subprocess.run([sys.executable, types], check=True)
+        subprocess.run([sys.executable, ROOT / "scripts/protocol_types.py"], check=True)
         npm("run", "--silent", "build")
         BUILT_FROM.write_text(sources)
 

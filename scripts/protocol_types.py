@@ -1,4 +1,4 @@
-"""Write the browser's message types, routes and rule constants from the Python ones."""
+"""Write the browser's message types, routes, rule constants and server texts from the Python ones."""
 
 import json
 import sys
@@ -7,8 +7,10 @@ from pathlib import Path
 
 from msgspec import inspect
 from msgspec.structs import replace
+from refusals import refusals
 
 ROOT = Path(__file__).resolve().parent.parent
+WEB = ROOT / "client/web"
 # The wheel's build hook runs this before anything is installed.
 sys.path.insert(0, str(ROOT / "shared"))
 
@@ -21,7 +23,7 @@ from attrmatch_shared.protocol.codec import PROTOCOL_VERSION  # noqa: E402
 from attrmatch_shared.protocol.events import ServerMessage  # noqa: E402
 from attrmatch_shared.protocol.requests import MAX_FOLLOWED, ClientMessage  # noqa: E402
 from attrmatch_shared.protocol.routes import FIRST_DAY, ROUTES  # noqa: E402
-from attrmatch_shared.rooms.names import MAX_NAME_LENGTH  # noqa: E402
+from attrmatch_shared.rooms.names import ERASED_NAME, MAX_NAME_LENGTH, MAX_TITLE_LENGTH, MOODS  # noqa: E402
 from attrmatch_shared.rooms.state import DEFAULT_SETTINGS  # noqa: E402
 
 SCALARS = {
@@ -30,6 +32,22 @@ SCALARS = {
     inspect.BoolType: "boolean",
     inspect.NoneType: "null",
 }
+
+
+class Message(str):
+    """Text for players, which becomes a function that gives it in their language."""
+
+
+def literal(value: object) -> str:
+    """The TypeScript for a constant."""
+    match value:
+        case Message() if "{goal" in value:
+            return f"(goal: number) => t({json.dumps(value)}, {{ goal }})"
+        case Message():
+            return f"() => t({json.dumps(value)})"
+        case dict():
+            return "{" + ", ".join(f"{key}: {literal(each)}" for key, each in value.items()) + "}"
+    return json.dumps(value)
 
 
 def type_name(kind: inspect.Type, structs: dict[str, inspect.StructType]) -> str:
@@ -67,24 +85,16 @@ def declarations() -> Iterator[str]:
         yield "}"
 
 
-def goals(format_: Format, mode: Mode) -> list[dict[str, object]]:
-    return [
-        {"goal": goal, "name": format_.finish_line(goal), "aim": format_.aim(mode, goal)}
-        for goal in sorted(format_.goals(mode))
-    ]
-
-
 def length(seconds: int) -> dict[str, object]:
     """A finish line against the clock, which is the same in every format."""
-    name = f"Most sets in {seconds // 60} minute{'s' if seconds > 60 else ''}"
     longest = longest_target(replace(DEFAULT_SETTINGS.rules, seconds=seconds))
-    return {"seconds": seconds, "name": name, "aim": f"{name} wins.", "longestTarget": longest}
+    return {"seconds": seconds, "longestTarget": longest}
 
 
 def mode_traits(mode: Mode) -> dict[str, object]:
     rules = MODES[mode]
     return {
-        "title": rules.title,
+        "title": Message(rules.title),
         "tableSize": rules.table_size,
         "timed": rules.timed,
         "clock": rules.refills,
@@ -100,6 +110,7 @@ def constants() -> Iterator[str]:
         "PUZZLE_SETS": PUZZLE_SETS,
         "MAX_FOLLOWED": MAX_FOLLOWED,
         "MAX_NAME_LENGTH": MAX_NAME_LENGTH,
+        "MAX_TITLE_LENGTH": MAX_TITLE_LENGTH,
         **{name: getattr(timing, name) for name in waits},
         "FIRST_DAY": FIRST_DAY,
         "ANIMALS": ANIMALS,
@@ -108,22 +119,45 @@ def constants() -> Iterator[str]:
         "MODES": {mode: mode_traits(mode) for mode in MODES},
         "LENGTHS": [length(seconds) for seconds in LENGTHS],
         "FORMATS": {
-            name: {
-                "title": each.title,
-                "summary": each.summary,
-                "shared": each.shared,
-                "sweeps": each.sweeps,
-                "evens": each.evens,
-                "goals": {mode: goals(each, mode) for mode in each.modes},
-            }
+            name: {"shared": each.shared, "sweeps": each.sweeps, "evens": each.evens}
             for name, each in FORMATS.items()
         },
     }
     for name, value in values.items():
-        yield f"export const {name} = {json.dumps(value)} as const;"
+        yield f"export const {name} = {literal(value)} as const;"
+
+
+def format_words(format_: Format) -> dict[str, object]:
+    return {
+        "title": Message(format_.title),
+        "summary": Message(format_.summary),
+        "finishLine": Message(format_.finish_line),
+        "aim": {mode: Message(format_.aim(mode)) for mode in MODES},
+        "goals": {mode: sorted(format_.goals(mode)) for mode in format_.modes},
+    }
+
+
+def said_in_english() -> dict[str, str]:
+    """What the server sends as text, by its message in the catalogs, with a note to translators."""
+    return {
+        f"name|{ERASED_NAME}": "",
+        **{f"animal|{animal}": "As it stands alone, with a capital" for animal in ANIMALS},
+        **{f"agrees|{mood} {{animal}}": "A generated name" for mood in MOODS},
+        **{f"refusal|{text}": note for text, note in refusals().items()},
+    }
+
+
+def write_module(name: str, *lines: str) -> None:
+    head = (
+        "// Written by scripts/protocol_types.py. Do not edit.",
+        'import { t } from "./lib/i18n";',
+    )
+    (WEB / "src" / name).write_text("\n".join((*head, *lines, "")), encoding="utf-8")
 
 
 if __name__ == "__main__":
-    lines = ["// Written by scripts/protocol_types.py. Do not edit.", *declarations(), *constants()]
-    target = ROOT / "client/web/src/protocol.gen.ts"
-    target.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    write_module("protocol.gen.ts", *declarations(), *constants())
+    # Apart, since the first table does without them.
+    words = literal({name: format_words(each) for name, each in FORMATS.items()})
+    write_module("formats.gen.ts", f"export const FORMAT_WORDS = {words} as const;")
+    (WEB / "i18n/server.gen.json").write_text(json.dumps(said_in_english()), encoding="utf-8")

@@ -1,11 +1,25 @@
 // Bundles the client into the Python package, with a gzip and a brotli copy of each text file.
 
+import { createHash } from "node:crypto";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { PSEUDO, TRANSLATED, translationsOf } from "./i18n/catalogs.js";
+import { compile, inlineEnglish } from "./i18n/compile.js";
+import { readMessages } from "./i18n/source.js";
 
 const target = "../attrmatch_client/static";
+const messages = readMessages();
+const options = {
+  outdir: join(target, "assets"),
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: ["es2022", "safari16"],
+  charset: "utf8",
+  legalComments: "linked",
+};
 
 // esbuild puts what both downloads import into a file of its own. If the second imports all of the
 // first, the first is that one file, which saves a request and compresses better.
@@ -20,23 +34,17 @@ const firstInOneFile = {
 
 rmSync(target, { recursive: true, force: true });
 const { metafile } = await build({
+  ...options,
   entryPoints: {
     start: "src/main.tsx",
     screens: "src/app/screens.ts",
     styles: "src/styles/screens.css",
   },
-  outdir: join(target, "assets"),
   entryNames: "[name]-[hash]",
   chunkNames: "main-[hash]",
-  bundle: true,
   splitting: true,
-  minify: true,
-  format: "esm",
-  target: ["es2022", "safari16"],
-  charset: "utf8",
-  legalComments: "linked",
   metafile: true,
-  plugins: [firstInOneFile],
+  plugins: [firstInOneFile, inlineEnglish(messages)],
 });
 cpSync("public", target, { recursive: true });
 
@@ -47,11 +55,13 @@ const [{ path: script }] = entry.imports;
 const [lazyStyles] = outputOf("src/styles/screens.css");
 const [lazyScript, { cssBundle: repeatedStyles }] = outputOf("src/app/screens.ts");
 for (const unused of [stub, repeatedStyles]) rmSync(unused);
+const catalogs = await buildCatalogs(metafile.outputs[script].inputs);
 const url = (path) => `/assets/${basename(path)}`;
 const tags = [
   `<link rel="stylesheet" href="${url(entry.cssBundle)}">`,
   `<meta name="lazy-styles" content="${url(lazyStyles)}">`,
   `<meta name="lazy-script" content="${url(lazyScript)}">`,
+  `<meta name="lazy-catalog" content="${url(catalogs)}">`,
   `<script type="module" src="${url(script)}"></script>`,
 ];
 const page = readFileSync("index.html", "utf8").replace("<!-- bundle -->", tags.join(""));
@@ -65,4 +75,27 @@ for (const folder of [target, join(target, "assets")]) {
     writeFileSync(`${path}.gz`, gzipSync(readFileSync(path), { level: 9 }));
     writeFileSync(`${path}.br`, brotliCompressSync(readFileSync(path)));
   }
+}
+
+/** Two for each language, to go with the two downloads. Returns the pattern of their names. */
+async function buildCatalogs(firstFiles) {
+  const partOf = ({ files }) => ([...files].some((file) => firstFiles[file]) ? "first" : "rest");
+  const modules = [...TRANSLATED, PSEUDO].flatMap((language) => {
+    const texts = { first: {}, rest: {} };
+    const translations = translationsOf(language, messages);
+    for (const [message, found] of messages)
+      if (translations.has(message)) texts[partOf(found)][found.key] = translations.get(message);
+    return Object.keys(texts).map((part) => [
+      `${language}-${part}`,
+      compile(language, texts[part]),
+    ]);
+  });
+  const hash = createHash("sha256").update(modules.join()).digest("hex").slice(0, 8);
+  for (const [name, contents] of modules)
+    await build({
+      ...options,
+      stdin: { contents, resolveDir: "." },
+      entryNames: `${name}-${hash}`,
+    });
+  return `*-${hash}.js`;
 }

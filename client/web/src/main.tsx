@@ -4,6 +4,7 @@ import "./lib/translation";
 import { render } from "preact";
 import { App } from "./app/App";
 import { startEffects } from "./app/effects";
+import { loadLanguage } from "./lib/language";
 import { createClock } from "./net/clock";
 import { createConnection } from "./net/connection";
 import { createIdentity } from "./net/identity";
@@ -26,9 +27,12 @@ const client = { clock, identity, connection, store, session };
 
 connection.start(session.receive);
 startEffects(client);
-render(
-  <ClientContext.Provider value={client}>
-    <App />
-  </ClientContext.Provider>,
-  document.getElementById("app") as HTMLElement,
-);
+// The catalog comes while the socket opens. English will do until it can be had.
+const draw = () =>
+  render(
+    <ClientContext.Provider value={client}>
+      <App />
+    </ClientContext.Provider>,
+    document.getElementById("app") as HTMLElement,
+  );
+loadLanguage().then(draw, draw);

@@ -4,17 +4,20 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { buildSync } from "esbuild";
+import { build } from "esbuild";
+import { inlineEnglish } from "../i18n/compile.js";
+import { readMessages } from "../i18n/source.js";
 
 const outdir = mkdtempSync(join(tmpdir(), "attribute-match-"));
 try {
-  buildSync({
+  await build({
     entryPoints: ["test/*.test.js"],
     outdir,
     outExtension: { ".js": ".cjs" },
     bundle: true,
     platform: "node",
     sourcemap: "inline",
+    plugins: [inlineEnglish(readMessages())],
   });
   const files = readdirSync(outdir).map((name) => join(outdir, name));
   const flags = ["--enable-source-maps", "--test"];

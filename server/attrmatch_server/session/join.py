@@ -133,8 +133,10 @@ class Joiner:
         address_is_spent = self._wrong_codes.is_spent(address)
         is_spent = address_is_spent or guesses.spend(0) < 1
         if is_spent and not await rooms.has_seat(self._store, member.player, code):
-            source = " from your network" if address_is_spent else ""
-            raise Refused("rate_limited", f"Too many wrong codes{source}. Try again in a minute.")
+            if address_is_spent:
+                reason = "Too many wrong codes from your network. Try again in a minute."
+                raise Refused("rate_limited", reason)
+            raise Refused("rate_limited", "Too many wrong codes. Try again in a minute.")
         try:
             return await self._attach(member, code, arrival)
         except Refused as refusal:
@@ -146,8 +148,9 @@ class Joiner:
         if await rooms.has_expired(self._store, code):
             raise Refused("room_expired", f"Room {code} has expired or was closed.")
         # Look-alikes were swapped in, and a code that nobody typed would only puzzle.
-        which = f"the code {code}" if code in typed.upper() else "that code"
-        raise Refused("unknown_room", f"There is no room with {which}.")
+        if code not in typed.upper():
+            raise Refused("unknown_room", "There is no room with that code.")
+        raise Refused("unknown_room", f"There is no room with the code {code}.")
 
     async def _quick(self, member: Member, arrival: Arrive) -> RoomActor:
         async with self._matchmaking:  # One at a time, so that two people who tap together meet.

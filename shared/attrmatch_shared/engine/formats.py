@@ -35,11 +35,18 @@ class Contest(NamedTuple):
     """How much later than usual fresh cards turn up, so that every screen gets a full beat."""
 
 
+def _first_or(whole_deal: str) -> str:
+    first = "one{First to # set wins.} other{First to # sets wins.}"
+    return "{goal, plural, =0{" + whole_deal + "} " + first + "}"
+
+
 class Format:
     """The plain game, with each racer playing the deal alone. Subclasses say what differs."""
 
+    # What players read. These and `aim` are ICU messages, which the browser translates.
     title: str
     summary: str
+    finish_line = "{goal, plural, =0{Whole deal} one{First to # set} other{First to # sets}}"
     modes: tuple[Mode, ...] = tuple(MODES)
     finish: FinishRule = EACH_FINISHES
     scoring: Scoring = FASTEST
@@ -58,17 +65,11 @@ class Format:
         """The most sets that a racer's own target may be, with no further deck."""
         return MODES[mode].sure_sets
 
-    def finish_line(self, goal: int) -> str:
-        """A finish line's name, for the lobby."""
-        return f"First to {goal} set{'s' if goal > 1 else ''}" if goal else "Whole deal"
-
-    def aim(self, mode: Mode, goal: int) -> str:
+    def aim(self, mode: Mode) -> str:
         """The goal line above a racer's table."""
-        if goal:
-            return f"{self.finish_line(goal)} wins."
         if mode == "puzzle":
-            return f"Find all {PUZZLE_SETS} sets. A card can be in several."
-        return "Take sets until none is left. The fastest wins."
+            return _first_or(f"Find all {PUZZLE_SETS} sets. A card can be in several.")
+        return _first_or("Take sets until none is left. The fastest wins.")
 
     def deck(self, deal: str, goal: int, lap: int = 0) -> Cards:
         """Every card that the race may lay out on this lap, in order."""
@@ -117,6 +118,7 @@ def _series_as_deck(deal: str, length: int, lap: int) -> Cards:
 class SameTables(Format):
     title = "Same tables"
     summary = "Everyone solves the same series of tables. Any set moves you on to the next."
+    finish_line = "{goal, plural, other{# tables}}"
     modes = ("starter", "full")
     sweeps = True
 
@@ -126,11 +128,8 @@ class SameTables(Format):
     def longest_target(self, mode: Mode, goal: int) -> int:
         return goal
 
-    def finish_line(self, goal: int) -> str:
-        return f"{goal} tables"
-
-    def aim(self, mode: Mode, goal: int) -> str:
-        return f"Find one set on each of {goal} tables. The fastest wins."
+    def aim(self, mode: Mode) -> str:
+        return "Find one set on each of {goal, plural, other{# tables}}. The fastest wins."
 
     def common_tables(self, deal: str, goal: int) -> Iterator[Cards]:
         return chain.from_iterable(series_of(deal, goal or _TABLES_A_LAP, lap) for lap in count())
@@ -161,12 +160,10 @@ class OneTable(Format):
     shared = True
     evens = False  # The faster racer takes the very sets that the slower one is about to find.
 
-    def aim(self, mode: Mode, goal: int) -> str:
-        if goal:
-            return super().aim(mode, goal)
+    def aim(self, mode: Mode) -> str:
         if mode == "puzzle":
-            return f"These cards hide {PUZZLE_SETS} sets. Whoever finds most wins."
-        return "Take sets before the others do. Most sets wins."
+            return _first_or(f"These cards hide {PUZZLE_SETS} sets. Whoever finds most wins.")
+        return _first_or("Take sets before the others do. Most sets wins.")
 
 
 FORMATS: Final[dict[FormatName, Format]] = {

@@ -35,17 +35,21 @@ class Secret(Stored, frozen=True):
 
     def check(self, now: Millis) -> None:
         """Raises `Refused` unless it can link a device."""
-        again = "Make a new one on your other device."
         if self.used_by:
-            raise Refused("link_used", f"This link or code has been used already. {again}")
+            reason = "This link or code has been used already. Make a new one on your other device."
+            raise Refused("link_used", reason)
         if self.recovery:
             if self.revoked:
                 raise Refused("link_revoked", "This recovery link was replaced by a newer one.")
         elif now >= self.made_at + LINK_LIFE:
-            raise Refused("link_expired", f"This link or code has expired. {again}")
+            reason = "This link or code has expired. Make a new one on your other device."
+            raise Refused("link_expired", reason)
         elif self.revoked:
-            reason = "This link or code was cancelled, because the player's devices changed."
-            raise Refused("link_revoked", f"{reason} {again}")
+            raise Refused(
+                "link_revoked",
+                "This link or code was cancelled, because the player's devices changed. "
+                "Make a new one on your other device.",
+            )
 
 
 class Keyring(Stored, frozen=True):

@@ -15,7 +15,7 @@ MAX_TITLE_LENGTH: Final = 40
 ERASED_NAME: Final = "Former player"
 
 _MAX_STACKED_MARKS: Final = 3
-_MOODS: Final = """Bold Brave Bright Brisk Calm Clever Cosy Daring Deft Eager Fair Fleet Gentle Glad
+MOODS: Final = """Bold Brave Bright Brisk Calm Clever Cosy Daring Deft Eager Fair Fleet Gentle Glad
 Happy Jolly Keen Kind Lively Lucky Merry Mighty Neat Nimble Noble Proud Quick Quiet Sharp Sunny
 Swift Warm""".split()
 
@@ -34,7 +34,7 @@ def generated_name(seed: object, taken: Collection[str] = (), animal: Animal | N
     """A name such as `Calm Otter`: the same for the same seed, unless that one is taken."""
     noun = (animal or default_avatar(seed).animal).title()
     for attempt in count():
-        name = f"{_MOODS[digest('name', seed, attempt) % len(_MOODS)]} {noun}"
+        name = f"{MOODS[digest('name', seed, attempt) % len(MOODS)]} {noun}"
         if attempt > 50:
             name += f" {attempt}"
         if name not in taken:

@@ -37,9 +37,10 @@ def arrive(decision: Decision, arrival: Arrive) -> SeatId:
         raise Refused("removed", "The host removed you from this room.")
     # Whoever left a round of their own may come back to its results.
     if seat is None or (seat.gone and not room.traits.personal):
+        if room.settings.locked:
+            raise Refused("room_locked", "The host has locked this room. You can still watch.")
         if is_locked(room):
-            why = "The host has locked this room" if room.settings.locked else "This race has begun"
-            raise Refused("room_locked", f"{why}. You can still watch.")
+            raise Refused("room_locked", "This race has begun. You can still watch.")
         need_space(decision)
     elif seat.connection and seat.connection.tab != arrival.connection.tab and not arrival.takeover:
         nodes = decision.context.nodes

@@ -2,20 +2,20 @@
 
 import type { ComponentChildren } from "preact";
 import { Patterns } from "../cards/Face";
+import { t } from "../lib/i18n";
 import { route } from "../lib/router";
-import { decoded, matchRoute, pathTo, type RouteName } from "../lib/routes";
+import { matchRoute, type RouteName } from "../lib/routes";
 import { waitingAction } from "../lib/undo";
 import { type LazyParts, Solo, Today } from "../screens/solo/Solo";
 import { useClient, useSession } from "../state/context";
 import { useNavigation } from "../state/navigation";
-import { ErrorScreen } from "../ui/ErrorScreen";
 import { menuIsOpen } from "../ui/Screen";
 import { toast } from "../ui/toast";
 import { lazy } from "./lazy";
 
 const soloParts: LazyParts = {
   results: (props) => lazy(({ SoloResults }) => <SoloResults {...props} />),
-  dealError: (props) => lazy(({ DealError }) => <DealError {...props} />),
+  error: (props) => lazy(({ SoloError }) => <SoloError {...props} />),
 };
 
 const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {
@@ -49,26 +49,20 @@ function ChallengeOrAttempt({ id }: { id: string }) {
 function CurrentScreen() {
   const { path, createError } = route.value;
   const { raceAFriend } = useNavigation();
-  if (createError) return <ErrorScreen error={createError} onRetry={raceAFriend} />;
+  if (createError)
+    return lazy(({ ErrorScreen }) => <ErrorScreen error={createError} onRetry={raceAFriend} />);
   const { name, id } = matchRoute(path);
-  if (name) return SCREENS[name](id);
-  const reason = `There is no page at ${decoded(path).slice(0, 60)}. The link may be mistyped or cut short.`;
-  return (
-    <ErrorScreen error={{ code: "not_found", reason }}>
-      <a class="button primary" href={pathTo("join")}>
-        Enter a room code
-      </a>
-    </ErrorScreen>
-  );
+  return name ? SCREENS[name](id) : lazy(({ NotFound }) => <NotFound path={path} />);
 }
 
 function Outage() {
   const { status, storeIsUp, welcome } = useClient().connection;
   let text = "";
-  if (status.value === "outdated") text = "The server has been updated. Reload this page to go on.";
+  if (status.value === "outdated")
+    text = t("The server has been updated. Reload this page to go on.");
   else if (status.value === "lost")
-    text = welcome.value ? "Reconnecting…" : "Cannot reach the server. Trying again…";
-  else if (!storeIsUp.value) text = "Reconnecting: the server cannot save moves just now…";
+    text = welcome.value ? t("Reconnecting…") : t("Cannot reach the server. Trying again…");
+  else if (!storeIsUp.value) text = t("Reconnecting: the server cannot save moves just now…");
   return <div aria-live="assertive">{text && <p class="outage">{text}</p>}</div>;
 }
 

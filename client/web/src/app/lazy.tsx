@@ -2,15 +2,14 @@
 
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { Loading } from "../ui/ErrorScreen";
+import { t } from "../lib/i18n";
+import { addressOf, loadLanguage } from "../lib/language";
+import { Loading } from "../ui/Screen";
 
 type Screens = typeof import("./screens");
 
 const screens = signal<Screens | "failed" | null>(null);
 let attempts = 0;
-
-const addressOf = (name: string) =>
-  document.querySelector<HTMLMetaElement>(`meta[name=lazy-${name}]`)?.content;
 
 const fetchStyles = () =>
   new Promise((onload, onerror) => {
@@ -27,7 +26,7 @@ function fetchScreens() {
   const retry = `${addressOf("script")}?${attempts}`;
   const script: Promise<Screens> = attempts++ ? import(retry) : import("./screens");
   keep(null);
-  Promise.all([script, fetchStyles()]).then(
+  Promise.all([script, fetchStyles(), loadLanguage("rest")]).then(
     ([loaded]) => keep(loaded),
     () => keep("failed"),
   );
@@ -51,7 +50,7 @@ for (const gesture of ["pointerup", "keyup"]) {
 
 export function lazy(
   draw: (loaded: Screens) => ComponentChildren,
-  fallback: ComponentChildren = <Loading title="Attribute Match" />,
+  fallback: ComponentChildren = <Loading />,
 ) {
   if (!attempts) fetchScreens();
   if (screens.value === "failed") return <LoadFailed />;
@@ -61,9 +60,9 @@ export function lazy(
 // After an upgrade the files that this page knows are gone, and only a reload helps.
 const LoadFailed = () => (
   <div class="panel problem unloaded" role="alert">
-    <p>This screen could not be fetched. Reloading the page keeps your game.</p>
+    <p>{t("This screen could not be fetched. Reloading the page keeps your game.")}</p>
     <button type="button" class="primary" onClick={() => location.reload()}>
-      Reload
+      {t("Reload")}
     </button>
   </div>
 );

@@ -1,6 +1,7 @@
 // A card's picture.
 
-import { type Cards, COLORS, cardName, FILLS, features } from "./card";
+import type { Feature } from "./card";
+import { type Cards, COLORS, cardNames, FILLS, features } from "./card";
 
 const OUTLINES = [
   "M-15 0a15 15 0 1 0 30 0a15 15 0 1 0-30 0z",
@@ -28,6 +29,24 @@ export function Face({ card, tall = false }: { card: number; tall?: boolean }) {
   );
 }
 
+// A drop of paint, which is none of the shapes.
+const DROP = "M0-16c7 9 12 14 12 20a12 12 0 0 1-24 0c0-6 5-11 12-20z";
+const PIPS = ["M0 0h0", "M-8 8h0M8-8h0", "M-11 10h0M0-10h0M11 10h0"];
+
+/** One feature of a card, drawn so that it says nothing of the other three. */
+export function Value({ card, feature }: { card: number | undefined; feature: Feature }) {
+  if (card === undefined) return null;
+  const value = features(card)[feature];
+  const outline = [PIPS[value], OUTLINES[value], DROP, DROP][feature];
+  const look = ["pips", "hollow", COLORS[value], FILLS[value]][feature];
+  return (
+    <svg class={`value ${look}`} viewBox="-20 -20 40 40" aria-hidden="true">
+      {look === "dotted" && <path d={outline} mask="url(#dots)" />}
+      <path d={outline} fill={look === "dotted" || look === "hollow" ? "none" : undefined} />
+    </svg>
+  );
+}
+
 /** The dots of every dotted face. A mask, since forced dark mode would bleach a pattern of ink. */
 export const Patterns = () => (
   <svg class="unseen" aria-hidden="true">
@@ -44,9 +63,8 @@ export const Patterns = () => (
 
 /** A few small cards in a row, as an illustration. */
 export function CardRow({ cards, starter = false }: { cards: Cards; starter?: boolean }) {
-  const label = cards.map((card) => cardName(card, starter)).join(", ");
   return (
-    <span class="card-row" role="img" aria-label={label}>
+    <span class="card-row" role="img" aria-label={cardNames(cards, starter)}>
       {cards.map((card) => (
         <Face key={card} card={card} />
       ))}

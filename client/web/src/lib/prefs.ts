@@ -3,7 +3,7 @@
 import { computed, effect, type Signal, signal } from "@preact/signals";
 import { oneOf, stored } from "./storage";
 
-function preference<T>(name: string, read: (found: unknown) => T): Signal<T> {
+export function preference<T>(name: string, read: (found: unknown) => T): Signal<T> {
   const store = stored("localStorage", name, read);
   const current = signal(store.get());
   let saved = current.peek();

@@ -1,30 +1,36 @@
 // What racers did best in a match, whoever won it.
 
-import { count, seconds } from "../lib/format";
+import { missesOf, seriesOf, setsOf } from "../lib/format";
+import { t } from "../lib/i18n";
+import { seconds } from "../lib/words";
 import type { Award } from "../protocol.gen";
 import { Name } from "../review/Name";
 import { Avatar } from "../ui/Avatar";
 import type { MatchProps } from "./Champion";
+import { moveOf } from "./order";
 
 function wordsOf({ kind, figures: [first = 0, second = 0] }: Award): [string, string] {
   switch (kind) {
     case "fastest_find":
-      return ["Fastest find", seconds(first)];
+      return [t("Fastest find"), seconds(first)];
     case "most_improved":
-      return ["Most improved", `from ${seconds(first)} a set to ${seconds(second)}`];
+      return [
+        t("Most improved"),
+        t("from {first} a set to {last}", { first: seconds(first), last: seconds(second) }),
+      ];
     case "steadiest":
       return second
-        ? ["Steadiest hand", `${count(first, "set")}, ${count(second, "miss", "misses")}`]
-        : ["Never missed", count(first, "set")];
+        ? [t("Steadiest hand"), seriesOf([setsOf(first), missesOf(second)])]
+        : [t("Never missed"), setsOf(first)];
     case "climber":
       // Where the climb began may be the foot of a class.
-      return ["Best comeback", `up ${count(first - second, "place")}`];
+      return [t("Best comeback"), moveOf(first - second)];
   }
 }
 
 export const Awards = ({ match, seats, you }: MatchProps) =>
   match.awards.length > 0 && (
-    <ul class="awards" aria-label="Awards">
+    <ul class="awards" aria-label={t("Awards")}>
       {match.awards.map((award) => {
         const [title, figures] = wordsOf(award);
         return (

@@ -1,6 +1,7 @@
 // Who has won a match, in words for a heading.
 
-import { listOf } from "../lib/format";
+import { rich, t } from "../lib/i18n";
+import { listOf } from "../lib/words";
 import type { MatchView } from "../protocol.gen";
 import { type Cast, Names } from "../review/Name";
 import { teamOf } from "../track/teams";
@@ -12,15 +13,14 @@ export interface MatchProps extends Cast {
 
 export function Champion({ match, seats, you }: MatchProps) {
   const teams = championsOf(match.teams).map(({ team }) => teamOf(team).name);
-  if (teams.length > 1) return <>{listOf(teams)} share the title</>;
-  if (teams.length) return <>Team {teams[0]} wins the match</>;
+  if (teams.length > 1) return rich("{names} share the title", { names: listOf(teams) });
+  if (teams.length) return rich("Team {team} wins the match", { team: teams[0] });
   const champions = championsOf(match.standings);
-  if (!champions.length) return <>The match is over</>;
-  if (champions.length === 1 && champions[0]?.seat === you) return <>You are the champion!</>;
-  return (
-    <>
-      <Names of={champions} seats={seats} you={you} />
-      {champions.length > 1 ? " share the title" : " is the champion"}
-    </>
-  );
+  if (!champions.length) return <>{t("The match is over")}</>;
+  if (champions.length === 1 && champions[0]?.seat === you)
+    return <>{t("You are the champion!")}</>;
+  const names = <Names of={champions} seats={seats} you={you} />;
+  return champions.length > 1
+    ? rich("{names} share the title", { names })
+    : rich("{name} is the champion", { name: names });
 }

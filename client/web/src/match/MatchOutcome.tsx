@@ -1,6 +1,7 @@
 // The end of a match, told to one reader: the champion, the podium and the awards.
 
-import { count, ordinal } from "../lib/format";
+import { t } from "../lib/i18n";
+import { ordinal, pointsOf } from "../lib/words";
 import type { MatchView, Standing } from "../protocol.gen";
 import { Hero } from "../review/Hero";
 import { useRoomStore } from "../state/context";
@@ -21,7 +22,7 @@ export function MatchOutcome({ match }: { match: MatchView }) {
     <>
       <Confetti />
       <Hero headline={<Champion {...props} />} won={won}>
-        {won && team && <p class="praise">That is your team!</p>}
+        {won && team && <p class="praise">{t("That is your team!")}</p>}
         {words && <p class="praise">{words}</p>}
       </Hero>
       <Podium {...props} />
@@ -31,9 +32,9 @@ export function MatchOutcome({ match }: { match: MatchView }) {
 }
 
 function consolation({ seat, place, points }: Standing, { standings, awards }: MatchView): string {
-  if (awards.some((award) => award.seat === seat)) return "You won an award.";
-  if (!points) return "Thanks for playing. The next match starts from scratch.";
+  if (awards.some((award) => award.seat === seat)) return t("You won an award.");
+  if (!points) return t("Thanks for playing. The next match starts from scratch.");
   if (place < standings.length && mayShowPlace(place, standings.length))
-    return `You came ${ordinal(place)} in the match.`;
-  return `You earned ${count(points, "point")}.`;
+    return t("You came {place} in the match.", { place: ordinal(place) });
+  return t("You earned {points}.", { points: pointsOf(points) });
 }

@@ -1,7 +1,8 @@
 // A match between rounds: who stands where, who moved, and who is out.
 
 import type { ComponentChildren } from "preact";
-import { count } from "../lib/format";
+import { t } from "../lib/i18n";
+import { andMore, decimal } from "../lib/words";
 import type { Standing, TeamStanding } from "../protocol.gen";
 import { Name } from "../review/Name";
 import { TeamName } from "../review/TeamName";
@@ -9,7 +10,7 @@ import { LEADERS, mayShowPlace } from "../track/field";
 import { Avatar } from "../ui/Avatar";
 import { classes } from "../ui/classes";
 import type { MatchProps } from "./Champion";
-import { pointsOf, rowsOf } from "./order";
+import { moveOf, pointsInWords, rowsOf, scoreOf } from "./order";
 
 interface Props extends MatchProps {
   /** How many of a large room are named. */
@@ -25,16 +26,16 @@ export function MatchStandings({ match, seats, you, leaders = LEADERS }: Props) 
   return (
     <div class="match-standings">
       {teams.length > 0 && (
-        <ol aria-label="Team standings">
+        <ol aria-label={t("Team standings")}>
           {teams.map((standing) => (
             <Row key={standing.team} standing={standing} mine={standing.team === myTeam} placed>
               <TeamName team={standing.team} />
-              {standing.team === myTeam && <small class="tag">your team</small>}
+              {standing.team === myTeam && <small class="tag">{t("your team")}</small>}
             </Row>
           ))}
         </ol>
       )}
-      <ol aria-label="Match standings">
+      <ol aria-label={t("Match standings")}>
         {rows.map((standing) => {
           const { seat, place, out_in } = standing;
           const { avatar, terms } = seats.get(seat) ?? {};
@@ -48,15 +49,19 @@ export function MatchStandings({ match, seats, you, leaders = LEADERS }: Props) 
                   <TeamName team={terms.team} />
                 </small>
               )}
-              {!!out_in && <small class="tag">out</small>}
+              {!!out_in && <small class="tag">{t("out")}</small>}
             </Row>
           );
         })}
       </ol>
       {left < standings.length && !match.over ? (
-        <p>{left === 2 ? "Two are left for the final." : `${count(left, "racer")} still in.`}</p>
+        <p>
+          {left === 2
+            ? t("Two are left for the final.")
+            : t("{racers, plural, one{# racer} other{# racers}} still in.", { racers: left })}
+        </p>
       ) : (
-        others > 0 && <p>And {count(others, "more racer")}.</p>
+        others > 0 && <p>{andMore(others)}</p>
       )}
     </div>
   );
@@ -80,14 +85,14 @@ function Row({ standing, mine, placed, children }: RowProps) {
       {(rise > 0 || (rise < 0 && placed)) && <Move rise={rise} />}
       {gained > 0 && (
         <span class="standing-gain">
-          +{pointsOf(standing, "gained")}
-          <span class="unseen"> this round, </span>
+          +{decimal(scoreOf(standing, "gained"))}
+          <span class="unseen"> {t("this round")}, </span>
         </span>
       )}
       <b class="standing-points">
         {points > 0 && (
-          <span role="img" aria-label={count(pointsOf(standing), "point")}>
-            {pointsOf(standing)}
+          <span role="img" aria-label={pointsInWords(standing)}>
+            {decimal(scoreOf(standing))}
           </span>
         )}
       </b>
@@ -96,11 +101,7 @@ function Row({ standing, mine, placed, children }: RowProps) {
 }
 
 const Move = ({ rise }: { rise: number }) => (
-  <span
-    class={classes("standing-move", { good: rise > 0 })}
-    role="img"
-    aria-label={`${rise > 0 ? "up" : "down"} ${count(Math.abs(rise), "place")}`}
-  >
+  <span class={classes("standing-move", { good: rise > 0 })} role="img" aria-label={moveOf(rise)}>
     {rise > 0 ? "▲" : "▼"}
     {Math.abs(rise)}
   </span>

@@ -1,6 +1,7 @@
 // What a race means for the next: the score of two, a knockout's cut, and targets.
 
-import { count } from "../lib/format";
+import { setsOf } from "../lib/format";
+import { rich, t } from "../lib/i18n";
 import type { MatchView, RaceView, RoomView } from "../protocol.gen";
 import { Name } from "../review/Name";
 import { useRoomStore } from "../state/context";
@@ -16,7 +17,7 @@ export function Outlook({ room, race }: { room: RoomView; race: RaceView }) {
     <div class="panel outlook" aria-live="polite">
       {current && !current.over && isDuel(current) && <HeadToHead match={current} />}
       {current && !current.over && !counted && !race.called_off && room.rounds !== 0 && (
-        <p>This round does not count.</p>
+        <p>{t("This round does not count.")}</p>
       )}
       {room.rounds === "knockout" && counted && !counted.over && <Cut match={counted} />}
       {useCouldEven() && <Offer host={room.host} />}
@@ -32,7 +33,7 @@ function HeadToHead({ match }: { match: MatchView }) {
     (a, b) => Number(b.seat === you) - Number(a.seat === you),
   );
   return (
-    <section class="head-to-head" aria-label="Series">
+    <section class="head-to-head" aria-label={t("Series")}>
       <Name seat={left?.seat} seats={seats.value} you={you} />{" "}
       <b>
         {left?.points} – {right?.points}
@@ -47,12 +48,12 @@ function Cut({ match }: { match: MatchView }) {
   const mine = match.standings.find(({ seat }) => seat === mySeat.value);
   const left = match.standings.filter(({ out_in }) => !out_in).length;
   if (!mine) return null;
-  if (!mine.out_in) return <b>{left === 2 ? "You are in the final!" : "You are through!"}</b>;
+  if (!mine.out_in) return <b>{left === 2 ? t("You are in the final!") : t("You are through!")}</b>;
   return (
     mine.out_in === match.played && (
       <p>
-        <b>Your knockout ends here. Well played!</b> Stay to watch and cheer: you are back in for
-        the next match.
+        <b>{t("Your knockout ends here. Well played!")}</b>{" "}
+        {t("Stay to watch and cheer: you are back in for the next match.")}
       </p>
     )
   );
@@ -63,13 +64,15 @@ function Offer({ host }: { host: number | null }) {
   if (!amHost.value && !me.value?.racing) return null;
   return amHost.value ? (
     <div class="offer">
-      <p>For a closer race, give everyone a target that fits their pace.</p>
+      <p>{t("For a closer race, give everyone a target that fits their pace.")}</p>
       <EvenItOut />
     </div>
   ) : (
     <p>
-      For a closer race, ask <Name seat={host} seats={seats.value} /> to even it out: everyone gets
-      a target that fits their pace.
+      {rich(
+        "For a closer race, ask {host} to even it out: everyone gets a target that fits their pace.",
+        { host: <Name seat={host} seats={seats.value} /> },
+      )}
     </p>
   );
 }
@@ -78,20 +81,17 @@ function NextTarget({ race }: { race: RaceView }) {
   const { me, myRun, room } = useRoomStore();
   const next = me.value?.racing && me.value.terms.target;
   const last = myRun.value?.terms.target;
-  if (!next) return !race.rules.evened && <p>The next race is evened out.</p>;
-  const sets = count(next, "set");
-  if (!race.rules.evened) return <p>The next race is evened out. Your target is {sets}.</p>;
+  if (!next) return !race.rules.evened && <p>{t("The next race is evened out.")}</p>;
+  const sets = setsOf(next);
+  if (!race.rules.evened)
+    return <p>{t("The next race is evened out. Your target is {sets}.", { sets })}</p>;
   const [before, after] = [race.rules, room.value?.rules];
   const comparable = last && before.mode === after?.mode && before.seconds === after.seconds;
-  if (!comparable) return <p>Next time your target is {sets}.</p>;
-  if (next === last) return <p>Next time your target is {sets} again.</p>;
+  if (!comparable) return <p>{t("Next time your target is {sets}.", { sets })}</p>;
+  if (next === last) return <p>{t("Next time your target is {sets} again.", { sets })}</p>;
   return next > last ? (
-    <p>
-      Next time your target is {sets}, up from {last}.
-    </p>
+    <p>{t("Next time your target is {sets}, up from {last}.", { sets, last })}</p>
   ) : (
-    <p>
-      Next time your target is {sets}, down from {last}.
-    </p>
+    <p>{t("Next time your target is {sets}, down from {last}.", { sets, last })}</p>
   );
 }

@@ -1,7 +1,8 @@
 // The first three of a match. The champion comes first in the list, and stands in the middle.
 
 import type { ComponentChildren } from "preact";
-import { ordinal } from "../lib/format";
+import { t } from "../lib/i18n";
+import { ordinal } from "../lib/words";
 import type { Standing, TeamStanding } from "../protocol.gen";
 import { Names, type Person } from "../review/Name";
 import { TeamName } from "../review/TeamName";
@@ -38,7 +39,7 @@ export function Podium({ match, seats, you }: MatchProps) {
     </Step>
   );
   return (
-    <ol class="podium" aria-label="Podium">
+    <ol class="podium" aria-label={t("Podium")}>
       {match.teams.length
         ? stepsOf(match.teams).map(teamStep)
         : stepsOf(match.standings).map(racerStep)}
@@ -62,7 +63,11 @@ const Step = ({ standing, faces, pointless, children }: StepProps) => (
     </span>
     <b class="podium-name">{children}</b>
     {!pointless && <span class="podium-points">{pointsInWords(standing)}</span>}
-    <span class="podium-step" role="img" aria-label={`${ordinal(standing.place)} place`}>
+    <span
+      class="podium-step"
+      role="img"
+      aria-label={t("{place} place", { place: ordinal(standing.place) })}
+    >
       {standing.place}
     </span>
   </li>

@@ -1,6 +1,8 @@
 // How a race came out, told to one reader: who won, and something good about their own race.
 
-import { clockTime, count, ordinal, seconds } from "../lib/format";
+import { clockTime, setsOf } from "../lib/format";
+import { rich, t } from "../lib/i18n";
+import { ordinal, seconds } from "../lib/words";
 import type { RaceView, RunView } from "../protocol.gen";
 import { Headline } from "../review/Headline";
 import { Hero } from "../review/Hero";
@@ -24,7 +26,7 @@ export function RaceOutcome({ race }: { race: RaceView }) {
   const { match, myRun, mySeat, runs, seats } = useRoomStore();
   if (race.called_off)
     return (
-      <Hero headline="The race was called off">
+      <Hero headline={t("The race was called off")}>
         <p class="muted">{endingOf(race)}</p>
       </Hero>
     );
@@ -40,7 +42,7 @@ export function RaceOutcome({ race }: { race: RaceView }) {
       {(won || ourTeam) && <Confetti />}
       <Hero
         face={seats.value.get((won ? mine : (winners[0] ?? mine))?.seat ?? 0)?.avatar}
-        flag={close && (marginOf(order) === null ? "A close finish" : "Photo finish")}
+        flag={close && (marginOf(order) === null ? t("A close finish") : t("Photo finish"))}
         headline={<Headline runs={order} seats={seats.value} you={you} />}
         won={won}
       >
@@ -48,9 +50,7 @@ export function RaceOutcome({ race }: { race: RaceView }) {
         {mine && !won && <OwnPlace run={mine} racers={order.length} />}
         {mine && (!won || ourTeam) && <Praise race={race} mine={mine} />}
         {team && !ourTeam && (
-          <p>
-            Team <TeamName team={team} /> won this round.
-          </p>
+          <p>{rich("Team {team} won this round.", { team: <TeamName team={team} /> })}</p>
         )}
         {mine && <Improvement race={race} racers={order.length} />}
         {endingOf(race) && <p class="muted small">{endingOf(race)}</p>}
@@ -79,14 +79,12 @@ function Margin({ race, order }: { race: RaceView; order: readonly RunView[] }) 
   const rival = <Name seat={second.seat} seats={seats.value} />;
   if (second.place === 1 || second.removed) return null;
   if (margin)
-    return (
-      <p>
-        You finished {seconds(margin)} ahead of {rival}.
-      </p>
-    );
-  if (isOneShort(second, race.rules)) return <p>{rival} was one set from the line.</p>;
-  if (first.time !== null) return <p>You reached the line in {clockTime(first.time)}.</p>;
-  return <p>You found {count(first.sets, "set")}.</p>;
+    return <p>{rich("You finished {time} ahead of {rival}.", { time: seconds(margin), rival })}</p>;
+  if (isOneShort(second, race.rules))
+    return <p>{rich("{rival} was one set from the line.", { rival })}</p>;
+  if (first.time !== null)
+    return <p>{t("You reached the line in {time}.", { time: clockTime(first.time) })}</p>;
+  return <p>{t("You found {sets}.", { sets: setsOf(first.sets) })}</p>;
 }
 
 /** Nobody is told that they came last. */
@@ -94,7 +92,7 @@ const OwnPlace = ({ run: { place, sets }, racers }: { run: RunView; racers: numb
   !!place &&
   sets > 0 &&
   place < racers &&
-  mayShowPlace(place, racers) && <p>You came {ordinal(place)}.</p>;
+  mayShowPlace(place, racers) && <p>{t("You came {place}.", { place: ordinal(place) })}</p>;
 
 function Improvement({ race, racers }: { race: RaceView; racers: number }) {
   const history = useQuery({ type: "get_history" }, { spread: HISTORY_GAP * racers }).answer;
@@ -108,11 +106,11 @@ function RawFigures({ runs }: { runs: readonly RunView[] }) {
   const scorers = runs.filter(({ sets }) => sets);
   return (
     scorers.length > 0 && (
-      <ul class="raw-figures" aria-label="Sets and times">
+      <ul class="raw-figures" aria-label={t("Sets and times")}>
         {scorers.map(({ seat, sets, times }) => (
           <li key={seat}>
-            <Name seat={seat} seats={seats.value} you={mySeat.value} />: {count(sets, "set")} in{" "}
-            {clockTime(times.at(-1) ?? 0)}
+            <Name seat={seat} seats={seats.value} you={mySeat.value} />:{" "}
+            {t("{sets} in {time}", { sets: setsOf(sets), time: clockTime(times.at(-1) ?? 0) })}
           </li>
         ))}
       </ul>

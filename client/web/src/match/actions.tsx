@@ -1,5 +1,6 @@
 // What can be done between races, besides starting the next.
 
+import { t } from "../lib/i18n";
 import { pathTo } from "../lib/routes";
 import { useRoomStore } from "../state/context";
 import { useCommand } from "../ui/useCommand";
@@ -9,7 +10,7 @@ export function ReportLink({ quiet = false }) {
   return (
     !!id && (
       <a class={quiet ? "button quiet" : "button"} href={pathTo("report", id)}>
-        Report
+        {t("Report")}
       </a>
     )
   );
@@ -31,7 +32,7 @@ export function EvenItOut() {
     useCouldEven() &&
     amHost.value && (
       <button type="button" onClick={() => send({ type: "configure", evened: true })}>
-        Even it out
+        {t("Even it out")}
       </button>
     )
   );

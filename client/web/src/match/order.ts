@@ -1,6 +1,7 @@
 // Who stands where in a match: the podium's steps, and the rows of the standings.
 
-import { count } from "../lib/format";
+import { t } from "../lib/i18n";
+import { pointsOf } from "../lib/words";
 import type { MatchView, Standing, TeamStanding } from "../protocol.gen";
 import { isLarge, mayShowPlace } from "../track/field";
 
@@ -33,12 +34,17 @@ export function rowsOf(standings: readonly Standing[], leaders: number, you?: nu
 }
 
 /** A team's points come in tenths. */
-export const pointsOf = (standing: Standing | TeamStanding, key: "points" | "gained" = "points") =>
+export const scoreOf = (standing: Standing | TeamStanding, key: "points" | "gained" = "points") =>
   "team" in standing ? standing[key] / 10 : standing[key];
 
 /** Empty for none: nobody needs telling. */
 export const pointsInWords = (standing: Standing | TeamStanding) =>
-  standing.points ? count(pointsOf(standing), "point") : "";
+  standing.points ? pointsOf(scoreOf(standing)) : "";
+
+export const moveOf = (rise: number) =>
+  rise > 0
+    ? t("up {places, plural, one{# place} other{# places}}", { places: rise })
+    : t("down {places, plural, one{# place} other{# places}}", { places: -rise });
 
 /** Two racers need a score, not a table. */
 export const isDuel = ({ standings, teams, played }: MatchView) =>

@@ -1,12 +1,16 @@
 // What a round of a match is called.
 
+import { t } from "../lib/i18n";
 import type { MatchView, RaceView, RoomView } from "../protocol.gen";
 
 /** Like "Round 3 of 5", "Round 2" or "Final". */
 export function roundName({ rounds }: RoomView, { round }: RaceView, match: MatchView | null) {
-  if (rounds !== "knockout") return rounds ? `Round ${round} of ${rounds}` : `Round ${round}`;
+  if (rounds !== "knockout")
+    return rounds
+      ? t("Round {round} of {rounds}", { round, rounds })
+      : t("Round {round}", { round });
   const racers = match?.standings.filter(({ out_in }) => !out_in || out_in >= round);
-  return racers?.length === 2 ? "Final" : `Knockout, round ${round}`;
+  return racers?.length === 2 ? t("Final") : t("Knockout, round {round}", { round });
 }
 
 /** The match, if this race is the last round to have counted in it. */

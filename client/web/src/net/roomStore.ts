@@ -1,6 +1,8 @@
 // The room store: this tab's copy of its room, as signals. Only the server's events change it.
 
 import { computed, signal } from "@preact/signals";
+import { t } from "../lib/i18n";
+import { shownName } from "../lib/names";
 import type {
   BoardView,
   MatchView,
@@ -17,8 +19,16 @@ export type BySeat<T> = ReadonlyMap<number, T>;
 export const bySeat = <T extends { seat: number }>(items: Iterable<T>): BySeat<T> =>
   new Map(Array.from(items, (item) => [item.seat, item]));
 
-export const seatName = (seat: number | null | undefined, seats: BySeat<SeatView>) =>
-  seats.get(seat ?? 0)?.name ?? "Someone";
+/** With a generated name in the reader's language. */
+export const localized = <T extends { name: string }>(person: T): T => ({
+  ...person,
+  name: shownName(person.name),
+});
+
+export const castOf = (seats: Iterable<SeatView>) => bySeat(Array.from(seats, localized));
+
+export const seatName = (seat: number | null | undefined, seats: BySeat<{ name: string }>) =>
+  seats.get(seat ?? 0)?.name ?? t("Someone");
 
 export type RoomStore = ReturnType<typeof createRoomStore>;
 
@@ -26,7 +36,8 @@ export function createRoomStore() {
   const room = signal<RoomView | null>(null);
   const race = signal<RaceView | null>(null);
   const match = signal<MatchView | null>(null);
-  const seats = signal<BySeat<SeatView>>(new Map());
+  const sentSeats = signal<BySeat<SeatView>>(new Map());
+  const seats = computed(() => castOf(sentSeats.value.values()));
   const runs = signal<BySeat<RunView>>(new Map());
   const boards = signal<BySeat<BoardView>>(new Map());
   /** The seats whose tables this tab is sent. */
@@ -69,7 +80,7 @@ export function createRoomStore() {
         room.value = event.room;
         match.value = event.match ?? null;
         setRace(event.race);
-        seats.value = bySeat(event.seats);
+        sentSeats.value = bySeat(event.seats);
         runs.value = bySeat(event.runs);
         showing.value = [];
         withheld.value = false;
@@ -80,8 +91,8 @@ export function createRoomStore() {
         if (event.race) setRace(event.race);
         if (event.runs) runs.value = bySeat([...runs.value.values(), ...event.runs]);
         if (event.seats || event.gone) {
-          const known = [...seats.value.values(), ...(event.seats ?? [])];
-          seats.value = bySeat(known.filter(({ seat }) => !event.gone?.includes(seat)));
+          const known = [...sentSeats.value.values(), ...(event.seats ?? [])];
+          sentSeats.value = bySeat(known.filter(({ seat }) => !event.gone?.includes(seat)));
         }
         break;
       }

@@ -1,39 +1,41 @@
-// One cell for each feature in play, and a dot for each pick.
+// One cell for each feature in play. It draws that feature of each picked card, and judges only
+// once there are three, so that it never hints at the third.
 
-import { FEATURES, type Likeness } from "../cards/card";
+import { type Cards, compare, type Feature, featureNames, oddOne } from "../cards/card";
+import { Value } from "../cards/Face";
+import { t } from "../lib/i18n";
 import { classes } from "../ui/classes";
 
 const SIGNS = { same: "=", different: "≠", mixed: "✗" };
-const SPOKEN = {
-  same: "all the same",
-  different: "all different",
-  mixed: "two alike, one different",
-};
+const spoken = (feature: string) => ({
+  same: t("{feature}: all the same.", { feature }),
+  different: t("{feature}: all different.", { feature }),
+  mixed: t("{feature}: two alike, one different.", { feature }),
+});
 
-interface CellsProps {
-  verdict: Likeness[] | null;
-  starter: boolean;
+export function CheckBar({ cards, starter = false }: { cards: Cards; starter?: boolean }) {
+  const verdict = cards.length === 3 ? compare(cards) : [];
+  return (
+    <div class="check-bar" role="group" aria-label={t("Check bar")}>
+      {featureNames(starter).map((name, index) => {
+        const [feature, likeness] = [index as Feature, verdict[index]];
+        return (
+          <span key={name} class={`cell ${likeness ?? ""}`} style={{ "--cell": index }}>
+            <span class="values" aria-hidden="true">
+              {[0, 1, 2].map((place) => (
+                <i key={place} class={classes("", { odd: place === oddOne(cards, feature) })}>
+                  <Value card={cards[place]} feature={feature} />
+                </i>
+              ))}
+            </span>
+            <small aria-hidden={!!likeness || undefined}>
+              {likeness && <b>{SIGNS[likeness]}</b>}
+              {name}
+            </small>
+            {likeness && <span class="unseen">{spoken(name)[likeness]}</span>}
+          </span>
+        );
+      })}
+    </div>
+  );
 }
-
-export const Cells = ({ verdict, starter }: CellsProps) =>
-  FEATURES.slice(0, starter ? 3 : 4).map((feature, index) => {
-    const likeness = verdict?.[index];
-    return (
-      <span key={feature} class={`cell ${likeness ?? ""}`} style={{ "--cell": index }}>
-        <b aria-hidden="true">{likeness ? SIGNS[likeness] : "·"}</b>
-        {feature}
-        {likeness && <span class="unseen">: {SPOKEN[likeness]}.</span>}
-      </span>
-    );
-  });
-
-export const CheckBar = ({ picks, ...cells }: CellsProps & { picks: number }) => (
-  <div class="check-bar" role="group" aria-label="Check bar">
-    <span class="dots" aria-hidden="true">
-      {[1, 2, 3].map((dot) => (
-        <i key={dot} class={classes("", { on: dot <= picks })} />
-      ))}
-    </span>
-    <Cells {...cells} />
-  </div>
-);

@@ -1,7 +1,8 @@
 // The running clock, the countdown before it, and the set counter.
 
 import { useEffect } from "preact/hooks";
-import { clockTime, count } from "../lib/format";
+import { clockTime, setsOf } from "../lib/format";
+import { t } from "../lib/i18n";
 import { COUNTDOWN, MODES, type RaceView } from "../protocol.gen";
 import { useNow, useNowUntil } from "../state/hooks";
 import { classes } from "../ui/classes";
@@ -14,7 +15,7 @@ export const ClockFace = ({ time, down }: { time: number; down?: boolean }) => (
   <span
     class={classes("clock", { down, ending: down && time <= LAST_SECONDS })}
     role="timer"
-    aria-label="Clock"
+    aria-label={t("Clock")}
     translate={false}
   >
     {down ? clockTime(time + 999, 0) : clockTime(time)}
@@ -46,13 +47,13 @@ export function Countdown({ until }: { until: number }) {
 /** How long those behind the winner have left. */
 export function TimeLeft({ until }: { until: number }) {
   const now = useNow(1000, until);
-  return <b class="time-left">{clockTime(until - now + 999, 0)} left</b>;
+  return <b class="time-left">{t("{time} left", { time: clockTime(until - now + 999, 0) })}</b>;
 }
 
 export const Counter = ({ sets, target }: { sets: number; target?: number | null }) => (
   <span class="pill counter">
     <span key={sets} class={sets ? "ticks" : undefined}>
-      {target ? `${sets} of ${target}` : count(sets, "set")}
+      {target ? t("{sets} of {target}", { sets, target }) : setsOf(sets)}
     </span>
   </span>
 );

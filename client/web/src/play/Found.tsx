@@ -2,15 +2,16 @@
 
 import type { Cards } from "../cards/card";
 import { CardRow } from "../cards/Face";
+import { t } from "../lib/i18n";
 import { PUZZLE_SETS } from "../protocol.gen";
 
 export const Found = ({ sets }: { sets: readonly Cards[] }) => (
-  <ol class="found" aria-label="Sets found">
+  <ol class="found" aria-label={t("Sets found")}>
     {Array.from({ length: PUZZLE_SETS }, (_, index) => {
       const cards = sets[index];
       return (
         <li key={index}>
-          {cards ? <CardRow cards={cards} /> : <span class="unseen">Not found yet</span>}
+          {cards ? <CardRow cards={cards} /> : <span class="unseen">{t("Not found yet")}</span>}
         </li>
       );
     })}

@@ -1,6 +1,7 @@
 // The Hint button. While a hint is not yet on offer it is dimmed, and a line fills along its foot.
 
 import { useMemo } from "preact/hooks";
+import { t } from "../lib/i18n";
 import { useNowUntil } from "../state/hooks";
 
 interface Props {
@@ -23,7 +24,7 @@ export function HintButton({ readyAt, disabled, onPress }: Props) {
       aria-keyshortcuts="/"
       onClick={onPress}
     >
-      Hint
+      {t("Hint")}
       {waits && <i key={readyAt} style={{ animationDuration: duration }} />}
     </button>
   );

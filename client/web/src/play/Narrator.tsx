@@ -1,7 +1,8 @@
 // Tells a screen reader what the eye would catch: new cards, hinted ones, and the last seconds.
 
 import { useRef } from "preact/hooks";
-import { type Cards, cardName } from "../cards/card";
+import { type Cards, cardNames } from "../cards/card";
+import { t } from "../lib/i18n";
 import type { Slot } from "../table/dealing";
 
 interface Props {
@@ -15,17 +16,21 @@ export function Narrator({ slots, lit, starter, ending }: Props) {
   const up = slots.filter(({ state }) => state === "up").map(({ card }) => card);
   const last = useRef({ up, lit, text: "" });
   const named = (cards: Cards, known: Cards) =>
-    cards
-      .filter((card) => !known.includes(card))
-      .map((card) => cardName(card, starter))
-      .join(", ");
+    cardNames(
+      cards.filter((card) => !known.includes(card)),
+      starter,
+    );
   const [dealt, hinted] = [named(up, last.current.up), named(lit, last.current.lit)];
-  const text = hinted ? `Hint: ${hinted}.` : dealt ? `New cards: ${dealt}.` : last.current.text;
+  const text = hinted
+    ? t("Hint: {cards}.", { cards: hinted })
+    : dealt
+      ? t("New cards: {cards}.", { cards: dealt })
+      : last.current.text;
   last.current = { up, lit, text };
   return (
     <div class="unseen" aria-live="polite">
       <p>{text}</p>
-      {ending && <p>These are the last seconds.</p>}
+      {ending && <p>{t("These are the last seconds.")}</p>}
     </div>
   );
 }

@@ -2,9 +2,17 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import { count, finishLineOf, targetOf } from "../lib/format";
+import { dotted, missesOf, targetOf } from "../lib/format";
+import { rich, t } from "../lib/i18n";
 import { undoable } from "../lib/undo";
-import { type BoardView, FORMATS, MODES, type RaceView, type Rules } from "../protocol.gen";
+import {
+  type BoardView,
+  FORMATS,
+  MODES,
+  PUZZLE_SETS,
+  type RaceView,
+  type Rules,
+} from "../protocol.gen";
 import { useClient } from "../state/context";
 import { useNowUntil } from "../state/hooks";
 import { isSwept, type Slot } from "../table/dealing";
@@ -57,9 +65,12 @@ const placeholderBoard = (size: number): BoardView => ({
 /** Someone alone may be meeting the game for the first time, so the line teaches it. */
 function soloGoal(rules: Rules) {
   if (rules.seconds)
-    return `Find as many sets as you can in ${count(rules.seconds / 60, "minute")}.`;
-  if (rules.mode === "puzzle") return finishLineOf(rules)?.aim;
-  return "Find three cards where each feature is all the same or all different.";
+    return t("Find as many sets as you can in {minutes, plural, one{# minute} other{# minutes}}.", {
+      minutes: rules.seconds / 60,
+    });
+  if (rules.mode === "puzzle")
+    return t("Find all {sets} sets. A card can be in several.", { sets: PUZZLE_SETS });
+  return t("Find three cards where each feature is all the same or all different.");
 }
 
 export function Play({ race, ready, solo, title, lead, goal, placeOf, tools, actions }: Props) {
@@ -100,14 +111,18 @@ export function Play({ race, ready, solo, title, lead, goal, placeOf, tools, act
     if (!dealt) return;
     controller.follow(board);
     if (!sweeps && isSwept(board)) {
-      controller.announce({ text: "That deck has no set left, so here is a fresh one." });
+      controller.announce({ text: t("That deck has no set left, so here is a fresh one.") });
     } else if (rivalScored && !claims.length && !controller.missed.peek().length) {
-      controller.announce({ who: nameOf(board.taken?.seat), text: " took a set." });
+      controller.announce({
+        text: rich("{name} took a set.", { name: <bdi>{nameOf(board.taken?.seat)}</bdi> }),
+      });
     }
   }, [board.step]);
   useLayoutEffect(() => {
     if (dealing.toppedUp)
-      controller.announce({ text: "There really is no set here, so three more cards are added." });
+      controller.announce({
+        text: t("There really is no set here, so three more cards are added."),
+      });
   }, [dealing.toppedUp, board.step]);
   // Someone who begins to watch is shown the present picks. A reconnect clears them on the server.
   useLayoutEffect(() => {
@@ -116,22 +131,20 @@ export function Play({ race, ready, solo, title, lead, goal, placeOf, tools, act
   useShortcuts(controller, playing);
 
   const giveUp = () =>
-    undoable("Giving up", () => amRacing.value && send({ type: "give_up", race: race.number }));
+    undoable(t("Giving up"), () => amRacing.value && send({ type: "give_up", race: race.number }));
   const missed = controller.missed.value;
   const picks = [...controller.picks.value, ...missed];
-  const opening = race.starts_at === null ? "Tap a card to begin." : "Pick three cards.";
-  const waiting = solo ? "Dealing…" : "Get ready…";
-  const status: Status = (timeLeft <= 0 && { text: "Time is up." }) ||
+  const opening = race.starts_at === null ? t("Tap a card to begin.") : t("Pick three cards.");
+  const waiting = solo ? t("Dealing…") : t("Get ready…");
+  const status: Status = (timeLeft <= 0 && { text: t("Time is up.") }) ||
     (dealt && controller.line) || {
       text: slots[0]?.state === "down" ? waiting : opening,
     };
   const left = sweeps
-    ? finishLine && `Table ${Math.min(sets + 1, finishLine)} of ${finishLine}`
-    : !isEndless(rules) && `${board.deck} in the deck`;
-  const tally = [
-    rules.mode !== "puzzle" && left,
-    run?.misses && count(run.misses, "miss", "misses"),
-  ];
+    ? finishLine &&
+      t("Table {table} of {tables}", { table: Math.min(sets + 1, finishLine), tables: finishLine })
+    : !isEndless(rules) && t("{cards} in the deck", { cards: board.deck });
+  const tally = dotted(rules.mode !== "puzzle" && left, run?.misses && missesOf(run.misses));
 
   return (
     <Screen
@@ -147,22 +160,20 @@ export function Play({ race, ready, solo, title, lead, goal, placeOf, tools, act
       <div class="lead">{lead}</div>
       <div class="guide">
         <p class="goal">{goal ?? soloGoal(rules)}</p>
-        <CheckBar picks={picks.length} verdict={controller.verdict.value} starter={starter} />
-        <p class={`status ${status.tone ?? ""}`} role="status" aria-label="Status">
-          <span>
-            {status.who && <bdi>{status.who}</bdi>}
-            {status.text}
-          </span>
+        <CheckBar cards={controller.checked} starter={starter} />
+        <p class={`status ${status.tone ?? ""}`} role="status" aria-label={t("Status")}>
+          <span>{status.text}</span>
         </p>
       </div>
       <Table
-        label="Table"
+        label={t("Table")}
         rules={rules}
         slots={slots}
         deck={sweeps ? 0 : board.deck}
         scanning={dealing.scanning}
         picked={shared ? [...picks, ...claims.flat()] : picks}
         lit={board.lit}
+        marked={controller.lastMiss}
         shaking={[...missed, ...controller.rejected.value]}
         scored={optimistic.at(-1) ?? board.taken?.cards}
         counter={() =>
@@ -179,12 +190,10 @@ export function Play({ race, ready, solo, title, lead, goal, placeOf, tools, act
           {(ready ? controller.hasHints : rules.hints) && (
             <HintButton readyAt={board.hint_at} disabled={!playing} onPress={controller.hint} />
           )}
-          <span class="tally">
-            {dealt && race.starts_at !== null && tally.filter(Boolean).join(" · ")}
-          </span>
+          <span class="tally">{dealt && race.starts_at !== null && tally}</span>
           {playing && race.starts_at !== null && (
             <button type="button" class="quiet" onClick={giveUp}>
-              Give up
+              {t("Give up")}
             </button>
           )}
           {tools}

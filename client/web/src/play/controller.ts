@@ -6,9 +6,11 @@
 // only one claim may wait.
 
 import { batch, signal } from "@preact/signals";
-import { type Cards, compare, failingFeatures, type Likeness, sameCards } from "../cards/card";
+import { type ComponentChild, h } from "preact";
+import { type Cards, isSet, sameCards, whyNot } from "../cards/card";
 import type { ApiError } from "../lib/errors";
-import { listOf } from "../lib/format";
+import { reasonOf } from "../lib/errors";
+import { rich, t } from "../lib/i18n";
 import { type BoardView, COOLDOWN, type Done, FORMATS, type RaceView } from "../protocol.gen";
 import type { Client } from "../state/context";
 import { isSwept } from "../table/dealing";
@@ -17,21 +19,14 @@ import { playCue } from "./feedback";
 import { noteUnconfirmed } from "./unconfirmed";
 
 export interface Status {
-  /** The name with which the text begins. */
-  who?: string;
-  text: string;
+  text: ComponentChild;
   tone?: "good" | "bad";
 }
 
-const PROMPTS = ["Pick three cards.", "Pick two more cards.", "Pick one more card."];
+const promptAfter = (picks: Cards) =>
+  [t("Pick three cards."), t("Pick two more cards."), t("Pick one more card.")][picks.length];
 const HINT_SHAKE = 400;
 const NEWS_LASTS = 3000;
-
-function whyNot(verdict: Likeness[]): string {
-  const failing = failingFeatures(verdict);
-  const verb = failing.length > 1 ? "each have" : "has";
-  return `Not a set: ${listOf(failing)} ${verb} two alike and one different.`;
-}
 
 export const offers = (board: BoardView, cards: Cards) =>
   cards.every((card) => board.cards.includes(card)) &&
@@ -39,7 +34,8 @@ export const offers = (board: BoardView, cards: Cards) =>
 
 export class PlayController {
   readonly picks = signal<Cards>([]);
-  readonly verdict = signal<Likeness[] | null>(null);
+  /** The three cards that were judged last, until the next pick. */
+  private readonly judged = signal<Cards>([]);
   readonly status = signal<Status | null>(null);
   /** While these shake after a miss, the table takes no picks. */
   readonly missed = signal<Cards>([]);
@@ -70,6 +66,16 @@ export class PlayController {
 
   tappedAt = (cards: Cards) => this.taps.findLast((tap) => sameCards(tap.cards, cards))?.at;
 
+  /** What the check bar shows. */
+  get checked() {
+    return this.judged.value.length ? this.judged.value : this.picks.value;
+  }
+
+  /** The cards of the miss that the status line is about. */
+  get lastMiss() {
+    return this.status.value?.tone === "bad" ? this.judged.value : [];
+  }
+
   private get isWaiting() {
     return this.client.store.race.value?.starts_at === null;
   }
@@ -82,16 +88,16 @@ export class PlayController {
   /** Why no claim can be made just now, if none can. */
   private get holdUp() {
     if (this.client.session.reachable.value) return "";
-    if (this.isWaiting) return "Waiting for the server. The round has not started.";
+    if (this.isWaiting) return t("Waiting for the server. The round has not started.");
     return this.unanswered.value
-      ? "Waiting for the server. Your last move is not counted yet."
+      ? t("Waiting for the server. Your last move is not counted yet.")
       : "";
   }
 
   /** What the status line says, unless there is nothing to say yet. */
   get line(): Status | null {
     const hintIsLate = this.hintPending.value && !this.client.session.reachable.value;
-    const text = this.holdUp || (hintIsLate && "The hint comes once the server answers.");
+    const text = this.holdUp || (hintIsLate && t("The hint comes once the server answers."));
     return text ? { text } : this.status.value;
   }
 
@@ -100,8 +106,8 @@ export class PlayController {
     this.status.value = news;
     setTimeout(() => {
       if (this.status.value !== news) return;
-      this.status.value = { text: PROMPTS[this.picks.value.length] ?? "" };
-      this.verdict.value = null;
+      this.status.value = { text: promptAfter(this.picks.value) };
+      this.judged.value = [];
     }, NEWS_LASTS);
   }
 
@@ -116,9 +122,9 @@ export class PlayController {
       this.begin();
       if (picks.length === 3) return this.judge(board, picks);
       playCue(picks.length > was.length ? "pick" : "unpick");
-      this.verdict.value = null;
+      this.judged.value = [];
       this.setPicks(picks);
-      this.status.value = { text: PROMPTS[picks.length] ?? "" };
+      this.status.value = { text: promptAfter(picks) };
     });
 
   clear = () => {
@@ -142,7 +148,7 @@ export class PlayController {
     if (this.hintPending.value || !this.hasHints) return;
     if (this.holdUp && this.isWaiting) return;
     if (this.client.clock.now() < (this.client.store.myBoard.value?.hint_at ?? 0)) {
-      this.announce({ text: "In a race, a hint comes only after some seconds of looking." });
+      this.announce({ text: t("In a race, a hint comes only after some seconds of looking.") });
       return;
     }
     this.begin();
@@ -156,7 +162,7 @@ export class PlayController {
       });
       batch(() => this.hinted(outcome, picks));
     } catch (error) {
-      this.status.value = { text: (error as ApiError).reason };
+      this.status.value = { text: reasonOf(error as ApiError) };
     } finally {
       this.hintPending.value = false;
     }
@@ -167,9 +173,13 @@ export class PlayController {
       this.status.value = { text };
     };
     playCue("notice");
-    this.verdict.value = null;
+    this.judged.value = [];
     if (outcome === "wrong_picks") {
-      say(`${picks.length > 1 ? "Those cards are" : "That card is"} in no set that is left.`);
+      say(
+        picks.length > 1
+          ? t("Those cards are in no set that is left.")
+          : t("That card is in no set that is left."),
+      );
       this.setPicks(this.picks.value.filter((card) => !picks.includes(card)));
       this.rejected.value = picks;
       setTimeout(() => {
@@ -178,10 +188,16 @@ export class PlayController {
     } else if (outcome === "lit") {
       const two = (this.client.store.myBoard.value?.lit.length ?? 0) + picks.length > 1;
       say(
-        two ? "The lit card belongs with the other. Find the third." : "The lit card is in a set.",
+        two
+          ? t("The lit card belongs with the other. Find the third.")
+          : t("The lit card is in a set."),
       );
     } else {
-      say(`${picks.length ? "Your picks are on track. " : ""}The last card is yours to find.`);
+      say(
+        picks.length
+          ? t("Your picks are on track. The last card is yours to find.")
+          : t("The last card is yours to find."),
+      );
     }
   }
 
@@ -222,16 +238,15 @@ export class PlayController {
   }
 
   private judge(board: BoardView, cards: Cards) {
-    const verdict = compare(cards);
     this.picks.value = [];
-    this.verdict.value = verdict;
-    if (verdict.includes("mixed")) {
+    this.judged.value = cards;
+    if (!isSet(cards)) {
       playCue("miss");
       this.coolDown(cards, COOLDOWN);
     } else if (!offers(board, cards) || this.claims.value.some((each) => sameCards(each, cards))) {
       playCue("notice");
       this.setPicks([]);
-      this.announce({ text: "That set has already been found." });
+      this.announce({ text: t("That set has already been found.") });
       return;
     } else {
       this.setClaims([...this.claims.value, cards]);
@@ -251,18 +266,22 @@ export class PlayController {
     try {
       const { outcome, by } = await session.command({ type: "claim", cards, race: this.number });
       if (outcome === "set" && this.shared) this.celebrate();
-      if (outcome === "repeat") this.announce({ text: "That set has already been found." });
+      if (outcome === "repeat") this.announce({ text: t("That set has already been found.") });
       if (outcome === "beaten") {
         playCue("notice");
         this.setPicks(this.picks.value);
-        this.announce({ who: store.nameOf(by), text: " got there first. That is not a miss." });
+        this.announce({
+          text: rich("{name} got there first. That is not a miss.", {
+            name: h("bdi", null, store.nameOf(by)),
+          }),
+        });
       }
     } catch (error) {
       // The race may have ended, and the status line gone with it.
-      const { reason } = error as ApiError;
-      if (store.amRacing.value) this.status.value = { text: reason };
+
+      if (store.amRacing.value) this.status.value = { text: reasonOf(error as ApiError) };
       else if (this.claims.value.includes(cards))
-        showToast("Your last set reached the server too late to count.");
+        showToast(t("Your last set reached the server too late to count."));
     }
     this.unanswered.value--;
     this.setClaims(this.claims.value.filter((each) => each !== cards));
@@ -270,12 +289,12 @@ export class PlayController {
 
   private celebrate() {
     playCue("set");
-    this.announce({ text: "That's a set!", tone: "good" });
+    this.announce({ text: t("That's a set!"), tone: "good" });
   }
 
   private coolDown(cards: Cards, time: number) {
-    this.verdict.value = compare(cards);
-    this.status.value = { text: whyNot(this.verdict.value), tone: "bad" };
+    this.judged.value = cards;
+    this.status.value = { text: t("Not a set. {reason}", { reason: whyNot(cards) }), tone: "bad" };
     this.missed.value = cards;
     setTimeout(() => {
       this.missed.value = [];

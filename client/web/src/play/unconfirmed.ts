@@ -1,6 +1,7 @@
 // A set shows as counted before the server confirms it. If the page is reloaded or leaves the room
 // in between, the claim may be lost. So a note is kept, and the player is told on their return.
 
+import { t } from "../lib/i18n";
 import { matching, stored } from "../lib/storage";
 import type { RoomStore } from "../net/roomStore";
 import { showToast } from "../ui/toast";
@@ -21,5 +22,5 @@ export function reportLostSets(store: RoomStore) {
   if (!shown) return;
   note.set("");
   if (Number(shown) > confirmed(store))
-    showToast("Your last set did not reach the server, so it was not counted.");
+    showToast(t("Your last set did not reach the server, so it was not counted."));
 }

@@ -1,10 +1,13 @@
 // Progress over time: a line in their own color for each of the leaders and the reader.
 
-import { clockTime, count } from "../lib/format";
+import { clockTime, seriesOf, setsOf } from "../lib/format";
+import { locale, t } from "../lib/i18n";
+import { seatName } from "../net/roomStore";
 import type { RunView } from "../protocol.gen";
 import { mayShowPlace } from "../track/field";
+import { labelOf } from "../track/marks";
 import { colorOf, EMOJI } from "../ui/Avatar";
-import { type Cast, labelOf, nameIn } from "./Name";
+import type { Cast } from "./Name";
 import { leadChanges, ranked } from "./standings";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [34, 214, 10, 132];
@@ -22,7 +25,7 @@ interface Props extends Cast {
 const hasTargets = (runs: readonly RunView[]) => runs.every(({ terms }) => terms.target);
 
 export const chartTitle = (runs: readonly RunView[]) =>
-  hasTargets(runs) ? "Share of each target over time" : "Sets over time";
+  hasTargets(runs) ? t("Share of each target over time") : t("Sets over time");
 
 export function Chart({ runs, seats, until, you }: Props) {
   const time = until ?? Math.max(0, ...runs.map((run) => run.times.at(-1) ?? 0));
@@ -36,8 +39,8 @@ export function Chart({ runs, seats, until, you }: Props) {
   const span = Math.max(time, 10_000);
   const x = (at: number) => LEFT + ((RIGHT - LEFT) * Math.min(at, span)) / span;
   const y = (value: number) => BOTTOM - ((BOTTOM - TOP) * value) / most;
-  const nameOf = (seat: number) => (seat === you ? "You" : nameIn(seats, seat));
-  const summary = drawn.map((run) => `${nameOf(run.seat)}: ${count(run.sets, "set")}`).join(", ");
+  const nameOf = (seat: number) => (seat === you ? t("You") : seatName(seat, seats));
+  const summary = seriesOf(drawn.map((run) => `${nameOf(run.seat)}: ${setsOf(run.sets)}`));
 
   let above = -Infinity;
   const lines = drawn
@@ -61,7 +64,7 @@ export function Chart({ runs, seats, until, you }: Props) {
         <g key={value} class="axis">
           <path d={`M${LEFT} ${y(value)}H${RIGHT}`} />
           <text x={LEFT - 4} y={y(value) + 3} text-anchor="end">
-            {shares ? `${value}%` : value}
+            {shares ? (value / 100).toLocaleString(locale.value, { style: "percent" }) : value}
           </text>
         </g>
       ))}

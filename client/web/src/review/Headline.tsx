@@ -1,6 +1,8 @@
 // Who won a race, in words for a heading.
 
-import { clockTime, count, seconds } from "../lib/format";
+import { clockTime, setsOf } from "../lib/format";
+import { rich, t } from "../lib/i18n";
+import { seconds } from "../lib/words";
 import type { RunView } from "../protocol.gen";
 import { type Cast, Names } from "./Name";
 import { hasScored, marginOf, winnersOf } from "./outcome";
@@ -9,23 +11,21 @@ import { ranked } from "./standings";
 export function Headline({ runs, seats, you }: Cast & { runs: readonly RunView[] }) {
   const order = ranked(runs);
   const [first, second] = order;
-  if (!order.some((run) => run.sets)) return <>Nobody found a set</>;
-  if (!first || !hasScored(first)) return <>No winner</>;
-  const sets = count(first.sets, "set");
+  if (!order.some((run) => run.sets)) return <>{t("Nobody found a set")}</>;
+  if (!first || !hasScored(first)) return <>{t("No winner")}</>;
+  const sets = setsOf(first.sets);
   if (!second)
-    return <>{first.time === null ? `${sets} found` : `Finished in ${clockTime(first.time)}`}</>;
+    return first.time === null
+      ? rich("{sets} found", { sets })
+      : rich("Finished in {time}", { time: clockTime(first.time) });
   const winners = winnersOf(order);
-  if (winners.length === 1 && first.seat === you) return <>You won!</>;
+  if (winners.length === 1 && first.seat === you) return <>{t("You won!")}</>;
   const margin = marginOf(order);
-  let rest = ` won with ${sets}`;
-  if (winners.length > 1) rest = " share first place";
-  else if (margin) rest = ` won by ${seconds(margin)}`;
+  const names = <Names of={winners} seats={seats} you={you} />;
+  if (winners.length > 1) return rich("{names} share first place", { names });
+  if (margin) return rich("{name} won by {time}", { name: names, time: seconds(margin) });
   // With a target of their own, a winner may have fewer sets than the rest.
-  else if (first.terms.target) rest = " won";
-  return (
-    <>
-      <Names of={winners} seats={seats} you={you} />
-      {rest}
-    </>
-  );
+  return first.terms.target
+    ? rich("{name} won", { name: names })
+    : rich("{name} won with {sets}", { name: names, sets });
 }

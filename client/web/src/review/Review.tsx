@@ -1,12 +1,13 @@
 // The review of a finished race: its chart, lead changes, slowest find and tables.
 
-import { Fragment } from "preact";
 import { sameCards } from "../cards/card";
 import { CardRow } from "../cards/Face";
-import { clockTime, count, seconds } from "../lib/format";
+import { clockTime, dotted } from "../lib/format";
+import { rich, t } from "../lib/i18n";
 import { navigate } from "../lib/router";
 import { pathTo } from "../lib/routes";
-import { bySeat } from "../net/roomStore";
+import { listOf, seconds } from "../lib/words";
+import { castOf } from "../net/roomStore";
 import type { Find, Replay, TableReview } from "../protocol.gen";
 import { useRoomStore, useSession } from "../state/context";
 import { showError } from "../ui/toast";
@@ -21,12 +22,20 @@ const FINDERS_LISTED = 4;
 /** In a room, `seats` are the room's, so that a name that is reset leaves the review at once. */
 export function Review({
   replay,
-  seats = bySeat(replay.seats),
+  seats = castOf(replay.seats),
 }: { replay: Replay } & Partial<Cast>) {
   const { runs, you, tables } = replay;
   const starter = replay.race.rules.mode === "starter";
   const slowest = replay.tracks.find(({ seat }) => seat === you)?.slowest;
   const changes = leadChanges(runs).slice(1);
+  const leads = changes
+    .slice(-LEADS_LISTED)
+    .map(({ seat, time }) =>
+      rich("{name} at {time}", {
+        name: <Name seat={seat} seats={seats} you={you} />,
+        time: clockTime(time, 0),
+      }),
+    );
   if (!runs.some((run) => run.sets)) return null;
 
   return (
@@ -42,27 +51,23 @@ export function Review({
         {runs.length > 1 && (
           <p class="muted">
             {changes.length
-              ? `${count(changes.length, "lead change")}: `
-              : "The lead never changed."}
-            {changes.length > LEADS_LISTED && "… "}
-            {changes.slice(-LEADS_LISTED).map((lead, index) => (
-              <Fragment key={lead.time}>
-                {index > 0 && ", "}
-                <Name seat={lead.seat} seats={seats} you={you} /> at {clockTime(lead.time, 0)}
-              </Fragment>
-            ))}
+              ? rich("{count, plural, one{# lead change} other{# lead changes}}: {leads}", {
+                  count: changes.length,
+                  leads: listOf(changes.length > LEADS_LISTED ? ["…", ...leads] : leads, "narrow"),
+                })
+              : t("The lead never changed.")}
           </p>
         )}
       </section>
       {slowest && (
         <section class="panel">
-          <h3>Your slowest find · {seconds(slowest.took)}</h3>
+          <h3>{dotted(t("Your slowest find"), seconds(slowest.took))}</h3>
           <CardRow cards={slowest.cards} starter={starter} />
         </section>
       )}
       {tables.length > 0 && (
         <section class="panel">
-          <h3>Table by table</h3>
+          <h3>{t("Table by table")}</h3>
           {tables.map((table, index) => (
             <TableSummary
               key={index}
@@ -93,28 +98,24 @@ function TableSummary({ table, number, seats, you, starter }: TableSummaryProps)
   const finders = ({ cards }: Find) => {
     const all = table.finds.filter((find) => sameCards(find.cards, cards));
     const listed = all.filter((find, index) => index < FINDERS_LISTED || find.seat === you);
-    return (
-      <>
-        {listed.map((find, index) => (
-          <Fragment key={find.seat}>
-            {index > 0 && ", "}
-            <Name seat={find.seat} seats={seats} you={you} /> {seconds(find.took)}
-          </Fragment>
-        ))}
-        {all.length > listed.length && `, and ${all.length - listed.length} more`}
-      </>
-    );
+    const items = listed.map(({ seat, took }) => (
+      <span key={seat}>
+        <Name seat={seat} seats={seats} you={you} /> {seconds(took)}
+      </span>
+    ));
+    const count = all.length - listed.length;
+    return count ? listOf([...items, t("{count} more", { count })]) : listOf(items, "narrow");
   };
   return (
     <details class="table-look" open={number === 1}>
       <summary>
-        <b>Table {number}</b>
+        <b>{t("Table {number}", { number })}</b>
         {fastest ? (
           <span>
             <Name seat={fastest.seat} seats={seats} you={you} /> · {seconds(fastest.took)}
           </span>
         ) : (
-          <span>Not solved</span>
+          <span>{t("Not solved")}</span>
         )}
       </summary>
       {firsts.map((find) => (
@@ -126,7 +127,7 @@ function TableSummary({ table, number, seats, you, starter }: TableSummaryProps)
       {table.unseen.map((cards) => (
         <div key={cards.join()}>
           <CardRow cards={cards} starter={starter} />
-          <p class="muted">Nobody saw this one.</p>
+          <p class="muted">{t("Nobody saw this one.")}</p>
         </div>
       ))}
     </details>
@@ -140,7 +141,7 @@ export function MissedSet() {
   return (
     cards.length > 0 && (
       <div class="missed-set">
-        <p class="muted">This set was there:</p>
+        <p class="muted">{t("This set was there:")}</p>
         <CardRow cards={cards} starter={race.value?.rules.mode === "starter"} />
       </div>
     )
@@ -157,7 +158,7 @@ export function ChallengeButton({ replay }: { replay: Replay }) {
   return (
     replay.can_challenge && (
       <button type="button" onClick={make}>
-        Challenge a friend
+        {t("Challenge a friend")}
       </button>
     )
   );

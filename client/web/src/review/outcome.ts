@@ -1,23 +1,24 @@
 // How a race came out. The results, the spectator's screen and the replay all tell it from here.
 
-import { clockTime, count } from "../lib/format";
+import { clockTime, setsOf } from "../lib/format";
+import { t } from "../lib/i18n";
 import type { RaceView, RunView } from "../protocol.gen";
 
 const CLOSE_TIME = 2000;
 // Progress is rounded down to thousandths.
 const ROUNDING = 2;
 
-const ENDINGS = {
+const endings = () => ({
   done: "",
-  time: "Time ran out for the rest.",
-  host: "The host ended the race.",
-  abandoned: "The race was ended because those still racing were away.",
-};
+  time: t("Time ran out for the rest."),
+  host: t("The host ended the race."),
+  abandoned: t("The race was ended because those still racing were away."),
+});
 
 /** Empty for a race that ran its course. */
 export function endingOf({ called_off, end_reason, rules }: RaceView): string {
-  if (called_off) return "It ended in the countdown, and does not count.";
-  return rules.seconds && end_reason === "time" ? "" : ENDINGS[end_reason ?? "done"];
+  if (called_off) return t("It ended in the countdown, and does not count.");
+  return rules.seconds && end_reason === "time" ? "" : endings()[end_reason ?? "done"];
 }
 
 /** How long a race that is over ran for. Against the clock it ends a moment after time is up. */
@@ -59,9 +60,13 @@ export function tieBreak(ahead: RunView, behind: RunView): string {
   if (!level || ahead.place === behind.place || behind.removed) return "";
   if (reached !== undefined && followed !== undefined && reached < followed) {
     const digits = clockTime(reached) === clockTime(followed) ? 3 : 1;
-    const times = `${clockTime(reached, digits)} against ${clockTime(followed, digits)}`;
-    const mark = evened ? "the same share of their target" : count(ahead.sets, "set");
-    return `reaching ${mark} first, at ${times}`;
+    const times = { time: clockTime(reached, digits), other: clockTime(followed, digits) };
+    return evened
+      ? t("reaching the same share of their target first, at {time} against {other}", times)
+      : t("reaching {sets} first, at {time} against {other}", {
+          ...times,
+          sets: setsOf(ahead.sets),
+        });
   }
-  return ahead.misses < behind.misses ? "fewer misses" : "fewer hints";
+  return ahead.misses < behind.misses ? t("fewer misses") : t("fewer hints");
 }

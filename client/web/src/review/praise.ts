@@ -1,6 +1,8 @@
 // Something true and good to tell a racer about their own race.
 
-import { clockTime, count, seconds, targetOf } from "../lib/format";
+import { clockTime, setsOf, targetOf } from "../lib/format";
+import { t } from "../lib/i18n";
+import { seconds } from "../lib/words";
 import { FORMATS, type MatchView, type Round, type Rules, type RunView } from "../protocol.gen";
 import { isClose, marginOf } from "./outcome";
 import { leadChanges, ranked } from "./standings";
@@ -18,7 +20,7 @@ export function praiseOf({ mine, runs, rules, match }: Story): string {
   const order = ranked(runs);
   const rivals = order.filter((run) => run.seat !== mine.seat && !run.removed);
   const { sets, misses, time, terms } = mine;
-  if (terms.team && terms.team === winningTeam(match)) return "Your team won this round.";
+  if (terms.team && terms.team === winningTeam(match)) return t("Your team won this round.");
   if (!sets) return encouragement(mine);
 
   const margin = mine.place === 2 && order[1] === mine && isClose(order) && marginOf(order);
@@ -29,27 +31,35 @@ export function praiseOf({ mine, runs, rules, match }: Story): string {
   const lost = mine.place !== 1;
   const lead = lost && leadChanges(runs).findLast(({ seat }) => seat === mine.seat);
 
-  if (margin) return `You were only ${seconds(margin)} behind.`;
-  if (isOneShort(mine, rules)) return "You were one set from the line.";
-  if (lost && beats((rival) => rival.sets < sets)) return `You found the most sets: ${sets}.`;
+  if (margin) return t("You were only {time} behind.", { time: seconds(margin) });
+  if (isOneShort(mine, rules)) return t("You were one set from the line.");
+  if (lost && beats((rival) => rival.sets < sets))
+    return t("You found the most sets: {sets}.", { sets });
   if (rules.seconds && terms.target && sets >= terms.target)
-    return `You reached your target of ${count(terms.target, "set")}.`;
+    return t("You reached your target of {sets}.", { sets: setsOf(terms.target) });
   if (beats((rival) => quickestFind(rival, runs, rules) > quickest))
-    return `You had the fastest find of the race: ${seconds(quickest)}.`;
-  if (rise > 0) return `You moved up ${count(rise, "place")} in the match.`;
+    return t("You had the fastest find of the race: {time}.", { time: seconds(quickest) });
+  if (rise > 0)
+    return t("You moved up {places, plural, one{# place} other{# places}} in the match.", {
+      places: rise,
+    });
   if (lead && lead.time === Math.min(...runs.flatMap(({ times }) => times.slice(0, 1))))
-    return "You found the first set of the race.";
-  if (lead) return `You were in the lead at ${clockTime(lead.time, 0)}.`;
-  if (sets > 1 && !misses) return `You found ${sets} sets without a miss.`;
-  if (time !== null && !rules.seconds) return `You made it to the line in ${clockTime(time)}.`;
-  if (sets === 1) return `You found a set in ${seconds(quickest)}.`;
-  return `You found ${sets} sets, the quickest in ${seconds(quickest)}.`;
+    return t("You found the first set of the race.");
+  if (lead) return t("You were in the lead at {time}.", { time: clockTime(lead.time, 0) });
+  if (sets > 1 && !misses) return t("You found {sets} without a miss.", { sets: setsOf(sets) });
+  if (time !== null && !rules.seconds)
+    return t("You made it to the line in {time}.", { time: clockTime(time) });
+  if (sets === 1) return t("You found a set in {time}.", { time: seconds(quickest) });
+  return t("You found {sets}, the quickest in {time}.", {
+    sets: setsOf(sets),
+    time: seconds(quickest),
+  });
 }
 
 function encouragement({ misses, terms }: RunView): string {
-  if (terms.start) return "You jumped in while the clock was running. Good to have you here.";
-  if (misses) return "You had a go, and every try trains the eye.";
-  return "Thanks for racing. Every race is a fresh start.";
+  if (terms.start) return t("You jumped in while the clock was running. Good to have you here.");
+  if (misses) return t("You had a go, and every try trains the eye.");
+  return t("Thanks for racing. Every race is a fresh start.");
 }
 
 /** The team that gained the most in the last round, unless that was a tie. */
@@ -82,11 +92,14 @@ export function improvementOf(replay: string | null, history: readonly Round[]):
   if (!last) return "";
   if (now.rules.seconds) {
     const more = now.sets - last.sets;
-    return more > 0 ? `You found ${count(more, "set")} more than last time.` : "";
+    return more > 0 ? t("You found {sets} more than last time.", { sets: setsOf(more) }) : "";
   }
   const [pace, before] = [paceOf(now), paceOf(last)];
   if (!pace || !before || pace > before || seconds(pace) === seconds(before)) return "";
-  return `Quicker than last time: ${seconds(pace)} a set, down from ${seconds(before)}.`;
+  return t("Quicker than last time: {time} a set, down from {before}.", {
+    time: seconds(pace),
+    before: seconds(before),
+  });
 }
 
 /** The time for each set, where the round's length is known. */

@@ -2,17 +2,15 @@
 
 import { useState } from "preact/hooks";
 import { saveFile } from "../lib/download";
-import { count, rulesName } from "../lib/format";
+import { t } from "../lib/i18n";
 import { pathTo } from "../lib/routes";
+import { dateAndTime, racersOf, roundsOf, rulesName } from "../lib/words";
 import { useSession } from "../state/context";
 import { useQuery } from "../state/hooks";
 import { Pager } from "../ui/fields";
 import { showError } from "../ui/toast";
 
 const BYTE_ORDER_MARK = "\ufeff";
-
-export const dateAndTime = (moment: number) =>
-  new Date(moment).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function DownloadCsv({ id, primary = false }: { id: string; primary?: boolean }) {
   const { query } = useSession();
@@ -28,7 +26,7 @@ export function DownloadCsv({ id, primary = false }: { id: string; primary?: boo
       class={primary ? "primary" : undefined}
       onClick={() => download().catch(showError)}
     >
-      Download CSV
+      {t("Download CSV")}
     </button>
   );
 }
@@ -38,20 +36,20 @@ export function HostedMatches() {
   const { answer } = useQuery({ type: "get_matches", offset });
   if (!answer?.total) return null;
   return (
-    <section class="panel people" aria-label="Matches I hosted">
-      <h2 class="muted">Matches I hosted</h2>
+    <section class="panel people" aria-label={t("Matches I hosted")}>
+      <h2 class="muted">{t("Matches I hosted")}</h2>
       <ul>
         {answer.matches.map(({ id, started_at, rules, played, racers }) => (
           <li key={id}>
             <span class="grows">
               <b>
-                {count(played, "round")} · {count(racers, "racer")}
+                {roundsOf(played)} · {racersOf(racers)}
               </b>
               <small class="muted">
                 {dateAndTime(started_at)} · {rulesName(rules)}
               </small>
             </span>
-            <a href={pathTo("report", id)}>Report</a>
+            <a href={pathTo("report", id)}>{t("Report")}</a>
           </li>
         ))}
       </ul>

@@ -1,6 +1,7 @@
 // A finisher's way on, when all the people who are still racing have gone away.
 
 import { useLayoutEffect, useState } from "preact/hooks";
+import { rich, t } from "../lib/i18n";
 import { DESERTED_AFTER } from "../protocol.gen";
 import { Names } from "../review/Name";
 import { useClient, useRoomStore } from "../state/context";
@@ -22,11 +23,13 @@ export function Deserted() {
   return (
     <div class="own-state">
       <p role="status">
-        <Names of={awaited} seats={seats.value} /> {awaited.length > 1 ? "are" : "is"} away, and
-        nobody else is left to finish.
+        {rich(
+          "{names} {count, plural, one{is} other{are}} away, and nobody else is left to finish.",
+          { names: <Names of={awaited} seats={seats.value} />, count: awaited.length },
+        )}
       </p>
       <button type="button" class="primary" disabled={now < offerAt} onClick={endRace}>
-        End the race now
+        {t("End the race now")}
       </button>
     </div>
   );

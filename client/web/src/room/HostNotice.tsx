@@ -1,6 +1,7 @@
 // Tells everyone in a room when its host changes, and why.
 
 import { useEffect, useRef } from "preact/hooks";
+import { t } from "../lib/i18n";
 import { useRoomStore } from "../state/context";
 import { showToast } from "../ui/toast";
 
@@ -12,9 +13,19 @@ export function HostNotice() {
     const before = known.current;
     known.current = { code, host, owner };
     if (code !== before.code || (host === before.host && owner === before.owner)) return;
-    const is = host === mySeat.value ? "You are" : `${nameOf(host)} is`;
-    if (host !== owner) showToast(`${is} standing in as host until ${nameOf(owner)} is back.`);
-    else showToast(`${is} the host ${owner === before.owner ? "again" : "now"}.`);
+    const [isMe, name] = [host === mySeat.value, nameOf(host)];
+    if (host !== owner)
+      showToast(
+        isMe
+          ? t("You are standing in as host until {owner} is back.", { owner: nameOf(owner) })
+          : t("{name} is standing in as host until {owner} is back.", {
+              name,
+              owner: nameOf(owner),
+            }),
+      );
+    else if (owner === before.owner)
+      showToast(isMe ? t("You are the host again.") : t("{name} is the host again.", { name }));
+    else showToast(isMe ? t("You are the host now.") : t("{name} is the host now.", { name }));
   }, [code, host, owner]);
   return null;
 }

@@ -2,6 +2,7 @@
 
 import { useMemo } from "preact/hooks";
 import { encode } from "uqr";
+import { rich, t } from "../lib/i18n";
 import type { RoomView } from "../protocol.gen";
 import { useRoomStore } from "../state/context";
 import { roomPath } from "../state/navigation";
@@ -25,7 +26,7 @@ export function Qr({ text }: { text: string }) {
       class="qr"
       viewBox={`0 0 ${size} ${size}`}
       role="img"
-      aria-label="QR code of the invite link"
+      aria-label={t("QR code of the invite link")}
     >
       <rect width={size} height={size} fill="#fff" />
       <path d={path} />
@@ -36,13 +37,13 @@ export function Qr({ text }: { text: string }) {
 export function Invite({ room }: { room: RoomView }) {
   const invite = usePublicUrl()(roomPath(room.code, true));
   return (
-    <section class="panel invite" aria-label="Invite">
+    <section class="panel invite" aria-label={t("Invite")}>
       {room.hide_code ? (
-        <p class="muted">The host has hidden the room code.</p>
+        <p class="muted">{t("The host has hidden the room code.")}</p>
       ) : (
         <>
           <div class="code">
-            <p class="muted">Room code</p>
+            <p class="muted">{t("Room code")}</p>
             <strong translate={false}>{room.code}</strong>
             <p class="address" translate={false}>
               {withoutScheme(invite)}
@@ -64,21 +65,23 @@ export function InviteLinks({ room }: { room: RoomView }) {
   return (
     <>
       <div class="row">
-        <button type="button" onClick={() => share(invite, "Invite link")}>
-          Share invite
+        <button type="button" onClick={() => share(invite, t("Invite link copied."))}>
+          {t("Share invite")}
         </button>
         <button
           type="button"
-          onClick={() => share(publicUrl(roomPath(room.code, false)), "Watch link")}
+          onClick={() => share(publicUrl(roomPath(room.code, false)), t("Watch link copied."))}
         >
-          Watch link
+          {t("Watch link")}
         </button>
       </div>
-      {room.locked && <p class="notice">The room is locked: newcomers can only watch.</p>}
+      {room.locked && <p class="notice">{t("The room is locked: newcomers can only watch.")}</p>}
       {amHost.value && isLoopback(invite) && (
         <p class="notice">
-          This link works on this computer alone. To let phones in, start the server with{" "}
-          <code>--lan</code>.
+          {rich(
+            "This link works on this computer alone. To let phones in, start the server with {flag}.",
+            { flag: <code>--lan</code> },
+          )}
         </p>
       )}
     </>
@@ -86,7 +89,7 @@ export function InviteLinks({ room }: { room: RoomView }) {
 }
 
 export const InviteButton = ({ room }: { room: RoomView }) => (
-  <Opener face="Invite" title="Invite someone">
+  <Opener face={t("Invite")} title={t("Invite someone")}>
     <Invite room={room} />
   </Opener>
 );
@@ -101,8 +104,10 @@ export function SmallInvite({ room }: { room: RoomView }) {
       <div class="small-invite">
         <Qr text={publicUrl(roomPath(room.code, true))} />
         <p class="muted">
-          Scan to join the next race, or enter <b translate={false}>{room.code}</b> at{" "}
-          <span translate={false}>{withoutScheme(publicUrl(""))}</span>
+          {rich("Scan to join the next race, or enter {code} at {site}", {
+            code: <b translate={false}>{room.code}</b>,
+            site: <bdi>{withoutScheme(publicUrl(""))}</bdi>,
+          })}
         </p>
       </div>
     )

@@ -1,8 +1,11 @@
 // What the host can do about one person, and about those who were removed.
 
 import { useState } from "preact/hooks";
-import { count } from "../lib/format";
+import { reasonOf } from "../lib/errors";
+import { setsOf } from "../lib/format";
+import { t } from "../lib/i18n";
 import { undoable } from "../lib/undo";
+import { localized } from "../net/roomStore";
 import type { Request } from "../net/session";
 import {
   LENGTHS,
@@ -30,7 +33,7 @@ export function Manage({ seat, onClose }: { seat: SeatView; onClose(): void }) {
   const [refusal, setRefusal] = useState("");
   const attempt = (request: Request, onDone?: () => void) => {
     setRefusal("");
-    command(request).then(onDone, ({ reason }) => setRefusal(reason));
+    command(request).then(onDone, (error) => setRefusal(reasonOf(error)));
   };
   const choice = (label: string, request: Request) => (
     <button type="button" onClick={() => attempt(request, onClose)}>
@@ -38,7 +41,9 @@ export function Manage({ seat, onClose }: { seat: SeatView; onClose(): void }) {
     </button>
   );
   const remove = () =>
-    undoable(`Removing ${seat.name}`, () => send({ type: "remove", seat: seat.seat }));
+    undoable(t("Removing {name}", { name: seat.name }), () =>
+      send({ type: "remove", seat: seat.seat }),
+    );
   if (!room.value) return null;
   const isOther = seat.seat !== mySeat.value;
   const isPerson = isOther && seat.kind === "human";
@@ -63,13 +68,14 @@ export function Manage({ seat, onClose }: { seat: SeatView; onClose(): void }) {
       )}
       {isPerson && (
         <div class="row wraps">
-          {choice("Reset name", { type: "reset_name", seat: seat.seat })}
-          {seat.presence === "here" && choice("Make host", { type: "hand_over", seat: seat.seat })}
+          {choice(t("Reset name"), { type: "reset_name", seat: seat.seat })}
+          {seat.presence === "here" &&
+            choice(t("Make host"), { type: "hand_over", seat: seat.seat })}
         </div>
       )}
       {isOther && seat.presence !== "left" && (
         <button type="button" class="danger" onClick={remove}>
-          Remove from room
+          {t("Remove from room")}
         </button>
       )}
     </Dialog>
@@ -87,26 +93,28 @@ function Terms({ seat, room: { host, rules, teams }, set }: TermsProps) {
   const [ownTarget, ownTeam] = [seat.by_hand.includes("target"), seat.by_hand.includes("team")];
   const { longestTarget } =
     LENGTHS.find(({ seconds }) => seconds === rules.seconds) ?? MODES[rules.mode];
-  const byPace = target && !ownTarget ? `By pace: ${count(target, "set")}` : "By pace";
-  const balanced = team && !ownTeam ? `Balanced: ${teamOf(team).name}` : "Balanced";
+  const byPace =
+    target && !ownTarget ? t("By pace: {sets}", { sets: setsOf(target) }) : t("By pace");
+  const balanced =
+    team && !ownTeam ? t("Balanced: {team}", { team: teamOf(team).name }) : t("Balanced");
   return (
     <div class="panel">
       <Choice
-        label="Target"
+        label={t("Target")}
         value={(ownTarget && target) || 0}
-        note={rules.evened ? undefined : "Even it out gives each racer a target of their own."}
+        note={rules.evened ? undefined : t("Even it out gives each racer a target of their own.")}
         onChange={rules.evened ? (target) => set({ target }) : undefined}
         options={[
-          { value: 0, label: rules.evened ? byPace : "As everyone" },
+          { value: 0, label: rules.evened ? byPace : t("As everyone") },
           ...upTo(rules.evened ? longestTarget : 0).map((value) => ({
             value,
-            label: count(value, "set"),
+            label: setsOf(value),
           })),
         ]}
       />
       {teams > 0 && (
         <Choice
-          label="Team"
+          label={t("Team")}
           value={(ownTeam && team) || 0}
           onChange={(team) => set({ team })}
           options={[
@@ -117,15 +125,15 @@ function Terms({ seat, room: { host, rules, teams }, set }: TermsProps) {
       )}
       {seat.kind === "human" && (
         <Toggle
-          label="Hints for this racer"
+          label={t("Hints for this racer")}
           checked={rules.hints || !!hints}
-          note={rules.hints ? "Everyone has hints in this room." : undefined}
+          note={rules.hints ? t("Everyone has hints in this room.") : undefined}
           onChange={rules.hints ? undefined : (hints) => set({ hints })}
         />
       )}
       {(seat.seat !== host || seat.sits_out === "benched") && (
         <Toggle
-          label="On the bench"
+          label={t("On the bench")}
           checked={seat.sits_out === "benched"}
           onChange={(benched) => set({ benched })}
         />
@@ -143,15 +151,15 @@ function NameForm({ onSubmit }: { onSubmit(name: string): void }) {
   return (
     <form class="inline" onSubmit={submit}>
       <input
-        aria-label="New name"
-        placeholder="New name"
+        aria-label={t("New name")}
+        placeholder={t("New name")}
         maxLength={2 * MAX_NAME_LENGTH}
         dir="auto"
         autocomplete="off"
         value={typed}
         onInput={(event) => setTyped(event.currentTarget.value)}
       />
-      <button type="submit">Rename</button>
+      <button type="submit">{t("Rename")}</button>
     </form>
   );
 }
@@ -162,23 +170,23 @@ export function Removed({ room }: { room: RoomView }) {
   const send = useCommand();
   if (!amHost.value || !room.removed.length) return null;
   const readmit = async (seat: number, name: string) => {
-    if (await send({ type: "readmit", seat })) showToast(`${name} can join again.`);
+    if (await send({ type: "readmit", seat })) showToast(t("{name} can join again.", { name }));
   };
   return (
     <details class="removed">
-      <summary>{`${room.removed.length} removed`}</summary>
+      <summary>{t("{count} removed", { count: room.removed.length })}</summary>
       <ul class="scrolls">
-        {room.removed.map(({ seat, name, avatar }) => (
+        {room.removed.map(localized).map(({ seat, name, avatar }) => (
           <li key={seat} class="inline">
             <Avatar of={avatar} />
             <bdi class="grows">{name}</bdi>
             <button
               type="button"
               class="quiet"
-              aria-label={`Readmit ${name}`}
+              aria-label={t("Readmit {name}", { name })}
               onClick={() => readmit(seat, name)}
             >
-              Readmit
+              {t("Readmit")}
             </button>
           </li>
         ))}

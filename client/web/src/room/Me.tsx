@@ -1,6 +1,7 @@
 // This player's own animal and name in a room.
 
 import { useRef, useState } from "preact/hooks";
+import { t } from "../lib/i18n";
 import { MAX_NAME_LENGTH, type RoomView, type SeatView } from "../protocol.gen";
 import { useClient, useSession } from "../state/context";
 import { AvatarButton } from "../ui/AvatarPicker";
@@ -11,8 +12,8 @@ const TYPING_PAUSE = 400;
 export function Me({ seat, room }: { seat: SeatView; room: RoomView }) {
   const locked = room.names === "locked" && seat.seat !== room.host;
   const why = room.generated_names
-    ? "Names here are generated. Yours follows your animal."
-    : locked && "Only the host can change names here.";
+    ? t("Names here are generated. Yours follows your animal.")
+    : locked && t("Only the host can change names here.");
   return (
     <div class="me">
       <AvatarButton />
@@ -43,7 +44,7 @@ function NameField({ seat, fixed }: { seat: SeatView; fixed: boolean }) {
   };
   return (
     <label class="field name">
-      <span>Your name</span>
+      <span>{t("Your name")}</span>
       <input
         value={draft ?? seat.name}
         maxLength={2 * MAX_NAME_LENGTH}

@@ -1,30 +1,42 @@
 // The settings that most rooms leave alone, behind one disclosure.
 
+import { t } from "../lib/i18n";
+import { formatName, teamsOf } from "../lib/words";
 import { FORMATS, type RoomView } from "../protocol.gen";
 import { useRoomStore } from "../state/context";
 import { Choice, DealCodeForm, Toggle } from "../ui/fields";
 import { roundsName, useConfigure } from "./configure";
 
-const HINTS = [
-  { value: false, label: "Off" },
-  { value: true, label: "On" },
+const switches = () => [
+  { value: false, label: t("Off") },
+  { value: true, label: t("On") },
 ];
-const SIGHTS = [
-  { value: "tables", label: "See the tables" },
-  { value: "progress", label: "See progress only" },
-  { value: "nothing", label: "See nothing" },
-] as const;
-const DELAYS = [0, 10, 30].map((value) => ({ value, label: value ? `${value} seconds` : "None" }));
-const ROUNDS = ([0, 3, 5, 10, "knockout"] as const).map((value) => ({
-  value,
-  label: roundsName(value),
-}));
-const TEAMS = [0, 2, 3, 4].map((value) => ({ value, label: value ? `${value} teams` : "None" }));
-const NAMINGS = [
-  { value: "typed", label: "Typed" },
-  { value: "generated", label: "Generated only" },
-  { value: "locked", label: "Locked" },
-] as const;
+const sights = () =>
+  [
+    { value: "tables", label: t("See the tables") },
+    { value: "progress", label: t("See progress only") },
+    { value: "nothing", label: t("See nothing") },
+  ] as const;
+const delays = () =>
+  [0, 10, 30].map((value) => ({
+    value,
+    label: value
+      ? t("{seconds, plural, one{# second} other{# seconds}}", { seconds: value })
+      : t("None"),
+  }));
+const lengths = () =>
+  ([0, 3, 5, 10, "knockout"] as const).map((value) => ({
+    value,
+    label: roundsName(value),
+  }));
+const teamCounts = () =>
+  [0, 2, 3, 4].map((value) => ({ value, label: value ? teamsOf(value) : t("None") }));
+const namings = () =>
+  [
+    { value: "typed", label: t("Typed") },
+    { value: "generated", label: t("Generated only") },
+    { value: "locked", label: t("Locked") },
+  ] as const;
 
 export function MoreSettings({ room }: { room: RoomView }) {
   const { amHost } = useRoomStore();
@@ -33,41 +45,50 @@ export function MoreSettings({ room }: { room: RoomView }) {
   const wasListed = room.generated_names && (room.public || room.names !== "generated");
   return (
     <details class="more-settings">
-      <summary>More settings</summary>
+      <summary>{t("More settings")}</summary>
       <MatchChoices room={room} />
-      <Choice label="Hints" value={rules.hints} onChange={setter("hints")} options={HINTS} />
+      <Choice
+        label={t("Hints")}
+        value={rules.hints}
+        onChange={setter("hints")}
+        options={switches()}
+      />
       {!rules.seconds && !FORMATS[rules.format].shared && (
         <Toggle
-          label="Let everyone finish"
+          label={t("Let everyone finish")}
           checked={!room.cutoff}
           onChange={amHost.value ? (waits) => configure({ cutoff: !waits }) : undefined}
         />
       )}
       <Choice
-        label="Spectators"
+        label={t("Spectators")}
         value={room.spectators}
         onChange={setter("spectators")}
-        options={SIGHTS}
+        options={sights()}
       />
       <Choice
-        label="Delay"
+        label={t("Delay")}
         value={room.delay}
-        note={room.delay ? "Whoever is not racing sees the race this much later." : undefined}
+        note={room.delay ? t("Whoever is not racing sees the race this much later.") : undefined}
         onChange={setter("delay")}
-        options={DELAYS}
+        options={delays()}
       />
       <Choice
-        label="Names"
+        label={t("Names")}
         value={wasListed ? "generated" : room.names}
-        note={room.names === "locked" && !wasListed ? "Only the host can change them." : undefined}
+        note={
+          room.names === "locked" && !wasListed ? t("Only the host can change them.") : undefined
+        }
         onChange={wasListed ? undefined : setter("names")}
-        options={NAMINGS}
+        options={namings()}
       />
       {wasListed && (
         <p class="notice">
           {room.public
-            ? "This room is listed publicly, so it shows generated names only."
-            : "This room was listed publicly, so it keeps to generated names. A new room shows typed ones."}
+            ? t("This room is listed publicly, so it shows generated names only.")
+            : t(
+                "This room was listed publicly, so it keeps to generated names. A new room shows typed ones.",
+              )}
         </p>
       )}
       {amHost.value && (
@@ -75,10 +96,10 @@ export function MoreSettings({ room }: { room: RoomView }) {
           <AccessToggles room={room} wasListed={wasListed} />
           {room.known_deal ? (
             <button type="button" onClick={() => configure({ deal: "" })}>
-              Use a fresh deal
+              {t("Use a fresh deal")}
             </button>
           ) : (
-            <DealCodeForm action="Use this deal" onSubmit={(deal) => configure({ deal })} />
+            <DealCodeForm action={t("Use this deal")} onSubmit={(deal) => configure({ deal })} />
           )}
         </>
       )}
@@ -89,30 +110,32 @@ export function MoreSettings({ room }: { room: RoomView }) {
 function MatchChoices({ room }: { room: RoomView }) {
   const { configure, matchIsFixed } = useConfigure();
   const canChange = useRoomStore().amHost.value && !matchIsFixed;
-  const format = FORMATS[room.rules.format];
+  const { format } = room.rules;
   const knockout = room.rounds === "knockout";
   const noTeams = knockout
-    ? "A knockout has no teams."
-    : format.shared && `${format.title} has no teams.`;
+    ? t("A knockout has no teams.")
+    : FORMATS[format].shared && t("{format} has no teams.", { format: formatName(format) });
   const setRounds = (rounds: RoomView["rounds"]) =>
     configure({ rounds, teams: rounds === "knockout" ? 0 : undefined });
   return (
     <>
       <Choice
-        label="Rounds"
+        label={t("Rounds")}
         value={room.rounds}
-        note={knockout ? "The slower half drops out each round, down to a final." : undefined}
+        note={knockout ? t("The slower half drops out each round, down to a final.") : undefined}
         onChange={canChange ? setRounds : undefined}
-        options={ROUNDS}
+        options={lengths()}
       />
       <Choice
-        label="Teams"
+        label={t("Teams")}
         value={room.teams}
         note={
-          matchIsFixed ? "Rounds and teams stay as they are during a match." : noTeams || undefined
+          matchIsFixed
+            ? t("Rounds and teams stay as they are during a match.")
+            : noTeams || undefined
         }
         onChange={canChange && !noTeams ? (teams) => configure({ teams }) : undefined}
-        options={TEAMS}
+        options={teamCounts()}
       />
     </>
   );
@@ -124,24 +147,24 @@ function AccessToggles({ room, wasListed }: { room: RoomView; wasListed: boolean
   return (
     <>
       <Toggle
-        label="Lock the room"
+        label={t("Lock the room")}
         checked={room.locked}
         onChange={(locked) => configure({ locked })}
       />
       <Toggle
-        label="Hide the code"
+        label={t("Hide the code")}
         checked={room.hide_code}
         onChange={(hide_code) => configure({ hide_code })}
       />
       {(room.public || !standsIn) && (
         <Toggle
-          label="List it publicly"
+          label={t("List it publicly")}
           checked={room.public}
           onChange={(value) => configure({ public: value })}
         />
       )}
       {!wasListed && !standsIn && (
-        <p class="notice">A room that was once listed shows generated names for good.</p>
+        <p class="notice">{t("A room that was once listed shows generated names for good.")}</p>
       )}
     </>
   );

@@ -1,12 +1,13 @@
 // The buttons that lead to the next race, which depend on who is looking.
 
 import { useState } from "preact/hooks";
+import { t } from "../lib/i18n";
 import { undoable } from "../lib/undo";
 import type { AddBot } from "../protocol.gen";
 import { useClient, useRoomStore } from "../state/context";
 import { useNavigation } from "../state/navigation";
 import { useCommand } from "../ui/useCommand";
-import { BOT_LEVELS } from "./PlayerName";
+import { botLevels } from "./PlayerName";
 
 export function TakeSeat({ primary = true }) {
   const { room } = useRoomStore();
@@ -18,7 +19,7 @@ export function TakeSeat({ primary = true }) {
     kind === "hosted" &&
     !locked && (
       <button type="button" class={primary ? "primary" : "quiet"} onClick={sit}>
-        Take a seat
+        {t("Take a seat")}
       </button>
     )
   );
@@ -35,16 +36,16 @@ export function NextRace({ rematch }: { rematch: boolean }) {
   if (!seat) return <TakeSeat />;
   const { played = 0, over = false } = match.value ?? {};
   const openEnded = !room.value?.rounds;
-  const again = rematch && openEnded && !over && "Rematch";
+  const again = rematch && openEnded && !over && t("Rematch");
   if (amHost.value) {
-    const first = played && !openEnded ? "Next round" : "Start race";
+    const first = played && !openEnded ? t("Next round") : t("Start race");
     return (
       <button
         type="button"
         class="primary"
         onClick={() => send({ type: over ? "new_match" : "start" })}
       >
-        {over ? "New match" : again || first}
+        {over ? t("New match") : again || first}
       </button>
     );
   }
@@ -56,7 +57,7 @@ export function NextRace({ rematch }: { rematch: boolean }) {
       aria-pressed={seat.ready}
       onClick={() => send({ type: "ready", ready: !seat.ready })}
     >
-      {again || "Ready"}
+      {again || t("Ready")}
     </button>
   );
 }
@@ -74,8 +75,8 @@ export function MatchActions() {
   return (
     race.value?.phase === "over" && (
       <>
-        {action("End match", "Ending the match", "end_match")}
-        {action("New match", "Resetting the score", "new_match")}
+        {action(t("End match"), t("Ending the match"), "end_match")}
+        {action(t("New match"), t("Resetting the score"), "new_match")}
       </>
     )
   );
@@ -87,14 +88,14 @@ export function BotAdder() {
   return (
     <span class="joined">
       <button type="button" data-repeats onClick={() => send({ type: "add_bot", level })}>
-        Add a bot
+        {t("Add a bot")}
       </button>
       <select
-        aria-label="Bot level"
+        aria-label={t("Bot level")}
         value={level}
         onChange={(event) => setLevel(event.currentTarget.value as AddBot["level"])}
       >
-        {Object.entries(BOT_LEVELS).map(([value, label]) => (
+        {Object.entries(botLevels()).map(([value, label]) => (
           <option key={value} value={value}>
             {label}
           </option>

@@ -1,7 +1,9 @@
 // Who is in the room, and on what terms each will race.
 
 import { useState } from "preact/hooks";
-import { count } from "../lib/format";
+import { dotted, setsOf } from "../lib/format";
+import { t } from "../lib/i18n";
+import { racersOf } from "../lib/words";
 import type { RoomView, SeatView } from "../protocol.gen";
 import { useRoomStore } from "../state/context";
 import { isLarge } from "../track/field";
@@ -12,13 +14,13 @@ import { classes } from "../ui/classes";
 import { Scrolling } from "../ui/Scrolling";
 import { Manage, Removed } from "./Manage";
 import { Me } from "./Me";
-import { BOT_LEVELS } from "./PlayerName";
+import { botLevels } from "./PlayerName";
 
 /** With more people than this, a name is quicker typed than looked for. */
 const SEARCHED_FROM = 30;
 /** As many as fit side by side on a phone. */
 const TILED = 4;
-const SITS_OUT = { benched: "benched", knocked_out: "out", late: "waiting" };
+const sitsOut = () => ({ benched: t("benched"), knocked_out: t("out"), late: t("waiting") });
 
 export function People({ room }: { room: RoomView }) {
   const { amHost, me, mySeat, seats } = useRoomStore();
@@ -56,32 +58,31 @@ export function People({ room }: { room: RoomView }) {
     if (!team) return tiles;
     return (
       <div key={team} class="roster-team" data-color={teamOf(team).color}>
-        <h3>{`${teamOf(team).name} team`}</h3>
+        <h3>{t("{team} team", { team: teamOf(team).name })}</h3>
         {tiles}
       </div>
     );
   };
 
   return (
-    <section class="panel roster" aria-label="People">
+    <section class="panel roster" aria-label={t("People")}>
       <div class="heading">
         <h2 class="muted">
-          {count(racers, "racer")}
-          {ready > 0 && ` · ${ready} ready`}
+          {dotted(racersOf(racers), ready && t("{count} ready", { count: ready }))}
         </h2>
         {searches && (
           <input
-            aria-label="Find a name"
-            placeholder="Find a name"
+            aria-label={t("Find a name")}
+            placeholder={t("Find a name")}
             autocomplete="off"
             value={sought}
             onInput={(event) => seek(event.currentTarget.value)}
           />
         )}
       </div>
-      <Scrolling label="Everyone here">
+      <Scrolling label={t("Everyone here")}>
         {[...teams, 0].map(list)}
-        {text && !shown.length && <p class="muted">Nobody here has that name.</p>}
+        {text && !shown.length && <p class="muted">{t("Nobody here has that name.")}</p>}
       </Scrolling>
       {me.value && <Me seat={me.value} room={room} />}
       <Removed room={room} />
@@ -104,17 +105,20 @@ function Person({ seat, room, crowd, onManage }: PersonProps) {
   const isMe = seat.seat === mySeat.value;
   const isAbsent = !willRace(seat) || seat.presence === "away";
   const target = room.rules.evened && willRace(seat) && seat.terms.target;
-  const labels = [
-    isMe && "you",
-    seat.seat === room.host && (room.host === room.owner ? "host" : "stand-in host"),
-    seat.seat === room.owner && room.host !== room.owner && "owner",
-    seat.kind === "bot" && BOT_LEVELS[seat.level ?? "matched"].toLowerCase(),
-    seat.presence !== "here" && seat.presence,
-    !seat.racing && (seat.sits_out ? SITS_OUT[seat.sits_out] : "watching"),
-    seat.racing && seat.terms.hints && !room.rules.hints && "hints",
+  const labels = dotted(
+    isMe && t("you"),
+    seat.seat === room.host && (room.host === room.owner ? t("host") : t("stand-in host")),
+    seat.seat === room.owner && room.host !== room.owner && t("owner"),
+    seat.kind === "bot" && botLevels()[seat.level ?? "matched"].toLowerCase(),
+    seat.presence === "away" && t("away"),
+    seat.presence === "left" && t("left"),
+    !seat.racing && (seat.sits_out ? sitsOut()[seat.sits_out] : t("watching")),
+    seat.racing && seat.terms.hints && !room.rules.hints && t("hints"),
     // A class is not told who has the fewest.
-    !crowd && seat.points > 0 && count(seat.points, "pt"),
-  ].filter(Boolean);
+    !crowd &&
+      seat.points > 0 &&
+      t("{points, plural, one{# pt} other{# pts}}", { points: seat.points }),
+  );
   return (
     <li class={classes("person", { ready: seat.ready, absent: isAbsent, mine: isMe })}>
       <Avatar of={seat.avatar} />
@@ -123,15 +127,15 @@ function Person({ seat, room, crowd, onManage }: PersonProps) {
         <KindTag seat={seat} />
         <SignalBars seat={seat} />
         <p>
-          {target && <b>{count(target, "set")}</b>}
-          {labels.length > 0 && <span>{labels.join(" · ")}</span>}
+          {target && <b>{setsOf(target)}</b>}
+          {labels && <span>{labels}</span>}
         </p>
-        {seat.ready && <span class="unseen">ready</span>}
+        {seat.ready && <span class="unseen">{t("ready")}</span>}
       </div>
       {amHost.value && (isMe || seat.seat !== room.owner) && (
         <button
           type="button"
-          aria-label={isMe ? "Your own terms" : `Manage ${seat.name}`}
+          aria-label={isMe ? t("Your own terms") : t("Manage {name}", { name: seat.name })}
           aria-haspopup="dialog"
           onClick={() => onManage(seat.seat)}
         >

@@ -2,9 +2,11 @@
 // left out, but for the reader's own figures.
 
 import { useState } from "preact/hooks";
-import { clockTime, count } from "../lib/format";
+import { clockTime } from "../lib/format";
+import { rich, t } from "../lib/i18n";
+import { andMore } from "../lib/words";
 import type { Rules, RunView } from "../protocol.gen";
-import { type Cast, Name, nameIn } from "../review/Name";
+import { type Cast, Name } from "../review/Name";
 import { hasScored, tieBreak } from "../review/outcome";
 import { TeamName } from "../review/TeamName";
 import { mayShowPlace } from "../track/field";
@@ -27,10 +29,10 @@ export function Places({ order, rules, seats, you }: Props) {
   const listed = order.filter((run) => leaders.includes(run) || run.seat === you);
   const hinted = listed.some(({ hints }) => hints);
   const columns = [
-    "Sets",
-    rules.seconds ? "Last set" : "Time",
-    ...(hinted ? ["Hints"] : []),
-    "Misses",
+    t("Sets"),
+    rules.seconds ? t("Last set") : t("Time"),
+    ...(hinted ? [t("Hints")] : []),
+    t("Misses"),
   ];
   const decided = order.some(hasScored);
   return (
@@ -39,10 +41,10 @@ export function Places({ order, rules, seats, you }: Props) {
         <thead>
           <tr>
             <th scope="col">
-              <span class="unseen">Place</span>
+              <span class="unseen">{t("Place")}</span>
             </th>
             <th scope="col">
-              <span class="unseen">Racer</span>
+              <span class="unseen">{t("Racer")}</span>
             </th>
             {columns.map((label) => (
               <th key={label} scope="col">
@@ -68,12 +70,10 @@ export function Places({ order, rules, seats, you }: Props) {
       </table>
       {leaders.length < placed.length ? (
         <button type="button" class="quiet" onClick={() => setShowAll(true)}>
-          Show the first {placed.length}
+          {t("Show the first {count}", { count: placed.length })}
         </button>
       ) : (
-        listed.length < order.length && (
-          <p class="muted">And {count(order.length - listed.length, "more racer")}.</p>
-        )
+        listed.length < order.length && <p class="muted">{andMore(order.length - listed.length)}</p>
       )}
       {decided && <TieBreaks order={placed} seats={seats} you={you} />}
     </>
@@ -90,14 +90,16 @@ const Racer = ({ run: { seat, terms }, seats }: Cast & { run: RunView }) => (
           <TeamName team={terms.team} />
         </small>
       )}
-      {!!terms.start && <small class="tag">from {clockTime(terms.start, 0)}</small>}
+      {!!terms.start && (
+        <small class="tag">{t("from {time}", { time: clockTime(terms.start, 0) })}</small>
+      )}
     </span>
   </span>
 );
 
 function timeOf(run: RunView, rules: Rules): string {
-  if (run.removed) return "removed";
-  if (run.status === "gave_up") return "gave up";
+  if (run.removed) return t("removed");
+  if (run.status === "gave_up") return t("gave up");
   const time = (rules.seconds ? run.times.at(-1) : run.time) ?? null;
   return time === null ? "–" : clockTime(time);
 }
@@ -111,8 +113,11 @@ function TieBreaks({ order, seats, you }: Omit<Props, "rules">) {
     if (!why) return [];
     return (
       <p key={ahead.seat} class="muted">
-        <bdi>{nameIn(seats, ahead.seat)}</bdi> is ahead of <bdi>{nameIn(seats, behind.seat)}</bdi>{" "}
-        for {why}.
+        {rich("{ahead} is ahead of {behind} for {reason}.", {
+          ahead: <Name seat={ahead.seat} seats={seats} />,
+          behind: <Name seat={behind.seat} seats={seats} />,
+          reason: why,
+        })}
       </p>
     );
   });

@@ -1,9 +1,15 @@
 // A name, with what must always go with it.
 
+import { t } from "../lib/i18n";
 import type { SeatView } from "../protocol.gen";
 import { KindTag } from "../track/marks";
 
-export const BOT_LEVELS = { easy: "Easy", medium: "Medium", hard: "Hard", matched: "Matched" };
+export const botLevels = () => ({
+  easy: t("Easy"),
+  medium: t("Medium"),
+  hard: t("Hard"),
+  matched: t("Matched"),
+});
 
 export const PlayerName = ({ seat, as }: { seat: SeatView | undefined; as?: string }) => (
   <span class="who">

@@ -1,6 +1,8 @@
 // The details of a finished race, for the dialog behind `Review`.
 
-import { rulesName } from "../lib/format";
+import { dotted } from "../lib/format";
+import { rich, t } from "../lib/i18n";
+import { formatName, rulesName } from "../lib/words";
 import { FORMATS, type RaceView, type Replay, type RunView } from "../protocol.gen";
 import type { Cast } from "../review/Name";
 import { endingOf } from "../review/outcome";
@@ -16,18 +18,19 @@ interface Props extends Cast {
 }
 
 export function RaceReview({ race, runs, replay, seats, you }: Props) {
-  const { sweeps, title } = FORMATS[race.rules.format];
+  const { format } = race.rules;
+  const code = <code>{race.deal}</code>;
   return (
     <div class="review stack">
-      <section class="panel results" aria-label="Places">
+      <section class="panel results" aria-label={t("Places")}>
         <p class="muted">
-          {rulesName(race.rules)}
-          {race.known_deal && " · known deal"}. {endingOf(race)}
+          {dotted(rulesName(race.rules), race.known_deal && t("known deal"), endingOf(race))}
         </p>
         <Places order={ranked(runs)} rules={race.rules} seats={seats} you={you} />
         <p class="muted">
-          Deal code <code>{race.deal}</code>
-          {sweeps && `, played as ${title}`}
+          {FORMATS[format].sweeps
+            ? rich("Deal code {code}, played as {format}", { code, format: formatName(format) })
+            : rich("Deal code {code}", { code })}
         </p>
       </section>
       {replay && <Review replay={replay} seats={seats} />}

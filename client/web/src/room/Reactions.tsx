@@ -2,19 +2,21 @@
 
 import { useSignalEffect } from "@preact/signals";
 import { useState } from "preact/hooks";
+import { t } from "../lib/i18n";
 import { showReactions } from "../lib/prefs";
 import { seatName } from "../net/roomStore";
 import type { Reacted } from "../protocol.gen";
 import { useRoomStore, useSession } from "../state/context";
 
-const REACTIONS = {
-  clap: ["👏", "Applause"],
-  fire: ["🔥", "On fire"],
-  wow: ["😮", "Wow"],
-  laugh: ["😄", "Laugh"],
-  heart: ["💙", "Heart"],
-  luck: ["🍀", "Good luck"],
-} as const;
+const REACTIONS = { clap: "👏", fire: "🔥", wow: "😮", laugh: "😄", heart: "💙", luck: "🍀" };
+const meanings = () => ({
+  clap: t("Applause"),
+  fire: t("On fire"),
+  wow: t("Wow"),
+  laugh: t("Laugh"),
+  heart: t("Heart"),
+  luck: t("Good luck"),
+});
 const SHOWN_FOR = 2400;
 const SHOWN_AT_ONCE = 3;
 
@@ -22,15 +24,15 @@ export function ReactionBar() {
   const { sendUnstored } = useSession();
   return (
     showReactions.value && (
-      <div class="reactions" role="group" aria-label="Reactions" data-repeats>
+      <div class="reactions" role="group" aria-label={t("Reactions")} data-repeats>
         {(Object.keys(REACTIONS) as Reacted["reaction"][]).map((reaction) => (
           <button
             key={reaction}
             type="button"
-            aria-label={REACTIONS[reaction][1]}
+            aria-label={meanings()[reaction]}
             onClick={() => sendUnstored({ type: "react", reaction })}
           >
-            {REACTIONS[reaction][0]}
+            {REACTIONS[reaction]}
           </button>
         ))}
       </div>
@@ -48,8 +50,8 @@ export function ReactionFeed() {
     if (!reaction) return;
     lastReaction.value = null;
     const id = nextId++;
-    const from = reaction.seat === null ? "Spectator" : seatName(reaction.seat, seats.peek());
-    const emoji = REACTIONS[reaction.reaction]?.[0] ?? "";
+    const from = reaction.seat === null ? t("Spectator") : seatName(reaction.seat, seats.peek());
+    const emoji = REACTIONS[reaction.reaction] ?? "";
     setShown((old) => [...old, { id, emoji, from }].slice(-SHOWN_AT_ONCE));
     setTimeout(() => setShown((old) => old.filter((each) => each.id !== id)), SHOWN_FOR);
   });

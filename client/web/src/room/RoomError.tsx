@@ -1,6 +1,7 @@
 // Why this tab is not in a room, with the actions that suit the cause.
 
 import type { ApiError } from "../lib/errors";
+import { t } from "../lib/i18n";
 import { navigate } from "../lib/router";
 import { pathTo } from "../lib/routes";
 import { useClient } from "../state/context";
@@ -23,21 +24,21 @@ export function RoomError({ error, code }: { error: ApiError; code: string }) {
   const actions: [string, () => void][] = [];
   if (error.code === "seat_in_use" || error.code === "replaced") {
     actions.push(
-      ["Continue here", () => join(true)],
-      ["Join as another player", joinAsAnother],
-      ["Watch", watch],
+      [t("Continue here"), () => join(true)],
+      [t("Join as another player"), joinAsAnother],
+      [t("Watch"), watch],
     );
   } else if (error.code === "room_full" || error.code === "room_locked") {
-    actions.push(["Watch", watch], ["Try again", () => join(false)]);
+    actions.push([t("Watch"), watch], [t("Try again"), () => join(false)]);
   } else if (error.code === "removed") {
     // The host can let them back in.
     actions.push(
-      ["Enter a code", lookAgain],
-      ["Try again", () => join(false)],
-      ["Race a friend", raceAFriend],
+      [t("Enter a code"), lookAgain],
+      [t("Try again"), () => join(false)],
+      [t("Race a friend"), raceAFriend],
     );
   } else {
-    actions.push(["Enter a code", lookAgain], ["Race a friend", raceAFriend]);
+    actions.push([t("Enter a code"), lookAgain], [t("Race a friend"), raceAFriend]);
   }
   return (
     <ErrorScreen error={error}>

@@ -1,7 +1,9 @@
 // The room's settings: the host changes them, and everyone sees them. A choice that cannot go with
 // those above it is disabled, and one below it that no longer fits is moved, mostly by the server.
 
-import { goalsOf } from "../lib/format";
+import { FORMAT_WORDS } from "../formats.gen";
+import { t } from "../lib/i18n";
+import { finishLineOf, formatName, goalsOf } from "../lib/words";
 import { FORMATS, LENGTHS, MODES, type RoomView, type Rules } from "../protocol.gen";
 import { useRoomStore } from "../state/context";
 import { Choice, Toggle } from "../ui/fields";
@@ -22,39 +24,39 @@ export function Settings({ room }: { room: RoomView }) {
   const setFormat = (name: Rules["format"]) =>
     configure({ format: name, teams: dropsTeams(name) ? 0 : undefined });
   return (
-    <section class="panel settings" aria-label="Settings">
+    <section class="panel settings" aria-label={t("Settings")}>
       <Choice
-        label="Mode"
+        label={t("Mode")}
         value={rules.mode}
         onChange={setter("mode")}
         options={MODE_NAMES.map((value) => ({
           value,
-          label: MODES[value].title,
+          label: MODES[value].title(),
           disabled: !goalsOf({ ...rules, mode: value }).length,
         }))}
       />
       <Choice
-        label="Format"
+        label={t("Format")}
         value={rules.format}
-        note={format.summary}
+        note={FORMAT_WORDS[rules.format].summary()}
         onChange={amHost.value ? setFormat : undefined}
         options={FORMAT_NAMES.map((value) => ({
           value,
-          label: FORMATS[value].title,
+          label: formatName(value),
           disabled:
             !goalsOf({ ...rules, format: value }).length || (matchIsFixed && dropsTeams(value)),
         }))}
       />
       <FinishLine rules={rules} />
       <Toggle
-        label="Even it out"
+        label={t("Even it out")}
         checked={!!rules.evened}
         note={evenNote(rules)}
         onChange={format.evens ? setter("evened") : undefined}
       />
       {me.value && (
         <Toggle
-          label="I will only watch"
+          label={t("I will only watch")}
           checked={!me.value.racing}
           onChange={
             me.value.sits_out
@@ -64,7 +66,7 @@ export function Settings({ room }: { room: RoomView }) {
         />
       )}
       {room.known_deal && (
-        <p class="notice">The next race uses a known deal, entered by the host.</p>
+        <p class="notice">{t("The next race uses a known deal, entered by the host.")}</p>
       )}
       <MoreSettings room={room} />
     </section>
@@ -72,18 +74,20 @@ export function Settings({ room }: { room: RoomView }) {
 }
 
 function evenNote({ evened, format, seconds }: Rules): string {
-  if (!FORMATS[format].evens) return "Not on a table that is shared.";
-  if (!evened) return "Slower racers need fewer sets.";
+  if (!FORMATS[format].evens) return t("Not on a table that is shared.");
+  if (!evened) return t("Slower racers need fewer sets.");
   return seconds
-    ? "The highest share of one's own target wins."
-    : "The first to reach their own target wins.";
+    ? t("The highest share of one's own target wins.")
+    : t("The first to reach their own target wins.");
 }
 
 function FinishLine({ rules }: { rules: Rules }) {
   const { amHost } = useRoomStore();
   const { configure } = useConfigure();
-  const goals = goalsOf(rules).map(({ goal, name }) => ({ name, goal, seconds: 0 }));
-  const lengths = MODES[rules.mode].clock ? LENGTHS.map((each) => ({ ...each, goal: 0 })) : [];
+  const goals = goalsOf(rules).map((goal) => ({ goal, seconds: 0 }));
+  const lengths = MODES[rules.mode].clock
+    ? LENGTHS.map(({ seconds }) => ({ seconds, goal: 0 }))
+    : [];
   // The lengths come before the long run of "First to", or nobody would find them.
   const lines = [
     ...goals.filter(({ goal }) => !goal),
@@ -98,10 +102,13 @@ function FinishLine({ rules }: { rules: Rules }) {
   };
   return (
     <Choice
-      label="Finish line"
+      label={t("Finish line")}
       value={idOf(rules)}
       onChange={amHost.value ? choose : undefined}
-      options={lines.map((line) => ({ value: idOf(line), label: line.name }))}
+      options={lines.map((line) => ({
+        value: idOf(line),
+        label: finishLineOf({ ...rules, ...line }),
+      }))}
     />
   );
 }

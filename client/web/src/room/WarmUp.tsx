@@ -1,12 +1,13 @@
 // A table to warm up on while the room fills. It judges sets by itself, and nothing on it counts.
 
 import { useEffect, useState } from "preact/hooks";
-import { type Cards, compare, failingFeatures } from "../cards/card";
-import { count, listOf } from "../lib/format";
+import { type Cards, isSet, whyNot } from "../cards/card";
+import { setsOf } from "../lib/format";
+import { t } from "../lib/i18n";
 import { playCue } from "../play/feedback";
 import { COOLDOWN, MODES, type Rules } from "../protocol.gen";
 import { faceDown, Table } from "../table/Table";
-import { isSet, refilled } from "./practice";
+import { refilled } from "./practice";
 
 const NONE: Cards = [];
 
@@ -41,13 +42,13 @@ export function WarmUp({ mode, prompt }: { mode: Rules["mode"]; prompt: string }
     <section class="warm-up">
       <p class={missed ? "bad" : undefined} aria-live="polite">
         {missed
-          ? `Not a set: look at the ${listOf(failingFeatures(compare(picks)))}.`
+          ? t("Not a set. {reason}", { reason: whyNot(picks) })
           : sets
-            ? `${count(sets, "set")} so far. These do not count.`
+            ? t("{sets} so far. These do not count.", { sets: setsOf(sets) })
             : prompt}
       </p>
       <Table
-        label="Warm-up"
+        label={t("Warm-up")}
         // Like Same tables, it never grows, and so keeps no room for extra cards.
         rules={{ mode, format: "same", goal: 0, hints: false }}
         slots={table.map((card) => ({ card, state: "up" }))}

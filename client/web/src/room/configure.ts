@@ -1,6 +1,8 @@
 // Changing a room's settings, and saying them in a line.
 
-import { rulesName } from "../lib/format";
+import { dotted } from "../lib/format";
+import { t } from "../lib/i18n";
+import { midLine, roundsOf, rulesName, teamsOf } from "../lib/words";
 import type { Configure, RoomView } from "../protocol.gen";
 import { useRoomStore } from "../state/context";
 import { useCommand } from "../ui/useCommand";
@@ -24,10 +26,8 @@ export function useConfigure() {
 }
 
 export const roundsName = (rounds: RoomView["rounds"]) =>
-  rounds === "knockout" ? "Knockout" : rounds ? `${rounds} rounds` : "Open-ended";
+  rounds === "knockout" ? t("Knockout") : rounds ? roundsOf(rounds) : t("Open-ended");
 
 /** Like "Starter · most sets in 2 minutes · 5 rounds · 2 teams". */
 export const summaryOf = ({ rules, rounds, teams }: Pick<RoomView, "rules" | "rounds" | "teams">) =>
-  [rulesName(rules), rounds && roundsName(rounds).toLowerCase(), teams && `${teams} teams`]
-    .filter(Boolean)
-    .join(" · ");
+  dotted(rulesName(rules), rounds && midLine(roundsName(rounds)), teams && teamsOf(teams));

@@ -1,8 +1,6 @@
 // Cards to practise on. They are drawn at random in the browser, and belong to no deal.
 
-import { type Cards, compare } from "../cards/card";
-
-export const isSet = (cards: Cards) => !compare(cards).includes("mixed");
+import { type Cards, isSet } from "../cards/card";
 
 const hasSet = (table: Cards) =>
   table.some((a, i) =>

@@ -1,5 +1,6 @@
 // People by name, filling their box. In a crowd the first are named, and the rest are animals.
 
+import { t } from "../lib/i18n";
 import type { SeatView } from "../protocol.gen";
 import { KindTag } from "../track/marks";
 import { teamOf } from "../track/teams";
@@ -62,12 +63,12 @@ function Tile({ seat, terms, onManage }: Pick<Props, "terms" | "onManage"> & { s
   return (
     <li class={classes("tile", { away: presence === "away" })}>
       <Avatar of={seat.avatar} />
-      {terms && ready && <i role="img" aria-label="ready" />}
+      {terms && ready && <i role="img" aria-label={t("ready")} />}
       <bdi class={classes("tile-name", { long: name.length > SHORT_NAME })} translate={false}>
         {name}
       </bdi>
       {presence === "away" && !seat.program ? (
-        <small class="tag">away</small>
+        <small class="tag">{t("away")}</small>
       ) : (
         <KindTag seat={seat} />
       )}
@@ -75,7 +76,7 @@ function Tile({ seat, terms, onManage }: Pick<Props, "terms" | "onManage"> & { s
       {onManage && (
         <button
           type="button"
-          aria-label={`Manage ${name}`}
+          aria-label={t("Manage {name}", { name })}
           aria-haspopup="dialog"
           onClick={() => onManage(seat.seat)}
         />

@@ -3,6 +3,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { t } from "../lib/i18n";
 import { useRoomStore } from "../state/context";
 import { Screen } from "../ui/Screen";
 import { showToast, toast } from "../ui/toast";
@@ -42,7 +43,7 @@ export function Stage({ title, subtitle, corner, foot, controls, action, childre
   const flip = () => {
     clean.value = !hidden;
     if (hidden) toast.value = "";
-    else showToast("Tap anywhere or press Esc to show the controls.");
+    else showToast(t("Tap anywhere or press Esc to show the controls."));
   };
 
   return (
@@ -67,10 +68,10 @@ export function Stage({ title, subtitle, corner, foot, controls, action, childre
             ref={toggle}
             type="button"
             class={hidden ? "curtain" : "quiet"}
-            aria-label={hidden ? "Show controls" : undefined}
+            aria-label={hidden ? t("Show controls") : undefined}
             onClick={flip}
           >
-            {!hidden && "Hide controls"}
+            {!hidden && t("Hide controls")}
           </button>
         )}
       </div>

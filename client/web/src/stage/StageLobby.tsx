@@ -1,7 +1,9 @@
 // The lobby on a projector: how to join and who is here, with the host's settings at the side.
 
 import { useState } from "preact/hooks";
-import { count } from "../lib/format";
+import { dotted } from "../lib/format";
+import { rich, t } from "../lib/i18n";
+import { racersOf } from "../lib/words";
 import type { RoomView, SeatView } from "../protocol.gen";
 import { Names } from "../review/Name";
 import { summaryOf } from "../room/configure";
@@ -33,23 +35,27 @@ export function StageLobby({ room, onResults }: { room: RoomView; onResults?: ()
   const present = [...seats.value.values()].filter(({ presence }) => presence !== "left");
   return (
     <Stage
-      title={amHost.value ? "Room" : "Watching a room"}
-      subtitle={room.known_deal ? `${summaryOf(room)} · known deal` : summaryOf(room)}
-      corner={room.watching > 0 && <span class="pill">{room.watching} watching</span>}
+      title={amHost.value ? t("Room") : t("Watching a room")}
+      subtitle={dotted(summaryOf(room), room.known_deal && t("known deal"))}
+      corner={
+        room.watching > 0 && (
+          <span class="pill">{t("{count} watching", { count: room.watching })}</span>
+        )
+      }
       controls={
         <>
           {amHost.value ? <BotAdder /> : <ReactionBar />}
-          <Opener face="Everyone" title="Everyone in the room">
+          <Opener face={t("Everyone")} title={t("Everyone in the room")}>
             <People room={room} />
           </Opener>
           {onResults && (
             <button type="button" class="quiet" onClick={onResults}>
-              Last results
+              {t("Last results")}
             </button>
           )}
           <MatchActions />
           <button type="button" class="quiet" onClick={leaveRoom}>
-            Leave room
+            {t("Leave room")}
           </button>
         </>
       }
@@ -65,7 +71,7 @@ export function StageLobby({ room, onResults }: { room: RoomView; onResults?: ()
         <JoinBoard room={room} />
         <Gathered room={room} present={present} manages={hosts} />
         {hosts && (
-          <Scrolling label="The host's settings">
+          <Scrolling label={t("The host's settings")}>
             <Settings room={room} />
             <div class="panel stack">
               <InviteLinks room={room} />
@@ -91,18 +97,15 @@ function Gathered({ room, present, manages }: GatheredProps) {
   const benched = present.filter(({ sits_out }) => sits_out === "benched");
   const subject = manages && present.find(({ seat }) => seat === managed);
   return (
-    <section class="gathered" aria-label="People">
+    <section class="gathered" aria-label={t("People")}>
       <div class="heading">
-        <h2>
-          {count(racers.length, "racer")}
-          {ready > 0 && ` · ${ready} ready`}
-        </h2>
+        <h2>{dotted(racersOf(racers.length), ready && t("{count} ready", { count: ready }))}</h2>
         {room.rules.evened ? (
-          <p class="muted">Each number is a target in sets.</p>
+          <p class="muted">{t("Each number is a target in sets.")}</p>
         ) : (
           !amHost.value && (
             <p class="muted">
-              <bdi>{nameOf(room.host)}</bdi> starts the race.
+              {rich("{name} starts the race.", { name: <bdi>{nameOf(room.host)}</bdi> })}
             </p>
           )
         )}
@@ -116,11 +119,11 @@ function Gathered({ room, present, manages }: GatheredProps) {
           onManage={manages ? setManaged : undefined}
         />
       ) : (
-        <p class="nobody">Names show here as people join.</p>
+        <p class="nobody">{t("Names show here as people join.")}</p>
       )}
       {benched.length > 0 && (
         <p class="muted benched">
-          On the bench: <Names of={benched} seats={seats.value} />
+          {rich("On the bench: {names}", { names: <Names of={benched} seats={seats.value} /> })}
         </p>
       )}
       {subject && <Manage seat={subject} onClose={() => setManaged(null)} />}

@@ -1,8 +1,9 @@
 // The projector after a race: the match's standings and the round's winner, or the champion.
 
-import { count } from "../lib/format";
+import { rich, t } from "../lib/i18n";
 import { navigate } from "../lib/router";
 import { pathTo } from "../lib/routes";
+import { roundsOf } from "../lib/words";
 import { Awards } from "../match/Awards";
 import { EvenItOut, ReportLink } from "../match/actions";
 import { Champion } from "../match/Champion";
@@ -44,8 +45,8 @@ export function StageResults({ room, race, onLobby }: Props) {
   const isUnderWay = !!match?.played && match.standings.length > 1;
   return (
     <Stage
-      title={match?.over ? "Final results" : (roundOf(room, race, match) ?? "Results")}
-      subtitle={match?.over ? count(match.played, "round") : rulesOf(race)}
+      title={match?.over ? t("Final results") : (roundOf(room, race, match) ?? t("Results"))}
+      subtitle={match?.over ? roundsOf(match.played) : rulesOf(race)}
       corner={<Delayed race={race} />}
       foot={
         !match?.over && (
@@ -65,12 +66,12 @@ export function StageResults({ room, race, onLobby }: Props) {
               class="quiet"
               onClick={() => navigate(pathTo("replay", race.replay ?? ""))}
             >
-              Replay
+              {t("Replay")}
             </button>
           )}
           {room.kind === "hosted" && (
             <button type="button" class="quiet" onClick={onLobby}>
-              {amHost.value ? "Change settings" : "Lobby"}
+              {amHost.value ? t("Change settings") : t("Lobby")}
             </button>
           )}
           {!match?.over && <EvenItOut />}
@@ -101,7 +102,7 @@ function Table({ match }: { match: MatchView }) {
   // A large room's leaders are followed by a line on the rest.
   const rows = isLarge(shown.standings.length) ? LEADERS + 1 : shown.standings.length;
   return (
-    <section class="series" aria-label="Series">
+    <section class="series" aria-label={t("Series")}>
       <h2>
         <Leader match={match} />
       </h2>
@@ -117,19 +118,27 @@ function Leader({ match: { teams, standings } }: { match: MatchView }) {
   const [first, level] = championsOf<(typeof teams | typeof standings)[number]>(
     teams.length ? teams : standings,
   );
-  if (!first || level) return <>Level at the top</>;
+  if (!first || level) return <>{t("Level at the top")}</>;
   const isNew = first.was !== null && first.was > 1;
-  const who =
-    "team" in first ? `Team ${teamOf(first.team).name}` : <Names of={[first]} seats={seats} />;
-  return isNew ? <>{who} takes the lead</> : <>{who} leads the match</>;
+  const name =
+    "team" in first ? (
+      t("Team {team}", { team: teamOf(first.team).name })
+    ) : (
+      <Names of={[first]} seats={seats} />
+    );
+  return isNew ? rich("{name} takes the lead", { name }) : rich("{name} leads the match", { name });
 }
 
 function Survivors({ match }: { match: MatchView }) {
   const seats = useRoomStore().seats.value;
   const through = match.standings.flatMap(({ seat, out_in }) => (!out_in && seats.get(seat)) || []);
   return (
-    <section class="series" aria-label="Still in">
-      <h2>{through.length === 2 ? "Through to the final" : `${through.length} go through`}</h2>
+    <section class="series" aria-label={t("Still in")}>
+      <h2>
+        {through.length === 2
+          ? t("Through to the final")
+          : t("{count} go through", { count: through.length })}
+      </h2>
       <NameWall people={through} />
     </section>
   );
@@ -141,12 +150,12 @@ function LastRound({ race }: { race: RaceView }) {
   const listed = isLarge(order.length) ? order.slice(0, LEADERS).filter(hasScored) : order;
   const [winner] = winnersOf(order);
   return (
-    <section class="last-round" aria-label="Results">
+    <section class="last-round" aria-label={t("Results")}>
       <h2>
         {winner && <Avatar of={seats.value.get(winner.seat)?.avatar} />}
         <span>
           {race.called_off ? (
-            "The race was called off"
+            t("The race was called off")
           ) : (
             <Headline runs={order} seats={seats.value} />
           )}
@@ -165,7 +174,7 @@ function LastRound({ race }: { race: RaceView }) {
 function Finale({ match }: { match: MatchView }) {
   const seats = useRoomStore().seats.value;
   return (
-    <section class="finale" aria-label="Results">
+    <section class="finale" aria-label={t("Results")}>
       <Confetti />
       <h2>
         <Champion match={match} seats={seats} />

@@ -1,11 +1,14 @@
 // Small facts that stay in a clean picture.
 
-import { count } from "../lib/format";
+import { setsOf } from "../lib/format";
+import { rich, t } from "../lib/i18n";
 import type { RaceView } from "../protocol.gen";
 import { useRoomStore } from "../state/context";
 
 export const Delayed = ({ race }: { race: RaceView }) =>
-  race.late_by > 0 && <span class="pill delayed">{`Delayed ${race.late_by / 1000} s`}</span>;
+  race.late_by > 0 && (
+    <span class="pill delayed">{t("Delayed {seconds} s", { seconds: race.late_by / 1000 })}</span>
+  );
 
 /** What the whole room has found, which the slowest racer adds to as well. */
 export function Together() {
@@ -13,10 +16,6 @@ export function Together() {
   const sets = runs.reduce((sum, run) => sum + run.sets, 0);
   return (
     runs.length > 2 &&
-    sets > 0 && (
-      <p class="together">
-        Together: <b>{count(sets, "set")}</b>
-      </p>
-    )
+    sets > 0 && <p class="together">{rich("Together: {sets}", { sets: <b>{setsOf(sets)}</b> })}</p>
   );
 }

@@ -1,5 +1,6 @@
 // How to get into the room, for those who read it off a wall.
 
+import { rich, t } from "../lib/i18n";
 import type { RoomView } from "../protocol.gen";
 import { Qr, withoutScheme } from "../room/Invite";
 import { roomPath } from "../state/navigation";
@@ -13,13 +14,13 @@ function useAddresses({ code }: RoomView) {
 export function JoinBoard({ room }: { room: RoomView }) {
   const { link } = useAddresses(room);
   return (
-    <section class="join-board" aria-label="Invite">
+    <section class="join-board" aria-label={t("Invite")}>
       {room.hide_code ? (
-        <p class="muted">The host has hidden the room code.</p>
+        <p class="muted">{t("The host has hidden the room code.")}</p>
       ) : (
         <>
           <div>
-            <p class="muted">{room.locked ? "The room is locked. Watch at" : "Join at"}</p>
+            <p class="muted">{room.locked ? t("The room is locked. Watch at") : t("Join at")}</p>
             <p class="join-address" translate={false}>
               {withoutScheme(link)}
             </p>
@@ -40,7 +41,10 @@ export function JoinLine({ room }: { room: RoomView }) {
     <>
       <Qr text={link} />
       <p class="join-line">
-        Join at <b translate={false}>{site}</b> with <strong translate={false}>{room.code}</strong>
+        {rich("Join at {site} with {code}", {
+          site: <b translate={false}>{site}</b>,
+          code: <strong translate={false}>{room.code}</strong>,
+        })}
       </p>
     </>
   );

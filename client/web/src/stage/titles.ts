@@ -1,6 +1,8 @@
 // What the stage calls a race.
 
-import { rulesName } from "../lib/format";
+import { dotted } from "../lib/format";
+import { t } from "../lib/i18n";
+import { rulesName } from "../lib/words";
 import { roundName } from "../match/round";
 import type { MatchView, RaceView, RoomView } from "../protocol.gen";
 
@@ -11,6 +13,5 @@ export const roundOf = (room: RoomView, race: RaceView, match: MatchView | null)
 /** The rules, with the finish line even where it is the usual one. */
 export function rulesOf({ rules, known_deal }: RaceView): string {
   const isWhole = !rules.goal && !rules.seconds && !rules.evened && rules.mode !== "puzzle";
-  const parts = [rulesName(rules), isWhole && "whole deal", known_deal && "known deal"];
-  return parts.filter(Boolean).join(" · ");
+  return dotted(rulesName(rules), isWhole && t("whole deal"), known_deal && t("known deal"));
 }

@@ -1,5 +1,6 @@
 // The moves between screens that more than one screen offers.
 
+import { t } from "../lib/i18n";
 import { lastMode, lastSeconds } from "../lib/prefs";
 import { navigate, route } from "../lib/router";
 import { HIDDEN_CODE, pathTo } from "../lib/routes";
@@ -60,7 +61,7 @@ export function useNavigation() {
     },
     leaveRoom() {
       const from = route.value.path;
-      undoable("Leaving the room", (early) => {
+      undoable(t("Leaving the room"), (early) => {
         if (!session.error.value) session.leave();
         keptSeat.set("");
         if (!early && route.value.path === from) navigate(pathTo("home"));

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Cards, cardName, sameCards } from "../cards/card";
 import { Face } from "../cards/Face";
+import { t } from "../lib/i18n";
 import { mediaQuery } from "../lib/prefs";
 import type { Rules } from "../protocol.gen";
 import { classes } from "../ui/classes";
@@ -32,6 +33,8 @@ interface Props {
   picked?: Cards;
   lit?: Cards;
   shaking?: Cards;
+  /** The last miss, which stays marked once it has stopped shaking. */
+  marked?: Cards;
   /** The latest set. Its cards fly off whenever it changes. */
   scored?: Cards;
   /** Where they fly to. */
@@ -106,17 +109,17 @@ export function Table(props: Props) {
         const isUp = state === "up";
         const hinted = isUp && lit.includes(card);
         const isPicked = state !== "down" && picked.includes(card);
+        const name = isUp ? cardName(card, rules.mode === "starter") : "";
         const common = {
           class: classes(`card ${state}`, {
             picked: isPicked,
             hinted,
             shaking: shaking.includes(card),
+            marked: isUp && props.marked?.includes(card),
           }),
           style: { ...box(slot), "--slot": slot },
           "aria-hidden": !isUp || undefined,
-          "aria-label": isUp
-            ? cardName(card, rules.mode === "starter") + (hinted ? ", hint" : "")
-            : undefined,
+          "aria-label": isUp ? (hinted ? t("{card}, hint", { card: name }) : name) : undefined,
         };
         const face = (isUp || state === "inert") && <Face card={card} tall={tall} />;
         // Keyed by slot, so that focus stays in place while cards come and go.

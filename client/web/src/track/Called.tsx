@@ -1,7 +1,8 @@
 // The race's latest call, in words.
 
 import { useRef } from "preact/hooks";
-import { ordinal, seconds } from "../lib/format";
+import { rich, t } from "../lib/i18n";
+import { ordinal, seconds } from "../lib/words";
 import { type BySeat, seatName } from "../net/roomStore";
 import type { Rules, RunView, SeatView } from "../protocol.gen";
 import { useNowUntil } from "../state/hooks";
@@ -36,44 +37,37 @@ export const Called = (props: Props) => (
 
 function sentence({ call, seats, you }: Props) {
   const mine = call.seat === you;
-  const who = <bdi>{seatName(call.seat, seats)}</bdi>;
+  const name = <bdi>{seatName(call.seat, seats)}</bdi>;
   const rival = <bdi>{seatName(call.rival, seats)}</bdi>;
   switch (call.kind) {
     case "leads":
-      return mine ? "You take the lead" : <>{who} takes the lead</>;
+      return mine ? t("You take the lead") : rich("{name} takes the lead", { name });
     case "one_left":
-      return mine ? "You are one set from the line" : <>{who} is one set from the line</>;
+      return mine
+        ? t("You are one set from the line")
+        : rich("{name} is one set from the line", { name });
     case "overtakes":
-      if (mine) return <>You overtake {rival}</>;
-      if (call.rival === you) return <>{who} overtakes you</>;
-      return (
-        <>
-          {who} overtakes {rival}
-        </>
-      );
+      if (mine) return rich("You overtake {rival}", { rival });
+      if (call.rival === you) return rich("{name} overtakes you", { name });
+      return rich("{name} overtakes {rival}", { name, rival });
     case "level":
-      if (mine || call.rival === you) return <>You are neck and neck with {mine ? rival : who}</>;
-      return (
-        <>
-          {who} and {rival} are neck and neck
-        </>
-      );
-    case "finishes":
-      if (!call.place) return mine ? "You cross the line" : <>{who} crosses the line</>;
-      if (mine) return `You finish ${ordinal(call.place)}`;
-      return (
-        <>
-          {who} finishes {ordinal(call.place)}
-        </>
-      );
+      if (mine || call.rival === you)
+        return rich("You are neck and neck with {rival}", { rival: mine ? rival : name });
+      return rich("{name} and {rival} are neck and neck", { name, rival });
+    case "finishes": {
+      if (!call.place)
+        return mine ? t("You cross the line") : rich("{name} crosses the line", { name });
+      const place = ordinal(call.place);
+      return mine
+        ? t("You finish {place}", { place })
+        : rich("{name} finishes {place}", { name, place });
+    }
     case "close_finish": {
-      if (!call.margin) return "A dead heat!";
-      if (mine) return `A close finish! You win by ${seconds(call.margin)}`;
-      return (
-        <>
-          A close finish! {who} wins by {seconds(call.margin)}
-        </>
-      );
+      if (!call.margin) return t("A dead heat!");
+      const time = seconds(call.margin);
+      return mine
+        ? t("A close finish! You win by {time}", { time })
+        : rich("A close finish! {name} wins by {time}", { name, time });
     }
   }
 }

@@ -3,7 +3,9 @@
 
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
-import { count, targetOf } from "../lib/format";
+import { setsOf, targetOf } from "../lib/format";
+import { t } from "../lib/i18n";
+import { decimal, pointsOf } from "../lib/words";
 import type { BySeat } from "../net/roomStore";
 import type { Rules, RunView, SeatView } from "../protocol.gen";
 import { Avatar, colorOf } from "../ui/Avatar";
@@ -52,7 +54,7 @@ export function Track(props: Props) {
         "to-target": course.line !== null && course.line < 1,
       })}
       style={{ "--line": course.line ?? 1 }}
-      aria-label="Standings"
+      aria-label={t("Standings")}
     >
       {sides.map((side, row) => (
         <TeamLane key={side.team} {...shared} side={side} row={row} />
@@ -62,7 +64,7 @@ export function Track(props: Props) {
       ))}
       {pack.length > 0 && (
         <li class="pack">
-          <span class="runner">{pack.length} more</span>
+          <span class="runner">{t("{count} more", { count: pack.length })}</span>
           <Rail>
             <Herd {...shared} row={0} runs={pack} />
           </Rail>
@@ -93,7 +95,7 @@ function Lane(props: Shared & { run: RunView }) {
   const state = presence(run, seat);
   const at = course.at(run);
   const setsAtFirst = useRef(run.sets).current;
-  const text = mine ? "You" : (seat?.name ?? "");
+  const text = mine ? t("You") : (seat?.name ?? "");
   const name = (
     <>
       <bdi class={classes("", { long: text.length > SHORT_NAME })} translate={mine}>
@@ -128,7 +130,9 @@ function Lane(props: Shared & { run: RunView }) {
         {target > 0 && <small>/{target}</small>}
       </span>
       <span class="unseen">
-        {target ? `${run.sets} of ${count(target, "set")}` : count(run.sets, "set")}
+        {target
+          ? t("{sets} of {target}", { sets: run.sets, target: setsOf(target) })
+          : setsOf(run.sets)}
       </span>
       {state && <small class={classes("state", { behind: at > 0.5 })}>{state}</small>}
       <Rail at={at} stride={course.stride(run)}>
@@ -146,17 +150,17 @@ function TeamLane(props: Shared & { side: Side }) {
   const { side, row, course, you } = props;
   const { name, color } = teamOf(side.team);
   const mine = side.runs.some(({ seat }) => seat === you);
-  const points = side.points.toFixed(1);
+  const points = decimal(side.points, 1);
   return (
     <Row row={row} class={classes("team", { you: mine })} data-color={color}>
       <span class="runner">
         <b>{name}</b>
-        {mine && <span class="unseen">, your team</span>}
+        {mine && <span class="unseen">, {t("your team")}</span>}
       </span>
       <span class="score" aria-hidden="true">
         {points}
       </span>
-      <span class="unseen">{points} points</span>
+      <span class="unseen">{pointsOf(Math.round(side.points * 10) / 10)}</span>
       <Rail at={mean(side.runs.map(course.at))}>
         <Herd {...props} runs={side.runs} />
       </Rail>

@@ -1,6 +1,7 @@
 // Who is shown on the track, and who may be named. Every list of runs here is in order of place.
 
 import { clockTime } from "../lib/format";
+import { t } from "../lib/i18n";
 import type { RunView, SeatView } from "../protocol.gen";
 
 /** How many leaders a public screen names in a large room. */
@@ -38,9 +39,9 @@ export function inLanes(
 
 /** Empty for someone who is simply racing. */
 export function presence(run: RunView, seat: SeatView | undefined): string {
-  if (run.removed) return "removed";
-  if (run.time !== null) return `finished ${clockTime(run.time)}`;
-  if (seat?.presence === "left") return "left";
-  if (run.status === "gave_up") return "gave up";
-  return seat?.presence === "away" ? "away" : "";
+  if (run.removed) return t("removed");
+  if (run.time !== null) return t("finished {time}", { time: clockTime(run.time) });
+  if (seat?.presence === "left") return t("left");
+  if (run.status === "gave_up") return t("gave up");
+  return seat?.presence === "away" ? t("away") : "";
 }

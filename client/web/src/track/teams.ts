@@ -1,5 +1,6 @@
 // Teams, and how they stand during a race.
 
+import { t } from "../lib/i18n";
 import type { Avatar, RunView } from "../protocol.gen";
 
 interface Team {
@@ -7,15 +8,15 @@ interface Team {
   color: Avatar["color"];
 }
 
-const TEAMS: readonly Team[] = [
-  { name: "Red", color: "red" },
-  { name: "Blue", color: "blue" },
-  { name: "Green", color: "green" },
-  { name: "Gold", color: "amber" },
+const teams = (): Team[] => [
+  { name: t("team|Red"), color: "red" },
+  { name: t("team|Blue"), color: "blue" },
+  { name: t("team|Green"), color: "green" },
+  { name: t("team|Gold"), color: "amber" },
 ];
 
 /** Teams are numbered from 1. */
-export const teamOf = (number: number) => TEAMS[number - 1] as Team;
+export const teamOf = (number: number) => teams()[number - 1] as Team;
 
 export interface Side {
   team: number;
@@ -33,8 +34,10 @@ export function sidesOf(order: readonly RunView[]): Side[] {
   const rank = (run: RunView) => `${run.place ?? run.standing}`;
   const lastLevel = new Map(order.map((run, index) => [rank(run), index]));
   const beaten = (run: RunView) => order.length - 1 - (lastLevel.get(rank(run)) ?? 0);
-  return TEAMS.flatMap((_, index) => {
-    const runs = order.filter((run) => run.terms.team === index + 1);
-    return runs.length ? [{ team: index + 1, runs, points: mean(runs.map(beaten)) }] : [];
-  }).sort((a, b) => b.points - a.points);
+  return teams()
+    .flatMap((_, index) => {
+      const runs = order.filter((run) => run.terms.team === index + 1);
+      return runs.length ? [{ team: index + 1, runs, points: mean(runs.map(beaten)) }] : [];
+    })
+    .sort((a, b) => b.points - a.points);
 }

@@ -1,17 +1,29 @@
 // Choosing one's animal and color, for this browser and for the seat that it holds.
 
 import { useId, useState } from "preact/hooks";
+import { t } from "../lib/i18n";
+import { animalName } from "../lib/names";
 import { ANIMALS, COLORS, type Avatar as Look } from "../protocol.gen";
 import { liveSeat, setAvatar } from "../state/avatar";
 import { type Client, useClient } from "../state/context";
 import { Avatar } from "./Avatar";
 import { Opener } from "./Dialog";
 
-const TITLE = "My animal and color";
 /** What the picker starts from for someone who has never had a seat. */
 const UNSET: Look = { animal: ANIMALS[0], color: COLORS[0] };
 
-const capitalized = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
+const colorNames = (): Record<Look["color"], string> => ({
+  sky: t("Sky"),
+  amber: t("Amber"),
+  green: t("Green"),
+  pink: t("Pink"),
+  violet: t("Violet"),
+  yellow: t("Yellow"),
+  teal: t("Teal"),
+  red: t("Red"),
+  blue: t("Blue"),
+  sand: t("Sand"),
+});
 
 const ownAvatar = (client: Client) =>
   liveSeat(client)?.avatar ?? client.identity.savedAvatar()?.avatar;
@@ -28,14 +40,14 @@ export function AvatarButton() {
     </>
   );
   return (
-    <Opener face={face} label={TITLE} title={TITLE}>
+    <Opener face={face} label={t("My animal and color")} title={t("My animal and color")}>
       <AvatarPicker />
     </Opener>
   );
 }
 
 export const AvatarItem = () => (
-  <Opener face={TITLE} title={TITLE}>
+  <Opener face={t("My animal and color")} title={t("My animal and color")}>
     <AvatarPicker />
   </Opener>
 );
@@ -48,17 +60,22 @@ function AvatarPicker() {
     setLook(avatar);
     setAvatar(client, avatar, true);
   };
-  const group = (part: keyof Look, values: readonly string[]) => (
+  const group = <Part extends keyof Look>(
+    part: Part,
+    legend: string,
+    values: readonly Look[Part][],
+    nameOf: (value: Look[Part]) => string,
+  ) => (
     <fieldset class={`picker ${part}s`}>
-      <legend class="muted">{capitalized(part)}</legend>
+      <legend class="muted">{legend}</legend>
       {values.map((value) => {
         const option = { ...look, [part]: value };
         return (
-          <label key={value} title={capitalized(value)}>
+          <label key={value} title={nameOf(value)}>
             <input
               type="radio"
               name={id + part}
-              aria-label={capitalized(value)}
+              aria-label={nameOf(value)}
               checked={look[part] === value}
               onChange={() => choose(option)}
             />
@@ -70,14 +87,14 @@ function AvatarPicker() {
   );
   return (
     <>
-      {group("animal", ANIMALS)}
-      {group("color", COLORS)}
+      {group("animal", t("Animal"), ANIMALS, animalName)}
+      {group("color", t("Color"), COLORS, (color) => colorNames()[color])}
       <button
         type="button"
         class="primary"
         onClick={({ currentTarget }) => currentTarget.closest("dialog")?.close()}
       >
-        Done
+        {t("Done")}
       </button>
     </>
   );

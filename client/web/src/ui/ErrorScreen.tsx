@@ -3,25 +3,27 @@
 import type { ComponentChildren } from "preact";
 import { CardRow } from "../cards/Face";
 import type { ApiError } from "../lib/errors";
-import { pathTo } from "../lib/routes";
+import { reasonOf } from "../lib/errors";
+import { t } from "../lib/i18n";
+import { decoded, pathTo } from "../lib/routes";
 import { Screen } from "./Screen";
 
-const HEADINGS: Partial<Record<ApiError["code"], string>> = {
-  bad_code: "That code does not look right",
-  unknown_room: "No such room",
-  room_expired: "That room is over",
-  room_full: "That room is full",
-  room_locked: "That room is locked",
-  removed: "You are out of that room",
-  closed: "That room has closed",
-  replaced: "Playing in another tab",
-  seat_in_use: "You are already in this room",
-  bad_date: "No puzzle for that date",
-  future_date: "That puzzle is not out yet",
-  not_found: "Nothing at this link",
-  overloaded: "The server is busy",
-  rate_limited: "A moment, please",
-};
+const headings = (): Partial<Record<ApiError["code"], string>> => ({
+  bad_code: t("That code does not look right"),
+  unknown_room: t("No such room"),
+  room_expired: t("That room is over"),
+  room_full: t("That room is full"),
+  room_locked: t("That room is locked"),
+  removed: t("You are out of that room"),
+  closed: t("That room has closed"),
+  replaced: t("Playing in another tab"),
+  seat_in_use: t("You are already in this room"),
+  bad_date: t("No puzzle for that date"),
+  future_date: t("That puzzle is not out yet"),
+  not_found: t("Nothing at this link"),
+  overloaded: t("The server is busy"),
+  rate_limited: t("A moment, please"),
+});
 
 const NEAR_MISS = [3, 31, 14];
 
@@ -40,18 +42,18 @@ export const ErrorScreen = ({ error, onRetry, offersSolo = true, children }: Pro
       <span aria-hidden="true">
         <CardRow cards={NEAR_MISS} />
       </span>
-      <h2>{HEADINGS[error.code] ?? "Something went wrong"}</h2>
-      <p role="alert">{error.reason}</p>
+      <h2>{headings()[error.code] ?? t("Something went wrong")}</h2>
+      <p role="alert">{reasonOf(error)}</p>
       <div class="stack">
         {onRetry && (
           <button type="button" class="primary" onClick={onRetry}>
-            Try again
+            {t("Try again")}
           </button>
         )}
         {children}
         {offersSolo && (
           <a class={children || onRetry ? "button" : "button primary"} href={pathTo("home")}>
-            Play on my own
+            {t("Play on my own")}
           </a>
         )}
       </div>
@@ -59,8 +61,15 @@ export const ErrorScreen = ({ error, onRetry, offersSolo = true, children }: Pro
   </Screen>
 );
 
-export const Loading = ({ title }: { title: string }) => (
-  <Screen kind="page" title={title}>
-    <p class="loading">Loading…</p>
-  </Screen>
-);
+export function NotFound({ path }: { path: string }) {
+  const reason = t("There is no page at {path}. The link may be mistyped or cut short.", {
+    path: decoded(path).slice(0, 60),
+  });
+  return (
+    <ErrorScreen error={{ code: "not_found", reason }}>
+      <a class="button primary" href={pathTo("join")}>
+        {t("Enter a room code")}
+      </a>
+    </ErrorScreen>
+  );
+}

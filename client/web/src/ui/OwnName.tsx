@@ -1,5 +1,6 @@
 // The name that goes with this browser's solo rounds, challenge attempts and new seats.
 
+import { t } from "../lib/i18n";
 import { MAX_NAME_LENGTH } from "../protocol.gen";
 import { useClient } from "../state/context";
 
@@ -7,10 +8,10 @@ export function OwnName() {
   const { saveName, savedName } = useClient().identity;
   return (
     <label class="field name">
-      Your name
+      {t("Your name")}
       <input
         defaultValue={savedName()}
-        placeholder="A generated one"
+        placeholder={t("A generated one")}
         maxLength={MAX_NAME_LENGTH}
         dir="auto"
         autocomplete="off"

@@ -3,8 +3,9 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "../lib/i18n";
 
-const NAME = "Attribute Match";
+export const NAME = "Attribute Match";
 
 /** `clock` is the menu's page for playing against the clock. */
 export const menuIsOpen = signal<boolean | "clock">(false);
@@ -37,7 +38,7 @@ export function Screen({ kind, title, corner, children, footer }: Props) {
         <button
           type="button"
           class="icon"
-          aria-label="Menu"
+          aria-label={t("Menu")}
           aria-haspopup="dialog"
           onClick={openMenu}
         >
@@ -57,3 +58,9 @@ export function Screen({ kind, title, corner, children, footer }: Props) {
     </div>
   );
 }
+
+export const Loading = ({ title = NAME }) => (
+  <Screen kind="page" title={title}>
+    <p class="loading">{t("Loading…")}</p>
+  </Screen>
+);

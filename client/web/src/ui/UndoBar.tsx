@@ -1,6 +1,7 @@
 // Shows the action that is about to be carried out, with the button that takes it back.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "../lib/i18n";
 import { closeDialogs } from "../lib/router";
 import { undo, waitingAction } from "../lib/undo";
 
@@ -26,7 +27,7 @@ export function UndoBar() {
           onClick={undo}
           onKeyDown={({ key }) => key === "Escape" && undo()}
         >
-          Undo
+          {t("Undo")}
         </button>
       </p>
     )

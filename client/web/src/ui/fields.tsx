@@ -1,6 +1,7 @@
 // Labelled form controls, one to a row.
 
 import { useId, useState } from "preact/hooks";
+import { t } from "../lib/i18n";
 
 export interface Option<T> {
   value: T;
@@ -103,8 +104,8 @@ export function DealCodeForm({
     <form class="inline" onSubmit={submit}>
       <input
         {...CODE_INPUT}
-        aria-label="Deal code"
-        placeholder="Deal code"
+        aria-label={t("Deal code")}
+        placeholder={t("Deal code")}
         value={typed}
         onInput={(event) => setTyped(event.currentTarget.value)}
       />
@@ -125,17 +126,21 @@ export const Pager = ({ offset, total, onChange }: PagerProps) =>
   total > PAGE && (
     <div class="pager">
       <button type="button" disabled={offset === 0} onClick={() => onChange(offset - PAGE)}>
-        Previous
+        {t("Previous")}
       </button>
       <span>
-        {offset + 1}–{Math.min(offset + PAGE, total)} of {total}
+        {t("{first}–{last} of {total}", {
+          first: offset + 1,
+          last: Math.min(offset + PAGE, total),
+          total,
+        })}
       </span>
       <button
         type="button"
         disabled={offset + PAGE >= total}
         onClick={() => onChange(offset + PAGE)}
       >
-        Next
+        {t("Next")}
       </button>
     </div>
   );

@@ -1,5 +1,6 @@
 // Passing a link or a result on, with whatever this browser offers. Plain HTTP offers least.
 
+import { t } from "../lib/i18n";
 import { useClient } from "../state/context";
 import { showToast } from "./toast";
 
@@ -9,7 +10,7 @@ export function usePublicUrl() {
   return (path: string) => (welcome.value?.public_url ?? location.origin) + path;
 }
 
-export async function share(text: string, what = "Link") {
+export async function share(text: string, copied = t("Link copied.")) {
   if (navigator.share && matchMedia("(pointer: coarse)").matches) {
     try {
       return await navigator.share(/\s/.test(text) ? { text } : { url: text });
@@ -20,9 +21,9 @@ export async function share(text: string, what = "Link") {
   try {
     await navigator.clipboard.writeText(text);
   } catch {
-    if (!copyBySelecting(text)) return void prompt("Copy this:", text);
+    if (!copyBySelecting(text)) return void prompt(t("Copy this:"), text);
   }
-  showToast(`${what} copied.`);
+  showToast(copied);
 }
 
 function copyBySelecting(text: string): boolean {

@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import type { ApiError } from "../lib/errors";
+import { reasonOf } from "../lib/errors";
 
 export const toast = signal("");
 let timer: number | undefined;
@@ -14,4 +15,4 @@ export function showToast(text: string) {
   }, 3500);
 }
 
-export const showError = (error: ApiError) => showToast(error.reason);
+export const showError = (error: ApiError) => showToast(reasonOf(error));

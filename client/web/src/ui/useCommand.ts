@@ -1,3 +1,4 @@
+import { t } from "../lib/i18n";
 import { undoable } from "../lib/undo";
 import type { Request } from "../net/session";
 import { useRoomStore, useSession } from "../state/context";
@@ -14,13 +15,17 @@ export function useEndRace(onEnded?: () => void) {
   const send = useCommand();
   return () => {
     const meant = race.value?.number;
-    undoable("Ending the race", async () => {
+    undoable(t("Ending the race"), async () => {
       const current = race.value;
       if (!current || current.number !== meant || current.phase === "over") return;
       if (!(await send({ type: "end_race" }))) return;
       onEnded?.();
       if (current.late_by)
-        showToast(`The race has ended. This screen is ${current.late_by / 1000} s behind.`);
+        showToast(
+          t("The race has ended. This screen is {seconds} s behind.", {
+            seconds: current.late_by / 1000,
+          }),
+        );
     });
   };
 }

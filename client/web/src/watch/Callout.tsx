@@ -1,5 +1,6 @@
 // The line over the track: what has just happened, or else who leads or has won.
 
+import { rich, t } from "../lib/i18n";
 import type { BySeat } from "../net/roomStore";
 import type { RaceView, RunView, SeatView } from "../protocol.gen";
 import { Names } from "../review/Name";
@@ -22,17 +23,19 @@ export function Callout({ race, order, seats, you, over }: Props) {
   if (!first || !second) return null;
   const isTheWin = call?.kind === "finishes" && call.place === 1 && winners.length > 0;
   if (call && !over && !isTheWin) return <Called call={call} seats={seats} you={you} />;
+  const names = <Names of={winners} seats={seats} />;
   if (winners.length)
     return (
       <span key="won" class="called">
         {winners.length === 1 && <Avatar of={seats.get(first.seat)?.avatar} />}
         <span>
-          <Names of={winners} seats={seats} />
-          {winners.length > 1 ? " share first place" : " wins!"}
+          {winners.length > 1
+            ? rich("{names} share first place", { names })
+            : rich("{name} wins!", { name: names })}
         </span>
       </span>
     );
   if (hasScored(first))
     return <Called call={{ kind: "leads", seat: first.seat }} seats={seats} you={you} />;
-  return over && !race.called_off ? <span key="none">No winner</span> : null;
+  return over && !race.called_off ? <span key="none">{t("No winner")}</span> : null;
 }

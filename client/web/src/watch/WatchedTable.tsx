@@ -1,8 +1,10 @@
 // Someone else's table, with their picks, misses and sets as they see them.
 
 import { useRef } from "preact/hooks";
-import { type Cards, compare, failingFeatures } from "../cards/card";
+import { type Cards, whyNot } from "../cards/card";
 import { CardRow } from "../cards/Face";
+import { rich, t } from "../lib/i18n";
+import { formatName } from "../lib/words";
 import { type BySeat, seatName } from "../net/roomStore";
 import { Counter } from "../play/Clock";
 import { Found } from "../play/Found";
@@ -24,7 +26,7 @@ import { Avatar } from "../ui/Avatar";
 // A recorded or scripted claim has no picks of its own, so its first two are drawn this early.
 const PICKS_AHEAD = [900, 450];
 const CAPTION_TIME = 1500;
-const PICKED = ["Looking…", "One picked", "Two picked"];
+const picked = () => [t("Looking…"), t("One picked"), t("Two picked")];
 
 interface Props {
   board: BoardView;
@@ -53,24 +55,27 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
 
   function caption() {
     if (!shared && presence(run, seat)) return <p class="caption">{presence(run, seat)}</p>;
-    if (over) return <p class="caption">The race is over</p>;
+    if (over) return <p class="caption">{t("The race is over")}</p>;
     if (missed.length)
       return (
         <p class="caption bad">
-          {shared && <Name seat={miss?.seat} seats={seats} />}
-          {shared ? " missed" : "A miss"} on {failingFeatures(compare(missed)).join(", ")}
+          {shared
+            ? rich("{name} missed.", { name: <Name seat={miss?.seat} seats={seats} /> })
+            : t("A miss.")}{" "}
+          {whyNot(missed)}
         </p>
       );
-    if (scanning) return <p class="caption">No set here: three more cards</p>;
+    if (scanning) return <p class="caption">{t("No set here: three more cards")}</p>;
     if (taken && now - taken.at < CAPTION_TIME && (shared || !picks.length)) {
       return (
         <p class="caption good">
-          {shared && <Name seat={taken.seat} seats={seats} />}
-          {shared ? " took a set!" : "A set!"}
+          {shared
+            ? rich("{name} took a set!", { name: <Name seat={taken.seat} seats={seats} /> })
+            : t("A set!")}
         </p>
       );
     }
-    return <p class="caption">{PICKED[shared ? 0 : picks.length]}</p>;
+    return <p class="caption">{picked()[shared ? 0 : picks.length]}</p>;
   }
 
   return (
@@ -78,7 +83,7 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
       <div class="heading">
         <h2>
           {shared ? (
-            FORMATS[rules.format].title
+            formatName(rules.format)
           ) : (
             <>
               <Avatar of={seat?.avatar} />
@@ -90,7 +95,9 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
       </div>
       {caption()}
       <Table
-        label={shared ? "The shared table" : `${seatName(run.seat, seats)}'s table`}
+        label={
+          shared ? t("The shared table") : t("{name}'s table", { name: seatName(run.seat, seats) })
+        }
         rules={rules}
         slots={slots}
         deck={sweeps ? 0 : board.deck}
@@ -106,7 +113,7 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
         }
       />
       {sets ? (
-        <ul class="found there" aria-label="Sets that were there">
+        <ul class="found there" aria-label={t("Sets that were there")}>
           {sets.map((cards) => (
             <li key={cards.join()}>
               <CardRow cards={cards} starter={rules.mode === "starter"} />

@@ -1,5 +1,6 @@
 // Tells someone with a seat why they are not playing, and what comes next.
 
+import { t } from "../lib/i18n";
 import { useRoomStore } from "../state/context";
 import { whyWatching } from "./why";
 
@@ -18,7 +19,7 @@ export function WhyWatching() {
     });
   return (
     why && (
-      <p class="own-state" role="status" aria-label="Status">
+      <p class="own-state" role="status" aria-label={t("Status")}>
         <b>{why[0]}</b> <span>{why[1]}</span>
       </p>
     )

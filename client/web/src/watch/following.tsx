@@ -1,6 +1,7 @@
 // Choosing whose tables to watch.
 
 import { useState } from "preact/hooks";
+import { t } from "../lib/i18n";
 import { mediaQuery } from "../lib/prefs";
 import { type BySeat, seatName } from "../net/roomStore";
 import type { RunView, SeatView } from "../protocol.gen";
@@ -48,11 +49,11 @@ export function FollowControls({ following: { chosen, choose, reset }, runs, sea
     <div class="row follow">
       {others.length > 0 && (
         <select
-          aria-label="Follow a racer"
+          aria-label={t("Follow a racer")}
           value=""
           onChange={(event) => choose(Number(event.currentTarget.value))}
         >
-          <option value="">Follow a racer</option>
+          <option value="">{t("Follow a racer")}</option>
           {others.map(({ seat, name }) => (
             <option key={seat} value={seat} translate={false}>
               {name}
@@ -62,7 +63,7 @@ export function FollowControls({ following: { chosen, choose, reset }, runs, sea
       )}
       {chosen.length > 0 && (
         <button type="button" class="quiet" onClick={reset}>
-          Follow the leaders
+          {t("Follow the leaders")}
         </button>
       )}
     </div>

@@ -1,20 +1,23 @@
 // A challenge link: its ranking, and the button that starts an attempt.
 
 import { useRef, useState } from "preact/hooks";
-import { clockTime, count, ordinal, rulesName } from "../../lib/format";
+import { clockTime, setsOf } from "../../lib/format";
+import { rich, t } from "../../lib/i18n";
+import { shownName } from "../../lib/names";
 import { challengeSlot, savedRound } from "../../lib/rounds";
 import { navigate } from "../../lib/router";
 import { pathTo } from "../../lib/routes";
+import { hintsOf, ordinal, rulesName } from "../../lib/words";
 import { randomId } from "../../net/identity";
 import { type Challenge as Details, MAX_NAME_LENGTH, type Placing } from "../../protocol.gen";
 import { useClient } from "../../state/context";
 import { useQuery } from "../../state/hooks";
 import { mayShowPlace } from "../../track/field";
 import { Avatar } from "../../ui/Avatar";
-import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
+import { ErrorScreen } from "../../ui/ErrorScreen";
 import { Pager } from "../../ui/fields";
 import { OwnName } from "../../ui/OwnName";
-import { Screen } from "../../ui/Screen";
+import { Loading, Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { showError } from "../../ui/toast";
 
@@ -30,7 +33,7 @@ export function Challenge({ id }: { id: string }) {
     { refresh: renames },
   );
   if (error) return <ErrorScreen error={error} />;
-  if (!answer) return <Loading title="Challenge" />;
+  if (!answer) return <Loading title={t("Challenge")} />;
 
   const link = publicUrl(pathTo("challenge", answer.id));
   const unfinished = answer.resumable ? round : undefined;
@@ -39,18 +42,18 @@ export function Challenge({ id }: { id: string }) {
   return (
     <Screen
       kind="page"
-      title="Challenge"
+      title={t("Challenge")}
       footer={
         <>
           <button
             type="button"
             class={isNew ? undefined : "primary"}
-            onClick={() => share(link, "Challenge link")}
+            onClick={() => share(link, t("Challenge link copied."))}
           >
-            Share challenge
+            {t("Share challenge")}
           </button>
           <button type="button" class={isNew ? "primary" : undefined} onClick={attempt}>
-            {unfinished ? "Continue" : isNew ? "Start race" : "Race for fun"}
+            {unfinished ? t("Continue") : isNew ? t("Start race") : t("Race for fun")}
           </button>
         </>
       }
@@ -61,14 +64,18 @@ export function Challenge({ id }: { id: string }) {
         </h2>
         <p class="muted">{rulesName(answer.rules)}</p>
         {answer.would_rank && unfinished && (
-          <p>Your first attempt is still going, and it will rank.</p>
+          <p>{t("Your first attempt is still going, and it will rank.")}</p>
         )}
         {answer.would_rank && !unfinished && (
           <>
             <p>
-              You get the same cards, and race their recorded run as a ghost.{" "}
-              {!!answer.rules.seconds && "The most sets rank highest. "}
-              Only your first attempt ranks.
+              {answer.rules.seconds
+                ? t(
+                    "You get the same cards, and race their recorded run as a ghost. The most sets rank highest. Only your first attempt ranks.",
+                  )
+                : t(
+                    "You get the same cards, and race their recorded run as a ghost. Only your first attempt ranks.",
+                  )}
             </p>
             <OwnName />
           </>
@@ -76,17 +83,18 @@ export function Challenge({ id }: { id: string }) {
         {!answer.would_rank && (
           <p>
             {answer.yours
-              ? "Send this link to a friend: "
-              : "You have seen this deal, so a new attempt will not rank."}
-            {answer.yours && <code class="address">{link}</code>}
+              ? rich("Send this link to a friend: {link}", {
+                  link: <code class="address">{link}</code>,
+                })
+              : t("You have seen this deal, so a new attempt will not rank.")}
           </p>
         )}
         {answer.sent_by_you && (
           <SenderName challenge={answer} onSaved={() => setRenames(Date.now())} />
         )}
       </section>
-      <section class="panel people" aria-label="Ranking">
-        <h3>Ranking · {count(answer.total, "run")}</h3>
+      <section class="panel people" aria-label={t("Ranking")}>
+        <h3>{t("Ranking · {runs, plural, one{# run} other{# runs}}", { runs: answer.total })}</h3>
         <ul>
           {answer.ranking.map((placing, index) => (
             <Line key={offset + index} placing={placing} />
@@ -99,27 +107,17 @@ export function Challenge({ id }: { id: string }) {
 }
 
 function Headline({ challenge: { by, yours, total, sent_by_you } }: { challenge: Details }) {
-  if (!yours) {
-    return (
-      <>
-        <bdi>{by}</bdi> challenges you
-      </>
-    );
-  }
+  if (!yours) return rich("{name} challenges you", { name: <bdi>{shownName(by)}</bdi> });
   const isFresh = sent_by_you && total === 1;
-  if (isFresh) return <>Your challenge is ready</>;
-  if (!mayShowPlace(yours.place, total)) return <>Your run is in the ranking</>;
-  return (
-    <>
-      You are {ordinal(yours.place)} of {total}
-    </>
-  );
+  if (isFresh) return <>{t("Your challenge is ready")}</>;
+  if (!mayShowPlace(yours.place, total)) return <>{t("Your run is in the ranking")}</>;
+  return rich("You are {place} of {total}", { place: ordinal(yours.place), total });
 }
 
 /** Saved as it is typed, since the next tap may be Share. */
 function SenderName({ challenge, onSaved }: { challenge: Details; onSaved(): void }) {
   const { identity, session } = useClient();
-  const [first] = useState(challenge.by);
+  const [first] = useState(shownName(challenge.by));
   const pause = useRef<number | undefined>(undefined);
   const save = (name: string) =>
     session
@@ -130,7 +128,7 @@ function SenderName({ challenge, onSaved }: { challenge: Details; onSaved(): voi
       }, showError);
   return (
     <label class="field name">
-      Your name
+      {t("Your name")}
       <input
         defaultValue={first}
         maxLength={MAX_NAME_LENGTH}
@@ -150,12 +148,12 @@ const Line = ({ placing }: { placing: Placing }) => (
     <span class="muted">{placing.place}</span>
     <Avatar of={placing.avatar} />
     <span class="who">
-      <bdi>{placing.name}</bdi>
-      {placing.program && <small class="tag">bot</small>}
-      {placing.you && <small class="tag">you</small>}
+      <bdi>{shownName(placing.name)}</bdi>
+      {placing.program && <small class="tag">{t("bot")}</small>}
+      {placing.you && <small class="tag">{t("you")}</small>}
     </span>
-    {placing.hints > 0 && <small class="muted">{count(placing.hints, "hint")}</small>}
-    <span>{placing.time === null ? count(placing.sets, "set") : clockTime(placing.time)}</span>
-    {placing.replay && <a href={pathTo("replay", placing.replay)}>Replay</a>}
+    {placing.hints > 0 && <small class="muted">{hintsOf(placing.hints)}</small>}
+    <span>{placing.time === null ? setsOf(placing.sets) : clockTime(placing.time)}</span>
+    {placing.replay && <a href={pathTo("replay", placing.replay)}>{t("Replay")}</a>}
   </li>
 );

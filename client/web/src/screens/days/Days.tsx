@@ -1,21 +1,23 @@
 // The daily puzzles, a month at a time, with the streak.
 
 import { useState } from "preact/hooks";
-import { count, dayName } from "../../lib/format";
+import { dayName } from "../../lib/format";
+import { t } from "../../lib/i18n";
 import { remember, remembered } from "../../lib/router";
 import { pathTo } from "../../lib/routes";
 import { FIRST_DAY } from "../../protocol.gen";
 import { useStatsToday } from "../../state/hooks";
-import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
-import { Screen } from "../../ui/Screen";
+import { ErrorScreen } from "../../ui/ErrorScreen";
+import { Loading, Screen } from "../../ui/Screen";
 
-const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+/** Any seven days from a Monday. */
+const WEEK = [1, 2, 3, 4, 5, 6, 7].map((day) => `2024-01-0${day}`);
 
 export function Days() {
   const { answer: stats, error } = useStatsToday();
   const [chosen, setChosen] = useState(remembered().month);
   if (error) return <ErrorScreen error={error} />;
-  if (!stats) return <Loading title="Daily puzzles" />;
+  if (!stats) return <Loading title={t("Daily puzzles")} />;
 
   // Dates here are only labels for the server's days, so all the arithmetic is in UTC.
   const shown = chosen ?? stats.today.slice(0, 7);
@@ -32,45 +34,48 @@ export function Days() {
       .toISOString()
       .slice(0, 10),
   );
-  const month = date(1).toLocaleDateString("en-GB", {
-    timeZone: "UTC",
-    month: "long",
-    year: "numeric",
-  });
+  const month = dayName(shown, { month: "long", year: "numeric" });
 
   return (
     <Screen
       kind="page"
-      title="Daily puzzles"
+      title={t("Daily puzzles")}
       footer={
         <a class="button primary" href={pathTo("today")}>
-          Today's puzzle
+          {t("Today's puzzle")}
         </a>
       }
     >
       <section class="panel results">
-        <h2>{stats.streak ? `A streak of ${count(stats.streak, "day")}` : "No streak yet"}</h2>
-        <p class="muted">Solve each puzzle on its own day to keep a streak. Past days stay open.</p>
+        <h2>
+          {stats.streak
+            ? t("A streak of {days, plural, one{# day} other{# days}}", { days: stats.streak })
+            : t("No streak yet")}
+        </h2>
+        <p class="muted">
+          {t("Solve each puzzle on its own day to keep a streak. Past days stay open.")}
+        </p>
       </section>
       <section class="panel stack">
         <div class="pager">
           <button type="button" disabled={FIRST_DAY.startsWith(shown)} onClick={() => turn(-1)}>
-            Earlier
+            {t("Earlier")}
           </button>
           <h2>{month}</h2>
           <button type="button" disabled={stats.today.startsWith(shown)} onClick={() => turn(1)}>
-            Later
+            {t("Later")}
           </button>
         </div>
         <div class="calendar">
-          {WEEKDAYS.map((weekday) => (
+          {WEEK.map((weekday) => (
             <small key={weekday} aria-hidden="true">
-              {weekday}
+              {dayName(weekday, { weekday: "short" })}
             </small>
           ))}
           {days.map((day, index) => {
             const solved = stats.days.includes(day);
             const late = stats.late?.includes(day);
+            const name = { day: dayName(day) };
             const style = index ? undefined : { gridColumn: String(date(1).getUTCDay() || 7) };
             return day > stats.today ? (
               <span key={day} style={style}>
@@ -82,7 +87,13 @@ export function Days() {
                 style={style}
                 href={pathTo("day", day)}
                 class={late ? "late" : solved ? "solved" : undefined}
-                aria-label={dayName(day) + (late ? ", solved late" : solved ? ", solved" : "")}
+                aria-label={
+                  late
+                    ? t("{day}, solved late", name)
+                    : solved
+                      ? t("{day}, solved", name)
+                      : name.day
+                }
                 aria-current={day === stats.today ? "date" : undefined}
               >
                 {index + 1}
@@ -92,7 +103,7 @@ export function Days() {
         </div>
         {days.some((day) => stats.late?.includes(day)) && (
           <small class="muted">
-            A day with a dashed outline was solved late, outside the streak.
+            {t("A day with a dashed outline was solved late, outside the streak.")}
           </small>
         )}
       </section>

@@ -1,10 +1,14 @@
 // Join or watch: by a code, by a quick race, or from the public rooms.
 
 import { useLayoutEffect, useState } from "preact/hooks";
-import { count } from "../../lib/format";
+import { reasonOf } from "../../lib/errors";
+import { dotted } from "../../lib/format";
+import { t } from "../../lib/i18n";
+import { shownName } from "../../lib/names";
 import { readPasted } from "../../lib/pasted";
 import { navigate, remember, route } from "../../lib/router";
 import { HIDDEN_CODE, pathTo } from "../../lib/routes";
+import { racersOf } from "../../lib/words";
 import type { Listing } from "../../protocol.gen";
 import { summaryOf } from "../../room/configure";
 import { RoomError } from "../../room/RoomError";
@@ -46,10 +50,10 @@ export function Join() {
     return <RoomError error={refusal} code={code} />;
   }
   return (
-    <Screen kind="page" title="Join or watch">
+    <Screen kind="page" title={t("Join or watch")}>
       <form class="panel stack" onSubmit={submit}>
         <label class="stack">
-          <span class="muted">Room code</span>
+          <span class="muted">{t("Room code")}</span>
           <input
             {...CODE_INPUT}
             class="code-field"
@@ -61,33 +65,33 @@ export function Join() {
         </label>
         {refusal && (
           <p class="bad" role="alert">
-            {refusal.reason} Check it with the host, or start a race of your own.
+            {reasonOf(refusal)} {t("Check it with the host, or start a race of your own.")}
           </p>
         )}
         <div class="row">
           <button type="submit" class="primary">
-            Join
+            {t("Join")}
           </button>
           <button type="button" onClick={() => go("watch")}>
-            Watch
+            {t("Watch")}
           </button>
         </div>
       </form>
       <section class="panel stack">
-        <h2 class="muted">No code?</h2>
+        <h2 class="muted">{t("No code?")}</h2>
         <div class="row">
           <button type="button" onClick={() => navigate(pathTo("quick"))}>
-            Quick race
+            {t("Quick race")}
           </button>
           <button type="button" onClick={raceAFriend}>
-            Race a friend
+            {t("Race a friend")}
           </button>
         </div>
       </section>
-      <section class="panel people" aria-label="Public rooms">
-        <h2 class="muted">Public rooms</h2>
+      <section class="panel people" aria-label={t("Public rooms")}>
+        <h2 class="muted">{t("Public rooms")}</h2>
         {rooms?.length === 0 && (
-          <p>None is open right now. A quick race always finds you rivals.</p>
+          <p>{t("None is open right now. A quick race always finds you rivals.")}</p>
         )}
         <ul>
           {rooms?.map((room) => (
@@ -100,13 +104,13 @@ export function Join() {
 }
 
 function PublicRoom({ room }: { room: Listing }) {
-  const name = room.host ? `${room.host}'s room` : "Quick race";
+  const name = room.host ? t("{name}'s room", { name: shownName(room.host) }) : t("Quick race");
   const letsIn = room.open && room.rules.seconds && room.rounds !== "knockout";
   const state = room.running
     ? letsIn
-      ? "racing now, and you can jump in"
-      : "racing now"
-    : "waiting";
+      ? t("racing now, and you can jump in")
+      : t("racing now")
+    : t("waiting");
   const link = (label: string, seated: boolean) => {
     const open = (click: Event) => {
       click.preventDefault();
@@ -116,7 +120,7 @@ function PublicRoom({ room }: { room: Listing }) {
       <a
         class="button"
         href={roomPath(room.hide_code ? HIDDEN_CODE : room.code, seated)}
-        aria-label={`${label} ${name}`}
+        aria-label={seated ? t("Join {room}", { room: name }) : t("Watch {room}", { room: name })}
         onClick={room.hide_code ? open : undefined}
       >
         {label}
@@ -127,12 +131,10 @@ function PublicRoom({ room }: { room: Listing }) {
     <li>
       <span class="grows">
         <b translate={false}>{name}</b>
-        <small class="muted">
-          {summaryOf(room)} · {count(room.racers, "racer")} · {state}
-        </small>
+        <small class="muted">{dotted(summaryOf(room), racersOf(room.racers), state)}</small>
       </span>
-      {room.open && link("Join", true)}
-      {link("Watch", false)}
+      {room.open && link(t("Join"), true)}
+      {link(t("Watch"), false)}
     </li>
   );
 }

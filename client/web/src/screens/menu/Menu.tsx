@@ -2,6 +2,9 @@
 
 import type { Signal } from "@preact/signals";
 import { useState } from "preact/hooks";
+import { t } from "../../lib/i18n";
+import { chosenLanguage, loadLanguage } from "../../lib/language";
+import LANGUAGES from "../../lib/languages.json";
 import { colorMarks, showReactions, sound, theme } from "../../lib/prefs";
 import { navigate, route } from "../../lib/router";
 import { gamePath, matchRoute, pathTo } from "../../lib/routes";
@@ -16,14 +19,16 @@ import { Choice, DealCodeForm, Toggle } from "../../ui/fields";
 import { openPasted } from "../../ui/openPasted";
 import { menuIsOpen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
+import { showToast } from "../../ui/toast";
 import { useEndRace } from "../../ui/useCommand";
 import { TimeLimits } from "./TimeLimits";
 
-const THEMES = [
-  { value: "auto", label: "As the device" },
-  { value: "light", label: "Light" },
-  { value: "dark", label: "Dark" },
-] as const;
+const themes = () =>
+  [
+    { value: "auto", label: t("As the device") },
+    { value: "light", label: t("Light") },
+    { value: "dark", label: t("Dark") },
+  ] as const;
 
 const close = () => {
   menuIsOpen.value = false;
@@ -56,45 +61,62 @@ export function Menu() {
   };
   if (menuIsOpen.value === "clock") return <TimeLimits onClose={close} />;
   return (
-    <Dialog title="Menu" kind="drawer" onClose={close}>
+    <Dialog title={t("Menu")} kind="drawer" onClose={close}>
       {keptSeat.get() && matchRoute(route.value.path).name !== "room" && (
-        <Item onPress={returnToRoom}>Back to room</Item>
+        <Item onPress={returnToRoom}>{t("Back to room")}</Item>
       )}
       {joined.value && <ThisGame />}
-      <nav class="items" aria-label="Play">
+      <nav class="items" aria-label={t("menu|Play")}>
         {(Object.keys(MODES) as Rules["mode"][]).map((mode) => (
           <Item key={mode} onPress={() => playMode(mode)}>
-            {MODES[mode].title}
+            {MODES[mode].title()}
           </Item>
         ))}
-        <Item onPress={page(pathTo("today"))}>Daily</Item>
-        <Item onPress={chooseLimit}>Against the clock</Item>
-        <Item onPress={raceAFriend}>Race a friend</Item>
-        <Item onPress={page(pathTo("join"))}>Join or watch</Item>
-        <Item onPress={page(pathTo("quick"))}>Quick race</Item>
-        <Item onPress={page(pathTo("days"))}>Past puzzles</Item>
-        <Item onPress={page(pathTo("stats"))}>My stats</Item>
-        <Item onPress={page(pathTo("help"))}>How to play</Item>
+        <Item onPress={page(pathTo("today"))}>{t("Daily")}</Item>
+        <Item onPress={chooseLimit}>{t("Against the clock")}</Item>
+        <Item onPress={raceAFriend}>{t("Race a friend")}</Item>
+        <Item onPress={page(pathTo("join"))}>{t("Join or watch")}</Item>
+        <Item onPress={page(pathTo("quick"))}>{t("Quick race")}</Item>
+        <Item onPress={page(pathTo("days"))}>{t("Past puzzles")}</Item>
+        <Item onPress={page(pathTo("stats"))}>{t("My stats")}</Item>
+        <Item onPress={page(pathTo("help"))}>{t("How to play")}</Item>
       </nav>
       <AvatarItem />
       <DealCodeForm
-        action="Play it"
+        action={t("Play it")}
         onSubmit={(code) => {
           close();
           openPasted(code);
         }}
       />
       <div>
-        <Toggle label="Color marks" checked={colorMarks.value} onChange={setTo(colorMarks)} />
-        <Toggle label="Sound and vibration" checked={sound.value} onChange={setTo(sound)} />
+        <Language />
+        <Toggle label={t("Color marks")} checked={colorMarks.value} onChange={setTo(colorMarks)} />
+        <Toggle label={t("Sound and vibration")} checked={sound.value} onChange={setTo(sound)} />
         <Toggle
-          label="Show reactions"
+          label={t("Show reactions")}
           checked={showReactions.value}
           onChange={setTo(showReactions)}
         />
-        <Choice label="Theme" value={theme.value} options={[...THEMES]} onChange={setTo(theme)} />
+        <Choice label={t("Theme")} value={theme.value} options={themes()} onChange={setTo(theme)} />
       </div>
     </Dialog>
+  );
+}
+
+function Language() {
+  const choose = (language: string) => {
+    chosenLanguage.value = language;
+    loadLanguage().catch(() => showToast(t("That language could not be fetched. Try again.")));
+  };
+  const named = Object.entries(LANGUAGES).map(([value, label]) => ({ value, label }));
+  return (
+    <Choice
+      label={t("Language")}
+      value={chosenLanguage.value}
+      options={[{ value: "", label: t("As the browser") }, ...named]}
+      onChange={choose}
+    />
   );
 }
 
@@ -110,10 +132,12 @@ function ThisGame() {
     return (
       <div class="inline">
         <p class="grows">
-          <small class="muted">This deal</small>
+          <small class="muted">{t("This deal")}</small>
           <code>{current.deal}</code>
         </p>
-        <Item onPress={() => share(publicUrl(gamePath(current)), "Game link")}>Game link</Item>
+        <Item onPress={() => share(publicUrl(gamePath(current)), t("Game link copied."))}>
+          {t("Game link")}
+        </Item>
       </div>
     );
   }
@@ -121,13 +145,13 @@ function ThisGame() {
   return (
     <>
       <div class="items">
-        {hostsARace && <Item onPress={endRace}>End race</Item>}
+        {hostsARace && <Item onPress={endRace}>{t("End race")}</Item>}
         {hostsARace && (
           <button type="button" aria-expanded={managing} onClick={() => setManaging(!managing)}>
-            Manage room
+            {t("Manage room")}
           </button>
         )}
-        <Item onPress={leaveRoom}>Leave room</Item>
+        <Item onPress={leaveRoom}>{t("Leave room")}</Item>
       </div>
       {hostsARace && managing && (
         <>

@@ -1,8 +1,10 @@
 // Choosing a solo round against the clock, with the personal best to beat at each length.
 
 import { useState } from "preact/hooks";
-import { count } from "../../lib/format";
+import { setsOf } from "../../lib/format";
+import { t } from "../../lib/i18n";
 import { lastMode } from "../../lib/prefs";
+import { minutesOf } from "../../lib/words";
 import { LENGTHS, MODES, type Rules } from "../../protocol.gen";
 import { useRoomStore } from "../../state/context";
 import { useQuery } from "../../state/hooks";
@@ -20,8 +22,8 @@ export function TimeLimits({ onClose }: { onClose(): void }) {
     playMode(mode, seconds);
   };
   return (
-    <Dialog title="Against the clock" onClose={onClose}>
-      <p class="muted">How many sets can you find? The clock starts at your first tap.</p>
+    <Dialog title={t("Against the clock")} onClose={onClose}>
+      <p class="muted">{t("How many sets can you find? The clock starts at your first tap.")}</p>
       <div class="tabs">
         {WITH_CLOCK.map((each) => (
           <button
@@ -30,7 +32,7 @@ export function TimeLimits({ onClose }: { onClose(): void }) {
             aria-pressed={each === mode}
             onClick={() => setMode(each)}
           >
-            {MODES[each].title}
+            {MODES[each].title()}
           </button>
         ))}
       </div>
@@ -39,14 +41,16 @@ export function TimeLimits({ onClose }: { onClose(): void }) {
           const best = bests?.find((each) => each.mode === mode && each.seconds === seconds);
           return (
             <button key={seconds} type="button" onClick={play(seconds)}>
-              {count(seconds / 60, "minute")}
-              {best && <small class="muted">{`Best: ${count(best.sets, "set")}`}</small>}
+              {minutesOf(seconds)}
+              {best && (
+                <small class="muted">{t("Best: {sets}", { sets: setsOf(best.sets) })}</small>
+              )}
             </button>
           );
         })}
       </div>
       <button type="button" class="quiet" onClick={play(0)}>
-        No time limit
+        {t("No time limit")}
       </button>
     </Dialog>
   );

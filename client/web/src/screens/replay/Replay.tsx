@@ -1,10 +1,12 @@
 // A finished race, played again in the spectator's view.
 
 import { useEffect, useState } from "preact/hooks";
-import { clockTime, rulesName } from "../../lib/format";
+import { clockTime, dotted } from "../../lib/format";
+import { t } from "../../lib/i18n";
 import { navigate } from "../../lib/router";
 import { gamePath } from "../../lib/routes";
-import { bySeat } from "../../net/roomStore";
+import { decimal, rulesName } from "../../lib/words";
+import { castOf } from "../../net/roomStore";
 import { ClockFace } from "../../play/Clock";
 import {
   FORMATS,
@@ -21,8 +23,8 @@ import { useClient } from "../../state/context";
 import { useQuery } from "../../state/hooks";
 import { roomPath } from "../../state/navigation";
 import { Opener } from "../../ui/Dialog";
-import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
-import { Screen } from "../../ui/Screen";
+import { ErrorScreen } from "../../ui/ErrorScreen";
+import { Loading, Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { showError } from "../../ui/toast";
 import { Arena, type Following, useFollowing } from "../../watch/Arena";
@@ -41,7 +43,11 @@ export function Replay({ id }: { id: string }) {
   const { answer, error } = useQuery({ type: "get_replay", id, seats });
   useEffect(() => setOrder(answer?.runs.map((run) => run.seat) ?? []), [answer]);
   if (error) return <ErrorScreen error={error} />;
-  return answer ? <Player replay={answer} following={following} /> : <Loading title="Replay" />;
+  return answer ? (
+    <Player replay={answer} following={following} />
+  ) : (
+    <Loading title={t("Replay")} />
+  );
 }
 
 function Player({ replay, following }: { replay: Recording; following: Following }) {
@@ -50,7 +56,7 @@ function Player({ replay, following }: { replay: Recording; following: Following
   const start = race.starts_at ?? 0;
   const duration = durationOf(replay);
   const length = Math.ceil((duration + END_PAUSE) / 100) * 100;
-  const seats = bySeat(replay.seats);
+  const seats = castOf(replay.seats);
   const [time, setTime] = useState(0);
   const [paused, setPaused] = useState(false);
   const [speed, setSpeed] = useState(1);
@@ -90,18 +96,18 @@ function Player({ replay, following }: { replay: Recording; following: Following
   return (
     <Screen
       kind="watch"
-      title={`Replay · ${rulesName(race.rules)}`}
+      title={dotted(t("Replay"), rulesName(race.rules))}
       corner={
         <ClockFace time={race.rules.seconds ? race.rules.seconds * 1000 - elapsed : elapsed} />
       }
       footer={
         <div class="transport">
           <button type="button" class="primary" onClick={toggle}>
-            {playing ? "Pause" : "Play"}
+            {playing ? t("Pause") : t("replay|Play")}
           </button>
           <input
             type="range"
-            aria-label="Position"
+            aria-label={t("Position")}
             aria-valuetext={clockTime(time, 0)}
             max={length}
             step={100}
@@ -109,13 +115,13 @@ function Player({ replay, following }: { replay: Recording; following: Following
             onInput={(event) => setTime(event.currentTarget.valueAsNumber)}
           />
           <select
-            aria-label="Speed"
+            aria-label={t("Speed")}
             value={speed}
             onChange={(event) => setSpeed(Number(event.currentTarget.value))}
           >
             {SPEEDS.map((each) => (
               <option key={each} value={each}>
-                {each}×
+                {decimal(each)}×
               </option>
             ))}
           </select>
@@ -125,13 +131,13 @@ function Player({ replay, following }: { replay: Recording; following: Following
             aria-pressed={showSets}
             onClick={() => setShowSets(!showSets)}
           >
-            Show sets
+            {t("Show sets")}
           </button>
         </div>
       }
     >
       {ended && endingOf(race) && (
-        <p class="own-state" role="status" aria-label="Status">
+        <p class="own-state" role="status" aria-label={t("Status")}>
           {endingOf(race)}
         </p>
       )}
@@ -149,11 +155,11 @@ function Player({ replay, following }: { replay: Recording; following: Following
           <button
             type="button"
             class="quiet"
-            onClick={() => share(publicUrl(location.pathname), "Replay link")}
+            onClick={() => share(publicUrl(location.pathname), t("Replay link copied."))}
           >
-            Share
+            {t("Share")}
           </button>
-          <Opener face="Review" title="Review">
+          <Opener face={t("Review")} title={t("Review")}>
             <RaceReview race={race} runs={replay.runs} replay={replay} seats={seats} you={you} />
           </Opener>
           <PlayThisDeal race={race} />
@@ -193,11 +199,11 @@ function PlayThisDeal({ race }: { race: RaceView }) {
     );
   return FORMATS[rules.format].sweeps ? (
     <button type="button" class="quiet" onClick={playInRoom}>
-      Play this deal
+      {t("Play this deal")}
     </button>
   ) : (
     <a class="button quiet" href={gamePath(race)}>
-      Play this deal
+      {t("Play this deal")}
     </a>
   );
 }

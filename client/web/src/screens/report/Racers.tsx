@@ -1,22 +1,23 @@
 // The racers' figures: a table of everyone, and one racer's round by round.
 
 import { useState } from "preact/hooks";
-import { ordinal, seconds } from "../../lib/format";
-import { bySeat } from "../../net/roomStore";
+import { locale, t } from "../../lib/i18n";
+import { ordinal, racersOf, seconds } from "../../lib/words";
+import { bySeat, castOf } from "../../net/roomStore";
 import type { Report, ReportRacer, SeatView, Standing, Tally } from "../../protocol.gen";
 import { Figures } from "../../review/Figures";
-import { labelOf } from "../../review/Name";
 import { TeamName } from "../../review/TeamName";
 import { isLarge, LEADERS, mayShowPlace } from "../../track/field";
+import { labelOf } from "../../track/marks";
 import { Avatar } from "../../ui/Avatar";
 import { classes } from "../../ui/classes";
 import { Choice } from "../../ui/fields";
 
 const ROUNDS_ACROSS = 10;
-const TALLY = ["Sets", "Misses", "Hints", "Pace"];
-const ORDERS = [
-  { value: false, label: "Place" },
-  { value: true, label: "Name" },
+const tallyHeadings = () => [t("Sets"), t("Misses"), t("Hints"), t("Pace")];
+const orders = () => [
+  { value: false, label: t("Place") },
+  { value: true, label: t("Name") },
 ];
 
 const paceOf = ({ pace }: Tally) => (pace === null ? "–" : seconds(pace));
@@ -42,31 +43,33 @@ export function Racers({ report }: { report: Report }) {
   const { racers, rounds, match } = report;
   const [showsAll, setShowsAll] = useState(!isLarge(racers.length));
   const [byName, setByName] = useState(false);
-  const seats = bySeat(report.seats);
+  const seats = castOf(report.seats);
   const standings = bySeat(match.standings);
   const nameOf = ({ seat }: ReportRacer) => seats.get(seat)?.name ?? "";
-  const { compare } = new Intl.Collator(undefined, { numeric: true });
+  const { compare } = new Intl.Collator(locale.value, { numeric: true });
   const rows = byName ? [...racers].sort((a, b) => compare(nameOf(a), nameOf(b))) : racers;
   const unhinted = !racers.some(({ tally }) => tally.hints);
   const across = rounds.length > 1 ? rounds.map(({ round }) => round) : [];
   return (
-    <section class="panel report-racers" aria-label="Racers">
+    <section class="panel report-racers" aria-label={t("Racers")}>
       <div class="heading">
-        <h2 class="muted">Racers</h2>
+        <h2 class="muted">{t("Racers")}</h2>
         {showsAll && isLarge(racers.length) && (
-          <Choice label="Order" value={byName} options={ORDERS} onChange={setByName} />
+          <Choice label={t("Order")} value={byName} options={orders()} onChange={setByName} />
         )}
       </div>
       <table class={classes("tallies", { long: across.length > ROUNDS_ACROSS, unhinted })}>
         <thead>
           <tr>
             <th scope="col">
-              <span class="unseen">Place</span>
+              <span class="unseen">{t("Place")}</span>
             </th>
-            <Headings of={["Name", "Points", ...TALLY]} />
+            <Headings of={[t("Name"), t("Points"), ...tallyHeadings()]} />
             {across.map((round) => (
               <th key={round} scope="col" class="across">
-                <abbr title={`Sets in round ${round}`}>R{round}</abbr>
+                <abbr title={t("Sets in round {round}", { round })}>
+                  {t("R{round}", { round })}
+                </abbr>
               </th>
             ))}
           </tr>
@@ -85,12 +88,14 @@ export function Racers({ report }: { report: Report }) {
       </table>
       {!showsAll && (
         <button type="button" onClick={() => setShowsAll(true)}>
-          Show all {racers.length} racers
+          {t("Show all {racers}", { racers: racersOf(racers.length) })}
         </button>
       )}
       <p class="muted">
-        Pace is the mean time that a set took.{" "}
-        {across.length > 0 && <span class="across">R1, R2 and so on are each round's sets.</span>}
+        {t("Pace is the mean time that a set took.")}{" "}
+        {across.length > 0 && (
+          <span class="across">{t("R1, R2 and so on are each round's sets.")}</span>
+        )}
       </p>
     </section>
   );
@@ -109,8 +114,8 @@ interface RowProps {
 function Row({ racer, seat, standing, across, folded, report }: RowProps) {
   const [isOpen, setOpen] = useState(false);
   const team = report.match.teams.length > 0 && seat?.terms.team;
-  const tags = [labelOf(seat), racer.seat === report.you && "you"];
-  if (standing?.out_in) tags.push(`out in round ${standing.out_in}`);
+  const tags = [labelOf(seat), racer.seat === report.you && t("you")];
+  if (standing?.out_in) tags.push(t("out in round {round}", { round: standing.out_in }));
   return (
     <tbody class={classes("", { folded })}>
       <tr>
@@ -140,7 +145,7 @@ function Row({ racer, seat, standing, across, folded, report }: RowProps) {
       </tr>
       {isOpen && (
         <tr class="opened">
-          <td colSpan={3 + TALLY.length}>
+          <td colSpan={3 + tallyHeadings().length}>
             <ByRound racer={racer} report={report} />
           </td>
           {across.length > 0 && <td class="across" colSpan={across.length} />}
@@ -165,7 +170,7 @@ function ByRound({ racer, report, kindly }: ByRoundProps) {
   };
   const places = racer.rounds.map(({ round, place }) => placeIn(round, place));
   const placed = places.some(Boolean);
-  const headings = ["Round", placed && "Place", evened && "Target", ...TALLY];
+  const headings = [t("Round"), placed && t("Place"), evened && t("Target"), ...tallyHeadings()];
   return (
     <table class="by-round">
       <thead>
@@ -193,14 +198,14 @@ export function OwnFigures({ report }: { report: Report }) {
   const standing = report.match.standings.find(({ seat }) => seat === report.you);
   const figures = {
     ...(standing &&
-      mayShowPlace(standing.place, report.entered) && { Place: ordinal(standing.place) }),
-    ...(standing?.points && { Points: standing.points }),
-    Sets: racer.tally.sets,
-    Pace: paceOf(racer.tally),
+      mayShowPlace(standing.place, report.entered) && { [t("Place")]: ordinal(standing.place) }),
+    ...(standing?.points && { [t("Points")]: standing.points }),
+    [t("Sets")]: racer.tally.sets,
+    [t("Pace")]: paceOf(racer.tally),
   };
   return (
-    <section class="panel stack" aria-label="Your figures">
-      <h2 class="muted">Your figures</h2>
+    <section class="panel stack" aria-label={t("Your figures")}>
+      <h2 class="muted">{t("Your figures")}</h2>
       <Figures figures={figures} />
       <ByRound racer={racer} report={report} kindly />
     </section>

@@ -1,29 +1,29 @@
 // A match's report: the podium, each racer's figures, the hardest table and the replays.
 
 import { useState } from "preact/hooks";
-import { count, rulesName } from "../../lib/format";
+import { setsOf } from "../../lib/format";
+import { t } from "../../lib/i18n";
 import { pathTo } from "../../lib/routes";
+import { dateAndTime, pointsOf, racersOf, roundsOf, rulesName } from "../../lib/words";
 import { Awards } from "../../match/Awards";
 import { Champion } from "../../match/Champion";
-import { pointsOf } from "../../match/order";
+import { scoreOf } from "../../match/order";
 import { Podium } from "../../match/Podium";
-import { bySeat } from "../../net/roomStore";
+import { castOf } from "../../net/roomStore";
 import type { Report as Answer, TeamStanding } from "../../protocol.gen";
-import { DownloadCsv, dateAndTime } from "../../review/reports";
+import { DownloadCsv } from "../../review/reports";
 import { TeamName } from "../../review/TeamName";
 import { useRoomStore, useSession } from "../../state/context";
 import { useQuery } from "../../state/hooks";
 import { keptSeat, returnToRoom } from "../../state/navigation";
 import { isLarge } from "../../track/field";
-import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
+import { ErrorScreen } from "../../ui/ErrorScreen";
 import { Toggle } from "../../ui/fields";
-import { Screen } from "../../ui/Screen";
+import { Loading, Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { showError } from "../../ui/toast";
 import { OwnFigures, Racers } from "./Racers";
 import { Stumper } from "./Stumper";
-
-const TITLE = "Match report";
 
 export function Report({ id }: { id: string }) {
   // It keeps up with the match for as long as this tab is in its room.
@@ -35,7 +35,7 @@ export function Report({ id }: { id: string }) {
     const retry = error.code === "not_found" ? undefined : () => setRetries(retries + 1);
     return <ErrorScreen error={error} onRetry={retry} />;
   }
-  return answer ? <Page report={answer} /> : <Loading title={TITLE} />;
+  return answer ? <Page report={answer} /> : <Loading title={t("Match report")} />;
 }
 
 function Page({ report }: { report: Answer }) {
@@ -46,13 +46,13 @@ function Page({ report }: { report: Answer }) {
   const footer = racers.length > 0 && (
     <>
       <button type="button" onClick={() => print()}>
-        Print
+        {t("Print")}
       </button>
       <DownloadCsv id={id} primary />
     </>
   );
   return (
-    <Screen kind="page" title={TITLE} corner={<WayBack />} footer={footer}>
+    <Screen kind="page" title={t("Match report")} corner={<WayBack />} footer={footer}>
       <div class="report">
         {(!seesAll || (!hosted && isLarge(entered))) && <OwnFigures report={report} />}
         <Outcome report={report} />
@@ -68,29 +68,35 @@ function Page({ report }: { report: Answer }) {
 const WayBack = () =>
   !!keptSeat.get() && (
     <button type="button" class="quiet" onClick={returnToRoom}>
-      Back to room
+      {t("Back to room")}
     </button>
   );
 
 function Outcome({ report }: { report: Answer }) {
   const { match, rounds, entered } = report;
   // Nobody is called "You", which would name nobody on a printed page.
-  const cast = { match, seats: bySeat(report.seats) };
+  const cast = { match, seats: castOf(report.seats) };
   const when = dateAndTime(rounds[0]?.started_at ?? 0);
   return (
-    <section class="panel report-outcome" aria-label="Outcome">
+    <section class="panel report-outcome" aria-label={t("Outcome")}>
       <div>
         <h2>
-          {match.over ? <Champion {...cast} /> : `The score after ${count(match.played, "round")}`}
+          {match.over ? (
+            <Champion {...cast} />
+          ) : (
+            t("The score after {rounds}", { rounds: roundsOf(match.played) })
+          )}
         </h2>
         <p class="muted">
-          {when} · {count(match.played, "round")} · {count(entered, "racer")}
+          {when} · {roundsOf(match.played)} · {racersOf(entered)}
         </p>
       </div>
       <Podium {...cast} />
       {match.teams.length > 3 && <Teams teams={match.teams.slice(3)} />}
       <Awards {...cast} />
-      {!report.racers.length && <p class="muted">The host has not shared the racers' figures.</p>}
+      {!report.racers.length && (
+        <p class="muted">{t("The host has not shared the racers' figures.")}</p>
+      )}
     </section>
   );
 }
@@ -99,25 +105,25 @@ function Outcome({ report }: { report: Answer }) {
 const Teams = ({ teams }: { teams: readonly TeamStanding[] }) =>
   teams.map((standing) => (
     <p key={standing.team} class="muted">
-      <TeamName team={standing.team} /> {count(pointsOf(standing), "point")}
+      <TeamName team={standing.team} /> {pointsOf(scoreOf(standing))}
     </p>
   ));
 
 const Rounds = ({ report: { rounds, match } }: { report: Answer }) => (
-  <section class="panel people report-rounds" aria-label="Rounds">
-    <h2 class="muted">Rounds</h2>
+  <section class="panel people report-rounds" aria-label={t("Rounds")}>
+    <h2 class="muted">{t("Rounds")}</h2>
     <ul>
       {rounds.map(({ round, rules, racers, sets, replay }) => (
         <li key={round}>
           <span class="grows">
-            <b>Round {round}</b>
+            <b>{t("Round {round}", { round })}</b>
             <small class="muted">
-              {rulesName(rules)} · {count(racers, "racer")} · {count(sets, "set")}
+              {rulesName(rules)} · {racersOf(racers)} · {setsOf(sets)}
             </small>
           </span>
           {replay && (
-            <a href={pathTo("replay", replay)} aria-label={`Replay of round ${round}`}>
-              Replay
+            <a href={pathTo("replay", replay)} aria-label={t("Replay of round {round}", { round })}>
+              {t("Replay")}
             </a>
           )}
         </li>
@@ -125,8 +131,10 @@ const Rounds = ({ report: { rounds, match } }: { report: Answer }) => (
     </ul>
     {rounds.length < match.played && (
       <p class="notice">
-        Sets, misses, hints and pace are from these {rounds.length} rounds. Places and points are
-        from all {match.played}.
+        {t(
+          "Sets, misses, hints and pace are from these {shown} rounds. Places and points are from all {played}.",
+          { shown: rounds.length, played: match.played },
+        )}
       </p>
     )}
   </section>
@@ -144,15 +152,15 @@ function Sharing({ id, shared }: { id: string; shared: boolean }) {
     });
   };
   return (
-    <section class="panel stack report-sharing" aria-label="Sharing">
-      <Toggle label="Share everyone's figures" checked={isOn} onChange={change} />
+    <section class="panel stack report-sharing" aria-label={t("Sharing")}>
+      <Toggle label={t("Share everyone's figures")} checked={isOn} onChange={change} />
       <p class="muted" role="status">
         {isOn
-          ? "Anyone with the link sees all of this page and its replays."
-          : "Others who open the link see the podium, and their own figures if they raced."}
+          ? t("Anyone with the link sees all of this page and its replays.")
+          : t("Others who open the link see the podium, and their own figures if they raced.")}
       </p>
       <button type="button" onClick={() => share(publicUrl(pathTo("report", id)))}>
-        Copy link
+        {t("Copy link")}
       </button>
     </section>
   );

@@ -1,18 +1,20 @@
 // The table that stumped the most people. Shown large, it gives up a set one feature at a time.
 
 import { useState } from "preact/hooks";
-import { type Cards, cardName, FEATURES, features } from "../../cards/card";
+import { type Cards, cardName, cardNames, featureNames, features } from "../../cards/card";
 import { Face } from "../../cards/Face";
-import { count, seconds } from "../../lib/format";
+import { setsOf } from "../../lib/format";
+import { t } from "../../lib/i18n";
+import { seconds } from "../../lib/words";
 import type { Stumper as Table } from "../../protocol.gen";
 import { classes } from "../../ui/classes";
 import { Dialog } from "../../ui/Dialog";
 
-const ALL_ALIKE = [
-  ["All ones", "All twos", "All threes"],
-  ["All circles", "All triangles", "All squares"],
-  ["All blue", "All orange", "All ink"],
-  ["All solid", "All dotted", "All hollow"],
+const allAlike = () => [
+  [t("All ones"), t("All twos"), t("All threes")],
+  [t("All circles"), t("All triangles"), t("All squares")],
+  [t("All blue"), t("All orange"), t("All ink")],
+  [t("All solid"), t("All dotted"), t("All hollow")],
 ];
 
 interface Props {
@@ -23,24 +25,28 @@ interface Props {
 export function Stumper({ table, starter }: Props) {
   const [isLarge, setLarge] = useState(false);
   const { round, cards, sets, met, stumped, longest } = table;
-  const title = stumped ? "The table that stumped the most" : "The slowest table";
+  const title = stumped ? t("The table that stumped the most") : t("The slowest table");
   return (
     <section class="panel stack report-stumper" aria-label={title}>
       <h2 class="muted">{title}</h2>
       <Laid cards={cards} starter={starter} />
       <p>
-        {stumped === 0 && `Nobody was stumped, but in round ${round} it took ${seconds(longest)}.`}
-        {stumped > 0 &&
-          (met > 1
-            ? `In round ${round} it stumped ${stumped} of the ${met} racers who met it.`
-            : `In round ${round} it stumped the one racer who met it.`)}{" "}
-        It holds {count(sets.length, "set")}.
+        {stumped
+          ? t(
+              "In round {round} it stumped {met, plural, one{the one racer} other{{stumped} of the # racers}} who met it.",
+              { round, met, stumped },
+            )
+          : t("Nobody was stumped, but in round {round} it took {time}.", {
+              round,
+              time: seconds(longest),
+            })}{" "}
+        {t("It holds {sets}.", { sets: setsOf(sets.length) })}
       </p>
       <button type="button" onClick={() => setLarge(true)}>
-        Show it large
+        {t("Show it large")}
       </button>
       {isLarge && (
-        <Dialog title="Can you find a set?" onClose={() => setLarge(false)}>
+        <Dialog title={t("Can you find a set?")} onClose={() => setLarge(false)}>
           <Reveal table={table} starter={starter} />
         </Dialog>
       )}
@@ -51,15 +57,21 @@ export function Stumper({ table, starter }: Props) {
 function Reveal({ table: { cards, sets }, starter }: Props) {
   const [[turn, told], setProgress] = useState([0, 0]);
   const set = sets[turn % sets.length] ?? [];
-  const names = FEATURES.slice(0, starter ? 3 : 4);
+  const names = featureNames(starter);
   const [first, second] = set.map(features);
   const alike = names.map((_, n) => (first?.[n] === second?.[n] ? first?.[n] : undefined));
   const isShown = told > names.length;
   const fits = (card: number) =>
     alike.slice(0, told).every((value, n) => value === undefined || features(card)[n] === value);
-  const clues = alike.map((value, n) => ALL_ALIKE[n]?.[value ?? -1] ?? "All different");
-  const last = (turn + 1) % sets.length ? "Another set" : "Start again";
-  const steps = [...names.map((name) => `Reveal the ${name.toLowerCase()}`), "Show the set", last];
+  const clues = alike.map((value, n) => allAlike()[n]?.[value ?? -1] ?? t("All different"));
+  const reveals = [
+    t("Reveal the number"),
+    t("Reveal the shape"),
+    t("Reveal the color"),
+    t("Reveal the fill"),
+  ];
+  const last = (turn + 1) % sets.length ? t("Another set") : t("Start again");
+  const steps = [...reveals.slice(0, names.length), t("Show the set"), last];
   return (
     <div class="reveal" data-repeats>
       <Laid
@@ -68,7 +80,7 @@ function Reveal({ table: { cards, sets }, starter }: Props) {
         left={isShown ? set : cards.filter(fits)}
         ringed={isShown}
       />
-      <ol aria-label="Clues">
+      <ol aria-label={t("Clues")}>
         {names.map((name, n) => (
           <li key={name} class={classes("", { told: n < told })}>
             <small>{name}</small> <b>{n < told ? clues[n] : "?"}</b>
@@ -77,7 +89,7 @@ function Reveal({ table: { cards, sets }, starter }: Props) {
       </ol>
       <p class="unseen" role="status">
         {isShown
-          ? `The set is ${set.map((card) => cardName(card, starter)).join(", ")}.`
+          ? t("The set is {cards}.", { cards: cardNames(set, starter) })
           : told > 0 && `${names[told - 1]}: ${clues[told - 1]}.`}
       </p>
       <button
@@ -100,15 +112,16 @@ interface LaidProps {
 }
 
 const Laid = ({ cards, starter, left = cards, ringed = false }: LaidProps) => (
-  <div class="laid" role="group" aria-label="Cards" style={{ "--lines": cards.length / 3 }}>
+  <div class="laid" role="group" aria-label={t("Cards")} style={{ "--lines": cards.length / 3 }}>
     {cards.map((card) => {
+      const name = cardName(card, starter);
       const isLeft = left.includes(card);
       return (
         <span
           key={card}
           class={classes("", { out: !isLeft, ringed: ringed && isLeft })}
           role="img"
-          aria-label={cardName(card, starter) + (isLeft ? "" : ", ruled out")}
+          aria-label={isLeft ? name : t("{card}, ruled out", { card: name })}
         >
           <Face card={card} />
         </span>

@@ -1,12 +1,14 @@
 // An attempt at a challenge: a room of one's own, with ghosts for rivals.
 
 import { useEffect } from "preact/hooks";
+import { t } from "../../lib/i18n";
 import { challengeSlot, saveRound } from "../../lib/rounds";
 import { remember } from "../../lib/router";
 import type { JoinRequest } from "../../net/session";
 import { useClient } from "../../state/context";
 import { useMembership } from "../../state/hooks";
-import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
+import { ErrorScreen } from "../../ui/ErrorScreen";
+import { Loading } from "../../ui/Screen";
 import { RoomScreen } from "./Room";
 
 export function Attempt({ id, round }: { id: string; round: string }) {
@@ -22,14 +24,15 @@ export function Attempt({ id, round }: { id: string; round: string }) {
   }, [ready, over]);
 
   const [room, error] = [store.room.value, session.error.value];
-  if (!error) return ready && room ? <RoomScreen room={room} /> : <Loading title="Challenge" />;
+  if (!error)
+    return ready && room ? <RoomScreen room={room} /> : <Loading title={t("Challenge")} />;
   const rejoin = () => session.join(request);
   if (error.code === "overloaded") return <ErrorScreen error={error} onRetry={rejoin} />;
   return (
     <ErrorScreen error={error}>
       {error.code === "replaced" && (
         <button type="button" class="primary" onClick={rejoin}>
-          Continue here
+          {t("Continue here")}
         </button>
       )}
     </ErrorScreen>

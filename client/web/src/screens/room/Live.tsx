@@ -1,6 +1,7 @@
 // A race in progress, for a spectator, a late arrival, or a racer who is done.
 
 import { useEffect, useState } from "preact/hooks";
+import { t } from "../../lib/i18n";
 import { remember, remembered } from "../../lib/router";
 import { Clock, Countdown, TimeLeft } from "../../play/Clock";
 import { COUNTDOWN, type RaceView, type RoomView } from "../../protocol.gen";
@@ -42,7 +43,7 @@ export function Live({ room, race }: Props) {
 
   return (
     <Stage
-      title={roundOf(room, race, match.value) ?? "Race"}
+      title={roundOf(room, race, match.value) ?? t("Race")}
       subtitle={rulesOf(race)}
       corner={
         <>
@@ -68,7 +69,7 @@ export function Live({ room, race }: Props) {
               aria-pressed={showSets.value}
               onClick={toggleSets}
             >
-              Show sets
+              {t("Show sets")}
             </button>
           )}
           {!me.value && <TakeSeat primary={false} />}
@@ -77,7 +78,7 @@ export function Live({ room, race }: Props) {
       action={
         amHost.value && (
           <button type="button" disabled={ended} onClick={endRace}>
-            {ended ? "Race ended" : "End race"}
+            {ended ? t("Race ended") : t("End race")}
           </button>
         )
       }
@@ -91,8 +92,8 @@ export function Live({ room, race }: Props) {
         <LiveArena race={race} seesTables={seesTables} withSets={mayShowSets && showSets.value} />
       ) : (
         <section class="panel problem">
-          <h2>A race is on</h2>
-          <p>The host keeps it hidden from spectators. The results will show here.</p>
+          <h2>{t("A race is on")}</h2>
+          <p>{t("The host keeps it hidden from spectators. The results will show here.")}</p>
         </section>
       )}
     </Stage>
@@ -100,9 +101,9 @@ export function Live({ room, race }: Props) {
 }
 
 function onlookerLine({ kind, locked }: RoomView): string {
-  if (kind !== "hosted") return "You are watching. The results will show here.";
-  if (locked) return "The room is locked, so you can only watch.";
-  return "You are watching. Take a seat to race too.";
+  if (kind !== "hosted") return t("You are watching. The results will show here.");
+  if (locked) return t("The room is locked, so you can only watch.");
+  return t("You are watching. Take a seat to race too.");
 }
 
 interface ArenaProps {
@@ -136,7 +137,11 @@ function LiveArena({ race, seesTables, withSets }: ArenaProps) {
       now={now}
       you={mySeat.value}
       following={seesTables ? following : null}
-      news={isHeld ? `The racers start ${race.late_by / 1000} s before you see them` : ""}
+      news={
+        isHeld
+          ? t("The racers start {seconds} s before you see them", { seconds: race.late_by / 1000 })
+          : ""
+      }
       overlay={
         isHeld ? (
           <div class="countdown">

@@ -1,6 +1,7 @@
 // A room between races. The host invites and sets up; everyone else sees who is here, and warms up.
 
-import { rulesName } from "../../lib/format";
+import { t } from "../../lib/i18n";
+import { rulesName } from "../../lib/words";
 import type { RoomView } from "../../protocol.gen";
 import { summaryOf } from "../../room/configure";
 import { Invite, InviteButton } from "../../room/Invite";
@@ -29,12 +30,14 @@ export function Lobby({ room, onResults }: Props) {
   return (
     <Screen
       kind={hosts ? "wide lobby" : "wide lobby guest"}
-      title={hosts ? "Your room" : owner ? `${nameOf(owner)}'s room` : "Room"}
+      title={
+        hosts ? t("Your room") : owner ? t("{name}'s room", { name: nameOf(owner) }) : t("Room")
+      }
       corner={
         <>
           <Watching room={room} />
           {!hosts && !room.hide_code && (
-            <code class="pill" title="Room code">
+            <code class="pill" title={t("Room code")}>
               {room.code}
             </code>
           )}
@@ -58,17 +61,17 @@ export function Lobby({ room, onResults }: Props) {
           <WarmUp
             key={room.rules.mode}
             mode={room.rules.mode}
-            prompt={`Warm up until ${nameOf(room.host)} starts the race.`}
+            prompt={t("Warm up until {name} starts the race.", { name: nameOf(room.host) })}
           />
         )}
-      </div>{" "}
+      </div>
       <div class="column">
         <Settings room={room} />
         <ReactionBar />
         <div class="row wraps">
           {onResults && (
             <button type="button" class="quiet" onClick={onResults}>
-              Last results
+              {t("Last results")}
             </button>
           )}
           <MatchActions />
@@ -87,8 +90,8 @@ function NextRound({ room }: { room: RoomView }) {
   if (amHost.value && !room.rounds) return null;
   const round =
     room.rounds === "knockout"
-      ? `Knockout, round ${played + 1}`
-      : `Round ${played + 1} of ${room.rounds}`;
+      ? t("Knockout, round {round}", { round: played + 1 })
+      : t("Round {round} of {rounds}", { round: played + 1, rounds: room.rounds });
   return (
     <p class="summary">
       {isNumbered ? `${round} · ${summaryOf({ ...room, rounds: 0 })}` : summaryOf(room)}
@@ -99,10 +102,12 @@ function NextRound({ room }: { room: RoomView }) {
 function QuickLobby({ room, startsBy }: { room: RoomView; startsBy: number }) {
   const left = Math.max(1, Math.ceil((startsBy - useNow(1000, startsBy)) / 1000));
   return (
-    <Screen kind="page" title="Quick race" corner={<Watching room={room} />}>
+    <Screen kind="page" title={t("Quick race")} corner={<Watching room={room} />}>
       <section class="panel problem">
-        <h2>Looking for racers… {left}</h2>
-        <p class="muted">{rulesName(room.rules)}. Bots take any empty seats.</p>
+        <h2>{t("Looking for racers… {seconds}", { seconds: left })}</h2>
+        <p class="muted">
+          {t("{rules}. Bots take any empty seats.", { rules: rulesName(room.rules) })}
+        </p>
       </section>
       <People room={room} />
       <LeaveButton />

@@ -1,8 +1,10 @@
 // The racer's screen: the table, with the track by it.
 
 import { useRef } from "preact/hooks";
-import { count, finishLineOf, ordinal } from "../../lib/format";
+import { setsOf } from "../../lib/format";
+import { t } from "../../lib/i18n";
 import { mediaQuery, showStandings } from "../../lib/prefs";
+import { aimOf, ordinal } from "../../lib/words";
 import { TimeLeft } from "../../play/Clock";
 import { Play } from "../../play/Play";
 import { FORMATS, type RaceView, type RoomView, type RunView } from "../../protocol.gen";
@@ -49,14 +51,16 @@ export function Racing({ race }: { race: RaceView }) {
 
 function titleOf({ race, order }: Props, room: RoomView | null, you: number | null) {
   const round = race.round ?? 0;
-  if (room?.rounds === "knockout") return order.length > 2 ? `Round ${round}` : "Final";
-  if (room?.rounds) return `Round ${round} of ${room.rounds}`;
+  if (room?.rounds === "knockout")
+    return order.length > 2 ? t("Round {round}", { round }) : t("Final");
+  if (room?.rounds) return t("Round {round} of {rounds}", { round, rounds: room.rounds });
   // The lower half need not be told. Nor does a place go beside a counter that says "1 of 2".
   const place = order.findIndex((run) => run.seat === you && run.sets > 0) + 1;
   const isAhead = order.length > 1 && place > 0 && isUpperHalf(place, order.length);
-  if (isAhead && !room?.teams && !race.rules.evened) return `${ordinal(place)} of ${order.length}`;
-  if (race.known_deal) return "Race · known deal";
-  return round > 1 ? `Round ${round}` : "Race";
+  if (isAhead && !room?.teams && !race.rules.evened)
+    return t("{place} of {racers}", { place: ordinal(place), racers: order.length });
+  if (race.known_deal) return t("Race · known deal");
+  return round > 1 ? t("Round {round}", { round }) : t("Race");
 }
 
 /** What wins the race, or for a moment what has just happened in it. */
@@ -68,20 +72,20 @@ function Goal({ race, order }: Props) {
   if (cutoff_at && !FORMATS[rules.format].shared) {
     return (
       <span>
-        Someone has finished. <TimeLeft until={cutoff_at} />
+        {t("Someone has finished.")} <TimeLeft until={cutoff_at} />
       </span>
     );
   }
   if (call && showStandings.value)
     return <Called call={call} seats={seats.value} you={mySeat.value} />;
-  const sets = count(target ?? 0, "set");
+  const sets = setsOf(target ?? 0);
   const evened = rules.seconds
-    ? `Your target is ${sets}. The highest share of a target wins.`
-    : `You need ${sets}. The first to their own target wins.`;
+    ? t("Your target is {sets}. The highest share of a target wins.", { sets })
+    : t("You need {sets}. The first to their own target wins.", { sets });
   return (
     <span>
-      {team ? `You race for ${teamOf(team).name}. ` : ""}
-      {target ? evened : finishLineOf(rules)?.aim}
+      {team ? `${t("You race for {team}.", { team: teamOf(team).name })} ` : ""}
+      {target ? evened : aimOf(rules)}
     </span>
   );
 }
@@ -129,8 +133,8 @@ function StandingsSwitch() {
     <button
       type="button"
       class="icon"
-      aria-label={`${showStandings.value ? "Hide" : "Show"} standings`}
-      title="Standings"
+      aria-label={showStandings.value ? t("Hide standings") : t("Show standings")}
+      title={t("Standings")}
       onClick={toggle}
     >
       <svg viewBox="0 0 24 24" aria-hidden="true">

@@ -1,8 +1,10 @@
 // A room after a race: how it came out, where the match stands, and the way to the next.
 
-import { placeOf } from "../../lib/format";
+import type { VNode } from "preact";
+import { rich, t } from "../../lib/i18n";
 import { navigate } from "../../lib/router";
 import { pathTo } from "../../lib/routes";
+import { placeOf } from "../../lib/words";
 import { ReportLink } from "../../match/actions";
 import { MatchOutcome } from "../../match/MatchOutcome";
 import { MatchStandings } from "../../match/MatchStandings";
@@ -45,8 +47,8 @@ export function Results({ room, race, onLobby }: Props) {
   // An attempt's replay would show the cards to a friend who has yet to play them.
   const shareLink = () =>
     room.challenge
-      ? share(publicUrl(pathTo("challenge", room.challenge)), "Challenge link")
-      : share(publicUrl(replayPath), "Replay link");
+      ? share(publicUrl(pathTo("challenge", room.challenge)), t("Challenge link copied."))
+      : share(publicUrl(replayPath), t("Replay link copied."));
   const cast = { seats: seats.value, you: mySeat.value };
   const current = match.value;
   const hosted = room.kind === "hosted";
@@ -59,7 +61,7 @@ export function Results({ room, race, onLobby }: Props) {
       key={current?.over}
       kind={ranks ? "wide" : "page"}
       title={
-        room.rounds && race.round && !current?.over ? roundName(room, race, current) : "Results"
+        room.rounds && race.round && !current?.over ? roundName(room, race, current) : t("Results")
       }
       corner={<Watching room={room} />}
       footer={
@@ -67,7 +69,7 @@ export function Results({ room, race, onLobby }: Props) {
           {hosted && <Company room={room} />}
           <div class="row wraps whole second-actions">
             {!race.called_off && (
-              <Opener face="Review" title="Review">
+              <Opener face={t("Review")} title={t("Review")}>
                 <RaceReview race={race} runs={[...runs.value.values()]} replay={replay} {...cast} />
                 {!!myRun.value?.sets && <MissedSet />}
               </Opener>
@@ -77,13 +79,13 @@ export function Results({ room, race, onLobby }: Props) {
             ) : (
               !race.called_off && (
                 <button type="button" onClick={shareLink}>
-                  Share
+                  {t("Share")}
                 </button>
               )
             )}
             {hosted && !alone && (
               <button type="button" onClick={onLobby}>
-                {amHost.value ? "Change settings" : "Lobby"}
+                {amHost.value ? t("Change settings") : t("Lobby")}
               </button>
             )}
           </div>
@@ -91,16 +93,22 @@ export function Results({ room, race, onLobby }: Props) {
         </>
       }
     >
-      <section class="outcome" aria-label="Results">
+      <section class="outcome" aria-label={t("Results")}>
         {!myRun.value && <WhyWatching />}
         {current?.over ? <MatchOutcome match={current} /> : <RaceOutcome race={race} />}
-        {room.challenge && replay?.round && <p>This attempt: {placeOf(replay.round)}.</p>}
+        {room.challenge && replay?.round && (
+          <p>{t("This attempt: {place}.", { place: placeOf(replay.round) })}</p>
+        )}
         {hosted && <Outlook room={room} race={race} />}
       </section>
       <div class="column aftermath">
         {ranks && (
-          <section class="panel" aria-label="Series">
-            <h3>{ranks.over ? "Final standings" : `Standings after round ${ranks.played}`}</h3>
+          <section class="panel" aria-label={t("Series")}>
+            <h3>
+              {ranks.over
+                ? t("Final standings")
+                : t("Standings after round {round}", { round: ranks.played })}
+            </h3>
             <MatchStandings match={ranks} {...cast} />
           </section>
         )}
@@ -110,7 +118,7 @@ export function Results({ room, race, onLobby }: Props) {
         <div class="more-actions">
           {!race.called_off && (
             <button type="button" class="quiet" onClick={() => navigate(replayPath)}>
-              Replay
+              {t("Replay")}
             </button>
           )}
           {replay && room.kind !== "challenge" && <ChallengeButton replay={replay} />}
@@ -118,7 +126,7 @@ export function Results({ room, race, onLobby }: Props) {
           {ranks?.id && room.owner === mySeat.value && <DownloadCsv id={ranks.id} />}
           <MatchActions />
           <button type="button" class="quiet" onClick={() => navigate(pathTo("today"))}>
-            Daily puzzle
+            {t("Daily puzzle")}
           </button>
           {room.kind !== "challenge" && <LeaveButton />}
         </div>
@@ -149,25 +157,25 @@ function Company({ room }: { room: RoomView }) {
   const { others, rivals, left } = useOthers();
   const away = rivals.filter(({ presence }) => presence === "away");
   const ready = amHost.value ? others.filter((seat) => seat.ready) : [];
-  const say = (who: typeof others, one: string, many: string) =>
+  const say = (who: typeof others, words: (values: { names: VNode; count: number }) => VNode) =>
     who.length > 0 && (
-      <span>
-        <Names of={who} seats={seats.value} /> {who.length > 1 ? many : one}{" "}
-      </span>
+      <span>{words({ names: <Names of={who} seats={seats.value} />, count: who.length })} </span>
     );
   const host = <Name seat={room.host} seats={seats.value} />;
   const isRematch = !room.rounds && !match.value?.over;
   const isGuest = me.value && !amHost.value;
   return (
     <p class="muted whole small" aria-live="polite">
-      {say(left, "has left.", "have left.")}
-      {say(away, "is away.", "are away.")}
+      {say(left, (who) => rich("{names} {count, plural, one{has} other{have}} left.", who))}
+      {say(away, (who) => rich("{names} {count, plural, one{is} other{are}} away.", who))}
       {isRematch
-        ? say(ready, "wants a rematch.", "want a rematch.")
-        : say(ready, "is ready.", "are ready.")}
-      {isGuest && me.value?.ready && <span>Waiting for {host} to start.</span>}
+        ? say(ready, (who) =>
+            rich("{names} {count, plural, one{wants} other{want}} a rematch.", who),
+          )
+        : say(ready, (who) => rich("{names} {count, plural, one{is} other{are}} ready.", who))}
+      {isGuest && me.value?.ready && <span>{rich("Waiting for {host} to start.", { host })}</span>}
       {isGuest && !me.value?.ready && me.value?.racing && isRematch && (
-        <span>Rematch tells {host} that you are ready.</span>
+        <span>{rich("Rematch tells {host} that you are ready.", { host })}</span>
       )}
     </p>
   );
@@ -178,10 +186,10 @@ function AloneActions({ onLobby }: Pick<Props, "onLobby">) {
   return (
     <>
       <button type="button" onClick={() => send({ type: "start" })}>
-        Race alone
+        {t("Race alone")}
       </button>
       <button type="button" class="primary" onClick={onLobby}>
-        Invite
+        {t("Invite")}
       </button>
     </>
   );
@@ -192,7 +200,7 @@ function NextAction({ room: { kind, challenge } }: { room: RoomView }) {
   const next = challenge ? pathTo("challenge", challenge) : pathTo("quick");
   return (
     <button type="button" class="primary" onClick={() => navigate(next)}>
-      {challenge ? "See the ranking" : "Play again"}
+      {challenge ? t("See the ranking") : t("Play again")}
     </button>
   );
 }

@@ -1,6 +1,7 @@
 // A room, as a racer or a spectator: getting in, and choosing the screen for the moment.
 
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { t } from "../../lib/i18n";
 import { mediaQuery } from "../../lib/prefs";
 import { navigate, remembered, route } from "../../lib/router";
 import { HIDDEN_CODE } from "../../lib/routes";
@@ -16,7 +17,8 @@ import { StageResults } from "../../stage/StageResults";
 import { useClient, useRoomStore, useSession } from "../../state/context";
 import { useDelayedOff, useMembership } from "../../state/hooks";
 import { keptSeat, roomPath, useNavigation } from "../../state/navigation";
-import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
+import { ErrorScreen } from "../../ui/ErrorScreen";
+import { Loading } from "../../ui/Screen";
 import { Live } from "./Live";
 import { Lobby } from "./Lobby";
 import { Racing } from "./Racing";
@@ -26,15 +28,13 @@ import { useWakeLock } from "./wakeLock";
 // As in stage.css.
 const wide = mediaQuery("(orientation: landscape) and (min-width: 56em) and (min-height: 35em)");
 
-const HIDDEN_ERROR = {
-  code: "not_found",
-  reason: "This address leaves out the room's code, which the host has hidden. Ask them for it.",
-} as const;
-
 export function Room({ typed, seated }: { typed: string; seated: boolean }) {
   const code = typed === HIDDEN_CODE ? route.value.state.code : typed;
-  if (!code) return <RoomError error={HIDDEN_ERROR} code="" />;
-  return <KnownRoom code={code} typed={typed} seated={seated} />;
+  if (code) return <KnownRoom code={code} typed={typed} seated={seated} />;
+  const reason = t(
+    "This address leaves out the room's code, which the host has hidden. Ask them for it.",
+  );
+  return <RoomError error={{ code: "not_found", reason }} code="" />;
 }
 
 function KnownRoom({ code, typed, seated }: { code: string; typed: string; seated: boolean }) {
@@ -60,7 +60,7 @@ function KnownRoom({ code, typed, seated }: { code: string; typed: string; seate
   }, [error.value]);
 
   if (error.value) return <RoomError error={error.value} code={code} />;
-  return ready && room.value ? <RoomScreen room={room.value} /> : <Loading title="Room" />;
+  return ready && room.value ? <RoomScreen room={room.value} /> : <Loading title={t("Room")} />;
 }
 
 export function RoomScreen({ room }: { room: RoomView }) {
@@ -100,6 +100,6 @@ export function QuickRace() {
   const { goToRoom } = useNavigation();
   const find = () => goToRoom({ type: "quick" }, { replace: true });
   useLayoutEffect(find, []);
-  if (!error.value) return <Loading title="Quick race" />;
+  if (!error.value) return <Loading title={t("Quick race")} />;
   return <ErrorScreen error={error.value} onRetry={find} />;
 }

@@ -1,3 +1,4 @@
+import { t } from "../../lib/i18n";
 import { navigate } from "../../lib/router";
 import { pathTo } from "../../lib/routes";
 import { keptSeat, returnToRoom, useNavigation } from "../../state/navigation";
@@ -9,14 +10,14 @@ export function RaceLinks({ primary = false }) {
     <div class="row">
       {keptSeat.get() && (
         <button type="button" class="back" onClick={returnToRoom}>
-          Back to room
+          {t("Back to room")}
         </button>
       )}
       <button type="button" class={primary ? "primary" : undefined} onClick={raceAFriend}>
-        Race a friend
+        {t("Race a friend")}
       </button>
       <button type="button" onClick={() => navigate(pathTo("join"))}>
-        Join or watch
+        {t("Join or watch")}
       </button>
     </div>
   );

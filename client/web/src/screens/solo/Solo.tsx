@@ -2,9 +2,10 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
+import { whyNot } from "../../cards/card";
 import { CardRow } from "../../cards/Face";
-import type { ApiError } from "../../lib/errors";
 import { dayName } from "../../lib/format";
+import { t } from "../../lib/i18n";
 import { lastMode, lastSeconds } from "../../lib/prefs";
 import { findRound, saveRound, saveUntouched } from "../../lib/rounds";
 import { navigate, remember, remembered, route } from "../../lib/router";
@@ -16,15 +17,15 @@ import { MODES, type RaceView, type Rules } from "../../protocol.gen";
 import { useClient, useRoomStore, useSession } from "../../state/context";
 import { useDelayedOff, useMembership, useStatsToday } from "../../state/hooks";
 import { playMode } from "../../state/navigation";
-import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
-import { menuIsOpen } from "../../ui/Screen";
+import { Loading, menuIsOpen, NAME } from "../../ui/Screen";
 import { RaceLinks } from "./RaceLinks";
+import type { ErrorProps } from "./SoloError";
 import type { ResultsProps } from "./SoloResults";
 
 /** The parts of this screen that come with the second download. */
 export interface LazyParts {
   results(props: ResultsProps): ComponentChildren;
-  dealError(props: { error: ApiError; typed?: string }): ComponentChildren;
+  error(props: ErrorProps): ComponentChildren;
 }
 
 interface Props {
@@ -121,25 +122,7 @@ export function Solo({ parts, deal: typed, day }: Props) {
   const tabs = <Tabs selected={day ? "daily" : current.rules.mode} seconds={seconds} />;
   const showsTable = useDelayedOff(ready && !over) || !ready;
 
-  const refusal = error.value;
-  if (refusal?.code === "bad_code" || refusal?.code === "bad_settings")
-    return parts.dealError({ error: refusal, typed });
-  if (refusal?.code === "overloaded")
-    return <ErrorScreen error={refusal} onRetry={() => join(request)} offersSolo={false} />;
-  if (refusal) {
-    const wrongDay = refusal.code.endsWith("_date");
-    return (
-      <ErrorScreen error={refusal}>
-        <button
-          type="button"
-          class="primary"
-          onClick={() => (wrongDay ? navigate(pathTo("today")) : join(request))}
-        >
-          {wrongDay ? "Today's puzzle" : "Continue here"}
-        </button>
-      </ErrorScreen>
-    );
-  }
+  if (error.value) return parts.error({ error: error.value, typed, onRetry: () => join(request) });
   if (!showsTable) return parts.results({ race: current, tabs, onAgain: playAgain });
   return (
     <Play
@@ -147,7 +130,7 @@ export function Solo({ parts, deal: typed, day }: Props) {
       race={current}
       ready={ready}
       solo
-      title={current.day ? dayName(current.day) : "Attribute Match"}
+      title={current.day ? dayName(current.day) : NAME}
       lead={
         <>
           {tabs}
@@ -158,10 +141,10 @@ export function Solo({ parts, deal: typed, day }: Props) {
         !begun && (
           <>
             <a class="button quiet" href={pathTo("help")}>
-              How to play
+              {t("How to play")}
             </a>
             <button type="button" class="quiet" onClick={() => navigate(pathTo("quick"))}>
-              Quick race
+              {t("Quick race")}
             </button>
           </>
         )
@@ -176,16 +159,16 @@ export function Today({ parts }: { parts: LazyParts }) {
   const today = useStatsToday().answer?.today;
   // Whoever comes back to results from another day wants the new puzzle.
   const day = (!route.value.state.round && remembered().day) || today;
-  return day ? <Solo parts={parts} day={day} /> : <Loading title="Daily puzzle" />;
+  return day ? <Solo parts={parts} day={day} /> : <Loading title={t("Daily puzzle")} />;
 }
 
 function Tabs({ selected, seconds }: { selected: Rules["mode"] | "daily"; seconds: number }) {
-  const limit = seconds ? `${seconds / 60} min` : "";
+  const limit = seconds ? t("{minutes} min", { minutes: seconds / 60 }) : "";
   const chooseLimit = () => {
     menuIsOpen.value = "clock";
   };
   return (
-    <nav class="tabs" aria-label="Modes">
+    <nav class="tabs" aria-label={t("Modes")}>
       {MODE_NAMES.map((mode) => (
         <button
           key={mode}
@@ -193,7 +176,7 @@ function Tabs({ selected, seconds }: { selected: Rules["mode"] | "daily"; second
           aria-pressed={mode === selected}
           onClick={() => playMode(mode)}
         >
-          {MODES[mode].title}
+          {MODES[mode].title()}
         </button>
       ))}
       <button
@@ -201,13 +184,13 @@ function Tabs({ selected, seconds }: { selected: Rules["mode"] | "daily"; second
         aria-pressed={selected === "daily"}
         onClick={() => navigate(pathTo("today"))}
       >
-        Daily
+        {t("Daily")}
       </button>
       <button
         type="button"
         class="limit"
-        aria-label={`Against the clock${limit && `, ${limit}`}`}
-        title="Against the clock"
+        aria-label={limit ? t("Against the clock, {limit}", { limit }) : t("Against the clock")}
+        title={t("Against the clock")}
         aria-haspopup="dialog"
         onClick={chooseLimit}
       >
@@ -221,16 +204,18 @@ function Tabs({ selected, seconds }: { selected: Rules["mode"] | "daily"; second
   );
 }
 
+const NEAR_MISS = [0, 4, 26];
+
 /** Two examples, for screens with room beside the table. */
 const Examples = () => (
   <div class="primer">
     <p>
-      <b class="good">A set.</b> One color, one shape, three different numbers.
+      <b class="good">{t("A set.")}</b> {t("One color, one shape, three different numbers.")}
     </p>
     <CardRow cards={[12, 13, 14]} starter />
     <p>
-      <b class="bad">Not a set.</b> Two are blue and one is not.
+      <b class="bad">{t("Not a set.")}</b> {whyNot(NEAR_MISS)}
     </p>
-    <CardRow cards={[0, 4, 26]} starter />
+    <CardRow cards={NEAR_MISS} starter />
   </div>
 );

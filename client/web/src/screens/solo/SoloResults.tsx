@@ -1,9 +1,11 @@
 // The results of a solo round.
 
 import type { ComponentChildren } from "preact";
-import { clockTime, count, dayName, rulesName } from "../../lib/format";
+import { clockTime, dayName, missesOf, seriesOf, setsOf } from "../../lib/format";
+import { rich, t } from "../../lib/i18n";
 import { navigate } from "../../lib/router";
 import { gamePath, pathTo } from "../../lib/routes";
+import { hintsOf, minutesOf, rulesName } from "../../lib/words";
 import { Confetti } from "../../match/Confetti";
 import type { RaceView, RunView } from "../../protocol.gen";
 import { Figures } from "../../review/Figures";
@@ -13,7 +15,7 @@ import { ChallengeButton, MissedSet, Review } from "../../review/Review";
 import { useRoomStore } from "../../state/context";
 import { useQuery } from "../../state/hooks";
 import { Opener } from "../../ui/Dialog";
-import { Screen } from "../../ui/Screen";
+import { NAME, Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { RaceLinks } from "./RaceLinks";
 import { recordsOf } from "./records";
@@ -30,7 +32,12 @@ export function SoloResults({ race, tabs, onAgain }: ResultsProps) {
   const replay = useQuery({ type: "get_replay", id: race.replay ?? "" }).answer;
   const stats = useQuery({ type: "get_stats" }).answer;
   const time = clockTime(run.time ?? lengthOf(race), race.rules.seconds ? 0 : 1);
-  const figures = { Sets: run.sets, Time: time, Hints: run.hints, Misses: run.misses };
+  const figures = {
+    [t("Sets")]: run.sets,
+    [t("Time")]: time,
+    [t("Hints")]: run.hints,
+    [t("Misses")]: run.misses,
+  };
   const { triumphs = [], notes = [] } =
     (stats && replay?.round && recordsOf(replay.round, stats)) ?? {};
   const won = triumphs.length > 0;
@@ -38,23 +45,23 @@ export function SoloResults({ race, tabs, onAgain }: ResultsProps) {
   return (
     <Screen
       kind="page"
-      title="Results"
+      title={t("Results")}
       footer={
         <>
           <button
             type="button"
             onClick={() => navigate(race.day ? pathTo("days") : pathTo("today"))}
           >
-            {race.day ? "Past puzzles" : "Daily puzzle"}
+            {race.day ? t("Past puzzles") : t("Daily puzzle")}
           </button>
           <button type="button" class="primary" onClick={onAgain}>
-            Play again
+            {t("Play again")}
           </button>
         </>
       }
     >
       {tabs}
-      <section class="outcome" aria-label="Results">
+      <section class="outcome" aria-label={t("Results")}>
         {won && <Confetti />}
         <Hero face={me.value?.avatar} headline={headlineOf(race, run)} won={won}>
           <div aria-live="polite">
@@ -72,7 +79,7 @@ export function SoloResults({ race, tabs, onAgain }: ResultsProps) {
         <MissedSet />
         <div class="row wraps second-actions">
           {run.sets > 0 && (
-            <Opener face="Review" title="Review">
+            <Opener face={t("Review")} title={t("Review")}>
               <div class="review stack">{replay && <Review replay={replay} />}</div>
             </Opener>
           )}
@@ -80,15 +87,13 @@ export function SoloResults({ race, tabs, onAgain }: ResultsProps) {
           {replay && <ChallengeButton replay={replay} />}
         </div>
         <div class="more-actions">
-          <p class="muted small">
-            Deal code <code>{race.deal}</code>
-          </p>
+          <p class="muted small">{rich("Deal code {code}", { code: <code>{race.deal}</code> })}</p>
           <button
             type="button"
             class="quiet"
             onClick={() => navigate(pathTo("replay", race.replay ?? ""))}
           >
-            Replay
+            {t("Replay")}
           </button>
         </div>
       </section>
@@ -98,23 +103,30 @@ export function SoloResults({ race, tabs, onAgain }: ResultsProps) {
 }
 
 function headlineOf({ rules }: RaceView, { status, sets }: RunView): string {
-  if (status === "gave_up") return "You gave up";
+  if (status === "gave_up") return t("You gave up");
   if (rules.seconds)
-    return sets ? `${count(sets, "set")} in ${count(rules.seconds / 60, "minute")}` : "Time is up";
-  if (status !== "finished") return "The round is over";
-  return rules.mode === "puzzle" ? "Puzzle solved" : "No sets left. Well played!";
+    return sets
+      ? t("{sets} in {time}", { sets: setsOf(sets), time: minutesOf(rules.seconds) })
+      : t("Time is up");
+  if (status !== "finished") return t("The round is over");
+  return rules.mode === "puzzle" ? t("Puzzle solved") : t("No sets left. Well played!");
 }
 
 function ShareButton({ race, run, time }: { race: RaceView; run: RunView; time: string }) {
   const publicUrl = usePublicUrl();
-  const name = race.day ? `daily puzzle, ${dayName(race.day)}` : rulesName(race.rules);
-  const tally = [count(run.misses, "miss", "misses"), count(run.hints, "hint")].join(", ");
-  const gaveUp = run.status === "gave_up" ? "Gave up after " : "";
-  const summary = `Attribute Match, ${name}\n${gaveUp}${count(run.sets, "set")} in ${time}, ${tally}`;
-  const send = () => share(`${summary}\n${publicUrl(gamePath(race))}`, "Result");
+  const name = race.day
+    ? t("daily puzzle, {day}", { day: dayName(race.day) })
+    : rulesName(race.rules);
+  const values = { sets: setsOf(run.sets), time };
+  const outcome =
+    run.status === "gave_up"
+      ? t("Gave up after {sets} in {time}", values)
+      : t("{sets} in {time}", values);
+  const summary = `${NAME}, ${name}\n${seriesOf([outcome, missesOf(run.misses), hintsOf(run.hints)])}`;
+  const send = () => share(`${summary}\n${publicUrl(gamePath(race))}`, t("Result copied."));
   return (
     <button type="button" onClick={send}>
-      Share
+      {t("Share")}
     </button>
   );
 }

@@ -1,13 +1,14 @@
 // What a solo round did to its player's bests and streak.
 
-import { clockTime, count } from "../../lib/format";
+import { clockTime, setsOf } from "../../lib/format";
+import { t } from "../../lib/i18n";
 import type { Round, Stats } from "../../protocol.gen";
 import { improvementOf } from "../../review/praise";
 
-const NO_BEST: Partial<Record<string, string>> = {
-  hinted: "A round with a hint sets no best.",
-  seen: "You had seen this deal before, so it sets no best.",
-};
+const whyNoBest = (): Partial<Record<string, string>> => ({
+  hinted: t("A round with a hint sets no best."),
+  seen: t("You had seen this deal before, so it sets no best."),
+});
 
 /** `triumphs` are worth confetti, and `notes` are not. */
 export function recordsOf(round: Round, stats: Stats) {
@@ -15,19 +16,22 @@ export function recordsOf(round: Round, stats: Stats) {
   const timed = stats.timed_bests?.find((best) => best.mode === mode && best.seconds === seconds);
   const fastest = seconds ? undefined : stats.bests.find((best) => best.mode === mode);
   const isBest = (timed ?? fastest)?.replay === round.replay;
-  const streak = `Daily streak: ${count(stats.streak, "day")}`;
+  const days = { days: stats.streak };
   const keepsStreak =
     !!round.day && round.time !== null && stats.streak > 0 && !stats.late?.includes(round.day);
   const triumphs = [
-    isBest && (timed ? "A new best against the clock!" : "A new best time!"),
-    keepsStreak && `${streak}!`,
+    isBest && (timed ? t("A new best against the clock!") : t("A new best time!")),
+    keepsStreak && t("Daily streak: {days, plural, one{# day} other{# days}}!", days),
   ];
   const notes = [
     improvementOf(round.replay, stats.recent),
-    NO_BEST[round.no_best ?? ""],
-    !isBest && timed && `Your best is ${count(timed.sets, "set")}.`,
-    !isBest && fastest && `Your best is ${clockTime(fastest.time)}.`,
-    !keepsStreak && round.day && stats.streak > 0 && `${streak}.`,
+    whyNoBest()[round.no_best ?? ""],
+    !isBest && timed && t("Your best is {best}.", { best: setsOf(timed.sets) }),
+    !isBest && fastest && t("Your best is {best}.", { best: clockTime(fastest.time) }),
+    !keepsStreak &&
+      round.day &&
+      stats.streak > 0 &&
+      t("Daily streak: {days, plural, one{# day} other{# days}}.", days),
   ];
   return { triumphs: said(triumphs), notes: said(notes) };
 }

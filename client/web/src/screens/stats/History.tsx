@@ -1,10 +1,11 @@
 // My rounds, newest first.
 
 import { useState } from "preact/hooks";
-import { clockTime, count, dayName, placeOf, rulesName } from "../../lib/format";
+import { clockTime, dayName, dotted, setsOf } from "../../lib/format";
+import { t } from "../../lib/i18n";
 import { pathTo } from "../../lib/routes";
+import { dateAndTime, placeOf, racersOf, rulesName } from "../../lib/words";
 import type { Round } from "../../protocol.gen";
-import { dateAndTime } from "../../review/reports";
 import { useQuery } from "../../state/hooks";
 import { mayShowPlace } from "../../track/field";
 import { Pager } from "../../ui/fields";
@@ -13,11 +14,12 @@ export function History() {
   const [offset, setOffset] = useState(0);
   const history = useQuery({ type: "get_history", offset }).answer;
   return (
-    <section class="panel people" aria-label="History">
-      <h2 class="muted">History</h2>
+    <section class="panel people" aria-label={t("History")}>
+      <h2 class="muted">{t("History")}</h2>
       {history?.total === 0 && (
         <p>
-          Nothing yet. <a href={pathTo("home")}>Play a round</a> and it will show here.
+          {t("Nothing yet.")}{" "}
+          <a href={pathTo("home")}>{t("Play a round, and it will show here.")}</a>
         </p>
       )}
       <ul>
@@ -35,16 +37,19 @@ function HistoryLine({ round }: { round: Round }) {
   return (
     <li>
       <span class="grows">
-        <b>{round.day ? `Daily, ${dayName(round.day)}` : rulesName(round.rules)}</b>
+        <b>{round.day ? t("Daily, {day}", { day: dayName(round.day) }) : rulesName(round.rules)}</b>
         <small class="muted">
-          {dateAndTime(round.started_at)} · {quiet ? count(round.racers, "racer") : placeOf(round)}
-          {!!round.target && ` · target ${round.target}`}
+          {dotted(
+            dateAndTime(round.started_at),
+            quiet ? racersOf(round.racers) : placeOf(round),
+            round.target && t("target {target}", { target: round.target }),
+          )}
         </small>
       </span>
-      <span>{round.time === null ? count(round.sets, "set") : clockTime(round.time)}</span>
+      <span>{round.time === null ? setsOf(round.sets) : clockTime(round.time)}</span>
       <span class="links">
-        <a href={pathTo("replay", round.replay)}>Replay</a>
-        {round.match && <a href={pathTo("report", round.match)}>Report</a>}
+        <a href={pathTo("replay", round.replay)}>{t("Replay")}</a>
+        {round.match && <a href={pathTo("report", round.match)}>{t("Report")}</a>}
       </span>
     </li>
   );

@@ -1,7 +1,9 @@
 // Which kinds of set take me longest.
 
 import { CardRow } from "../../cards/Face";
-import { count, seconds } from "../../lib/format";
+import { setsOf } from "../../lib/format";
+import { rich, t } from "../../lib/i18n";
+import { seconds } from "../../lib/words";
 import type { Pace } from "../../protocol.gen";
 
 // A set with one, two, three and four features different.
@@ -16,7 +18,7 @@ export function Paces({ paces }: { paces: readonly Pace[] }) {
   const slowest = Math.max(...paces.map(({ mean }) => mean));
   return (
     <section class="panel paces">
-      <h2 class="muted">Which sets take you longest</h2>
+      <h2 class="muted">{t("Which sets take you longest")}</h2>
       {paces.map(({ differences, sets, mean }) => (
         <div key={differences}>
           <span aria-hidden="true">
@@ -24,8 +26,11 @@ export function Paces({ paces }: { paces: readonly Pace[] }) {
           </span>
           <div>
             <p>
-              {count(differences, "feature")} different: <b>{seconds(mean)}</b>{" "}
-              <small class="muted">({count(sets, "set")})</small>
+              {rich("{features, plural, one{# feature} other{# features}} different: {time}", {
+                features: differences,
+                time: <b>{seconds(mean)}</b>,
+              })}{" "}
+              <small class="muted">({setsOf(sets)})</small>
             </p>
             <span class="bar">
               <i style={{ scale: `${mean / slowest} 1` }} />

@@ -3,9 +3,11 @@
 import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import { saveFile } from "../../lib/download";
-import { clockTime, count } from "../../lib/format";
+import { clockTime, setsOf } from "../../lib/format";
+import { t } from "../../lib/i18n";
 import { forgetRounds } from "../../lib/rounds";
 import { pathTo } from "../../lib/routes";
+import { minutesOf } from "../../lib/words";
 import type { Session } from "../../net/session";
 import { type Data, MODES, type TimedBest } from "../../protocol.gen";
 import { Figures } from "../../review/Figures";
@@ -13,9 +15,9 @@ import { HostedMatches } from "../../review/reports";
 import { useClient, useSession } from "../../state/context";
 import { useQuery } from "../../state/hooks";
 import { Dialog } from "../../ui/Dialog";
-import { ErrorScreen, Loading } from "../../ui/ErrorScreen";
+import { ErrorScreen } from "../../ui/ErrorScreen";
 import { OwnName } from "../../ui/OwnName";
-import { Screen } from "../../ui/Screen";
+import { Loading, Screen } from "../../ui/Screen";
 import { showError, showToast } from "../../ui/toast";
 import { History } from "./History";
 import { Paces } from "./Paces";
@@ -25,23 +27,32 @@ export function Stats() {
   const [erasures, setErasures] = useState(0);
   const { answer: stats, error } = useQuery({ type: "get_stats" }, { refresh: erasures });
   if (error) return <ErrorScreen error={error} />;
-  if (!stats) return <Loading title="My stats" />;
+  if (!stats) return <Loading title={t("My stats")} />;
   const { rounds, races, wins, streak } = stats;
   return (
-    <Screen kind="wide" title="My stats">
+    <Screen kind="wide" title={t("My stats")}>
       <div class="column">
-        <section class="panel results" aria-label="Totals">
-          <Figures figures={{ Rounds: rounds, Races: races, Wins: wins, Streak: streak }} />
+        <section class="panel results" aria-label={t("Totals")}>
+          <Figures
+            figures={{
+              [t("Rounds")]: rounds,
+              [t("Races")]: races,
+              [t("Wins")]: wins,
+              [t("Streak")]: streak,
+            }}
+          />
         </section>
         <section class="panel people">
-          <h2 class="muted">Best times</h2>
-          {!stats.bests.length && <p>Finish a Full deck or a Puzzle without hints to set one.</p>}
+          <h2 class="muted">{t("Best times")}</h2>
+          {!stats.bests.length && (
+            <p>{t("Finish a Full deck or a Puzzle without hints to set one.")}</p>
+          )}
           <ul>
             {stats.bests.map(({ mode, time, replay }) => (
               <li key={mode}>
-                <b class="grows">{MODES[mode].title}</b>
+                <b class="grows">{MODES[mode].title()}</b>
                 <b>{clockTime(time)}</b>
-                <a href={pathTo("replay", replay)}>Replay</a>
+                <a href={pathTo("replay", replay)}>{t("Replay")}</a>
               </li>
             ))}
           </ul>
@@ -62,17 +73,19 @@ export function Stats() {
 }
 
 const TimedBests = ({ bests }: { bests: readonly TimedBest[] }) => (
-  <section class="panel people" aria-label="Bests against the clock">
-    <h2 class="muted">Bests against the clock</h2>
-    {!bests.length && <p>Play against the clock without hints to set one for each length.</p>}
+  <section class="panel people" aria-label={t("Bests against the clock")}>
+    <h2 class="muted">{t("Bests against the clock")}</h2>
+    {!bests.length && (
+      <p>{t("Play against the clock without hints to set one for each length.")}</p>
+    )}
     <ul>
       {bests.map(({ mode, seconds, sets, replay }) => (
         <li key={replay}>
           <b class="grows">
-            {MODES[mode].title} · {count(seconds / 60, "minute")}
+            {MODES[mode].title()} · {minutesOf(seconds)}
           </b>
-          <b>{count(sets, "set")}</b>
-          <a href={pathTo("replay", replay)}>Replay</a>
+          <b>{setsOf(sets)}</b>
+          <a href={pathTo("replay", replay)}>{t("Replay")}</a>
         </li>
       ))}
     </ul>
@@ -89,37 +102,38 @@ function OwnData({ onErased }: { onErased(): void }) {
     saveName("");
     saveAvatar(null);
     forgetRounds();
-    showToast("Your data has been deleted.");
+    showToast(t("Your data has been deleted."));
     onErased();
   };
   return (
     <section class="panel stack">
-      <h2 class="muted">My data</h2>
+      <h2 class="muted">{t("My data")}</h2>
       {isGuest() ? (
-        <p>This tab plays as a second player, who is forgotten when it closes.</p>
+        <p>{t("This tab plays as a second player, who is forgotten when it closes.")}</p>
       ) : (
         <OwnName />
       )}
       <p class="muted">
-        There is no account. The server knows you by a secret that this browser keeps.
+        {t("There is no account. The server knows you by a secret that this browser keeps.")}
       </p>
       <div class="row wraps">
         <button type="button" onClick={() => download(query).catch(showError)}>
-          Download my data
+          {t("Download my data")}
         </button>
         <button type="button" onClick={() => setAsking(true)}>
-          Delete my data
+          {t("Delete my data")}
         </button>
       </div>
       {asking && (
-        <Dialog title="Delete your data?" onClose={() => setAsking(false)}>
+        <Dialog title={t("Delete your data?")} onClose={() => setAsking(false)}>
           <div class="stack">
             <p>
-              Your history, best times, streak and solo replays go for good. Races with other people
-              stay, with your name removed.
+              {t(
+                "Your history, best times, streak and solo replays go for good. Races with other people stay, with your name removed.",
+              )}
             </p>
             <button type="button" class="danger" onClick={() => erase().catch(showError)}>
-              Delete for good
+              {t("Delete for good")}
             </button>
           </div>
         </Dialog>

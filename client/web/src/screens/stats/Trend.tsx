@@ -1,7 +1,8 @@
 // How a player's pace has moved over their latest rounds of one mode.
 
 import { useState } from "preact/hooks";
-import { count, seconds } from "../../lib/format";
+import { t } from "../../lib/i18n";
+import { roundsOf, seconds } from "../../lib/words";
 import { MODES, type Round, type Rules } from "../../protocol.gen";
 import { paceOf } from "../../review/praise";
 import { Choice } from "../../ui/fields";
@@ -24,35 +25,39 @@ export function Trend({ recent }: { recent: readonly Round[] }) {
   const y = (pace: number) => BOTTOM - ((BOTTOM - TOP) * pace) / most;
   const x = (index: number) =>
     LEFT + (RIGHT - LEFT) * (paces.length > 1 ? index / (paces.length - 1) : 0.5);
-  const summary = `From ${seconds(paces[0] ?? 0)} to ${seconds(paces.at(-1) ?? 0)} a set, over ${count(paces.length, "round")}.`;
+  const summary = t("Trend. From {first} to {last} a set, over {rounds}.", {
+    first: seconds(paces[0] ?? 0),
+    last: seconds(paces.at(-1) ?? 0),
+    rounds: roundsOf(paces.length),
+  });
 
   return (
     <section class="panel paper">
       <Choice
-        label="Time for each set"
+        label={t("Time for each set")}
         value={mode}
         onChange={setChosen}
-        options={modes.map((value) => ({ value, label: MODES[value].title }))}
+        options={modes.map((value) => ({ value, label: MODES[value].title() }))}
       />
-      <svg class="chart" viewBox="0 0 330 122" role="img" aria-label={`Trend. ${summary}`}>
+      <svg class="chart" viewBox="0 0 330 122" role="img" aria-label={summary}>
         {[0, most / 2, most].map((pace) => (
           <g key={pace} class="axis">
             <path d={`M${LEFT} ${y(pace)}H${RIGHT}`} />
             <text x={LEFT - 8} y={y(pace) + 3} text-anchor="end">
-              {pace / 1000} s
+              {t("{seconds}\u00a0s", { seconds: pace / 1000 })}
             </text>
           </g>
         ))}
         <g class="axis">
           <text x={LEFT} y="118">
-            older
+            {t("older")}
           </text>
           <text x={RIGHT} y="118" text-anchor="end">
-            newer
+            {t("newer")}
           </text>
         </g>
         <g class="line">
-          <path d={`M${paces.map((pace, index) => `${x(index)} ${y(pace)}`).join("L")}`} />
+          <path d={`M${paces.map((pace, index) => `${x(index)} ${y(pace)}`).join(t("L"))}`} />
           {paces.map((pace, index) => (
             <circle key={index} cx={x(index)} cy={y(pace)} r="2.5" />
           ))}
