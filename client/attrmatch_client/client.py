@@ -130,9 +130,12 @@ class Client(Queries):
         await self._enter(requests.TakeChallenge(0, id, round, name, self._avatar, self._bot))
         return round
 
-    async def leave(self) -> None:
-        """Give up the seat, or stop watching."""
-        await self._command(requests.Exit if self.state.seat is None else requests.Leave)
+    async def leave(self, *, stay_member: bool = False) -> None:
+        """Give up the seat, or stop watching. With `stay_member`, a kept room keeps the seat."""
+        if self.state.seat is None:
+            await self._command(requests.Exit)
+        else:
+            await self._command(requests.Leave, stay_member)
         self._connection.reentry = None
         clear(self.state)
 

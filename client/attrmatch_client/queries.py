@@ -52,8 +52,8 @@ class Queries:
     async def stats(self) -> answers.Stats:
         return await self._ask(answers.Stats, requests.GetStats)
 
-    async def history(self, *, offset: int = 0) -> answers.History:
-        return await self._ask(answers.History, requests.GetHistory, offset)
+    async def history(self, *, offset: int = 0, company: bool = False) -> answers.History:
+        return await self._ask(answers.History, requests.GetHistory, offset, company)
 
     async def download_data(self) -> str:
         """Everything stored about this player, as JSON Lines."""

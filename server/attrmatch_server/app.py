@@ -22,6 +22,7 @@ from .rooms.broadcast import Broadcaster
 from .rooms.log import RoomLog
 from .rooms.presence import Presence
 from .rooms.registry import RoomRegistry
+from .session.calendar import Calendar
 from .session.clients import Clients
 from .session.devices import DeviceQueries
 from .session.identities import Identities
@@ -86,20 +87,21 @@ class Server(Node):
 
     def __init__(self, store: Store, config: Config, clock: Clock) -> None:
         assets = Assets()
-        self.clients = clients = Clients(config, clock, assets.build)
+        self.calendar = calendar = Calendar(clock, config.time_zone)
+        self.clients = clients = Clients(config, clock, calendar, assets.build)
         super().__init__(store, config, clock, clients.announce_health, lambda: len(clients) > 0)
         self.load = LoadMeter(self.metrics.shed)
         self._retention_days = config.retention_days
         self._jobs = Tasks()
 
-        throttle, today, node = Throttle(), clients.today, self.heartbeat.node
+        throttle, today, node = Throttle(), calendar.today, self.heartbeat.node
         joiner = Joiner(store, self.rooms, clock, today, self.load, throttle, config.limits, node)
         submit, limits = self.rooms.submit, config.limits
         kept = KeptRoomQueries(
             store, clock, today, throttle, submit, limits.max_kept_rooms, limits.max_newly_kept
         )
         devices = DeviceQueries(store, clock, limits, submit)
-        queries = Queries(store, clock.now, today, throttle, submit, kept, devices)
+        queries = Queries(store, clock.now, calendar, throttle, submit, kept, devices)
         self._identities = identities = Identities(store, clock)
 
         def open_session(peer: Peer) -> Session:

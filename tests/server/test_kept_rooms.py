@@ -108,3 +108,15 @@ async def test_kept_rooms_are_limited_for_a_player_and_an_address(tmp_path):
         await club(service)
         with refused("rate_limited"):
             await club(service)
+
+
+async def test_a_member_who_steps_out_stays_one_and_holds_up_no_race(service):
+    code, (ann, bob) = await club(service)
+    await bob.leave(stay_member=True)
+    await service.start_race(ann)
+    assert list(ann.state.runs) == [ann.state.seat]
+    await service.finish(ann)
+    assert len((await bob.room_page(code)).members) == 2
+    await bob.join(code)
+    await service.start_race(ann, bob)
+    assert len(ann.state.runs) == 2

@@ -127,7 +127,7 @@ class Service:
                 await asyncio.sleep(0.02)
 
     def today(self):
-        return self.nodes[0].clients.today()
+        return self.nodes[0].calendar.today()
 
     def announce_build(self, build):
         """Greet clients as a server with another browser client would."""

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from attrmatch_shared.engine.codes import long_id
 from attrmatch_shared.engine.race import MAX_SETS, RaceConfig, Run
 from attrmatch_shared.engine.rules import Rules
+from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.events import Challenge
@@ -27,7 +28,7 @@ from attrmatch_shared.rooms.inputs import Ghost, NewChallenge
 from attrmatch_shared.rooms.names import ERASED_NAME, clean_name, told_apart
 from attrmatch_shared.rooms.state import Person
 
-from ..store.base import Drop, Put, Rank, Store, Unrank, Write
+from ..store.base import Drop, Put, Rank, Store, StoreError, Unrank, Write
 from . import races, rooms, seen
 from .base import DamagedDataError, Erasure, Export, ExportedKind, Line, Merger, RaceSeats, decode
 
@@ -199,6 +200,8 @@ async def describe(
             program=entrant.program,
         )
     maker, yours = placings.get(makers_run), placings.get(own_run)
+    if maker and maker.you:
+        await _note_takers_seen(store, info, player)
     return Challenge(
         seq,
         challenge,
@@ -213,6 +216,24 @@ async def describe(
         resumable=going is not None,
         sent_by_you=maker is not None and maker.you,
     )
+
+
+async def new_takers(store: Store, replay: str, seat: SeatId) -> int | None:
+    """How many took a run's challenge since its maker opened it. None if it is no challenge."""
+    challenge = challenge_id(replay, seat)
+    if await _find(store, challenge) is None:
+        return None
+    (maker,) = await races.find_entrants(store, [(replay, seat)])
+    return max(0, await store.count(TAKERS + challenge) - maker.takers_seen) if maker else 0
+
+
+async def _note_takers_seen(store: Store, info: ChallengeInfo, player: str) -> None:
+    takers = await store.count(TAKERS + info.id)
+    (maker,) = await races.find_entrants(store, [(info.replay, info.seat)])
+    if maker and maker.player == player and maker.takers_seen != takers:
+        write = races.entrant_write(info.replay, info.seat, replace(maker, takers_seen=takers))
+        with suppress(StoreError):  # A full store still shows the ranking.
+            await store.write([write])
 
 
 def _name_on(entrant: Entrant, is_maker: bool) -> str:

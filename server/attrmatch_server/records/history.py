@@ -23,7 +23,7 @@ from attrmatch_shared.records.record import (
 )
 
 from ..store.base import Drop, Put, Rank, Store, Unrank, Write
-from . import challenges
+from . import challenges, company
 from .base import DerivedKind, Erasure, Merger, decode
 
 SUMMARIES: Final = "summaries/"  # + player. Map: replay id -> Summary
@@ -100,10 +100,13 @@ class History(DerivedKind):
         return 0
 
 
-async def page(store: Store, seq: int, player: str, offset: int) -> events.History:
+async def page(
+    store: Store, seq: int, player: str, offset: int, with_company: bool = False
+) -> events.History:
     found = await summaries(store, player, offset, _PAGE)
     rounds = await challenges.as_ranked(store, player, [each.round for each in found])
-    return events.History(seq, await store.count(HISTORY + player), rounds)
+    others = await company.of_rounds(store, found) if with_company else ()
+    return events.History(seq, await store.count(HISTORY + player), rounds, others)
 
 
 async def stats(store: Store, seq: int, player: str, today: date) -> events.Stats:

@@ -1,20 +1,20 @@
 """The sockets that have said hello: welcoming each, and telling all how the store is."""
 
-from datetime import date, datetime
-
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION
 from attrmatch_shared.protocol.events import Health, Welcome
 
 from ..cluster.clock import Clock
 from ..config import Config
 from ..peer import Peer, frame
+from .calendar import Calendar
 
 
 class Clients:
-    def __init__(self, config: Config, clock: Clock, build: str) -> None:
+    def __init__(self, config: Config, clock: Clock, calendar: Calendar, build: str) -> None:
         self.build = build
         self._config = config
         self._clock = clock
+        self._calendar = calendar
         self._peers: set[Peer] = set()
         self._store_ok = True
 
@@ -24,12 +24,8 @@ class Clients:
     def __contains__(self, peer: Peer) -> bool:
         return peer in self._peers
 
-    def today(self) -> date:
-        """The date of the daily puzzle."""
-        return datetime.fromtimestamp(self._clock.wall_time() / 1000, self._config.time_zone).date()
-
     def welcome(self, peer: Peer, token: str) -> None:
-        config, now, today = self._config, self._clock.now(), self.today().isoformat()
+        config, now, today = self._config, self._clock.now(), self._calendar.today().isoformat()
         welcome = Welcome(
             PROTOCOL_VERSION, token, now, today, self.build, config.public_url, config.local_only
         )

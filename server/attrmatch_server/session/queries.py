@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date
 from typing import Final
 
 from msgspec.structs import replace
@@ -20,6 +19,7 @@ from ..records.base import SubmitToRoom
 from ..records.races import tidy_id
 from ..records.reports import Reports
 from ..store.base import Store, StoreError
+from .calendar import Calendar
 from .caller import Caller
 from .devices import DeviceQueries
 from .kept_rooms import KeptRoomQueries
@@ -33,7 +33,7 @@ class Queries:
         self,
         store: Store,
         now: Callable[[], Millis],
-        today: Callable[[], date],
+        calendar: Calendar,
         throttle: Throttle,
         submit: SubmitToRoom,
         kept: KeptRoomQueries,
@@ -42,7 +42,7 @@ class Queries:
         self._store = store
         self._reports = Reports(store)
         self._now = now
-        self._today = today
+        self._calendar = calendar
         self._throttle = throttle
         self._submit = submit
         self._kept = kept
@@ -88,9 +88,11 @@ class Queries:
                 )
                 return await challenges.describe(store, seq, challenge, player, query.offset, room)
             case requests.GetStats():
-                return await history.stats(store, seq, player, self._today())
+                today, next_day_at = self._calendar.today(), self._calendar.next_day_at()
+                stats = await history.stats(store, seq, player, today)
+                return replace(stats, next_day_at=next_day_at)
             case requests.GetHistory():
-                return await history.page(store, seq, player, query.offset)
+                return await history.page(store, seq, player, query.offset, query.company)
             case requests.GetData():
                 return await players.download_page(store, seq, player, query.offset)
         raise NotImplementedError(type(query).__name__)

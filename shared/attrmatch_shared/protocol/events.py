@@ -15,6 +15,7 @@ from .reports import ReportAnswer
 from .shapes import (
     Best,
     BoardView,
+    Company,
     Listing,
     MatchView,
     Pace,
@@ -201,6 +202,8 @@ class Stats(Answer, frozen=True, tag="stats"):
     late: tuple[str, ...] = ()
     """Those of `days` that were not opened on their own day, and so add nothing to a streak."""
     timed_bests: tuple[TimedBest, ...] = ()
+    next_day_at: Millis | None = None
+    """When the next daily puzzle comes out."""
 
 
 class History(Answer, frozen=True, tag="history"):
@@ -208,6 +211,8 @@ class History(Answer, frozen=True, tag="history"):
 
     total: int
     rounds: tuple[Round, ...]
+    company: tuple[Company, ...] = ()
+    """For those of `rounds` that had any, if it was asked for."""
 
 
 class Data(Answer, frozen=True, tag="data"):

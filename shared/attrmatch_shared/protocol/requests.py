@@ -188,6 +188,9 @@ class TakePart(Command, frozen=True, tag="take_part"):
 class Leave(Command, frozen=True, tag="leave"):
     """Give up the seat and any race in progress, and exit the room."""
 
+    stay_member: bool = False
+    """In a kept room, keep the seat and sit out until the next visit."""
+
 
 class HostCommand(Command, frozen=True):
     """A command that only the host may send."""
@@ -328,6 +331,8 @@ class GetHistory(Query, frozen=True, tag="get_history"):
     """Answered by `history`, with 20 rounds from `offset`, newest first."""
 
     offset: Count = 0
+    company: bool = False
+    """Also say who else was in each, which costs a read of every race."""
 
 
 class GetData(Query, frozen=True, tag="get_data"):

@@ -333,6 +333,18 @@ class TimedBest(Shape, frozen=True):
     replay: str
 
 
+class Company(Shape, frozen=True):
+    """Who else had a part in one round of a player's history."""
+
+    replay: str
+    rivals: tuple[str, ...]
+    """Their names, in order of place. None for a race of over eight."""
+    challenge: str | None
+    """The one that was made from this round, or that it was an attempt at."""
+    new_takers: int
+    """How many have taken the challenge made from it since the player last opened that."""
+
+
 class Pace(Shape, frozen=True):
     """How long one kind of set takes a player."""
 

@@ -47,6 +47,7 @@ class Entrant(Stored, frozen=True):
     challenge_name: str = ""  # Chosen for a challenge from this run. The race never shows it.
     avatar: Avatar | None = None
     program: bool = False
+    takers_seen: int = 0  # Of that challenge, when its maker last opened it.
 
 
 class ChallengeInfo(Stored, frozen=True):

@@ -105,6 +105,8 @@ def _carry_out(decision: Decision, act: Act) -> Outcome:
             decision.add(facts.Intended(act.seat, seat.racing, ready))
         case requests.TakePart(racing=wants_to):
             seating.take_part(decision, act.seat, wants_to)
+        case requests.Leave(stay_member=True) if decision.room.kept:
+            seating.step_out(decision, act.seat)
         case requests.Leave():
             seating.leave(decision, act.seat)
         case requests.HostCommand():

@@ -36,7 +36,7 @@ def update(decision: Decision) -> None:
         for number, seat in room.seats.items()
         if seat.kind == "human"
         and seat.connection is None
-        and decision.now - seat.away_since >= _DEALT_IN_WHILE_AWAY
+        and (seat.assignment.absent or decision.now - seat.away_since >= _DEALT_IN_WHILE_AWAY)
     }
     racers = [n for n in room.racers() if not sitting_out[n] and n not in absent]
     by_hand = {n: target for n in racers if (target := room.seats[n].by_hand.terms.target)}

@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from msgspec.structs import replace
+
 from ..engine.terms import BotLevel, SeatId
 from ..engine.timing import MINUTE
 from ..protocol.errors import Refused
@@ -92,6 +94,14 @@ def leave(decision: Decision, seat: SeatId, *, removed: bool = False) -> None:
     race = decision.room.race
     if not (banned or (race and seat in race.runs) or _is_worth_keeping(decision.room, seat)):
         _release(decision, seat)
+
+
+def step_out(decision: Decision, seat: SeatId) -> None:
+    """Unlike a dropped connection, this is meant, so the next race does not wait for them."""
+    racing.withdraw(decision, seat)
+    decision.add(facts.Disconnected(seat, decision.now))
+    absent = replace(decision.room.seats[seat].assignment, absent=True)
+    decision.add(facts.Assigned({seat: absent}))
 
 
 def _is_worth_keeping(room: Room, number: SeatId) -> bool:
