@@ -126,7 +126,7 @@ def evened(mode: Mode, goal: int = 5, seconds: int = 0) -> Rules:
 
 def _label(rules: Rules) -> str:
     format_ = FORMATS[rules.format]
-    line = f"{rules.seconds} s" if rules.seconds else format_.finish_line(rules.goal)
+    line = f"{rules.seconds} s" if rules.seconds else f"goal {rules.goal}"
     return f"{MODES[rules.mode].title}, {format_.title}, {line}"
 
 

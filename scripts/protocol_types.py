@@ -1,4 +1,4 @@
-"""Write the browser's message types, routes, rule constants and server texts from the Python ones."""
+"""Write the browser's message types, routes, constants and server texts from the Python ones."""
 
 import json
 import sys

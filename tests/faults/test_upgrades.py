@@ -19,8 +19,8 @@ from tests.support.stored import contents
 
 # A feature as they will come: a new field in a room's state. Locking a room sets it.
 NEW_FEATURE = """
-_configure = hosting._configured
-hosting._configured = lambda old, change: replace(
+_configure = hosting.configured
+hosting.configured = lambda old, change: replace(
     _configure(old, change), novelty=old.novelty or bool(change.locked)
 )
 """
