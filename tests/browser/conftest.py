@@ -4,6 +4,7 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright
 
+from attrmatch_server.config import Config, Limits
 from attrmatch_shared.engine.formats import FORMATS
 from tests.support.browser import Site
 from tests.support.chromium import launch
@@ -19,7 +20,8 @@ async def chromium():
 @pytest_asyncio.fixture(loop_scope="module")
 async def site(chromium, tmp_path):
     """No page may throw, break its content policy or ask another host for anything."""
-    async with Service(tmp_path) as service, Site(chromium, service) as site:
+    config = Config(limits=Limits(max_messages=1000))  # A test adds 200 bots faster than a host.
+    async with Service(tmp_path, config=config) as service, Site(chromium, service) as site:
         yield site
         assert site.faults == []
 

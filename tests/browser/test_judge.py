@@ -4,17 +4,16 @@ import json
 import subprocess
 from itertools import combinations
 
-from attrmatch_shared.engine.cards import card_name, compare
+from attrmatch_shared.engine.cards import compare
 from tests.support.processes import ROOT
 
 JUDGE_EVERYTHING = """
-import { cardName, compare } from "./src/cards/card";
+import { compare } from "./src/cards/card";
 const verdicts = [];
 for (let a = 0; a < 81; a++)
   for (let b = a + 1; b < 81; b++)
     for (let c = b + 1; c < 81; c++) verdicts.push(compare([a, b, c]));
-const names = Array.from({ length: 81 }, (_, card) => cardName(card, false));
-console.log(JSON.stringify({ verdicts, names }));
+console.log(JSON.stringify({ verdicts }));
 """
 
 
@@ -29,4 +28,3 @@ def test_the_browser_agrees_with_the_engine_on_all_85320_triples():
     browser = json.loads(run("node", text=bundle))
     assert len(browser["verdicts"]) == 85_320
     assert browser["verdicts"] == [list(compare(cards)) for cards in combinations(range(81), 3)]
-    assert browser["names"] == [card_name(card) for card in range(81)]

@@ -86,7 +86,7 @@ async def test_a_class_gets_a_champion_and_its_last_pupil_no_place(site):
     await expect(last.by("list", "Podium").locator("bdi")).to_have_text(
         ["Pupil A", "Pupil B", "Pupil C"]
     )
-    await expect(last.by("list", "Awards")).to_contain_text("Fastest find")
+    await expect(last.by("list", "Awards")).to_contain_text("Never missed")
     await expect(last.by("link", "Report")).to_be_in_viewport(ratio=1)
     assert not await last.overflows()
 

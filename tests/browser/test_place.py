@@ -22,7 +22,7 @@ async def test_each_tab_keeps_its_cards_from_before_the_first_tap(site):
     table = await first.settled()
     await first.page.reload()
     assert await first.settled() == table
-    await first.by("link", "How to play").click()
+    await first.from_menu("How to play")
     await first.page.reload()
     await first.press("Back to the game")
     assert await first.settled() == table

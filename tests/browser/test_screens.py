@@ -145,9 +145,13 @@ async def test_axe_finds_nothing_on_any_screen(site, device, scheme):
     await check(player.by("list", "Sets that were there"))
 
 
-async def test_the_first_table_costs_at_most_50_kb(site):
+LANGUAGES = json.loads((ROOT / "client/web/src/lib/languages.json").read_text())
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+async def test_the_first_table_costs_at_most_50_kb_or_55_translated(site, language):
     """Over plain HTTP, where browsers take no brotli. Headers, icon, manifest and socket count."""
-    player = await site.open("about:blank", PHONE)
+    player = await site.open("about:blank", PHONE, locale=language)
     network = await player.page.context.new_cdp_session(player.page)
     await network.send("Network.enable")
     sizes = []
@@ -159,12 +163,13 @@ async def test_the_first_table_costs_at_most_50_kb(site):
         "Network.webSocketHandshakeResponseReceived", lambda e: sizes.append(len(json.dumps(e)))
     )
     await player.page.goto(site.url.replace("127.0.0.1", PLAIN_HOST), wait_until="networkidle")
-    await player.settled()
+    await expect(player.page.locator(".card.up").first).to_be_visible()
+    await expect(player.page.locator("html")).to_have_attribute("lang", language)
     for extra in ("/icon.svg", "/manifest.webmanifest"):
         response = await player.page.request.get(site.url + extra)
         sizes.append(len(await response.body()) + len(json.dumps(response.headers)))
     print(f"The first table costs {sum(sizes)} bytes.")
-    assert 20_000 < sum(sizes) <= 50_000
+    assert 20_000 < sum(sizes) <= (50_000 if language == "en" else 55_000)
 
 
 async def test_the_icons_manifest_and_link_preview_are_served(site):

@@ -17,14 +17,15 @@ async def test_a_replay_plays_scrubs_and_shows_the_sets_that_were_there(site):
     await ada.rename("Ada")
     await site.service.start_race(ada, bo)
     await site.service.finish(ada)
+    site.service.skip(15_000)  # Long enough to be paused, however slow the machine.
     await site.service.finish(bo)
     viewer = await site.open(f"/replay/{bo.state.race.replay}")
     await viewer.choose("Speed", "8×")
     await expect(viewer.text("Ada wins!")).to_be_visible()
     await expect(viewer.by("button", "Play")).to_be_visible()
 
-    await viewer.press("Play")
     await viewer.choose("Speed", "0.5×")
+    await viewer.press("Play")
     await viewer.press("Pause")
     await viewer.by("slider", "Position").fill("0")
     await expect(viewer.by("timer", "Clock")).to_have_text("0:00.0")
@@ -77,7 +78,7 @@ async def test_a_challenge_from_a_solo_round_starts_at_the_first_tap(site):
 
 async def test_one_tap_finds_a_lone_visitor_a_race(site):
     player = await site.open("/", PHONE)
-    await player.press("Quick race")
+    await player.from_menu("Quick race")
     await expect(player.text("Looking for racers")).to_be_visible()
     await site.skip(5000)
     await expect(player.standings.locator(".tag")).to_have_text(["bot"] * 3)

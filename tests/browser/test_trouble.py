@@ -137,7 +137,7 @@ async def test_an_overloaded_server_gives_its_reason_and_a_way_to_try_again(site
     await player.page.route_web_socket("**/ws", refuse_each_once)
     await player.page.goto(site.url)
     await try_again()
-    await player.by("link", "How to play").click()
+    await player.by("link", "Learn to play").click()
     await player.press("Menu")
     await player.by("dialog", "Menu").get_by_role("button", name="Race a friend").click()
     await try_again()

@@ -178,7 +178,7 @@ class Site:
 
     async def browser(self, device=DESKTOP, **options):
         """A browser profile of its own, and so another player."""
-        context = await self._browser.new_context(**device, **options)
+        context = await self._browser.new_context(**{"locale": "en-GB"} | device | options)
         return await self._contexts.enter_async_context(context)
 
     async def open(self, address="/", device=DESKTOP, *, within=None, script=None, **options):
@@ -191,6 +191,12 @@ class Site:
             await page.add_init_script(script)
         await page.goto(self.url + address if address.startswith("/") else address)
         return Player(page)
+
+    async def open_as(self, client, address="/", device=DESKTOP, **options):
+        """A page that is the same player as a Python client."""
+        token = {"name": "attribute-match:1:token", "value": json.dumps(client.token)}
+        state = {"origins": [{"origin": self.url, "localStorage": [token]}]}
+        return await self.open(address, device, storage_state=state, **options)
 
     def _check_host(self, request):
         if not re.match(rf"(blob:)?http://(127\.0\.0\.1|{PLAIN_HOST}):", request.url):

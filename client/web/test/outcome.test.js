@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { placeOf, seconds } from "../src/lib/format";
+import { placeOf, seconds } from "../src/lib/words";
 import { tieBreak, winnersOf } from "../src/review/outcome";
 import { leadChanges } from "../src/review/standings";
 

@@ -65,3 +65,16 @@ test("a bare code goes by its length, and anything else to the field's own kind"
   assert.deepEqual(pair(readPasted(`Deal code ${DEAL}`, "room")), ["deal", DEAL]);
   assert.deepEqual(pair(readPasted("K7Q", "room")), ["room", "K7Q"]);
 });
+
+test("a deal code keeps its time limit, and a device's code or link its secret", () => {
+  assert.deepEqual(readPasted("try F7K2-M9QX-4DRB-2min", "room"), {
+    name: "deal",
+    id: "F7K2-M9QX-4DRB-2min",
+  });
+  assert.deepEqual(readPasted("K5M2G-7QXDR", "room"), { name: "link", id: "K5M2G-7QXDR" });
+  assert.deepEqual(readPasted("k5m2g 7qxdr", "room"), { name: "link", id: "k5m2g 7qxdr" });
+  assert.deepEqual(readPasted("https://example.org/link#ABC123.", "deal"), {
+    name: "link",
+    id: "ABC123",
+  });
+});

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { isSet, refilled } from "../src/room/practice";
+import { isSet } from "../src/cards/card";
+import { refilled } from "../src/cards/practice";
 
 const trios = (cards) =>
   cards

@@ -6,7 +6,7 @@ import { t } from "../lib/i18n";
 import { route } from "../lib/router";
 import { matchRoute, type RouteName } from "../lib/routes";
 import { waitingAction } from "../lib/undo";
-import { type LazyParts, Solo, Today } from "../screens/solo/Solo";
+import { Daily, type LazyParts, Solo } from "../screens/solo/Solo";
 import { useClient, useSession } from "../state/context";
 import { useNavigation } from "../state/navigation";
 import { menuIsOpen } from "../ui/Screen";
@@ -15,17 +15,22 @@ import { lazy } from "./lazy";
 
 const soloParts: LazyParts = {
   results: (props) => lazy(({ SoloResults }) => <SoloResults {...props} />),
+  solved: (props) => lazy(({ Solved }) => <Solved {...props} />),
   error: (props) => lazy(({ SoloError }) => <SoloError {...props} />),
 };
 
 const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {
   home: () => <Solo parts={soloParts} />,
   deal: (id) => <Solo parts={soloParts} deal={id} />,
-  day: (id) => <Solo parts={soloParts} day={id} />,
-  today: () => <Today parts={soloParts} />,
+  day: (id) => <Daily key={route.value} parts={soloParts} day={id} />,
+  today: () => <Daily key={route.value} parts={soloParts} />,
   join: () => lazy(({ Join }) => <Join />),
   quick: () => lazy(({ QuickRace }) => <QuickRace />),
   help: () => lazy(({ Help }) => <Help />),
+  learn: () => lazy(({ Learn }) => <Learn />),
+  practise: (id) => lazy(({ Practise }) => <Practise key={id} kind={id} />),
+  link: () => lazy(({ LinkDevice }) => <LinkDevice key={route.value} />),
+  kept: (id) => lazy(({ KeptRoom }) => <KeptRoom key={id} id={id} />),
   stats: () => lazy(({ Stats }) => <Stats />),
   days: () => lazy(({ Days }) => <Days />),
   room: (id) => lazy(({ Room }) => <Room typed={id} seated />),

@@ -1,17 +1,22 @@
 // What the page does by itself, whichever screen is showing.
 
-import { effect } from "@preact/signals";
+import { effect, untracked } from "@preact/signals";
+import { t } from "../lib/i18n";
+import { forgetRounds } from "../lib/rounds";
 import { navigate } from "../lib/router";
 import { matchRoute, pathTo } from "../lib/routes";
 import { matching, stored } from "../lib/storage";
 import { commitAction } from "../lib/undo";
 import { reportLostSets } from "../play/unconfirmed";
 import type { Client } from "../state/context";
+import { keptSeat } from "../state/navigation";
+import { showToast } from "../ui/toast";
 import { retryScreens, whenLoaded } from "./lazy";
 
 export function startEffects(client: Client) {
   checkConnectionOnWake(client);
   reloadWhenOutdated(client);
+  client.connection.signOuts.subscribe((times) => times && untracked(() => startOver(client)));
   whenLoaded(({ startRoomEffects }) => startRoomEffects(client));
   client.connection.welcome.subscribe(retryScreens);
   client.session.joined.subscribe((joined) => joined && reportLostSets(client.store));
@@ -19,6 +24,15 @@ export function startEffects(client: Client) {
   // A reload just after Leave room must not sit down there again.
   if (client.session.isLeaving() && matchRoute(location.pathname).name === "room")
     navigate(pathTo("home"), { replace: true });
+}
+
+/** Whoever uses a signed-out device next must find nothing of the last player. */
+function startOver({ session }: Client) {
+  session.reset();
+  forgetRounds();
+  keptSeat.set("");
+  navigate(pathTo("home"), { replace: true });
+  showToast(t("This device was signed out. It now plays as someone new."));
 }
 
 /** A socket can die during sleep with no close event. */

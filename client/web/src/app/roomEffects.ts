@@ -1,8 +1,10 @@
 // What the page does by itself about rooms. Like their screens, it is in the second download.
 
-import { effect, untracked } from "@preact/signals";
+import { computed, effect, untracked } from "@preact/signals";
+import { knowsTheGame } from "../lib/prefs";
 import { closeDialogs, route } from "../lib/router";
 import { matchRoute } from "../lib/routes";
+import { keepStorage } from "../lib/storage";
 import { keepTheAvatar } from "../state/avatar";
 import type { Client } from "../state/context";
 import { keptSeat, openRoom } from "../state/navigation";
@@ -12,6 +14,19 @@ export function startRoomEffects(client: Client) {
   exitWithTheScreen(client);
   keepTheWayBack(client);
   keepTheAvatar(client);
+  noteProgress(client);
+}
+
+/** Someone who has played a round through needs no lessons, and has something to lose. */
+function noteProgress({ store }: Client) {
+  const hasPlayed = computed(
+    () => store.race.value?.phase === "over" && (store.myRun.value?.sets ?? 0) > 1,
+  );
+  hasPlayed.subscribe((played) => {
+    if (!played) return;
+    knowsTheGame.value = true;
+    keepStorage();
+  });
 }
 
 /** Nothing may cover a start. Someone reading a replay or the rules is taken back for it. */

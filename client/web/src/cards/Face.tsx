@@ -31,18 +31,21 @@ export function Face({ card, tall = false }: { card: number; tall?: boolean }) {
 
 // A drop of paint, which is none of the shapes.
 const DROP = "M0-16c7 9 12 14 12 20a12 12 0 0 1-24 0c0-6 5-11 12-20z";
-const PIPS = ["M0 0h0", "M-8 8h0M8-8h0", "M-11 10h0M0-10h0M11 10h0"];
 
 /** One feature of a card, drawn so that it says nothing of the other three. */
-export function Value({ card, feature }: { card: number | undefined; feature: Feature }) {
-  if (card === undefined) return null;
+export function Value({ card, feature }: { card: number; feature: Feature }) {
   const value = features(card)[feature];
-  const outline = [PIPS[value], OUTLINES[value], DROP, DROP][feature];
-  const look = ["pips", "hollow", COLORS[value], FILLS[value]][feature];
+  const look = ["number", "hollow", COLORS[value], FILLS[value]][feature];
+  const outline = feature === 1 ? OUTLINES[value] : DROP;
   return (
-    <svg class={`value ${look}`} viewBox="-20 -20 40 40" aria-hidden="true">
+    <svg class={`value ${look}`} viewBox="-22 -22 44 44" aria-hidden="true">
+      <rect x="-22" y="-22" width="44" height="44" />
       {look === "dotted" && <path d={outline} mask="url(#dots)" />}
-      <path d={outline} fill={look === "dotted" || look === "hollow" ? "none" : undefined} />
+      {feature ? (
+        <path d={outline} fill={look === "dotted" || look === "hollow" ? "none" : undefined} />
+      ) : (
+        <text y="13">{value + 1}</text>
+      )}
     </svg>
   );
 }

@@ -4,11 +4,12 @@ import { decoded, matchRoute, type RouteName } from "./routes";
 
 const HOST = /\/\/[^/]*/g;
 const PATH = /\/[a-z]+(\/[^/?#]+)?/gi;
+const SECRET = /#([\w-]+)/;
 const HOME = /:\/\/[^/]+\/?([?#]|$)/;
-const CODE_IN_TEXT = /\b(\w{4}-\w{4}-\w{4}|[A-Z\d]{5})\b/;
-const CODE_LENGTHS: Record<number, RouteName> = { 5: "room", 12: "deal" };
+const CODE_IN_TEXT = /\b(\w{4}-\w{4}-\w{4}(-\d+min)?|[A-Z\d]{5}(-[A-Z\d]{5})?)\b/;
+const CODE_LENGTHS: Record<number, RouteName> = { 5: "room", 10: "link", 12: "deal" };
 
-const kindOf = (code: string) => CODE_LENGTHS[code.replace(/[^\p{L}\d]/gu, "").length];
+const kindOf = (code: string) => CODE_LENGTHS[code.replace(/-\d+min$|[^\p{L}\d]/giu, "").length];
 
 /** Where the text leads. What is no link or code goes to `otherwise`, whose refusal says why. */
 export function readPasted(text: string, otherwise: RouteName): { name: RouteName; id: string } {
@@ -16,7 +17,7 @@ export function readPasted(text: string, otherwise: RouteName): { name: RouteNam
   const words = text.split(/\s/).map(decoded);
   for (const path of words.flatMap((word) => word.replace(HOST, "").match(PATH) ?? [])) {
     const { name, id } = matchRoute(path);
-    if (name) return { name, id };
+    if (name) return { name, id: name === "link" ? (text.match(SECRET)?.[1] ?? "") : id };
   }
   if (words.some((word) => HOME.test(word))) return { name: "home", id: "" };
   const id = (text.match(CODE_IN_TEXT)?.[0] ?? text).trim().slice(0, 200);

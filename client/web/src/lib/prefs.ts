@@ -16,6 +16,8 @@ export function preference<T>(name: string, read: (found: unknown) => T): Signal
 
 export const lastMode = preference("mode", oneOf("starter", "full", "puzzle"));
 export const lastSeconds = preference<number>("seconds", oneOf(0, 60, 120, 180, 300));
+/** Has had the lessons, skipped them, or found sets without them. */
+export const knowsTheGame = preference<boolean>("knows", oneOf(false, true));
 export const theme = preference("theme", oneOf("auto", "light", "dark"));
 export const colorMarks = preference<boolean>("marks", oneOf(false, true));
 export const sound = preference<boolean>("sound", oneOf(true, false));

@@ -7,7 +7,7 @@ import type { ApiError } from "./errors";
 export interface HistoryState {
   /** How many entries of this site lie behind this one. */
   depth?: number;
-  /** A room's code, or what was typed into the code field. */
+  /** A room's or a device's code, or what was typed into the code field. */
   code?: string;
   /** The racers whom a spectator follows. */
   chosen?: readonly number[];
@@ -18,6 +18,8 @@ export interface HistoryState {
   /** The day of a puzzle that was begun at today's address. */
   day?: string;
   month?: string;
+  /** How many lessons are done. */
+  lesson?: number;
 }
 
 interface Route {

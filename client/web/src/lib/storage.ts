@@ -42,3 +42,6 @@ export const oneOf =
   <const T>(first: T, ...rest: T[]) =>
   (found: unknown) =>
     rest.find((each) => each === found) ?? first;
+
+/** Asks the browser not to clear this site's storage by itself. It may decline. */
+export const keepStorage = () => void navigator.storage?.persist?.().catch(() => {});

@@ -19,6 +19,7 @@ const FIRST_PINGS = 5;
 const STABLE_AFTER = 5000;
 const SEAT_LOST = 4000;
 const UNSUPPORTED_PROTOCOL = 4100;
+const SIGNED_OUT = 4101;
 
 export type Connection = ReturnType<typeof createConnection>;
 
@@ -26,6 +27,9 @@ export function createConnection(url: string, identity: Identity, clock: Clock) 
   const status = signal<"connecting" | "online" | "lost" | "outdated">("connecting");
   const storeIsUp = signal(true);
   const welcome = signal<Welcome | null>(null);
+
+  /** Counts the times that the server has ended this device's token. */
+  const signOuts = signal(0);
 
   let socket: WebSocket | undefined;
   let listener: (message: ServerMessage) => void;
@@ -92,6 +96,10 @@ export function createConnection(url: string, identity: Identity, clock: Clock) 
     socket.onmessage = ({ data }) => receive(decode(data) as ServerMessage);
     socket.onclose = ({ code }) => {
       if (code === SEAT_LOST) identity.renewTabId();
+      if (code === SIGNED_OUT) {
+        identity.startOver();
+        signOuts.value++;
+      }
       if (code !== UNSUPPORTED_PROTOCOL) return reconnect();
       close();
       status.value = "outdated";
@@ -117,5 +125,5 @@ export function createConnection(url: string, identity: Identity, clock: Clock) 
     listener(message);
   }
 
-  return { status, storeIsUp, welcome, start, send, ping, check, reconnect };
+  return { status, storeIsUp, welcome, signOuts, start, send, ping, check, reconnect };
 }

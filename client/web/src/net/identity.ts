@@ -66,6 +66,16 @@ export function createIdentity() {
       guestName.set("");
       guestAvatar.set(null);
     },
+    /** Become a new player. Another tab of this browser may have done so first. */
+    startOver() {
+      if (isGuest()) return this.becomeGuest();
+      if (ownToken.get() === token) {
+        ownToken.set(randomId());
+        ownName.set("");
+        ownAvatar.set(null);
+      }
+      token = ownToken.get();
+    },
     /** A tab duplicated while hidden does share its id. Whichever loses the seat takes a new one. */
     renewTabId() {
       tab = randomId();

@@ -32,6 +32,17 @@ interface Answers {
   share_report: Wire.Done;
   get_report_csv: Wire.ReportCsv;
   get_matches: Wire.Matches;
+  keep_room: Wire.RoomPage;
+  get_room_page: Wire.RoomPage;
+  change_code: Wire.RoomPage;
+  delete_room: Wire.Done;
+  get_my_rooms: Wire.MyRooms;
+  make_link: Wire.Link;
+  make_recovery: Wire.Recovery;
+  check_link: Wire.LinkPreview;
+  use_link: Wire.Done;
+  get_devices: Wire.Devices;
+  sign_out: Wire.Done;
 }
 export type Query = Extract<Request, { type: keyof Answers }>;
 export type AnswerTo<Q extends Query> = Answers[Q["type"]];
@@ -115,7 +126,7 @@ export function createSession(
     sendJoin();
   }
 
-  /** Give up the seat, or stop watching. */
+  /** Give up the seat, or stop watching. A kept room's member stays one. */
   function leave() {
     const seated = store.mySeat.value !== null;
     if (seated) leaving.set(store.room.value?.code ?? "");
@@ -136,9 +147,16 @@ export function createSession(
     exit();
   }
 
+  /** Drop all that was meant for a player whom this device no longer is. */
+  function reset() {
+    leaving.set("");
+    exit();
+    for (const seq of pending.keys()) takePending(seq);
+  }
+
   function sendLeave() {
     leaveSeq = ++lastSeq;
-    send({ type: "leave", seq: leaveSeq });
+    send({ type: "leave", seq: leaveSeq, stay_member: true });
   }
 
   /** Only a seated socket can leave, so a new one sits down first. */
@@ -258,6 +276,7 @@ export function createSession(
     reachable,
     join,
     leave,
+    reset,
     abandon,
     isLeaving: () => leaving.get() !== "",
     /** The request for a room that is still unanswered and has handlers waiting on it. */

@@ -22,9 +22,9 @@ export function CheckBar({ cards, starter = false }: { cards: Cards; starter?: b
         return (
           <span key={name} class={`cell ${likeness ?? ""}`} style={{ "--cell": index }}>
             <span class="values" aria-hidden="true">
-              {[0, 1, 2].map((place) => (
+              {[cards[0], cards[1], cards[2]].map((card, place) => (
                 <i key={place} class={classes("", { odd: place === oddOne(cards, feature) })}>
-                  <Value card={cards[place]} feature={feature} />
+                  {card !== undefined && <Value card={card} feature={feature} />}
                 </i>
               ))}
             </span>

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { dotted, missesOf, targetOf } from "../lib/format";
 import { rich, t } from "../lib/i18n";
+import { knowsTheGame } from "../lib/prefs";
 import { undoable } from "../lib/undo";
 import {
   type BoardView,
@@ -27,6 +28,7 @@ import { Clock, Countdown, Counter, LAST_SECONDS } from "./Clock";
 import { offers, PlayController, type Status } from "./controller";
 import { Found } from "./Found";
 import { HintButton } from "./HintButton";
+import { LearnLink, STUCK_AFTER } from "./LearnLink";
 import { Narrator } from "./Narrator";
 
 interface Props {
@@ -134,7 +136,10 @@ export function Play({ race, ready, solo, title, lead, goal, placeOf, tools, act
     undoable(t("Giving up"), () => amRacing.value && send({ type: "give_up", race: race.number }));
   const missed = controller.missed.value;
   const picks = [...controller.picks.value, ...missed];
-  const opening = race.starts_at === null ? t("Tap a card to begin.") : t("Pick three cards.");
+  const isNew = solo && starter && !rules.seconds && !knowsTheGame.value;
+  const offersLessons = isNew || (solo && controller.missesInARow.value >= STUCK_AFTER);
+  const untouched = isNew ? soloGoal(rules) : t("Tap a card to begin.");
+  const opening = race.starts_at === null ? untouched : t("Pick three cards.");
   const waiting = solo ? t("Dealing…") : t("Get ready…");
   const status: Status = (timeLeft <= 0 && { text: t("Time is up.") }) ||
     (dealt && controller.line) || {
@@ -159,7 +164,7 @@ export function Play({ race, ready, solo, title, lead, goal, placeOf, tools, act
     >
       <div class="lead">{lead}</div>
       <div class="guide">
-        <p class="goal">{goal ?? soloGoal(rules)}</p>
+        <p class="goal">{offersLessons ? <LearnLink /> : (goal ?? soloGoal(rules))}</p>
         <CheckBar cards={controller.checked} starter={starter} />
         <p class={`status ${status.tone ?? ""}`} role="status" aria-label={t("Status")}>
           <span>{status.text}</span>
@@ -190,7 +195,7 @@ export function Play({ race, ready, solo, title, lead, goal, placeOf, tools, act
           {(ready ? controller.hasHints : rules.hints) && (
             <HintButton readyAt={board.hint_at} disabled={!playing} onPress={controller.hint} />
           )}
-          <span class="tally">{dealt && race.starts_at !== null && tally}</span>
+          <span class="tally">{dealt && tally}</span>
           {playing && race.starts_at !== null && (
             <button type="button" class="quiet" onClick={giveUp}>
               {t("Give up")}

@@ -44,6 +44,8 @@ export class PlayController {
   /** Sets that the server has yet to confirm. */
   readonly claims = signal<readonly Cards[]>([]);
 
+  readonly missesInARow = signal(0);
+
   private taps: { cards: Cards; at: number }[] = [];
   private readonly number: number;
   private readonly shared: boolean;
@@ -240,6 +242,7 @@ export class PlayController {
   private judge(board: BoardView, cards: Cards) {
     this.picks.value = [];
     this.judged.value = cards;
+    this.missesInARow.value = isSet(cards) ? 0 : this.missesInARow.value + 1;
     if (!isSet(cards)) {
       playCue("miss");
       this.coolDown(cards, COOLDOWN);

@@ -28,14 +28,12 @@ export function Review({
   const starter = replay.race.rules.mode === "starter";
   const slowest = replay.tracks.find(({ seat }) => seat === you)?.slowest;
   const changes = leadChanges(runs).slice(1);
-  const leads = changes
-    .slice(-LEADS_LISTED)
-    .map(({ seat, time }) =>
-      rich("{name} at {time}", {
-        name: <Name seat={seat} seats={seats} you={you} />,
-        time: clockTime(time, 0),
-      }),
-    );
+  const leads = changes.slice(-LEADS_LISTED).map(({ seat, time }) =>
+    rich("{name} at {time}", {
+      name: <Name seat={seat} seats={seats} you={you} />,
+      time: clockTime(time, 0),
+    }),
+  );
   if (!runs.some((run) => run.sets)) return null;
 
   return (

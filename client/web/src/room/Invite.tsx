@@ -1,38 +1,16 @@
 // How others get in: the code, a QR code, the address in words, and links to share.
 
-import { useMemo } from "preact/hooks";
-import { encode } from "uqr";
 import { rich, t } from "../lib/i18n";
 import type { RoomView } from "../protocol.gen";
 import { useRoomStore } from "../state/context";
 import { roomPath } from "../state/navigation";
 import { Opener } from "../ui/Dialog";
+import { Qr } from "../ui/Qr";
 import { share, usePublicUrl } from "../ui/share";
 
 export const withoutScheme = (url: string) => url.replace(/^https?:\/\//, "");
 const isLoopback = (url: string) =>
   /^(localhost|127\.|\[::1\]|0\.0\.0\.0)/.test(withoutScheme(url));
-
-export function Qr({ text }: { text: string }) {
-  const { size, path } = useMemo(() => {
-    const { size, data } = encode(text, { border: 2, ecc: "M" });
-    const squares = data.flatMap((row, y) =>
-      row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : "")),
-    );
-    return { size, path: squares.join("") };
-  }, [text]);
-  return (
-    <svg
-      class="qr"
-      viewBox={`0 0 ${size} ${size}`}
-      role="img"
-      aria-label={t("QR code of the invite link")}
-    >
-      <rect width={size} height={size} fill="#fff" />
-      <path d={path} />
-    </svg>
-  );
-}
 
 export function Invite({ room }: { room: RoomView }) {
   const invite = usePublicUrl()(roomPath(room.code, true));
@@ -76,17 +54,20 @@ export function InviteLinks({ room }: { room: RoomView }) {
         </button>
       </div>
       {room.locked && <p class="notice">{t("The room is locked: newcomers can only watch.")}</p>}
-      {amHost.value && isLoopback(invite) && (
-        <p class="notice">
-          {rich(
-            "This link works on this computer alone. To let phones in, start the server with {flag}.",
-            { flag: <code>--lan</code> },
-          )}
-        </p>
-      )}
+      {amHost.value && <LoopbackNotice link={invite} />}
     </>
   );
 }
+
+export const LoopbackNotice = ({ link }: { link: string }) =>
+  isLoopback(link) && (
+    <p class="notice">
+      {rich(
+        "This link works on this computer alone. To let phones in, start the server with {flag}.",
+        { flag: <code>--lan</code> },
+      )}
+    </p>
+  );
 
 export const InviteButton = ({ room }: { room: RoomView }) => (
   <Opener face={t("Invite")} title={t("Invite someone")}>

@@ -2,21 +2,29 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { type Cards, isSet, whyNot } from "../cards/card";
+import { refilled } from "../cards/practice";
 import { setsOf } from "../lib/format";
 import { t } from "../lib/i18n";
+import { knowsTheGame } from "../lib/prefs";
 import { playCue } from "../play/feedback";
+import { LearnLink, STUCK_AFTER } from "../play/LearnLink";
 import { COOLDOWN, MODES, type Rules } from "../protocol.gen";
 import { faceDown, Table } from "../table/Table";
-import { refilled } from "./practice";
 
 const NONE: Cards = [];
 
 /** Give it the mode as its key, since another mode has other cards. */
 export function WarmUp({ mode, prompt }: { mode: Rules["mode"]; prompt: string }) {
   const deckSize = mode === "starter" ? 27 : 81;
-  const [{ table, picks, scored, sets }, setGame] = useState(() => {
+  const [{ table, picks, scored, sets, misses }, setGame] = useState(() => {
     const backs = faceDown(MODES[mode].tableSize).map(({ card }) => card);
-    return { table: refilled(backs, backs, deckSize), picks: NONE, scored: NONE, sets: 0 };
+    return {
+      table: refilled(backs, backs, deckSize),
+      picks: NONE,
+      scored: NONE,
+      sets: 0,
+      misses: 0,
+    };
   });
   const missed = picks.length === 3;
   const unpick = () => setGame((game) => ({ ...game, picks: NONE }));
@@ -33,19 +41,21 @@ export function WarmUp({ mode, prompt }: { mode: Rules["mode"]; prompt: string }
       const picks = was.includes(card) ? was.filter((each) => each !== card) : [...was, card];
       const found = picks.length === 3 && isSet(picks);
       playCue(found ? "set" : picks.length === 3 ? "miss" : "pick");
-      if (!found) return { ...game, picks };
+      if (!found) return { ...game, picks, misses: game.misses + Number(picks.length === 3) };
       const table = refilled(game.table, picks, deckSize);
-      return { table, picks: NONE, scored: picks, sets: game.sets + 1 };
+      return { table, picks: NONE, scored: picks, sets: game.sets + 1, misses: 0 };
     });
+
+  function line() {
+    if (missed) return t("Not a set. {reason}", { reason: whyNot(picks) });
+    if (misses >= STUCK_AFTER || !(sets || knowsTheGame.value)) return <LearnLink />;
+    return sets ? t("{sets} so far. These do not count.", { sets: setsOf(sets) }) : prompt;
+  }
 
   return (
     <section class="warm-up">
       <p class={missed ? "bad" : undefined} aria-live="polite">
-        {missed
-          ? t("Not a set. {reason}", { reason: whyNot(picks) })
-          : sets
-            ? t("{sets} so far. These do not count.", { sets: setsOf(sets) })
-            : prompt}
+        {line()}
       </p>
       <Table
         label={t("Warm-up")}

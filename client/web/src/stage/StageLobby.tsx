@@ -8,6 +8,7 @@ import type { RoomView, SeatView } from "../protocol.gen";
 import { Names } from "../review/Name";
 import { summaryOf } from "../room/configure";
 import { InviteLinks } from "../room/Invite";
+import { KeepButton, titleOfRoom } from "../room/Keep";
 import { Manage } from "../room/Manage";
 import { BotAdder, MatchActions, NextRace } from "../room/NextRace";
 import { People } from "../room/People";
@@ -35,7 +36,7 @@ export function StageLobby({ room, onResults }: { room: RoomView; onResults?: ()
   const present = [...seats.value.values()].filter(({ presence }) => presence !== "left");
   return (
     <Stage
-      title={amHost.value ? t("Room") : t("Watching a room")}
+      title={room.kept ? titleOfRoom(room) : amHost.value ? t("Room") : t("Watching a room")}
       subtitle={dotted(summaryOf(room), room.known_deal && t("known deal"))}
       corner={
         room.watching > 0 && (
@@ -75,6 +76,7 @@ export function StageLobby({ room, onResults }: { room: RoomView; onResults?: ()
             <Settings room={room} />
             <div class="panel stack">
               <InviteLinks room={room} />
+              <KeepButton room={room} />
             </div>
           </Scrolling>
         )}

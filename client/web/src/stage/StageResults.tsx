@@ -17,6 +17,7 @@ import { Names } from "../review/Name";
 import { endingOf, hasScored, winnersOf } from "../review/outcome";
 import { DownloadCsv } from "../review/reports";
 import { ranked } from "../review/standings";
+import { KeepButton } from "../room/Keep";
 import { MatchActions, NextRace } from "../room/NextRace";
 import { Places } from "../room/Places";
 import { ReactionBar } from "../room/Reactions";
@@ -60,6 +61,7 @@ export function StageResults({ room, race, onLobby }: Props) {
         <>
           {!amHost.value && <ReactionBar />}
           <MatchActions />
+          {match?.over && <KeepButton room={room} />}
           {!race.called_off && (
             <button
               type="button"

@@ -2,8 +2,9 @@
 
 import { rich, t } from "../lib/i18n";
 import type { RoomView } from "../protocol.gen";
-import { Qr, withoutScheme } from "../room/Invite";
+import { withoutScheme } from "../room/Invite";
 import { roomPath } from "../state/navigation";
+import { Qr } from "../ui/Qr";
 import { usePublicUrl } from "../ui/share";
 
 function useAddresses({ code }: RoomView) {

@@ -33,6 +33,7 @@ export const returnToRoom = () => openRoom(keptSeat.get());
 
 export function useNavigation() {
   const { session, store, identity } = useClient();
+
   return {
     /** Ask for a room, and go there once it is given. A refusal lands in `session.error`. */
     goToRoom(request: JoinRequest, { replace = false } = {}) {

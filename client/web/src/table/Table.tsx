@@ -11,15 +11,7 @@ import { classes } from "../ui/classes";
 import type { Slot } from "./dealing";
 import { useInput } from "./input";
 import { keyLabel, keysInUse } from "./keys";
-import {
-  fitsTallCards,
-  isEndless,
-  layOut,
-  leastHeight,
-  placesFor,
-  type Size,
-  suitsTallCards,
-} from "./layout";
+import { fitsTallCards, layOut, leastHeight, placesFor, type Size, suitsTallCards } from "./layout";
 import { animateSlots, flyAway } from "./motion";
 
 const sideways = mediaQuery("(orientation: landscape)");
@@ -100,11 +92,7 @@ export function Table(props: Props) {
         minHeight: `${leastHeight(places, mayBeTall)}px`,
       }}
     >
-      {deck > 0 && slots.length < layout.deck && (
-        <div class="deck" style={box(layout.deck)} aria-hidden>
-          {isEndless(rules) ? "∞" : deck}
-        </div>
-      )}
+      {deck > 0 && slots.length < layout.deck && <div class="deck" style={box(layout.deck)} />}
       {slots.map(({ card, state }, slot) => {
         const isUp = state === "up";
         const hinted = isUp && lit.includes(card);

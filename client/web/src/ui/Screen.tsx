@@ -11,7 +11,15 @@ export const NAME = "Attribute Match";
 export const menuIsOpen = signal<boolean | "clock">(false);
 
 interface Props {
-  kind: "play" | "page" | "wide" | "wide lobby" | "wide lobby guest" | "watch" | "projector";
+  kind:
+    | "play"
+    | "course"
+    | "page"
+    | "wide"
+    | "wide lobby"
+    | "wide lobby guest"
+    | "watch"
+    | "projector";
   title: string;
   corner?: ComponentChildren;
   children?: ComponentChildren;

@@ -7,6 +7,8 @@ export interface Option<T> {
   value: T;
   label: string;
   disabled?: boolean;
+  /** Of a label that is in a language of its own. */
+  lang?: string;
 }
 
 interface ChoiceProps<T> {
@@ -33,7 +35,12 @@ export function Choice<T>({ label, value, options, onChange, note }: ChoiceProps
         }
       >
         {options.map((option) => (
-          <option key={option.label} value={String(option.value)} disabled={option.disabled}>
+          <option
+            key={option.label}
+            value={String(option.value)}
+            disabled={option.disabled}
+            lang={option.lang}
+          >
             {option.label}
           </option>
         ))}

@@ -5,5 +5,6 @@ import { pathTo } from "../lib/routes";
 /** Go to whatever was typed or pasted. Anything unknown is tried as a deal code. */
 export function openPasted(text: string) {
   const { name, id } = readPasted(text, "deal");
-  navigate(pathTo(name, encodeURIComponent(id)));
+  // A device's code is a secret, and stays out of the address.
+  navigate(pathTo(name, encodeURIComponent(id)), { state: name === "link" ? { code: id } : {} });
 }

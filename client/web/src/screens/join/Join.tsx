@@ -18,6 +18,7 @@ import { openRoom, roomPath, useNavigation } from "../../state/navigation";
 import { CODE_INPUT } from "../../ui/fields";
 import { openPasted } from "../../ui/openPasted";
 import { Screen } from "../../ui/Screen";
+import { MyRooms } from "./MyRooms";
 
 const REFRESH_EVERY = 4000;
 const INLINE_ERRORS = ["bad_code", "unknown_room", "room_expired", "rate_limited"];
@@ -77,6 +78,7 @@ export function Join() {
           </button>
         </div>
       </form>
+      <MyRooms refresh={refresh} />
       <section class="panel stack">
         <h2 class="muted">{t("No code?")}</h2>
         <div class="row">

@@ -80,6 +80,7 @@ export function Menu() {
         <Item onPress={page(pathTo("days"))}>{t("Past puzzles")}</Item>
         <Item onPress={page(pathTo("stats"))}>{t("My stats")}</Item>
         <Item onPress={page(pathTo("help"))}>{t("How to play")}</Item>
+        <Item onPress={page(pathTo("learn"))}>{t("Learn to play")}</Item>
       </nav>
       <AvatarItem />
       <DealCodeForm
@@ -109,7 +110,7 @@ function Language() {
     chosenLanguage.value = language;
     loadLanguage().catch(() => showToast(t("That language could not be fetched. Try again.")));
   };
-  const named = Object.entries(LANGUAGES).map(([value, label]) => ({ value, label }));
+  const named = Object.entries(LANGUAGES).map(([value, label]) => ({ value, label, lang: value }));
   return (
     <Choice
       label={t("Language")}

@@ -5,6 +5,7 @@ import { rulesName } from "../../lib/words";
 import type { RoomView } from "../../protocol.gen";
 import { summaryOf } from "../../room/configure";
 import { Invite, InviteButton } from "../../room/Invite";
+import { KeepButton, sharingNotice, titleOfRoom } from "../../room/Keep";
 import { BotAdder, MatchActions, NextRace } from "../../room/NextRace";
 import { People } from "../../room/People";
 import { ReactionBar } from "../../room/Reactions";
@@ -31,7 +32,13 @@ export function Lobby({ room, onResults }: Props) {
     <Screen
       kind={hosts ? "wide lobby" : "wide lobby guest"}
       title={
-        hosts ? t("Your room") : owner ? t("{name}'s room", { name: nameOf(owner) }) : t("Room")
+        room.kept
+          ? titleOfRoom(room)
+          : hosts
+            ? t("Your room")
+            : owner
+              ? t("{name}'s room", { name: nameOf(owner) })
+              : t("Room")
       }
       corner={
         <>
@@ -67,6 +74,7 @@ export function Lobby({ room, onResults }: Props) {
       </div>
       <div class="column">
         <Settings room={room} />
+        {room.kept && <p class="notice">{sharingNotice()}</p>}
         <ReactionBar />
         <div class="row wraps">
           {onResults && (
@@ -75,6 +83,7 @@ export function Lobby({ room, onResults }: Props) {
             </button>
           )}
           <MatchActions />
+          <KeepButton room={room} />
           <LeaveButton />
         </div>
       </div>

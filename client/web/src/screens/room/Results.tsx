@@ -17,12 +17,15 @@ import { Name, Names } from "../../review/Name";
 import { ChallengeButton, MissedSet } from "../../review/Review";
 import { DownloadCsv } from "../../review/reports";
 import { SmallInvite } from "../../room/Invite";
+import { KeepButton } from "../../room/Keep";
 import { MatchActions, NextRace } from "../../room/NextRace";
 import { RaceReview } from "../../room/RaceReview";
 import { ReactionBar } from "../../room/Reactions";
 import { useRoomStore } from "../../state/context";
 import { useQuery } from "../../state/hooks";
+import { isLarge } from "../../track/field";
 import { Opener } from "../../ui/Dialog";
+import { RecoveryOffer } from "../../ui/Recovery";
 import { Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { useCommand } from "../../ui/useCommand";
@@ -115,6 +118,7 @@ export function Results({ room, race, onLobby }: Props) {
         {myRun.value?.sets === 0 && <MissedSet />}
         {!myRun.value && <SmallInvite room={room} />}
         {room.kind !== "challenge" && <ReactionBar />}
+        {myRun.value && !isLarge(runs.value.size) && <RecoveryOffer />}
         <div class="more-actions">
           {!race.called_off && (
             <button type="button" class="quiet" onClick={() => navigate(replayPath)}>
@@ -125,6 +129,7 @@ export function Results({ room, race, onLobby }: Props) {
           {!current?.over && <ReportLink />}
           {ranks?.id && room.owner === mySeat.value && <DownloadCsv id={ranks.id} />}
           <MatchActions />
+          <KeepButton room={room} />
           <button type="button" class="quiet" onClick={() => navigate(pathTo("today"))}>
             {t("Daily puzzle")}
           </button>

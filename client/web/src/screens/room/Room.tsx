@@ -8,6 +8,7 @@ import { HIDDEN_CODE } from "../../lib/routes";
 import type { JoinRequest } from "../../net/session";
 import type { RoomView } from "../../protocol.gen";
 import { HostNotice } from "../../room/HostNotice";
+import { KeptNotice } from "../../room/Keep";
 import { ReactionFeed } from "../../room/Reactions";
 import { RoomError } from "../../room/RoomError";
 import { clean } from "../../stage/picture";
@@ -91,6 +92,7 @@ export function RoomScreen({ room }: { room: RoomView }) {
       {screen()}
       <ReactionFeed />
       <HostNotice />
+      <KeptNotice room={room} />
     </>
   );
 }

@@ -6,7 +6,7 @@ import { whyNot } from "../../cards/card";
 import { CardRow } from "../../cards/Face";
 import { dayName } from "../../lib/format";
 import { t } from "../../lib/i18n";
-import { lastMode, lastSeconds } from "../../lib/prefs";
+import { knowsTheGame, lastMode, lastSeconds } from "../../lib/prefs";
 import { findRound, saveRound, saveUntouched } from "../../lib/rounds";
 import { navigate, remember, remembered, route } from "../../lib/router";
 import { gamePath, pathTo } from "../../lib/routes";
@@ -20,11 +20,12 @@ import { playMode } from "../../state/navigation";
 import { Loading, menuIsOpen, NAME } from "../../ui/Screen";
 import { RaceLinks } from "./RaceLinks";
 import type { ErrorProps } from "./SoloError";
-import type { ResultsProps } from "./SoloResults";
+import type { ResultsProps, SolvedProps } from "./SoloResults";
 
 /** The parts of this screen that come with the second download. */
 export interface LazyParts {
   results(props: ResultsProps): ComponentChildren;
+  solved(props: SolvedProps): ComponentChildren;
   error(props: ErrorProps): ComponentChildren;
 }
 
@@ -68,7 +69,7 @@ function slotOf(
 }
 
 export function Solo({ parts, deal: typed, day }: Props) {
-  const { myRun, race } = useRoomStore();
+  const { me, myRun, race } = useRoomStore();
   const { error, join } = useSession();
   const { savedName } = useClient().identity;
   const { state } = route.value;
@@ -123,7 +124,14 @@ export function Solo({ parts, deal: typed, day }: Props) {
   const showsTable = useDelayedOff(ready && !over) || !ready;
 
   if (error.value) return parts.error({ error: error.value, typed, onRetry: () => join(request) });
-  if (!showsTable) return parts.results({ race: current, tabs, onAgain: playAgain });
+  if (!showsTable && myRun.value)
+    return parts.results({
+      race: current,
+      run: myRun.value,
+      face: me.value?.avatar,
+      tabs,
+      onAgain: playAgain,
+    });
   return (
     <Play
       key={round}
@@ -138,15 +146,11 @@ export function Solo({ parts, deal: typed, day }: Props) {
         </>
       }
       tools={
-        !begun && (
-          <>
-            <a class="button quiet" href={pathTo("help")}>
-              {t("How to play")}
-            </a>
-            <button type="button" class="quiet" onClick={() => navigate(pathTo("quick"))}>
-              {t("Quick race")}
-            </button>
-          </>
+        !begun &&
+        knowsTheGame.value && (
+          <a class="button quiet" href={pathTo("help")}>
+            {t("How to play")}
+          </a>
         )
       }
       actions={<RaceLinks primary />}
@@ -154,12 +158,28 @@ export function Solo({ parts, deal: typed, day }: Props) {
   );
 }
 
-/** The server names the day. A puzzle that has been begun stays on the screen past midnight. */
-export function Today({ parts }: { parts: LazyParts }) {
-  const today = useStatsToday().answer?.today;
+/**
+ * A day's puzzle, or my result if I have solved it. The server names today, and a puzzle that has
+ * been begun stays on the screen past midnight. Key it by the route, so that it asks afresh.
+ */
+export function Daily({ parts, day: named }: Pick<Props, "parts" | "day">) {
+  const { answer: stats, error } = useStatsToday();
+  const { state } = route.value;
   // Whoever comes back to results from another day wants the new puzzle.
-  const day = (!route.value.state.round && remembered().day) || today;
-  return day ? <Solo parts={parts} day={day} /> : <Loading title={t("Daily puzzle")} />;
+  const day = named ?? ((!state.round && remembered().day) || stats?.today);
+  const solved = useMemo(() => {
+    const [, round, untouched] = findRound(slotOf(0, "", day)) ?? [];
+    if (
+      (round && !untouched) ||
+      state.day === day ||
+      (state.slot === slotOf(0, "", day) && state.round)
+    )
+      return;
+    return stats?.recent.findLast((each) => each.day === day && each.time !== null);
+  }, [day, !stats]);
+  if (!day || !(stats || error)) return <Loading title={t("Daily puzzle")} />;
+  if (solved) return parts.solved({ round: solved, tabs: <Tabs selected="daily" seconds={0} /> });
+  return <Solo parts={parts} day={day} />;
 }
 
 function Tabs({ selected, seconds }: { selected: Rules["mode"] | "daily"; seconds: number }) {
@@ -186,20 +206,22 @@ function Tabs({ selected, seconds }: { selected: Rules["mode"] | "daily"; second
       >
         {t("Daily")}
       </button>
-      <button
-        type="button"
-        class="limit"
-        aria-label={limit ? t("Against the clock, {limit}", { limit }) : t("Against the clock")}
-        title={t("Against the clock")}
-        aria-haspopup="dialog"
-        onClick={chooseLimit}
-      >
-        {limit || (
-          <svg viewBox="0 0 24 24" aria-hidden="true">
-            <path d="M10 3h4M12 10v4M12 7a7 7 0 1 0 .01 0" />
-          </svg>
-        )}
-      </button>
+      {(knowsTheGame.value || limit) && (
+        <button
+          type="button"
+          class="limit"
+          aria-label={limit ? t("Against the clock, {limit}", { limit }) : t("Against the clock")}
+          title={t("Against the clock")}
+          aria-haspopup="dialog"
+          onClick={chooseLimit}
+        >
+          {limit || (
+            <svg viewBox="0 0 24 24" aria-hidden="true">
+              <path d="M10 3h4M12 10v4M12 7a7 7 0 1 0 .01 0" />
+            </svg>
+          )}
+        </button>
+      )}
     </nav>
   );
 }

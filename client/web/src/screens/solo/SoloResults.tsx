@@ -7,28 +7,30 @@ import { navigate } from "../../lib/router";
 import { gamePath, pathTo } from "../../lib/routes";
 import { hintsOf, minutesOf, rulesName } from "../../lib/words";
 import { Confetti } from "../../match/Confetti";
-import type { RaceView, RunView } from "../../protocol.gen";
+import type { Avatar as Look, RaceView, Round, RunView } from "../../protocol.gen";
 import { Figures } from "../../review/Figures";
 import { Hero } from "../../review/Hero";
 import { lengthOf } from "../../review/outcome";
 import { ChallengeButton, MissedSet, Review } from "../../review/Review";
-import { useRoomStore } from "../../state/context";
-import { useQuery } from "../../state/hooks";
+import { useNow, useQuery } from "../../state/hooks";
+import { playMode } from "../../state/navigation";
 import { Opener } from "../../ui/Dialog";
-import { NAME, Screen } from "../../ui/Screen";
+import { ErrorScreen } from "../../ui/ErrorScreen";
+import { RecoveryOffer } from "../../ui/Recovery";
+import { Loading, NAME, Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { RaceLinks } from "./RaceLinks";
 import { recordsOf } from "./records";
 
 export interface ResultsProps {
   race: RaceView;
+  run: RunView;
+  face?: Look | null;
   tabs: ComponentChildren;
   onAgain(): void;
 }
 
-export function SoloResults({ race, tabs, onAgain }: ResultsProps) {
-  const { me, myRun } = useRoomStore();
-  const run = myRun.value as RunView;
+export function SoloResults({ race, run, face, tabs, onAgain }: ResultsProps) {
   const replay = useQuery({ type: "get_replay", id: race.replay ?? "" }).answer;
   const stats = useQuery({ type: "get_stats" }).answer;
   const time = clockTime(run.time ?? lengthOf(race), race.rules.seconds ? 0 : 1);
@@ -45,7 +47,7 @@ export function SoloResults({ race, tabs, onAgain }: ResultsProps) {
   return (
     <Screen
       kind="page"
-      title={t("Results")}
+      title={race.day ? dayName(race.day) : t("Results")}
       footer={
         <>
           <button
@@ -63,7 +65,7 @@ export function SoloResults({ race, tabs, onAgain }: ResultsProps) {
       {tabs}
       <section class="outcome" aria-label={t("Results")}>
         {won && <Confetti />}
-        <Hero face={me.value?.avatar} headline={headlineOf(race, run)} won={won}>
+        <Hero face={face} headline={headlineOf(race, run)} won={won}>
           <div aria-live="polite">
             {triumphs.map((words) => (
               <p key={words} class="praise">
@@ -76,7 +78,10 @@ export function SoloResults({ race, tabs, onAgain }: ResultsProps) {
         <div class="panel">
           <Figures figures={figures} />
         </div>
-        <MissedSet />
+        {run.status !== "finished" && <MissedSet />}
+        {race.day && stats?.days.includes(stats.today) && (
+          <NextPuzzle at={stats.next_day_at ?? 0} />
+        )}
         <div class="row wraps second-actions">
           {run.sets > 0 && (
             <Opener face={t("Review")} title={t("Review")}>
@@ -95,10 +100,57 @@ export function SoloResults({ race, tabs, onAgain }: ResultsProps) {
           >
             {t("Replay")}
           </button>
+          {race.day && run.status === "finished" && (
+            <button
+              type="button"
+              class="quiet"
+              onClick={() => navigate(gamePath(race), { state: { day: race.day ?? undefined } })}
+            >
+              {t("Solve it again")}
+            </button>
+          )}
         </div>
       </section>
+      <RecoveryOffer />
       <RaceLinks />
     </Screen>
+  );
+}
+
+export interface SolvedProps {
+  round: Round;
+  tabs: ComponentChildren;
+}
+
+/** The results of a daily puzzle that was solved earlier, perhaps on another device. */
+export function Solved({ round, tabs }: SolvedProps) {
+  const { answer, error } = useQuery({ type: "get_replay", id: round.replay });
+  const run = answer?.runs[0];
+  if (error) return <ErrorScreen error={error} />;
+  if (!run) return <Loading title={t("Daily puzzle")} />;
+  return (
+    <SoloResults
+      race={answer.race}
+      run={run}
+      face={answer.seats[0]?.avatar}
+      tabs={tabs}
+      onAgain={() => playMode("puzzle")}
+    />
+  );
+}
+
+function NextPuzzle({ at }: { at: number }) {
+  const left = at - useNow(1000, at);
+  if (left <= 0)
+    return (
+      <p>
+        <a href={pathTo("today")}>{t("A new puzzle is out.")}</a>
+      </p>
+    );
+  return (
+    <p class="muted">
+      {rich("Next puzzle in {time}", { time: <b class="clock">{clockTime(left + 999, 0)}</b> })}
+    </p>
   );
 }
 

@@ -2,17 +2,18 @@
 
 import { useState } from "preact/hooks";
 import { clockTime, dayName, dotted, setsOf } from "../../lib/format";
-import { t } from "../../lib/i18n";
+import { rich, t } from "../../lib/i18n";
+import { shownName } from "../../lib/names";
 import { pathTo } from "../../lib/routes";
-import { dateAndTime, placeOf, racersOf, rulesName } from "../../lib/words";
-import type { Round } from "../../protocol.gen";
+import { dateAndTime, listOf, placeOf, racersOf, rulesName } from "../../lib/words";
+import type { Company, Round } from "../../protocol.gen";
 import { useQuery } from "../../state/hooks";
 import { mayShowPlace } from "../../track/field";
 import { Pager } from "../../ui/fields";
 
 export function History() {
   const [offset, setOffset] = useState(0);
-  const history = useQuery({ type: "get_history", offset }).answer;
+  const history = useQuery({ type: "get_history", offset, company: true }).answer;
   return (
     <section class="panel people" aria-label={t("History")}>
       <h2 class="muted">{t("History")}</h2>
@@ -24,7 +25,11 @@ export function History() {
       )}
       <ul>
         {history?.rounds.map((round) => (
-          <HistoryLine key={round.replay} round={round} />
+          <HistoryLine
+            key={round.replay}
+            round={round}
+            company={history.company?.find(({ replay }) => replay === round.replay)}
+          />
         ))}
       </ul>
       <Pager offset={offset} total={history?.total ?? 0} onChange={setOffset} />
@@ -32,12 +37,15 @@ export function History() {
   );
 }
 
-function HistoryLine({ round }: { round: Round }) {
+function HistoryLine({ round, company }: { round: Round; company?: Company }) {
+  const { rivals = [], challenge, new_takers = 0 } = company ?? {};
+  const names = rivals.map((name, index) => <bdi key={index}>{shownName(name)}</bdi>);
   const quiet = round.kind !== "challenge" && !mayShowPlace(round.place, round.racers);
   return (
     <li>
       <span class="grows">
         <b>{round.day ? t("Daily, {day}", { day: dayName(round.day) }) : rulesName(round.rules)}</b>
+        {names.length > 0 && <small>{rich("Against {names}", { names: listOf(names) })}</small>}
         <small class="muted">
           {dotted(
             dateAndTime(round.started_at),
@@ -45,10 +53,18 @@ function HistoryLine({ round }: { round: Round }) {
             round.target && t("target {target}", { target: round.target }),
           )}
         </small>
+        {new_takers > 0 && (
+          <small class="news">
+            {t("{count, plural, one{# new attempt} other{# new attempts}} at your challenge", {
+              count: new_takers,
+            })}
+          </small>
+        )}
       </span>
       <span>{round.time === null ? setsOf(round.sets) : clockTime(round.time)}</span>
       <span class="links">
         <a href={pathTo("replay", round.replay)}>{t("Replay")}</a>
+        {challenge && <a href={pathTo("challenge", challenge)}>{t("Challenge")}</a>}
         {round.match && <a href={pathTo("report", round.match)}>{t("Report")}</a>}
       </span>
     </li>

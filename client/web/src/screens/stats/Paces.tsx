@@ -3,6 +3,7 @@
 import { CardRow } from "../../cards/Face";
 import { setsOf } from "../../lib/format";
 import { rich, t } from "../../lib/i18n";
+import { pathTo } from "../../lib/routes";
 import { seconds } from "../../lib/words";
 import type { Pace } from "../../protocol.gen";
 
@@ -25,7 +26,7 @@ export function Paces({ paces }: { paces: readonly Pace[] }) {
             <CardRow cards={EXAMPLES[differences - 1] ?? []} />
           </span>
           <div>
-            <p>
+            <p id={`pace-${differences}`}>
               {rich("{features, plural, one{# feature} other{# features}} different: {time}", {
                 features: differences,
                 time: <b>{seconds(mean)}</b>,
@@ -36,6 +37,13 @@ export function Paces({ paces }: { paces: readonly Pace[] }) {
               <i style={{ scale: `${mean / slowest} 1` }} />
             </span>
           </div>
+          <a
+            class={mean === slowest ? "button" : "button quiet"}
+            href={pathTo("practise", String(differences))}
+            aria-describedby={`pace-${differences}`}
+          >
+            {t("Practise")}
+          </a>
         </div>
       ))}
     </section>

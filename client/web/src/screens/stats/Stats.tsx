@@ -19,13 +19,16 @@ import { ErrorScreen } from "../../ui/ErrorScreen";
 import { OwnName } from "../../ui/OwnName";
 import { Loading, Screen } from "../../ui/Screen";
 import { showError, showToast } from "../../ui/toast";
+import { Devices } from "./Devices";
 import { History } from "./History";
 import { Paces } from "./Paces";
 import { Trend } from "./Trend";
 
 export function Stats() {
-  const [erasures, setErasures] = useState(0);
-  const { answer: stats, error } = useQuery({ type: "get_stats" }, { refresh: erasures });
+  // An erasure or a newly linked device changes all that this page shows.
+  const [changes, setChanges] = useState(0);
+  const refresh = () => setChanges(changes + 1);
+  const { answer: stats, error } = useQuery({ type: "get_stats" }, { refresh: changes });
   if (error) return <ErrorScreen error={error} />;
   if (!stats) return <Loading title={t("My stats")} />;
   const { rounds, races, wins, streak } = stats;
@@ -62,10 +65,11 @@ export function Stats() {
         {stats.paces.length > 0 && <Paces paces={stats.paces} />}
       </div>
       <div class="column">
-        <Fragment key={erasures}>
+        <Fragment key={changes}>
+          <Devices onLinked={refresh} />
           <HostedMatches />
           <History />
-          <OwnData onErased={() => setErasures(erasures + 1)} />
+          <OwnData onErased={refresh} />
         </Fragment>
       </div>
     </Screen>
@@ -129,7 +133,7 @@ function OwnData({ onErased }: { onErased(): void }) {
           <div class="stack">
             <p>
               {t(
-                "Your history, best times, streak and solo replays go for good. Races with other people stay, with your name removed.",
+                "Your history, best times, streak and solo replays go for good, on every device. Races with other people stay, with your name removed.",
               )}
             </p>
             <button type="button" class="danger" onClick={() => erase().catch(showError)}>

@@ -2,11 +2,14 @@
 
 import { useState } from "preact/hooks";
 import { t } from "../../lib/i18n";
-import { roundsOf, seconds } from "../../lib/words";
+import { dateOf, roundsOf, seconds } from "../../lib/words";
 import { MODES, type Round, type Rules } from "../../protocol.gen";
 import { paceOf } from "../../review/praise";
+import { mean } from "../../track/teams";
 import { Choice } from "../../ui/fields";
 
+/** How many rounds the line averages. */
+const WINDOW = 5;
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, 322, 10, 104];
 
 export function Trend({ recent }: { recent: readonly Round[] }) {
@@ -17,17 +20,21 @@ export function Trend({ recent }: { recent: readonly Round[] }) {
   if (!mode) return null;
 
   // Time for each set, so that a short race and a whole deck can share a line.
-  const paces = finished
-    .filter((round) => round.rules.mode === mode)
-    .map((round) => paceOf(round) ?? 0)
-    .reverse();
+  const rounds = finished.filter((round) => round.rules.mode === mode).reverse();
+  const paces = rounds.map((round) => paceOf(round) ?? 0);
+  const rolling = paces.map((_, index) =>
+    mean(paces.slice(Math.max(0, index + 1 - WINDOW), index + 1)),
+  );
+  const dateAt = (index: number) =>
+    dateOf(rounds[index]?.started_at ?? 0, { day: "numeric", month: "short" });
+  const [middle, last] = [Math.floor(rounds.length / 2), rounds.length - 1];
   const most = Math.ceil(Math.max(1, ...paces) / 2000) * 2000;
   const y = (pace: number) => BOTTOM - ((BOTTOM - TOP) * pace) / most;
   const x = (index: number) =>
     LEFT + (RIGHT - LEFT) * (paces.length > 1 ? index / (paces.length - 1) : 0.5);
   const summary = t("Trend. From {first} to {last} a set, over {rounds}.", {
-    first: seconds(paces[0] ?? 0),
-    last: seconds(paces.at(-1) ?? 0),
+    first: seconds(rolling[0] ?? 0),
+    last: seconds(rolling.at(-1) ?? 0),
     rounds: roundsOf(paces.length),
   });
 
@@ -49,20 +56,30 @@ export function Trend({ recent }: { recent: readonly Round[] }) {
           </g>
         ))}
         <g class="axis">
-          <text x={LEFT} y="118">
-            {t("older")}
+          <text x={x(0)} y="118" text-anchor={last ? "start" : "middle"}>
+            {dateAt(0)}
           </text>
-          <text x={RIGHT} y="118" text-anchor="end">
-            {t("newer")}
-          </text>
+          {new Set([0, middle, last].map(dateAt)).size === 3 && (
+            <text x={x(middle)} y="118" text-anchor="middle">
+              {dateAt(middle)}
+            </text>
+          )}
+          {last > 0 && (
+            <text x={RIGHT} y="118" text-anchor="end">
+              {dateAt(last)}
+            </text>
+          )}
         </g>
         <g class="line">
-          <path d={`M${paces.map((pace, index) => `${x(index)} ${y(pace)}`).join(t("L"))}`} />
+          <path d={`M${rolling.map((pace, index) => `${x(index)} ${y(pace)}`).join(t("L"))}`} />
           {paces.map((pace, index) => (
-            <circle key={index} cx={x(index)} cy={y(pace)} r="2.5" />
+            <circle key={index} cx={x(index)} cy={y(pace)} r="2.5" opacity=".4" />
           ))}
         </g>
       </svg>
+      <p class="muted">
+        {t("Each dot is a round. The line is the mean of the last {rounds}.", { rounds: WINDOW })}
+      </p>
     </section>
   );
 }

@@ -1,11 +1,13 @@
 // Cards to practise on. They are drawn at random in the browser, and belong to no deal.
 
-import { type Cards, isSet } from "../cards/card";
+import { type Cards, isSet } from "./card";
 
-const hasSet = (table: Cards) =>
-  table.some((a, i) =>
-    table.slice(i + 1).some((b, j) => table.slice(i + j + 2).some((c) => isSet([a, b, c]))),
-  );
+export const setsAmong = (table: Cards): Cards[] =>
+  table
+    .flatMap((a, i) =>
+      table.slice(i + 1).flatMap((b, j) => table.slice(i + j + 2).map((c) => [a, b, c])),
+    )
+    .filter(isSet);
 
 /** The table with other cards in the place of `taken`, drawn until it holds a set. */
 export function refilled(
@@ -20,6 +22,6 @@ export function refilled(
     );
     const draw = () => deck.splice(Math.floor(random() * deck.length), 1);
     const next = table.flatMap((card) => (taken.includes(card) ? draw() : card));
-    if (hasSet(next)) return next;
+    if (setsAmong(next).length) return next;
   }
 }

@@ -1,0 +1,107 @@
+"""The check bar, the lessons, and where they are offered."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from attrmatch_client import is_set
+from tests.support.browser import PHONE, card_of, trios
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def labels(locator):
+    return await locator.evaluate_all("all => all.map(each => each.ariaLabel)")
+
+
+async def answers(learner):
+    """The choices that solve the lesson on the screen."""
+    given = [*map(card_of, await labels(learner.by("group", "The set").get_by_role("img")))]
+    choices = await labels(learner.cards)
+    if not given:
+        return trios(choices)[0]
+    return [name for name in choices if is_set([*given, card_of(name)])]
+
+
+async def solve(learner, done, lessons):
+    await expect(learner.by("img", f"{done} of {lessons} lessons done")).to_be_visible()
+    for name in await answers(learner):
+        await learner.card(name.removesuffix(", hint")).click()
+    await expect(learner.status).to_have_text("That's a set!")
+    await learner.page.clock.fast_forward(2000)
+
+
+async def test_the_check_bar_draws_what_is_picked_and_rings_the_odd_one(site, stack_deck):
+    stack_deck([0, 13, 17, 26], size=27)
+    player = await site.open("/", PHONE)
+    await player.settled()
+    bar = player.by("group", "Check bar")
+    await player.tap("1 blue circle", "2 orange triangles")
+    await expect(bar.locator(".value")).to_have_count(6)
+    await expect(bar).not_to_contain_text(re.compile("[=≠✗]"))
+
+    await player.tap("3 orange squares")
+    await expect(player.status).to_have_text("Not a set. Two are orange and one is blue.")
+    await expect(bar.locator(".odd .value")).to_have_class(["value blue"])
+    await player.settled()
+    marked = player.table.locator(".marked")
+    assert await labels(marked) == ["1 blue circle", "2 orange triangles", "3 orange squares"]
+    await player.tap("3 ink squares")
+    await expect(marked).to_have_count(0)
+
+
+async def test_a_first_visitor_climbs_the_ladder_to_starter(site):
+    learner = await site.open("about:blank", PHONE)
+    await learner.page.clock.install()
+    await learner.page.goto(site.url)
+    await learner.settled()
+    await learner.by("link", "Learn to play").click()
+    await learner.card("3 orange squares").click()
+    await expect(learner.status).to_contain_text("Two have triangles and one has squares.")
+    await learner.card("3 blue triangles").click()
+    await learner.by("button", "3 orange triangles, hint").click()
+    await learner.page.clock.fast_forward(2000)
+    await solve(learner, 1, 9)
+    await expect(learner.by("img", "2 of 9 lessons done")).to_be_visible()
+    await learner.page.reload()
+    for done in range(2, 9):
+        await solve(learner, done, 9)
+    await learner.press("Play Starter")
+    await expect(learner.cards).to_have_count(9)
+    await expect(learner.by("link", "Learn to play")).to_have_count(0)
+
+    for _ in range(3):
+        await expect(learner.by("link", "Learn to play")).to_have_count(0)
+        await learner.miss()
+    await expect(learner.by("link", "Learn to play")).to_be_visible()
+
+
+async def test_a_newcomer_learns_in_a_lobby_and_misses_no_start(site):
+    guest, host = await site.room_with(device=PHONE)
+    await guest.by("link", "Learn to play").click()
+    await guest.press("Skip")
+    await expect(guest.text("Warm up until Ada starts the race.")).to_be_visible()
+    await guest.from_menu("Learn to play")
+    await expect(guest.by("group", "The set")).to_be_visible()
+    await host.start()
+    await expect(guest.standings).to_be_visible()
+
+
+async def test_practice_drills_a_kind_and_then_the_table_that_i_stalled_on(site):
+    me = await site.service.client()
+    await me.solo("starter")
+    await me.begin()
+    await site.service.claim(me)
+    stalled_on = me.state.board.cards
+    site.service.skip(45_000)
+    await site.service.finish(me)
+    player = await site.open_as(me, "about:blank")
+    await player.page.clock.install()
+    await player.page.goto(f"{site.url}/stats")
+    await player.by("link", "Practise").first.click()
+    lessons = int((await player.page.locator(".steps").get_attribute("aria-label")).split()[2])
+    for done in range(6):
+        await solve(player, done, lessons)
+    await expect(player.status).to_contain_text("This table took you 4")
+    assert tuple(map(card_of, await labels(player.cards))) == stalled_on

@@ -1,0 +1,108 @@
+"""A walk through every screen, in any language."""
+
+import json
+import subprocess
+from functools import cache
+
+from playwright.async_api import expect
+
+from attrmatch_shared.engine.timing import COUNTDOWN, MINUTE
+from tests.support.processes import ROOT
+
+_DUMP = """
+import { translationsOf } from "./i18n/catalogs.js";
+import { readMessages } from "./i18n/source.js";
+console.log(JSON.stringify(Object.fromEntries(translationsOf(process.argv[1], readMessages()))));
+"""
+
+
+@cache
+def catalog(language):
+    command = ["node", "--input-type=module", "--eval", _DUMP, language]
+    return json.loads(subprocess.check_output(command, cwd=ROOT / "client/web"))
+
+
+def speaking(language):
+    """A script that has a page choose this language."""
+    return f"localStorage.setItem('attribute-match:1:language', '\"{language}\"')"
+
+
+async def tour(site, language, device, visit):
+    """Call `visit(name, page)` on each screen. Typed names have no Latin letters."""
+    service = site.service
+    me, rival, *others = await service.room(4, mode="starter", goal=2, rounds=3, hints=True)
+    await me.rename("Ζωή")
+    await rival.rename("Юля")
+    code = me.state.room.code
+    kept = (await me.keep_room("Λέσχη")).room.id
+    await service.start_race(me, rival, *others)
+
+    for racer in (me, rival, *others):
+        await service.finish(racer)
+    replay, report = me.state.race.replay, me.state.match.id
+    challenge = (await me.make_challenge(replay)).id
+    secret = await rival.make_recovery()
+    await me.close()
+    solo = await service.client(token=me.token)
+    for mode in ("full", "puzzle", "puzzle"):
+        await service.play_solo(solo, mode)
+    await service.play_solo(solo, day="today")
+
+    player = await site.open_as(me, "/", device, script=speaking(language), reduced_motion="reduce")
+    page, words = player.page, {} if language == "en" else catalog(language)
+
+    def by(role, name):
+        return page.get_by_role(role, name=words.get(name, name), exact=True).first
+
+    async def see(name, sign):
+        await expect((page.locator(sign) if isinstance(sign, str) else sign).first).to_be_visible()
+        await visit(name, page)
+
+    async def go(path, sign):
+        await page.goto(site.url + path)
+        await see(path, sign)
+
+    async def open_dialog(button, sign="dialog"):
+        await by("button", button).click()
+        await see(button, sign)
+        await page.keyboard.press("Escape")
+
+    await see("first", ".card.up")
+    await open_dialog("Menu")
+
+    await go("/learn", ".choices")
+    await page.locator(".choices .card").first.click()
+    await see("a miss", ".odd")
+    await go("/help", ".prose")
+    await go("/daily", ".praise")
+    await go("/days", ".calendar")
+    await go("/join", ".my-rooms")
+    await go("/stats", ".paces")
+    await open_dialog("Link a device", ".offered")
+    await go(f"/link#{secret}", ".hero")
+    await go(f"/k/{kept}", ".week")
+    await go(f"/c/{challenge}", ".people")
+    await go(f"/m/{report}", ".tallies")
+    await go(f"/replay/{replay}", ".arena")
+    await go("/r/BBBBB", ".problem")
+    await go("/d/F7K2-M9QX-4DRB", ".problem")
+
+    await page.goto(f"{site.url}/r/{code}")
+
+    await see("results", ".hero")
+    await open_dialog("Review", ".chart")
+    await by("button", "Change settings").click()
+    await page.locator(".more-settings summary").click()
+    await see("lobby", ".more-settings[open]")
+    await by("button", "Next round").click()
+    await expect(page.locator(".countdown")).to_be_attached()
+    await site.skip(COUNTDOWN)
+    await rival.until(lambda s: s.racing and s.race.phase == "running" and s.board)
+    await service.finish(rival)
+    await site.skip(0)
+    await see("race", ".time-left")
+    await by("button", "Give up").click()
+    await see("watching", ".watched")
+    await site.skip(2 * MINUTE)
+    await by("button", "End match").click()
+    await see("podium", ".podium")
