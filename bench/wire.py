@@ -16,8 +16,10 @@ _UPGRADE: Final = (
 
 
 def frame(payload: bytes, first_byte: int = _BINARY) -> bytes:
-    """A client's frame, for a payload of up to 125 bytes."""
-    return bytes((first_byte, 0x80 | len(payload))) + _MASK + apply_mask(payload, _MASK)
+    """A client's frame, for a payload under 64 KiB."""
+    size = len(payload)
+    length = bytes((0x80 | size,)) if size < 126 else b"\xfe" + size.to_bytes(2)
+    return bytes((first_byte,)) + length + _MASK + apply_mask(payload, _MASK)
 
 
 async def http(port: int, request: str) -> bytes:

@@ -77,7 +77,9 @@ async def test_the_browser_chooses_until_the_menu_does_and_only_that_is_fetched(
     await player.page.goto(f"{site.url}/daily/2019-01-01")
     await expect(player.page.locator("html")).to_have_attribute("lang", "ja")
     refusal = japanese["refusal|Daily puzzles go back to {0}, and no further."]
-    await expect(player.page.get_by_role("alert")).to_have_text(refusal.replace("{0}", "2020-01-01"))
+    await expect(player.page.get_by_role("alert")).to_have_text(
+        refusal.replace("{0}", "2020-01-01")
+    )
 
 
 async def test_people_in_one_room_each_read_their_own_over_the_same_cards(site, stack_deck):

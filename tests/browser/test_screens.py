@@ -20,7 +20,7 @@ MISFITS = """async () => {
     const page = document.documentElement
     const found = []
     if (page.scrollWidth > innerWidth || page.scrollHeight > innerHeight) found.push('scrolls')
-    for (const each of document.querySelectorAll('button, .found, .check-bar, .standings')) {
+    for (const each of document.querySelectorAll('button, .found, .check-bar, .lanes')) {
         const box = each.getBoundingClientRect()
         const name = each.ariaLabel ?? each.textContent
         const inside = box.left >= 0 && box.top >= 0

@@ -174,7 +174,8 @@ async def test_after_churn_everything_is_back_at_its_start(service):
         service.skip(8 * DAY)
         await asyncio.sleep(0.05)
 
-    await eventually(lambda: len(channels()) <= 1 and len(asyncio.all_tasks()) <= tasks)
+    # The nodes keep two channels for good: their own, and that of sign-outs.
+    await eventually(lambda: len(channels()) <= 2 and len(asyncio.all_tasks()) <= tasks)
     assert not any(node.listener or node.clients for node in service.nodes)
     gc.collect()
     assert actors

@@ -26,14 +26,19 @@ REQUESTS = [
     r.TakeChallenge(6, ID, "round", "Bo", FOX, True),
     *(r.Exit(7), r.Begin(8), r.Claim(9, (29, 40, 51), 1)),
     *(r.Hint(10, (29,), 1), r.GiveUp(11, 1), r.Rename(12, "Cy"), r.Ready(13, False)),
-    *(r.TakePart(14, False), r.Leave(15)),
+    *(r.TakePart(14, False), r.Leave(15, True)),
     r.Configure(16, "full", "same", 5, True, FULL, "progress", True, True, True),
     r.Configure(16, seconds=60, evened=True, cutoff=False, delay=10, teams=2, names="locked"),
     *(r.Configure(16, rounds=3), r.Configure(16, rounds="knockout")),
     *(r.Start(17), r.EndRace(18), r.AddBot(19, "hard"), r.Remove(20, 2), r.ResetName(21, 2)),
     *(r.HandOver(22, 2), r.ListRooms(23), r.GetReplay(24, ID, (1, 2))),
     r.MakeChallenge(25, ID, "Ada"),
-    *(r.GetChallenge(26, ID, 20, "round"), r.GetStats(27), r.GetHistory(28, 20), r.GetData(29, 50)),
+    *(
+        r.GetChallenge(26, ID, 20, "round"),
+        r.GetStats(27),
+        r.GetHistory(28, 20, True),
+        r.GetData(29, 50),
+    ),
     *(r.SetAvatar(30, FOX), r.SetTerms(31, 2, 3, True, 1, True), r.NewMatch(32), r.EndMatch(33)),
     *(r.Readmit(34, 2), r.SetName(35, 2, "Bo")),
     *(reports.GetReport(36, ID), reports.ShareReport(37, ID, False)),
@@ -67,6 +72,7 @@ async def tell(service):
     await bo_alone.take_challenge(challenge, name="Bo")
     await bo_alone.begin()
     await service.finish(bo_alone)
+    await ada.challenge(challenge)  # She has now seen his attempt.
     club = await _club_night(service, ada.token, bo.token)
     await bo_alone.take_challenge(challenge, round="unfinished", name="Bo")
     await service.claim(bo_alone)
@@ -145,7 +151,11 @@ async def _club_night(service, *tokens):
     await link(laptop, to=ada)
     recovery = await ada.make_recovery(label="Phone")
     questions = [("get_report", {"id": match}), ("get_report_csv", {"id": match})]
-    questions += [("get_matches", {}), ("get_replay", {"id": timed, "seats": [1]})]
+    questions += [
+        ("get_matches", {}),
+        ("get_history", {"company": True}),
+        ("get_replay", {"id": timed, "seats": [1]}),
+    ]
     people = {"club": code, "match": match, "laptop": laptop.token, "recovery": recovery}
     return SimpleNamespace(clients=[ada, eve, watcher], people=people, questions=questions)
 
@@ -158,7 +168,7 @@ async def events_sent(told):
     await ada.replay(told.replays[1], [1])
     await ada.challenge(told.people["challenge"])
     await ada.stats()
-    await ada.history()
+    await ada.history(company=True)
     await ada.download_data()
     await ada.report(told.people["match"])
     await ada.report_csv(told.people["match"])

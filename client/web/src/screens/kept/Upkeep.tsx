@@ -83,7 +83,9 @@ export function RemoveButton({
     <Confirmed
       label={t("Remove")}
       title={t("Remove {name}", { name: shownName(face.name) })}
-      warning="They leave this page, and cannot come back unless you readmit them in the lobby."
+      warning={t(
+        "They leave this page, and cannot come back unless you readmit them in the lobby.",
+      )}
       disabled={room.running}
       run={() => inside(() => command({ type: "remove", seat: face.seat })).then(onChanged)}
     />
@@ -133,20 +135,22 @@ export function Upkeep({ page: { room, expires_at }, onChanged }: Props) {
             </button>
             <Confirmed
               label={t("Change the code")}
-              warning="Old links stop working, and anyone in the room is put out. Members find it again under Join or watch."
+              warning={t(
+                "Old links stop working, and anyone in the room is put out. Members find it again under Join or watch.",
+              )}
               disabled={running}
               run={changeCode}
             />
             <Confirmed
               label={t("Delete the room")}
-              warning="It goes for every member, for good. Replays and reports stay."
+              warning={t("It goes for every member, for good. Replays and reports stay.")}
               run={() => query({ type: "delete_room", code }).then(gone)}
             />
           </>
         )}
         <Confirmed
           label={t("Leave for good")}
-          warning="You leave its page and its scores, and it leaves your list."
+          warning={t("You leave its page and its scores, and it leaves your list.")}
           disabled={running}
           run={() => inside(() => command({ type: "leave" }).then(abandon)).then(gone)}
         />

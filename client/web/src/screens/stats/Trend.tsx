@@ -71,7 +71,7 @@ export function Trend({ recent }: { recent: readonly Round[] }) {
           )}
         </g>
         <g class="line">
-          <path d={`M${rolling.map((pace, index) => `${x(index)} ${y(pace)}`).join(t("L"))}`} />
+          <path d={`M${rolling.map((pace, index) => `${x(index)} ${y(pace)}`).join(" L")}`} />
           {paces.map((pace, index) => (
             <circle key={index} cx={x(index)} cy={y(pace)} r="2.5" opacity=".4" />
           ))}
