@@ -12,8 +12,7 @@ from ..store.base import Store
 from . import challenges, races
 from .base import DamagedDataError
 
-_LARGEST_NAMED: Final = 8
-"""A class is not listed by name. """
+_LARGEST_NAMED: Final = 8  # Racers. A class is not listed by name.
 
 
 async def of_rounds(store: Store, summaries: Sequence[Summary]) -> tuple[Company, ...]:

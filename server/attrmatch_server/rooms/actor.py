@@ -57,6 +57,8 @@ class Refresh(Struct, frozen=True):
 
 
 class Job(Struct):
+    """A command is an `Act`, one kind of `Input`. `Appended` is another node's stored step."""
+
     input: Input | Refresh | Appended
     completion: Completion
     sender: Member | None = None
@@ -197,6 +199,7 @@ class RoomActor:
         self._publish()
 
     def _publish(self) -> None:
+        """Hand the broadcaster the room as it is now, and as it is shown under a delay."""
         before, room = self._broadcaster.snapshot.room.race, self._log.room
         snapshot = self._presence.snapshot(room, self._broadcaster.spectator_count)
         self._broadcaster.publish(self._delay.feeds(snapshot))

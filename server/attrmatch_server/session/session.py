@@ -109,7 +109,8 @@ class Session:
         actor, member = self._room()
         if member.seat is None:
             raise Refused("not_seated", "A spectator cannot do that. Take a seat first.")
-        act = Act(member.seat, member.connection, request, received, self._round_trip // 2)
+        one_way_delay = self._round_trip // 2
+        act = Act(member.seat, member.connection, request, received, one_way_delay)
         self._current = actor.submit(act, member)
 
     def _is_free(self) -> bool:

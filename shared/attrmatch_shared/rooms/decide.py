@@ -67,7 +67,8 @@ def _act(decision: Decision, act: Act) -> None:
     if not isinstance(command, requests.Leave) and _is_repeat(room, act):
         return
     if isinstance(command, requests.Claim):
-        # Its verdict may come later, so it writes its own receipt.
+        # This adds the move, and a receipt with the verdict. A set on a shared table adds a bid
+        # instead, which waits for earlier taps. The scheduler settles it and adds the receipt.
         racing.claim(decision, act, command)
         return
     outcome = _carry_out(decision, act)
