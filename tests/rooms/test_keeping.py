@@ -112,3 +112,11 @@ def test_a_room_that_changed_while_it_was_copied_is_not_closed():
     stage.join("p3")
     with refused("not_allowed"):
         stage.bring(Shut(copied))
+
+
+def test_nobody_waits_for_an_owner_who_has_stepped_out():
+    stage = kept()
+    stage.send(1, Leave, True)
+    stage.wait(0)
+    seen = stage.seen_by()
+    assert (seen.room.host, seen.room.owner, seen.seats[1].presence) == (2, 1, "away")

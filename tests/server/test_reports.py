@@ -100,6 +100,19 @@ async def test_the_host_sees_all_and_others_only_what_is_theirs_until_it_is_shar
     assert (await stranger.report(id_)).racers == ()
 
 
+async def test_a_pupils_own_spreadsheet_has_no_place_in_the_lower_half(service):
+    teacher, *pupils = await classroom(service, 9)
+    id_ = await play(service, teacher, *pupils)
+
+    async def places(reader):
+        rows = csv.DictReader(io.StringIO((await reader.report_csv(id_)).decode("utf-8-sig")))
+        return [(row["Place"], row["Round 1 place"]) for row in rows]
+
+    assert await places(pupils[4]) == [("5", "5")]
+    assert await places(pupils[5]) == [("", "")]
+    assert (await places(teacher))[-1] == ("9", "9")
+
+
 async def test_it_outlasts_its_room_and_comes_through_an_export(service, tmp_path_factory):
     teacher, *pupils = await classroom(service, 2, teams=2)
     id_ = await play(service, teacher, *pupils)

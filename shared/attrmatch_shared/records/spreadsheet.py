@@ -7,12 +7,13 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Final, TypeAlias
 
-from ..protocol.reports import RacerRound, Report, Tally
+from ..protocol.reports import RacerRound, Report, ReportRound, Tally
 
 _Cell: TypeAlias = str | int | float | None
 
 _TEAMS: Final = dict(enumerate(("Red", "Blue", "Green", "Gold"), 1))
 _TALLY: Final = ("sets", "misses", "hints", "seconds a set")
+_SMALL_ROOM: Final = 8
 _FORMULA: Final = re.compile(r"\s*[-=+@\u2212]")
 # Such as 007, 3/4 and 1e5, which would be rewritten. A plain whole number comes to no harm.
 _NUMBER_OR_DATE: Final = re.compile(r"(?![1-9][0-9]{0,10}$)[$(.]?\d[\d\W]*(e[-+]?\d+)?$", re.I)
@@ -52,18 +53,27 @@ def _rows(report: Report) -> Iterator[list[_Cell]]:
     for racer in report.racers:
         seat, standing = seats[racer.seat], standings.get(racer.seat)
         row: list[_Cell] = [seat.name, *[_TEAMS.get(seat.terms.team or 0)] * has_teams]
-        row += [standing.place, standing.points] if standing else [None, None]
+        place = _shown(report, standing.place if standing else None, report.entered)
+        row += [place, standing.points if standing else None]
         row += [len(racer.rounds), *_tally_cells(racer.tally)]
         raced = {each.round: each for each in racer.rounds}
         for each in report.rounds:
-            row += _round_cells(raced.get(each.round), each.rules.evened)
+            row += _round_cells(report, raced.get(each.round), each)
         yield row
 
 
-def _round_cells(raced: RacerRound | None, evened: bool) -> list[_Cell]:
+def _shown(report: Report, place: int | None, racers: int) -> int | None:
+    """A racer's own copy gives no place in the lower half of a large room."""
+    is_low = place is not None and racers > _SMALL_ROOM and place > (racers + 1) // 2
+    return None if is_low and not (report.hosted or report.shared) else place
+
+
+def _round_cells(report: Report, raced: RacerRound | None, round_: ReportRound) -> list[_Cell]:
+    evened = round_.rules.evened
     if raced is None:
         return [None] * (1 + evened + len(_TALLY))
-    return [raced.place, *[raced.target] * evened, *_tally_cells(raced.tally)]
+    place = _shown(report, raced.place, round_.racers)
+    return [place, *[raced.target] * evened, *_tally_cells(raced.tally)]
 
 
 def _tally_cells(tally: Tally) -> list[_Cell]:

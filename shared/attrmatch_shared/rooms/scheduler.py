@@ -83,9 +83,9 @@ def _host_timers(room: Room, host: SeatId) -> Iterator[Timer]:
         yield AT_ONCE, _pass_host_role
     elif room.seats[host].connection is None:
         # Only time that someone spent waiting counts, so not an empty room or a stopped server.
-        # But the members of a kept room do not wait for an owner who left hours ago.
+        # But the members of a kept room do not wait for an owner who has gone.
         away_since = room.seats[host].away_since
-        is_long_gone = room.kept is not None and room.reoccupied_at - away_since > HOUR
+        is_long_gone = room.kept is not None and room.seats[host].assignment.absent
         due = AT_ONCE if is_long_gone else max(away_since, room.reoccupied_at) + HOST_GRACE
         yield due, _pass_host_role
 

@@ -102,6 +102,7 @@ def match_view(room: Room) -> MatchView | None:
 
 def listed_seats(room: Room) -> list[SeatId]:
     named = {*(room.race.runs if room.race else ()), *(each.seat for each in room.match.standings)}
+    named.update(seat for seat in (room.host, room.stands_in_for) if seat)
     # A kept room's absent members are on its page instead.
     return [
         number
