@@ -158,9 +158,7 @@ async def test_a_translated_race_goes_on_and_keeps_names_and_codes(site):
     )
     await player.take_set()
     await expect(player.counter).to_have_text("1 SET")
-    await expect(player.page.locator(".cell").first).to_have_text(
-        re.compile(r"^(·NUMBER|.NUMBER: ALL (THE SAME|DIFFERENT)\.)$")
-    )
+    await expect(player.page.locator(".cell small").first).to_have_text(re.compile("^[=≠]?NUMBER$"))
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
@@ -203,7 +201,7 @@ async def test_forced_colors_keep_the_cards_and_show_every_state(site, stack_dec
     assert highlight not in await main_colors(player, ".card")
     await player.tap(names[0])
     assert highlight in await main_colors(player, ".card.picked")
-    assert await background(".dots .on") == highlight != await background(".dots i:not(.on)")
+    assert {CARD, INK} <= await main_colors(player, ".value")
     await player.press("Hint")
     assert "b57e00" in await main_colors(player, ".card.hinted")
 

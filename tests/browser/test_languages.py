@@ -1,4 +1,4 @@
-"""Other languages: choosing one, what is fetched for it, and that every screen fits and is whole."""
+"""Other languages: choosing one, what is fetched for it, and that every screen fits."""
 
 import pytest
 from playwright.async_api import expect
@@ -12,23 +12,26 @@ SMALL_PHONE = PHONE | {"viewport": {"width": 360, "height": 640}}
 
 # The pseudo-language has no plain letters. Dates and lists come from `Intl`, in English.
 FAULTS = r"""() => {
-    const intl = /\b(and|Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec|Mon|Tue|Wed|Thu|Fri|Sat|Sun)\w*/g
-    const isEnglish = text => /[a-z]{2}/.test(text.replace(intl, '').replace(/Attribute Match|Chrome|Linux/g, ''))
+    const months = /\b(Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\w*/g
+    const others = /\b(and|Mon|Tue|Wed|Thu|Fri|Sat|Sun|Attribute Match|Chrome|Linux)\b/g
+    const isEnglish = text => /[a-z]{2}/.test(text.replace(months, '').replace(others, ''))
     const top = document.querySelector('dialog[open]') ?? document.body, faults = []
     if (document.documentElement.scrollWidth > innerWidth) faults.push('scrolls sideways')
     for (const each of top.querySelectorAll('*'))
-        for (const name of ['aria-label', 'title', 'placeholder'])
-            if (isEnglish(each.getAttribute(name) ?? '')) faults.push(`English: ${each.getAttribute(name)}`)
+        for (const text of [each.ariaLabel, each.title, each.placeholder])
+            if (isEnglish(text ?? '')) faults.push(`English: ${text}`)
     const texts = document.createTreeWalker(top, NodeFilter.SHOW_TEXT)
     for (let text; text = texts.nextNode(); ) {
         const element = text.parentElement, range = new Range()
         if (element.closest('noscript, option[lang], code, kbd, .address, .offered bdi')) continue
         if (isEnglish(text.data)) faults.push(`English: ${text.data}`)
         // A name may end in an ellipsis.
-        if (element.closest('.unseen, bdi, option, .scrolls, details:not([open]) > :not(summary)')) continue
+        if (element.closest('.unseen, bdi, option, .scrolls')) continue
+        if (element.closest('details:not([open]) > :not(summary)')) continue
         range.selectNode(text)
         for (let up = element; up != top; up = up.parentElement) {
-            if (getComputedStyle(up).overflow != 'hidden' && !up.matches('button, .button, .cell, .panel')) continue
+            const isBox = up.matches('button, .button, .cell, .panel')
+            if (!isBox && getComputedStyle(up).overflow != 'hidden') continue
             const frame = up.getBoundingClientRect()
             for (const line of range.getClientRects()) {
                 const slack = line.height * .25
@@ -57,9 +60,8 @@ async def test_that_check_can_fail(site):
     player = await site.open("/", SMALL_PHONE, script=speaking("en-XA"))
     await expect(player.page.locator(".card.up")).not_to_have_count(0)
     tab = player.page.locator(".tabs button").first
-    await tab.evaluate(
-        "tab => Object.assign(tab, { textContent: 'Left over', style: 'flex: 0 0 9px; min-width: 0' })"
-    )
+    await tab.evaluate("tab => { tab.textContent = 'Left over' }")
+    await tab.evaluate("tab => { tab.style.cssText = 'flex: 0 0 9px; min-width: 0' }")
     assert await player.page.evaluate(FAULTS) == ["English: Left over", "cut off: Left over"]
 
 

@@ -84,6 +84,8 @@ async def test_a_newcomer_learns_in_a_lobby_and_misses_no_start(site):
     await expect(guest.text("Warm up until Ada starts the race.")).to_be_visible()
     await guest.from_menu("Learn to play")
     await expect(guest.by("group", "The set")).to_be_visible()
+    await guest.page.reload()
+    await expect(guest.by("group", "The set")).to_be_visible()
     await host.start()
     await expect(guest.standings).to_be_visible()
 

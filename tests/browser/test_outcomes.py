@@ -41,6 +41,7 @@ async def test_a_lopsided_race_is_evened_out_in_one_tap(site):
 
     await host.press("Even it out")
     await expect(guest.results).to_contain_text("The next race is evened out. Your target is")
+    await expect(guest.results).to_contain_text(re.compile(r"Ada: \d+ sets"))
     await site.start_from(host, "Rematch")
     await guest.play_out()
     await host.take_set()
@@ -107,6 +108,12 @@ async def test_a_knockout_says_who_is_through_and_who_is_out(site):
     await expect(host.by("button", "Next round")).to_be_in_viewport(ratio=1)
     await expect(out.results).to_contain_text("Your knockout ends here.")
     await expect(out.by("region", "Series")).to_contain_text("Two are left for the final.")
+
+    await site.start_from(host, "Next round")
+    await host.take_set()
+    await racers[1].until(lambda s: s.racing and s.race.phase == "running" and s.board)
+    await site.service.finish(racers[1])
+    await expect(out.by("list", "Podium")).to_be_visible()
 
 
 async def test_a_best_against_the_clock_is_cheered_shared_and_sent_as_a_challenge(site):

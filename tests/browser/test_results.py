@@ -138,7 +138,7 @@ async def test_a_replay_of_one_table_shows_a_rivals_miss_and_has_a_review(site):
     await viewer.by("slider", "Position").press("End")
     await expect(viewer.text("Ada wins!")).to_be_visible()
     await seek(viewer, missed_at + 100)
-    await expect(viewer.page.locator(".caption")).to_contain_text("Bo missed on")
+    await expect(viewer.page.locator(".caption")).to_contain_text("Bo missed. Two ")
 
 
 async def test_a_challenge_from_naming_it_to_erasing_ones_data(site):

@@ -167,7 +167,7 @@ async def test_the_first_table_costs_at_most_50_kb_or_55_translated(site, langua
     await expect(player.page.locator("html")).to_have_attribute("lang", language)
     for extra in ("/icon.svg", "/manifest.webmanifest"):
         response = await player.page.request.get(site.url + extra)
-        sizes.append(len(await response.body()) + len(json.dumps(response.headers)))
+        sizes.append(int(response.headers["content-length"]) + len(json.dumps(response.headers)))
     print(f"The first table costs {sum(sizes)} bytes.")
     assert 20_000 < sum(sizes) <= (50_000 if language == "en" else 55_000)
 

@@ -23,10 +23,10 @@ async def test_a_tap_picks_and_a_second_unpicks(site):
     player = await full_deck(site)
     first, second, *_ = await player.settled()
     await player.tap(first, second)
-    await expect(player.page.locator(".dots .on")).to_have_count(2)
+    await expect(player.page.locator(".cell").first.locator(".value")).to_have_count(2)
     await player.tap(first)
     await expect(player.picked).to_have_accessible_name(second)
-    await expect(player.page.locator(".dots .on")).to_have_count(1)
+    await expect(player.page.locator(".cell").first.locator(".value")).to_have_count(1)
 
 
 async def test_a_miss_names_its_features_and_cools_down(site, stack_deck):
@@ -40,9 +40,7 @@ async def test_a_miss_names_its_features_and_cools_down(site, stack_deck):
         }"""
     )
     assert seen == [["true", True]] * 3 + [["false", False]]
-    await expect(player.status).to_have_text(
-        "Not a set: color and fill each have two alike and one different."
-    )
+    await expect(player.status).to_have_text("Not a set. Two are blue and one is orange.")
     await expect(player.by("group", "Check bar").locator("b")).to_have_text(["≠", "=", "✗", "✗"])
     await expect(player.picked).to_have_count(0)
     await expect(player.text("1 miss")).to_be_visible()

@@ -29,6 +29,8 @@ test("the ladder climbs from one difference to four, and then to finding a set",
     [4, 6],
   );
   assert.deepEqual(ladder(), lessons);
+  const numbers = lessons.slice(0, 7).map(({ sets }) => sets[0][2] % 3);
+  assert.equal(new Set(numbers).size, 3, "no one number is always the answer");
 });
 
 test("a drill holds only its own kind of set", () => {

@@ -3,7 +3,7 @@
 import { effect, untracked } from "@preact/signals";
 import { t } from "../lib/i18n";
 import { forgetRounds } from "../lib/rounds";
-import { navigate } from "../lib/router";
+import { forgetHistory, navigate } from "../lib/router";
 import { matchRoute, pathTo } from "../lib/routes";
 import { matching, stored } from "../lib/storage";
 import { commitAction } from "../lib/undo";
@@ -31,7 +31,7 @@ function startOver({ session }: Client) {
   session.reset();
   forgetRounds();
   keptSeat.set("");
-  navigate(pathTo("home"), { replace: true });
+  forgetHistory();
   showToast(t("This device was signed out. It now plays as someone new."));
 }
 

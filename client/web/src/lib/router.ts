@@ -2,11 +2,14 @@
 
 import { signal } from "@preact/signals";
 import type { ApiError } from "./errors";
+import { stored } from "./storage";
 
 /** What a history entry remembers across a reload without showing it in the address. */
 export interface HistoryState {
   /** How many entries of this site lie behind this one. */
   depth?: number;
+  /** Entries of an earlier era are those of a player who was signed out. */
+  era?: number;
   /** A room's or a device's code, or what was typed into the code field. */
   code?: string;
   /** The racers whom a spectator follows. */
@@ -36,7 +39,15 @@ export const remembered = (): HistoryState => history.state ?? {};
 export const remember = (more: HistoryState) =>
   history.replaceState({ ...remembered(), ...more }, "");
 
-const read = (): Route => ({ path: location.pathname, state: remembered() });
+const era = stored("sessionStorage", "era", Number);
+
+function read(): Route {
+  const { depth, era: own = 0 } = remembered();
+  if (depth !== undefined && own !== era.get())
+    history.replaceState({ depth, era: era.get() }, "", "/");
+  return { path: location.pathname, state: remembered() };
+}
+
 const depthOf = ({ depth = 0 }: HistoryState) => depth;
 
 export const route = signal(read());
@@ -44,8 +55,14 @@ export const route = signal(read());
 export function navigate(path: string, { replace = false, state = {} as HistoryState } = {}) {
   const stays = replace || (path === location.pathname && state.round === remembered().round);
   const depth = depthOf(remembered()) + (stays ? 0 : 1);
-  history[stays ? "replaceState" : "pushState"]({ ...state, depth }, "", path);
+  history[stays ? "replaceState" : "pushState"]({ ...state, depth, era: era.get() }, "", path);
   route.value = read();
+}
+
+/** Go home, and have Back and Forward lead nowhere else that was visited so far. */
+export function forgetHistory() {
+  era.set(era.get() + 1);
+  navigate("/", { replace: true });
 }
 
 /** Returns whether any was open. */

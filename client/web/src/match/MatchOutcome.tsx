@@ -4,6 +4,7 @@ import { t } from "../lib/i18n";
 import { ordinal, pointsOf } from "../lib/words";
 import type { MatchView, Standing } from "../protocol.gen";
 import { Hero } from "../review/Hero";
+import { praiseOf } from "../review/praise";
 import { useRoomStore } from "../state/context";
 import { mayShowPlace } from "../track/field";
 import { Awards } from "./Awards";
@@ -12,12 +13,15 @@ import { Confetti } from "./Confetti";
 import { Podium } from "./Podium";
 
 export function MatchOutcome({ match }: { match: MatchView }) {
-  const { me, mySeat, seats } = useRoomStore();
+  const { me, myRun, mySeat, race, runs, seats } = useRoomStore();
   const props = { match, seats: seats.value, you: mySeat.value };
   const mine = match.standings.find(({ seat }) => seat === mySeat.value);
   const team = match.teams.find((each) => each.team === me.value?.terms.team);
   const won = !!mine && (team ?? mine).place === 1;
-  const words = mine && !won && consolation(mine, match);
+  const [run, rules] = [myRun.value, race.value?.rules];
+  const lastRace =
+    run?.sets && rules && praiseOf({ mine: run, runs: [...runs.value.values()], rules });
+  const words = mine && !won && consolation(mine, match, lastRace || "");
   return (
     <>
       <Confetti />
@@ -31,9 +35,13 @@ export function MatchOutcome({ match }: { match: MatchView }) {
   );
 }
 
-function consolation({ seat, place, points }: Standing, { standings, awards }: MatchView): string {
+function consolation(
+  { seat, place, points }: Standing,
+  { standings, awards }: MatchView,
+  lastRace: string,
+): string {
   if (awards.some((award) => award.seat === seat)) return t("You won an award.");
-  if (!points) return t("Thanks for playing. The next match starts from scratch.");
+  if (!points) return lastRace || t("Thanks for playing. The next match starts from scratch.");
   if (place < standings.length && mayShowPlace(place, standings.length))
     return t("You came {place} in the match.", { place: ordinal(place) });
   return t("You earned {points}.", { points: pointsOf(points) });

@@ -2,9 +2,11 @@
 
 import { setsOf } from "../lib/format";
 import { rich, t } from "../lib/i18n";
+import { listOf, rulesName } from "../lib/words";
 import type { MatchView, RaceView, RoomView } from "../protocol.gen";
 import { Name } from "../review/Name";
 import { useRoomStore } from "../state/context";
+import { isLarge } from "../track/field";
 import { EvenItOut, useCouldEven } from "./actions";
 import { isDuel } from "./order";
 import { countedIn } from "./round";
@@ -22,6 +24,10 @@ export function Outlook({ room, race }: { room: RoomView; race: RaceView }) {
       {room.rounds === "knockout" && counted && !counted.over && <Cut match={counted} />}
       {useCouldEven() && <Offer host={room.host} />}
       {room.rules.evened && <NextTarget race={race} />}
+      {room.rules.evened && <RivalsTargets />}
+      {rulesName(room.rules) !== rulesName({ ...race.rules, evened: room.rules.evened }) && (
+        <p>{t("Next: {rules}", { rules: rulesName(room.rules) })}</p>
+      )}
     </div>
   );
 }
@@ -75,6 +81,24 @@ function Offer({ host }: { host: number | null }) {
       )}
     </p>
   );
+}
+
+function RivalsTargets() {
+  const { mySeat, seats } = useRoomStore();
+  const racers = [...seats.value.values()].filter(
+    ({ racing, presence }) => racing && presence !== "left",
+  );
+  if (isLarge(racers.length)) return null;
+  const targets = racers.flatMap(({ seat, name, terms: { target } }) =>
+    seat === mySeat.value || !target ? (
+      []
+    ) : (
+      <span key={seat}>
+        <bdi>{name}</bdi>: {setsOf(target)}
+      </span>
+    ),
+  );
+  return <p class="muted">{listOf(targets, "narrow")}</p>;
 }
 
 function NextTarget({ race }: { race: RaceView }) {

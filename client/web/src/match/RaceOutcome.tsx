@@ -11,6 +11,7 @@ import { endingOf, isClose, marginOf, winnersOf } from "../review/outcome";
 import { improvementOf, isOneShort, praiseOf, winningTeam } from "../review/praise";
 import { ranked } from "../review/standings";
 import { TeamName } from "../review/TeamName";
+import { TieBreaks } from "../room/Places";
 import { useRoomStore } from "../state/context";
 import { useQuery } from "../state/hooks";
 import { isLarge, mayShowPlace } from "../track/field";
@@ -52,6 +53,7 @@ export function RaceOutcome({ race }: { race: RaceView }) {
         {team && !ourTeam && (
           <p>{rich("Team {team} won this round.", { team: <TeamName team={team} /> })}</p>
         )}
+        {winners.length > 0 && <TieBreaks order={order.slice(0, 2)} seats={seats.value} />}
         {mine && <Improvement race={race} racers={order.length} />}
         {endingOf(race) && <p class="muted small">{endingOf(race)}</p>}
       </Hero>

@@ -2,6 +2,8 @@
 
 import { t } from "../lib/i18n";
 import { pathTo } from "../lib/routes";
+import { isClose } from "../review/outcome";
+import { ranked } from "../review/standings";
 import { useRoomStore } from "../state/context";
 import { useCommand } from "../ui/useCommand";
 
@@ -18,9 +20,10 @@ export function ReportLink({ quiet = false }) {
 
 /** Whether the last race was lopsided, and the next is yet to be evened out. */
 export function useCouldEven(): boolean {
-  const { race, room } = useRoomStore();
+  const { race, room, runs } = useRoomStore();
   const [last, next] = [race.value, room.value];
   if (!last?.lopsided || next?.kind !== "hosted" || next.rules.evened) return false;
+  if (runs.value.size === 2 && isClose(ranked(runs.value.values()))) return false;
   // Another format may not allow it.
   return next.rules.format === last.rules.format;
 }

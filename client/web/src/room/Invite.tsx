@@ -70,7 +70,7 @@ export const LoopbackNotice = ({ link }: { link: string }) =>
   );
 
 export const InviteButton = ({ room }: { room: RoomView }) => (
-  <Opener face={t("Invite")} title={t("Invite someone")}>
+  <Opener face={t("button|Invite")} title={t("Invite someone")}>
     <Invite room={room} />
   </Opener>
 );

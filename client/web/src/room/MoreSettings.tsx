@@ -30,7 +30,7 @@ const lengths = () =>
     label: roundsName(value),
   }));
 const teamCounts = () =>
-  [0, 2, 3, 4].map((value) => ({ value, label: value ? teamsOf(value) : t("None") }));
+  [0, 2, 3, 4].map((value) => ({ value, label: value ? teamsOf(value) : t("teams|None") }));
 const namings = () =>
   [
     { value: "typed", label: t("Typed") },

@@ -105,7 +105,7 @@ function timeOf(run: RunView, rules: Rules): string {
 }
 
 /** Those that decided a top place or the reader's own place. */
-function TieBreaks({ order, seats, you }: Omit<Props, "rules">) {
+export function TieBreaks({ order, seats, you }: Omit<Props, "rules">) {
   const lines = order.flatMap((ahead, index) => {
     const behind = order[index + 1];
     const matters = behind && (index < PODIUM || ahead.seat === you || behind.seat === you);

@@ -48,7 +48,7 @@ export function WarmUp({ mode, prompt }: { mode: Rules["mode"]; prompt: string }
 
   function line() {
     if (missed) return t("Not a set. {reason}", { reason: whyNot(picks) });
-    if (misses >= STUCK_AFTER || !(sets || knowsTheGame.value)) return <LearnLink />;
+    if (misses >= STUCK_AFTER || !(sets || misses || knowsTheGame.value)) return <LearnLink />;
     return sets ? t("{sets} so far. These do not count.", { sets: setsOf(sets) }) : prompt;
   }
 

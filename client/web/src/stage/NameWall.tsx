@@ -2,6 +2,7 @@
 
 import { t } from "../lib/i18n";
 import type { SeatView } from "../protocol.gen";
+import { isLarge } from "../track/field";
 import { KindTag } from "../track/marks";
 import { teamOf } from "../track/teams";
 import { Avatar } from "../ui/Avatar";
@@ -15,7 +16,7 @@ interface Props {
   people: readonly SeatView[];
   /** How many teams to sort them into. */
   teams?: number;
-  /** Shows each one's target, and who is ready. */
+  /** Shows who is ready, and in a small room each one's target. */
   terms?: boolean;
   onManage?(seat: number): void;
 }
@@ -40,7 +41,13 @@ export function NameWall({ people, teams = 0, terms = false, onManage }: Props) 
             {teams > 0 && <h3 class="team-name">{teamOf(index + 1).name}</h3>}
             <ul>
               {group.slice(0, named).map((seat) => (
-                <Tile key={seat.seat} seat={seat} terms={terms} onManage={onManage} />
+                <Tile
+                  key={seat.seat}
+                  seat={seat}
+                  terms={terms}
+                  targeted={terms && !isLarge(people.length)}
+                  onManage={onManage}
+                />
               ))}
             </ul>
             {group.length > named && (
@@ -57,9 +64,15 @@ export function NameWall({ people, teams = 0, terms = false, onManage }: Props) 
   );
 }
 
-function Tile({ seat, terms, onManage }: Pick<Props, "terms" | "onManage"> & { seat: SeatView }) {
+function Tile({
+  seat,
+  terms,
+  targeted,
+  onManage,
+}: Pick<Props, "terms" | "onManage"> & { seat: SeatView; targeted: boolean }) {
   const { name, presence, ready } = seat;
-  const target = terms && seat.terms.target;
+  // A low target on a class's wall would name its slowest pupil.
+  const target = targeted && seat.terms.target;
   return (
     <li class={classes("tile", { away: presence === "away" })}>
       <Avatar of={seat.avatar} />

@@ -103,7 +103,11 @@ function Gathered({ room, present, manages }: GatheredProps) {
       <div class="heading">
         <h2>{dotted(racersOf(racers.length), ready && t("{count} ready", { count: ready }))}</h2>
         {room.rules.evened ? (
-          <p class="muted">{t("Each number is a target in sets.")}</p>
+          <p class="muted">
+            {isLarge(racers.length)
+              ? t("Your target is on your own screen.")
+              : t("Each number is a target in sets.")}
+          </p>
         ) : (
           !amHost.value && (
             <p class="muted">

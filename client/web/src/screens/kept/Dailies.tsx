@@ -87,7 +87,7 @@ export function Week({ page }: { page: RoomPage }) {
       </table>
       <p class="muted small">
         {t(
-          "Each day shows a place. Solving earns a point, and so does each solver who ranks no higher.",
+          "Each day shows a place. Solving earns a point, plus one for each solver whom you beat or tie.",
         )}
       </p>
     </section>

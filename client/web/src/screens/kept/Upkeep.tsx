@@ -22,7 +22,7 @@ interface Props {
 function useInside(code: string) {
   const { session } = useClient();
   return async (action: () => unknown) => {
-    const [request, seat] = [{ type: "join", code } as const, keptSeat.get()];
+    const [request, seat] = [{ type: "join", code, takeover: true } as const, keptSeat.get()];
     if (session.isMemberOf(request)) return action();
     await new Promise((onJoined, onRefused) => session.join(request, { onJoined, onRefused }));
     try {
@@ -150,7 +150,13 @@ export function Upkeep({ page: { room, expires_at }, onChanged }: Props) {
         )}
         <Confirmed
           label={t("Leave for good")}
-          warning={t("You leave its page and its scores, and it leaves your list.")}
+          warning={
+            room.owned
+              ? t(
+                  "You leave its page and its scores, and the longest-standing member becomes its owner.",
+                )
+              : t("You leave its page and its scores, and it leaves your list.")
+          }
           disabled={running}
           run={() => inside(() => command({ type: "leave" }).then(abandon)).then(gone)}
         />

@@ -1,8 +1,10 @@
 // The ladder from a first pair of cards to Starter.
 
+import { useLayoutEffect, useState } from "preact/hooks";
 import { t } from "../../lib/i18n";
 import { knowsTheGame } from "../../lib/prefs";
-import { useRoomStore } from "../../state/context";
+import { remember, remembered } from "../../lib/router";
+import { useClient } from "../../state/context";
 import { keptSeat, playMode, returnToRoom } from "../../state/navigation";
 import { Course } from "./Course";
 import { ladder } from "./lessons";
@@ -10,8 +12,17 @@ import { ladder } from "./lessons";
 const LESSONS = ladder();
 
 export function Learn() {
-  const { room } = useRoomStore();
-  const cameFromRoom = !!keptSeat.get() && keptSeat.get() === room.value?.code;
+  const { session, store } = useClient();
+  const [code] = useState(
+    remembered().code ?? (keptSeat.get() === store.room.peek()?.code ? keptSeat.get() : ""),
+  );
+  const cameFromRoom = code !== "" && code === keptSeat.get();
+  // The seat is held through a reload too, so that a start still fetches its racer.
+  useLayoutEffect(() => {
+    const request = { type: "join", code } as const;
+    remember({ code });
+    if (cameFromRoom && !session.isMemberOf(request)) session.join(request);
+  }, []);
   const leave = () => {
     knowsTheGame.value = true;
     if (cameFromRoom) returnToRoom();

@@ -1,6 +1,6 @@
 // What the lessons ask. They are made in the browser, and belong to no deal.
 
-import { type Cards, features } from "../../cards/card";
+import { type Cards, FEATURES, features } from "../../cards/card";
 import { setsAmong } from "../../cards/practice";
 import type { Replay } from "../../protocol.gen";
 
@@ -41,20 +41,24 @@ const moved = (card: number, steps: readonly number[]) =>
     0,
   );
 
-/** A set whose cards differ in that many features. Its numbers, if they differ, count up. */
-function setWith(differences: number, starter: boolean, random: Random): [number, number, number] {
-  const differing = shuffled(starter ? [0, 1, 2] : [0, 1, 2, 3], random).slice(0, differences);
-  const step = [0, 1, 2, 3].map((n) => Number(differing.includes(n)));
-  const drawn = below(starter ? 27 : 81, random);
-  const first = step[0] ? drawn - (drawn % 3) : drawn;
+const featuresOf = (starter: boolean) => (starter ? [0, 1, 2] : [0, 1, 2, 3]);
+
+/** A set whose cards differ in just these features. */
+function setWith(
+  differing: readonly number[],
+  starter: boolean,
+  random: Random,
+): [number, number, number] {
+  const step = [0, 1, 2, 3].map((n) => (differing.includes(n) ? 1 + below(2, random) : 0));
+  const first = below(starter ? 27 : 81, random);
   return [first, moved(first, step), moved(moved(first, step), step)];
 }
 
 /** Two cards, and three to choose the third from. Each wrong one fails on a single feature. */
-export function completing(differences: number, starter: boolean, random: Random): Lesson {
-  const set = setWith(differences, starter, random);
+function completing(differing: readonly number[], starter: boolean, random: Random): Lesson {
+  const set = setWith(differing, starter, random);
   const [first, second, third] = set;
-  const nearMisses = shuffled(starter ? [0, 1, 2] : [0, 1, 2, 3], random)
+  const nearMisses = shuffled(featuresOf(starter), random)
     .map((feature) =>
       moved(
         third,
@@ -67,13 +71,13 @@ export function completing(differences: number, starter: boolean, random: Random
 }
 
 /** That many cards, among which lies one set. */
-export function finding(
-  differences: number,
+function finding(
+  differing: readonly number[],
   size: number,
   starter: boolean,
   random: Random,
 ): Lesson {
-  const set = setWith(differences, starter, random);
+  const set = setWith(differing, starter, random);
   const cards = [...set];
   while (cards.length < size) {
     const card = below(starter ? 27 : 81, random);
@@ -91,19 +95,29 @@ const FIRST: Lesson = {
 };
 
 export function ladder(): Lesson[] {
-  const random = seeded(2718);
+  const [random, [number, shape, color, fill]] = [seeded(2718), FEATURES];
   return [
     FIRST,
-    ...[1, 2, 2, 3, 3, 4].map((differences) => completing(differences, differences < 4, random)),
-    finding(1, 4, true, random),
-    finding(2, 6, true, random),
+    ...[
+      [color],
+      [shape, color],
+      [number, shape],
+      [number, shape, color],
+      [shape, color, fill],
+      [number, shape, color, fill],
+    ].map((differing) => completing(differing, !differing.includes(fill), random)),
+    finding([shape], 4, true, random),
+    finding([number, color], 6, true, random),
   ];
 }
 
-export const drill = (differences: number, starter: boolean, random: Random): Lesson[] => [
-  ...[1, 2, 3].map(() => completing(differences, starter, random)),
-  ...[6, 6, 9].map((size) => finding(differences, size, starter, random)),
-];
+export function drill(differences: number, starter: boolean, random: Random): Lesson[] {
+  const differing = () => shuffled(featuresOf(starter), random).slice(0, differences);
+  return [
+    ...[1, 2, 3].map(() => completing(differing(), starter, random)),
+    ...[6, 6, 9].map((size) => finding(differing(), size, starter, random)),
+  ];
+}
 
 const STALLS = 3;
 /** Anything longer had a break in it. */

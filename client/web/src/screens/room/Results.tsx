@@ -116,7 +116,7 @@ export function Results({ room, race, onLobby }: Props) {
           </section>
         )}
         {myRun.value?.sets === 0 && <MissedSet />}
-        {!myRun.value && <SmallInvite room={room} />}
+        {!me.value && <SmallInvite room={room} />}
         {room.kind !== "challenge" && <ReactionBar />}
         {myRun.value && !isLarge(runs.value.size) && <RecoveryOffer />}
         <div class="more-actions">
@@ -194,7 +194,7 @@ function AloneActions({ onLobby }: Pick<Props, "onLobby">) {
         {t("Race alone")}
       </button>
       <button type="button" class="primary" onClick={onLobby}>
-        {t("Invite")}
+        {t("button|Invite")}
       </button>
     </>
   );

@@ -16,7 +16,7 @@ import { useProjects } from "../../stage/Stage";
 import { StageLobby } from "../../stage/StageLobby";
 import { StageResults } from "../../stage/StageResults";
 import { useClient, useRoomStore, useSession } from "../../state/context";
-import { useDelayedOff, useMembership } from "../../state/hooks";
+import { useDelayedOff, useMembership, useQuery } from "../../state/hooks";
 import { keptSeat, roomPath, useNavigation } from "../../state/navigation";
 import { ErrorScreen } from "../../ui/ErrorScreen";
 import { Loading } from "../../ui/Screen";
@@ -60,8 +60,22 @@ function KnownRoom({ code, typed, seated }: { code: string; typed: string; seate
     if (error.value && seated && code === keptSeat.get()) keptSeat.set("");
   }, [error.value]);
 
+  const kept = seated && error.value?.code === "closed" && room.value?.kept;
+  if (kept) return <Moved id={kept} code={code} />;
   if (error.value) return <RoomError error={error.value} code={code} />;
   return ready && room.value ? <RoomScreen room={room.value} /> : <Loading title={t("Room")} />;
+}
+
+/** A kept room also closes when its code changes, and then its members follow it. */
+function Moved({ id, code }: { id: string; code: string }) {
+  const { error } = useSession();
+  const { goToRoom } = useNavigation();
+  const { answer, error: failure } = useQuery({ type: "get_my_rooms" });
+  const next = answer?.rooms.find((room) => room.id === id && room.code !== code)?.code;
+  useEffect(() => void (next && goToRoom({ type: "join", code: next }, { replace: true })), [next]);
+  if (error.value && (failure || (answer && !next)))
+    return <RoomError error={error.value} code={code} />;
+  return <Loading title={t("Room")} />;
 }
 
 export function RoomScreen({ room }: { room: RoomView }) {
@@ -81,7 +95,8 @@ export function RoomScreen({ room }: { room: RoomView }) {
     if (current.phase !== "over") return <Live key={number} room={room} race={current} />;
     if (match.value?.fresh) return <Before room={room} />;
     // Someone who has just sat down cares for the next race, not the last.
-    const isNew = !!me.value?.racing && !myRun.value && !amHost.value;
+    const isInMatch = match.value?.standings.some(({ seat }) => seat === me.value?.seat);
+    const isNew = !!me.value?.racing && !isInMatch && !myRun.value && !amHost.value;
     const lobby = chosen && chosen.number === number ? chosen.lobby : isNew;
     const flip = () => choose({ number, lobby: !lobby });
     if (lobby) return <Before room={room} onResults={flip} />;
