@@ -39,7 +39,7 @@ export const remembered = (): HistoryState => history.state ?? {};
 export const remember = (more: HistoryState) =>
   history.replaceState({ ...remembered(), ...more }, "");
 
-const era = stored("sessionStorage", "era", Number);
+const era = stored("sessionStorage", "era", (found) => Number(found) || 0);
 
 function read(): Route {
   const { depth, era: own = 0 } = remembered();
