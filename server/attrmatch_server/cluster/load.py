@@ -13,7 +13,7 @@ from prometheus_client import Counter
 
 _SAMPLE_EVERY: Final = 0.1
 _SMOOTHING: Final = 0.1
-_FULL_SHARE: Final = 0.88
+_FULL_SHARE: Final = 0.8
 _FULL_LATENESS: Final = 0.025
 _LARGEST_SAMPLE: Final = 1.5  # So that one long pause does not count as lasting load.
 _SHED_PRESENCE_FROM: Final = 0.9
