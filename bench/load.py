@@ -16,6 +16,7 @@ from .racer import OverloadedError, Racer
 from .servers import Service
 
 _SEATING_SECONDS: Final = 120
+_SEATED_AT_ONCE: Final = 32
 _TRY_AGAIN_AFTER: Final = 1.0
 _STARTS_A_SECOND: Final = 500
 _WARM_UP: Final = 3.0
@@ -86,8 +87,10 @@ async def _play(service: Service, load: Load) -> Result:
 async def start_races(crowd: Crowd, load: Load) -> None:
     """Seat the load's rooms, and wait until every racer has cards."""
     show_progress("seating")
+    turns = asyncio.Semaphore(_SEATED_AT_ONCE)
     async with asyncio.timeout(_SEATING_SECONDS):
-        hosts = await asyncio.gather(*(_fill_room(crowd, load, n) for n in range(load.rooms)))
+        rooms = (_fill_room(crowd, load, number, turns) for number in range(load.rooms))
+        hosts = await asyncio.gather(*rooms)
     show_progress("warming up")
     for number, host in enumerate(hosts):
         asyncio.get_running_loop().call_later(number / _STARTS_A_SECOND, host.send_start)
@@ -96,14 +99,16 @@ async def start_races(crowd: Crowd, load: Load) -> None:
     crowd.rate = load.rate
 
 
-async def _fill_room(crowd: Crowd, load: Load, number: int) -> Racer:
+async def _fill_room(crowd: Crowd, load: Load, number: int, turns: asyncio.Semaphore) -> Racer:
     # First races differ in length, so that ends and rematches are spread out from the start.
     goal = 1 + number % MODES["full"].sure_sets if load.rooms > 1 else 0
-    while True:
-        try:
-            return await crowd.fill_room(load.racers, load.spectators, goal)
-        except OverloadedError:  # Seating everyone at once can itself fill the server's core.
-            await asyncio.sleep(_TRY_AGAIN_AFTER)
+    # A refused room keeps its turn while it waits, or the refusals alone would keep the server full.
+    async with turns:
+        while True:
+            try:
+                return await crowd.fill_room(load.racers, load.spectators, goal)
+            except OverloadedError:
+                await asyncio.sleep(_TRY_AGAIN_AFTER)
 
 
 async def _measure(service: Service, load: Load, crowd: Crowd, idle_memory: int) -> Result:
