@@ -26,7 +26,7 @@ async def test_presence_goes_first_then_new_rooms_and_play_never(tmp_path):
             name = "attribute_match_shed_total"
             return node.metrics.registry.get_sample_value(name, {"what": what})
 
-        node.load.level = 0.9
+        node.load.level = 0.95
         await host.pick(host.state.board.cards[:1])
         await host.react("clap")
         await host.ready()

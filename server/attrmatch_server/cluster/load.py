@@ -16,7 +16,7 @@ _SMOOTHING: Final = 0.1
 _FULL_SHARE: Final = 0.8
 _FULL_LATENESS: Final = 0.025
 _LARGEST_SAMPLE: Final = 1.5  # So that one long pause does not count as lasting load.
-_SHED_PRESENCE_FROM: Final = 0.9
+_SHED_PRESENCE_FROM: Final = 0.95
 
 
 class LoadMeter:

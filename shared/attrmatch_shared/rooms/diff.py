@@ -5,7 +5,6 @@ instead of listing facts, so a crowd can be sent many moves in one message.
 """
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Final, TypeAlias
 
 from msgspec import Struct, field
@@ -13,7 +12,6 @@ from msgspec.structs import replace
 
 from ..engine.cards import Cards
 from ..engine.race import Race, Run
-from ..engine.ranking import standing
 from ..engine.terms import SeatId
 from ..engine.timing import Millis
 from ..protocol.events import Board, Event, Reacted, Showing, Snapshot, Update
@@ -178,8 +176,8 @@ class Diff:
     def _followed(self, race: Race, viewpoint: Viewpoint) -> Showing:
         """One seat for each table shown: those asked for, then the leaders who still race."""
         if self._leaders is None:
-            leading = sorted(race.runs.values(), key=partial(_interest, race))[: MAX_FOLLOWED + 1]
-            self._leaders = [run.seat for run in leading]
+            runs = [self._run_view(race, run) for run in race.runs.values()]
+            self._leaders = [run.seat for run in sorted(runs, key=_interest)[: MAX_FOLLOWED + 1]]
         by_table: dict[int, SeatId] = {}
         table_of = race.format.table_of
         for seat in (*viewpoint.follow.seats, *self._leaders):
@@ -281,6 +279,6 @@ def _picks_on(snapshot: RoomSnapshot, race: Race, seat: SeatId) -> Cards:
     return tuple(dict.fromkeys(card for run in runs for card in snapshot.picks.get(run.seat, ())))
 
 
-def _interest(race: Race, run: Run) -> tuple[bool, tuple[int, ...]]:
+def _interest(run: RunView) -> tuple[bool, tuple[int, ...]]:
     # Not misses or hints, or a table would be swapped out just as its racer misses.
-    return run.status != "racing", standing(run, race.config.rules)[:2]
+    return run.status != "racing", run.standing[:2]
