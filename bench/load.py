@@ -102,7 +102,7 @@ async def start_races(crowd: Crowd, load: Load) -> None:
 async def _fill_room(crowd: Crowd, load: Load, number: int, turns: asyncio.Semaphore) -> Racer:
     # First races differ in length, so that ends and rematches are spread out from the start.
     goal = 1 + number % MODES["full"].sure_sets if load.rooms > 1 else 0
-    # A refused room keeps its turn while it waits, or the refusals alone would keep the server full.
+    # A refused room keeps its turn while it waits, or refusals alone would keep the server full.
     async with turns:
         while True:
             try:

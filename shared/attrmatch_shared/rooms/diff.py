@@ -5,6 +5,7 @@ instead of listing facts, so a crowd can be sent many moves in one message.
 """
 
 from collections.abc import Iterable
+from heapq import nsmallest
 from typing import Final, TypeAlias
 
 from msgspec import Struct, field
@@ -177,7 +178,7 @@ class Diff:
         """One seat for each table shown: those asked for, then the leaders who still race."""
         if self._leaders is None:
             runs = [self._run_view(race, run) for run in race.runs.values()]
-            self._leaders = [run.seat for run in sorted(runs, key=_interest)[: MAX_FOLLOWED + 1]]
+            self._leaders = [run.seat for run in nsmallest(MAX_FOLLOWED + 1, runs, key=_interest)]
         by_table: dict[int, SeatId] = {}
         table_of = race.format.table_of
         for seat in (*viewpoint.follow.seats, *self._leaders):
@@ -279,6 +280,6 @@ def _picks_on(snapshot: RoomSnapshot, race: Race, seat: SeatId) -> Cards:
     return tuple(dict.fromkeys(card for run in runs for card in snapshot.picks.get(run.seat, ())))
 
 
-def _interest(run: RunView) -> tuple[bool, tuple[int, ...]]:
+def _interest(run: RunView) -> tuple[bool, int, int]:
     # Not misses or hints, or a table would be swapped out just as its racer misses.
-    return run.status != "racing", run.standing[:2]
+    return run.status != "racing", run.standing[0], run.standing[1]
