@@ -52,28 +52,32 @@ async def icons_and_preview(browser, site):
 
 
 async def screenshot(browser, site):
-    host = await site.open("/", PHONE)
-    code = await host.open_room()
-    await host.choose("Finish line", "First to 10 sets")
-    friend = await site.open(f"/r/{code}", PHONE)
-    await host.press("Add a bot")
+    service = site.service
+    host, *pupils = await service.room(24, seconds=120, rounds=5, spectators="progress")
+    code = host.state.room.code
+    await host.take_part(False)
+    learner = await site.open("/learn", PHONE)
+    await learner.card("3 blue triangles").click()
+    lesson = await learner.page.screenshot(animations="disabled")
+    phone = await site.open(f"/r/{code}", PHONE)
+    await expect(phone.by("group", "Warm-up")).to_be_visible()
     wide = {"viewport": {"width": 1350, "height": 844}}
     watcher = await site.open(f"/w/{code}", wide, color_scheme="dark")
-    await expect(host.text("1 watching")).to_be_visible()
-    await host.page.evaluate("scrollTo(0, 0)")
-    lobby = await host.page.screenshot()
 
-    await site.start_from(host)
-    for player in (host, friend, friend, host, friend, host, host, friend, host):
-        await site.skip(6000)
-        await player.take_set()
-    await friend.tap((await friend.settled())[4])
-    await host.miss()
-    await expect(watcher.text("A miss on")).to_be_visible()
+    await site.start(host, *pupils)
+    for lap in range(9):
+        for pupil in pupils[: (9 - lap) ** 2 // 4 + 1]:
+            await service.claim(pupil)
+        if lap < 7:
+            await site.skip(0)
+            await phone.take_set()
+    await site.skip(0)
+    await phone.tap(*(await phone.settled())[3:5])
+    await expect(watcher.text("Together")).to_be_visible()
     shots = await asyncio.gather(
-        *(p.page.screenshot(animations="disabled") for p in (host, watcher))
+        *(p.page.screenshot(animations="disabled") for p in (phone, watcher))
     )
-    frames = "".join(image(shot, "height:675px;border-radius:18px") for shot in (lobby, *shots))
+    frames = "".join(image(shot, "height:675px;border-radius:18px") for shot in (lesson, *shots))
     await compose(
         browser, ROOT / "docs/screenshot.png", (1784, 715), "gap:20px;background:#d9d3c1", frames
     )
