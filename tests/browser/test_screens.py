@@ -109,6 +109,8 @@ async def test_axe_finds_nothing_on_any_screen(site, device, scheme):
     await visit("/stats", player.by("region", "History").get_by_role("listitem"))
     await player.press("Delete my data")
     await check(player.by("button", "Delete for good"))
+    await visit("/learn", player.by("group", "The set"))
+    await visit("/link", player.by("textbox", "Device code"))
     await visit("/days", player.text("A streak of"))
     await visit("/help", player.text("The one-partner trick"))
     await visit("/d/nonsense", player.by("textbox", "Deal code"))

@@ -15,6 +15,7 @@ import "./ui/taps";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/cards.css";
+import "./styles/check.css";
 import "./styles/play.css";
 import "./styles/pages.css";
 

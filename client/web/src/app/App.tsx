@@ -57,7 +57,7 @@ function CurrentScreen() {
   if (createError)
     return lazy(({ ErrorScreen }) => <ErrorScreen error={createError} onRetry={raceAFriend} />);
   const { name, id } = matchRoute(path);
-  return name ? SCREENS[name](id) : lazy(({ NotFound }) => <NotFound path={path} />);
+  return name ? SCREENS[name](id) : lazy(({ NotFound }) => <NotFound key={path} />);
 }
 
 function Outage() {

@@ -8,7 +8,14 @@ import { seatName } from "../net/roomStore";
 import type { Reacted } from "../protocol.gen";
 import { useRoomStore, useSession } from "../state/context";
 
-const REACTIONS = { clap: "👏", fire: "🔥", wow: "😮", laugh: "😄", heart: "💙", luck: "🍀" };
+const REACTIONS = {
+  clap: "👏",
+  fire: "🔥",
+  wow: "😮\ufe0f",
+  laugh: "😄\ufe0f",
+  heart: "💙",
+  luck: "🍀",
+};
 const meanings = () => ({
   clap: t("Applause"),
   fire: t("On fire"),

@@ -61,15 +61,15 @@ export const ErrorScreen = ({ error, onRetry, offersSolo = true, children }: Pro
   </Screen>
 );
 
-export function NotFound({ path }: { path: string }) {
-  const reason = t("There is no page at {path}. The link may be mistyped or cut short.", {
-    path: decoded(path).slice(0, 60),
+export const NotFound = ({ reason = noPage() }) => (
+  <ErrorScreen error={{ code: "not_found", reason }}>
+    <a class="button primary" href={pathTo("join")}>
+      {t("Enter a room code")}
+    </a>
+  </ErrorScreen>
+);
+
+const noPage = () =>
+  t("There is no page at {path}. The link may be mistyped or cut short.", {
+    path: decoded(location.pathname).slice(0, 60),
   });
-  return (
-    <ErrorScreen error={{ code: "not_found", reason }}>
-      <a class="button primary" href={pathTo("join")}>
-        {t("Enter a room code")}
-      </a>
-    </ErrorScreen>
-  );
-}

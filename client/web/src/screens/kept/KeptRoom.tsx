@@ -12,7 +12,7 @@ import { TeamName } from "../../review/TeamName";
 import { titleOfRoom } from "../../room/Keep";
 import { useNow, useQuery } from "../../state/hooks";
 import { openRoom } from "../../state/navigation";
-import { ErrorScreen } from "../../ui/ErrorScreen";
+import { ErrorScreen, NotFound } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
 import { Today, Week, Who } from "./Dailies";
 import { RemoveButton, Upkeep } from "./Upkeep";
@@ -37,13 +37,7 @@ export function KeptRoom({ id }: { id: string }) {
       />
     );
   const reason = t("Only the members of a room can see its page. Ask one of them for an invite.");
-  return (
-    <ErrorScreen error={{ code: "not_found", reason }}>
-      <a class="button primary" href={pathTo("join")}>
-        {t("Enter a room code")}
-      </a>
-    </ErrorScreen>
-  );
+  return <NotFound reason={reason} />;
 }
 
 function Loaded({

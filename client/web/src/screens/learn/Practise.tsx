@@ -41,7 +41,7 @@ export function Practise({ kind }: { kind: string }) {
     remember({ lesson: 0 });
     begin();
   };
-  if (!isKind) return <NotFound path={location.pathname} />;
+  if (!isKind) return <NotFound />;
   if (error) return <ErrorScreen error={error} />;
   if (!lessons) return <Loading title={t("Practise")} />;
   const stats = (
