@@ -10,6 +10,7 @@ from msgspec import Struct, msgpack
 from attrmatch_shared.engine.cards import Cards
 from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.protocol import events, requests
+from attrmatch_shared.protocol.base import Message
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, encode
 
 from .racer import Party, Racer, Table
@@ -52,7 +53,7 @@ def kind_of(message: bytes) -> bytes:
     return message[7 : 7 + (message[6] & 0x1F)]
 
 
-def framed(*messages: requests.Message) -> bytes:
+def framed(*messages: Message) -> bytes:
     return b"".join(frame(encode(message)) for message in messages)
 
 
@@ -60,7 +61,7 @@ def _ping() -> bytes:
     return frame(encode(requests.Ping(round(time.monotonic() * SECOND))))
 
 
-async def greet(socket: Socket, port: int, *then: requests.Message) -> None:
+async def greet(socket: Socket, port: int, *then: Message) -> None:
     await socket.connect(port, "/ws")
     socket.write(framed(requests.Hello(PROTOCOL_VERSION), *then))
 

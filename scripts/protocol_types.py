@@ -64,6 +64,8 @@ def type_name(kind: inspect.Type, structs: dict[str, inspect.StructType]) -> str
             return " | ".join(type_name(member, structs) for member in kind.types)
         case inspect.LiteralType():
             return " | ".join(map(json.dumps, kind.values))
+        case inspect.DictType():
+            return f"Record<string, {type_name(kind.value_type, structs)}>"
         case inspect.VarTupleType():
             return f"readonly ({type_name(kind.item_type, structs)})[]"
         case _:

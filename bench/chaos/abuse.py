@@ -16,6 +16,7 @@ from websockets.frames import Frame, Opcode
 
 from attrmatch_client import Client
 from attrmatch_shared.protocol import requests
+from attrmatch_shared.protocol.base import Message
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, encode
 from tests.support.processes import ServerProcess
 
@@ -26,7 +27,7 @@ _UPGRADE: Final = (
 )
 
 
-def _framed(message: requests.Message) -> bytes:
+def _framed(message: Message) -> bytes:
     return Frame(Opcode.BINARY, encode(message)).serialize(mask=True)
 
 

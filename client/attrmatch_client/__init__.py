@@ -3,7 +3,7 @@
 from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.cards import card_name, find_sets, is_set
 from attrmatch_shared.protocol import devices, events, kept, reports, shapes
-from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.refusals import Refused
 
 from .client import Client
 from .connection import ConnectionLost

@@ -13,8 +13,8 @@ from attrmatch_shared.engine.modes import Mode
 from attrmatch_shared.engine.terms import BotLevel, Naming, Reaction, Sight
 from attrmatch_shared.protocol import events as answers
 from attrmatch_shared.protocol import kept, requests
-from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.events import Done, ServerMessage
+from attrmatch_shared.refusals import Refused
 
 from .connection import Connection, ConnectionLost
 from .queries import Queries
@@ -280,7 +280,9 @@ class Client(Queries):
         if given is not None:
             return given
         if self.state.room is None:
-            raise Refused("not_in_room", "Enter a room first, or give its code.")
+            raise Refused(
+                "not_in_room", "Enter a room first, or give its code.", "no_room_given", {}
+            )
         return self.state.room.code
 
     def _race_number(self) -> int | None:

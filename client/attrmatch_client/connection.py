@@ -11,7 +11,7 @@ import secrets
 import time
 from collections.abc import Callable
 from ipaddress import ip_address
-from typing import Final, Literal
+from typing import Final
 from urllib.parse import urlsplit
 
 from msgspec.structs import replace
@@ -19,8 +19,10 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from attrmatch_shared.protocol import events, requests
+from attrmatch_shared.protocol.base import Answer, Message, Request
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, decode_event, encode
-from attrmatch_shared.protocol.errors import Close, Refused
+from attrmatch_shared.protocol.errors import Close
+from attrmatch_shared.refusals import Refused
 
 _FAILURES: Final = (OSError, TimeoutError, EOFError, WebSocketException)
 _TIMEOUT: Final = 2.0
@@ -29,7 +31,7 @@ _LONGEST_PAUSE: Final = 1.0
 _STABLE_AFTER: Final = 1.0  # A socket that closes sooner has not ended the outage.
 _ENDED: Final = "The connection ended before an answer came."
 _TEMPORARY_ERRORS: Final = ("store_unavailable", "rate_limited", "overloaded")
-_EJECTIONS: Final[dict[str, Literal["replaced", "removed", "broken"]]] = {
+_EJECTIONS: Final[dict[str, events.Ejection]] = {
     "seat_in_use": "replaced",
     "removed": "removed",
     "room_broken": "broken",
@@ -79,7 +81,7 @@ class Connection:
         self._ready = False
         self._seq = 0
         self._clock_offset = 0.0
-        self._pending: dict[int, tuple[requests.Request, asyncio.Future[events.Answer]]] = {}
+        self._pending: dict[int, tuple[Request, asyncio.Future[Answer]]] = {}
         self._resent: set[int] = set()
         self.reentry: requests.Entry | None = None  # The request that returns to the room.
         self.follow: requests.Follow | None = None
@@ -110,10 +112,10 @@ class Connection:
         await self._stop_reading()
         self._give_up()
 
-    async def ask(self, request: requests.Request) -> events.Answer:
+    async def ask(self, request: Request) -> Answer:
         if not self.is_open:
             raise ConnectionLost("The client is not connected.")
-        answer: asyncio.Future[events.Answer] = asyncio.get_running_loop().create_future()
+        answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
         self._pending[request.seq] = (request, answer)
         try:
             await self.send(request)
@@ -121,7 +123,7 @@ class Connection:
         finally:
             self._pending.pop(request.seq, None)
 
-    async def send(self, message: requests.Message) -> None:
+    async def send(self, message: Message) -> None:
         if self._ready and self._socket is not None:
             try:
                 await self._socket.send(encode(message))
@@ -178,7 +180,9 @@ class Connection:
         """Fail the request that was too large. Resent, it would close the next socket too."""
         requests_ = (request for request, _ in self._pending.values())
         if largest := max(requests_, key=lambda request: len(encode(request)), default=None):
-            self._dispatch(events.Error(largest.seq, "malformed", "This message is too large."))
+            self._dispatch(
+                events.Error(largest.seq, "malformed", "This message is too large.", "too_large")
+            )
 
     async def _connect(self, outage: _Outage) -> None:
         while True:
@@ -205,7 +209,7 @@ class Connection:
         await socket.send(encode(requests.Hello(PROTOCOL_VERSION, self.token, self._tab)))
         welcome = await self._receive()
         if isinstance(welcome, events.Error):
-            raise Refused(welcome.code, welcome.reason)
+            raise Refused(welcome.code, welcome.reason, welcome.key, welcome.values)
         if isinstance(welcome, events.Welcome):
             self.token = welcome.token
             self._clock_offset = welcome.now - (asked_at + time.monotonic() * 1000) / 2
@@ -229,7 +233,8 @@ class Connection:
             if isinstance(event, events.Error) and event.seq == entry.seq:
                 if event.code in _TEMPORARY_ERRORS:
                     raise ConnectionRefusedError(event.reason)
-                self._dispatch(events.Ejected(_EJECTIONS.get(event.code, "closed"), event.reason))
+                why = _EJECTIONS.get(event.code, "closed")
+                self._dispatch(events.Ejected(why, event.reason, event.key, event.values))
                 return
 
     async def _receive(self) -> events.ServerMessage | None:
@@ -245,12 +250,12 @@ class Connection:
         elif isinstance(event, events.Ejected):
             self.reentry = None
         self._on_event(event)
-        if isinstance(event, events.Answer | events.Error) and event.seq in self._pending:
+        if isinstance(event, Answer | events.Error) and event.seq in self._pending:
             _, answer = self._pending.pop(event.seq)
             if answer.done():
                 return
             if isinstance(event, events.Error):
-                answer.set_exception(Refused(event.code, event.reason))
+                answer.set_exception(Refused(event.code, event.reason, event.key, event.values))
             else:
                 answer.set_result(event)
 

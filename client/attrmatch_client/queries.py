@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 from attrmatch_shared.protocol import devices as links
 from attrmatch_shared.protocol import events as answers
 from attrmatch_shared.protocol import kept, reports, requests
+from attrmatch_shared.protocol.base import Answer, Request
 from attrmatch_shared.protocol.events import Done
 from attrmatch_shared.protocol.shapes import Listing
 
 from .connection import Connection
 
-_Answer = TypeVar("_Answer", bound=answers.Answer)
+_Answer = TypeVar("_Answer", bound=Answer)
 
 
 class Queries:
@@ -88,12 +89,10 @@ class Queries:
     async def sign_out(self, device: str) -> None:
         await self._command(links.SignOut, device)
 
-    async def _command(self, request: type[requests.Request], *fields: Any) -> Done:
+    async def _command(self, request: type[Request], *fields: Any) -> Done:
         return await self._ask(Done, request, *fields)
 
-    async def _ask(
-        self, kind: type[_Answer], request: type[requests.Request], *fields: Any
-    ) -> _Answer:
+    async def _ask(self, kind: type[_Answer], request: type[Request], *fields: Any) -> _Answer:
         answer = await self._connection.ask(request(self._connection.next_seq(), *fields))
         assert isinstance(answer, kind)
         return answer

@@ -4,9 +4,9 @@ import struct
 from typing import Final, Protocol
 
 from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.protocol.base import Event
 from attrmatch_shared.protocol.codec import encode
-from attrmatch_shared.protocol.errors import Refused
-from attrmatch_shared.protocol.events import Event
+from attrmatch_shared.refusals import Refused
 
 
 class Peer(Protocol):

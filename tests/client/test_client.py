@@ -38,7 +38,7 @@ async def test_loopback_is_not_sent_through_a_proxy(tmp_path, monkeypatch, host)
 async def test_withheld_follows_showing_and_is_reset_by_a_snapshot(service):
     (client,) = await service.room(1)
     snapshot = await anext(e async for e in client.events() if isinstance(e, events.Snapshot))
-    for reset in (snapshot, events.Showing((1,)), events.Ejected("closed", "")):
+    for reset in (snapshot, events.Showing((1,)), events.Ejected("closed", "", "")):
         advance(client.state, events.Showing((), withheld=True))
         assert client.state.withheld
         advance(client.state, reset)

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from attrmatch_shared.engine.codes import (
     ALPHABET,
-    BadCodeError,
     mode_of,
     new_deal_code,
     parse_deal_code,
     parse_room_code,
 )
 from attrmatch_shared.engine.modes import MODES
+from attrmatch_shared.refusals import Refused
 
 modes = st.sampled_from(list(MODES))
 bits = st.integers(0, 2**128)
@@ -51,7 +51,7 @@ def test_any_one_slip_or_swap_in_a_deal_code_is_caught():
         typos.add(code[:a] + code[b] + code[a + 1 : b] + code[a] + code[b + 1 :])
     assert parse_deal_code(code) == "FJTR-CJQT-TQ2C"
     for typo in typos - {code}:
-        with pytest.raises(BadCodeError):
+        with pytest.raises(Refused):
             parse_deal_code(typo)
 
 
@@ -81,14 +81,14 @@ def test_a_room_code_is_accepted_however_it_is_typed(typed):
     ],
 )
 def test_a_refusal_names_its_cause(parse, typed, cause):
-    with pytest.raises(BadCodeError, match=cause):
+    with pytest.raises(Refused, match=cause):
         parse(typed)
 
 
 @given(st.sampled_from([parse_room_code, parse_deal_code]), typing)
 def test_fuzzed_text_gives_a_standard_code_or_a_refusal(parse, typed):
     code = None
-    with suppress(BadCodeError):
+    with suppress(Refused):
         code = parse(typed)
     if code is not None:
         assert set(code) <= set(ALPHABET + "-")

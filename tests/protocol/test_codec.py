@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.protocol.codec import decode_event, decode_request, encode, salvage_seq
-from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.refusals import Refused
 
 KINDS = requests.ClientMessage.__args__
 SAMPLE = encode(requests.Claim(7, (1, 2, 3), 1))
@@ -40,7 +40,7 @@ def test_fuzzed_bytes_give_a_request_or_a_refusal(data):
     try:
         request = decode_request(data)
     except Refused as refusal:
-        error = events.Error(salvage_seq(data), refusal.code, refusal.reason)
+        error = events.Error.of(salvage_seq(data), refusal)
         assert decode_event(encode(error)).code == "malformed"
     else:
         assert decode_request(encode(request)) == request
@@ -64,5 +64,5 @@ def test_values_from_a_later_release_are_kept_as_text():
     room |= {"running": False, "open": True, "starts_by": None, "later": 1}
     answer = decode_event(msgpack.packb({"type": "rooms", "seq": 1, "rooms": [room]}))
     assert answer.rooms[0].rules.format == "relay"
-    error = {"type": "error", "seq": None, "code": "later", "reason": "Why."}
-    assert decode_event(msgpack.packb(error)) == events.Error(None, "later", "Why.")
+    error = {"type": "error", "seq": None, "code": "later", "reason": "Why.", "key": "why"}
+    assert decode_event(msgpack.packb(error)) == events.Error(None, "later", "Why.", "why")

@@ -8,9 +8,10 @@ from typing import get_args
 import pytest
 from msgspec import inspect
 
-from attrmatch_shared.protocol.errors import Close, ErrorCode
+from attrmatch_shared.protocol.errors import Close
 from attrmatch_shared.protocol.events import ServerMessage
 from attrmatch_shared.protocol.requests import ClientMessage
+from attrmatch_shared.refusals import ErrorCode
 
 # The messages of one topic may be on that topic's page, under the same headings.
 PAGES = (page.read_text() for page in (Path(__file__).parents[2] / "docs").glob("*.md"))

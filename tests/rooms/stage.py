@@ -11,8 +11,8 @@ from attrmatch_shared.engine.codes import long_id, mode_of
 from attrmatch_shared.engine.race import RaceConfig
 from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.protocol import requests
-from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.records.record import ghost_moves, record_of
+from attrmatch_shared.refusals import Refused
 from attrmatch_shared.rooms import racing
 from attrmatch_shared.rooms.decide import decide
 from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint

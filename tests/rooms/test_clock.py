@@ -53,7 +53,7 @@ def summary_of(stage, seat=1):
     ],
 )
 def test_senseless_rules_are_told_why(rules, cause):
-    assert cause in why_unplayable(rules)
+    assert cause in why_unplayable(rules).reason
 
 
 @pytest.mark.parametrize("format_", ["own", "one"])

@@ -5,6 +5,7 @@ import pytest
 from attrmatch_shared.engine import codes
 from attrmatch_shared.records import keyring as rules
 from attrmatch_shared.records.keyring import Secret, first_keyring
+from attrmatch_shared.refusals import Refused
 from tests.rooms.stage import refused
 
 CODE = codes.new_link_code(12345678901234, codes.LINK_CODE_LENGTH)
@@ -28,7 +29,7 @@ def test_any_one_slip_or_swap_is_called_a_typo(code):
     slips = {code[:n] + other + code[n + 1 :] for n in places for other in codes.ALPHABET}
     swaps = {code[:n] + code[n + 1] + code[n] + code[n + 2 :] for n in places[:-1]}
     for typed in (slips | swaps) - {code}:
-        with pytest.raises(codes.BadCodeError, match="typo"):
+        with pytest.raises(Refused, match="typo"):
             codes.parse_link_code(typed)
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.refusals import Refused
 from attrmatch_shared.rooms.names import clean_name, fit_to_show, generated_name, told_apart
 from tests.rooms.stage import refused
 

@@ -9,8 +9,8 @@ from attrmatch_shared.engine.bots import plan_move
 from attrmatch_shared.engine.codes import new_deal_code
 from attrmatch_shared.engine.formats import FORMATS
 from attrmatch_shared.engine.race import RaceConfig, Run, new_race, play
-from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.requests import AddBot, Begin, GiveUp, Hint, Remove
+from attrmatch_shared.refusals import Refused
 from attrmatch_shared.rooms.facts import Picked
 from attrmatch_shared.rooms.inputs import NewRoom
 from tests.rooms.stage import FULL, PUZZLE, Stage, attempt_at, lobby, race, refused, solo

@@ -15,10 +15,10 @@ from attrmatch_shared.engine.modes import MODES
 from attrmatch_shared.engine.timing import DAY, MINUTE
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.codec import decode_event, encode
-from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.records.record import Entrant
 from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.records.validation import check_record, check_room
+from attrmatch_shared.refusals import Refused
 from attrmatch_shared.rooms import facts
 from attrmatch_shared.rooms.apply import apply, apply_all
 from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint

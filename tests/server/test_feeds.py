@@ -8,7 +8,7 @@ import pytest
 from attrmatch_client.state import RoomState, advance
 from attrmatch_server.rooms.delay import Delay
 from attrmatch_shared.protocol import requests
-from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.refusals import Refused
 from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint
 from tests.rooms.stage import lobby
 

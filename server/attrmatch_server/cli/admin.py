@@ -8,7 +8,8 @@ from pathlib import Path
 
 import click
 
-from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, BadCodeError, parse_room_code
+from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, parse_room_code
+from attrmatch_shared.refusals import Refused
 from attrmatch_shared.rooms.inputs import Shut
 from attrmatch_shared.rooms.state import Room
 
@@ -61,8 +62,8 @@ def close_room(code: str, force: bool, data: Path, redis: str | None) -> None:
     """Close a room. Its people are told, and a running race is ended and recorded."""
     try:
         code = parse_room_code(code)
-    except BadCodeError as error:
-        raise click.ClickException(str(error)) from None
+    except Refused as refusal:
+        raise click.ClickException(refusal.reason) from None
 
     async def main() -> bool:
         async with _admin_node(data, redis) as node:

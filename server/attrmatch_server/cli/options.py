@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 from platformdirs import user_data_path
 
-from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.refusals import Refused
 
 from .. import app
 from ..records.backup import BadBackupError

@@ -10,7 +10,7 @@ from msgspec import DecodeError, Struct, ValidationError, msgpack
 
 from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.engine.timing import Millis
-from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.inputs import Input
 from attrmatch_shared.rooms.state import Room
 
@@ -34,8 +34,8 @@ class NewerDataError(Refused):
     """
 
     def __init__(self) -> None:
-        reason = "A newer release of the server stored this, and this one cannot read it."
-        super().__init__("newer_data", reason)
+        refusal = Refusal.NEWER_DATA()
+        super().__init__(refusal.code, refusal.reason, refusal.key, refusal.values)
 
 
 def decode(decoder: msgpack.Decoder[_T], data: bytes) -> _T:

@@ -12,7 +12,6 @@ from attrmatch_shared.engine.race import MAX_SETS, RaceConfig, Run
 from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.engine.timing import Millis
-from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.events import Challenge
 from attrmatch_shared.protocol.shapes import Placing, Round
 from attrmatch_shared.records import validation
@@ -24,6 +23,7 @@ from attrmatch_shared.records.record import (
     challenge_id,
     ghost_moves,
 )
+from attrmatch_shared.refusals import Refusal
 from attrmatch_shared.rooms.inputs import Ghost, NewChallenge
 from attrmatch_shared.rooms.names import ERASED_NAME, clean_name, told_apart
 from attrmatch_shared.rooms.state import Person
@@ -143,9 +143,9 @@ async def make(store: Store, replay: str, player: str, name: str | None = None) 
     race = await races.need(store, replay)
     run = race.run_by(player)
     if run is None:
-        raise Refused("not_allowed", "Only someone who raced in it can make it a challenge.")
+        raise Refusal.ONLY_RACER_CHALLENGES()
     if not can_challenge(race.record, run):
-        raise Refused("not_allowed", "A challenge needs a run on a table of your own, with a set.")
+        raise Refusal.CHALLENGE_NEEDS_RUN()
     config = race.record.config
     info = ChallengeInfo(replay, run.seat, config.deal, config.rules, config.from_first_tap)
     writes = _writes(info, run)
@@ -311,6 +311,5 @@ async def _need(store: Store, challenge: str, going: RaceConfig | None = None) -
     finished = (record.config for record, _, _ in (await races.find_runs(store, best)).values())
     config = next(finished, going)
     if config is None:
-        reason = "There is no such challenge. The link is wrong, or it was deleted."
-        raise Refused("not_found", reason)
+        raise Refusal.UNKNOWN_CHALLENGE()
     return ChallengeInfo("", 0, config.deal, config.rules, config.from_first_tap)

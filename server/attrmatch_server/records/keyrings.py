@@ -14,8 +14,8 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from attrmatch_shared.engine.timing import HOUR, SECOND, Millis
-from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.records.keyring import MAX_DEVICES, MAX_MERGING, MAX_SECRETS, Keyring
+from attrmatch_shared.refusals import Refused
 from attrmatch_shared.rooms.names import fit_to_show
 
 from ..store.base import Change, Drop, Put, Rank, Store, Unrank, Write

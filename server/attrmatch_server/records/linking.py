@@ -4,23 +4,19 @@ import hashlib
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Final
 
 from attrmatch_shared.engine import codes
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import devices as messages
-from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.records import keyring as rules
 from attrmatch_shared.records.keyring import Keyring, Secret
+from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.names import fit_to_show
 
 from ..store.base import Store, StoreError
 from . import history, keyrings, races
 from .base import DamagedDataError
 from .keyrings import Draft
-
-SIGNED_OUT: Final = "This device was signed out."
-_UNKNOWN: Final = "There is no such link or code. Check it, or make a new one on your other device."
 
 
 async def make_link(store: Store, seq: int, device: str, label: str, now: Millis) -> messages.Link:
@@ -116,8 +112,8 @@ async def _keyring_of(store: Store, device: str, now: Millis) -> tuple[Keyring |
     if keyring is not None and device in keyring.devices:
         return keyring, keyring
     if not player:
-        raise Refused("not_allowed", SIGNED_OUT)
-    raise Refused("not_allowed", "Your devices changed just now. Try again.")
+        raise Refusal.SIGNED_OUT()
+    raise Refusal.DEVICES_CHANGED()
 
 
 async def _look_up(store: Store, device: str, code: str, now: Millis) -> tuple[Keyring, Secret]:
@@ -125,7 +121,7 @@ async def _look_up(store: Store, device: str, code: str, now: Millis) -> tuple[K
     keyring = await keyrings.holder_of(store, hash_)
     secret = keyring.secret(hash_) if keyring else None
     if keyring is None or secret is None:
-        raise Refused("unknown_link", _UNKNOWN)
+        raise Refusal.UNKNOWN_LINK()
     # The device that used it may ask again, in case it never got its answer.
     if secret.used_by != device or device not in keyring.devices:
         secret.check(now)

@@ -17,9 +17,9 @@ from msgspec.structs import replace
 from attrmatch_shared.engine.race import Run, called_off
 from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.engine.timing import Millis
-from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.records import validation
 from attrmatch_shared.records.record import Entrant, Record
+from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.kinds import MAX_RACERS
 from attrmatch_shared.rooms.names import ERASED_NAME, fit_to_show, generated_name
 from attrmatch_shared.rooms.state import Room
@@ -226,7 +226,7 @@ async def find(store: Store, replay: str) -> Finished | None:
 async def need(store: Store, replay: str) -> Finished:
     race = await find(store, replay)
     if race is None:
-        raise Refused("not_found", "There is no such replay. The link is wrong, or it was deleted.")
+        raise Refusal.UNKNOWN_REPLAY()
     return race
 
 

@@ -10,12 +10,13 @@ from attrmatch_shared.engine.race import RaceConfig
 from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import reports
-from attrmatch_shared.protocol.errors import Refused
-from attrmatch_shared.protocol.events import Answer, Done
+from attrmatch_shared.protocol.base import Answer
+from attrmatch_shared.protocol.events import Done
 from attrmatch_shared.records.digest import Digest, Digester
 from attrmatch_shared.records.record import Entrant
 from attrmatch_shared.records.report import Reader, report_of
 from attrmatch_shared.records.spreadsheet import csv_lines
+from attrmatch_shared.refusals import Refusal
 from attrmatch_shared.rooms.names import ERASED_NAME
 
 from ..store.base import Store
@@ -27,7 +28,6 @@ _PAGE: Final = 20
 _NOBODY: Final = Entrant("", ERASED_NAME)  # For a race that is deleted just as it is read.
 _RACERS_A_TURN: Final = 20
 _DIGESTS_KEPT: Final = 5 * matches.ROUNDS_KEPT  # A whole class opens the same report at once.
-_NOT_FOUND: Final = ("not_found", "There is no such report. The link is wrong, or it was deleted.")
 _T = TypeVar("_T")
 
 
@@ -48,17 +48,17 @@ class Reports:
         match = await matches.find(self._store, id_)
         legs = await self._legs_shown(match, player, now) if match else {}
         if match is None or not legs:
-            raise Refused(*_NOT_FOUND)
+            raise Refusal.UNKNOWN_REPORT()
         reader = Reader(player, player in match.hosts, match.shared)
         if isinstance(query, reports.ShareReport):
             if not reader.hosted:
-                raise Refused("not_host", "Only the host of a match can share its report.")
+                raise Refusal.ONLY_HOST_SHARES()
             await self._store.write([matches.share_write(id_, query.shared)])
             return Done(query.seq, "ok")
 
         rounds = [each for leg in legs.values() if (each := await self._round(leg.replay))]
         if not rounds:
-            raise Refused(*_NOT_FOUND)
+            raise Refusal.UNKNOWN_REPORT()
         score = await matches.score_after(self._store, id_, max(legs))
         digests = [each.digest for each in rounds]
         report = report_of(query.seq, score, digests, await self._entrants(rounds), reader)
@@ -120,7 +120,7 @@ class Reports:
 
 async def _spreadsheet(report: reports.Report, query: reports.GetReportCsv) -> Answer:
     if not report.racers:
-        raise Refused("not_allowed", "The host has not shared this match's figures.")
+        raise Refusal.REPORT_NOT_SHARED()
     lines = csv_lines(report, decimal_comma=query.decimal_comma)
     return reports.ReportCsv(query.seq, "".join([line async for line in _in_turns(lines)]))
 

@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import requests
-from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.decide import decide
 from attrmatch_shared.rooms.inputs import (
     Act,
@@ -46,7 +46,6 @@ from .presence import Presence
 logger = logging.getLogger(__name__)
 
 _RETRY_AFTER: Final = 0.25
-_DAMAGED: Final = "This room's stored game is damaged. Please start a new room."
 
 Completion: TypeAlias = asyncio.Future[Refused | None]
 """Done when the actor is done with a job. It holds the refusal, if there was one."""
@@ -247,7 +246,7 @@ class RoomActor:
     def _admit(self, member: Member, job: Job) -> None:
         room = self._log.room
         if room.phase != "open":
-            raise Refused("unknown_room", "There is no room with this code.")
+            raise Refusal.UNKNOWN_ROOM()
         if isinstance(job.input, Arrive):
             member.seat = room.seat_of(member.player, member.connection.tab)
         self._publish()
@@ -271,10 +270,7 @@ class RoomActor:
             self._metrics.room_errors.inc()
             is_request = isinstance(job.input, Act | Arrive)
             breaks_room = isinstance(error, DamagedDataError) or not is_request
-            if breaks_room:
-                refusal = Refused("room_broken", _DAMAGED)
-            else:
-                refusal = Refused("internal", "The server failed at that. Please try again.")
+            refusal = Refusal.ROOM_BROKEN() if breaks_room else Refusal.INTERNAL_TRY_AGAIN()
         if job.sender is not None and isinstance(job.input, Act):
             self._broadcaster.refuse(job.sender, job.input.command.seq, refusal)
         if breaks_room:

@@ -2,8 +2,10 @@
 
 from prometheus_client import Counter
 
-from attrmatch_shared.protocol.errors import Close, Refused
-from attrmatch_shared.protocol.events import Answer, Done, Error
+from attrmatch_shared.protocol.base import Answer
+from attrmatch_shared.protocol.errors import Close
+from attrmatch_shared.protocol.events import Done, Error
+from attrmatch_shared.refusals import Refused
 from attrmatch_shared.rooms.state import Receipt
 
 from ..peer import Peer, frame
@@ -23,7 +25,7 @@ class Answers:
         else:
             self._refusals.labels(result.code).inc()
             if not self.redirects(peer, result):
-                peer.send(frame(Error(seq, result.code, result.reason)))
+                peer.send(frame(Error.of(seq, result)))
 
     def redirects(self, peer: Peer, refusal: Refused) -> bool:
         """Close a socket that a newer node could serve. Its client reconnects and asks again."""

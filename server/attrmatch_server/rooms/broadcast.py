@@ -16,8 +16,9 @@ from msgspec.structs import replace
 
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import requests
-from attrmatch_shared.protocol.errors import Close, Refused
-from attrmatch_shared.protocol.events import Ejected, Entered
+from attrmatch_shared.protocol.errors import Close
+from attrmatch_shared.protocol.events import Ejected, Ejection, Entered
+from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.diff import RoomSnapshot, RunViews, own_update
 from attrmatch_shared.rooms.state import Receipt, Room
 
@@ -35,13 +36,6 @@ _RACERS_BATCH_AT_MOST: Final = 1.0
 _SLICE_SECONDS: Final = 0.0006
 _SLICE_BYTES: Final = 512 * 1024
 _PAUSE: Final = 0.001
-
-_CLOSED: Final = Ejected("closed", "This room has closed.")
-_REMOVED: Final = Ejected("removed", "The host removed you from this room.")
-_REPLACED: Final = Ejected("replaced", "You carried on in another tab.")
-_UNSEATED: Final = Ejected("removed", "You no longer have a seat in this room.")
-_OVERTAKEN: Final = "Too many later commands were answered first. The table shows the verdict."
-_NO_VERDICT: Final = "You were out of the room before the verdict came."
 
 
 class Broadcaster:
@@ -130,7 +124,7 @@ class Broadcaster:
                 continue
             if member.sent is not self._feeds.seen_by(member.seat):
                 self._send_ahead_of_batch(member)
-            self._answers.send(member.peer, seq, receipt or Refused("stale_seq", _OVERTAKEN))
+            self._answers.send(member.peer, seq, receipt or Refusal.OVERTAKEN())
         member.awaited = tuple(still_awaited)
         if not still_awaited:
             del self._awaiting[member]
@@ -219,12 +213,12 @@ class Broadcaster:
         for group in (self._seated, self._spectators, self._awaiting):
             group.pop(member, None)
         for seq in member.awaited:
-            self.refuse(member, seq, Refused("not_in_room", _NO_VERDICT))
+            self.refuse(member, seq, Refusal.LEFT_BEFORE_VERDICT())
 
     def evict(self, member: Member, refusal: Refused) -> None:
         """Tell a member that this node cannot run its room."""
         if not self._answers.redirects(member.peer, refusal):
-            member.peer.send(frame(Ejected("broken", refusal.reason)))
+            member.peer.send(frame(Ejected.of("broken", refusal)))
 
     def close(self) -> None:
         if self._batches is not None:
@@ -233,20 +227,21 @@ class Broadcaster:
     def _eject_the_unseated(self, room: Room) -> None:
         if room.phase != "open":
             for member in self.members():
-                self._eject(member, _CLOSED)
+                self._eject(member, "closed", Refusal.ROOM_CLOSED())
         for member in list(self._seated):
             seat = room.seats.get(member.seat or 0)
             if seat is None or seat.gone:
-                self._eject(member, _REMOVED if seat and seat.gone == "removed" else _UNSEATED)
+                refusal = Refusal.REMOVED if seat and seat.gone == "removed" else Refusal.UNSEATED
+                self._eject(member, "removed", refusal())
             elif seat.connection is not None and seat.connection.tab != member.connection.tab:
-                self._eject(member, _REPLACED)
+                self._eject(member, "replaced", Refusal.REPLACED())
             elif seat.connection != member.connection:
                 # Either this socket is dead, or this node was wrongly taken for dead.
                 member.peer.close(Close.RECONNECT, "Reconnect to take your seat back.")
                 self.remove(member)
 
-    def _eject(self, member: Member, why: Ejected) -> None:
-        member.peer.send(frame(why))
+    def _eject(self, member: Member, why: Ejection, refusal: Refused) -> None:
+        member.peer.send(frame(Ejected.of(why, refusal)))
         self.remove(member)
 
 

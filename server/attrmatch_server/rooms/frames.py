@@ -1,6 +1,6 @@
 """Diffs as websocket frames, each worked out and encoded once however many members get it."""
 
-from attrmatch_shared.protocol.events import Event
+from attrmatch_shared.protocol.base import Event
 from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, RunViews, Viewpoint, racing_players
 from attrmatch_shared.rooms.state import Room
 

@@ -14,7 +14,7 @@ from msgspec import msgpack
 from attrmatch_shared.engine.race import Race, RaceConfig
 from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.protocol import requests
-from attrmatch_shared.protocol.errors import Refused
+from attrmatch_shared.refusals import Refusal
 from attrmatch_shared.rooms.diff import same_lobby
 from attrmatch_shared.rooms.facts import Named
 from attrmatch_shared.rooms.inputs import Act, Arrive, Decision, Input
@@ -123,8 +123,7 @@ class RoomLog:
         if (isinstance(input_, Act) and not isinstance(input_.command, _ALLOWED_WHEN_FULL)) or (
             isinstance(input_, Arrive) and self.room.seat_of(input_.player) is None
         ):
-            reason = "This room has used up its storage. End the race and start another."
-            raise Refused("storage_limit", reason)
+            raise Refusal.ROOM_STORAGE_FULL()
 
     def mark_seen(self, race: Race, viewers: Iterable[tuple[str, SeatId | None]]) -> None:
         """Whoever watches a deal can set no record on it. Its racers are marked with the start."""

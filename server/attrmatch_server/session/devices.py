@@ -1,12 +1,11 @@
 """Answers to the requests about a player's devices, within the limits on links and guesses."""
 
 import asyncio
-from typing import Final
 
 from attrmatch_shared.engine import codes
 from attrmatch_shared.protocol import devices as messages
-from attrmatch_shared.protocol.errors import Refused
-from attrmatch_shared.protocol.events import Answer
+from attrmatch_shared.protocol.base import Answer
+from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.state import Receipt
 
 from ..buckets import Allowance
@@ -16,8 +15,6 @@ from ..records import catalog, linking
 from ..records.base import SubmitToRoom
 from ..store.base import Store
 from .caller import Caller
-
-_TOO_MANY_GUESSES: Final = "Too many wrong codes. Try again in a minute, or open the link instead."
 
 
 class DeviceQueries:
@@ -66,10 +63,10 @@ class DeviceQueries:
         store, device, now = self._store, caller.device, self._clock.now()
         is_spent = self._wrong_links.is_spent(caller.address) or caller.guesses.spend(0) < 1
         try:
-            code = _parse(query.code)
+            code = codes.parse_link_code(query.code)
             # A link's secret cannot be guessed, so a guesser nearby need not shut its owner out.
             if is_spent and len(code) == codes.LINK_CODE_LENGTH:
-                raise Refused("rate_limited", _TOO_MANY_GUESSES)
+                raise Refusal.WRONG_DEVICE_CODES()
             if isinstance(query, messages.CheckLink):
                 return await linking.preview(store, query.seq, device, code, now)
             return await linking.link(store, device, code, query.label, now)
@@ -77,19 +74,11 @@ class DeviceQueries:
             if refusal.code not in ("bad_code", "unknown_link"):
                 raise
             if is_spent:
-                raise Refused("rate_limited", _TOO_MANY_GUESSES) from None
+                raise Refusal.WRONG_DEVICE_CODES() from None
             caller.guesses.take()
             self._wrong_links.take(caller.address)
             raise
 
     def _admit_link(self, caller: Caller) -> None:
         if not self._new_links.take(caller.address):
-            reason = "Too many device links from your network. Try again in a minute."
-            raise Refused("rate_limited", reason)
-
-
-def _parse(typed: str) -> str:
-    try:
-        return codes.parse_link_code(typed)
-    except codes.BadCodeError as error:
-        raise Refused("bad_code", str(error)) from None
+            raise Refusal.TOO_MANY_NEW_LINKS()

@@ -16,8 +16,8 @@ from attrmatch_shared.engine.race import RaceConfig
 from attrmatch_shared.engine.rules import Rules, why_unplayable
 from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.protocol import requests
-from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.routes import FIRST_DAY
+from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.inputs import Arrive, NewRoom, NewSolo
 from attrmatch_shared.rooms.state import ConnectionId
 
@@ -37,7 +37,6 @@ from .throttle import Throttle
 
 _FIRST_DAY: Final = date.fromisoformat(FIRST_DAY)
 _TIME_TO_SETTLE_IN: Final = SECOND // 2
-_OVERLOADED: Final = "The server is too busy to start another game. Try again in a minute."
 
 
 class Joiner:
@@ -104,15 +103,14 @@ class Joiner:
                 raise
             return None
 
-    def _admit_new(self, member: Member, allowance: Allowance, what: str) -> None:
+    def _admit_new(self, member: Member, allowance: Allowance, too_many: Refusal) -> None:
         if not self._load.admits_room():
-            raise Refused("overloaded", _OVERLOADED)
+            raise Refusal.OVERLOADED()
         if not allowance.take(member.peer.address):
-            reason = f"Too many new {what} from your network. Try again in a minute."
-            raise Refused("rate_limited", reason)
+            raise too_many()
 
     async def _create(self, member: Member, arrival: Arrive, opening: NewRoom) -> RoomActor:
-        self._admit_new(member, self._new_rooms, "rooms")
+        self._admit_new(member, self._new_rooms, Refusal.TOO_MANY_NEW_ROOMS)
         while True:
             code = codes.spell(secrets.randbits(64), codes.ROOM_CODE_LENGTH)
             try:
@@ -125,18 +123,14 @@ class Joiner:
         self, member: Member, typed: str, arrival: Arrive | None, guesses: Bucket
     ) -> RoomActor:
         address = member.peer.address
-        try:
-            code = codes.parse_room_code(typed)
-        except codes.BadCodeError as error:
-            raise Refused("bad_code", str(error)) from None
+        code = codes.parse_room_code(typed)
         # A guesser must not learn which guess was right, but nor may they shut out the seated.
         address_is_spent = self._wrong_codes.is_spent(address)
         is_spent = address_is_spent or guesses.spend(0) < 1
         if is_spent and not await rooms.has_seat(self._store, member.player, code):
             if address_is_spent:
-                reason = "Too many wrong codes from your network. Try again in a minute."
-                raise Refused("rate_limited", reason)
-            raise Refused("rate_limited", "Too many wrong codes. Try again in a minute.")
+                raise Refusal.WRONG_CODES_FROM_NETWORK()
+            raise Refusal.WRONG_CODES()
         try:
             return await self._attach(member, code, arrival)
         except Refused as refusal:
@@ -146,11 +140,11 @@ class Joiner:
         if self._first_tries.take(f"{address} {code}"):
             self._wrong_codes.take(address)
         if await rooms.has_expired(self._store, code):
-            raise Refused("room_expired", f"Room {code} has expired or was closed.")
+            raise Refusal.ROOM_EXPIRED(code=code)
         # Look-alikes were swapped in, and a code that nobody typed would only puzzle.
         if code not in typed.upper():
-            raise Refused("unknown_room", "There is no room with that code.")
-        raise Refused("unknown_room", f"There is no room with the code {code}.")
+            raise Refusal.UNKNOWN_ROOM_AS_TYPED()
+        raise Refusal.UNKNOWN_ROOM_CODE(code=code)
 
     async def _quick(self, member: Member, arrival: Arrive) -> RoomActor:
         async with self._matchmaking:  # One at a time, so that two people who tap together meet.
@@ -167,7 +161,7 @@ class Joiner:
         code = codes.long_id("solo", device, request.round)
         if actor := await self._return_to(member, code, arrival):
             return actor
-        self._admit_new(member, self._new_rounds, "rounds")
+        self._admit_new(member, self._new_rounds, Refusal.TOO_MANY_NEW_ROUNDS)
         opening = NewSolo(_solo_config(request, self._today()))
         return await self._attach(member, code, replace(arrival, opening=opening))
 
@@ -179,7 +173,7 @@ class Joiner:
         async with self._throttle:
             if actor := await self._return_to(member, code, arrival):
                 return actor
-            self._admit_new(member, self._new_rounds, "rounds")
+            self._admit_new(member, self._new_rounds, Refusal.TOO_MANY_NEW_ROUNDS)
             opening = await challenges.new_attempt(self._store, challenge, _new_race_id())
         return await self._attach(member, code, replace(arrival, opening=opening))
 
@@ -209,21 +203,18 @@ def _settings(request: requests.Create) -> requests.Configure | None:
 
 def _solo_config(request: requests.Solo, today: date) -> RaceConfig:
     day = None if request.day is None else _read_day(request.day, today)
-    try:
-        if day is not None:
-            deal = codes.daily_deal_code(day)
-        elif request.deal is not None:
-            deal = codes.parse_deal_code(request.deal)
-            day = _day_of(deal, today)
-        else:
-            deal = codes.new_deal_code(request.mode, secrets.randbits(128))
-    except codes.BadCodeError as error:
-        raise Refused("bad_code", str(error)) from None
+    if day is not None:
+        deal = codes.daily_deal_code(day)
+    elif request.deal is not None:
+        deal = codes.parse_deal_code(request.deal)
+        day = _day_of(deal, today)
+    else:
+        deal = codes.new_deal_code(request.mode, secrets.randbits(128))
     rules = Rules(codes.mode_of(deal), "own", goal=0, hints=True, seconds=request.seconds)
     if day is not None and rules.seconds:
-        raise Refused("bad_settings", "A daily puzzle is not played against the clock.")
-    if why := why_unplayable(rules):
-        raise Refused("bad_settings", why)
+        raise Refusal.DAILY_HAS_NO_CLOCK()
+    if refusal := why_unplayable(rules):
+        raise refusal
     named_day = None if day is None else day.isoformat()
     return RaceConfig(
         _new_race_id(), deal, rules, day=named_day, on_its_day=day == today, from_first_tap=True
@@ -254,9 +245,9 @@ def _read_day(typed: str, today: date) -> date:
     try:
         day = today if typed == "today" else date.fromisoformat(typed)
     except ValueError:
-        raise Refused("bad_date", f"That is not a date. Write it like {today}.") from None
+        raise Refusal.NOT_A_DATE(today=today.isoformat()) from None
     if day > today:
-        raise Refused("future_date", f"The puzzle for {day} is not out yet. Today is {today}.")
+        raise Refusal.FUTURE_DATE(day=day.isoformat(), today=today.isoformat())
     if day < _FIRST_DAY:
-        raise Refused("bad_date", f"Daily puzzles go back to {_FIRST_DAY}, and no further.")
+        raise Refusal.DATE_TOO_EARLY(first=FIRST_DAY)
     return day

@@ -9,10 +9,10 @@ from typing import Final, NamedTuple
 from attrmatch_shared.engine import codes
 from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.protocol import kept as messages
-from attrmatch_shared.protocol.errors import Refused
-from attrmatch_shared.protocol.events import Answer
+from attrmatch_shared.protocol.base import Answer
 from attrmatch_shared.protocol.shapes import Round
 from attrmatch_shared.records.room_page import my_room, room_page
+from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms import keeping, matches
 from attrmatch_shared.rooms.inputs import Keep, Shut, Wake
 from attrmatch_shared.rooms.scheduler import next_deadline
@@ -27,7 +27,6 @@ from .throttle import Throttle
 
 _ROOMS_LISTED: Final = 50
 _DAY_SECONDS: Final = 24 * 60 * 60
-_NO_SUCH_ROOM: Final = "You are not a member of a kept room with that code."
 
 
 class _Membership(NamedTuple):
@@ -60,13 +59,10 @@ class KeptRoomQueries:
     ) -> Answer | Receipt:
         if isinstance(query, messages.GetMyRooms):
             return await self._my_rooms(query.seq, player)
-        try:
-            code = codes.parse_room_code(query.code)
-        except codes.BadCodeError as error:
-            raise Refused("bad_code", str(error)) from None
+        code = codes.parse_room_code(query.code)
         # Whether a room exists is not told, so that this is no way to guess codes.
         if not await rooms.has_seat(self._store, player, code):
-            raise Refused("not_found", _NO_SUCH_ROOM)
+            raise Refusal.NOT_A_MEMBER()
         room = await self._submit(code, Wake())
         match query:
             case messages.KeepRoom():
@@ -81,11 +77,9 @@ class KeptRoomQueries:
     async def _keep(self, room: Room, player: str, address: str, title: str) -> Room:
         if room.kept is None:
             if len(await kept.owned_by(self._store, player)) >= self._max_owned:
-                reason = f"You can keep {self._max_owned} rooms. Delete one, or hand it over."
-                raise Refused("storage_limit", reason)
+                raise Refusal.TOO_MANY_KEPT_ROOMS(most=self._max_owned)
             if self._newly_kept.is_spent(address):
-                reason = "Too many rooms were kept from your network today. Try again later."
-                raise Refused("rate_limited", reason)
+                raise Refusal.TOO_MANY_KEPT_TODAY()
         now_kept = await self._submit(room.code, Keep(player, title))
         if room.kept is None:
             self._newly_kept.take(address)
@@ -142,7 +136,7 @@ class KeptRoomQueries:
 def _membership(room: Room, player: str) -> _Membership:
     seat = room.seat_of(player)
     if room.kept is None or seat is None or not room.is_member(seat):
-        raise Refused("not_found", _NO_SUCH_ROOM)
+        raise Refusal.NOT_A_MEMBER()
     return _Membership(room, room.kept, seat)
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import events, requests
+from attrmatch_shared.protocol.base import Answer, Query
 from attrmatch_shared.protocol.devices import DeviceQuery
 from attrmatch_shared.protocol.kept import KeptQuery
 from attrmatch_shared.protocol.reports import ReportQuery
@@ -48,7 +49,7 @@ class Queries:
         self._kept = kept
         self._devices = devices
 
-    async def answer(self, caller: Caller, query: requests.Query) -> events.Answer | Receipt:
+    async def answer(self, caller: Caller, query: Query) -> Answer | Receipt:
         if isinstance(query, DeviceQuery):
             return await self._devices.answer(caller, query)
         if isinstance(query, KeptQuery):
@@ -61,7 +62,7 @@ class Queries:
         async with self._throttle:
             return await self._read(caller, query)
 
-    async def _read(self, caller: Caller, query: requests.Query) -> events.Answer:
+    async def _read(self, caller: Caller, query: Query) -> Answer:
         store, seq, player = self._store, query.seq, caller.player
         if isinstance(query, ReportQuery):
             return await self._reports.answer(player, query, self._now())

@@ -11,8 +11,10 @@ from typing import Any, Final
 
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import events, requests
+from attrmatch_shared.protocol.base import Answer, Query, Request
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, decode_request, salvage_seq
-from attrmatch_shared.protocol.errors import Close, Refused
+from attrmatch_shared.protocol.errors import Close
+from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.inputs import Act, Merge
 from attrmatch_shared.rooms.state import Receipt
 
@@ -21,7 +23,6 @@ from ..cluster.clock import Clock
 from ..cluster.health import StoreHealth
 from ..cluster.load import LoadMeter
 from ..peer import Peer, frame
-from ..records.linking import SIGNED_OUT
 from ..records.players import player_id
 from ..rooms.actor import RoomActor
 from ..rooms.answers import Answers
@@ -38,7 +39,6 @@ logger = logging.getLogger(__name__)
 
 _MAX_WAITING: Final = 128
 _TASKS_A_SECOND: Final = 10
-_STORE_DOWN: Final = ("store_unavailable", "The server cannot reach its store. Try again shortly.")
 
 
 class Session:
@@ -72,7 +72,7 @@ class Session:
         self._membership: tuple[RoomActor, Member] | None = None
         self._round_trip = 0
         self._current: asyncio.Future[Any] | None = None  # The latest request to be started.
-        self._waiting: list[tuple[requests.Request, Millis]] = []
+        self._waiting: list[tuple[Request, Millis]] = []
         self._reaction_limit = Bucket(3, 1)
         self._task_limit = Bucket(3 * _TASKS_A_SECOND, _TASKS_A_SECOND)
         self._guess_limit = new_guess_limit()
@@ -84,31 +84,31 @@ class Session:
             if isinstance(message, requests.Hello):
                 self._greet(message)
             elif not self.player:
-                raise Refused("hello_first", "The first message must be hello.")
-            elif isinstance(message, requests.Request):
+                raise Refusal.HELLO_FIRST()
+            elif isinstance(message, Request):
                 self._start_in_turn(message, self._clock.now())
             else:
                 self._take_unanswered(message)
         except Refused as refusal:
             self.refuse_message(data, refusal)
 
-    def _start_in_turn(self, request: requests.Request, received: Millis) -> None:
+    def _start_in_turn(self, request: Request, received: Millis) -> None:
         if self._waiting or not self._is_free():
             if len(self._waiting) >= _MAX_WAITING:
-                raise Refused("rate_limited", "Too many requests are waiting for an answer.")
+                raise Refusal.TOO_MANY_REQUESTS()
             if not self._waiting and self._current is not None:
                 self._current.add_done_callback(self._start_waiting)
             self._waiting.append((request, received))
         else:
             self._start(request, received)
 
-    def _start(self, request: requests.Request, received: Millis) -> None:
+    def _start(self, request: Request, received: Millis) -> None:
         if not isinstance(request, requests.Command):
             self._current = self._tasks.spawn(self._run_as_task(request))
             return
         actor, member = self._room()
         if member.seat is None:
-            raise Refused("not_seated", "A spectator cannot do that. Take a seat first.")
+            raise Refusal.SPECTATOR_CANNOT_ACT()
         one_way_delay = self._round_trip // 2
         act = Act(member.seat, member.connection, request, received, one_way_delay)
         self._current = actor.submit(act, member)
@@ -128,7 +128,7 @@ class Session:
 
     def _room(self) -> tuple[RoomActor, Member]:
         if self._membership is None or self._membership[1].has_left:
-            raise Refused("not_in_room", "Join a room first.")
+            raise Refusal.NOT_IN_ROOM()
         return self._membership
 
     def _take_unanswered(
@@ -143,17 +143,17 @@ class Session:
         if isinstance(message, requests.Follow):
             actor.follow(member, message)
         elif member.seat is None and isinstance(message, requests.Pick):
-            raise Refused("not_seated", "A spectator cannot pick cards.")
+            raise Refusal.SPECTATOR_CANNOT_PICK()
         elif self._load.admits_presence():
             actor.relay(member, message)
 
     def _greet(self, hello: requests.Hello) -> None:
         if self.player:
-            raise Refused("not_allowed", "This socket has already said hello.")
+            raise Refusal.HELLO_TWICE()
         if hello.protocol != PROTOCOL_VERSION:
-            reason = f"This server speaks protocol {PROTOCOL_VERSION}, not {hello.protocol}."
-            self._answers.send(self._peer, None, Refused("unsupported_protocol", reason))
-            self._peer.close(Close.UNSUPPORTED_PROTOCOL, reason)
+            refusal = Refusal.UNSUPPORTED_PROTOCOL(ours=PROTOCOL_VERSION, theirs=hello.protocol)
+            self._answers.send(self._peer, None, refusal)
+            self._peer.close(Close.UNSUPPORTED_PROTOCOL, refusal.reason)
             return
         token = hello.token or secrets.token_urlsafe(24)
         self.device = self.player = player_id(token)
@@ -161,38 +161,38 @@ class Session:
         self._tab = hello.tab or secrets.token_urlsafe(6)
         self._clients.welcome(self._peer, token)
 
-    async def _run_as_task(self, request: requests.Request) -> None:
+    async def _run_as_task(self, request: Request) -> None:
         if self._task_limit.spend() < 0:  # These cost more than moves, so they are paced.
             await asyncio.sleep(1 / _TASKS_A_SECOND)
         if self._peer not in self._clients:
             return
-        result: Receipt | events.Answer | Refused | None
+        result: Receipt | Answer | Refused | None
         try:
             result = await self._carry_out(request)
         except Refused as refusal:
             result = refusal.with_traceback(None)  # The traceback would make a reference cycle.
         except StoreError:
-            result = Refused(*_STORE_DOWN)
+            result = Refusal.STORE_UNAVAILABLE()
         except Exception:
             logger.exception("a %s request failed", type(request).__name__)
-            result = Refused("internal", "The server failed at that.")
+            result = Refusal.INTERNAL()
         if result is not None:
             self._answers.send(self._peer, request.seq, result)
 
-    async def _carry_out(self, request: requests.Request) -> Receipt | events.Answer | None:
+    async def _carry_out(self, request: Request) -> Receipt | Answer | None:
         """Returns the answer, unless a room has sent it."""
-        if not isinstance(request, requests.Query):
+        if not isinstance(request, Query):
             self._exit_room()
         if isinstance(request, requests.Exit):
             return Receipt(request.seq, "ok")
         if not self._health.ok:
-            raise Refused(*_STORE_DOWN)
+            raise Refusal.STORE_UNAVAILABLE()
         await self._identities.look_up(self, is_first=not self._is_known)
         self._is_known = True
         if self._is_signed_out:
-            raise Refused("not_allowed", SIGNED_OUT)
+            raise Refusal.SIGNED_OUT()
         caller = Caller(self.player, self.device, self._peer.address, self._guess_limit)
-        if isinstance(request, requests.Query):
+        if isinstance(request, Query):
             return await self._queries.answer(caller, request)
         assert isinstance(request, requests.Entry)
         member = self._joiner.new_member(self._peer, self.player, self._tab, request.seq)
@@ -218,7 +218,7 @@ class Session:
                 self._current.add_done_callback(self._close_signed_out)
 
     def _close_signed_out(self, _: object) -> None:
-        self._peer.close(Close.SIGNED_OUT, SIGNED_OUT)
+        self._peer.close(Close.SIGNED_OUT, Refusal.SIGNED_OUT.english)
 
     def _update_member(self) -> None:
         if self._membership is None:

@@ -26,6 +26,7 @@ MAX_HEADERS: Final = 128
 _MAX_CHUNKS_AT_ONCE: Final = 32
 _REFUSED_SECONDS: Final = 1.0  # For a refused client to read why.
 _CLOSING_BYTES: Final = 4 * MAX_REQUEST_BYTES
+_HEAD_WITHOUT_HOST: Final = re.compile(rb".*\n(?:(?!host:)\S.*\n)*\r?\n", re.IGNORECASE)
 _TOO_MANY_HEADERS: Final = re.compile(rb"(?:[^\r\n].*\n){%d}" % (1 + MAX_HEADERS + 1))
 _ABSOLUTE_TARGET: Final = re.compile(r"https?://(?P<host>[^/]*)(?P<path>.*)", re.IGNORECASE)
 
@@ -118,14 +119,14 @@ class HttpConnection(asyncio.Protocol):
         self._timer.cancel()
         self._owner.closed(self)
 
-    def _read_request(self) -> None:
+    def _read_request(self, *, is_retry: bool = False) -> None:
         if self._is_closing or self._is_writing or self.transport.is_closing():
             return
         try:
             is_whole = self._parse()
         except h11.RemoteProtocolError as error:
             error.__traceback__ = None  # A reference cycle, which would keep the request in memory.
-            self._reject(error)
+            self._reject(error, is_retry=is_retry)
             return
         pipelined = len(self._http.trailing_data[0]) if is_whole else 0
         if len(self._received) - pipelined > MAX_REQUEST_BYTES:
@@ -150,14 +151,14 @@ class HttpConnection(asyncio.Protocol):
                 _check_framing(event)
         raise h11.RemoteProtocolError("Too many chunks.", 431)
 
-    def _reject(self, error: h11.RemoteProtocolError) -> None:
-        if str(error).startswith("Missing mandatory Host"):
+    def _reject(self, error: h11.RemoteProtocolError, *, is_retry: bool) -> None:
+        if error.error_status_hint == 431:
+            self._refuse_as_too_large()
+        elif not is_retry and _HEAD_WITHOUT_HOST.match(self._received):
             # Health probes often send none. h11 insists on one, and accepts an empty one.
             self._http = _new_parser()
             self._http.receive_data(bytes(self._received).replace(b"\n", b"\nHost:\r\n", 1))
-            self._read_request()
-        elif error.error_status_hint == 431:
-            self._refuse_as_too_large()
+            self._read_request(is_retry=True)
         else:
             self.send(respond(400, "This is not a valid HTTP request."), close=True)
 

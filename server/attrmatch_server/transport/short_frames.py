@@ -10,10 +10,7 @@ of what a claim costs the server. Anything else, valid or not, is left to that p
 
 from typing import Final
 
-try:
-    from websockets.speedups import apply_mask
-except ImportError:
-    from websockets.utils import apply_mask
+from websockets.speedups import apply_mask
 
 # First bytes: the "final fragment" bit and an opcode.
 MESSAGE: Final = 0x82

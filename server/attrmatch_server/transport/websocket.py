@@ -17,7 +17,8 @@ from typing import Final
 from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side, State
 
-from attrmatch_shared.protocol.errors import Close, Refused
+from attrmatch_shared.protocol.errors import Close
+from attrmatch_shared.refusals import Refusal
 
 from ..buckets import Bucket
 from ..config import Limits
@@ -36,7 +37,6 @@ _UNANSWERED_PINGS: Final = 2
 _PING_GRID: Final = 0.02  # Ping times are rounded to this, so the loop wakes less often.
 _CLOSING_SECONDS: Final = 1.0
 _CLOSING_BYTES: Final = 2**20
-_SLOW_DOWN: Final = "Too many messages. Slow down."
 _PING_HEADER: Final = b"\x89\x04"
 
 
@@ -184,7 +184,7 @@ class WebSocket(asyncio.Protocol):
         if left >= 0:
             self._session.receive(message)
         elif not self._close_if_flooding(left):
-            self._session.refuse_message(message, Refused("rate_limited", _SLOW_DOWN))
+            self._session.refuse_message(message, Refusal.TOO_MANY_MESSAGES())
 
     def _on_pong(self, payload: bytes) -> None:
         if self._ping is not None and payload == self._ping[0]:
@@ -196,7 +196,7 @@ class WebSocket(asyncio.Protocol):
         """Close the socket if it has overspent by a whole burst. Returns whether it has."""
         floods = left < -self._allowance.size
         if floods:
-            self._close_for_limit("messages", Close.FLOODING, _SLOW_DOWN)
+            self._close_for_limit("messages", Close.FLOODING, Refusal.TOO_MANY_MESSAGES.english)
         return floods
 
     def _close_for_limit(self, limit: str, code: Close, reason: str) -> None:

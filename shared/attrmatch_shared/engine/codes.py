@@ -6,6 +6,7 @@ import unicodedata
 from datetime import date
 from typing import Final
 
+from ..refusals import Refusal
 from .modes import MODES, Mode
 
 # No vowels, so a code spells nothing, and one of each pair of look-alikes.
@@ -19,10 +20,6 @@ LINK_SECRET_LENGTH: Final = 22
 _LOOK_ALIKES: Final = str.maketrans("ZSB6U", "258GV")
 _IN_LINK: Final = re.compile(r"/[rwd]/([^\s/?#]+)", re.IGNORECASE)
 _MODE_OF_LETTER: Final = {rules.letter: mode for mode, rules in MODES.items()}
-
-
-class BadCodeError(ValueError):
-    """What was typed is no code. The message says why, in words fit to show."""
 
 
 def digest(*parts: object) -> int:
@@ -58,16 +55,16 @@ def mode_of(deal_code: str) -> Mode:
 
 def parse_room_code(typed: str) -> str:
     """The room code in something typed or pasted, a whole link included."""
-    return _read(typed, "room code", ROOM_CODE_LENGTH)
+    return _read(typed, ROOM_CODE_LENGTH, Refusal.ROOM_CODE_LENGTH, Refusal.ROOM_CODE_CHARACTER)
 
 
 def parse_deal_code(typed: str) -> str:
     """The deal code in something typed or pasted, in its one standard spelling."""
-    code = _read(typed, "deal code", DEAL_CODE_LENGTH)
+    code = _read(typed, DEAL_CODE_LENGTH, Refusal.DEAL_CODE_LENGTH, Refusal.DEAL_CODE_CHARACTER)
     if code[0] not in _MODE_OF_LETTER:
-        raise BadCodeError(f"A deal code starts with T, F or P, and this starts with {code[0]}.")
+        raise Refusal.DEAL_CODE_START(character=code[0])
     if code[-1] != _check_character(code[:-1]):
-        raise BadCodeError("This deal code has a typo: a character is wrong, or two are swapped.")
+        raise Refusal.DEAL_CODE_TYPO()
     return _grouped(code)
 
 
@@ -81,25 +78,29 @@ def parse_link_code(typed: str) -> str:
     """The short code in something typed, or the secret in a pasted link."""
     text = typed.rpartition("#")[2]
     is_link = "#" in typed[1:] or sum(map(str.isalnum, text)) > 16
-    what, length = (
-        ("link's secret", LINK_SECRET_LENGTH) if is_link else ("device code", LINK_CODE_LENGTH)
-    )
-    code = _read(text, what, length)
+    if is_link:
+        code = _read(
+            text, LINK_SECRET_LENGTH, Refusal.LINK_SECRET_LENGTH, Refusal.LINK_SECRET_CHARACTER
+        )
+    else:
+        code = _read(
+            text, LINK_CODE_LENGTH, Refusal.DEVICE_CODE_LENGTH, Refusal.DEVICE_CODE_CHARACTER
+        )
     if code[-1] != _check_character(code[:-1]):
-        raise BadCodeError(f"This {what} has a typo: a character is wrong, or two are swapped.")
+        raise Refusal.LINK_SECRET_TYPO() if is_link else Refusal.DEVICE_CODE_TYPO()
     return code
 
 
-def _read(typed: str, what: str, length: int) -> str:
+def _read(typed: str, length: int, bad_length: Refusal, bad_character: Refusal) -> str:
     text = unicodedata.normalize("NFKC", typed)
     if link := _IN_LINK.search(text):
         text = link[1].replace("%20", "")
     code = "".join(filter(str.isalnum, text)).upper().translate(_LOOK_ALIKES)
     if len(code) != length:
-        raise BadCodeError(f"A {what} has {length} characters, and this has {len(code)}.")
+        raise bad_length(length=length, typed=len(code))
     for character in code:
         if character not in ALPHABET:
-            raise BadCodeError(f"A {what} never contains “{character}”.")
+            raise bad_character(character=character)
     return code
 
 

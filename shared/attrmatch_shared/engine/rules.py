@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from ..refusals import Refusal, Refused
 from .finishes import AGAINST_CLOCK, FinishRule
 from .formats import FORMATS, FormatName
 from .modes import MODES, PUZZLE_SETS, Mode
@@ -43,23 +44,22 @@ class Rules(Stored, frozen=True):
         return (self.evened or self.seconds > 0) and MODES[self.mode].refills
 
 
-def why_unplayable(rules: Rules) -> str | None:
-    """What makes no sense in these rules, in words fit to show."""
+def why_unplayable(rules: Rules) -> Refused | None:
+    """What makes no sense in these rules."""
     format_, mode = FORMATS[rules.format], MODES[rules.mode]
     if rules.mode not in format_.modes:
-        return f"{format_.title} cannot be played in {mode.title}."
+        return Refusal.FORMAT_LACKS_MODE(format=rules.format, mode=rules.mode)
     if rules.evened and not format_.evens:
-        return f"{format_.title} cannot be evened out, since racers take each other's sets."
+        return Refusal.FORMAT_CANNOT_EVEN(format=rules.format)
     if not rules.seconds:
         goals = format_.goals(rules.mode)
-        allowed = ", ".join(map(str, sorted(goals)))
-        return None if rules.goal in goals else f"The finish line here must be one of {allowed}."
+        return None if rules.goal in goals else Refusal.BAD_GOAL(allowed=tuple(sorted(goals)))
     if not mode.refills:
-        return f"{mode.title} has only {mode.sure_sets} sets, so it has no race against the clock."
+        return Refusal.MODE_HAS_NO_CLOCK(mode=rules.mode, sets=mode.sure_sets)
     if rules.goal:
-        return "A race ends at a number of sets or against the clock, but not both."
+        return Refusal.GOAL_AND_CLOCK()
     if rules.seconds not in LENGTHS:
-        return f"The seconds on the clock must be one of {', '.join(map(str, LENGTHS))}."
+        return Refusal.BAD_SECONDS(allowed=LENGTHS)
     return None
 
 

@@ -5,9 +5,10 @@ from typing import Any, Final, cast
 import msgspec
 from msgspec.inspect import NoneType, StructType, Type, UnionType, VarTupleType, type_info
 
-from .errors import Refused
+from ..refusals import Refusal
+from .base import Count
 from .events import ServerMessage
-from .requests import ClientMessage, Count
+from .requests import ClientMessage
 
 PROTOCOL_VERSION: Final = 1
 
@@ -30,7 +31,7 @@ def decode_request(data: bytes) -> ClientMessage:
     try:
         return _requests.decode(data)
     except _UNREADABLE as error:
-        raise Refused("malformed", f"This message cannot be read: {str(error)[:200]}") from None
+        raise Refusal.UNREADABLE(detail=str(error)[:200]) from None
 
 
 def salvage_seq(data: bytes) -> int | None:

@@ -1,15 +1,16 @@
 """Messages from the server to a client."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, Self, TypeAlias
+
+from msgspec import field
 
 from ..engine.rules import Rules
 from ..engine.table import Trio
 from ..engine.terms import Outcome, Reaction, SeatId
 from ..engine.timing import Millis
-from .base import Answer as Answer
-from .base import Event as Event
+from ..refusals import ErrorCode, Refused, Value
+from .base import Answer, Event
 from .devices import DeviceAnswer
-from .errors import ErrorCode
 from .kept import KeptAnswer
 from .reports import ReportAnswer
 from .shapes import (
@@ -29,6 +30,8 @@ from .shapes import (
     TimedBest,
     Track,
 )
+
+Ejection: TypeAlias = Literal["replaced", "removed", "closed", "broken"]
 
 
 class Welcome(Event, frozen=True, tag="welcome"):
@@ -108,8 +111,14 @@ class Reacted(Event, frozen=True, tag="reacted"):
 class Ejected(Event, frozen=True, tag="ejected"):
     """This client is no longer in the room, and should not go back by itself."""
 
-    why: Literal["replaced", "removed", "closed", "broken"]
+    why: Ejection
     reason: str
+    key: str
+    values: dict[str, Value] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, why: Ejection, refusal: Refused) -> Self:
+        return cls(why, refusal.reason, refusal.key, refusal.values)
 
 
 class Error(Event, frozen=True, tag="error"):
@@ -119,7 +128,15 @@ class Error(Event, frozen=True, tag="error"):
     """Nil if the message had none that could be read."""
     code: ErrorCode
     reason: str
-    """A sentence fit to show to a player."""
+    """An English sentence fit to show to a player."""
+    key: str
+    """Names that sentence, for a client that translates it."""
+    values: dict[str, Value] = field(default_factory=dict)
+    """What fills the sentence's placeholders."""
+
+    @classmethod
+    def of(cls, seq: int | None, refusal: Refused) -> Self:
+        return cls(seq, refusal.code, refusal.reason, refusal.key, refusal.values)
 
 
 class Entered(Answer, frozen=True, tag="entered"):

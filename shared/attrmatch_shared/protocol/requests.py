@@ -8,11 +8,7 @@ from ..engine.avatars import Avatar
 from ..engine.formats import FormatName
 from ..engine.modes import Mode
 from ..engine.terms import BotLevel, Naming, Reaction, Sight
-from .base import Count as Count
-from .base import Message as Message
-from .base import Query as Query
-from .base import Request as Request
-from .base import Text
+from .base import Count, Message, Query, Request, Text
 from .devices import DeviceQuery
 from .kept import KeptQuery
 from .reports import ReportQuery

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ..engine.stored import Stored
 from ..engine.timing import MINUTE, Millis
-from ..protocol.errors import Refused
+from ..refusals import Refusal
 
 LINK_LIFE: Final = 5 * MINUTE
 MAX_DEVICES: Final = 20
@@ -36,20 +36,14 @@ class Secret(Stored, frozen=True):
     def check(self, now: Millis) -> None:
         """Raises `Refused` unless it can link a device."""
         if self.used_by:
-            reason = "This link or code has been used already. Make a new one on your other device."
-            raise Refused("link_used", reason)
+            raise Refusal.LINK_USED()
         if self.recovery:
             if self.revoked:
-                raise Refused("link_revoked", "This recovery link was replaced by a newer one.")
+                raise Refusal.RECOVERY_REPLACED()
         elif now >= self.made_at + LINK_LIFE:
-            reason = "This link or code has expired. Make a new one on your other device."
-            raise Refused("link_expired", reason)
+            raise Refusal.LINK_EXPIRED()
         elif self.revoked:
-            raise Refused(
-                "link_revoked",
-                "This link or code was cancelled, because the player's devices changed. "
-                "Make a new one on your other device.",
-            )
+            raise Refusal.LINK_CANCELLED()
 
 
 class Keyring(Stored, frozen=True):
@@ -88,7 +82,7 @@ def merged(target: Keyring, source: Keyring, secret: Secret, device: str, now: M
     """The target with all of the source's devices, once `device` has used the target's secret."""
     merging = target.merging | source.merging | {source.player: now}
     if len(merging) > MAX_MERGING:
-        raise Refused("rate_limited", "Earlier devices are still merging. Try again in a minute.")
+        raise Refusal.STILL_MERGING()
     spent = secret if secret.recovery else replace(secret, used_by=device)
     secrets = [spent if each == secret else each for each in target.secrets]
     arrivals = {id_: replace(each, linked_at=now) for id_, each in source.devices.items()}
@@ -109,10 +103,9 @@ def signed_out(keyring: Keyring, device: str) -> Keyring:
     if device in keyring.signed_out:
         return keyring
     if device not in keyring.devices:
-        raise Refused("not_found", "You have no such device.")
+        raise Refusal.UNKNOWN_DEVICE()
     if len(keyring.devices) == 1 and not keyring.recoveries:
-        reason = "This is your only way in. Save a recovery link first, or erase your data."
-        raise Refused("not_allowed", reason)
+        raise Refusal.LAST_DEVICE()
     return _without(replace(keyring, secrets=_revoked(keyring.secrets, recovery=False)), [device])
 
 

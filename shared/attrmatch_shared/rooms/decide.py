@@ -6,7 +6,7 @@ again with `Wake` when the decision's deadline comes.
 
 from ..engine.terms import Outcome
 from ..protocol import requests
-from ..protocol.errors import Refused
+from ..refusals import Refusal
 from . import facts, hosting, keeping, merging, naming, racing, rounds, scheduler, seating
 from .inputs import (
     Act,
@@ -46,7 +46,7 @@ def decide(room: Room, input_: Input, context: Context) -> Decision:
             keeping.keep(decision, input_)
         case Shut(copied):
             if copied is not None and copied != room:
-                raise Refused("not_allowed", "The room changed meanwhile. Try again.")
+                raise Refusal.ROOM_CHANGED()
             if room.phase == "open":
                 scheduler.shut(decision)
     if decision.room.seats is not room.seats or decision.room.settings is not room.settings:
@@ -62,7 +62,7 @@ def _act(decision: Decision, act: Act) -> None:
     room, command = decision.room, act.command
     seat = room.seats.get(act.seat)
     if seat is None or seat.connection != act.connection:
-        raise Refused("not_seated", "This seat is no longer yours. Join the room again.")
+        raise Refusal.SEAT_LOST()
     # To send `leave` again a client had to sit down again, so it must take effect again.
     if not isinstance(command, requests.Leave) and _is_repeat(room, act):
         return
@@ -85,7 +85,7 @@ def _is_repeat(room: Room, act: Act) -> bool:
     if last is None or seq > last:
         return False
     if room.receipt(act.seat, seq) is None:
-        raise Refused("stale_seq", f"This seat is past seq {seq}. Count on from {last + 1}.")
+        raise Refusal.STALE_SEQ(seq=seq, next=last + 1)
     return True
 
 
@@ -118,10 +118,10 @@ def _carry_out(decision: Decision, act: Act) -> Outcome:
 def _arrive(decision: Decision, arrival: Arrive) -> None:
     if decision.room.phase != "open":
         if arrival.opening is None:
-            raise Refused("unknown_room", "There is no room with this code.")
+            raise Refusal.UNKNOWN_ROOM()
         open_room(decision, arrival, arrival.opening)
     elif isinstance(arrival.opening, NewRoom) and decision.room.seat_of(arrival.player) is None:
-        raise Refused("not_allowed", "That room code is taken.")
+        raise Refusal.ROOM_CODE_TAKEN()
     else:
         seating.arrive(decision, arrival)
 

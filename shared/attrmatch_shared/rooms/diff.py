@@ -15,7 +15,8 @@ from ..engine.cards import Cards
 from ..engine.race import Race, Run
 from ..engine.terms import SeatId
 from ..engine.timing import Millis
-from ..protocol.events import Board, Event, Reacted, Showing, Snapshot, Update
+from ..protocol.base import Event
+from ..protocol.events import Board, Reacted, Showing, Snapshot, Update
 from ..protocol.requests import MAX_FOLLOWED, Follow
 from ..protocol.shapes import MatchView, RaceView, RunView, SeatView
 from . import views

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from ..engine.rules import Terms, longest_target
 from ..engine.terms import SeatId
 from ..protocol import requests
-from ..protocol.errors import Refused
+from ..refusals import Refusal
 from . import facts, matches, naming, racing, rounds, seating
 from .inputs import Decision
 from .settings import configured
@@ -16,7 +16,7 @@ def command_as_host(decision: Decision, seat: SeatId, command: requests.HostComm
     room = decision.room
     if seat != room.host:
         if not (isinstance(command, requests.EndRace) and racing.waits_for_nobody(decision, seat)):
-            raise Refused("not_host", "Only the host can do that.")
+            raise Refusal.NOT_HOST()
         rounds.end(decision, "abandoned")
         return
     match command:
@@ -30,7 +30,7 @@ def command_as_host(decision: Decision, seat: SeatId, command: requests.HostComm
             # A host who watches with a delay may still see a race that is over.
             is_behind = room.public_score is not None and decision.now < room.public_score.until
             if room.live_race is None and not is_behind:
-                raise Refused("not_racing", "No race is running.")
+                raise Refusal.NO_RACE_RUNNING()
             rounds.end(decision, "host")
         case requests.NewMatch():
             _need_no_race(room)
@@ -57,14 +57,13 @@ def _configure(decision: Decision, change: requests.Configure) -> None:
     room = decision.room
     old, new = room.settings, configured(room.settings, change)
     if new.public and not old.public and room.stands_in_for:
-        raise Refused("not_allowed", "Only the room's owner can list it publicly.")
+        raise Refusal.ONLY_OWNER_LISTS()
     if new.public and room.kept:
-        raise Refused("bad_settings", "A kept room is for its members, and cannot be listed.")
+        raise Refusal.CANNOT_LIST_KEPT()
     if (new.rounds, new.teams) != (old.rounds, old.teams):
         _need_no_race(room)
         if old.rounds and room.match.played and not room.match.over:
-            reason = "Rounds and teams cannot change during a match. Begin a new match first."
-            raise Refused("not_allowed", reason)
+            raise Refusal.MATCH_RUNNING()
         decision.add(facts.ScoreReset())
     decision.add(facts.Configured(new))
 
@@ -85,11 +84,11 @@ def _set_terms(decision: Decision, change: requests.SetTerms) -> None:
     room = decision.room
     old, settings = _present(room, change.seat).by_hand, room.settings
     if change.target and not settings.rules.evened:
-        raise Refused("bad_settings", "Racers have targets of their own only in an evened race.")
+        raise Refusal.TARGET_NEEDS_EVENING()
     if change.target and change.target > (longest := longest_target(settings.rules)):
-        raise Refused("bad_settings", f"A target in this race can be 1 to {longest} sets.")
+        raise Refusal.BAD_TARGET(longest=longest)
     if change.team and change.team > settings.teams:
-        raise Refused("bad_settings", f"This room has no team {change.team}.")
+        raise Refusal.UNKNOWN_TEAM(team=change.team)
     terms = Terms(
         old.terms.target if change.target is None else change.target or None,
         old.terms.team if change.team is None else change.team or None,
@@ -103,11 +102,11 @@ def _remove(decision: Decision, seat: SeatId) -> None:
     room = decision.room
     _present(room, seat)
     if seat == room.host:
-        raise Refused("not_allowed", "You cannot remove yourself. Leave the room instead.")
+        raise Refusal.CANNOT_REMOVE_SELF()
     if seat == room.stands_in_for:
-        raise Refused("not_allowed", "A stand-in cannot remove the room's owner.")
+        raise Refusal.CANNOT_REMOVE_OWNER()
     if room.stands_in_for and room.is_member(seat) and room.seats[seat].connection is None:
-        raise Refused("not_allowed", "Only the room's owner can remove a member who is away.")
+        raise Refusal.CANNOT_REMOVE_ABSENT()
     naming.withhold(decision, seat)
     if room.live_race and seat in room.live_race.runs:
         decision.add(facts.Disqualified(seat))
@@ -117,7 +116,7 @@ def _remove(decision: Decision, seat: SeatId) -> None:
 def _readmit(decision: Decision, number: SeatId) -> None:
     seat = decision.room.seats.get(number)
     if seat is None or seat.gone != "removed":
-        raise Refused("unknown_seat", "That player has not been removed.")
+        raise Refusal.PLAYER_NOT_REMOVED()
     seating.need_space(decision)
     decision.add(facts.Readmitted(number, decision.now))
     naming.restore(decision, number)
@@ -128,32 +127,32 @@ def _set_name(decision: Decision, seat: SeatId, name: str) -> None:
     _present(room, seat)
     _need_say_over_name(room, seat)
     if room.hides_names:
-        raise Refused("not_allowed", "This room shows generated names only.")
+        raise Refusal.GENERATED_NAMES_ONLY()
     naming.give_name(decision, seat, name)
 
 
 def _need_say_over_name(room: Room, seat: SeatId) -> None:
     if seat not in room.seats:
-        raise Refused("unknown_seat", "That player is no longer in the room.")
+        raise Refusal.PLAYER_GONE()
     if seat == room.stands_in_for:
-        raise Refused("not_allowed", "A stand-in cannot change the owner's name.")
+        raise Refusal.CANNOT_RENAME_OWNER()
 
 
 def _hand_over(decision: Decision, seat: SeatId) -> None:
     """A stand-in can pass on only what they have."""
     if _present(decision.room, seat).connection is None:
-        raise Refused("not_allowed", "Only a person who is here can be the host.")
+        raise Refusal.HOST_MUST_BE_PRESENT()
     is_owner = decision.room.stands_in_for is None
     decision.add(facts.HostChanged(seat) if is_owner else facts.StoodIn(seat))
 
 
 def _need_no_race(room: Room) -> None:
     if room.live_race:
-        raise Refused("race_running", "Wait until this race is over, or end it.")
+        raise Refusal.WAIT_FOR_RACE_END()
 
 
 def _present(room: Room, number: SeatId) -> Seat:
     seat = room.seats.get(number)
     if seat is None or seat.gone:
-        raise Refused("unknown_seat", "That player is no longer in the room.")
+        raise Refusal.PLAYER_GONE()
     return seat

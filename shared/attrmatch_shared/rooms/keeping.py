@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ..engine.codes import long_id
 from ..engine.terms import SeatId
 from ..engine.timing import DAY, HOUR, Millis
-from ..protocol.errors import Refused
+from ..refusals import Refusal
 from . import facts, merging
 from .inputs import AT_ONCE, Decision, Keep, Timer
 from .names import MAX_TITLE_LENGTH, clean_name
@@ -21,7 +21,7 @@ _VISIT_ENDS_AFTER: Final = 2 * HOUR
 def need_owner(room: Room, player: str) -> SeatId:
     seat = room.seat_of(player)
     if seat is None or seat != room.owner:
-        raise Refused("not_host", "Only the room's owner can do that.")
+        raise Refusal.NOT_OWNER()
     return seat
 
 
@@ -29,13 +29,13 @@ def keep(decision: Decision, request: Keep) -> None:
     room = decision.room
     seat = need_owner(room, request.player)
     if room.ever_listed:
-        raise Refused("not_allowed", "Strangers know the code of a room that was listed publicly.")
-    if not (title := clean_name(request.title, "title", MAX_TITLE_LENGTH)):
-        raise Refused("bad_name", "Give the room a title.")
+        raise Refusal.CANNOT_KEEP_LISTED()
+    if not (title := clean_name(request.title, Refusal.TITLE_TOO_LONG, MAX_TITLE_LENGTH)):
+        raise Refusal.TITLE_MISSING()
     if room.kept is not None:
         decision.add(facts.Titled(replace(room.kept, title=title, titled_by=seat)))
     elif room.seats[seat].connection is None:
-        raise Refused("not_in_room", "Join the room first, and then keep it.")
+        raise Refusal.JOIN_BEFORE_KEEPING()
     else:
         id_ = long_id("kept", decision.context.seed, room.code)
         decision.add(facts.Titled(Kept(id_, decision.now, title, seat)))
@@ -51,7 +51,7 @@ def forget_title(decision: Decision, player: str) -> None:
 def moved(room: Room, code: str, now: Millis) -> Room:
     """The room under another code, with nobody in it yet."""
     if room.live_race:
-        raise Refused("race_running", "Wait until this race is over, or end it.")
+        raise Refusal.WAIT_FOR_RACE_END()
     seats = {
         number: replace(seat, connection=None, away_since=now) if seat.connection else seat
         for number, seat in room.seats.items()

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from ..engine.race import Race, Run
 from ..engine.terms import SeatId
 from ..engine.timing import Millis
-from ..protocol.errors import Refused
 from ..protocol.shapes import Standing, TeamStanding
+from ..refusals import Refusal
 from . import awards, facts, ledger
 from .inputs import Decision
 from .ranks import ranks
@@ -48,7 +48,7 @@ def score_round(decision: Decision, race: Race) -> None:
 def end(decision: Decision) -> None:
     room = decision.room
     if not room.match.played:
-        raise Refused("not_allowed", "No round has counted yet, so there is no champion.")
+        raise Refusal.NO_CHAMPION_YET()
     if not room.match.over:
         decision.add(facts.Scored(_ended(room, room.match), room.ledger))
 

@@ -8,7 +8,7 @@ from typing import Final
 
 from ..engine.avatars import Animal, default_avatar
 from ..engine.codes import digest
-from ..protocol.errors import Refused
+from ..refusals import Refusal
 
 MAX_NAME_LENGTH: Final = 24
 MAX_TITLE_LENGTH: Final = 40
@@ -42,11 +42,13 @@ def generated_name(seed: object, taken: Collection[str] = (), animal: Animal | N
     return name
 
 
-def clean_name(typed: str, what: str = "name", longest: int = MAX_NAME_LENGTH) -> str:
+def clean_name(
+    typed: str, too_long: Refusal = Refusal.NAME_TOO_LONG, longest: int = MAX_NAME_LENGTH
+) -> str:
     """The name without what could hide it, turn the page's text around or spill over lines."""
     name = _cleaned(typed)
     if len(name) > longest:
-        raise Refused("bad_name", f"A {what} can have at most {longest} characters.")
+        raise too_long(longest=longest)
     return name if _as_read(name) else ""
 
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ..engine.avatars import Avatar, default_avatar
 from ..engine.terms import SeatId
-from ..protocol.errors import Refused
+from ..refusals import Refusal
 from . import facts
 from .inputs import Arrive, Decision
 from .names import clean_name, generated_name, name_digest, told_apart
@@ -40,9 +40,9 @@ def rename(decision: Decision, seat: SeatId, typed: str) -> None:
     room, name = decision.room, clean_name(typed)
     if seat != room.host and name != room.people[seat].name:
         if room.settings.names == "locked":
-            raise Refused("not_allowed", "The host has locked the names in this room.")
+            raise Refusal.NAMES_LOCKED()
         if _is_barred(room, name):
-            raise Refused("bad_name", "The host has reset that name. Choose another.")
+            raise Refusal.NAME_WAS_RESET()
     give_name(decision, seat, name)
 
 

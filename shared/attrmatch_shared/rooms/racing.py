@@ -10,8 +10,8 @@ from ..engine.rules import Terms
 from ..engine.table import Table, Trio
 from ..engine.terms import EndReason, Outcome, SeatId
 from ..engine.timing import DEAL_LEAD, DESERTED_AFTER, SECOND, Millis
-from ..protocol.errors import Refused
 from ..protocol.requests import Claim, GiveUp, Hint
+from ..refusals import Refusal
 from . import facts
 from .inputs import Act, Decision, TooEarly
 from .state import Receipt, Room
@@ -40,9 +40,9 @@ def enter(decision: Decision, seat: SeatId, terms: Terms) -> None:
     """Put a seat in the running race on terms of its own."""
     race = decision.room.live_race
     if race is None or (seat in race.runs and race.runs[seat].moves):
-        raise Refused("not_allowed", "A racer's terms are set before their first move.")
+        raise Refusal.TERMS_TOO_LATE()
     if not terms.are_playable(race.config.rules):
-        raise Refused("bad_settings", "That target or start is not possible in this race.")
+        raise Refusal.BAD_TERMS()
     decision.add(facts.Entered(seat, terms))
 
 
@@ -64,9 +64,9 @@ def claim(decision: Decision, act: Act, command: Claim) -> None:
     a, b, c = cards = tuple(sorted(command.cards))
     race = _race_for(decision, act, command)
     if not a < b < c:
-        raise Refused("bad_cards", "A claim needs three different cards.")
+        raise Refusal.NOT_THREE_CARDS()
     if race.runs[act.seat].misses >= MAX_MISSES:
-        raise Refused("not_allowed", f"A run stops at {MAX_MISSES} misses. Give up to end it.")
+        raise Refusal.TOO_MANY_MISSES(most=MAX_MISSES)
     table = race.table_of(act.seat)
     trio = Trio(act.seat, cards, _timed(decision, race, act, table.face_up_at(cards)))
     judge(decision, race, table, trio, command.seq, act.delay)
@@ -79,7 +79,7 @@ def judge(
     if not table.offers(trio.cards):
         receipt = _too_late(race, trio, seq)
         if receipt is None:
-            raise Refused("bad_cards", "Those cards are not all on your table.")
+            raise Refusal.CARDS_NOT_ON_TABLE()
     elif not is_set(trio.cards):
         decision.add(facts.Moved(trio.seat, Move("miss", trio.at, trio.cards)))
         receipt = Receipt(seq, "miss")
@@ -122,14 +122,14 @@ def hint(decision: Decision, act: Act, command: Hint) -> Outcome:
     race = _race_for(decision, act, command)
     run, table = race.runs[act.seat], race.table_of(act.seat)
     if not run.terms.allows_hints(race.config.rules):
-        raise Refused("hints_off", "Hints are off in this race.")
+        raise Refusal.HINTS_OFF()
     if not table.holds(command.picks):
-        raise Refused("bad_cards", "Those picks are not on your table.")
+        raise Refusal.PICKS_NOT_ON_TABLE()
     if run.hints >= MAX_HINTS:
-        raise Refused("not_allowed", f"A run can have {MAX_HINTS} hints, and this has had them.")
+        raise Refusal.TOO_MANY_HINTS(most=MAX_HINTS)
     offered_at = race.hint_at(act.seat) or 0
     if (wait := offered_at - decision.now) > _HINT_SLACK:
-        raise Refused("hint_not_ready", f"Keep looking. A hint comes in {ceil(wait / SECOND)} s.")
+        raise Refusal.HINT_NOT_READY(seconds=ceil(wait / SECOND))
     at = _timed(decision, race, act, max(table.face_up_at(table.cards), offered_at))
     outcome, clue = give_hint(table, race.clue_of(act.seat), command.picks)
     if outcome != "nothing_new":
@@ -204,11 +204,11 @@ def _race_for(decision: Decision, act: Act, command: Claim | Hint | GiveUp) -> R
         begin(decision, act)
         race = decision.room.race
     if race is None:
-        raise Refused("not_started", "The race has not started yet.")
+        raise Refusal.NOT_STARTED()
     if command.race not in (None, race.config.number) or not race.is_racing(act.seat):
-        raise Refused("not_racing", "You are not racing in that race, or it is over.")
+        raise Refusal.NOT_RACING()
     if not race.dealt:
-        raise Refused("not_started", "Wait for the end of the countdown.")
+        raise Refusal.COUNTING_DOWN()
     return race
 
 
@@ -218,12 +218,12 @@ def _timed(decision: Decision, race: Race, act: Act, earliest: Millis) -> Millis
     if decision.now < allowed:
         # A late start can be far off, and holding a move holds up all that its sender sends.
         if decision.now < race.start_of(act.seat) - DEAL_LEAD:
-            raise Refused("not_started", "Wait for your own start.")
+            raise Refusal.BEFORE_OWN_START()
         raise TooEarly(allowed)
     at = max(_credited(race, act), allowed, race.placed_until)
     limit = time_limit(decision.room)
     if limit is not None and at > limit:
-        raise Refused("not_racing", "Time ran out just before that.")
+        raise Refusal.TIME_RAN_OUT()
     return at
 
 

@@ -9,7 +9,7 @@ from ..engine.pace import after_race
 from ..engine.race import Race, RaceConfig
 from ..engine.terms import EndReason
 from ..engine.timing import COUNTDOWN, DEAL_LEAD, SECOND
-from ..protocol.errors import Refused
+from ..refusals import Refusal
 from . import facts, lineup, matches, racing, seating
 from .inputs import Decision
 
@@ -18,7 +18,7 @@ _TOO_LATE_TO_JOIN: Final = 5 * SECOND
 
 def start(decision: Decision) -> None:
     if decision.room.live_race:
-        raise Refused("race_running", "A race is already running.")
+        raise Refusal.RACE_ALREADY_RUNNING()
     if decision.room.match.over:
         decision.add(facts.ScoreReset())
     seating.release_stale_seats(decision, for_space=False)
@@ -26,7 +26,7 @@ def start(decision: Decision) -> None:
     room = decision.room
     seats = tuple(room.lineup())
     if not seats:
-        raise Refused("no_racers", "Nobody is racing. Invite someone, or add a bot.")
+        raise Refusal.NO_RACERS()
     number = room.race.config.number + 1 if room.race else 1
     secret = (decision.context.seed, room.code, number)
     rules, known = room.settings.rules, room.settings.deal

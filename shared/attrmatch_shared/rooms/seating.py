@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ..engine.terms import BotLevel, SeatId
 from ..engine.timing import MINUTE
-from ..protocol.errors import Refused
+from ..refusals import Refusal
 from . import facts, naming, racing
 from .inputs import Arrive, Decision, Depart
 from .names import ERASED_NAME
@@ -28,7 +28,7 @@ def need_space(decision: Decision) -> None:
     if not has_space(decision.room):
         release_stale_seats(decision, for_space=True)
     if not has_space(decision.room):
-        raise Refused("room_full", "This room is full. You can still watch.")
+        raise Refusal.ROOM_FULL()
 
 
 def arrive(decision: Decision, arrival: Arrive) -> SeatId:
@@ -36,18 +36,18 @@ def arrive(decision: Decision, arrival: Arrive) -> SeatId:
     number = room.seat_of(arrival.player, arrival.connection.tab)
     seat = None if number is None else room.seats[number]
     if seat and seat.gone == "removed":
-        raise Refused("removed", "The host removed you from this room.")
+        raise Refusal.REMOVED()
     # Whoever left a round of their own may come back to its results.
     if seat is None or (seat.gone and not room.traits.personal):
         if room.settings.locked:
-            raise Refused("room_locked", "The host has locked this room. You can still watch.")
+            raise Refusal.ROOM_LOCKED()
         if is_locked(room):
-            raise Refused("room_locked", "This race has begun. You can still watch.")
+            raise Refusal.RACE_BEGUN()
         need_space(decision)
     elif seat.connection and seat.connection.tab != arrival.connection.tab and not arrival.takeover:
         nodes = decision.context.nodes
         if nodes is None or seat.connection.node in nodes:
-            raise Refused("seat_in_use", "You already have a seat in this room in another tab.")
+            raise Refusal.SEAT_IN_USE()
 
     if number is None or number not in decision.room.seats:
         number = decision.room.last_seat + 1
@@ -65,7 +65,7 @@ def arrive(decision: Decision, arrival: Arrive) -> SeatId:
 def take_part(decision: Decision, number: SeatId, wants_to: bool) -> None:
     seat = decision.room.seats[number]
     if not decision.room.traits.rematches:
-        raise Refused("not_allowed", "Everyone seated in this kind of room races.")
+        raise Refusal.CANNOT_SIT_OUT()
     if wants_to and not seat.racing:
         need_space(decision)
     decision.add(facts.Intended(number, wants_to, seat.ready and wants_to))

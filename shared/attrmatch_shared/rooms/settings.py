@@ -1,17 +1,16 @@
 """A host's change of settings: which are allowed, and what else has to change with them."""
 
-from collections.abc import Iterable
 from typing import Final, TypeVar
 
 from msgspec.structs import replace
 
-from ..engine.codes import BadCodeError, mode_of, parse_deal_code
+from ..engine.codes import mode_of, parse_deal_code
 from ..engine.formats import FORMATS
-from ..engine.modes import MODES, Mode
+from ..engine.modes import Mode
 from ..engine.rules import Rules, why_unplayable
 from ..engine.timing import DELAYS, SECOND
-from ..protocol.errors import Refused
 from ..protocol.requests import Configure
+from ..refusals import Refusal, Refused
 from .state import Settings
 
 ROUNDS: Final = (0, 3, 5, 10, "knockout")
@@ -22,13 +21,10 @@ _T = TypeVar("_T")
 
 def configured(old: Settings, change: Configure) -> Settings:
     """Raises `Refused` for settings that make no sense."""
-    try:
-        entered = parse_deal_code(change.deal) if change.deal else None
-    except BadCodeError as error:
-        raise Refused("bad_code", str(error)) from None
+    entered = parse_deal_code(change.deal) if change.deal else None
     mode = change.mode or (mode_of(entered) if entered else old.rules.mode)
     if entered and mode_of(entered) != mode:
-        raise Refused("bad_settings", f"That deal code is not one for {MODES[mode].title}.")
+        raise Refusal.DEAL_OF_OTHER_MODE(mode=mode)
     keeps_deal = change.deal is None and mode == old.rules.mode
     new = Settings(
         _rules(old.rules, change, mode),
@@ -43,8 +39,8 @@ def configured(old: Settings, change: Configure) -> Settings:
         _either(change.teams, old.teams),
         change.names or old.names,
     )
-    if reason := why_senseless(new):
-        raise Refused("bad_settings", reason)
+    if refusal := why_senseless(new):
+        raise refusal
     return new
 
 
@@ -67,26 +63,19 @@ def _if_playable(rules: Rules) -> Rules | None:
     return None if why_unplayable(rules) else rules
 
 
-def why_senseless(settings: Settings) -> str | None:
-    """A sentence for the host, if no race or match can be played with these settings."""
-    format_ = FORMATS[settings.rules.format]
+def why_senseless(settings: Settings) -> Refused | None:
+    """Why no race or match can be played with these settings, if none can."""
     if settings.delay * SECOND not in DELAYS:
-        return (
-            f"The delay, in seconds, must be one of {_listed(each // SECOND for each in DELAYS)}."
-        )
+        return Refusal.BAD_DELAY(allowed=tuple(each // SECOND for each in DELAYS))
     if settings.rounds not in ROUNDS:
-        return f"The rounds must be one of {_listed(ROUNDS)}."
+        return Refusal.BAD_ROUNDS(allowed=ROUNDS)
     if settings.teams not in TEAMS:
-        return f"The number of teams must be one of {_listed(TEAMS)}."
+        return Refusal.BAD_TEAMS(allowed=TEAMS)
     if settings.teams and settings.rounds == "knockout":
-        return "A knockout drops single racers, so it cannot be played in teams."
-    if settings.teams and format_.shared:
-        return f"Teammates would take each other's sets on {format_.title}. Choose another format."
+        return Refusal.KNOCKOUT_HAS_NO_TEAMS()
+    if settings.teams and FORMATS[settings.rules.format].shared:
+        return Refusal.FORMAT_HAS_NO_TEAMS(format=settings.rules.format)
     return why_unplayable(settings.rules)
-
-
-def _listed(values: Iterable[object]) -> str:
-    return ", ".join(map(str, values))
 
 
 def _either(new: _T | None, old: _T) -> _T:
