@@ -15,13 +15,13 @@ from typing import Any, Final
 
 import apsw
 
+from attrmatch_server.opening import open_store
 from attrmatch_server.records.players import player_id
 from attrmatch_server.rooms.log import RoomLog
-from attrmatch_server.store.opening import open_store
 from attrmatch_server.tasks import Tasks
 from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, spell
 from attrmatch_shared.engine.timing import SECOND
-from attrmatch_shared.rooms.inputs import Shut
+from attrmatch_shared.rooms.inputs import CloseRoom
 
 from .rehearsal import Rehearsal
 from .servers import scratch_folder
@@ -41,7 +41,7 @@ async def _store_rounds(racers: int, data: Path, total: int) -> None:
             seating = rehearsal.seat([player_id(f"{code}/{seat}") for seat in range(racers)])
             for decision in chain(seating, *(rehearsal.race() for _ in range(_ROUNDS_A_ROOM))):
                 await log.append(decision)
-            await log.append(rehearsal.bring(Shut()))
+            await log.append(rehearsal.bring(CloseRoom()))
 
 
 def _kib_each(fill: Callable[[Path, int], Coroutine[Any, Any, None]], total: int) -> float:

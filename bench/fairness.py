@@ -11,6 +11,7 @@ from random import Random
 from statistics import mean
 from typing import Final, NamedTuple
 
+from attrmatch_shared.engine.results import results
 from msgspec.structs import replace
 
 from attrmatch_shared.engine.bots import plan_move
@@ -18,12 +19,12 @@ from attrmatch_shared.engine.codes import digest, new_deal_code
 from attrmatch_shared.engine.formats import FORMATS
 from attrmatch_shared.engine.handicap import targets
 from attrmatch_shared.engine.modes import MODES, Mode
-from attrmatch_shared.engine.pace import Pace, after_race, beginner, per_set
+from attrmatch_shared.engine.pace import PaceEstimate, after_race, beginner, per_set
 from attrmatch_shared.engine.race import Move, Race, RaceConfig, Run, new_race, play
-from attrmatch_shared.engine.ranking import places
-from attrmatch_shared.engine.rules import Rules, Terms, why_unplayable
-from attrmatch_shared.engine.terms import BotLevel, SeatId
+from attrmatch_shared.engine.rules import Rules, why_unplayable
+from attrmatch_shared.engine.terms import Terms
 from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.engine.types import BotLevel, PersonId
 
 LEVELS: Final[tuple[BotLevel, ...]] = ("easy", "medium", "hard")
 PAIRS: Final = tuple(combinations(LEVELS, 2))
@@ -39,11 +40,11 @@ class Player(NamedTuple):
 
 
 def run_race(
-    rules: Rules, runs: Sequence[Run], stretch: Callable[[SeatId], float], seed: str
+    rules: Rules, runs: Sequence[Run], stretch: Callable[[PersonId], float], seed: str
 ) -> Race:
     """A race to its end, with the usual cutoff."""
     race = new_race(RaceConfig(seed, new_deal_code(rules.mode, digest(seed)), rules), runs, 0)
-    plans: dict[SeatId, Move] = {}
+    plans: dict[PersonId, Move] = {}
     now, limit = 0, race.ends_at
     while race.racing:
         for seat in filter(race.is_racing, race.runs):
@@ -60,7 +61,7 @@ def run_race(
     return replace(race, ended_at=now)
 
 
-def _stretch(players: Sequence[Player], number: int, dice: Random) -> Callable[[SeatId], float]:
+def _stretch(players: Sequence[Player], number: int, dice: Random) -> Callable[[PersonId], float]:
     form = [
         each.slowness(number) * (dice.lognormvariate(0, 0.3) if each.erratic else 1)
         for each in players
@@ -69,13 +70,13 @@ def _stretch(players: Sequence[Player], number: int, dice: Random) -> Callable[[
 
 
 def _first_wins(race: Race) -> bool:
-    ranking = places(race.runs.values(), race.config.rules)
-    return [seat for seat, place in ranking.items() if place == 1] == [0]
+    ranking = results(race.runs.values(), race.config.rules)
+    return [seat for seat, result in ranking.items() if result.place == 1] == [0]
 
 
 def series(rules: Rules, players: Sequence[Player], seed: object = 0) -> Iterator[bool]:
     """Whether the first player wins each race. They start with no history."""
-    paces: dict[SeatId, Pace | None] = dict.fromkeys(range(len(players)))
+    paces: dict[PersonId, PaceEstimate | None] = dict.fromkeys(range(len(players)))
     name = f"{rules}/{[each.level for each in players]}/{seed}"
     dice = Random(name)
     for number in count():
@@ -101,7 +102,7 @@ def rates_by_race(rules: Rules, players: Sequence[Player], length: int, pairs: i
 
 def against_matched(rules: Rules, player: Player, bots: int, seed: object = 0) -> Iterator[bool]:
     """Whether someone with no history wins each race against bots matched to their pace."""
-    pace: Pace | None = None
+    pace: PaceEstimate | None = None
     for number in count():
         terms = Terms(pace=per_set(pace or beginner(rules.mode)))
         runs = [Run(0, level=player.level)]

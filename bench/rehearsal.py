@@ -6,7 +6,8 @@ from itertools import count
 from attrmatch_shared.engine.timing import SECOND, Millis
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.rooms.decide import decide
-from attrmatch_shared.rooms.inputs import Act, Arrive, Context, Decision, Input, NewRoom, Wake
+from attrmatch_shared.rooms.decision import Decision
+from attrmatch_shared.rooms.inputs import Act, Arrive, Context, Input, NewRoom, Wake
 from attrmatch_shared.rooms.state import ConnectionId, Room
 
 

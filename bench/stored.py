@@ -1,5 +1,6 @@
 """Data folders with a past: one race, or one kept room, stored many times for other players."""
 
+from attrmatch_shared.protocol.kept import KeepRoom
 import asyncio
 import random
 import time
@@ -9,15 +10,14 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from attrmatch_server.opening import open_store
 from attrmatch_server.records import catalog, races, rooms
 from attrmatch_server.records.players import player_id
 from attrmatch_server.store.base import Change, Write
-from attrmatch_server.store.opening import open_store
 from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, long_id, spell
 from attrmatch_shared.engine.timing import DAY, SECOND
 from attrmatch_shared.records.record import Entrant, record_of
-from attrmatch_shared.rooms.inputs import Keep, Wake
-from attrmatch_shared.rooms.keeping import moved
+from attrmatch_shared.rooms.inputs import Depart, Manage, Wake
 from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Room
 
@@ -46,8 +46,10 @@ async def store_races(data: Path, total: int) -> None:
 async def store_kept_rooms(data: Path, total: int) -> None:
     """Each has four members, who raced in it yesterday."""
     rehearsal = _after_a_race()
-    rehearsal.bring(Keep(rehearsal.room.people[1].player, "Friday club"))
-    rehearsal.room = moved(rehearsal.room, rehearsal.room.code, rehearsal.now)
+    rehearsal.bring(Manage(rehearsal.room.people[1].player, KeepRoom(0, "", "Friday club")))
+    for number, seat in rehearsal.room.seats.items():
+        if seat.connection:
+            rehearsal.bring(Depart(number, seat.connection, rehearsal.now))
     rehearsal.now += DAY
     idle = rehearsal.bring(Wake()).room
     async with open_store(data, None) as store:
@@ -61,7 +63,8 @@ def _copy_of(room: Room, number: int) -> Change:
         seat: replace(person, player=player_id(f"{number}/{seat}"))
         for seat, person in room.people.items()
     }
-    room = replace(room, code=spell(number, ROOM_CODE_LENGTH), people=people)
+    code = spell(number, ROOM_CODE_LENGTH)
+    room = replace(room, id=code, people=people, group=room.group and replace(room.group, code=code))
     writes = catalog.index_writes(Room(room.code), room, next_deadline(room), room.active_at)
     return Change(room.code, 0, "checkpoint", rooms.checkpoint(room), writes)
 

@@ -23,7 +23,7 @@ from attrmatch_shared.protocol.codec import PROTOCOL_VERSION  # noqa: E402
 from attrmatch_shared.protocol.events import ServerMessage  # noqa: E402
 from attrmatch_shared.protocol.requests import MAX_FOLLOWED, ClientMessage  # noqa: E402
 from attrmatch_shared.protocol.routes import FIRST_DAY, ROUTES  # noqa: E402
-from attrmatch_shared.rooms.names import ERASED_NAME, MAX_NAME_LENGTH, MAX_TITLE_LENGTH, MOODS  # noqa: E402
+from attrmatch_shared.rooms.lobby.names import ERASED_NAME, MAX_NAME_LENGTH, MAX_TITLE_LENGTH, MOODS  # noqa: E402
 from attrmatch_shared.rooms.state import DEFAULT_SETTINGS  # noqa: E402
 
 SCALARS = {

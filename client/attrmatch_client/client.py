@@ -3,14 +3,14 @@
 import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable, Iterable
-from typing import Final, Literal, Self
+from typing import Final, Self
 
 from msgspec.structs import replace
 
 from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.formats import FormatName
 from attrmatch_shared.engine.modes import Mode
-from attrmatch_shared.engine.terms import BotLevel, Naming, Reaction, Sight
+from attrmatch_shared.engine.types import BotLevel, Naming, Reaction, Visibility
 from attrmatch_shared.protocol import events as answers
 from attrmatch_shared.protocol import kept, requests
 from attrmatch_shared.protocol.events import Done, ServerMessage
@@ -183,7 +183,7 @@ class Client(Queries):
         goal: int | None = None,
         hints: bool | None = None,
         deal: str | None = None,
-        spectators: Sight | None = None,
+        spectators: Visibility | None = None,
         locked: bool | None = None,
         hide_code: bool | None = None,
         public: bool | None = None,
@@ -191,7 +191,7 @@ class Client(Queries):
         evened: bool | None = None,
         cutoff: bool | None = None,
         delay: int | None = None,
-        rounds: int | Literal["knockout"] | None = None,
+        rounds: int | str | None = None,
         teams: int | None = None,
         names: Naming | None = None,
     ) -> None:
@@ -259,6 +259,12 @@ class Client(Queries):
 
     async def delete_room(self, code: str | None = None) -> None:
         await self._command(kept.DeleteRoom, self._code(code))
+
+    async def remove_member(self, seat: int, code: str | None = None) -> kept.RoomPage:
+        return await self._ask(kept.RoomPage, kept.RemoveMember, self._code(code), seat)
+
+    async def leave_kept_room(self, code: str | None = None) -> None:
+        await self._command(kept.LeaveKeptRoom, self._code(code))
 
     async def _enter(self, entry: requests.Entry) -> str:
         connection = self._connection

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
+from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.protocol import devices as links
 from attrmatch_shared.protocol import events as answers
 from attrmatch_shared.protocol import kept, reports, requests
@@ -67,6 +68,10 @@ class Queries:
 
     async def erase_data(self) -> None:
         await self._command(requests.EraseMe)
+
+    async def set_profile(self, *, name: str | None = None, avatar: Avatar | None = None) -> None:
+        """Choose the name or avatar by which a device that is being linked knows this player."""
+        await self._command(links.SetProfile, name, avatar)
 
     async def make_link(self, *, label: str = "") -> links.Link:
         """A short code and a secret, either of which links one other device to this player."""

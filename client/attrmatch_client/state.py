@@ -11,6 +11,7 @@ from attrmatch_shared.protocol.shapes import (
     RoomView,
     RunView,
     SeatView,
+    TeamScore,
 )
 
 
@@ -29,6 +30,8 @@ class RoomState:
     withheld: bool = False
     """Tables are kept from this client, because its player is still racing on another socket."""
     match: MatchView | None = None
+    teams: tuple[TeamScore, ...] = ()
+    """What each team scores in the latest race, as that stands."""
 
     @property
     def board(self) -> BoardView | None:
@@ -58,14 +61,14 @@ def advance(state: RoomState, event: events.ServerMessage) -> None:
     match event:
         case events.Snapshot():
             state.room, state.race, state.match = event.room, event.race, event.match
-            state.boards, state.showing, state.withheld = {}, (), False
+            state.boards, state.showing, state.withheld, state.teams = {}, (), False, event.teams
             state.seats = {seat.seat: seat for seat in event.seats}
             state.runs = {run.seat: run for run in event.runs}
         case events.Update():
             if event.race and (state.race is None or state.race.number != event.race.number):
-                state.runs, state.boards = {}, {}
+                state.runs, state.boards, state.teams = {}, {}, ()
             state.room, state.race = event.room or state.room, event.race or state.race
-            state.match = event.match or state.match
+            state.match, state.teams = event.match or state.match, event.teams or state.teams
             state.seats.update((seat.seat, seat) for seat in event.seats)
             state.runs.update((run.seat, run) for run in event.runs)
             for seat in event.gone:
@@ -85,4 +88,4 @@ def advance(state: RoomState, event: events.ServerMessage) -> None:
 def clear(state: RoomState) -> None:
     state.room = state.seat = state.race = state.match = None
     state.seats, state.runs, state.boards, state.showing = {}, {}, {}, ()
-    state.withheld = False
+    state.withheld, state.teams = False, ()

@@ -25,9 +25,9 @@ from .rooms.registry import RoomRegistry
 from .session.calendar import Calendar
 from .session.clients import Clients
 from .session.devices import DeviceQueries
+from .session.groups import GroupQueries
 from .session.identities import Identities
 from .session.join import Joiner
-from .session.kept_rooms import KeptRoomQueries
 from .session.queries import Queries
 from .session.session import Session
 from .session.throttle import Throttle
@@ -62,11 +62,11 @@ class Node:
         self.rooms = RoomRegistry(self.tasks, self._new_actor)
         self._max_room_bytes = config.limits.max_room_bytes
 
-    def _new_actor(self, code: str) -> RoomActor:
+    def _new_actor(self, id_: str) -> RoomActor:
         store, node = self.store, self.heartbeat.node
-        log = RoomLog(store, self.tasks, node, code, self._max_room_bytes)
+        log = RoomLog(store, self.tasks, node, id_, self._max_room_bytes)
         broadcaster = Broadcaster(log.room, self.answers)
-        presence = Presence(log.room, node, partial(store.publish, code) if store.shared else None)
+        presence = Presence(log.room, node, partial(store.publish, id_) if store.shared else None)
         return RoomActor(
             log, broadcaster, presence, self.clock, self.heartbeat, self.health, self.metrics
         )
@@ -97,11 +97,11 @@ class Server(Node):
         throttle, today, node = Throttle(), calendar.today, self.heartbeat.node
         joiner = Joiner(store, self.rooms, clock, today, self.load, throttle, config.limits, node)
         submit, limits = self.rooms.submit, config.limits
-        kept = KeptRoomQueries(
+        groups = GroupQueries(
             store, clock, today, throttle, submit, limits.max_kept_rooms, limits.max_newly_kept
         )
         devices = DeviceQueries(store, clock, limits, submit)
-        queries = Queries(store, clock.now, calendar, throttle, submit, kept, devices)
+        queries = Queries(store, clock.now, calendar, throttle, submit, groups, devices)
         self._identities = identities = Identities(store, clock)
 
         def open_session(peer: Peer) -> Session:

@@ -89,48 +89,28 @@ class Refusal(Enum):
         shown = {name: _in_english(name, value) for name, value in values.items()}
         return Refused(self.code, self.english.format_map(shown), self.key, values)
 
+    # fmt: off
     # The message itself
     UNREADABLE = "malformed", "This message cannot be read: {detail}"
     HELLO_FIRST = "hello_first", "The first message must be hello."
     HELLO_TWICE = "not_allowed", "This socket has already said hello."
-    UNSUPPORTED_PROTOCOL = (
-        "unsupported_protocol",
-        "This server speaks protocol {ours}, not {theirs}.",
-    )
+    UNSUPPORTED_PROTOCOL = "unsupported_protocol", "This server speaks protocol {ours}, not {theirs}."
     STALE_SEQ = "stale_seq", "This seat is past seq {seq}. Count on from {next}."
-    OVERTAKEN = (
-        "stale_seq",
-        "Too many later commands were answered first. The table shows the verdict.",
-    )
+    OVERTAKEN = "stale_seq", "Too many later commands were answered first. The table shows the verdict."
 
     # Codes and dates
     ROOM_CODE_LENGTH = "bad_code", "A room code has {length} characters, and this has {typed}."
     ROOM_CODE_CHARACTER = "bad_code", "A room code never contains “{character}”."
     DEAL_CODE_LENGTH = "bad_code", "A deal code has {length} characters, and this has {typed}."
     DEAL_CODE_CHARACTER = "bad_code", "A deal code never contains “{character}”."
-    DEAL_CODE_START = (
-        "bad_code",
-        "A deal code starts with T, F or P, and this starts with {character}.",
-    )
-    DEAL_CODE_TYPO = (
-        "bad_code",
-        "This deal code has a typo: a character is wrong, or two are swapped.",
-    )
+    DEAL_CODE_START = "bad_code", "A deal code starts with T, F or P, and this starts with {character}."
+    DEAL_CODE_TYPO = "bad_code", "This deal code has a typo: a character is wrong, or two are swapped."
     DEVICE_CODE_LENGTH = "bad_code", "A device code has {length} characters, and this has {typed}."
     DEVICE_CODE_CHARACTER = "bad_code", "A device code never contains “{character}”."
-    DEVICE_CODE_TYPO = (
-        "bad_code",
-        "This device code has a typo: a character is wrong, or two are swapped.",
-    )
-    LINK_SECRET_LENGTH = (
-        "bad_code",
-        "A link's secret has {length} characters, and this has {typed}.",
-    )
+    DEVICE_CODE_TYPO = "bad_code", "This device code has a typo: a character is wrong, or two are swapped."
+    LINK_SECRET_LENGTH = "bad_code", "A link's secret has {length} characters, and this has {typed}."
     LINK_SECRET_CHARACTER = "bad_code", "A link's secret never contains “{character}”."
-    LINK_SECRET_TYPO = (
-        "bad_code",
-        "This link's secret has a typo: a character is wrong, or two are swapped.",
-    )
+    LINK_SECRET_TYPO = "bad_code", "This link's secret has a typo: a character is wrong, or two are swapped."
     NOT_A_DATE = "bad_date", "That is not a date. Write it like {today}."
     DATE_TOO_EARLY = "bad_date", "Daily puzzles go back to {first}, and no further."
     FUTURE_DATE = "future_date", "The puzzle for {day} is not out yet. Today is {today}."
@@ -149,6 +129,7 @@ class Refusal(Enum):
     # Being put out of one
     REMOVED = "removed", "The host removed you from this room."
     ROOM_CLOSED = "room_expired", "This room has closed."
+    CODE_CHANGED = "room_expired", "This room has a new code."
     REPLACED = "seat_in_use", "You carried on in another tab."
     UNSEATED = "not_seated", "You no longer have a seat in this room."
 
@@ -159,7 +140,6 @@ class Refusal(Enum):
     SPECTATOR_CANNOT_ACT = "not_seated", "A spectator cannot do that. Take a seat first."
     SPECTATOR_CANNOT_PICK = "not_seated", "A spectator cannot pick cards."
     CANNOT_SIT_OUT = "not_allowed", "Everyone seated in this kind of room races."
-    ROOM_CHANGED = "not_allowed", "The room changed meanwhile. Try again."
     NAME_TOO_LONG = "bad_name", "A name can have at most {longest} characters."
     NAME_WAS_RESET = "bad_name", "The host has reset that name. Choose another."
     NAMES_LOCKED = "not_allowed", "The host has locked the names in this room."
@@ -179,49 +159,26 @@ class Refusal(Enum):
     NO_RACE_RUNNING = "not_racing", "No race is running."
     RACE_ALREADY_RUNNING = "race_running", "A race is already running."
     WAIT_FOR_RACE_END = "race_running", "Wait until this race is over, or end it."
-    MATCH_RUNNING = (
-        "not_allowed",
-        "Rounds and teams cannot change during a match. Begin a new match first.",
-    )
+    MATCH_RUNNING = "not_allowed", "Rounds and teams cannot change during a match. Begin a new match first."
     NO_CHAMPION_YET = "not_allowed", "No round has counted yet, so there is no champion."
 
     # Settings
     DEAL_OF_OTHER_MODE = "bad_settings", "That deal code is not one for {mode}."
     FORMAT_LACKS_MODE = "bad_settings", "{format} cannot be played in {mode}."
-    FORMAT_CANNOT_EVEN = (
-        "bad_settings",
-        "{format} cannot be evened out, since racers take each other's sets.",
-    )
-    FORMAT_HAS_NO_TEAMS = (
-        "bad_settings",
-        "Teammates would take each other's sets on {format}. Choose another format.",
-    )
-    KNOCKOUT_HAS_NO_TEAMS = (
-        "bad_settings",
-        "A knockout drops single racers, so it cannot be played in teams.",
-    )
-    MODE_HAS_NO_CLOCK = (
-        "bad_settings",
-        "{mode} has only {sets} sets, so it has no race against the clock.",
-    )
+    FORMAT_CANNOT_EVEN = "bad_settings", "{format} cannot be evened out, since racers take each other's sets."
+    FORMAT_HAS_NO_TEAMS = "bad_settings", "Teammates would take each other's sets on {format}. Choose another format."
+    KNOCKOUT_HAS_NO_TEAMS = "bad_settings", "A knockout drops single racers, so it cannot be played in teams."
+    MODE_HAS_NO_CLOCK = "bad_settings", "{mode} has only {sets} sets, so it has no race against the clock."
     DAILY_HAS_NO_CLOCK = "bad_settings", "A daily puzzle is not played against the clock."
-    GOAL_AND_CLOCK = (
-        "bad_settings",
-        "A race ends at a number of sets or against the clock, but not both.",
-    )
+    GOAL_AND_CLOCK = "bad_settings", "A race ends at a number of sets or against the clock, but not both."
     BAD_GOAL = "bad_settings", "The finish line here must be one of {allowed}."
     BAD_SECONDS = "bad_settings", "The seconds on the clock must be one of {allowed}."
     BAD_DELAY = "bad_settings", "The delay, in seconds, must be one of {allowed}."
     BAD_ROUNDS = "bad_settings", "The rounds must be one of {allowed}."
     BAD_TEAMS = "bad_settings", "The number of teams must be one of {allowed}."
     BAD_TARGET = "bad_settings", "A target in this race can be 1 to {longest} sets."
-    BAD_TERMS = "bad_settings", "That target or start is not possible in this race."
     UNKNOWN_TEAM = "bad_settings", "This room has no team {team}."
-    TARGET_NEEDS_EVENING = (
-        "bad_settings",
-        "Racers have targets of their own only in an evened race.",
-    )
-    TERMS_TOO_LATE = "not_allowed", "A racer's terms are set before their first move."
+    TARGET_NEEDS_EVENING = "bad_settings", "Racers have targets of their own only in an evened race."
 
     # Racing
     NOT_RACING = "not_racing", "You are not racing in that race, or it is over."
@@ -240,55 +197,29 @@ class Refusal(Enum):
     # Kept rooms
     NOT_OWNER = "not_host", "Only the room's owner can do that."
     NOT_A_MEMBER = "not_found", "You are not a member of a kept room with that code."
-    JOIN_BEFORE_KEEPING = "not_in_room", "Join the room first, and then keep it."
     TITLE_MISSING = "bad_name", "Give the room a title."
     TITLE_TOO_LONG = "bad_name", "A title can have at most {longest} characters."
-    CANNOT_KEEP_LISTED = (
-        "not_allowed",
-        "Strangers know the code of a room that was listed publicly.",
-    )
+    CANNOT_KEEP_LISTED = "not_allowed", "Strangers know the code of a room that was listed publicly."
     CANNOT_LIST_KEPT = "bad_settings", "A kept room is for its members, and cannot be listed."
     TOO_MANY_KEPT_ROOMS = "storage_limit", "You can keep {most} rooms. Delete one, or hand it over."
 
     # Replays, challenges and reports
     UNKNOWN_REPLAY = "not_found", "There is no such replay. The link is wrong, or it was deleted."
-    UNKNOWN_CHALLENGE = (
-        "not_found",
-        "There is no such challenge. The link is wrong, or it was deleted.",
-    )
+    UNKNOWN_CHALLENGE = "not_found", "There is no such challenge. The link is wrong, or it was deleted."
     UNKNOWN_REPORT = "not_found", "There is no such report. The link is wrong, or it was deleted."
     ONLY_RACER_CHALLENGES = "not_allowed", "Only someone who raced in it can make it a challenge."
-    CHALLENGE_NEEDS_RUN = (
-        "not_allowed",
-        "A challenge needs a run on a table of your own, with a set.",
-    )
+    CHALLENGE_NEEDS_RUN = "not_allowed", "A challenge needs a run on a table of your own, with a set."
     ONLY_HOST_SHARES = "not_host", "Only the host of a match can share its report."
     REPORT_NOT_SHARED = "not_allowed", "The host has not shared this match's figures."
 
     # Devices
-    UNKNOWN_LINK = (
-        "unknown_link",
-        "There is no such link or code. Check it, or make a new one on your other device.",
-    )
-    LINK_USED = (
-        "link_used",
-        "This link or code has been used already. Make a new one on your other device.",
-    )
-    LINK_EXPIRED = (
-        "link_expired",
-        "This link or code has expired. Make a new one on your other device.",
-    )
-    LINK_CANCELLED = (
-        "link_revoked",
-        "This link or code was cancelled, because the player's devices changed. "
-        "Make a new one on your other device.",
-    )
+    UNKNOWN_LINK = "unknown_link", "There is no such link or code. Check it, or make a new one on your other device."
+    LINK_USED = "link_used", "This link or code has been used already. Make a new one on your other device."
+    LINK_EXPIRED = "link_expired", "This link or code has expired. Make a new one on your other device."
+    LINK_CANCELLED = "link_revoked", "This link or code was cancelled, because the player's devices changed. Make a new one on your other device."
     RECOVERY_REPLACED = "link_revoked", "This recovery link was replaced by a newer one."
     UNKNOWN_DEVICE = "not_found", "You have no such device."
-    LAST_DEVICE = (
-        "not_allowed",
-        "This is your only way in. Save a recovery link first, or erase your data.",
-    )
+    LAST_DEVICE = "not_allowed", "This is your only way in. Save a recovery link first, or erase your data."
     SIGNED_OUT = "not_allowed", "This device was signed out."
     DEVICES_CHANGED = "not_allowed", "Your devices changed just now. Try again."
     STILL_MERGING = "rate_limited", "Earlier devices are still merging. Try again in a minute."
@@ -296,49 +227,23 @@ class Refusal(Enum):
     # Limits
     TOO_MANY_MESSAGES = "rate_limited", "Too many messages. Slow down."
     TOO_MANY_REQUESTS = "rate_limited", "Too many requests are waiting for an answer."
-    TOO_MANY_NEW_ROOMS = (
-        "rate_limited",
-        "Too many new rooms from your network. Try again in a minute.",
-    )
-    TOO_MANY_NEW_ROUNDS = (
-        "rate_limited",
-        "Too many new rounds from your network. Try again in a minute.",
-    )
-    TOO_MANY_NEW_LINKS = (
-        "rate_limited",
-        "Too many device links from your network. Try again in a minute.",
-    )
-    TOO_MANY_KEPT_TODAY = (
-        "rate_limited",
-        "Too many rooms were kept from your network today. Try again later.",
-    )
+    TOO_MANY_NEW_ROOMS = "rate_limited", "Too many new rooms from your network. Try again in a minute."
+    TOO_MANY_NEW_ROUNDS = "rate_limited", "Too many new rounds from your network. Try again in a minute."
+    TOO_MANY_NEW_LINKS = "rate_limited", "Too many device links from your network. Try again in a minute."
+    TOO_MANY_KEPT_TODAY = "rate_limited", "Too many rooms were kept from your network today. Try again later."
     WRONG_CODES = "rate_limited", "Too many wrong codes. Try again in a minute."
-    WRONG_CODES_FROM_NETWORK = (
-        "rate_limited",
-        "Too many wrong codes from your network. Try again in a minute.",
-    )
-    WRONG_DEVICE_CODES = (
-        "rate_limited",
-        "Too many wrong codes. Try again in a minute, or open the link instead.",
-    )
-    ROOM_STORAGE_FULL = (
-        "storage_limit",
-        "This room has used up its storage. End the race and start another.",
-    )
+    WRONG_CODES_FROM_NETWORK = "rate_limited", "Too many wrong codes from your network. Try again in a minute."
+    WRONG_DEVICE_CODES = "rate_limited", "Too many wrong codes. Try again in a minute, or open the link instead."
+    ROOM_STORAGE_FULL = "storage_limit", "This room has used up its storage. End the race and start another."
 
     # The server
-    OVERLOADED = (
-        "overloaded",
-        "The server is too busy to start another game. Try again in a minute.",
-    )
+    OVERLOADED = "overloaded", "The server is too busy to start another game. Try again in a minute."
     STORE_UNAVAILABLE = "store_unavailable", "The server cannot reach its store. Try again shortly."
     ROOM_BROKEN = "room_broken", "This room's stored game is damaged. Please start a new room."
-    NEWER_DATA = (
-        "newer_data",
-        "A newer release of the server stored this, and this one cannot read it.",
-    )
+    NEWER_DATA = "newer_data", "A newer release of the server stored this, and this one cannot read it."
     INTERNAL = "internal", "The server failed at that."
     INTERNAL_TRY_AGAIN = "internal", "The server failed at that. Please try again."
+    # fmt: on
 
 
 def _in_english(name: str, value: Value) -> str:

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from attrmatch_shared.engine.timing import DESERTED_AFTER, MINUTE, SECOND
-from attrmatch_shared.rooms.scheduler import HOST_GRACE
+from attrmatch_shared.rooms.lobby.hosting import HOST_GRACE
 from tests.rooms.stage import a_miss
 from tests.support.browser import PHONE
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from attrmatch_shared.engine.timing import HOUR
-from attrmatch_shared.rooms.scheduler import HOST_GRACE
+from attrmatch_shared.rooms.lobby.hosting import HOST_GRACE
 from tests.support.browser import PHONE
 from tests.support.service import eventually
 

@@ -4,15 +4,16 @@ from itertools import islice
 from statistics import mean
 
 import pytest
+from attrmatch_shared.engine.ranking import places
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from attrmatch_shared.engine.handicap import targets
-from attrmatch_shared.engine.pace import Pace
+from attrmatch_shared.engine.pace import PaceEstimate
 from attrmatch_shared.engine.race import Run
-from attrmatch_shared.engine.ranking import places
-from attrmatch_shared.engine.rules import LENGTHS, Rules, Terms, longest_target, why_unplayable
+from attrmatch_shared.engine.rules import LENGTHS, Rules, longest_target, why_unplayable
+from attrmatch_shared.engine.terms import Terms
 from bench.fairness import PAIRS, Player, against_matched, evened, win_rate
 
 EVENED = [
@@ -25,7 +26,9 @@ EVENED = [
 
 
 def paced(*seconds):
-    return {seat: each and Pace(100, round(1000 * each)) for seat, each in enumerate(seconds)}
+    return {
+        seat: each and PaceEstimate(100, round(1000 * each)) for seat, each in enumerate(seconds)
+    }
 
 
 def targets_of(rules, *seconds, by_hand=None):

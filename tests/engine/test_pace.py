@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from attrmatch_shared.engine.bots import PACES
 from attrmatch_shared.engine.pace import Sample, add, of_bot, per_set, sample_of
 from attrmatch_shared.engine.race import Move, RaceConfig, Run
-from attrmatch_shared.engine.rules import Rules, Terms
+from attrmatch_shared.engine.rules import Rules
+from attrmatch_shared.engine.terms import Terms
 from bench.fairness import LEVELS, bot_pace
 
 RIVAL = Run(2)

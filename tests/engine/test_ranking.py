@@ -1,5 +1,7 @@
+from attrmatch_shared.engine.ranking import places
+
 from attrmatch_shared.engine.race import Run
-from attrmatch_shared.engine.ranking import places, progress
+from attrmatch_shared.engine.results import progress
 from attrmatch_shared.engine.rules import Rules
 
 RULES = Rules("full", "own", 0, False)

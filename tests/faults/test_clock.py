@@ -6,7 +6,7 @@ import pytest
 
 from attrmatch_server.cluster import heartbeat
 from attrmatch_server.cluster.health import StoreHealth
-from attrmatch_server.store.opening import open_store
+from attrmatch_server.opening import open_store
 from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE, SECOND
 from tests.support.service import Service, SkippingClock, eventually
 

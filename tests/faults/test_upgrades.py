@@ -6,9 +6,9 @@ import msgpack
 import pytest
 
 from attrmatch_client import Client
+from attrmatch_server.opening import open_store
 from attrmatch_server.records import catalog, listings, races
 from attrmatch_server.store.base import Change, Put
-from attrmatch_server.store.opening import open_store
 from attrmatch_shared.engine.timing import DAY
 from tests.protocol.wire import wire
 from tests.rooms.stage import refused

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from attrmatch_client import Refused, events
 from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.race import MAX_HINTS, Move
-from attrmatch_shared.engine.rules import Terms
+from attrmatch_shared.engine.terms import Terms
 from attrmatch_shared.engine.timing import DAY, MINUTE
 from attrmatch_shared.protocol import devices, kept, reports
 from attrmatch_shared.protocol import requests as r
-from attrmatch_shared.rooms.inputs import Keep, Shut
+from attrmatch_shared.rooms.inputs import CloseRoom
 from tests.rooms.stage import FULL, PUZZLE, a_miss, attempt_at, lobby, solo
 from tests.support.history import link, short_round
 
@@ -210,7 +210,7 @@ def every_fact():
 def _match_facts():
     """A kept room plays a round in teams, then an evened race against the clock."""
     stage = lobby(4, deal=FULL, goal=1, rounds=3, teams=2)
-    stage.bring(Keep("p1", "Club"))
+    stage.keep("Club")
     stage.send(1, r.Remove, 4)
     stage.send(1, r.Readmit, 4)
     stage.join("p4")
@@ -224,7 +224,7 @@ def _match_facts():
         stage.wait(1000)
         stage.claim(seat)
     stage.wait(2 * MINUTE)
-    stage.bring(Shut())
+    stage.bring(CloseRoom())
     return stage.facts
 
 

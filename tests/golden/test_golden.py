@@ -10,9 +10,9 @@ import msgspec
 import pytest
 import redis
 
-from attrmatch_server.records import backup
+from attrmatch_server import backup
+from attrmatch_server.opening import open_store
 from attrmatch_server.store.base import FORMAT_VERSION
-from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.sqlite import FILE_NAME
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, decode_event, decode_request, encode
 from attrmatch_shared.protocol.events import ServerMessage

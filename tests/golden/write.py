@@ -15,9 +15,10 @@ import apsw
 import msgpack
 import redis
 
-from attrmatch_server.records import backup, rooms
+from attrmatch_server import backup
+from attrmatch_server.opening import open_store
+from attrmatch_server.records import rooms
 from attrmatch_server.store.base import FORMAT_VERSION, Change, Put, Rank
-from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.sqlite import FILE_NAME
 from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, encode

@@ -10,16 +10,17 @@ from tempfile import TemporaryDirectory
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from attrmatch_server.records import backup, challenges, history, listings, races, rooms
+from attrmatch_server import backup
+from attrmatch_server.opening import open_store
+from attrmatch_server.records import challenges, history, listings, races, rooms
 from attrmatch_server.rooms.log import RoomLog
-from attrmatch_server.store.opening import open_store
 from attrmatch_server.tasks import Tasks
 from attrmatch_shared.engine.timing import DAY, MINUTE
 from attrmatch_shared.protocol.codec import encode
 from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.rooms.decide import decide
-from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint
-from attrmatch_shared.rooms.inputs import Context, Shut, Wake
+from attrmatch_shared.rooms.inputs import CloseRoom, Context, Wake
+from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
 from tests.support.processes import ROOT
 
 WORDS = ["", "set", "miss", "bot", "ghost", "human", "finished", "puzzle", "one", "solo", "\ud800"]
@@ -34,10 +35,10 @@ MADE_AT = json.loads(SAMPLE.splitlines()[1])["room"]["active_at"]
 
 
 async def use_everything(store):
-    for code in await rooms.codes(store):
+    for code in await rooms.ids(store):
         log = RoomLog(store, Tasks(), "node", code, max_bytes=2**30)
         await log.read()
-        for later, input_ in ((MINUTE, Wake()), (DAY, Shut())):
+        for later, input_ in ((MINUTE, Wake()), (DAY, CloseRoom())):
             decision = decide(log.room, input_, Context(MADE_AT + later, "seed", {}, frozenset()))
             assert not decision.facts or await log.append(decision)
             if log.room.phase == "open":

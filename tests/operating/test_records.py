@@ -13,7 +13,7 @@ from attrmatch_server.records import catalog, races, seen
 from attrmatch_server.records.players import player_id
 from attrmatch_server.store.base import Put, StoreError
 from attrmatch_shared.engine.timing import DAY, HOUR
-from attrmatch_shared.rooms.inputs import Shut
+from attrmatch_shared.rooms.inputs import CloseRoom
 from tests.support.history import live_a_little
 from tests.support.service import Service, eventually
 from tests.support.stored import contents, damage_log, indexes
@@ -31,7 +31,7 @@ def owns(pattern, key):
 async def one_of_everything(service):
     past = await live_a_little(service)
     closed = await (await service.client()).create()
-    await service.nodes[0].rooms.submit(closed, Shut())
+    await service.nodes[0].rooms.submit(closed, CloseRoom())
     await (await service.client()).use_link(past.recovery)
     return past
 

@@ -9,10 +9,11 @@ from itertools import count
 import pytest
 from msgspec.structs import replace
 
-from attrmatch_server.records import backup, challenges, races
+from attrmatch_server import backup
+from attrmatch_server.opening import open_store
+from attrmatch_server.records import challenges, races
 from attrmatch_server.records.base import Export
 from attrmatch_server.store.base import Put, StoreError
-from attrmatch_server.store.opening import open_store
 from attrmatch_shared.engine.timing import MINUTE
 from tests.support.history import live_a_little
 from tests.support.service import Service, eventually

@@ -1,5 +1,6 @@
 """A room with no server round it. Time passes only when a test says so."""
 
+from attrmatch_shared.rooms.race import lifecycle
 from itertools import combinations, count
 
 import pytest
@@ -13,24 +14,27 @@ from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.records.record import ghost_moves, record_of
 from attrmatch_shared.refusals import Refused
-from attrmatch_shared.rooms import racing
+from attrmatch_shared.rooms import facts
+from attrmatch_shared.protocol.kept import KeepRoom
+from attrmatch_shared.rooms.inputs import Manage
+from attrmatch_shared.rooms.state import Identity
+from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.rooms.decide import decide
-from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint
+from attrmatch_shared.rooms.decision import Decision, TooEarly
 from attrmatch_shared.rooms.inputs import (
     Act,
     Arrive,
     Context,
-    Decision,
     Depart,
     Ghost,
     NewChallenge,
     NewRoom,
     NewSolo,
-    TooEarly,
     Wake,
 )
 from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import ConnectionId, Person, Room
+from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
 
 STARTER, FULL, PUZZLE = "TX2Q-4KNC-XTM4", "FJTR-CJQT-TQ2C", "PV9K-QMX2-W82W"
 NO_OPENING_SET = "FQJ9-VP3C-FFCJ"
@@ -85,16 +89,20 @@ class Stage:
     ):
         connection = ConnectionId(node, next(self._connections), tab)
         self.bring(Arrive(player, connection, name, takeover, opening, **more))
-        return self.room.seat_of(player)
+        return self.room.id_of(player)
 
     def drop(self, seat):
-        self.bring(Depart(seat, self.room.seats[seat].connection))
+        self.bring(Depart(seat, self.room.seats[seat].connection, self.now))
+
+    def keep(self, title="Club", by="p1"):
+        self.bring(Manage(by, KeepRoom(0, "", title)))
+        return self
 
     def act(self, seat, kind, *fields, seq=None, **named):
         """A command as it reaches the server now."""
         command = kind(seq or next(self.seqs), *fields, **named)
-        delay = self.round_trips.get(seat, 0) // 2
-        return Act(seat, self.room.seats[seat].connection, command, self.now, delay)
+        lag = self.round_trips.get(seat, 0) // 2
+        return Act(seat, self.room.seats[seat].connection, command, self.now, lag)
 
     def send(self, seat, kind, *fields, **named):
         """Bring a command, holding it if it is early. Returns its outcome, if it has one yet."""
@@ -122,8 +130,9 @@ class Stage:
         return self.send(seat, requests.Hint, picks)
 
     def enter(self, seat, terms):
+        """Put a seat in the running race on these terms."""
         decision = Decision(self.room, Context(self.now, self.seed, self.round_trips))
-        racing.enter(decision, seat, terms)
+        decision.add(facts.Entered(replace(lifecycle.new_run(self.room, seat), terms=terms)))
         self.room = decision.room
         self.facts += decision.facts
 
@@ -148,6 +157,10 @@ class Stage:
 
     def places(self):
         return {seat: run.place for seat, run in self.race.runs.items()}
+
+    def name_of(self, seat):
+        identity = self.room.identity_of(seat)
+        return identity.name or identity.alias
 
     def seen_by(self, seat=None):
         """What a client that enters now is told."""
@@ -180,7 +193,7 @@ def solo(deal=FULL):
 
 def attempt_at(record, ghosts=1):
     stage = Stage()
-    ghost = Ghost(Person("maker", "Ada"), ghost_moves(record, record.runs[0]))
+    ghost = Ghost(Person("maker", Identity("Ada", Avatar("fox", "teal"), "Ada"), "ghost"), ghost_moves(record, record.runs[0]))
     config = replace(record.config, id=long_id("attempt"))
     stage.join("taker", opening=NewChallenge(config, long_id("challenge"), (ghost,) * ghosts))
     return stage

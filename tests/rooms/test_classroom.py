@@ -72,7 +72,7 @@ def test_a_reset_name_cannot_be_typed_back_by_anyone(again):
     stage.send(2, Leave)
     for player in ("p2", "p3"):
         seat = stage.join(player, again)
-        assert stage.room.people[seat].name == ""
+        assert stage.room.people[seat].identity.name == ""
     stage.send(2, Rename, "Kind word")
     assert name(stage, 2) == "Kind word"
 

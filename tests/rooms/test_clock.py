@@ -11,7 +11,8 @@ from attrmatch_shared.engine.deals import deck_of
 from attrmatch_shared.engine.handicap import is_lopsided
 from attrmatch_shared.engine.pace import per_set
 from attrmatch_shared.engine.race import RaceConfig, shifted
-from attrmatch_shared.engine.rules import Rules, Terms, why_unplayable
+from attrmatch_shared.engine.rules import Rules, why_unplayable
+from attrmatch_shared.engine.terms import Terms
 from attrmatch_shared.engine.timing import BEAT, HOUR, MINUTE, SETTLE
 from attrmatch_shared.protocol.requests import Begin, EndRace, GiveUp, Leave
 from attrmatch_shared.records.record import Entrant, Summary, can_challenge, paces_of, summarize

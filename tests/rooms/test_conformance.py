@@ -9,8 +9,9 @@ from msgspec.structs import asdict, replace
 
 from attrmatch_shared.engine.finishes import EACH_FINISHES, FINISH_RULES, FIRST_ACROSS
 from attrmatch_shared.engine.formats import FORMATS
-from attrmatch_shared.engine.rules import Rules, Terms, longest_target, why_unplayable
+from attrmatch_shared.engine.rules import Rules, longest_target, why_unplayable
 from attrmatch_shared.engine.scorings import FASTEST, MOST_SETS, SCORINGS
+from attrmatch_shared.engine.terms import Terms
 from attrmatch_shared.protocol.requests import AddBot, EndRace, GiveUp, Hint
 from attrmatch_shared.records.record import Entrant, Record, can_challenge, summarize
 from attrmatch_shared.records.replay import replay_of

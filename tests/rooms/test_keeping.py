@@ -2,14 +2,14 @@
 
 from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE
 from attrmatch_shared.protocol.requests import Configure, EndMatch, Leave, Remove
-from attrmatch_shared.rooms.inputs import Forget, Keep, Shut
+from attrmatch_shared.rooms.inputs import CloseRoom, Erase
 from attrmatch_shared.rooms.scheduler import next_deadline
 from tests.rooms.stage import lobby, refused
 
 
 def kept(people=2, **settings):
     stage = lobby(people, goal=1, **settings)
-    stage.bring(Keep("p1", " Friday  club "))
+    stage.keep(" Friday  club ")
     return stage
 
 
@@ -57,7 +57,7 @@ def test_someone_who_was_away_is_no_member_until_they_have_been_told():
     stage = lobby(2)
     stage.drop(2)
     stage.wait(MINUTE)
-    stage.bring(Keep("p1", "Club"))
+    stage.keep("Club")
     assert stage.room.members() == [1]
     stage.join("p2")
     assert stage.room.members() == [1, 2]
@@ -67,12 +67,12 @@ def test_only_the_owner_keeps_a_room_and_never_a_listed_one():
     with refused("not_host"):
         lobby().bring(Keep("p2", "Mine"))
     with refused("not_allowed"):
-        lobby(public=True).bring(Keep("p1", "Club"))
+        lobby(public=True).keep("Club")
     with refused("bad_settings"):
         kept().send(1, Configure, public=True)
     for title in (" \u200b", "x" * 41):
         with refused("bad_name"):
-            lobby().bring(Keep("p1", title))
+            lobby().keep(title)
 
 
 def test_a_member_hosts_at_once_but_cannot_remove_those_who_are_away():
@@ -102,7 +102,7 @@ def test_erasing_whoever_typed_the_title_erases_it_even_after_they_left():
     stage = kept()
     stage.send(1, Leave)
     stage.play_round(2)
-    stage.bring(Forget("p1"))
+    stage.bring(Erase("p1"))
     assert (stage.room.kept.title, stage.room.members()) == ("", [2])
 
 
@@ -111,7 +111,7 @@ def test_a_room_that_changed_while_it_was_copied_is_not_closed():
     copied = stage.room
     stage.join("p3")
     with refused("not_allowed"):
-        stage.bring(Shut(copied))
+        stage.bring(CloseRoom(copied))
 
 
 def test_nobody_waits_for_an_owner_who_has_stepped_out():

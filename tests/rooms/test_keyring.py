@@ -3,8 +3,8 @@
 import pytest
 
 from attrmatch_shared.engine import codes
-from attrmatch_shared.records import keyring as rules
-from attrmatch_shared.records.keyring import Secret, first_keyring
+from attrmatch_shared.records import devices as rules
+from attrmatch_shared.records.devices import Secret, first_device_list
 from attrmatch_shared.refusals import Refused
 from tests.rooms.stage import refused
 
@@ -34,11 +34,11 @@ def test_any_one_slip_or_swap_is_called_a_typo(code):
 
 
 def link(keyring, device, now):
-    return rules.merged(keyring, first_keyring(device, now), RECOVERY, device, now)
+    return rules.merged(keyring, first_device_list(device, now), RECOVERY, device, now)
 
 
 def test_the_least_used_device_makes_way_and_the_first_stays_signed_out_for_ever():
-    keyring = rules.with_secret(first_keyring("first", 0), RECOVERY)
+    keyring = rules.with_secret(first_device_list("first", 0), RECOVERY)
     for now in range(1, 100):
         keyring = link(keyring, str(now), now)
         keyring.merging.clear()
@@ -48,7 +48,7 @@ def test_the_least_used_device_makes_way_and_the_first_stays_signed_out_for_ever
 
 
 def test_merges_and_secrets_are_bounded_and_offers_crowd_out_no_recovery_link():
-    keyring = rules.with_secret(first_keyring("first", 0), RECOVERY)
+    keyring = rules.with_secret(first_device_list("first", 0), RECOVERY)
     for now in range(1, rules.MAX_MERGING + 1):
         keyring = link(rules.with_secret(keyring, Secret((str(now),), now)), str(now), now)
     assert [each.made_at for each in keyring.secrets] == [16, 17, 18, 19, 20, 0]

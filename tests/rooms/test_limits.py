@@ -14,7 +14,7 @@ from attrmatch_shared.records.validation import check_record, check_room
 from attrmatch_shared.rooms import facts, scripted
 from attrmatch_shared.rooms.apply import apply_all
 from attrmatch_shared.rooms.kinds import MAX_RACERS
-from attrmatch_shared.rooms.scheduler import MAX_BIDS
+from attrmatch_shared.rooms.race.lifecycle import MAX_BIDS
 from tests.rooms.stage import FULL, PUZZLE, a_miss, attempt_at, lobby, race, refused, solo
 
 MANY = 24_000
@@ -130,7 +130,7 @@ def test_such_a_ghost_that_is_already_in_a_room_plays_out_in_linear_time(copied)
     stage = attempt_at(original.records[0])
     stage.send(1, Begin)
     whole = engine.shifted(original.race.runs[1].moves, stage.now - original.race.starts_at)
-    stage.room = apply_all(stage.room, [facts.Scripted(2, whole), facts.Abridged(2, 0, 0)])
+    stage.room = apply_all(stage.room, [facts.Scripted(2, whole), facts.TriesOmitted(2, 0, 0)])
     copied.clear()
     stage.send(1, GiveUp)
     assert (stage.race.runs[2].hints, stage.race.runs[2].status) == (MANY, "finished")

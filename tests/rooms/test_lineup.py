@@ -5,7 +5,7 @@ import pytest
 from attrmatch_shared.engine.pace import beginner, of_bot, per_set
 from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.protocol.requests import AddBot, Configure, Hint, SetTerms, TakePart
-from attrmatch_shared.rooms.inputs import Forget, NewRoom
+from attrmatch_shared.rooms.inputs import Erase, NewRoom
 from tests.rooms.stage import Stage, lobby, race, refused
 
 FAST, SLOW = {"full": of_bot("hard", "full")}, {"full": of_bot("easy", "full")}
@@ -51,7 +51,7 @@ def test_a_reload_changes_no_target():
 
 def test_erasure_forgets_a_pace():
     stage = parent_and_child(goal=1).play_round(2, 1)
-    stage.bring(Forget("child"))
+    stage.bring(Erase("child"))
     assert stage.room.seats[2].paces == {}
 
 

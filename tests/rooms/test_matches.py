@@ -5,6 +5,7 @@ from statistics import mean
 
 import pytest
 
+from attrmatch_shared import views
 from attrmatch_shared.engine.pace import of_bot
 from attrmatch_shared.protocol.requests import (
     AddBot,
@@ -20,8 +21,8 @@ from attrmatch_shared.protocol.requests import (
     Start,
     TakePart,
 )
-from attrmatch_shared.rooms import matches, views
-from attrmatch_shared.rooms.teams import balanced
+from attrmatch_shared.rooms import matches
+from attrmatch_shared.rooms.race.teams import balanced
 from tests.rooms.stage import lobby, refused
 
 

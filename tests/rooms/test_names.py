@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from attrmatch_shared.refusals import Refused
-from attrmatch_shared.rooms.names import clean_name, fit_to_show, generated_name, told_apart
+from attrmatch_shared.rooms.lobby.names import clean_name, fit_to_show, generated_name, told_apart
 from tests.rooms.stage import refused
 
 

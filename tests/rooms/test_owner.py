@@ -11,7 +11,7 @@ from attrmatch_shared.protocol.requests import (
     Remove,
     ResetName,
 )
-from attrmatch_shared.rooms.inputs import Forget
+from attrmatch_shared.rooms.inputs import Erase
 from tests.rooms.stage import lobby, refused
 
 
@@ -75,7 +75,7 @@ def test_an_owner_who_handed_over_does_not_get_the_room_back():
 
 
 def test_the_room_of_an_erased_owner_is_the_stand_ins(stood_in):
-    stood_in.bring(Forget("p1"))
+    stood_in.bring(Erase("p1"))
     assert roles(stood_in) == (2, 2)
 
 

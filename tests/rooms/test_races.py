@@ -13,7 +13,7 @@ from attrmatch_shared.protocol.requests import (
     Start,
     TakePart,
 )
-from attrmatch_shared.rooms.inputs import NewRoom, Shut
+from attrmatch_shared.rooms.inputs import CloseRoom, NewRoom
 from tests.rooms.stage import FULL, PUZZLE, STARTER, Stage, lobby, race, refused, solo
 
 
@@ -209,5 +209,5 @@ def test_rooms_expire(make, lifetime, records):
 
 def test_closing_a_room_records_its_race_but_not_a_round_never_begun():
     for stage, records in ((race(), 1), (solo(), 0)):
-        stage.bring(Shut())
+        stage.bring(CloseRoom())
         assert (stage.room.phase, len(stage.records)) == ("closed", records)

@@ -21,10 +21,10 @@ from attrmatch_shared.records.validation import check_record, check_room
 from attrmatch_shared.refusals import Refused
 from attrmatch_shared.rooms import facts
 from attrmatch_shared.rooms.apply import apply, apply_all
-from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint
-from attrmatch_shared.rooms.inputs import Forget, NewRoom
+from attrmatch_shared.rooms.inputs import Erase, NewRoom
 from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Room
+from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
 from tests.rooms.stage import Stage
 
 players = st.sampled_from([f"secret-player-{number}" for number in range(5)])
@@ -193,7 +193,7 @@ class RandomRoom(RuleBasedStateMachine):
     @precondition(lambda self: self.steps > 15)
     @rule(player=players)
     def forget(self, player):
-        self.stage.bring(Forget(player))
+        self.stage.bring(Erase(player))
 
     @invariant()
     def the_log_and_a_checkpoint_each_give_the_room(self):

@@ -5,18 +5,18 @@ import io
 
 import pytest
 
+from attrmatch_shared import views
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.reports import Tally
-from attrmatch_shared.records.digest import Digester
 from attrmatch_shared.records.record import Entrant
 from attrmatch_shared.records.report import Reader, report_of
+from attrmatch_shared.records.round_summary import RoundSummarizer
 from attrmatch_shared.records.spreadsheet import as_text, csv_lines
-from attrmatch_shared.rooms import views
 from tests.rooms.stage import FULL, PUZZLE, lobby, race
 
 
 def digest_of(record):
-    digester = Digester(record)
+    digester = RoundSummarizer(record)
     for run in record.runs:
         digester.add(run)
     return digester.digest()

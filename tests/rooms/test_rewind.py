@@ -6,9 +6,9 @@ from math import inf
 import pytest
 from msgspec.structs import replace
 
+from attrmatch_shared import views
 from attrmatch_shared.protocol import requests
-from attrmatch_shared.rooms import views
-from attrmatch_shared.rooms.rewind import race_as_of
+from attrmatch_shared.views.rewind import race_as_of
 from tests.rooms.stage import lobby
 
 KINDS = {

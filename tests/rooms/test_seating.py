@@ -5,7 +5,7 @@ import pytest
 from attrmatch_shared.engine.timing import MINUTE, SECOND
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.requests import Configure, Leave, Ready, Remove, TakePart
-from attrmatch_shared.rooms.inputs import Depart, Forget, Wake
+from attrmatch_shared.rooms.inputs import Depart, Erase, Wake
 from tests.rooms.stage import lobby, race, refused
 
 
@@ -168,16 +168,16 @@ def test_equal_names_are_told_apart_and_the_host_can_reset_one():
     stage = lobby(1)
     for player, name in (("a", "Zoë"), ("b", "ZOË"), ("c", "Ｚoë\u200d")):
         stage.join(player, name)
-    assert [stage.room.name_of(seat) for seat in (2, 3)] == ["Zoë", "ZOË 2"]
-    assert stage.room.name_of(4).endswith(" 3")
+    assert [stage.name_of(seat) for seat in (2, 3)] == ["Zoë", "ZOË 2"]
+    assert stage.name_of(4).endswith(" 3")
     stage.send(1, requests.ResetName, 2)
-    assert stage.seen_by().seats[2].name == stage.room.people[2].alias
+    assert stage.seen_by().seats[2].name == stage.room.people[2].identity.alias
 
 
 def test_forgetting_a_player_keeps_their_run_without_them():
     stage = race()
     stage.send(2, requests.Rename, "Ada")
     stage.claim(2)
-    stage.bring(Forget("p2"))
+    stage.bring(Erase("p2"))
     assert (stage.seen_by().seats[2].name, stage.seen_by().runs[2].sets) == ("Former player", 1)
-    assert stage.room.seat_of("p2") is None
+    assert stage.room.id_of("p2") is None

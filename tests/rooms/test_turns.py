@@ -3,7 +3,7 @@
 import pytest
 
 from attrmatch_shared.protocol.requests import Begin, Claim, GiveUp, Hint, Ready, Start
-from attrmatch_shared.rooms.inputs import TooEarly
+from attrmatch_shared.rooms.decision import TooEarly
 from tests.rooms.stage import FULL, NO_OPENING_SET, PUZZLE, a_miss, lobby, race, refused, solo
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from attrmatch_shared.protocol.requests import Configure, EndRace, GiveUp, Rename, Start, TakePart
-from attrmatch_shared.rooms.views import listing
+from attrmatch_shared.views.lobby import listing
 from tests.rooms.stage import FULL, lobby, race, solo
 
 
@@ -69,7 +69,7 @@ def test_a_public_room_is_listed_while_occupied_and_shows_only_generated_names()
     stage.send(1, Rename, "Ada Lovelace")
     assert listing(stage.room) is None
     stage.send(1, Configure, public=True)
-    alias = stage.room.people[1].alias
+    alias = stage.room.people[1].identity.alias
     assert listing(stage.room).host == stage.seen_by().seats[1].name == alias
     assert (listing(stage.room).running, listing(stage.start().room).running) == (False, True)
     stage.drop(1)

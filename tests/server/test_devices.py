@@ -9,7 +9,7 @@ import redis
 
 from attrmatch_client import ConnectionLost, Refused
 from attrmatch_server.config import Config, Limits
-from attrmatch_server.records import keyrings
+from attrmatch_server.records import device_lists
 from attrmatch_server.records.players import player_id
 from attrmatch_server.store.base import Put
 from attrmatch_shared.engine import codes
@@ -189,10 +189,10 @@ async def test_erasing_parts_the_devices_so_a_signed_out_one_sees_nothing_new(se
 async def test_a_damaged_keyring_is_reported_and_holds_up_no_play_or_erasure(service, command):
     phone, laptop = await service.client(), await service.client()
     await link(laptop, to=phone)
-    key = keyrings.KEYRING + player_id(phone.token)
+    key = device_lists.KEYRING + player_id(phone.token)
     service.skip(2 * MINUTE)
     await eventually(lambda: "list:merges" not in contents(service.folder, service.redis))
-    await service.store.write([Put(key, keyrings.VALUE, b"\xc1")])
+    await service.store.write([Put(key, device_lists.VALUE, b"\xc1")])
     assert f"{key} is damaged" in (await command("check", on=service, status=1)).output
     laptop = await service.client(token=laptop.token)
     await short_round(service, laptop)

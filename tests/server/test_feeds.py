@@ -4,12 +4,12 @@ import random
 from contextlib import suppress
 
 import pytest
+from attrmatch_server.rooms.delay import Delay
 
 from attrmatch_client.state import RoomState, advance
-from attrmatch_server.rooms.delay import Delay
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.refusals import Refused
-from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint
+from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
 from tests.rooms.stage import lobby
 
 SETTINGS = [

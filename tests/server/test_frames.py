@@ -5,14 +5,14 @@ import random
 import tracemalloc
 
 import pytest
+from attrmatch_server.rooms.member import Member
 
 from attrmatch_server.config import Config, Limits
 from attrmatch_server.peer import frame
 from attrmatch_server.rooms.frames import FrameCache
-from attrmatch_server.rooms.member import Member
 from attrmatch_shared.protocol import requests
-from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint
 from attrmatch_shared.rooms.inputs import NewRoom
+from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
 from tests.rooms.stage import Stage
 from tests.support.service import Service
 
@@ -38,7 +38,7 @@ def test_members_share_only_what_fits_them(sight):
             id(each.sent): FrameCache(each.sent, snapshot, stage.room, {}) for each in members
         }
         for each in luck.sample(members, 20):  # The rest fall behind.
-            races = each.seat is None and stage.room.seat_of(each.player) in racing
+            races = each.seat is None and stage.room.id_of(each.player) in racing
             alone = Diff(each.sent, snapshot).events_for(each.viewpoint, races_elsewhere=races)
             assert caches[id(each.sent)].for_member(each) == (
                 b"".join(map(frame, alone[0])),

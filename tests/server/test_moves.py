@@ -6,13 +6,13 @@ import random
 import weakref
 
 import pytest
+from attrmatch_server.rooms.member import Member
 
 from attrmatch_client import Refused
 from attrmatch_server.records import catalog, rooms, seen
 from attrmatch_server.records.players import player_id
 from attrmatch_server.rooms import broadcast, log
 from attrmatch_server.rooms.broadcast import Broadcaster
-from attrmatch_server.rooms.member import Member
 from attrmatch_server.session.session import Session
 from attrmatch_server.store.base import StoreError
 from attrmatch_shared.engine.timing import SECOND

@@ -5,10 +5,11 @@ import io
 import pytest
 from msgspec import msgpack
 
-from attrmatch_server.records import backup, races, rooms
+from attrmatch_server import backup
+from attrmatch_server.opening import open_store
+from attrmatch_server.records import races, rooms
 from attrmatch_server.records.players import player_id
 from attrmatch_server.store.base import Put
-from attrmatch_server.store.opening import open_store
 from attrmatch_shared.records.record import Entrant
 from attrmatch_shared.rooms.state import Person
 from tests.protocol.wire import wire

@@ -7,7 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from attrmatch_client import Refused
-from attrmatch_server.records import backup, matches
+from attrmatch_server import backup
+from attrmatch_server.records import matches
 from attrmatch_shared.engine.cards import find_sets
 from attrmatch_shared.engine.timing import COUNTDOWN, MINUTE, SECOND
 from tests.support.service import Service

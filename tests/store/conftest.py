@@ -1,6 +1,6 @@
 import pytest
 
-from attrmatch_server.store.opening import open_store
+from attrmatch_server.opening import open_store
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from attrmatch_server.opening import open_store
 from attrmatch_server.store.base import (
     Change,
     Drop,
@@ -15,7 +16,6 @@ from attrmatch_server.store.base import (
     Unrank,
     UnusableStoreError,
 )
-from attrmatch_server.store.opening import open_store
 from tests.support.service import eventually
 
 

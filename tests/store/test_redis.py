@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 import pytest
 import redis
 
+from attrmatch_server.opening import open_store
 from attrmatch_server.store.base import (
     FORMAT_VERSION,
     Change,
@@ -17,7 +18,6 @@ from attrmatch_server.store.base import (
     Unrank,
     UnusableStoreError,
 )
-from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.redis import PREFIX
 from tests.support.processes import ROOT, RedisProcess, free_port, wait_for
 from tests.support.proxy import Proxy

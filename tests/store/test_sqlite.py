@@ -4,8 +4,8 @@ from contextlib import closing
 import apsw
 import pytest
 
+from attrmatch_server.opening import open_store
 from attrmatch_server.store.base import FORMAT_VERSION, Change, Put, UnusableStoreError
-from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.sqlite import FILE_NAME
 
 

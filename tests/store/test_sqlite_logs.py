@@ -10,8 +10,8 @@ from itertools import pairwise
 import apsw
 import pytest
 
+from attrmatch_server.opening import open_store
 from attrmatch_server.store.base import Change, Put, StoreError
-from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.sqlite import FILE_NAME
 from attrmatch_server.store.sqlite import logs as sqlite_logs
 from attrmatch_server.store.sqlite import tail as sqlite_tail
@@ -48,7 +48,7 @@ class Model:
 
     async def check(self, store):
         for code, rows in self.logs.items():
-            whole = await store.read(code, 0, "")
+            whole = await store.read(code, 0)
             if not rows:
                 assert whole is None
                 continue
@@ -71,7 +71,7 @@ rows_in_tail = partial(rows_in, "tail")
 async def add(store, code, *kinds):
     """Steps on the end of a room's log, each holding its own version."""
     for kind in kinds:
-        log = await store.read(code, 0, "")
+        log = await store.read(code, 0)
         version = log.version if log else 0
         assert await store.append(Change(code, version, kind, b"%d" % (version + 1)))
 
@@ -118,7 +118,7 @@ async def test_rooms_that_come_due_together_are_flushed_a_few_at_a_time(tmp_path
         assert max(after - before for before, after in pairwise(flushed)) == 1
         assert flushed[-1] == len(codes)
         for code in codes:
-            assert (await store.read(code, 0, "")).entries == [b"%d" % n for n in range(1, 30)]
+            assert (await store.read(code, 0)).entries == [b"%d" % n for n in range(1, 30)]
 
 
 async def test_races_that_end_in_turn_are_never_flushed(tmp_path, monkeypatch):
@@ -158,7 +158,7 @@ async def test_a_reader_keeps_up_with_a_server_that_restarts(tmp_path):
         for code in CODES:
             async with open_store(tmp_path, None, access="serve") as server:
                 await add(server, code, "checkpoint", "entry", "entry")
-                assert (await reader.read(code, 0, "")).entries == [b"2", b"3"]
+                assert (await reader.read(code, 0)).entries == [b"2", b"3"]
                 await add(server, code, "entry")
                 assert (await reader.read(code, 3, "")).entries == [b"4"]
 

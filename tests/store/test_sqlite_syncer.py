@@ -11,8 +11,8 @@ from contextlib import closing, contextmanager
 import apsw
 import pytest
 
+from attrmatch_server.opening import open_store
 from attrmatch_server.store.base import Change, Drop, Put, Rank, StoreError, Unrank
-from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.sqlite import FILE_NAME, syncer
 from tests.support.service import eventually
 

@@ -7,8 +7,8 @@ import apsw
 import pytest
 
 from attrmatch_client import Client
+from attrmatch_server.opening import open_store
 from attrmatch_server.store.base import FORMAT_VERSION, UnusableStoreError
-from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.redis import PREFIX
 from attrmatch_server.store.sqlite import FILE_NAME
 from tests.support.processes import ROOT, ServerProcess, wait_for
@@ -45,7 +45,7 @@ async def test_the_format_is_raised_only_once_the_released_server_has_stopped(
                     async with open_store(old.data, store_url, access=access):
                         pass
             async with open_store(old.data, store_url, access="read") as reader:
-                assert await reader.read(code, 0, "")
+                assert await reader.read(code, 0)
             await host.rename("Still Ada")
             assert stored_format() == 1
             assert old.stop() == 0

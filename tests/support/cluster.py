@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import mkdtemp
 from typing import Self
 
+from attrmatch_server.opening import open_store
 from attrmatch_server.store.base import Store
-from attrmatch_server.store.opening import open_store
 
 from .processes import PROGRAM, NginxProcess, RedisProcess, ServerProcess, clean_environment
 from .proxy import Proxy

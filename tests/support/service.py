@@ -13,10 +13,10 @@ from attrmatch_server import app
 from attrmatch_server.cluster.clock import Clock
 from attrmatch_server.cluster.load import LoadMeter
 from attrmatch_server.config import Config
-from attrmatch_server.store.opening import open_store
+from attrmatch_server.opening import open_store
 from attrmatch_server.transport import addresses
 from attrmatch_shared.engine.timing import COOLDOWN, COUNTDOWN
-from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, Viewpoint
+from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
 
 
 class SkippingClock(Clock):
@@ -123,7 +123,7 @@ class Service:
     async def until_closed(self, code):
         """Wait for the sweep to close a room whose time is up."""
         async with asyncio.timeout(20):
-            while await self.store.read(code, 0, ""):  # noqa: ASYNC110
+            while await self.store.read(code, 0):  # noqa: ASYNC110
                 await asyncio.sleep(0.02)
 
     def today(self):

@@ -10,18 +10,18 @@ import click
 
 from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, parse_room_code
 from attrmatch_shared.refusals import Refused
-from attrmatch_shared.rooms.inputs import Shut
+from attrmatch_shared.rooms.inputs import CloseRoom
 from attrmatch_shared.rooms.state import Room
 
 from ..app import Node
 from ..cluster.clock import Clock
 from ..config import Config
-from ..records import catalog, keyrings, races
+from ..opening import open_store
+from ..records import catalog, device_lists, groups, races
 from ..records import rooms as stored_rooms
 from ..records.base import DamagedDataError, NewerDataError
 from ..records.players import player_id
 from ..store.base import StoreError
-from ..store.opening import open_store
 from .options import run, store_options
 
 _PATIENCE = 5
@@ -33,16 +33,18 @@ def rooms() -> None:
 
 
 @rooms.command("list")
-@click.option("--players", is_flag=True, help="Also list who is seated, with their player ids.")
+@click.option(
+    "--players", is_flag=True, help="Also list the people in each, with their player ids."
+)
 @store_options
 def list_rooms(players: bool, data: Path, redis: str | None) -> None:
     """List the rooms that have a code."""
 
     async def main() -> None:
         async with open_store(data, redis, access="read", create=False) as store:
-            codes = await stored_rooms.codes(store)
+            ids = await stored_rooms.ids(store)
             click.echo("CODE   KIND    STATE    HERE  SEATS  PUBLIC")
-            for code in sorted(code for code in codes if len(code) == ROOM_CODE_LENGTH):
+            for code in sorted(code for code in ids if len(code) == ROOM_CODE_LENGTH):
                 try:
                     if room := await stored_rooms.load(store, code):
                         _print_room(room, players=players)
@@ -67,15 +69,17 @@ def close_room(code: str, force: bool, data: Path, redis: str | None) -> None:
 
     async def main() -> bool:
         async with _admin_node(data, redis) as node:
+            if (id_ := await groups.room_for(node.store, code)) is None:
+                return False
             try:
-                await stored_rooms.load(node.store, code)
+                await stored_rooms.load(node.store, id_)
             except (DamagedDataError, NewerDataError) as error:
                 if isinstance(error, NewerDataError) and not force:
                     message = f"Room {code} needs a newer release. Close it with that, or --force."
                     raise click.ClickException(message) from None
-                await stored_rooms.discard(node.store, code)
+                await stored_rooms.discard(node.store, id_)
                 return True
-            return (await node.rooms.submit(code, Shut())).phase == "closed"
+            return (await node.rooms.submit(id_, CloseRoom())).phase == "closed"
 
     if not run(main()):
         raise click.ClickException(f"There is no room with the code {code}.")
@@ -115,8 +119,8 @@ def erase_player(
                 entrants = race.entrants.values() if race else ()
                 found = next((each.player for each in entrants if each.name == name), None)
             # The id may be that of a device which has since been linked to another player.
-            (owner,) = await keyrings.owners(node.store, [found]) if found else (None,)
-            if owner == "" and (token or not await keyrings.exists(node.store, found or "")):
+            (owner,) = await device_lists.owners(node.store, [found]) if found else (None,)
+            if owner == "" and (token or not await device_lists.exists(node.store, found or "")):
                 raise click.ClickException("That device was signed out, and is no player's now.")
             found = owner or found
             places = await catalog.erase(node.store, found, node.rooms.submit) if found else 0
@@ -164,4 +168,4 @@ def _print_room(room: Room, *, players: bool) -> None:
     click.echo(f"{room.code}  {room.kind:<8}{state:<9}{here:<6}{len(room.seats):<7}{public}")
     for person in room.people.values() if players else ():
         if person.player:
-            click.echo(f"  {person.player}  {person.name or person.alias}")
+            click.echo(f"  {person.player}  {person.identity.name or person.identity.alias}")

@@ -10,7 +10,7 @@ from platformdirs import user_data_path
 from attrmatch_shared.refusals import Refused
 
 from .. import app
-from ..records.backup import BadBackupError
+from ..backup import BadBackupError
 from ..store.base import StoreError, UnusableStoreError
 from ..transport.assets import MissingClientError
 

@@ -16,7 +16,7 @@ import segno
 from ..app import running, until_signalled
 from ..config import Config, Limits
 from ..logs import configure_logging
-from ..store.opening import open_store
+from ..opening import open_store
 from ..transport import addresses
 from ..tuning import tune_process
 from .options import Command, option, run, store_options

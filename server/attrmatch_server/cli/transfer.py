@@ -12,8 +12,9 @@ from typing import BinaryIO
 
 import click
 
-from ..records import backup, catalog
-from ..store.opening import open_store
+from .. import backup
+from ..opening import open_store
+from ..records import catalog
 from .options import run, store_options
 
 

@@ -8,8 +8,8 @@ from typing import Final, Generic, TypeAlias, TypeVar
 
 from msgspec import DecodeError, Struct, ValidationError, msgpack
 
-from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.inputs import Input
 from attrmatch_shared.rooms.state import Room
@@ -89,6 +89,7 @@ class Export:
     store: Store
     on_unreadable: Callable[[str, DamagedDataError | NewerDataError], None]
     running: set[str] = field(default_factory=set)  # Races that went out inside their rooms.
+    with_groups: list[str] = field(default_factory=list)  # Rooms that go out with their groups.
 
     @contextmanager
     def reading(self, what: str) -> Iterator[None]:
@@ -99,7 +100,7 @@ class Export:
             self.on_unreadable(what, error)
 
 
-RaceSeats: TypeAlias = dict[str, tuple[SeatId, ...]]
+RaceSeats: TypeAlias = dict[str, tuple[PersonId, ...]]
 """The seats of each race that an export has held so far, for checking the lines after it."""
 
 

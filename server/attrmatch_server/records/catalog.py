@@ -10,12 +10,11 @@ from typing import Any, Final
 
 from attrmatch_shared.engine.timing import MINUTE, Millis
 from attrmatch_shared.records.record import Entrant, record_of
-from attrmatch_shared.rooms.diff import same_lobby
-from attrmatch_shared.rooms.inputs import Decision
-from attrmatch_shared.rooms.state import Room
+from attrmatch_shared.rooms.decision import Decision
+from attrmatch_shared.rooms.state import Room, same_lobby
 
 from ..store.base import Store, Write
-from . import kept, keyrings, listings, matches, races, rooms, seen
+from . import device_lists, groups, listings, matches, name_resets, profiles, rooms, seen
 from .base import DamagedDataError, Erasure, ExportedKind, Merger, RecordKind, SubmitToRoom
 from .challenges import Challenges
 from .history import History
@@ -32,29 +31,32 @@ def index_writes(before: Room, room: Room, deadline: Millis | None, now: Millis)
     if not same_lobby(before, room):
         writes += rooms.index_writes(before, room, now)
         writes += listings.index_writes(before, room)
-        writes += kept.index_writes(before, room)
+        writes += groups.index_writes(before, room)
+        writes += profiles.index_writes(before, room)
         writes += seen.index_writes(before, room)
     return writes
 
 
+_ROOMS: Final = rooms.Rooms(lambda room, deadline: index_writes(Room(room.id), room, deadline, 0))
 _HISTORY: Final = History()
 _CHALLENGES: Final = Challenges()
 _MATCHES: Final = matches.Matches()
 RACES: Final = Races(indexes=(_HISTORY, _CHALLENGES, _MATCHES))
 
 # Rooms come before races, so that a race that ends meanwhile is erased, or exported, exactly once.
-# Races come before what depends on them. Keyrings come last, so that an erasure that was
+# Races come before what depends on them. Device lists come last, so that an erasure that was
 # interrupted can be asked for again from any of the player's devices.
 KINDS: Final[tuple[RecordKind, ...]] = (
-    rooms.Rooms(lambda room, deadline: index_writes(Room(room.code), room, deadline, 0)),
+    _ROOMS,
     listings.Listings(),
-    kept.KeptRooms(),
+    groups.Groups(_ROOMS),
     RACES,
     _HISTORY,
     _CHALLENGES,
     _MATCHES,
     seen.Seen(),
-    keyrings.Keyrings(),
+    profiles.Profiles(),
+    device_lists.DeviceLists(),
 )
 EXPORTED: Final[tuple[ExportedKind[Any], ...]] = tuple(
     kind for kind in KINDS if isinstance(kind, ExportedKind)
@@ -62,8 +64,8 @@ EXPORTED: Final[tuple[ExportedKind[Any], ...]] = tuple(
 
 
 async def record_writes(store: Store, before: Room, decision: Decision) -> list[Write]:
-    """What a race's end, or a change to the names that a room shows, does to its records."""
-    writes = await races.name_writes(store, before, decision.room)
+    """What a race's end, a change of score or a name's reset does to a room's records."""
+    writes = await name_resets.writes(store, before, decision)
     if decision.ended_room is not None:
         writes += await _race_end_writes(store, decision.ended_room)
     return writes + await matches.record_writes(store, before, decision)
@@ -74,16 +76,11 @@ async def _race_end_writes(store: Store, room: Room) -> list[Write]:
     record = record_of(room)
     players = {run.seat: room.people[run.seat].player for run in record.runs}
     first_races = await seen.first_races(store, list(players.values()), record.config.deal)
-    entrants = {
-        seat: Entrant(
-            player,
-            room.name_of(seat),
-            first_sight=first == record.config.id,
-            avatar=room.avatar_of(seat),
-            program=room.people[seat].program,
-        )
-        for (seat, player), first in zip(players.items(), first_races, strict=True)
-    }
+    entrants = {}
+    for (seat, player), first in zip(players.items(), first_races, strict=True):
+        identity, program = room.identity_of(seat), room.people[seat].program
+        entrant = Entrant(player, "", first == record.config.id, "", identity.avatar, program)
+        entrants[seat] = entrant.named(identity)
     writes: list[Write] = []
     for write in RACES.writes(Finished(record, entrants)):
         writes.append(write)
@@ -97,17 +94,17 @@ async def erase(store: Store, player: str, submit: SubmitToRoom) -> int:
 
     The deleted bytes stay in the store's files until `Store.scrub`.
     """
-    keyring, total = None, 0
+    linked, total = None, 0
     with suppress(DamagedDataError):
-        keyring = await keyrings.find(store, player)
-    for id_ in (*keyring.merging, player) if keyring else (player,):
+        linked = await device_lists.find(store, player)
+    for id_ in (*linked.merging, player) if linked else (player,):
         erasure = Erasure(store, id_, submit)
         # Meanwhile a challenge can copy their name into a new room, as a ghost, and their other
         # devices can play. So look again.
         for number in range(_ERASING_PASSES):
             places = sum([await kind.erase(erasure) for kind in KINDS])
             total += places
-            if not places and (number or not keyring):
+            if not places and (number or not linked):
                 break
     return total
 
@@ -118,13 +115,13 @@ async def merge(store: Store, player: str, submit: SubmitToRoom, now: Millis) ->
     A request that was under way at the link can still store something under the old id. So a
     merge is over only when a later pass finds nothing.
     """
-    keyring = await keyrings.find(store, player)
-    for source, since in keyring.merging.items() if keyring else ():
+    linked = await device_lists.find(store, player)
+    for source, since in linked.merging.items() if linked else ():
         merger = Merger(store, source, player, submit)
         await seen.copy(merger)  # Or a race that ended in a merged room could set no record.
         places = sum([await kind.merge(merger) for kind in KINDS])
         if not places and now >= since + _STRAGGLERS_WITHIN:
-            await keyrings.end_merge(store, player, source)
+            await device_lists.end_merge(store, player, source)
 
 
 async def expire(store: Store, now: Millis, cutoff: Millis | None) -> None:

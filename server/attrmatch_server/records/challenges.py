@@ -1,5 +1,6 @@
 """Challenges: a run that others are invited to race, and the ranking of those who have."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
 from typing import Final
@@ -10,14 +11,16 @@ from msgspec.structs import replace
 from attrmatch_shared.engine.codes import long_id
 from attrmatch_shared.engine.race import MAX_SETS, RaceConfig, Run
 from attrmatch_shared.engine.rules import Rules
-from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.protocol.events import Challenge
-from attrmatch_shared.protocol.shapes import Placing, Round
+from attrmatch_shared.protocol.shapes import Face, Placing, Round
 from attrmatch_shared.records import validation
 from attrmatch_shared.records.record import (
+    NOBODY,
     ChallengeInfo,
     Entrant,
+    PlayedRound,
     Record,
     can_challenge,
     challenge_id,
@@ -25,8 +28,8 @@ from attrmatch_shared.records.record import (
 )
 from attrmatch_shared.refusals import Refusal
 from attrmatch_shared.rooms.inputs import Ghost, NewChallenge
-from attrmatch_shared.rooms.names import ERASED_NAME, clean_name, told_apart
-from attrmatch_shared.rooms.state import Person
+from attrmatch_shared.rooms.lobby.names import clean_name, told_apart
+from attrmatch_shared.rooms.state import Identity, Person
 
 from ..store.base import Drop, Put, Rank, Store, StoreError, Unrank, Write
 from . import races, rooms, seen
@@ -187,17 +190,19 @@ async def describe(
     runs = await races.find_runs(store, list({*page, makers_run, own_run}))
     for run_id, (record, run, entrant) in runs.items():
         ahead = await store.count(RANKING + challenge, below=_ranking_score(run, info.rules))
+        face = _face_on(entrant, run_id == makers_run)
         placings[run_id] = Placing(
             ahead + 1,
-            _name_on(entrant, run_id == makers_run),
+            face.name,
             len(run.times),
             run.misses,
             run.hints,
             run.time,
             you=entrant.player == player,
             replay=record.config.id if played else None,
-            avatar=entrant.avatar,
+            avatar=face.avatar,
             program=entrant.program,
+            name_key=face.name_key,
         )
     maker, yours = placings.get(makers_run), placings.get(own_run)
     if maker and maker.you:
@@ -205,7 +210,7 @@ async def describe(
     return Challenge(
         seq,
         challenge,
-        maker.name if maker else ERASED_NAME,
+        (maker or NOBODY).name,
         info.rules,
         await store.count(RANKING + challenge),
         tuple(placings[run_id] for run_id in page if run_id in placings),
@@ -215,10 +220,11 @@ async def describe(
         from_first_tap=info.from_first_tap,
         resumable=going is not None,
         sent_by_you=maker is not None and maker.you,
+        by_key=(maker or NOBODY).name_key,
     )
 
 
-async def new_takers(store: Store, replay: str, seat: SeatId) -> int | None:
+async def new_takers(store: Store, replay: str, seat: PersonId) -> int | None:
     """How many took a run's challenge since its maker opened it. None if it is no challenge."""
     challenge = challenge_id(replay, seat)
     if await _find(store, challenge) is None:
@@ -236,30 +242,52 @@ async def _note_takers_seen(store: Store, info: ChallengeInfo, player: str) -> N
             await store.write([write])
 
 
-def _name_on(entrant: Entrant, is_maker: bool) -> str:
-    return (is_maker and entrant.challenge_name) or entrant.name
+def _face_on(entrant: Entrant, is_maker: bool) -> Face:
+    if is_maker and entrant.challenge_name:
+        entrant = replace(entrant, name=entrant.challenge_name, generated=False)
+    return entrant.face(0)
 
 
-async def as_ranked(store: Store, player: str, rounds: Sequence[Round]) -> tuple[Round, ...]:
+async def as_ranked(store: Store, player: str, played: Sequence[PlayedRound]) -> tuple[Round, ...]:
     """A player's rounds, with each attempt placed as its challenge's ranking has it now.
 
     An attempt is raced against a few ghosts, and its place among those says little.
     """
-    if not any(each.kind == "challenge" for each in rounds):
-        return tuple(rounds)
-    ranked = {
-        races.split_run_id(run_id.decode())[0]: (RANKING + challenge, run_id.decode())
-        for challenge, run_id in (await store.fields(RANKED + player)).items()
-    }
+    rounds = [each.view() for each in played]
+    has_attempts = any(each.kind == "challenge" for each in rounds)
+    ranked = await _ranked_attempts(store, player) if has_attempts else {}
 
     async def placed(attempt: Round) -> Round:
         if attempt.replay not in ranked:
             return replace(attempt, unranked=True)
-        ranking, run_id = ranked[attempt.replay]
-        ahead = await store.count(ranking, below=await store.score(ranking, run_id))
-        return replace(attempt, place=ahead + 1, racers=await store.count(ranking))
+        place, racers = await _place_of(store, *ranked[attempt.replay])
+        return replace(attempt, place=place, racers=racers)
 
     return tuple([await placed(each) if each.kind == "challenge" else each for each in rounds])
+
+
+async def contests_of(store: Store, player: str) -> tuple[int, int]:
+    """How many of a player's attempts have rivals in their ranking, and how many of those lead."""
+    contests = wins = 0
+    for ranking, run_id in (await _ranked_attempts(store, player)).values():
+        place, racers = await _place_of(store, ranking, run_id)
+        contests += racers > 1
+        wins += racers > 1 and place == 1
+        await asyncio.sleep(0)
+    return contests, wins
+
+
+async def _ranked_attempts(store: Store, player: str) -> dict[str, tuple[str, str]]:
+    """The ranking and the run's id, by replay."""
+    return {
+        races.split_run_id(run_id.decode())[0]: (RANKING + challenge, run_id.decode())
+        for challenge, run_id in (await store.fields(RANKED + player)).items()
+    }
+
+
+async def _place_of(store: Store, ranking: str, run_id: str) -> tuple[int, int]:
+    ahead = await store.count(ranking, below=await store.score(ranking, run_id))
+    return ahead + 1, await store.count(ranking)
 
 
 async def new_attempt(store: Store, challenge: str, replay: str) -> NewChallenge:
@@ -271,9 +299,13 @@ async def new_attempt(store: Store, challenge: str, replay: str) -> NewChallenge
     run_ids = dict.fromkeys([makers_run, *dict(best + latest)])
     ghosts: list[Ghost] = []
     for run_id, (record, run, entrant) in (await races.find_runs(store, list(run_ids))).items():
-        taken = (ghost.person.alias for ghost in ghosts)
-        name = told_apart(_name_on(entrant, run_id == makers_run), taken)
-        person = Person(entrant.player, name, avatar=entrant.avatar, program=entrant.program)
+        face, taken = (
+            _face_on(entrant, run_id == makers_run),
+            (each.person.identity for each in ghosts),
+        )
+        name = told_apart(face.name, (each.name or each.alias for each in taken))
+        identity = Identity(name, face.avatar, "" if face.name_key else name)
+        person = Person(entrant.player, identity, "ghost", program=entrant.program)
         ghosts.append(Ghost(person, ghost_moves(record, run)))
     config = RaceConfig(replay, info.deal, info.rules, from_first_tap=info.from_first_tap)
     return NewChallenge(config, challenge, tuple(ghosts))

@@ -7,6 +7,7 @@ from typing import Final
 
 from msgspec import msgpack
 
+from attrmatch_shared.engine.finds import LONGEST_LOOK
 from attrmatch_shared.engine.modes import MODES, Mode
 from attrmatch_shared.engine.race import MAX_SETS, Run
 from attrmatch_shared.engine.rules import LENGTHS
@@ -14,22 +15,20 @@ from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.protocol import events
 from attrmatch_shared.protocol.shapes import Best, Pace, TimedBest
 from attrmatch_shared.records.record import (
-    LONGEST_LOOK,
     Entrant,
     Record,
     Summary,
-    paces_of,
     summarize,
 )
 
 from ..store.base import Drop, Put, Rank, Store, Unrank, Write
-from . import challenges, company
+from . import challenges, rivals
 from .base import DerivedKind, Erasure, Merger, decode
 
 SUMMARIES: Final = "summaries/"  # + player. Map: replay id -> Summary
 # The rest are ranked lists of replay ids.
 HISTORY: Final = "history/"  # + player: by start
-CONTESTS: Final = "contests/"  # + player: the same, for races with rivals
+CONTESTS: Final = "contests/"  # + player: the same, for races with rivals that were no challenge
 WINS: Final = "wins/"  # + player: the same, for races won
 BY_MODE: Final = "by-mode/"  # + player/mode: by start, or at 0 if it says nothing of pace
 BESTS: Final = "bests/"  # + player/mode: by time. + player/mode/seconds: by sets, then start
@@ -52,12 +51,11 @@ class History(DerivedKind):
         summary = summarize(record, run, entrant)
         yield Put(SUMMARIES + player, replay, msgpack.encode(summary))
         yield Rank(HISTORY + player, replay, record.started_at)
-        yield mode_write(player, summary)
-        if summary.round.unranked:  # Format 1 listed these, so deleting one must unlist it.
-            yield from (Unrank(key + player, replay) for key in (CONTESTS, WINS))
-        elif len(record.runs) > 1:
+        paced_at = record.started_at if summary.sample else 0
+        yield Rank(by_mode(player, config.rules.mode), replay, paced_at)
+        if record.racers > 1 and record.challenge is None:
             yield Rank(CONTESTS + player, replay, record.started_at)
-            if run.place == 1 and run.times and not run.removed:
+            if record.results[run.seat].won:
                 yield Rank(WINS + player, replay, record.started_at)
         if summary.round.no_best is None:
             bests = _bests(player, config.rules.mode, config.rules.seconds)
@@ -105,7 +103,7 @@ async def page(
 ) -> events.History:
     found = await summaries(store, player, offset, _PAGE)
     rounds = await challenges.as_ranked(store, player, [each.round for each in found])
-    others = await company.of_rounds(store, found) if with_company else ()
+    others = await rivals.of_rounds(store, found) if with_company else ()
     return events.History(seq, await store.count(HISTORY + player), rounds, others)
 
 
@@ -129,11 +127,12 @@ async def stats(store: Store, seq: int, player: str, today: date) -> events.Stat
         for replay, score in await store.page(_bests(player, mode, seconds), 0, 1)
     ]
     days, on_time = [await _latest_days(store, key + player) for key in (DAYS, STREAK)]
+    contests, wins = await challenges.contests_of(store, player)
     return events.Stats(
         seq,
         await store.count(HISTORY + player),
-        await store.count(CONTESTS + player),
-        await store.count(WINS + player),
+        await store.count(CONTESTS + player) + contests,
+        await store.count(WINS + player) + wins,
         tuple(bests),
         today.isoformat(),
         await _streak(store, player, today.toordinal()),
@@ -164,12 +163,6 @@ def decode_summary(data: bytes) -> Summary:
 
 def by_mode(player: str, mode: Mode) -> str:
     return f"{BY_MODE}{player}/{mode}"
-
-
-def mode_write(player: str, summary: Summary) -> Rank:
-    round_ = summary.round
-    score = round_.started_at if paces_of([summary]) else 0
-    return Rank(by_mode(player, round_.rules.mode), round_.replay, score)
 
 
 def _bests(player: str, mode: Mode, seconds: int = 0) -> str:

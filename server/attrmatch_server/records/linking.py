@@ -6,17 +6,18 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from attrmatch_shared.engine import codes
+from attrmatch_shared.engine.avatars import default_avatar
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import devices as messages
-from attrmatch_shared.records import keyring as rules
-from attrmatch_shared.records.keyring import Keyring, Secret
+from attrmatch_shared.records import devices as rules
+from attrmatch_shared.records.devices import DeviceList, Secret
 from attrmatch_shared.refusals import Refusal, Refused
-from attrmatch_shared.rooms.names import fit_to_show
+from attrmatch_shared.rooms.lobby.names import fit_to_show
 
 from ..store.base import Store, StoreError
-from . import history, keyrings, races
+from . import device_lists, history, profiles
 from .base import DamagedDataError
-from .keyrings import Draft
+from .device_lists import Draft
 
 
 async def make_link(store: Store, seq: int, device: str, label: str, now: Millis) -> messages.Link:
@@ -37,7 +38,7 @@ async def make_recovery(
 async def preview(
     store: Store, seq: int, device: str, code: str, now: Millis
 ) -> messages.LinkPreview:
-    _, own = await _keyring_of(store, device, now)
+    _, own = await _devices_of(store, device, now)
     target, secret = await _look_up(store, device, code, now)
     yours = None if own.player == target.player else await _profile(store, own)
     return messages.LinkPreview(seq, await _profile(store, target), yours, secret.recovery)
@@ -47,7 +48,7 @@ async def link(store: Store, device: str, code: str, label: str, now: Millis) ->
     """Spend the code, and move the devices. Returns their player, whose merge has then begun."""
 
     async def edit(draft: Draft) -> str:
-        stored, own = await _keyring_of(store, device, now)
+        stored, own = await _devices_of(store, device, now)
         target, secret = await _look_up(store, device, code, now)
         if own.player != target.player:
             source = rules.used(own, device, now, fit_to_show(label))
@@ -55,88 +56,88 @@ async def link(store: Store, device: str, code: str, label: str, now: Millis) ->
             draft.replace(target, rules.merged(target, source, secret, device, now))
         return target.player
 
-    return await keyrings.change(store, edit)
+    return await device_lists.change(store, edit)
 
 
 async def devices(store: Store, seq: int, device: str, now: Millis) -> messages.Devices:
-    _, keyring = await _keyring_of(store, device, now)
+    _, linked = await _devices_of(store, device, now)
     listed = [
         messages.Device(id_, each.label, each.linked_at, each.used_at, you=id_ == device)
-        for id_, each in keyring.devices.items()
+        for id_, each in linked.devices.items()
     ]
     listed.sort(key=lambda each: (not each.you, -each.used_at))
-    return messages.Devices(seq, tuple(listed), keyring.recoveries)
+    return messages.Devices(seq, tuple(listed), linked.recoveries)
 
 
 async def sign_out(store: Store, device: str, leaver: str, now: Millis) -> None:
-    await _edit_own(store, device, now, lambda keyring: rules.signed_out(keyring, leaver))
+    await _edit_own(store, device, now, lambda linked: rules.signed_out(linked, leaver))
 
 
 async def note_use(store: Store, device: str, player: str, now: Millis) -> None:
     """Keep a linked device's `used_at` fresh. No request fails for the sake of it."""
 
     async def edit(draft: Draft) -> None:
-        keyring = await keyrings.find(store, player)
-        known = keyring.devices.get(device) if keyring else None
-        if keyring and known and now - known.used_at >= keyrings.NOTE_USE_EVERY:
-            draft.replace(keyring, rules.used(keyring, device, now))
+        linked = await device_lists.find(store, player)
+        known = linked.devices.get(device) if linked else None
+        if linked and known and now - known.used_at >= device_lists.NOTE_USE_EVERY:
+            draft.replace(linked, rules.used(linked, device, now))
 
     with suppress(StoreError, DamagedDataError, Refused):
-        await keyrings.change(store, edit)
+        await device_lists.change(store, edit)
 
 
 async def _add(store: Store, device: str, label: str, secret: Secret) -> None:
-    def add(keyring: Keyring) -> Keyring:
-        labelled = rules.used(keyring, device, secret.made_at, fit_to_show(label))
+    def add(linked: DeviceList) -> DeviceList:
+        labelled = rules.used(linked, device, secret.made_at, fit_to_show(label))
         return rules.with_secret(labelled, secret)
 
     await _edit_own(store, device, secret.made_at, add)
 
 
 async def _edit_own(
-    store: Store, device: str, now: Millis, how: Callable[[Keyring], Keyring]
+    store: Store, device: str, now: Millis, how: Callable[[DeviceList], DeviceList]
 ) -> None:
     async def edit(draft: Draft) -> None:
-        stored, keyring = await _keyring_of(store, device, now)
-        draft.replace(stored, how(keyring))
+        stored, linked = await _devices_of(store, device, now)
+        draft.replace(stored, how(linked))
 
-    await keyrings.change(store, edit)
+    await device_lists.change(store, edit)
 
 
-async def _keyring_of(store: Store, device: str, now: Millis) -> tuple[Keyring | None, Keyring]:
-    """A device's keyring as it is stored, if it is, and as it stands either way."""
-    (player,) = await keyrings.owners(store, [device])
+async def _devices_of(
+    store: Store, device: str, now: Millis
+) -> tuple[DeviceList | None, DeviceList]:
+    """A device's device list as it is stored, if it is, and as it stands either way."""
+    (player,) = await device_lists.owners(store, [device])
     if player is None:
-        return None, rules.first_keyring(device, now)
-    keyring = await keyrings.find(store, player) if player else None
-    if keyring is not None and device in keyring.devices:
-        return keyring, keyring
+        return None, rules.first_device_list(device, now)
+    linked = await device_lists.find(store, player) if player else None
+    if linked is not None and device in linked.devices:
+        return linked, linked
     if not player:
         raise Refusal.SIGNED_OUT()
     raise Refusal.DEVICES_CHANGED()
 
 
-async def _look_up(store: Store, device: str, code: str, now: Millis) -> tuple[Keyring, Secret]:
+async def _look_up(store: Store, device: str, code: str, now: Millis) -> tuple[DeviceList, Secret]:
     hash_ = _hash(code)
-    keyring = await keyrings.holder_of(store, hash_)
-    secret = keyring.secret(hash_) if keyring else None
-    if keyring is None or secret is None:
+    linked = await device_lists.holder_of(store, hash_)
+    secret = linked.secret(hash_) if linked else None
+    if linked is None or secret is None:
         raise Refusal.UNKNOWN_LINK()
     # The device that used it may ask again, in case it never got its answer.
-    if secret.used_by != device or device not in keyring.devices:
+    if secret.used_by != device or device not in linked.devices:
         secret.check(now)
-    return keyring, secret
+    return linked, secret
 
 
-async def _profile(store: Store, keyring: Keyring) -> messages.Profile:
-    latest = await history.summaries(store, keyring.player, 0, 1)
-    found = await races.find_entrants(store, [(each.round.replay, each.seat) for each in latest])
-    entrant = next(iter(found), None)
+async def _profile(store: Store, linked: DeviceList) -> messages.Profile:
+    profile = await profiles.find(store, linked.player)
     return messages.Profile(
-        entrant.name if entrant else None,
-        entrant.avatar if entrant else None,
-        await store.count(history.HISTORY + keyring.player),
-        tuple(device.label for device in keyring.devices.values()),
+        profile.name or None,
+        profile.avatar or default_avatar(linked.player),
+        await store.count(history.HISTORY + linked.player),
+        tuple(device.label for device in linked.devices.values()),
     )
 
 

@@ -7,8 +7,8 @@ from typing import Final
 from msgspec import msgpack
 
 from attrmatch_shared.protocol.shapes import Listing
-from attrmatch_shared.rooms import views
 from attrmatch_shared.rooms.state import Room
+from attrmatch_shared.views import lobby
 
 from ..store.base import Drop, Put, Store, Write
 from .base import DamagedDataError, DerivedKind, Erasure, Merger, NewerDataError, decode
@@ -29,8 +29,8 @@ class Listings(DerivedKind):
 
 
 def index_writes(before: Room, room: Room) -> Iterator[Write]:
-    if (listing := views.listing(room)) != views.listing(before):
-        yield Put(PUBLIC, room.code, msgpack.encode(listing)) if listing else unlist(room.code)
+    if (listing := lobby.listing(room)) != lobby.listing(before):
+        yield Put(PUBLIC, room.id, msgpack.encode(listing)) if listing else unlist(room.id)
 
 
 def unlist(code: str) -> Write:

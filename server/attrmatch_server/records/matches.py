@@ -1,7 +1,8 @@
-"""Matches: which races were their rounds, how the score stood after each, and who hosted them.
+"""Matches: their score, which races were their rounds, and who hosted them.
 
-A match holds no racer's name or id. Those are read from its races, and so follow their resets and
-erasures. It is deleted with the last of its races.
+The score is the room's own `Match`, written whenever that changes, so a report cannot differ from
+its room. It holds no racer's name or id. Those are read from its races, and so follow their resets
+and erasures. A match is deleted with the last of its races.
 """
 
 from collections.abc import AsyncIterator, Iterator
@@ -9,19 +10,15 @@ from contextlib import suppress
 from typing import Final, NamedTuple
 
 from msgspec import msgpack
-from msgspec.structs import replace
 
 from attrmatch_shared.engine.race import Run
 from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.engine.stored import Stored
-from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.engine.timing import Millis
-from attrmatch_shared.protocol.shapes import MatchView
 from attrmatch_shared.records import validation
 from attrmatch_shared.records.record import Entrant, Record, record_of
-from attrmatch_shared.rooms import views
-from attrmatch_shared.rooms.inputs import Decision
-from attrmatch_shared.rooms.state import Room
+from attrmatch_shared.rooms.decision import Decision
+from attrmatch_shared.rooms.state import Match, Room
 
 from ..store.base import Drop, Put, Rank, Store, Unrank, Write
 from . import races
@@ -38,36 +35,45 @@ from .base import (
     validate_player,
 )
 
-MATCH: Final = "match/"  # + match id. Map: round -> Leg; HOST + player, and SHARED -> nothing
+MATCH: Final = "match/"  # + match id. Map: round -> MatchRound; HOST + player, SHARED -> nothing
 HOST: Final = "host/"
 SHARED: Final = "shared"
-SCORES: Final = "scores/"  # + match id. Map: round -> MatchView after it
+SCORES: Final = "scores/"  # + match id. Map: SCORE -> Score
+SCORE: Final = "score"
 HOSTED: Final = "hosted/"  # + player. Ranked list: match ids, by their latest round's start
 
-ROUNDS_KEPT: Final = 20
-"""The latest. With 200 racers, a report is then about 300 KB."""
+ROUNDS_KEPT: Final = 200  # The latest. The score is of all.
 
 
-class Leg(Stored, frozen=True):
-    """A race that counted as a round."""
+class MatchRound(Stored, frozen=True):
+    """A race that counted."""
 
     replay: str
     rules: Rules
     racers: int
     started_at: Millis
-    public_at: Millis  # When spectators see it end, if they are delayed.
+
+    @classmethod
+    def of(cls, record: Record) -> "MatchRound":
+        return cls(record.config.id, record.config.rules, record.racers, record.started_at)
 
 
-class Match(NamedTuple):
-    legs: dict[int, Leg]  # By round, in order.
+class Score(Stored, frozen=True):
+    match: Match
+    public: Match | None = None  # What delayed spectators are shown instead, and until when.
+    until: Millis = 0
+
+
+class MatchRecord(NamedTuple):
+    rounds: dict[int, MatchRound]  # In order.
     hosts: tuple[str, ...]
     shared: bool
 
 
 class MatchLine(Line, frozen=True, tag="match"):
     id: str
-    legs: dict[int, Leg]
-    scores: dict[int, MatchView]
+    rounds: dict[int, MatchRound]
+    score: Score
     hosts: tuple[str, ...]
     shared: bool
 
@@ -76,8 +82,8 @@ class MatchLine(Line, frozen=True, tag="match"):
         return MATCH + self.id
 
 
-_legs: Final = msgpack.Decoder(Leg)
-_scores: Final = msgpack.Decoder(MatchView)
+_rounds: Final = msgpack.Decoder(MatchRound)
+_scores: Final = msgpack.Decoder(Score)
 
 
 class Matches(ExportedKind[MatchLine]):
@@ -93,8 +99,8 @@ class Matches(ExportedKind[MatchLine]):
         with suppress(DamagedDataError, NewerDataError):  # It must not hold up an erasure.
             if id_ is None or (match := await find(store, id_)) is None:
                 return
-            for leg in reversed(match.legs.values()):
-                if leg.replay != record.config.id and await races.is_recorded(store, leg.replay):
+            for each in reversed(match.rounds.values()):
+                if each.replay != record.config.id and await races.is_recorded(store, each.replay):
                     return
             unlisted = (Unrank(HOSTED + host, id_) for host in match.hosts)
             await store.write([Drop(MATCH + id_), Drop(SCORES + id_), *unlisted])
@@ -129,48 +135,57 @@ class Matches(ExportedKind[MatchLine]):
             with export.reading(key):
                 if (match := await find(store, id_)) is None:
                     continue
-                legs = {n: leg for n, leg in match.legs.items() if leg.replay not in export.running}
-                scores = {number: await score_after(store, id_, number) for number in legs}
-                if legs:
-                    yield MatchLine(id_, legs, scores, match.hosts, match.shared)
+                rounds = {n: r for n, r in match.rounds.items() if r.replay not in export.running}
+                if rounds:
+                    score = await score_of(store, id_)
+                    yield MatchLine(id_, rounds, score, match.hosts, match.shared)
 
     def validate(self, line: MatchLine, seats: RaceSeats) -> None:
-        if not 0 < len(line.legs) <= ROUNDS_KEPT or line.legs.keys() != line.scores.keys():
-            raise ValueError(f"it needs 1 to {ROUNDS_KEPT} rounds, each with its score")
-        for number, leg in line.legs.items():
-            score = line.scores[number]
-            if number < 1 or (score.id, score.played) != (line.id, number):
-                raise ValueError(f"round {number} has the score of another")
-            validation.check_part_of_match((line.id, leg.replay), leg.rules, (leg, score))
+        score = line.score
+        if not 0 < len(line.rounds) <= ROUNDS_KEPT:
+            raise ValueError(f"it needs 1 to {ROUNDS_KEPT} rounds")
+        if score.match.id != line.id or not 0 < min(line.rounds) <= score.match.played:
+            raise ValueError("it has the score of another match")
+        for match in filter(None, (score.match, score.public)):
+            validation.check_match(match)
+        for number, each in line.rounds.items():
+            validation.check_round(each.replay, each.rules, (number, each, score.until))
         for host in line.hosts:
             validate_player(host or "missing")
 
     async def restore(self, store: Store, line: MatchLine) -> bool:
         if await store.fields(MATCH + line.id):
             return False
-        writes: list[Write] = [share_write(line.id, line.shared)]
-        for number, leg in line.legs.items():
-            writes += _leg_writes(line.id, leg, line.scores[number])
-        for host in line.hosts:
-            writes += _host_writes(line.id, host, line.legs[max(line.legs)])
-        await store.write(writes)
+        await store.write(list(line_writes(line)))
         return True
 
 
-async def find(store: Store, id_: str) -> Match | None:
+def line_writes(line: MatchLine) -> Iterator[Write]:
+    yield share_write(line.id, line.shared)
+    yield Put(SCORES + line.id, SCORE, msgpack.encode(line.score))
+    for number, each in line.rounds.items():
+        yield Put(MATCH + line.id, str(number), msgpack.encode(each))
+    for host in line.hosts:
+        yield from _host_writes(line.id, host, line.rounds[max(line.rounds)])
+
+
+async def find(store: Store, id_: str) -> MatchRecord | None:
     fields = await store.fields(MATCH + id_)
     numbers = sorted(int(field) for field in fields if field.isdecimal())
     if not numbers:
         return None
-    legs = {number: decode(_legs, fields[str(number)]) for number in numbers}
-    hosts = sorted(field.removeprefix(HOST) for field in fields if field.startswith(HOST))
-    return Match(legs, tuple(hosts), SHARED in fields)
+    rounds = {number: decode(_rounds, fields[str(number)]) for number in numbers}
+    return MatchRecord(rounds, hosts_in(fields), SHARED in fields)
 
 
-async def score_after(store: Store, id_: str, round_: int) -> MatchView:
-    (data,) = await store.get([(SCORES + id_, str(round_))])
+def hosts_in(fields: dict[str, bytes]) -> tuple[str, ...]:
+    return tuple(sorted(field.removeprefix(HOST) for field in fields if field.startswith(HOST)))
+
+
+async def score_of(store: Store, id_: str) -> Score:
+    (data,) = await store.get([(SCORES + id_, SCORE)])
     if data is None:
-        raise DamagedDataError("a round has no score")
+        raise DamagedDataError("the match has no score")
     return decode(_scores, data)
 
 
@@ -179,72 +194,32 @@ def share_write(id_: str, shared: bool) -> Write:
 
 
 async def record_writes(store: Store, before: Room, decision: Decision) -> list[Write]:
-    """What a round's end, `end_match` or a new name does to a room's match."""
-    room, ended = decision.room, decision.ended_room
-    writes = [] if ended is None else list(_race_end_writes(ended))
-    old = (ended or before).match
-    if (id_ := room.match.id) is None or id_ != old.id:
-        return writes
-    is_ending, restyled = room.match.over and not old.over, _restyled(before, room)
-    with suppress(DamagedDataError):  # Nobody can open it, and it must not break the room.
-        if (is_ending or restyled) and (match := await find(store, id_)):
-            if is_ending and (last := match.legs.get(room.match.played)):
-                writes += _round_writes(id_, last, room)
-            writes += await _name_writes(store, match, room, restyled)
+    """What keeps a match's record in step with its room."""
+    room, ended, writes = decision.room, decision.ended_room, list[Write]()
+    latest = None
+    if ended is not None and (record := record_of(ended)).config.match:
+        id_, number, latest = record.config.match, record.config.round, MatchRound.of(record)
+        writes.append(Put(MATCH + id_, str(number), msgpack.encode(latest)))
+        writes += [Drop(MATCH + id_, str(number - ROUNDS_KEPT)), *_score_writes(id_, ended, latest)]
+    old, match = (ended or before).match, room.match
+    if match.id and match.id == old.id and match != old:
+        with suppress(DamagedDataError):  # Nobody can open it, and it must not break the room.
+            if latest is None and (found := await find(store, match.id)):
+                latest = found.rounds.get(match.played)
+        if latest is not None:
+            writes += _score_writes(match.id, room, latest if match.over else None)
     return writes
 
 
-def _race_end_writes(room: Room) -> Iterator[Write]:
-    record = record_of(room)
-    config, id_ = record.config, room.match.id
-    if id_ is None or (id_, room.match.played) != (config.match, config.round):
-        return
-    public_at = record.ended_at + config.delay if config.delay else 0
-    leg = Leg(config.id, config.rules, len(record.runs), record.started_at, public_at)
-    yield from _round_writes(id_, leg, room)
-    if config.round > ROUNDS_KEPT:
-        yield from (Drop(key + id_, str(config.round - ROUNDS_KEPT)) for key in (MATCH, SCORES))
-
-
-def _round_writes(id_: str, leg: Leg, room: Room) -> Iterator[Write]:
+def _score_writes(id_: str, room: Room, hosted: MatchRound | None) -> Iterator[Write]:
     """The host on record is the room's owner, and never a stand-in, who is often a pupil."""
-    if score := views.match_view(room):
-        yield from _leg_writes(id_, leg, score)
-    if room.owner is not None and (owner := room.people[room.owner].player):
-        yield from _host_writes(id_, owner, leg)
+    shown = room.public_score
+    score = Score(room.match, shown.match, shown.until) if shown else Score(room.match)
+    yield Put(SCORES + id_, SCORE, msgpack.encode(score))
+    if hosted and (owner := room.people.get(room.owner or 0)) and owner.player:
+        yield from _host_writes(id_, owner.player, hosted)
 
 
-def _leg_writes(id_: str, leg: Leg, score: MatchView) -> Iterator[Write]:
-    yield Put(MATCH + id_, str(score.played), msgpack.encode(leg))
-    yield Put(SCORES + id_, str(score.played), msgpack.encode(score))
-
-
-def _host_writes(id_: str, host: str, latest: Leg) -> Iterator[Write]:
+def _host_writes(id_: str, host: str, latest: MatchRound) -> Iterator[Write]:
     yield Put(MATCH + id_, HOST + host, b"")
     yield Rank(HOSTED + host, id_, latest.started_at)
-
-
-def _restyled(before: Room, room: Room) -> list[SeatId]:
-    """Whose name or avatar has changed."""
-    return [
-        seat
-        for seat, person in room.people.items()
-        if person.player
-        and (old := before.people.get(seat))
-        and (old.avatar != person.avatar or before.name_of(seat) != room.name_of(seat))
-    ]
-
-
-async def _name_writes(store: Store, match: Match, room: Room, seats: list[SeatId]) -> list[Write]:
-    """A report shows each racer as in their latest round, which need not be the last race."""
-    writes: list[Write] = []
-    for leg in reversed(match.legs.values()):
-        if not seats:
-            break
-        found = await races.find_entrants(store, [(leg.replay, seat) for seat in seats])
-        for seat, entrant in zip(seats, found, strict=True):
-            if entrant and entrant.player == room.people[seat].player:
-                shown = replace(entrant, name=room.name_of(seat), avatar=room.avatar_of(seat))
-                writes.append(races.entrant_write(leg.replay, seat, shown))
-        seats = [seat for seat, entrant in zip(seats, found, strict=True) if entrant is None]
-    return writes

@@ -3,13 +3,13 @@
 import hashlib
 from typing import Final
 
-from msgspec import json
+from msgspec import json, to_builtins
 
-from attrmatch_shared.engine.rules import USUAL_TERMS
+from attrmatch_shared.engine.terms import USUAL_TERMS
 from attrmatch_shared.protocol.events import Data
 
 from ..store.base import Store
-from . import challenges, history, keyrings, matches, races, seen
+from . import challenges, device_lists, history, matches, profiles, races, seen
 
 _DOWNLOAD_VERSION: Final = 1
 _ROUNDS_A_PAGE: Final = 20
@@ -27,7 +27,8 @@ async def download_page(store: Store, seq: int, player: str, offset: int) -> Dat
     """A heading, then every round with its moves, then matches hosted, devices and deals seen."""
     lines: list[dict[str, object]] = []
     if offset == 0:
-        lines.append({"type": "attribute-match-player", "version": _DOWNLOAD_VERSION, "id": player})
+        heading = {"type": "attribute-match-player", "version": _DOWNLOAD_VERSION, "id": player}
+        lines.append(heading | to_builtins(await profiles.find(store, player)))
     page = await history.summaries(store, player, offset, _ROUNDS_A_PAGE)
     ids = [races.run_id(each.round.replay, each.seat) for each in page]
     ranked = await challenges.as_ranked(store, player, [each.round for each in page])
@@ -44,9 +45,9 @@ async def download_page(store: Store, seq: int, player: str, offset: int) -> Dat
     if not page:
         if hosted := await store.page(matches.HOSTED + player, 0, 2**31):
             lines.append({"type": "hosted", "matches": [id_ for id_, _ in hosted]})
-        if keyring := await keyrings.find(store, player):
-            devices = list(keyring.devices.values())
-            lines.append({"type": "devices", "devices": devices, "recoveries": keyring.recoveries})
+        if linked := await device_lists.find(store, player):
+            devices = list(linked.devices.values())
+            lines.append({"type": "devices", "devices": devices, "recoveries": linked.recoveries})
         lines.append(await _deals_seen(store, player))
     text = json.Encoder().encode_lines(lines).decode()
     return Data(seq, text, offset + _ROUNDS_A_PAGE if page else None)

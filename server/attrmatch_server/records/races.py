@@ -1,28 +1,26 @@
 """Finished races.
 
-A race is one map: its record, which names seats, and an entrant for each seat, which can be
+A race is one map: its record, which names nobody, and an entrant for each run, which can be
 erased. Histories and challenge rankings are indexes of its runs, written and undone with it.
 """
 
 import asyncio
 import re
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import Final, NamedTuple, Protocol
 
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from attrmatch_shared.engine.race import Run, called_off
-from attrmatch_shared.engine.terms import SeatId
+from attrmatch_shared.engine.race import Run, RunRef
 from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.records import validation
-from attrmatch_shared.records.record import Entrant, Record
+from attrmatch_shared.records.record import NOBODY, Entrant, Record
 from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.kinds import MAX_RACERS
-from attrmatch_shared.rooms.names import ERASED_NAME, fit_to_show, generated_name
-from attrmatch_shared.rooms.state import Room
+from attrmatch_shared.rooms.lobby.names import fit_to_show, generated_name
 
 from ..store.base import Drop, Put, Rank, Store, Unrank, Write
 from .base import (
@@ -46,14 +44,13 @@ RECORD: Final = "record"
 RACES: Final = "races"  # Ranked list: replay ids, by end
 RUNS_OF: Final = "runs/"  # + player. Map: id of a run that has their name, ghosts too -> nothing
 
-_NOBODY: Final = Entrant("", ERASED_NAME)
 _records: Final = msgpack.Decoder(Record)
 _entrants: Final = msgpack.Decoder(Entrant)
 
 
 class Finished(NamedTuple):
     record: Record
-    entrants: dict[SeatId, Entrant]
+    entrants: dict[PersonId, Entrant]
 
     def run_by(self, player: str) -> Run | None:
         people = (run for run in self.record.runs if run.kind == "human")
@@ -75,7 +72,7 @@ class RunIndex(Protocol):
 
 class RaceLine(Line, frozen=True, tag="race"):
     record: Record
-    entrants: dict[SeatId, Entrant]
+    entrants: dict[PersonId, Entrant]
 
     @property
     def label(self) -> str:
@@ -104,7 +101,7 @@ class Races(ExportedKind[RaceLine]):
         yield entrant_write(replay, run.seat, entrant)
         if entrant.player:
             yield Put(RUNS_OF + entrant.player, run_id(replay, run.seat), b"")
-            if run.kind == "human" and not called_off(record.runs):
+            if run.kind == "human" and run.place is not None:
                 for index in self._indexes:
                     yield from index.run_writes(record, run, entrant)
 
@@ -118,7 +115,7 @@ class Races(ExportedKind[RaceLine]):
             try:
                 race = await find(store, replay)
             except DamagedDataError:
-                await store.write([*writes, entrant_write(replay, seat, _NOBODY)])
+                await store.write([*writes, entrant_write(replay, seat, NOBODY)])
                 continue
             if race is None:  # A merge can write an entrant just after the race was deleted.
                 writes.append(Drop(RACE + replay, str(seat)))
@@ -131,7 +128,7 @@ class Races(ExportedKind[RaceLine]):
                     writes += undo(
                         self._entrant_writes(record, record.run_of(seat), entrants[seat])
                     )
-                    writes.append(entrant_write(replay, seat, _NOBODY))
+                    writes.append(entrant_write(replay, seat, NOBODY))
             await store.write(writes)
         return len(run_ids)
 
@@ -154,7 +151,7 @@ class Races(ExportedKind[RaceLine]):
                 await asyncio.sleep(BETWEEN_BATCHES)
         return len(run_ids)
 
-    def _merge_writes(self, race: Finished, seat: SeatId, merger: Merger) -> Iterator[Write]:
+    def _merge_writes(self, race: Finished, seat: PersonId, merger: Merger) -> Iterator[Write]:
         record, moved = race.record, race.entrants[seat]
         if moved.player != merger.source:  # Another node has moved it, or it was erased.
             return
@@ -243,43 +240,20 @@ async def find_runs(store: Store, ids: Sequence[str]) -> dict[str, tuple[Record,
     return found
 
 
-async def find_entrants(store: Store, places: Sequence[tuple[str, SeatId]]) -> list[Entrant | None]:
+async def find_entrants(store: Store, places: Sequence[RunRef]) -> list[Entrant | None]:
     """Who was in each seat of each race, without reading the records."""
     stored = await store.get([(RACE + replay, str(seat)) for replay, seat in places])
     return [None if data is None else _decode_entrant(data) for data in stored]
 
 
-def entrant_write(replay: str, seat: SeatId, entrant: Entrant) -> Put:
+async def entrants_of(store: Store, runs: Sequence[RunRef]) -> dict[RunRef, Entrant]:
+    """A run whose race was deleted is nobody's."""
+    found = await find_entrants(store, runs)
+    return {run: entrant or NOBODY for run, entrant in zip(runs, found, strict=True)}
+
+
+def entrant_write(replay: str, seat: PersonId, entrant: Entrant) -> Put:
     return Put(RACE + replay, str(seat), msgpack.encode(entrant))
-
-
-async def name_writes(store: Store, before: Room, room: Room) -> list[Write]:
-    """What keeps the names and avatars in a room's recorded races in step with the room.
-
-    The race whose results are up follows every change, since anyone who enters is sent its link.
-    A name that is reset or taken back also leaves the races before it.
-    """
-    if room.race is None:
-        return []
-    shown = () if room.live_race else (room.race.config.id,)
-    places: list[tuple[str, SeatId]] = []
-    for seat, person in room.people.items():
-        if (old := before.people.get(seat)) is None or not person.player:
-            continue
-        if old.name and not person.name:
-            places += [(replay, seat) for replay in (*room.earlier_races, *shown)]
-        elif before.name_of(seat) != room.name_of(seat) or old.avatar != person.avatar:
-            places += [(replay, seat) for replay in shown]
-    if not places:
-        return []
-    writes: list[Write] = []
-    stored = await store.get([(RACE + replay, str(seat)) for replay, seat in places])
-    for (replay, seat), data in zip(places, stored, strict=True):
-        with suppress(DamagedDataError):  # Nobody can open it, and it must not break the room.
-            if data and (entrant := _decode_entrant(data)).player == room.people[seat].player:
-                renamed = replace(entrant, name=room.name_of(seat), avatar=room.avatar_of(seat))
-                writes.append(entrant_write(replay, seat, renamed))
-    return writes
 
 
 async def is_recorded(store: Store, replay: str) -> bool:
@@ -290,11 +264,11 @@ async def raced_by(store: Store, player: str) -> set[str]:
     return {split_run_id(each)[0] for each in await store.fields(RUNS_OF + player)}
 
 
-def run_id(replay: str, seat: SeatId) -> str:
+def run_id(replay: str, seat: PersonId) -> str:
     return f"{replay}/{seat}"
 
 
-def split_run_id(run: str) -> tuple[str, SeatId]:
+def split_run_id(run: str) -> RunRef:
     replay, seat = run.split("/")
     return replay, int(seat)
 

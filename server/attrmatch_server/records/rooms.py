@@ -1,10 +1,11 @@
 """Stored rooms.
 
 A room is a log: a checkpoint of the whole room, then one entry of facts for each decision since.
-The log names seats. Who sits in them is in a roster beside it, where a name can be erased.
+The log holds only people's ids. Who they are is in a roster beside it, where a name can be erased.
 """
 
 import asyncio
+import secrets
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Final
@@ -12,15 +13,16 @@ from typing import Final
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH
+from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, spell
 from attrmatch_shared.engine.timing import DAY, SECOND, Millis
+from attrmatch_shared.groups.membership import Group
 from attrmatch_shared.records import validation
 from attrmatch_shared.rooms.apply import apply_all
 from attrmatch_shared.rooms.facts import Fact
-from attrmatch_shared.rooms.inputs import Forget, Merge
-from attrmatch_shared.rooms.names import MAX_TITLE_LENGTH, fit_to_show, generated_name
+from attrmatch_shared.rooms.inputs import Erase, Merge
+from attrmatch_shared.rooms.lobby.names import fit_to_show, generated_name
 from attrmatch_shared.rooms.scheduler import next_deadline
-from attrmatch_shared.rooms.state import Person, Room
+from attrmatch_shared.rooms.state import Identity, Person, Room
 
 from ..store.base import Change, Drop, Log, Put, Rank, Store, Unrank, Write
 from . import listings, races
@@ -40,10 +42,15 @@ from .base import (
     validate_player,
 )
 
-ROSTER: Final = "roster/"  # + room code. Map: seat -> Person
-ROOMS_OF: Final = "rooms/"  # + player. Map: code of a room that has their name -> nothing
-DEADLINES: Final = "deadlines"  # Ranked list: every room's code, by when to sweep it
+ROSTER: Final = "roster/"  # + room id. Map: person's id -> Person
+ROOMS_OF: Final = "rooms/"  # + player. Map: id of a room that has their name -> nothing
+DEADLINES: Final = "deadlines"  # Ranked list: every room's id, by when to sweep it
 EXPIRED: Final = "expired"  # Ranked list: codes of closed rooms, by when they closed
+# These are a group's, which is read together with its room.
+GROUP: Final = "group/"  # + room id. Map: GROUP_FIELD -> Group
+GROUP_FIELD: Final = "group"
+NEW_CODES: Final = "new-codes"  # Map: a group's code, once it was changed -> room id, as ASCII
+FORMER_CODES: Final = "former-codes"  # Map: one that it had before -> the same
 
 SWEEP_OCCUPIED_EVERY: Final = 30 * SECOND
 """An occupied room sets its own timers. It is swept this often in case its nodes have died."""
@@ -52,6 +59,7 @@ _EXPIRY_REMEMBERED: Final = 7 * DAY
 _entries: Final = msgpack.Decoder(list[Fact])
 _checkpoints: Final = msgpack.Decoder(Room)
 _people: Final = msgpack.Decoder(Person)
+_groups: Final = msgpack.Decoder(Group)
 
 
 class RoomLine(Line, frozen=True, tag="room"):
@@ -73,7 +81,7 @@ class Rooms(ExportedKind[RoomLine]):
 
     async def erase(self, erasure: Erasure) -> int:
         player = erasure.player
-        return await _take_out(erasure.store, player, erasure.submit, Forget(player))
+        return await _take_out(erasure.store, player, erasure.submit, Erase(player))
 
     async def merge(self, merger: Merger) -> int:
         input_ = Merge(merger.source, merger.target)
@@ -90,11 +98,11 @@ class Rooms(ExportedKind[RoomLine]):
             await asyncio.sleep(BETWEEN_BATCHES)
 
     async def export(self, export: Export) -> AsyncIterator[RoomLine]:
-        for code in await codes(export.store):
-            with export.reading(f"room {code}"):
-                if room := await load(export.store, code):
-                    if room.live_race:
-                        export.running.add(room.live_race.config.id)
+        for id_ in await ids(export.store):
+            with export.reading(f"room {id_}"):
+                if await export.store.get([(GROUP + id_, GROUP_FIELD)]) != [None]:
+                    export.with_groups.append(id_)
+                elif room := await load_to_export(export, id_):
                     yield RoomLine(room)
 
     def validate(self, line: RoomLine, seats: RaceSeats) -> None:
@@ -105,54 +113,57 @@ class Rooms(ExportedKind[RoomLine]):
     async def restore(self, store: Store, line: RoomLine) -> bool:
         people = {seat: _fit_to_show(each) for seat, each in line.room.people.items()}
         room = replace(line.room, people=people)
-        if room.kept is not None:
-            title = fit_to_show(room.kept.title, MAX_TITLE_LENGTH)
-            room = replace(room, kept=replace(room.kept, title=title))
+        if not await is_free(store, room.code):
+            return False
         # A race that has since ended must not be run again, over its own record.
         if room.live_race and await races.is_recorded(store, room.live_race.config.id):
             return False
         writes = self._writes_for_new(room, next_deadline(room))
-        return await store.append(Change(room.code, 0, "checkpoint", checkpoint(room), writes))
+        return await store.append(Change(room.id, 0, "checkpoint", checkpoint(room), writes))
 
 
-async def _take_out(store: Store, player: str, submit: SubmitToRoom, input_: Forget | Merge) -> int:
+async def _take_out(store: Store, player: str, submit: SubmitToRoom, input_: Erase | Merge) -> int:
     """Give each of a player's rooms an input that leaves it without their id."""
     key = ROOMS_OF + player
-    codes = await store.fields(key)
-    for code in codes:
+    known = await store.fields(key)
+    for id_ in known:
         try:
-            await load(store, code)
+            await load(store, id_)
         except DamagedDataError:
-            await discard(store, code)  # Nobody can use it, and it holds the name.
+            await discard(store, id_)  # Nobody can use it, and it holds the name.
         else:
-            await submit(code, input_)
-        await store.write([Drop(key, code)])
-    return len(codes)
+            await submit(id_, input_)
+        await store.write([Drop(key, id_)])
+    return len(known)
 
 
 def checkpoint(room: Room) -> bytes:
-    return msgpack.encode(replace(room, people={}))
+    return msgpack.encode(replace(room, people={}, group=None))
 
 
-async def read_log(store: Store, code: str, after: int) -> Log | None:
-    return await store.read(code, after, ROSTER + code)
+async def read_log(store: Store, id_: str, after: int) -> Log | None:
+    return await store.read(id_, after, ROSTER + id_, GROUP + id_)
 
 
 def apply_log(room: Room, log: Log) -> Room:
     """The room that a log leads to, from its checkpoint or else from `room`."""
     if log.checkpoint is not None:
         room = decode(_checkpoints, log.checkpoint)
-    room = apply_entries(room, log.entries)
-    if any(str(seat) not in log.fields for seat in room.seats):
-        raise DamagedDataError("the roster lacks a seat")
-    people = {seat: _fit_to_show(decode(_people, log.fields[str(seat)])) for seat in room.seats}
-    return replace(room, people=people)
+    room, roster = apply_entries(room, log.entries), log.fields.copy()
+    group = decode(_groups, roster.pop(GROUP_FIELD)) if GROUP_FIELD in roster else None
+    if any(str(number) not in roster for number in (*room.seats, *room.match.participants)):
+        raise DamagedDataError("the roster lacks someone")
+    people = {int(number): _fit_to_show(decode(_people, data)) for number, data in roster.items()}
+    return replace(room, people=people, group=group)
 
 
 def _fit_to_show(person: Person) -> Person:
-    alias = fit_to_show(person.alias) or generated_name(person.player)
-    name, former_name = fit_to_show(person.name), fit_to_show(person.former_name)
-    return replace(person, alias=alias, name=name, former_name=former_name)
+    def fit(old: Identity) -> Identity:
+        alias = fit_to_show(old.alias) or generated_name(person.player)
+        return Identity(alias, old.avatar, fit_to_show(old.name))
+
+    played_as = person.played_as and fit(person.played_as)
+    return replace(person, identity=fit(person.identity), played_as=played_as)
 
 
 def apply_entries(room: Room, entries: Iterable[bytes]) -> Room:
@@ -163,28 +174,40 @@ def apply_entries(room: Room, entries: Iterable[bytes]) -> Room:
         raise DamagedDataError("the facts do not fit the room") from error
 
 
-async def load(store: Store, code: str) -> Room | None:
-    log = await read_log(store, code, after=0)
-    return None if log is None else apply_log(Room(code), log)
+async def load(store: Store, id_: str) -> Room | None:
+    log = await read_log(store, id_, after=0)
+    return None if log is None else apply_log(Room(id_), log)
 
 
-async def discard(store: Store, code: str) -> None:
-    """Delete a room without reading its log."""
-    while log := await read_log(store, code, after=0):
-        writes = [Drop(ROSTER + code), listings.unlist(code), Unrank(DEADLINES, code)]
+async def load_to_export(export: Export, id_: str) -> Room | None:
+    room = await load(export.store, id_)
+    if room and room.live_race:
+        export.running.add(room.live_race.config.id)
+    return room
+
+
+async def discard(store: Store, id_: str) -> None:
+    """Delete a room and its group without reading its log."""
+    while log := await store.read(id_, 0, ROSTER + id_):
+        writes = [
+            Drop(ROSTER + id_),
+            Drop(GROUP + id_),
+            listings.unlist(id_),
+            Unrank(DEADLINES, id_),
+        ]
         for data in log.fields.values():
             with suppress(DamagedDataError, NewerDataError):
-                writes.append(Drop(ROOMS_OF + decode(_people, data).player, code))
-        await store.append(Change(code, log.version, "close", b"", writes))
+                writes.append(Drop(ROOMS_OF + decode(_people, data).player, id_))
+        await store.append(Change(id_, log.version, "close", b"", writes))
 
 
 def index_writes(before: Room, room: Room, now: Millis) -> Iterator[Write]:
     if before.people is not room.people:
         yield from _roster_writes(before, room)
     if room.phase == "closed":
-        yield Unrank(DEADLINES, room.code)
-        if len(room.code) == ROOM_CODE_LENGTH:
-            yield Rank(EXPIRED, room.code, now)
+        yield Unrank(DEADLINES, room.id)
+        if len(room.id) == ROOM_CODE_LENGTH:
+            yield Rank(EXPIRED, before.code, now)
 
 
 def deadline_writes(before: Room, room: Room, deadline: Millis) -> list[Write]:
@@ -192,26 +215,26 @@ def deadline_writes(before: Room, room: Room, deadline: Millis) -> list[Write]:
         if before.seats is room.seats or before.is_occupied:
             return []  # Each sweep books the next.
         deadline = min(deadline, room.active_at + SWEEP_OCCUPIED_EVERY)
-    return [Rank(DEADLINES, room.code, deadline)]
+    return [Rank(DEADLINES, room.id, deadline)]
 
 
 def _roster_writes(old: Room, new: Room) -> Iterator[Write]:
-    roster = ROSTER + new.code
-    for seat in old.people.keys() - new.people.keys():
-        yield Drop(roster, str(seat))
-    for seat, person in new.people.items():
-        if person != old.people.get(seat):
-            yield Put(roster, str(seat), msgpack.encode(person))
+    roster = ROSTER + new.id
+    for number in old.people.keys() - new.people.keys():
+        yield Drop(roster, str(number))
+    for number, person in new.people.items():
+        if person != old.people.get(number):
+            yield Put(roster, str(number), msgpack.encode(person))
     before, after = ({person.player for person in room.people.values()} for room in (old, new))
     for player in before - after - {""}:
-        yield Drop(ROOMS_OF + player, new.code)
+        yield Drop(ROOMS_OF + player, new.id)
     for player in after - before - {""}:
-        yield Put(ROOMS_OF + player, new.code, b"")
+        yield Put(ROOMS_OF + player, new.id, b"")
 
 
-async def codes(store: Store) -> list[str]:
-    """Every stored room. Each has a deadline, and one read of them all can miss none."""
-    return [code for code, _ in await store.page(DEADLINES, 0, 2**31)]
+async def ids(store: Store) -> list[str]:
+    """Of every stored room. Each has a deadline, and one read of them all can miss none."""
+    return [id_ for id_, _ in await store.page(DEADLINES, 0, 2**31)]
 
 
 async def lease_due(store: Store, now: Millis, limit: int) -> list[str]:
@@ -219,9 +242,20 @@ async def lease_due(store: Store, now: Millis, limit: int) -> list[str]:
     return await store.lease(DEADLINES, now, now + SWEEP_OCCUPIED_EVERY, limit)
 
 
-async def has_seat(store: Store, player: str, code: str) -> bool:
-    return await store.get([(ROOMS_OF + player, code)]) != [None]
+async def knows(store: Store, player: str, id_: str) -> bool:
+    return await store.get([(ROOMS_OF + player, id_)]) != [None]
 
 
 async def has_expired(store: Store, code: str) -> bool:
     return await store.score(EXPIRED, code) is not None
+
+
+async def is_free(store: Store, code: str) -> bool:
+    of_group = await store.get([(NEW_CODES, code), (FORMER_CODES, code)])
+    return of_group == [None, None] and await store.score(DEADLINES, code) is None
+
+
+async def free_code(store: Store) -> str:
+    while not await is_free(store, code := spell(secrets.randbits(64), ROOM_CODE_LENGTH)):
+        pass
+    return code

@@ -156,10 +156,10 @@ async def _drop_unless_running(store: Store, orphans: list[tuple[Drop, str]]) ->
     if not orphans:
         return
     running = set()
-    for number, code in enumerate(await rooms.codes(store), 1):
+    for number, id_ in enumerate(await rooms.ids(store), 1):
         try:
             with suppress(DamagedDataError):
-                if (room := await rooms.load(store, code)) and room.live_race:
+                if (room := await rooms.load(store, id_)) and room.live_race:
                     running.add(room.live_race.config.id)
         except NewerDataError:
             return  # Any of them could be that room's. Leave the job to a newer node.

@@ -1,7 +1,7 @@
 """A loaded room's actor: one task that takes the room's inputs one at a time.
 
 For each input it asks `decide` what happens, appends that to the room's log, and only then has the
-broadcaster send it. It runs for as long as the room has members on this node, or work to do.
+broadcaster send it. It runs for as long as the room has viewers on this node, or work to do.
 """
 
 import asyncio
@@ -17,16 +17,8 @@ from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.decide import decide
-from attrmatch_shared.rooms.inputs import (
-    Act,
-    Arrive,
-    Context,
-    Decision,
-    Depart,
-    Input,
-    TooEarly,
-    Wake,
-)
+from attrmatch_shared.rooms.decision import Decision, TooEarly
+from attrmatch_shared.rooms.inputs import Act, Arrive, Context, Depart, Input, Wake
 from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Room
 
@@ -38,10 +30,10 @@ from ..records.base import DamagedDataError, NewerDataError
 from ..store.base import StoreError
 from .broadcast import Broadcaster
 from .bus import Appended, decode_message
-from .delay import Delay
 from .log import RoomLog
-from .member import Member
 from .presence import Presence
+from .spectator_delay import SpectatorDelay
+from .viewer import Viewer
 
 logger = logging.getLogger(__name__)
 
@@ -60,7 +52,7 @@ class Job(Struct):
 
     input: Input | Refresh | Appended
     completion: Completion
-    sender: Member | None = None
+    sender: Viewer | None = None
 
     def finish(self, refusal: Refused | None) -> None:
         if not self.completion.cancelled():
@@ -81,7 +73,7 @@ class RoomActor:
         self._log = log
         self._broadcaster = broadcaster
         self._presence = presence
-        self._delay = Delay(clock, self._publish)
+        self._delay = SpectatorDelay(clock, self._publish)
         self._clock = clock
         self._heartbeat = heartbeat
         self._health = health
@@ -101,7 +93,7 @@ class RoomActor:
     # The path of a command, from top to bottom.
 
     def submit(
-        self, input_: Input | Refresh | Appended, sender: Member | None = None
+        self, input_: Input | Refresh | Appended, sender: Viewer | None = None
     ) -> Completion:
         """Queue an input. A sender is answered on its socket."""
         job = Job(input_, self._loop.create_future(), sender)
@@ -189,7 +181,7 @@ class RoomActor:
         return await self._decide(input_)
 
     def _broadcast(self, job: Job) -> None:
-        """The job's result is stored, so its sender and the other members may hear of it."""
+        """The job's result is stored, so its sender and the other viewers may hear of it."""
         sender = job.sender
         if sender is not None and isinstance(job.input, Act):
             self._broadcaster.owe_answer(sender, job.input.command)
@@ -203,33 +195,36 @@ class RoomActor:
         snapshot = self._presence.snapshot(room, self._broadcaster.spectator_count)
         self._broadcaster.publish(self._delay.feeds(snapshot))
         if room.race is not None and (before is None or before.config.id != room.race.config.id):
-            self._on_seeing_race(self._broadcaster.members())
+            self._on_seeing_race(self._broadcaster.viewers())
 
     # The rest of what a session calls.
 
-    async def attach(self, member: Member, arrival: Arrive | None) -> None:
+    async def attach(self, viewer: Viewer, arrival: Arrive | None) -> None:
         """Let a socket in: to a seat, or with no arrival as a spectator. Raises `Refused`."""
-        if refusal := await self.submit(arrival or Refresh(), member):
+        if refusal := await self.submit(arrival or Refresh(), viewer):
             raise refusal
 
-    def detach(self, member: Member) -> None:
+    def detach(self, viewer: Viewer) -> None:
         """Let a socket out. Its seat is kept, and marked away."""
-        if not member.has_left:
-            self._broadcaster.remove(member)
+        if not viewer.has_left:
+            self._broadcaster.remove(viewer)
             self.submit(
-                Refresh() if member.seat is None else Depart(member.seat, member.connection)
+                Refresh()
+                if viewer.seat is None
+                else Depart(viewer.seat, viewer.connection, viewer.heard_at)
             )
 
-    def relay(self, member: Member, message: requests.Pick | requests.React) -> None:
+    def relay(self, viewer: Viewer, message: requests.Pick | requests.React) -> None:
         """Show the others something that is not stored."""
-        if self._presence.take(self._log.room, member.seat, message):
+        if self._presence.take(self._log.room, viewer.seat, message):
             self._publish()
 
-    def follow(self, member: Member, message: requests.Follow) -> None:
-        self._broadcaster.follow(member, message)
+    def follow(self, viewer: Viewer, message: requests.Follow) -> None:
+        self._broadcaster.follow(viewer, message)
 
-    def measured(self, member: Member, round_trip: Millis) -> None:
-        if member.seat is not None and self._presence.measured(member.seat, round_trip):
+    def measured(self, viewer: Viewer, round_trip: Millis) -> None:
+        viewer.heard_at = self._clock.now()
+        if viewer.seat is not None and self._presence.measured(viewer.seat, round_trip):
             self._publish()
 
     # Catching up, letting in, and failing.
@@ -243,30 +238,30 @@ class RoomActor:
         self._deadline = next_deadline(self._log.room)
         self._publish()
 
-    def _admit(self, member: Member, job: Job) -> None:
+    def _admit(self, viewer: Viewer, job: Job) -> None:
         room = self._log.room
         if room.phase != "open":
             raise Refusal.UNKNOWN_ROOM()
         if isinstance(job.input, Arrive):
-            member.seat = room.seat_of(member.player, member.connection.tab)
+            viewer.seat = room.id_of(viewer.player, viewer.connection.tab)
         self._publish()
-        self._broadcaster.add(member)
-        self._on_seeing_race([member])
+        self._broadcaster.add(viewer)
+        self._on_seeing_race([viewer])
 
-    def _on_seeing_race(self, members: list[Member]) -> None:
+    def _on_seeing_race(self, viewers: list[Viewer]) -> None:
         """Racers need a fresh round trip for lag credit. The others have now seen the deal."""
-        for member in members:
-            if member.seat is not None:
-                member.peer.measure()
+        for viewer in viewers:
+            if viewer.seat is not None:
+                viewer.peer.measure()
         for race in filter(None, (*self._delay.earlier_races(), self._log.room.race)):
-            self._log.mark_seen(race, ((member.player, member.seat) for member in members))
+            self._log.mark_seen(race, ((viewer.player, viewer.seat) for viewer in viewers))
 
     def _refuse(self, job: Job, error: Exception) -> None:
         if isinstance(error, Refused):
             refusal = error.with_traceback(None)  # The traceback would make a reference cycle.
             breaks_room = isinstance(error, NewerDataError)
         else:  # A bug or a damaged log stops here, in the room that has it.
-            logger.error("room %s failed", self._log.room.code[:5], exc_info=error)
+            logger.error("room %s failed", self._log.room.id[:5], exc_info=error)
             self._metrics.room_errors.inc()
             is_request = isinstance(job.input, Act | Arrive)
             breaks_room = isinstance(error, DamagedDataError) or not is_request
@@ -276,9 +271,9 @@ class RoomActor:
         if breaks_room:
             self._log.invalidate()
             self._deadline = None
-            for member in self._broadcaster.members():
-                self.detach(member)
-                self._broadcaster.evict(member, refusal)
+            for viewer in self._broadcaster.viewers():
+                self.detach(viewer)
+                self._broadcaster.evict(viewer, refusal)
         job.finish(refusal)
 
     # Timers.

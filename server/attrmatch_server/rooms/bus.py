@@ -5,8 +5,8 @@ from typing import Final, TypeAlias
 from msgspec import DecodeError, Struct, msgpack
 
 from attrmatch_shared.engine.cards import Cards
-from attrmatch_shared.engine.terms import Reaction, SeatId
 from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.engine.types import PersonId, Reaction
 
 
 class _Message(Struct, frozen=True, gc=False, array_like=True):
@@ -23,24 +23,24 @@ class Appended(_Message, frozen=True, tag="appended"):
 
 
 class Picked(_Message, frozen=True, tag="picked"):
-    seat: SeatId
+    seat: PersonId
     cards: Cards
 
 
 class Cheered(_Message, frozen=True, tag="cheered"):
-    seat: SeatId | None
+    seat: PersonId | None
     reaction: Reaction
 
 
-class Report(_Message, frozen=True, tag="report"):
+class NodeReport(_Message, frozen=True, tag="report"):
     """One node's spectators, and the round trips that it has measured."""
 
     watching: int
-    round_trips: dict[SeatId, Millis]
+    round_trips: dict[PersonId, Millis]
     wants_reply: bool
 
 
-PresenceMessage: TypeAlias = Picked | Cheered | Report
+PresenceMessage: TypeAlias = Picked | Cheered | NodeReport
 _messages: Final[msgpack.Decoder[Appended | PresenceMessage]] = msgpack.Decoder(
     Appended | PresenceMessage
 )

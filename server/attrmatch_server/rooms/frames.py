@@ -1,15 +1,16 @@
-"""Diffs as websocket frames, each worked out and encoded once however many members get it."""
+"""Diffs as websocket frames, each worked out and encoded once however many viewers get it."""
 
 from attrmatch_shared.protocol.base import Event
-from attrmatch_shared.rooms.diff import Diff, RoomSnapshot, RunViews, Viewpoint, racing_players
 from attrmatch_shared.rooms.state import Room
+from attrmatch_shared.views.diff import Diff, RoomSnapshot, RunViews, Viewpoint
+from attrmatch_shared.views.visibility import racing_players
 
 from ..peer import frame
-from .member import Member
+from .viewer import Viewer
 
 
 class FrameCache:
-    """The frames that bring members from one snapshot to another.
+    """The frames that bring viewers from one snapshot to another.
 
     `present` is the room as it is, which says who is racing even if `after` is shown late.
     """
@@ -37,20 +38,20 @@ class FrameCache:
         self._spectators: dict[tuple[Viewpoint, bool], tuple[bytes, Viewpoint]] = {}
         self._frames: dict[int, tuple[Event, bytes]] = {}  # By `id`, likewise kept alive.
 
-    def for_member(self, member: Member) -> tuple[bytes, Viewpoint]:
-        """What to send a member, and the viewpoint that it then has."""
-        viewpoint = member.viewpoint
-        if member.seat in self._bystanders:
+    def for_viewer(self, viewer: Viewer) -> tuple[bytes, Viewpoint]:
+        """What to send a viewer, and the viewpoint that it then has."""
+        viewpoint = viewer.viewpoint
+        if viewer.seat in self._bystanders:
             if self._for_bystanders is None:
                 self._for_bystanders = self._encode(self._diff.events_for(viewpoint)[0])
             return self._for_bystanders, viewpoint
-        if member.seat is not None:
-            events, viewpoint = self._diff.events_for(viewpoint, run_sent=member.run_sent)
+        if viewer.seat is not None:
+            events, viewpoint = self._diff.events_for(viewpoint, run_sent=viewer.run_sent)
             return self._encode(events), viewpoint
         # Spectators come in thousands, and most of them look at the same tables.
         if self._racing is None:
             self._racing = racing_players(self._present)
-        races = member.player in self._racing
+        races = viewer.player in self._racing
         result = self._spectators.get((viewpoint, races))
         if result is None:
             events, afterwards = self._diff.events_for(viewpoint, races_elsewhere=races)

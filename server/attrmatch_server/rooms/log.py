@@ -12,13 +12,13 @@ from typing import Final, Literal
 from msgspec import msgpack
 
 from attrmatch_shared.engine.race import Race, RaceConfig
-from attrmatch_shared.engine.terms import SeatId
+from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.refusals import Refusal
-from attrmatch_shared.rooms.diff import same_lobby
-from attrmatch_shared.rooms.facts import Named
-from attrmatch_shared.rooms.inputs import Act, Arrive, Decision, Input
-from attrmatch_shared.rooms.state import Room
+from attrmatch_shared.rooms.decision import Decision
+from attrmatch_shared.rooms.facts import Unlogged
+from attrmatch_shared.rooms.inputs import Act, Arrive, Input
+from attrmatch_shared.rooms.state import Room, same_lobby
 
 from ..records import catalog, rooms, seen
 from ..records.base import DamagedDataError, NewerDataError
@@ -53,12 +53,12 @@ class RoomLog:
         "room",
     )
 
-    def __init__(self, store: Store, tasks: Tasks, node: str, code: str, max_bytes: int) -> None:
+    def __init__(self, store: Store, tasks: Tasks, node: str, id_: str, max_bytes: int) -> None:
         self._store = store
         self._tasks = tasks
         self._node = node
         self._max_bytes = max_bytes
-        self.room = Room(code)
+        self.room = Room(id_)
         self.has_other_nodes = store.shared
         self.is_stale = True  # The stored log may be ahead of `room`.
         self._version = 0  # 0 while nothing is stored.
@@ -71,9 +71,9 @@ class RoomLog:
             if room.awaits_first_tap or room.phase != "open":  # Nothing worth storing yet.
                 self.room = room
                 return True
-            before = Room(room.code)
+            before = Room(room.id)
         writes = catalog.index_writes(before, room, decision.deadline, decision.now)
-        if not same_lobby(before, room):  # A race may have ended, or a name changed.
+        if decision.name_reset or not same_lobby(before, room):
             writes += await catalog.record_writes(self._store, before, decision)
         change = self._change_for(decision, writes)
         if not await self._store.append(change):
@@ -93,17 +93,15 @@ class RoomLog:
             kind, stored = "close", b""
         elif self._wants_checkpoint(room):
             kind, stored, sent = "checkpoint", rooms.checkpoint(room), b""
-        elif room.people is not self.room.people:  # Names go in the roster, to be erasable.
-            stored = _encode([fact for fact in decision.facts if not isinstance(fact, Named)])
+        elif room.people is not self.room.people or room.group is not self.room.group:
+            stored = _encode([fact for fact in decision.facts if not isinstance(fact, Unlogged)])
         message = b""
         if self.has_other_nodes:
             message = _encode(Appended(self._node, self._version + 1, sent))
-        return Change(room.code, self._version, kind, stored, writes, message)
+        return Change(room.id, self._version, kind, stored, writes, message)
 
     def _wants_checkpoint(self, room: Room) -> bool:
         """A checkpoint replaces the whole log, so that rematches do not pile up."""
-        if room.kept is not self.room.kept:  # A title must leave no copy in the log.
-            return True
         if not self._version or self._entry_bytes > max(_SHORT_LOG_BYTES, self._checkpoint_bytes):
             return True
         was_racing, is_racing = self.room.live_race is not None, room.live_race is not None
@@ -121,11 +119,11 @@ class RoomLog:
         if self._checkpoint_bytes + self._entry_bytes <= self._max_bytes:
             return
         if (isinstance(input_, Act) and not isinstance(input_.command, _ALLOWED_WHEN_FULL)) or (
-            isinstance(input_, Arrive) and self.room.seat_of(input_.player) is None
+            isinstance(input_, Arrive) and self.room.id_of(input_.player) is None
         ):
             raise Refusal.ROOM_STORAGE_FULL()
 
-    def mark_seen(self, race: Race, viewers: Iterable[tuple[str, SeatId | None]]) -> None:
+    def mark_seen(self, race: Race, viewers: Iterable[tuple[str, PersonId | None]]) -> None:
         """Whoever watches a deal can set no record on it. Its racers are marked with the start."""
         if players := {player for player, seat in viewers if seat not in race.runs}:
             self._tasks.spawn(self._store_seen(list(players), race.config))
@@ -137,7 +135,7 @@ class RoomLog:
             await asyncio.sleep(_RETRY_AFTER)
 
     def subscribe(self, subscriber: Subscriber | None) -> None:
-        self._store.subscribe(self.room.code, subscriber)
+        self._store.subscribe(self.room.id, subscriber)
 
     def invalidate(self) -> None:
         self.is_stale = True
@@ -155,10 +153,10 @@ class RoomLog:
     async def read(self) -> None:
         """Catch up with the stored log."""
         self.is_stale = False  # Set first, so that a gap reported meanwhile is not forgotten.
-        log = await rooms.read_log(self._store, self.room.code, after=self._version)
+        log = await rooms.read_log(self._store, self.room.id, after=self._version)
         if log is None:
             if self._version:
-                self.room, self._version = Room(self.room.code, "closed"), 0
+                self.room, self._version = Room(self.room.id, "closed"), 0
         elif log.version != self._version or log.checkpoint is not None:
             self.room, self._version = rooms.apply_log(self.room, log), log.version
             if log.checkpoint is not None:

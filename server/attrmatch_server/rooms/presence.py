@@ -1,7 +1,7 @@
 """What a room shows but never stores: picks, reactions, the spectator count and round trips.
 
 Each node keeps its own copy, and sends its part to the room's other nodes over the bus. A method
-that returns a bool says whether the members now have something new to see.
+that returns a bool says whether the viewers now have something new to see.
 """
 
 import asyncio
@@ -11,20 +11,20 @@ from typing import Final
 from msgspec import msgpack
 
 from attrmatch_shared.engine.cards import Cards
-from attrmatch_shared.engine.terms import SeatId
 from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.events import Reacted
-from attrmatch_shared.rooms.diff import RoomSnapshot
 from attrmatch_shared.rooms.state import Room
+from attrmatch_shared.views.diff import RoomSnapshot
 
 from ..buckets import Bucket
-from .bus import Cheered, Picked, PresenceMessage, Report
+from .bus import Cheered, NodeReport, Picked, PresenceMessage
 
 _REPORT_AFTER: Final = 0.1
 _REACTIONS_A_SECOND: Final = 6
 _NOTICEABLE: Final = 8  # A smaller change of a round trip, in ms, is not worth a message.
-_NO_PICKS: Final[dict[SeatId, Cards]] = {}
+_NO_PICKS: Final[dict[PersonId, Cards]] = {}
 
 
 class Presence:
@@ -48,13 +48,13 @@ class Presence:
         self._room = room  # As of the last snapshot.
         self._node = node
         self._publish = publish  # None if there can be no other nodes.
-        self._picks: dict[SeatId, Cards] = {}
+        self._picks: dict[PersonId, Cards] = {}
         self._reactions: tuple[Reacted, ...] = ()
         self._reaction_count = 0
         self._reaction_limit = Bucket(_REACTIONS_A_SECOND, _REACTIONS_A_SECOND)
         self._spectators_here = self._watching = 0
         self._spectators_elsewhere: dict[str, int] = {}
-        self.round_trips: dict[SeatId, Millis] = {}  # Replaced, never changed: snapshots hold it.
+        self.round_trips: dict[PersonId, Millis] = {}  # Replaced, never changed: snapshots hold it.
         self._report_timer: asyncio.TimerHandle | None = None
         self._wants_reply = False
 
@@ -78,9 +78,9 @@ class Presence:
         )
 
     def take(
-        self, room: Room, seat: SeatId | None, message: requests.Pick | requests.React
+        self, room: Room, seat: PersonId | None, message: requests.Pick | requests.React
     ) -> bool:
-        """Take in a message from a member on this node."""
+        """Take in a message from a viewer on this node."""
         if isinstance(message, requests.React):
             cheered = Cheered(self._node, seat, message.reaction)
             return self._reaction_limit.take() and self._send(cheered)
@@ -89,7 +89,7 @@ class Presence:
         self._picks[seat] = message.cards
         return self._is_watched() and self._send(Picked(self._node, seat, message.cards))
 
-    def measured(self, seat: SeatId, round_trip: Millis) -> bool:
+    def measured(self, seat: PersonId, round_trip: Millis) -> bool:
         known = self.round_trips.get(seat)
         if known is not None and abs(round_trip - known) < _NOTICEABLE:
             return False
@@ -104,7 +104,7 @@ class Presence:
             case Cheered(seat=seat, reaction=reaction):
                 self._reactions = (*self._reactions, Reacted(seat, reaction))[-_REACTIONS_A_SECOND:]
                 self._reaction_count += 1
-            case Report():
+            case NodeReport():
                 if message.watching > self._spectators_elsewhere.get(message.node, 0):
                     for seat in self._seats_here() & self._picks.keys():
                         self._send(Picked(self._node, seat, self._picks[seat]))
@@ -122,7 +122,7 @@ class Presence:
             self._recount()
 
     def report(self, *, wants_reply: bool = False) -> None:
-        """Report to the other nodes shortly, so that a burst of changes makes one message."""
+        """NodeReport to the other nodes shortly, so that a burst of changes makes one message."""
         self._wants_reply |= wants_reply
         if self._publish and self._report_timer is None:
             loop = asyncio.get_running_loop()
@@ -146,30 +146,30 @@ class Presence:
     def _recount(self) -> None:
         self._watching = self._spectators_here + sum(self._spectators_elsewhere.values())
 
-    def _merge_round_trips(self, new: dict[SeatId, Millis]) -> bool:
+    def _merge_round_trips(self, new: dict[PersonId, Millis]) -> bool:
         if new.items() <= self.round_trips.items():
             return False
         merged = (self.round_trips | new).items()
         self.round_trips = {seat: ms for seat, ms in merged if seat in self._room.seats}
         return True
 
-    def _seats_here(self) -> set[SeatId]:
+    def _seats_here(self) -> set[PersonId]:
         seats = self._room.seats.items()
         return {n for n, seat in seats if seat.connection and seat.connection.node == self._node}
 
     def _send_report(self) -> None:
         here = {n: self.round_trips[n] for n in self._seats_here() & self.round_trips.keys()}
-        report = Report(self._node, self._spectators_here, here, self._wants_reply)
+        report = NodeReport(self._node, self._spectators_here, here, self._wants_reply)
         self._report_timer, self._wants_reply = None, False
         if self._publish:
             self._publish(msgpack.encode(report))
 
 
-def _picks_stand(old: Room, new: Room, seat: SeatId) -> bool:
+def _picks_stand(old: Room, new: Room, seat: PersonId) -> bool:
     was, race = old.race, new.race
     if was is None or race is None or was.config.id != race.config.id:
         return False
-    if not race.is_racing(seat) or new.seats[seat].connection is None:
+    if not race.is_racing(seat) or new.connection_of(seat) is None:
         return False
     before, after = was.runs[seat], race.runs[seat]
     return before.misses == after.misses and before.times == after.times

@@ -21,24 +21,24 @@ class RoomRegistry:
     def __iter__(self) -> Iterator[str]:
         return iter(self._actors)
 
-    def actor(self, code: str) -> RoomActor:
+    def actor(self, id_: str) -> RoomActor:
         """The room's actor, started if need be. A new one stops again unless given work at once."""
-        actor = self._actors.get(code)
+        actor = self._actors.get(id_)
         if actor is None:
-            actor = self._actors[code] = self._new_actor(code)
-            self._tasks.spawn(self._run(code, actor))
+            actor = self._actors[id_] = self._new_actor(id_)
+            self._tasks.spawn(self._run(id_, actor))
         return actor
 
-    async def submit(self, code: str, input_: Input) -> Room:
-        """Give a room an input that no member sent. Returns the room as that leaves it."""
-        actor = self.actor(code)
+    async def submit(self, id_: str, input_: Input) -> Room:
+        """Give a room an input that no viewer sent. Returns the room as that leaves it."""
+        actor = self.actor(id_)
         actor.on_gap()  # An input that changes nothing is never checked against the stored version.
         if refusal := await actor.submit(input_):
             raise refusal
         return actor.room
 
-    async def _run(self, code: str, actor: RoomActor) -> None:
+    async def _run(self, id_: str, actor: RoomActor) -> None:
         try:
             await actor.run()
         finally:
-            del self._actors[code]
+            del self._actors[id_]

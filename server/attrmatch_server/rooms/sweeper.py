@@ -12,7 +12,7 @@ from typing import Final
 from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE, SECOND
 
 from ..cluster.clock import Clock
-from ..records import catalog, keyrings, listings, rooms
+from ..records import catalog, device_lists, listings, rooms
 from ..records.base import NewerDataError
 from ..store.base import Store, StoreError
 from .registry import RoomRegistry
@@ -31,8 +31,8 @@ async def keep_sweeping(store: Store, clock: Clock, registry: RoomRegistry) -> N
         due: list[str] = []
         try:
             due = await rooms.lease_due(store, clock.now(), _BATCH)
-            for code in due:
-                registry.actor(code).sweep()
+            for id_ in due:
+                registry.actor(id_).sweep()
                 await asyncio.sleep(_BETWEEN_ROOMS)
         except StoreError:
             pass  # The heartbeat logs outages.
@@ -59,7 +59,7 @@ async def keep_merging(store: Store, clock: Clock, registry: RoomRegistry) -> No
     while True:
         now = clock.now()
         with suppress(StoreError):
-            for player in await keyrings.lease_merges(store, now):
+            for player in await device_lists.lease_merges(store, now):
                 try:
                     await catalog.merge(store, player, registry.submit, clock.now())
                 except (StoreError, NewerDataError):
@@ -71,6 +71,6 @@ async def keep_merging(store: Store, clock: Clock, registry: RoomRegistry) -> No
 
 async def sweep_after_node_loss(store: Store, registry: RoomRegistry) -> None:
     """Mark a dead node's people away at once wherever someone could see them."""
-    for code in {*registry, *await listings.codes(store)}:
-        registry.actor(code).wake()
+    for id_ in {*registry, *await listings.codes(store)}:
+        registry.actor(id_).wake()
         await asyncio.sleep(0)

@@ -6,12 +6,13 @@ from attrmatch_shared.engine import codes
 from attrmatch_shared.protocol import devices as messages
 from attrmatch_shared.protocol.base import Answer
 from attrmatch_shared.refusals import Refusal, Refused
-from attrmatch_shared.rooms.state import Receipt
+from attrmatch_shared.rooms.lobby.names import clean_name
+from attrmatch_shared.rooms.state import Choice, Receipt
 
 from ..buckets import Allowance
 from ..cluster.clock import Clock
 from ..config import Limits
-from ..records import catalog, linking
+from ..records import catalog, linking, profiles
 from ..records.base import SubmitToRoom
 from ..store.base import Store
 from .caller import Caller
@@ -23,11 +24,14 @@ class DeviceQueries:
         self._clock = clock
         self._submit = submit
         self._new_links = Allowance(limits.max_new_links)
+        self._new_profiles = Allowance(limits.max_new_rounds)
         self._wrong_links = Allowance(limits.max_wrong_links)
         # Changes would only conflict, and guesses made together would pass the limit together.
         self._one_at_a_time = asyncio.Lock()
 
     async def answer(self, caller: Caller, query: messages.DeviceQuery) -> Answer | Receipt:
+        if isinstance(query, messages.SetProfile):
+            return await self._set_profile(caller, query)
         async with self._one_at_a_time:
             if not isinstance(query, messages.CheckLink | messages.UseLink):
                 return await self._about_own(caller, query)
@@ -35,6 +39,13 @@ class DeviceQueries:
         if isinstance(found, messages.LinkPreview):
             return found
         await catalog.merge(self._store, found, self._submit, self._clock.now())
+        return Receipt(query.seq, "ok")
+
+    async def _set_profile(self, caller: Caller, query: messages.SetProfile) -> Receipt:
+        if not self._new_profiles.take(caller.address):
+            raise Refusal.TOO_MANY_MESSAGES()
+        choice = Choice(query.name and clean_name(query.name), query.avatar)
+        await self._store.write(list(profiles.writes(caller.player, choice)))
         return Receipt(query.seq, "ok")
 
     async def _about_own(

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Final, Protocol
 
 from ..cluster.clock import Clock
-from ..records import keyrings, linking
+from ..records import device_lists, linking
 from ..store.base import Store, StoreError
 
 _AT_ONCE: Final = 200
@@ -47,7 +47,7 @@ class Identities:
             await linking.note_use(self._store, holder.device, player, self._clock.now())
 
     async def run(self) -> None:
-        self._store.subscribe(keyrings.LOG, self)
+        self._store.subscribe(device_lists.LOG, self)
         try:
             while await self._has_work.wait():
                 self._has_work.clear()
@@ -58,12 +58,12 @@ class Identities:
                     self.on_gap()
                     await asyncio.sleep(_RETRY_AFTER)
         finally:
-            self._store.subscribe(keyrings.LOG, None)
+            self._store.subscribe(device_lists.LOG, None)
 
     async def _catch_up(self) -> None:
         changed, self._changed = self._changed, set()
         has_gap, self._has_gap = self._has_gap, False
-        if has_gap and (version := await keyrings.version(self._store)) != self._version:
+        if has_gap and (version := await device_lists.version(self._store)) != self._version:
             self._version, holders = version, list(self._holders)
         else:
             holders = [holder for holder in self._holders if holder.device in changed]
@@ -72,7 +72,7 @@ class Identities:
             await asyncio.sleep(0)
 
     async def _tell(self, holders: list[Holder]) -> Iterable[str | None]:
-        players = await keyrings.owners(self._store, [holder.device for holder in holders])
+        players = await device_lists.owners(self._store, [holder.device for holder in holders])
         for holder, player in zip(holders, players, strict=True):
             holder.become(holder.device if player is None else player)
         return players
@@ -80,7 +80,7 @@ class Identities:
     # What the store calls.
 
     def on_message(self, data: bytes) -> None:
-        if devices := keyrings.devices_in(data):
+        if devices := device_lists.devices_in(data):
             self._changed.update(devices)
             self._has_work.set()
 

@@ -26,11 +26,11 @@ from ..cluster.clock import Clock
 from ..cluster.load import LoadMeter
 from ..config import Limits
 from ..peer import Peer
-from ..records import challenges, listings, paces, rooms
+from ..records import challenges, groups, listings, paces, rooms
 from ..records.races import tidy_id
 from ..rooms.actor import RoomActor
-from ..rooms.member import Member
 from ..rooms.registry import RoomRegistry
+from ..rooms.viewer import Viewer
 from ..store.base import Store
 from .caller import Caller
 from .throttle import Throttle
@@ -67,119 +67,126 @@ class Joiner:
         for ordinal in _days_to(today()):  # Tens of milliseconds, best spent before anyone plays.
             _daily_deal(ordinal)
 
-    def new_member(self, peer: Peer, player: str, tab: str, seq: int) -> Member:
-        return Member(peer, player, ConnectionId(self._node, next(self._connections), tab), seq)
+    def new_viewer(self, peer: Peer, player: str, tab: str, seq: int) -> Viewer:
+        return Viewer(
+            peer,
+            player,
+            ConnectionId(self._node, next(self._connections), tab),
+            seq,
+            self._clock.now(),
+        )
 
-    async def join(self, member: Member, request: requests.Entry, caller: Caller) -> RoomActor:
-        """Attach the member to the room that the request leads to. Raises `Refused`."""
+    async def join(self, viewer: Viewer, request: requests.Entry, caller: Caller) -> RoomActor:
+        """Attach the viewer to the room that the request leads to. Raises `Refused`."""
         if isinstance(request, requests.Watch):
-            return await self._by_code(member, request.code, None, caller.guesses)
-        arrival = _arrival(member, request)
+            return await self._by_code(viewer, request.code, None, caller.guesses)
+        arrival = _arrival(viewer, request)
         if not isinstance(request, requests.Solo | requests.TakeChallenge):  # Nobody to even with.
-            arrival = replace(arrival, paces=await paces.of(self._store, member.player))
+            arrival = replace(arrival, paces=await paces.of(self._store, viewer.player))
         match request:
             case requests.Create():
-                return await self._create(member, arrival, NewRoom(settings=_settings(request)))
+                return await self._create(viewer, arrival, NewRoom(settings=_settings(request)))
             case requests.Join():
-                return await self._by_code(member, request.code, arrival, caller.guesses)
+                return await self._by_code(viewer, request.code, arrival, caller.guesses)
             case requests.Quick():
-                return await self._quick(member, arrival)
+                return await self._quick(viewer, arrival)
             case requests.Solo():
-                return await self._solo(member, arrival, request, caller.device)
+                return await self._solo(viewer, arrival, request, caller.device)
             case requests.TakeChallenge():
-                return await self._challenge(member, arrival, request, caller.device)
+                return await self._challenge(viewer, arrival, request, caller.device)
 
-    async def _attach(self, member: Member, code: str, arrival: Arrive | None) -> RoomActor:
+    async def _attach(self, viewer: Viewer, code: str, arrival: Arrive | None) -> RoomActor:
         actor = self._registry.actor(code)
-        await actor.attach(member, arrival)
+        await actor.attach(viewer, arrival)
         return actor
 
-    async def _return_to(self, member: Member, code: str, arrival: Arrive) -> RoomActor | None:
-        """A round that has begun stays open to its player, whatever would stop a new one."""
+    async def _attach_if_open(
+        self, viewer: Viewer, code: str, arrival: Arrive | None
+    ) -> RoomActor | None:
+        """None if there is no such room."""
         try:
-            return await self._attach(member, code, arrival)
+            return await self._attach(viewer, code, arrival)
         except Refused as refusal:
             if refusal.code != "unknown_room":
                 raise
             return None
 
-    def _admit_new(self, member: Member, allowance: Allowance, too_many: Refusal) -> None:
+    def _admit_new(self, viewer: Viewer, allowance: Allowance, too_many: Refusal) -> None:
         if not self._load.admits_room():
             raise Refusal.OVERLOADED()
-        if not allowance.take(member.peer.address):
+        if not allowance.take(viewer.peer.address):
             raise too_many()
 
-    async def _create(self, member: Member, arrival: Arrive, opening: NewRoom) -> RoomActor:
-        self._admit_new(member, self._new_rooms, Refusal.TOO_MANY_NEW_ROOMS)
+    async def _create(self, viewer: Viewer, arrival: Arrive, opening: NewRoom) -> RoomActor:
+        self._admit_new(viewer, self._new_rooms, Refusal.TOO_MANY_NEW_ROOMS)
         while True:
-            code = codes.spell(secrets.randbits(64), codes.ROOM_CODE_LENGTH)
+            code = await rooms.free_code(self._store)
             try:
-                return await self._attach(member, code, replace(arrival, opening=opening))
+                return await self._attach(viewer, code, replace(arrival, opening=opening))
             except Refused as refusal:
                 if refusal.code not in ("not_allowed", "newer_data"):  # The code is taken.
                     raise
 
     async def _by_code(
-        self, member: Member, typed: str, arrival: Arrive | None, guesses: Bucket
+        self, viewer: Viewer, typed: str, arrival: Arrive | None, guesses: Bucket
     ) -> RoomActor:
-        address = member.peer.address
+        address = viewer.peer.address
         code = codes.parse_room_code(typed)
+        id_ = await groups.room_for(self._store, code, viewer.player)
         # A guesser must not learn which guess was right, but nor may they shut out the seated.
         address_is_spent = self._wrong_codes.is_spent(address)
         is_spent = address_is_spent or guesses.spend(0) < 1
-        if is_spent and not await rooms.has_seat(self._store, member.player, code):
+        if is_spent and not (id_ and await rooms.knows(self._store, viewer.player, id_)):
             if address_is_spent:
                 raise Refusal.WRONG_CODES_FROM_NETWORK()
             raise Refusal.WRONG_CODES()
-        try:
-            return await self._attach(member, code, arrival)
-        except Refused as refusal:
-            if refusal.code != "unknown_room":
-                raise
+        if id_ and (actor := await self._attach_if_open(viewer, id_, arrival)):
+            return actor
         guesses.take()
         if self._first_tries.take(f"{address} {code}"):
             self._wrong_codes.take(address)
-        if await rooms.has_expired(self._store, code):
+        if id_ is None or await rooms.has_expired(self._store, code):
             raise Refusal.ROOM_EXPIRED(code=code)
         # Look-alikes were swapped in, and a code that nobody typed would only puzzle.
         if code not in typed.upper():
             raise Refusal.UNKNOWN_ROOM_AS_TYPED()
         raise Refusal.UNKNOWN_ROOM_CODE(code=code)
 
-    async def _quick(self, member: Member, arrival: Arrive) -> RoomActor:
+    async def _quick(self, viewer: Viewer, arrival: Arrive) -> RoomActor:
         async with self._matchmaking:  # One at a time, so that two people who tap together meet.
             soon = self._clock.now() + _TIME_TO_SETTLE_IN
             for listing in await listings.public_rooms(self._store):
                 if listing.open and (listing.starts_by or 0) > soon:
                     with suppress(Refused):
-                        return await self._attach(member, listing.code, arrival)
-            return await self._create(member, arrival, NewRoom(quick=True))
+                        return await self._attach(viewer, listing.code, arrival)
+            return await self._create(viewer, arrival, NewRoom(quick=True))
 
     async def _solo(
-        self, member: Member, arrival: Arrive, request: requests.Solo, device: str
+        self, viewer: Viewer, arrival: Arrive, request: requests.Solo, device: str
     ) -> RoomActor:
+        """A round that has begun stays open to its player, whatever would stop a new one."""
         code = codes.long_id("solo", device, request.round)
-        if actor := await self._return_to(member, code, arrival):
+        if actor := await self._attach_if_open(viewer, code, arrival):
             return actor
-        self._admit_new(member, self._new_rounds, Refusal.TOO_MANY_NEW_ROUNDS)
+        self._admit_new(viewer, self._new_rounds, Refusal.TOO_MANY_NEW_ROUNDS)
         opening = NewSolo(_solo_config(request, self._today()))
-        return await self._attach(member, code, replace(arrival, opening=opening))
+        return await self._attach(viewer, code, replace(arrival, opening=opening))
 
     async def _challenge(
-        self, member: Member, arrival: Arrive, request: requests.TakeChallenge, device: str
+        self, viewer: Viewer, arrival: Arrive, request: requests.TakeChallenge, device: str
     ) -> RoomActor:
         challenge = tidy_id(request.challenge)
         code = challenges.attempt_code(device, challenge, request.round)
         async with self._throttle:
-            if actor := await self._return_to(member, code, arrival):
+            if actor := await self._attach_if_open(viewer, code, arrival):
                 return actor
-            self._admit_new(member, self._new_rounds, Refusal.TOO_MANY_NEW_ROUNDS)
+            self._admit_new(viewer, self._new_rounds, Refusal.TOO_MANY_NEW_ROUNDS)
             opening = await challenges.new_attempt(self._store, challenge, _new_race_id())
-        return await self._attach(member, code, replace(arrival, opening=opening))
+        return await self._attach(viewer, code, replace(arrival, opening=opening))
 
 
 def _arrival(
-    member: Member,
+    viewer: Viewer,
     request: requests.Create
     | requests.Join
     | requests.Quick
@@ -187,8 +194,8 @@ def _arrival(
     | requests.TakeChallenge,
 ) -> Arrive:
     return Arrive(
-        member.player,
-        member.connection,
+        viewer.player,
+        viewer.connection,
         "" if isinstance(request, requests.Quick) else request.name,
         takeover=not isinstance(request, requests.Join) or request.takeover,
         avatar=request.avatar,

@@ -10,8 +10,9 @@ from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.protocol.base import Answer, Query
 from attrmatch_shared.protocol.devices import DeviceQuery
-from attrmatch_shared.protocol.kept import KeptQuery
+from attrmatch_shared.protocol.kept import GroupQuery
 from attrmatch_shared.protocol.reports import ReportQuery
+from attrmatch_shared.records.record import summarize
 from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.rooms.state import Receipt
 
@@ -23,7 +24,7 @@ from ..store.base import Store, StoreError
 from .calendar import Calendar
 from .caller import Caller
 from .devices import DeviceQueries
-from .kept_rooms import KeptRoomQueries
+from .groups import GroupQueries
 from .throttle import Throttle
 
 _ROOMS_LISTED: Final = 50
@@ -37,7 +38,7 @@ class Queries:
         calendar: Calendar,
         throttle: Throttle,
         submit: SubmitToRoom,
-        kept: KeptRoomQueries,
+        groups: GroupQueries,
         devices: DeviceQueries,
     ) -> None:
         self._store = store
@@ -46,14 +47,14 @@ class Queries:
         self._calendar = calendar
         self._throttle = throttle
         self._submit = submit
-        self._kept = kept
+        self._groups = groups
         self._devices = devices
 
     async def answer(self, caller: Caller, query: Query) -> Answer | Receipt:
         if isinstance(query, DeviceQuery):
             return await self._devices.answer(caller, query)
-        if isinstance(query, KeptQuery):
-            return await self._kept.answer(caller.player, caller.address, query)
+        if isinstance(query, GroupQuery):
+            return await self._groups.answer(caller.player, caller.address, query)
         if isinstance(query, requests.EraseMe):  # Long, and in small steps: it needs no throttle.
             await catalog.erase(self._store, caller.player, self._submit)
             with suppress(StoreError):  # A server finishes a scrub later by itself.
@@ -74,11 +75,14 @@ class Queries:
             case requests.GetReplay():
                 race = await races.need(store, tidy_id(query.id))
                 await seen.mark_all(store, [player], race.record.config)
-                replay = replay_of(seq, *race, race.run_by(player), query.seats)
-                if replay.round is None:
+                mine = race.run_by(player)
+                replay = replay_of(seq, *race, mine, query.seats)
+                if mine is None or mine.place is None:
                     return replay
-                (round_,) = await challenges.as_ranked(store, player, [replay.round])
-                return replace(replay, round=round_)
+                played = summarize(race.record, mine, race.entrants[mine.seat]).round
+                return replace(
+                    replay, round=(await challenges.as_ranked(store, player, [played]))[0]
+                )
             case requests.MakeChallenge():
                 challenge = await challenges.make(store, tidy_id(query.replay), player, query.name)
                 return await challenges.describe(store, seq, challenge, player)

@@ -26,7 +26,7 @@ from ..peer import Peer, frame
 from ..records.players import player_id
 from ..rooms.actor import RoomActor
 from ..rooms.answers import Answers
-from ..rooms.member import Member
+from ..rooms.viewer import Viewer
 from ..store.base import StoreError
 from ..tasks import Tasks
 from .caller import Caller, new_guess_limit
@@ -69,7 +69,7 @@ class Session:
         self._is_known = False  # Whether the device's player has been looked up.
         self._is_signed_out = False
         self._tab = ""
-        self._membership: tuple[RoomActor, Member] | None = None
+        self._viewing: tuple[RoomActor, Viewer] | None = None
         self._round_trip = 0
         self._current: asyncio.Future[Any] | None = None  # The latest request to be started.
         self._waiting: list[tuple[Request, Millis]] = []
@@ -106,12 +106,12 @@ class Session:
         if not isinstance(request, requests.Command):
             self._current = self._tasks.spawn(self._run_as_task(request))
             return
-        actor, member = self._room()
-        if member.seat is None:
+        actor, viewer = self._room()
+        if viewer.seat is None:
             raise Refusal.SPECTATOR_CANNOT_ACT()
-        one_way_delay = self._round_trip // 2
-        act = Act(member.seat, member.connection, request, received, one_way_delay)
-        self._current = actor.submit(act, member)
+        viewer.heard_at, lag = received, self._round_trip // 2
+        act = Act(viewer.seat, viewer.connection, request, received, lag)
+        self._current = actor.submit(act, viewer)
 
     def _is_free(self) -> bool:
         return self._current is None or self._current.done()
@@ -126,10 +126,10 @@ class Session:
         if self._waiting and self._current is not None:
             self._current.add_done_callback(self._start_waiting)
 
-    def _room(self) -> tuple[RoomActor, Member]:
-        if self._membership is None or self._membership[1].has_left:
+    def _room(self) -> tuple[RoomActor, Viewer]:
+        if self._viewing is None or self._viewing[1].has_left:
             raise Refusal.NOT_IN_ROOM()
-        return self._membership
+        return self._viewing
 
     def _take_unanswered(
         self, message: requests.Ping | requests.Follow | requests.Pick | requests.React
@@ -139,13 +139,13 @@ class Session:
             return
         if isinstance(message, requests.React) and not self._reaction_limit.take():
             return
-        actor, member = self._room()
+        actor, viewer = self._room()
         if isinstance(message, requests.Follow):
-            actor.follow(member, message)
-        elif member.seat is None and isinstance(message, requests.Pick):
+            actor.follow(viewer, message)
+        elif viewer.seat is None and isinstance(message, requests.Pick):
             raise Refusal.SPECTATOR_CANNOT_PICK()
         elif self._load.admits_presence():
-            actor.relay(member, message)
+            actor.relay(viewer, message)
 
     def _greet(self, hello: requests.Hello) -> None:
         if self.player:
@@ -181,6 +181,8 @@ class Session:
 
     async def _carry_out(self, request: Request) -> Receipt | Answer | None:
         """Returns the answer, unless a room has sent it."""
+        if self._viewing is not None:
+            self._viewing[1].heard_at = self._clock.now()
         if not isinstance(request, Query):
             self._exit_room()
         if isinstance(request, requests.Exit):
@@ -195,9 +197,9 @@ class Session:
         if isinstance(request, Query):
             return await self._queries.answer(caller, request)
         assert isinstance(request, requests.Entry)
-        member = self._joiner.new_member(self._peer, self.player, self._tab, request.seq)
-        self._membership = await self._joiner.join(member, request, caller), member
-        self._update_member()
+        viewer = self._joiner.new_viewer(self._peer, self.player, self._tab, request.seq)
+        self._viewing = await self._joiner.join(viewer, request, caller), viewer
+        self._update_viewer()
         # Meanwhile the socket may have closed, or been signed out.
         if self._peer not in self._clients or self._is_signed_out:
             self._exit_room()
@@ -207,7 +209,7 @@ class Session:
         """Play on as this player. With none, the device was signed out."""
         if player:
             self.player = player
-            self._update_member()
+            self._update_viewer()
         elif not self._is_signed_out:
             self._is_signed_out = True
             self._waiting.clear()
@@ -220,19 +222,19 @@ class Session:
     def _close_signed_out(self, _: object) -> None:
         self._peer.close(Close.SIGNED_OUT, Refusal.SIGNED_OUT.english)
 
-    def _update_member(self) -> None:
-        if self._membership is None:
+    def _update_viewer(self) -> None:
+        if self._viewing is None:
             return
-        actor, member = self._membership
-        if member.player != self.player and not member.has_left:
+        actor, viewer = self._viewing
+        if viewer.player != self.player and not viewer.has_left:
             if actor.room.awaits_first_tap:  # It is not stored, so no merge can find it.
-                actor.submit(Merge(member.player, self.player))
-            member.player = self.player
+                actor.submit(Merge(viewer.player, self.player))
+            viewer.player = self.player
 
     def _exit_room(self) -> None:
-        if self._membership is not None:
-            (actor, member), self._membership = self._membership, None
-            actor.detach(member)
+        if self._viewing is not None:
+            (actor, viewer), self._viewing = self._viewing, None
+            actor.detach(viewer)
 
     # The rest of what the transport calls.
 
@@ -241,9 +243,9 @@ class Session:
 
     def measured(self, round_trip: Millis) -> None:
         self._round_trip = round_trip
-        if self._membership is not None and not self._membership[1].has_left:
-            actor, member = self._membership
-            actor.measured(member, round_trip)
+        if self._viewing is not None and not self._viewing[1].has_left:
+            actor, viewer = self._viewing
+            actor.measured(viewer, round_trip)
 
     def closed(self) -> None:
         self._clients.discard(self._peer)

@@ -10,8 +10,9 @@ from typing import Final, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
-# Format 2 is laid out as 1 was. Its values may have fields that a server of format 1 would drop.
-FORMAT_VERSION: Final = 2
+FORMAT_VERSION: Final = 3
+MIGRATING: Final = "migrating"
+"""A map that a store fills as it raises its format. It goes once the values are migrated too."""
 
 Access: TypeAlias = Literal["serve", "admin", "read"]
 """What a store is opened for.
@@ -29,6 +30,10 @@ class UnusableStoreError(Exception):
     """The store cannot be opened, and was left as it is. The message is one line for a person."""
 
 
+class NeedsMigrationError(UnusableStoreError):
+    """The store was opened only for reading, and an older release wrote it."""
+
+
 def newer_format(place: str, version: object) -> UnusableStoreError:
     return UnusableStoreError(
         f"{place} holds data in format {version}, and this release reads up to {FORMAT_VERSION}. "
@@ -38,9 +43,8 @@ def newer_format(place: str, version: object) -> UnusableStoreError:
 
 def older_server(place: str) -> UnusableStoreError:
     return UnusableStoreError(
-        f"A server of an older release is using {place}, and would damage what this one stores. "
-        "Stop every older server, then try again (5 s later, if one was killed). "
-        "Nothing was changed."
+        f"A server of an older release is using {place}, which must now be migrated. "
+        "Stop every older server, then try again. Nothing was changed."
     )
 
 
@@ -86,7 +90,7 @@ class Log(Struct, frozen=True, gc=False):
     version: int
     checkpoint: bytes | None  # None if `entries` carry on from the version asked for.
     entries: list[bytes]
-    fields: dict[str, bytes]  # The map asked for, as it stood at `version`.
+    fields: dict[str, bytes]  # The maps asked for, as one, as they stood at `version`.
 
 
 class Subscriber(Protocol):
@@ -106,8 +110,8 @@ class Store(ABC):
         """Make the change, or give False if the log has moved on and must be read first."""
 
     @abstractmethod
-    async def read(self, code: str, after: int, key: str) -> Log | None:
-        """What a reader at version `after` lacks, with the map `key`. None if there is no log."""
+    async def read(self, code: str, after: int, *keys: str) -> Log | None:
+        """What a reader at version `after` lacks, with these maps. None if there is no log."""
 
     @abstractmethod
     async def write(self, writes: Sequence[Write]) -> None:

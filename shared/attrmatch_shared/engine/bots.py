@@ -7,8 +7,8 @@ from .cards import differences
 from .codes import digest
 from .modes import Mode
 from .race import Move, Race, Run
-from .terms import BotLevel
 from .timing import BEAT, Millis
+from .types import BotLevel
 
 
 class _Skill(NamedTuple):

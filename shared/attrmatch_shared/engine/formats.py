@@ -16,12 +16,12 @@ from .finishes import EACH_FINISHES, FIRST_ACROSS, FinishRule
 from .modes import MODES, PUZZLE_SETS, Mode
 from .scorings import FASTEST, MOST_SETS, Scoring
 from .table import FaceDown, Table, open_table, take_set
-from .terms import SeatId
 from .timing import BEAT, MAX_CREDIT, MAX_SHARED_CREDIT, Millis
+from .types import PersonId
 
 FormatName: TypeAlias = Literal["own", "same", "one"]
 
-# Delays closer than this are measuring noise. A wider spread gets this much again for jitter.
+# Lags closer than this are measuring noise. A wider spread gets this much again for jitter.
 _NOISE: Final = 10
 _TABLES_A_LAP: Final = 20  # In a series with no finish line.
 
@@ -51,7 +51,7 @@ class Format:
     finish: FinishRule = EACH_FINISHES
     scoring: Scoring = FASTEST
     shared = False
-    """All racers play on one table, so they affect each other."""
+    """All sides play on one table, so they take each other's sets."""
     sweeps = False
     """A set replaces the whole table, and not only its three cards."""
     evens = True
@@ -87,17 +87,17 @@ class Format:
         """The tables that every racer meets in turn, lap after lap, for a review to compare."""
         return iter(())
 
-    def table_of(self, seat: SeatId) -> int:
-        """Which table a seat plays on. Seats with the same answer share it."""
-        return 0 if self.shared else seat
+    def table_of(self, side: PersonId) -> int:
+        """Which table a side plays on. Sides with the same answer share it."""
+        return 0 if self.shared else side
 
-    def credit(self, delay: Millis) -> Millis:
-        """How much of a connection's one-way delay is taken off the time of its moves."""
-        return min(delay, MAX_SHARED_CREDIT if self.shared else MAX_CREDIT)
+    def credit(self, lag: Millis) -> Millis:
+        """How much of a connection's one-way lag is taken off the time of its moves."""
+        return min(lag, MAX_SHARED_CREDIT if self.shared else MAX_CREDIT)
 
-    def contest(self, delays: Iterable[Millis]) -> Contest:
-        """How a claim on a shared table waits, given the one-way delays of all who race."""
-        known = [min(delay, MAX_CREDIT) for delay in delays]
+    def contest(self, lags: Iterable[Millis]) -> Contest:
+        """How a claim on a shared table waits, given the one-way lags of all who race."""
+        known = [min(lag, MAX_CREDIT) for lag in lags]
         slowest = max(known)
         credit = self.credit(slowest)
         if slowest - min(known) < _NOISE:

@@ -7,11 +7,11 @@ from typing import Final
 
 from .formats import FORMATS
 from .modes import MODES
-from .pace import UNFINISHED, Pace, beginner, per_set, time_spent, work
+from .pace import UNFINISHED, PaceEstimate, beginner, per_set, time_spent, work
 from .race import Race, called_off
 from .rules import Rules, longest_target
-from .terms import SeatId
 from .timing import SECOND, Millis
+from .types import PersonId
 
 # A few long looks pull the mean up, so a racer usually needs this much less than the mean time.
 _SKEW: Final = 0.14  # In sets.
@@ -21,8 +21,8 @@ _LOPSIDED: Final = 1.75
 
 
 def targets(
-    rules: Rules, paces: Mapping[SeatId, Pace | None], by_hand: Mapping[SeatId, int]
-) -> dict[SeatId, int]:
+    rules: Rules, paces: Mapping[PersonId, PaceEstimate | None], by_hand: Mapping[PersonId, int]
+) -> dict[PersonId, int]:
     """Each racer's target. One that was set by hand stands, and moves nobody else's."""
     known = {seat: per_set(pace) for seat, pace in paces.items() if pace is not None}
     middle = median_high(known.values()) if known else per_set(beginner(rules.mode))
@@ -34,7 +34,7 @@ def targets(
 
 
 def _lead_target(rules: Rules, times: list[Millis]) -> int:
-    """The fastest racer's. Sets are whole, so it strays from the finish line to fit the others'."""
+    """The fastest racer's. Targets are whole numbers, so it may shift to keep the ratios fair."""
     longest = longest_target(rules)
     if rules.seconds:
         usual = min(max(round(_sets_in_time(rules, times[0])), 1), longest)
@@ -85,6 +85,6 @@ def is_lopsided(race: Race) -> bool:
     fastest, *others = sorted(
         time_spent(run, race.starts_at, race.ended_at) / (len(run.times) or UNFINISHED)
         for run in runs
-        if run.times or run.status == "racing"
+        if run.times or (run.status == "racing" and not run.absent)
     )
     return bool(others) and median_low(others) > _LOPSIDED * fastest

@@ -3,7 +3,7 @@
 from .cards import Cards
 from .stored import Stored
 from .table import Table
-from .terms import HintOutcome
+from .types import HintOutcome
 
 
 class Clue(Stored, frozen=True):

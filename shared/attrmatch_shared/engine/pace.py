@@ -1,6 +1,6 @@
 """A player's pace: how long they have lately taken over a set, in one mode.
 
-Each run gives a `Sample`, and a `Pace` is the sum of samples, the older ones faded.
+Each run gives a `Sample`, and a `PaceEstimate` is the sum of samples, the older ones faded.
 """
 
 from collections.abc import Collection, Sequence
@@ -10,13 +10,13 @@ from statistics import median
 from typing import Final
 
 from .bots import PACES
-from .formats import FORMATS
+from .finds import table_mates
 from .modes import MODES, Mode
 from .race import Race, RaceConfig, Run
 from .rules import Rules
 from .stored import Stored
-from .terms import BotLevel, SeatId
 from .timing import MINUTE, SECOND, Millis
+from .types import BotLevel, PersonId
 
 UNFINISHED: Final = 0.3
 """The part of a set that a look is worth, on average, when the end cuts it short."""
@@ -46,24 +46,24 @@ class Sample(Stored, frozen=True):
     idle: bool = False  # They made no move at all.
 
 
-class Pace(Stored, frozen=True):
+class PaceEstimate(Stored, frozen=True):
     sets: int  # In hundredths.
     time: Millis
     in_doubt: bool = False  # It rests on one run, or the last was a breakthrough.
 
 
-def per_set(pace: Pace) -> Millis:
+def per_set(pace: PaceEstimate) -> Millis:
     """The mean time from one set to the next. Whoever has found none is about to."""
     return min(max(pace.time * _SET // max(pace.sets, _SET), _FASTEST), _SLOWEST)
 
 
-def of_bot(level: BotLevel, mode: Mode) -> Pace:
+def of_bot(level: BotLevel, mode: Mode) -> PaceEstimate:
     """A matched bot has no pace of its own, and is a beginner until it is given one."""
     paces = PACES[mode]
-    return Pace(_MEMORY, paces.get(level, paces["easy"]) * _MEMORY // _SET)
+    return PaceEstimate(_MEMORY, paces.get(level, paces["easy"]) * _MEMORY // _SET)
 
 
-def beginner(mode: Mode) -> Pace:
+def beginner(mode: Mode) -> PaceEstimate:
     """What a bot is matched to when there is no history to go by."""
     return of_bot("easy", mode)
 
@@ -73,13 +73,13 @@ def work(rules: Rules, sets: int) -> float:
     return sets if MODES[rules.mode].refills else _PUZZLE_WORK[sets]
 
 
-def add(pace: Pace | None, sample: Sample) -> Pace:
+def add(pace: PaceEstimate | None, sample: Sample) -> PaceEstimate:
     """One run moves a pace only a little, so that neither luck nor a thrown race counts for much.
 
     A pace in doubt is replaced by a run that is far faster.
     """
     if pace is None:
-        return Pace(sample.sets, sample.time, in_doubt=True)
+        return PaceEstimate(sample.sets, sample.time, in_doubt=True)
     usual = per_set(pace)
     if sample.idle and pace.sets >= _SET and sample.time > _IDLE * usual:
         return pace
@@ -90,7 +90,7 @@ def add(pace: Pace | None, sample: Sample) -> Pace:
     sets, cap = kept + sample.sets, 1 + max(_SET / kept, _LEAST_CAP)
     expected = usual * sets / _SET
     time = min(max(usual * kept / _SET + sample.time, expected / cap), expected * cap)
-    return Pace(sets, round(time), in_doubt=breakthrough)
+    return PaceEstimate(sets, round(time), in_doubt=breakthrough)
 
 
 def _is_breakthrough(usual: Millis, sample: Sample) -> bool:
@@ -101,7 +101,7 @@ def _is_breakthrough(usual: Millis, sample: Sample) -> bool:
     return log(usual * sets / max(sample.time, 1)) * sqrt(sets) > _BREAKTHROUGH * _SPREAD
 
 
-def after_race(pace: Pace | None, race: Race, seat: SeatId) -> Pace | None:
+def after_race(pace: PaceEstimate | None, race: Race, seat: PersonId) -> PaceEstimate | None:
     """A seat's pace once the race that has just ended is counted."""
     if seat not in race.runs or race.starts_at is None or race.ended_at is None:
         return pace
@@ -112,8 +112,7 @@ def after_race(pace: Pace | None, race: Race, seat: SeatId) -> Pace | None:
 
 def time_spent(run: Run, started_at: Millis, ended_at: Millis) -> Millis:
     """From the racer's own start until they stopped."""
-    stopped_at = ended_at if run.status == "racing" else run.moves[-1].at
-    return max(stopped_at - started_at - run.terms.start, 0)
+    return max((run.stopped_at(started_at) or ended_at) - started_at - run.terms.start, 0)
 
 
 def sample_of(
@@ -125,16 +124,16 @@ def sample_of(
     idle = all(move.kind == "gave_up" for move in run.moves)
     if not run.times and (spent < 2 * hint_wait or (idle and (alone or run.status == "gave_up"))):
         return None
-    if FORMATS[rules.format].shared and not alone:
-        return _shared_sample(run, spent, runs)
+    if run.shares_table(rules) and not alone:
+        return _shared_sample(run, spent, table_mates(run, runs, rules))
     looks = [b - a for a, b in pairwise((run.terms.start, *run.times))]
-    sample = sample_of_looks(looks, rules, config.from_first_tap, spent - sum(looks))
+    sample = _sample_of_looks(looks, rules, config.from_first_tap, spent - sum(looks))
     # Alone, a hint comes at once. It counts for the wait that it would have cost in a race.
     return sample and Sample(sample.sets, sample.time + alone * run.hints * hint_wait, idle)
 
 
-def sample_of_looks(
-    looks: Sequence[Millis], rules: Rules, from_first_tap: bool, unfinished: Millis = 0
+def _sample_of_looks(
+    looks: Sequence[Millis], rules: Rules, from_first_tap: bool, unfinished: Millis
 ) -> Sample | None:
     """From the time that each set took on a table of one's own, and the look after the last."""
     parts = [(work(rules, n + 1) - work(rules, n), look) for n, look in enumerate(looks)]

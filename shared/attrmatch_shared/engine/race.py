@@ -1,10 +1,10 @@
 """A race as an immutable value: one run for each racer, and the tables that they play on.
 
-`play` gives the race after a move. It trusts the move, which `rooms.racing` has judged.
+`play` gives the race after a move. It trusts the move, which `rooms.race.claims` has judged.
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import Final, Literal
+from typing import Final, Literal, TypeAlias
 
 from msgspec import field
 from msgspec.structs import replace
@@ -13,16 +13,20 @@ from .cards import Cards
 from .formats import FORMATS, Format
 from .hints import Clue
 from .modes import MODES
-from .rules import USUAL_TERMS, Rules, Terms, end_of_clock
+from .rules import Rules, end_of_clock
 from .stored import Stored
 from .table import FaceDown, Table, Trio
-from .terms import BotLevel, EndReason, RunStatus, SeatId, SeatKind
+from .terms import USUAL_TERMS, Terms
 from .timing import BEAT, COOLDOWN, Millis
+from .types import BotLevel, EndReason, PersonId, RacerKind, RunStatus
 
 # A run's limits. With them a room of 200 racers, its log included, stays under 4 MiB.
 MAX_MISSES: Final = 300
 MAX_HINTS: Final = 150
 MAX_SETS: Final = 1000  # From one table, against the clock. It is a set every beat for 5 minutes.
+
+RunRef: TypeAlias = tuple[str, PersonId]
+"""A run on record: the id of its race, and its seat."""
 
 
 class Move(Stored, frozen=True, array_like=True):
@@ -46,8 +50,8 @@ def shifted(moves: Iterable[Move], by: Millis) -> tuple[Move, ...]:
 class Run(Stored, frozen=True):
     """One racer's part in a race. With the deal, `moves` is enough to replay it."""
 
-    seat: SeatId
-    kind: SeatKind = "human"
+    seat: PersonId
+    kind: RacerKind = "human"
     level: BotLevel | None = None
     moves: tuple[Move, ...] = ()
     times: tuple[Millis, ...] = ()  # Of each set, counted from the start.
@@ -64,10 +68,42 @@ class Run(Stored, frozen=True):
     omitted_misses: int = 0
     omitted_hints: int = 0
     removed: bool = False  # By the host, before the race ended.
+    absent: bool = False  # They have not had the cards before them, and count for nothing.
+    side: PersonId | None = None  # Runs with the same one share a table and a score.
+    side_time: Millis | None = None  # When that side finished, counted from the start.
 
     @property
     def time(self) -> Millis | None:
-        return self.times[-1] if self.status == "finished" else None
+        return self.side_time or (self.times[-1] if self.status == "finished" else None)
+
+    @property
+    def side_id(self) -> PersonId:
+        return self.side or self.seat
+
+    def shares_table(self, rules: Rules) -> bool:
+        return self.side is not None or FORMATS[rules.format].shared
+
+    def stopped_at(self, starts_at: Millis) -> Millis | None:
+        if self.status == "gave_up":
+            return self.moves[-1].at
+        return None if self.time is None else starts_at + self.time
+
+    def unplayed(self) -> "Run":
+        """As it was before its first move."""
+        return Run(self.seat, self.kind, self.level, terms=self.terms, side=self.side)
+
+
+def combined(side: Sequence[Run]) -> Run:
+    """A side's runs as one."""
+    if len(side) == 1:
+        return side[0]
+    return replace(
+        max(side, key=lambda run: run.status == "finished"),
+        times=tuple(sorted(time for run in side for time in run.times)),
+        misses=sum(run.misses for run in side),
+        hints=sum(run.hints for run in side),
+        removed=all(run.removed for run in side),
+    )
 
 
 def called_off(runs: Iterable[Run]) -> bool:
@@ -97,26 +133,27 @@ class RaceConfig(Stored, frozen=True):
     from_first_tap: bool = False  # The clock waits for the first tap, and there is no countdown.
     match: str | None = None  # The id of the match that this is a round of.
     round: int = 0
-    delay: Millis = 0  # How late those who are not racing are shown it.
+    spectator_delay: Millis = field(default=0, name="delay")  # How late they are shown it.
 
 
 class Race(Stored, frozen=True):
     config: RaceConfig = field(name="fixture")
     deck: Cards
     starts_at: Millis | None  # None while the clock waits for the first tap.
-    runs: dict[SeatId, Run]
+    runs: dict[PersonId, Run]
     tables: dict[int, Table]
     racing: int  # How many runs are still going.
-    scripted: tuple[SeatId, ...] = ()  # The bots and ghosts.
+    scripted: tuple[PersonId, ...] = ()  # The bots and ghosts.
     dealt: bool = False  # The opening cards may be sent.
     bids: tuple[Bid, ...] = ()
     # Finishers with no place yet, since a lag-credited claim could still arrive ahead of them.
-    unplaced: tuple[tuple[Millis, SeatId], ...] = ()
+    unplaced: tuple[tuple[Millis, PersonId], ...] = ()
     placed_until: Millis = 0  # No move may be dated before a place that was announced.
     winning_time: Millis | None = None
     ended_at: Millis | None = None
     end_reason: EndReason | None = None
     withholds_sets: bool = False  # Whoever gives up is shown no set until the race is over.
+    has_sides: bool = False  # Of more than one person.
 
     @property
     def format(self) -> Format:
@@ -127,26 +164,38 @@ class Race(Stored, frozen=True):
         """When a race against the clock ends, once that clock runs."""
         return None if self.starts_at is None else end_of_clock(self.config.rules, self.starts_at)
 
-    def table_of(self, seat: SeatId) -> Table:
-        return self.tables[self.format.table_of(seat)]
+    @property
+    def shares_tables(self) -> bool:
+        """Whether two people can tap the same set, so that claims are contested."""
+        return self.has_sides or self.format.shared
 
-    def clue_of(self, seat: SeatId) -> Clue | None:
+    @property
+    def has_rivals(self) -> bool:
+        return len({run.side_id for run in self.runs.values()} if self.has_sides else self.runs) > 1
+
+    def table_number(self, seat: PersonId) -> int:
+        return self.format.table_of(self.runs[seat].side_id)
+
+    def table_of(self, seat: PersonId) -> Table:
+        return self.tables[self.table_number(seat)]
+
+    def clue_of(self, seat: PersonId) -> Clue | None:
         """What hints have told this seat, unless a rival has since broken up that set."""
         clue = self.runs[seat].clue
         return clue if clue and self.table_of(seat).offers(clue.target) else None
 
-    def start_of(self, seat: SeatId) -> Millis:
+    def start_of(self, seat: PersonId) -> Millis:
         """When this racer may begin."""
         return (self.starts_at or 0) + self.runs[seat].terms.start
 
-    def hint_at(self, seat: SeatId) -> Millis | None:
+    def hint_at(self, seat: PersonId) -> Millis | None:
         """When this racer's next hint is on offer, if they have to wait for hints.
 
         One press can give a whole set away, by lighting a second card beside a pick. So against
         rivals every press waits as long as the first on a table does.
         """
         run, rules = self.runs[seat], self.config.rules
-        if not run.terms.allows_hints(rules) or len(self.runs) == 1:
+        if not run.terms.allows_hints(rules) or not self.has_rivals:
             return None
         if self.starts_at is None or not self.is_racing(seat):
             return None
@@ -155,10 +204,13 @@ class Race(Stored, frozen=True):
         since = max(self.start_of(seat), last_set.at if last_set else 0, pressed_at)
         return since + MODES[rules.mode].hint_wait
 
-    def runs_on_table_of(self, seat: SeatId) -> Collection[Run]:
-        return self.runs.values() if self.format.shared else (self.runs[seat],)
+    def runs_on_table_of(self, seat: PersonId) -> Collection[Run]:
+        return self.runs.values() if self.format.shared else self.side_of(self.runs[seat])
 
-    def is_racing(self, seat: SeatId | None) -> bool:
+    def side_of(self, run: Run) -> list[Run]:
+        return [each for each in self.runs.values() if each.side == run.side] if run.side else [run]
+
+    def is_racing(self, seat: PersonId | None) -> bool:
         run = None if seat is None else self.runs.get(seat)
         return run is not None and run.status == "racing" and self.ended_at is None
 
@@ -174,9 +226,10 @@ def new_race(config: RaceConfig, runs: Iterable[Run], starts_at: Millis | None) 
         deck,
         starts_at,
         by_seat,
-        tables={format_.table_of(seat): table for seat in by_seat},
+        tables={format_.table_of(run.side_id): table for run in by_seat.values()},
         racing=len(by_seat),
         scripted=tuple(seat for seat, run in by_seat.items() if run.kind != "human"),
+        has_sides=any(run.side for run in by_seat.values()),
     )
 
 
@@ -187,7 +240,7 @@ def enter(race: Race, run: Run) -> Race:
         table = format_.open(race.config.rules.mode, race.deck, race.starts_at or 0)
         race = replace(
             race,
-            tables={format_.table_of(seat): table} | race.tables,
+            tables={format_.table_of(run.side_id): table} | race.tables,
             racing=race.racing + 1,
             scripted=race.scripted if run.kind == "human" else (*race.scripted, seat),
         )
@@ -208,7 +261,7 @@ def with_run(race: Race, run: Run) -> Race:
     return replace(race, runs={**race.runs, run.seat: run})
 
 
-def play(race: Race, seat: SeatId, move: Move) -> Race:
+def play(race: Race, seat: PersonId, move: Move) -> Race:
     """The race after a move that has already been judged."""
     if move.kind == "set":
         return _after_set(race, seat, move)
@@ -219,7 +272,7 @@ def play(race: Race, seat: SeatId, move: Move) -> Race:
     return with_run(replace(race, racing=max(race.racing - 1, 0)), run)
 
 
-def play_tries(race: Race, seat: SeatId, moves: Sequence[Move]) -> Race:
+def play_tries(race: Race, seat: PersonId, moves: Sequence[Move]) -> Race:
     """The race after any number of one racer's misses and hints."""
     misses = sum(move.kind == "miss" for move in moves)
     ready_at = max(move.at + COOLDOWN if move.kind == "miss" else move.at for move in moves)
@@ -252,25 +305,29 @@ def _table_after(race: Race, table: Table, cards: Cards, at: Millis) -> Table:
     return replace(table, lap=lap, exhausted=table.taken >= MAX_SETS)
 
 
-def _after_set(race: Race, seat: SeatId, move: Move) -> Race:
+def _after_set(race: Race, seat: PersonId, move: Move) -> Race:
     rules, format_ = race.config.rules, race.format
-    finish, key = rules.finish, format_.table_of(seat)
+    finish, key = rules.finish, race.table_number(seat)
     table = _table_after(race, race.tables[key], move.cards, move.at + move.pause)
     table = replace(table, last_set=Trio(seat, move.cards, move.at))
     time = move.at - (race.starts_at or 0)
     run = _with_moves(race.runs[seat], (move,), move.at)
     run = replace(run, times=(*run.times, time), clue=None)
 
-    cleared = table.exhausted and not format_.shared
-    finished = finish.has_finished(len(run.times), run.terms.target or rules.goal, cleared)
+    runs = {**race.runs, seat: run}
+    side = [runs[each.seat] for each in race.side_of(run)] if run.side else [run]
+    sets, cleared = sum([len(each.times) for each in side]), table.exhausted and not format_.shared
+    finished = finish.has_finished(sets, run.terms.target or rules.goal, cleared)
     if finished:
-        run = replace(run, status="finished")
+        finishers = [each for each in side if each.status == "racing"]
+        for each in finishers:
+            runs[each.seat] = replace(each, status="finished", side_time=run.side and time)
         race = replace(
             race,
-            racing=race.racing - 1,
-            unplaced=tuple(sorted((*race.unplaced, (move.at, seat)))),
+            racing=race.racing - len(finishers),
+            unplaced=tuple(sorted((*race.unplaced, *((move.at, each.seat) for each in finishers)))),
             winning_time=time if race.winning_time is None else min(time, race.winning_time),
         )
     if finish.ends_race(finished) or (table.exhausted and format_.shared):
         race = replace(race, racing=0)
-    return replace(race, runs={**race.runs, seat: run}, tables={**race.tables, key: table})
+    return replace(race, runs=runs, tables={**race.tables, key: table})

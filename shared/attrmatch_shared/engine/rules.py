@@ -1,11 +1,11 @@
-"""How a race is played: the rules for everyone, and the terms for each racer."""
+"""How a race is played, for everyone in it."""
 
 from typing import Final
 
 from ..refusals import Refusal, Refused
 from .finishes import AGAINST_CLOCK, FinishRule
 from .formats import FORMATS, FormatName
-from .modes import MODES, PUZZLE_SETS, Mode
+from .modes import MODES, Mode
 from .scorings import MOST_SETS, Scoring
 from .stored import Stored
 from .timing import SECOND, Millis
@@ -14,7 +14,6 @@ LENGTHS: Final = (60, 120, 180, 300)
 """How many seconds a race against the clock may last."""
 
 _LONGEST_EVENED: Final = 30
-_EXPERTS_SECONDS: Final = 4  # A set. Against the clock, progress is measured by this pace.
 
 
 class Rules(Stored, frozen=True):
@@ -72,38 +71,3 @@ def longest_target(rules: Rules) -> int:
     if rules.is_endless:
         return 2 * rules.seconds or _LONGEST_EVENED
     return FORMATS[rules.format].longest_target(rules.mode, rules.goal)
-
-
-class Terms(Stored, frozen=True):
-    """How one racer's race differs from the rules. Cards and judging are the same for all."""
-
-    target: int | None = None  # This racer's finish line, in sets.
-    team: int | None = None
-    hints: bool | None = None
-    start: Millis = 0  # How long after the race's start this racer may begin.
-    pace: Millis | None = None  # What a matched bot takes over a set, on average.
-
-    def distance(self, rules: Rules) -> int:
-        """The sets that make the whole way. A whole deal can run out of sets a few short of it."""
-        if sets := self.target or rules.goal or rules.seconds // _EXPERTS_SECONDS:
-            return sets
-        return PUZZLE_SETS if rules.mode == "puzzle" else MODES[rules.mode].deck_size // 3
-
-    def allows_hints(self, rules: Rules) -> bool:
-        return rules.hints if self.hints is None else self.hints
-
-    def are_playable(self, rules: Rules) -> bool:
-        return (
-            self.start >= 0
-            and (not rules.seconds or self.start < rules.seconds * SECOND)
-            and (self.target is None or 1 <= self.target <= longest_target(rules))
-            and (self.pace is None or self.pace > 0)
-        )
-
-    @property
-    def is_handicap(self) -> bool:
-        """Whether the run's time cannot be compared with others under the same rules."""
-        return self.target is not None or self.start > 0
-
-
-USUAL_TERMS: Final = Terms()

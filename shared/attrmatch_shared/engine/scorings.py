@@ -1,11 +1,7 @@
 """Scorings: what a run is worth. The first racer to reach the highest score wins."""
 
-from bisect import bisect_right
-from collections.abc import Mapping
 from functools import lru_cache
 from typing import Final
-
-from .terms import SeatId
 
 PERCENT: Final = 100
 """What the whole way scores when all go the same distance. It takes one byte on the wire."""
@@ -28,11 +24,6 @@ class Scoring:
     def scores(self, sets: int, distance: int, whole: int, finished: bool) -> tuple[int, ...]:
         """The score after each set, where the whole distance scores `whole`."""
         return _shares(sets, distance, whole)
-
-    def points(self, places: Mapping[SeatId, int]) -> dict[SeatId, int]:
-        """What each place adds to the series score: a point for each rival beaten."""
-        order = sorted(places.values())
-        return {seat: len(order) - bisect_right(order, place) for seat, place in places.items()}
 
 
 class _Fastest(Scoring):

@@ -3,8 +3,8 @@
 from .cards import Card, Cards, find_sets, has_set
 from .modes import MODES, PUZZLE_SETS, Mode
 from .stored import Stored
-from .terms import SeatId
 from .timing import BEAT, SCAN, Millis
+from .types import PersonId
 
 
 class FaceDown(Stored, frozen=True, omit_defaults=False):
@@ -19,7 +19,7 @@ class FaceDown(Stored, frozen=True, omit_defaults=False):
 class Trio(Stored, frozen=True):
     """Three cards, who tapped them, and when."""
 
-    seat: SeatId
+    seat: PersonId
     cards: Cards
     at: Millis
 

@@ -1,18 +1,43 @@
-"""Simple types that the engine, the rooms and the protocol share."""
+"""How one racer's race differs from the rules. Cards and judging are the same for all."""
 
-from typing import Literal, TypeAlias
+from typing import Final
 
-SeatId: TypeAlias = int
-"""Counts up from 1 within a room and is never used twice."""
+from .modes import MODES, PUZZLE_SETS
+from .rules import Rules, longest_target
+from .stored import Stored
+from .timing import SECOND, Millis
 
-SeatKind: TypeAlias = Literal["human", "bot", "ghost"]
-BotLevel: TypeAlias = Literal["easy", "medium", "hard", "matched"]
-RoomKind: TypeAlias = Literal["hosted", "solo", "quick", "challenge"]
-Sight: TypeAlias = Literal["tables", "progress", "nothing"]
-Naming: TypeAlias = Literal["typed", "generated", "locked"]
-RunStatus: TypeAlias = Literal["racing", "finished", "gave_up"]
-EndReason: TypeAlias = Literal["done", "time", "host", "abandoned"]
-Reaction: TypeAlias = Literal["clap", "fire", "wow", "laugh", "heart", "luck"]
+_EXPERTS_SECONDS: Final = 4  # A set. Against the clock, progress is measured by this pace.
 
-HintOutcome: TypeAlias = Literal["lit", "on_track", "wrong_picks", "nothing_new"]
-Outcome: TypeAlias = Literal["ok", "set", "miss", "repeat", "beaten"] | HintOutcome
+
+class Terms(Stored, frozen=True):
+    target: int | None = None  # This racer's finish line, in sets.
+    team: int | None = None
+    hints: bool | None = None
+    start: Millis = 0  # How long after the race's start this racer may begin.
+    pace: Millis | None = None  # What a matched bot takes over a set, on average.
+
+    def distance(self, rules: Rules) -> int:
+        """The sets that make the whole way. A whole deal can run out of sets a few short of it."""
+        if sets := self.target or rules.goal or rules.seconds // _EXPERTS_SECONDS:
+            return sets
+        return PUZZLE_SETS if rules.mode == "puzzle" else MODES[rules.mode].deck_size // 3
+
+    def allows_hints(self, rules: Rules) -> bool:
+        return rules.hints if self.hints is None else self.hints
+
+    def are_playable(self, rules: Rules) -> bool:
+        return (
+            self.start >= 0
+            and (not rules.seconds or self.start < rules.seconds * SECOND)
+            and (self.target is None or 1 <= self.target <= longest_target(rules))
+            and (self.pace is None or self.pace > 0)
+        )
+
+    @property
+    def is_handicap(self) -> bool:
+        """Whether the run's time cannot be compared with others under the same rules."""
+        return self.target is not None or self.start > 0
+
+
+USUAL_TERMS: Final = Terms()

@@ -45,6 +45,13 @@ class SignOut(Query, frozen=True, tag="sign_out"):
     device: Text
 
 
+class SetProfile(Query, frozen=True, tag="set_profile"):
+    """Choose this player's own name or avatar, outside any room. Answered by `done`."""
+
+    name: Text | None = None
+    avatar: Avatar | None = None
+
+
 class Link(Answer, frozen=True, tag="link"):
     """An offer for one device. To use either the code or the secret spends both."""
 
@@ -63,8 +70,8 @@ class Profile(Shape, frozen=True):
     """Enough of a player to recognize them by."""
 
     name: str | None
-    """As in their latest round, like `avatar`. Nil if they have none."""
-    avatar: Avatar | None
+    """The one that they chose last, whatever a room made of it."""
+    avatar: Avatar
     rounds: int
     devices: tuple[str, ...]
     """Their labels."""
@@ -98,5 +105,7 @@ class Devices(Answer, frozen=True, tag="devices"):
     """When each working recovery link was made. Only a merge leaves more than one."""
 
 
-DeviceQuery: TypeAlias = MakeLink | MakeRecovery | CheckLink | UseLink | GetDevices | SignOut
+DeviceQuery: TypeAlias = (
+    MakeLink | MakeRecovery | CheckLink | UseLink | GetDevices | SignOut | SetProfile
+)
 DeviceAnswer: TypeAlias = Link | Recovery | LinkPreview | Devices

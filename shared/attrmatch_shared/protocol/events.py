@@ -6,12 +6,12 @@ from msgspec import field
 
 from ..engine.rules import Rules
 from ..engine.table import Trio
-from ..engine.terms import Outcome, Reaction, SeatId
 from ..engine.timing import Millis
+from ..engine.types import Outcome, PersonId, Reaction
 from ..refusals import ErrorCode, Refused, Value
 from .base import Answer, Event
 from .devices import DeviceAnswer
-from .kept import KeptAnswer
+from .kept import GroupAnswer
 from .reports import ReportAnswer
 from .shapes import (
     Best,
@@ -19,6 +19,7 @@ from .shapes import (
     Company,
     Listing,
     MatchView,
+    NameKey,
     Pace,
     Placing,
     RaceView,
@@ -27,6 +28,7 @@ from .shapes import (
     RunView,
     SeatView,
     TableReview,
+    TeamScore,
     TimedBest,
     Track,
 )
@@ -73,6 +75,7 @@ class Snapshot(Event, frozen=True, tag="snapshot"):
     runs: tuple[RunView, ...]
     match: MatchView | None = None
     """In a hosted room."""
+    teams: tuple[TeamScore, ...] = ()
 
 
 class Update(Event, frozen=True, tag="update"):
@@ -80,10 +83,11 @@ class Update(Event, frozen=True, tag="update"):
 
     room: RoomView | None = None
     seats: tuple[SeatView, ...] = ()
-    gone: tuple[SeatId, ...] = ()
+    gone: tuple[PersonId, ...] = ()
     race: RaceView | None = None
     runs: tuple[RunView, ...] = ()
     match: MatchView | None = None
+    teams: tuple[TeamScore, ...] = ()
 
 
 class Board(Event, frozen=True, tag="board"):
@@ -95,7 +99,7 @@ class Board(Event, frozen=True, tag="board"):
 class Showing(Event, frozen=True, tag="showing"):
     """Whose tables, other than its own, this client is sent from now on. None after a snapshot."""
 
-    seats: tuple[SeatId, ...]
+    seats: tuple[PersonId, ...]
     withheld: bool = False
     """This client would be sent tables, but its player is still racing on another socket."""
 
@@ -103,7 +107,7 @@ class Showing(Event, frozen=True, tag="showing"):
 class Reacted(Event, frozen=True, tag="reacted"):
     """Someone cheered."""
 
-    seat: SeatId | None
+    seat: PersonId | None
     """Nil for a spectator."""
     reaction: Reaction
 
@@ -143,7 +147,7 @@ class Entered(Answer, frozen=True, tag="entered"):
     """This client is in a room. The snapshot and boards came just before."""
 
     code: str
-    seat: SeatId | None
+    seat: PersonId | None
     last_seq: int
     """The seat's highest `seq` so far. New commands must count on from above it."""
 
@@ -152,7 +156,7 @@ class Done(Answer, frozen=True, tag="done"):
     """A command is stored. What it changed for the sender came just before."""
 
     outcome: Outcome
-    by: SeatId | None = None
+    by: PersonId | None = None
     """With `beaten`: who took the cards."""
 
 
@@ -172,12 +176,13 @@ class Replay(Answer, frozen=True, tag="replay"):
     tracks: tuple[Track, ...]
     tables: tuple[TableReview, ...]
     """Table by table, in a format where all met the same ones."""
-    you: SeatId | None
+    you: PersonId | None
     round: Round | None
     """The reader's own result, if they took part."""
     can_challenge: bool
     misses: tuple[Trio, ...] = ()
     """On a shared table: everyone's first 1,000 misses, in order."""
+    teams: tuple[TeamScore, ...] = ()
 
 
 class Challenge(Answer, frozen=True, tag="challenge"):
@@ -198,6 +203,7 @@ class Challenge(Answer, frozen=True, tag="challenge"):
     resumable: bool = False
     """The attempt that the request named as `round` is still going."""
     sent_by_you: bool = False
+    by_key: NameKey | None = None
 
 
 class Stats(Answer, frozen=True, tag="stats"):
@@ -244,5 +250,5 @@ ServerMessage: TypeAlias = (
     (Welcome | Pong | Health | Error)
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
     | (Entered | Done | Rooms | Replay | Challenge | Stats | History | Data)
-    | (ReportAnswer | KeptAnswer | DeviceAnswer)
+    | (ReportAnswer | GroupAnswer | DeviceAnswer)
 )

@@ -2,11 +2,10 @@
 
 from typing import TypeAlias
 
-from ..engine.avatars import Avatar
-from ..engine.stored import Stored
-from ..engine.terms import SeatId
 from ..engine.timing import Millis
-from .base import Answer, Query, Shape, Text
+from ..engine.types import PersonId
+from .base import Answer, Count, Query, Shape, Text
+from .shapes import Face
 
 
 class KeepRoom(Query, frozen=True, tag="keep_room"):
@@ -34,16 +33,21 @@ class DeleteRoom(Query, frozen=True, tag="delete_room"):
     code: Text
 
 
+class RemoveMember(Query, frozen=True, tag="remove_member"):
+    """As its owner, do what `remove` does, with no seat. Answered by `room_page`."""
+
+    code: Text
+    seat: Count
+
+
+class LeaveKeptRoom(Query, frozen=True, tag="leave_kept_room"):
+    """Stop being a member, with no seat. Answered by `done`."""
+
+    code: Text
+
+
 class GetMyRooms(Query, frozen=True, tag="get_my_rooms"):
     """Answered by `my_rooms`."""
-
-
-class Face(Shape, frozen=True):
-    """How someone is shown."""
-
-    seat: SeatId
-    name: str
-    avatar: Avatar
 
 
 class MyRoom(Shape, frozen=True):
@@ -83,21 +87,23 @@ class Member(Shape, frozen=True):
     week_place: int | None
 
 
-class PastMatch(Stored, frozen=True):
+class PastMatch(Shape, frozen=True):
     id: str
     """Of its report."""
     at: Millis
     """When its last round ended."""
     rounds: int
-    leaders: tuple[SeatId, ...]
+    leaders: tuple[PersonId, ...]
     teams: tuple[int, ...]
     """Those that led, in a match of teams."""
+    faces: tuple[Face, ...]
+    """The leaders, as they were then."""
 
 
 class RoomPage(Answer, frozen=True, tag="room_page"):
     room: MyRoom
-    you: SeatId
-    owner: SeatId | None
+    you: PersonId
+    owner: PersonId | None
     members: tuple[Member, ...]
     days: tuple[str, ...]
     """The last seven dates, today last."""
@@ -111,5 +117,6 @@ class MyRooms(Answer, frozen=True, tag="my_rooms"):
     """The last visited first."""
 
 
-KeptQuery: TypeAlias = KeepRoom | GetRoomPage | ChangeCode | DeleteRoom | GetMyRooms
-KeptAnswer: TypeAlias = RoomPage | MyRooms
+GroupCommand: TypeAlias = KeepRoom | ChangeCode | DeleteRoom | RemoveMember | LeaveKeptRoom
+GroupQuery: TypeAlias = GroupCommand | GetRoomPage | GetMyRooms
+GroupAnswer: TypeAlias = RoomPage | MyRooms

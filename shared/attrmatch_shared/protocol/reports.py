@@ -4,8 +4,8 @@ from typing import TypeAlias
 
 from ..engine.cards import Cards
 from ..engine.rules import Rules
-from ..engine.terms import SeatId
 from ..engine.timing import Millis
+from ..engine.types import PersonId
 from .base import Answer, Count, Query, Shape, Text
 from .shapes import MatchView, SeatView
 
@@ -60,9 +60,14 @@ class RacerRound(Shape, frozen=True):
 class ReportRacer(Shape, frozen=True):
     """One racer's figures."""
 
-    seat: SeatId
+    seat: PersonId
     tally: Tally
+    """Over the whole match."""
     rounds: tuple[RacerRound, ...]
+    raced: int
+    """In how many rounds, detailed or not."""
+    removed: bool
+    """By the host, before the match was over. They have no place."""
 
 
 class ReportRound(Shape, frozen=True):
@@ -113,7 +118,7 @@ class Report(Answer, frozen=True, tag="report"):
     """Its standings are everyone's, or else those of the podium and the reader."""
     seats: tuple[SeatView, ...]
     """Whoever is named here."""
-    you: SeatId | None
+    you: PersonId | None
     hosted: bool
     """By the reader, who therefore sees all of it and can share it."""
     shared: bool
@@ -122,7 +127,7 @@ class Report(Answer, frozen=True, tag="report"):
     racers: tuple[ReportRacer, ...]
     """In order of place: everyone, or else only the reader."""
     rounds: tuple[ReportRound, ...]
-    """The latest 20. Tallies are of these, and places and points of all."""
+    """All of them, or the latest of a very long match."""
     stumper: Stumper | None
 
 

@@ -1,16 +1,16 @@
 """Messages from a client to the server."""
 
-from typing import Annotated, Final, Literal, TypeAlias
+from typing import Annotated, Final, TypeAlias
 
 from msgspec import Meta
 
 from ..engine.avatars import Avatar
 from ..engine.formats import FormatName
 from ..engine.modes import Mode
-from ..engine.terms import BotLevel, Naming, Reaction, Sight
+from ..engine.types import BotLevel, Naming, Reaction, Visibility
 from .base import Count, Message, Query, Request, Text
 from .devices import DeviceQuery
-from .kept import KeptQuery
+from .kept import GroupQuery
 from .reports import ReportQuery
 
 MAX_FOLLOWED: Final = 4
@@ -202,7 +202,7 @@ class Configure(HostCommand, frozen=True, tag="configure"):
     hints: bool | None = None
     deal: Text | None = None
     """A known deal code for the next race only, which sets the mode. Empty takes it back."""
-    spectators: Sight | None = None
+    spectators: Visibility | None = None
     locked: bool | None = None
     hide_code: bool | None = None
     public: bool | None = None
@@ -214,8 +214,8 @@ class Configure(HostCommand, frozen=True, tag="configure"):
     """Whether time runs out for those far behind the winner. False lets everyone finish."""
     delay: Count | None = None
     """How many seconds late spectators see a race."""
-    rounds: Count | Literal["knockout"] | None = None
-    """How many races make a match; 0 is open-ended. A change begins a new match."""
+    rounds: Count | Text | None = None
+    """The match format, as in `RoomView`. A change begins a new match."""
     teams: Count | None = None
     """How many teams there are; 0 is none. A change begins a new match."""
     names: Naming | None = None
@@ -350,5 +350,5 @@ ClientMessage: TypeAlias = (
     | (SetTerms | NewMatch | EndMatch | Readmit | SetName)
     | (ListRooms | GetReplay | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
-    | (ReportQuery | KeptQuery | DeviceQuery)
+    | (ReportQuery | GroupQuery | DeviceQuery)
 )

@@ -1,27 +1,59 @@
 """The parts that the server's messages are made of. Times are server milliseconds."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
-from ..engine.avatars import Avatar
+from ..engine.avatars import Animal, Avatar
 from ..engine.cards import Cards
 from ..engine.modes import Mode
-from ..engine.rules import USUAL_TERMS, Rules, Terms
-from ..engine.stored import Stored
+from ..engine.rules import Rules
 from ..engine.table import FaceDown, Trio
-from ..engine.terms import EndReason, Naming, RoomKind, RunStatus, SeatId, SeatKind, Sight
+from ..engine.terms import Terms
 from ..engine.timing import Millis
+from ..engine.types import (
+    AwardKind,
+    BotLevel,
+    EndReason,
+    MatchTiebreak,
+    Naming,
+    NoBest,
+    PersonId,
+    RacerKind,
+    RaceTiebreak,
+    RoomKind,
+    RunStatus,
+    SittingOut,
+    Visibility,
+)
 from .base import Shape
 
-SittingOut: TypeAlias = Literal["benched", "knocked_out", "late"]
+
+class NameKey(Shape, frozen=True):
+    """The parts of a generated name, to say it in another language."""
+
+    key: str
+    """The mood, such as `calm`, or else `erased`."""
+    animal: Animal | None
+    number: int | None
+
+
+class Face(Shape, frozen=True):
+    """How someone is shown."""
+
+    seat: PersonId
+    name: str
+    avatar: Avatar
+    name_key: NameKey | None
+    """Nil for a name that someone typed."""
 
 
 class Removed(Shape, frozen=True):
     """Someone whom the host removed, and can readmit."""
 
-    seat: SeatId
+    seat: PersonId
     name: str
     """The generated one."""
     avatar: Avatar
+    name_key: NameKey | None
 
 
 class RoomView(Shape, frozen=True):
@@ -30,12 +62,12 @@ class RoomView(Shape, frozen=True):
     code: str
     kind: RoomKind
     """Only a `hosted` room has a host and rematches. The others hold one race."""
-    host: SeatId | None
+    host: PersonId | None
     rules: Rules
     """For the next race."""
     known_deal: bool
     """The host entered a deal code for the next race."""
-    spectators: Sight
+    spectators: Visibility
     locked: bool
     hide_code: bool
     public: bool
@@ -43,59 +75,59 @@ class RoomView(Shape, frozen=True):
     starts_by: Millis | None
     """When a quick race fills up with bots and starts its countdown."""
     challenge: str | None
-    owner: SeatId | None = None
+    owner: PersonId | None
     """Whose room it is. A `host` who is someone else stands in until the owner is back."""
-    generated_names: bool = False
+    generated_names: bool
     """Typed names are not shown, by the host's choice or because the room was ever listed."""
-    races: int = 0
+    races: int
     """How many races the series score is from."""
-    cutoff: bool = True
+    cutoff: bool
     """False lets everyone finish."""
-    delay: int = 0
+    delay: int
     """How many seconds late spectators see a race."""
-    rounds: int | Literal["knockout"] = 0
-    """How many races make a match; 0 is open-ended."""
-    teams: int = 0
-    names: Naming = "typed"
-    removed: tuple[Removed, ...] = ()
-    kept: str | None = None
+    rounds: int | str
+    """The match format: how many races make a match, 0 for open-ended, or `knockout`."""
+    teams: int
+    names: Naming
+    removed: tuple[Removed, ...]
+    kept: str | None
     """If the room is kept: its id, which stays the same when its code changes."""
-    title: str = ""
+    title: str
 
 
 class SeatView(Shape, frozen=True):
     """Someone in a room."""
 
-    seat: SeatId
+    seat: PersonId
     name: str
-    kind: SeatKind
-    level: Literal["easy", "medium", "hard"] | None
-    """A bot with none is matched to a person's pace."""
+    kind: RacerKind
+    level: BotLevel | None
     presence: Literal["here", "away", "left"]
     """A seat that left stays listed for as long as its run or its standing is."""
     racing: bool
-    """False for someone who will only watch the next race."""
+    """False for someone who would not be dealt into the next race."""
     ready: bool
     wins: int
     points: int
     """The series score: one point for each rival beaten."""
     round_trip: Millis | None
     """As the server measured it."""
-    avatar: Avatar | None = None
-    program: bool = False
+    avatar: Avatar
+    program: bool
     """A `human` seat whose client said that it is a bot."""
-    terms: Terms = USUAL_TERMS
+    terms: Terms
     """For the next race: the target, the team, and hints of this racer's own."""
-    by_hand: tuple[Literal["target", "team"], ...] = ()
+    by_hand: tuple[Literal["target", "team"], ...]
     """Which of those the host has set."""
-    sits_out: SittingOut | None = None
+    sits_out: SittingOut | None
     """Why this seat is not `racing`, if that is not its own choice."""
+    name_key: NameKey | None
 
 
-class Standing(Stored, frozen=True):
+class Standing(Shape, frozen=True):
     """A racer's place in a match."""
 
-    seat: SeatId
+    seat: PersonId
     place: int
     was: int | None
     """The place before the last round."""
@@ -104,24 +136,40 @@ class Standing(Stored, frozen=True):
     """In the last round."""
     out_in: int | None
     """The round of a knockout in which this racer went out."""
+    face: Face
+    """As in their latest round, like `team`."""
+    team: int | None
+    wins: int
+    tiebreak: MatchTiebreak | None
+    """Why they are ahead of the next place, if points do not say."""
 
 
-class TeamStanding(Stored, frozen=True):
+class TeamStanding(Shape, frozen=True):
     """A team's place in a match."""
 
     team: int
     place: int
     was: int | None
     points: int
-    """In tenths. Each round adds the mean of its racers' points."""
+    """Rounded to tenths. Each round adds the mean of its racers' points."""
     gained: int
+    tiebreak: MatchTiebreak | None
 
 
-class Award(Stored, frozen=True):
+class TeamScore(Shape, frozen=True):
+    """What a team scores in one race, as that stands."""
+
+    team: int
+    place: int
+    points: int
+    """Rounded to tenths."""
+
+
+class Award(Shape, frozen=True):
     """Something that one racer did best in a match."""
 
-    kind: Literal["fastest_find", "most_improved", "steadiest", "climber"]
-    seat: SeatId
+    kind: AwardKind
+    seat: PersonId
     figures: tuple[int, ...]
     """By kind: the time; the time a set in the first round and in the last; sets and misses; the
     lowest place held and the final one."""
@@ -140,8 +188,10 @@ class MatchView(Shape, frozen=True):
     teams: tuple[TeamStanding, ...]
     awards: tuple[Award, ...]
     """Given once it is over."""
-    fresh: bool = False
+    fresh: bool
     """The score was reset after the last race, which is no part of this match."""
+    takes_newcomers: bool
+    """Whether someone who sat down now would race in it."""
 
 
 class RaceView(Shape, frozen=True):
@@ -164,22 +214,22 @@ class RaceView(Shape, frozen=True):
     """The date, if this is a daily puzzle."""
     replay: str | None
     """Given once the race is over."""
-    called_off: bool = False
+    called_off: bool
     """It ended before its start. Nobody has a place, and it counts for nothing."""
-    ends_at: Millis | None = None
+    ends_at: Millis | None
     """When a race against the clock ends."""
-    lopsided: bool = False
+    lopsided: bool
     """It is over, was far from close, and could be evened out."""
-    round: int = 0
+    round: int
     """Its number in its match, in a hosted room."""
-    late_by: Millis = 0
+    late_by: Millis
     """How late this viewer is sent the race. Its times stay true, so set the clock back."""
 
 
 class RunView(Shape, frozen=True):
     """One racer's progress."""
 
-    seat: SeatId
+    seat: PersonId
     status: RunStatus
     """Still `racing` once the race is over means short of the finish line."""
     sets: int
@@ -194,21 +244,25 @@ class RunView(Shape, frozen=True):
     """The finishing time, with lag credit."""
     place: int | None
     """Given once nothing can change it."""
-    standing: tuple[int, ...] = ()
+    standing: tuple[int, ...]
     """A sort key: the lower is ahead. Its parts mean nothing else."""
-    scores: tuple[int, ...] = ()
+    scores: tuple[int, ...]
     """After each set in `times`. The first to the highest score leads."""
-    gave_up_at: Millis | None = None
+    gave_up_at: Millis | None
     """The moment, on the server's clock."""
-    removed: bool = False
+    removed: bool
     """The host removed this racer during the race, so they rank last."""
-    terms: Terms = USUAL_TERMS
+    terms: Terms
+    absent: bool
+    """They have not had the cards before them. If that stays so, they get no place."""
+    tiebreak: RaceTiebreak | None
+    """Once the race is over: why they are ahead of the next place, which has the same score."""
 
 
 class BoardView(Shape, frozen=True):
     """One seat's table."""
 
-    seat: SeatId
+    seat: PersonId
     cards: Cards
     """In slot order, those still face down included."""
     face_down: tuple[FaceDown, ...]
@@ -233,7 +287,7 @@ class BoardView(Shape, frozen=True):
     """In a replay: the coming claim, to draw its picks from."""
     reveal: Cards
     """For a racer who stopped short: a set that was there."""
-    hint_at: Millis | None = None
+    hint_at: Millis | None
     """Against rivals: when this racer's next hint is on offer. Nil if there is no wait."""
 
 
@@ -249,16 +303,17 @@ class Listing(Shape, frozen=True):
     open: bool
     """Whether a newcomer would get a seat."""
     starts_by: Millis | None
-    hide_code: bool = False
+    hide_code: bool
     """Screens should keep `code` out of sight, and so out of links."""
-    rounds: int | Literal["knockout"] = 0
-    teams: int = 0
+    rounds: int | str
+    teams: int
+    host_key: NameKey | None
 
 
 class Find(Shape, frozen=True):
     """A set, and how long its finder had been looking."""
 
-    seat: SeatId
+    seat: PersonId
     cards: Cards
     took: Millis
 
@@ -275,7 +330,7 @@ class Frame(Shape, frozen=True):
 class Track(Shape, frozen=True):
     """One racer's whole run in a replay."""
 
-    seat: SeatId
+    seat: PersonId
     frames: tuple[Frame, ...]
     slowest: Find | None
 
@@ -305,14 +360,14 @@ class Round(Shape, frozen=True):
     misses: int
     hints: int
     time: Millis | None
-    no_best: Literal["untimed", "partial", "hinted", "seen"] | None
+    no_best: NoBest | None
     """Why this round cannot be a best time. `partial` is anything but a whole deal of one's own."""
-    unranked: bool = False
+    unranked: bool
     """An attempt at a challenge whose deal the player had seen. For one that ranks, `place` and
     `racers` are those of the challenge's ranking as it stands."""
-    target: int | None = None
+    target: int | None
     """The player's own, in an evened race."""
-    match: str | None = None
+    match: str | None
     """The id of the report of the match that this was a round of."""
 
 
@@ -343,6 +398,7 @@ class Company(Shape, frozen=True):
     """The one that was made from this round, or that it was an attempt at."""
     new_takers: int
     """How many have taken the challenge made from it since the player last opened that."""
+    rival_keys: tuple[NameKey | None, ...]
 
 
 class Pace(Shape, frozen=True):
@@ -366,5 +422,6 @@ class Placing(Shape, frozen=True):
     you: bool
     replay: str | None
     """Withheld until the reader has played the challenge."""
-    avatar: Avatar | None = None
-    program: bool = False
+    avatar: Avatar
+    program: bool
+    name_key: NameKey | None

@@ -1,45 +1,55 @@
 """What is kept of a finished race. These types are a stored format."""
 
 from collections.abc import Iterable
-from typing import Final, Literal
+from functools import cached_property
+from typing import Final
 
-from msgspec import Struct, field
+from msgspec import Struct, convert, field
+from msgspec.structs import replace
 
-from ..engine.avatars import Avatar
+from ..engine.avatars import Avatar, default_avatar
 from ..engine.cards import differences
 from ..engine.codes import long_id
+from ..engine.finds import finds
 from ..engine.formats import FORMATS
 from ..engine.modes import MODES, Mode
-from ..engine.pace import Pace, Sample, add, sample_of, sample_of_looks
-from ..engine.race import Move, RaceConfig, Run, shifted
+from ..engine.pace import PaceEstimate, Sample, add, sample_of
+from ..engine.race import Move, RaceConfig, Run, called_off, shifted
+from ..engine.results import Result, results, sides_of
 from ..engine.rules import Rules
 from ..engine.stored import Stored, always_written
-from ..engine.terms import EndReason, RoomKind, SeatId
-from ..engine.timing import MINUTE, Millis
-from ..protocol.shapes import Find, Round
-from ..rooms.state import Room
-
-LONGEST_LOOK: Final = 10 * MINUTE
-"""A find that took longer had a break in it, and says nothing of how hard the set was."""
+from ..engine.timing import Millis
+from ..engine.types import EndReason, NoBest, PersonId, RoomKind
+from ..protocol.shapes import Face, NameKey, Round
+from ..rooms.lobby.names import ERASED_NAME, key_of
+from ..rooms.state import Identity, Room
 
 
-class Record(Stored, frozen=True):
-    """A deal and timed moves. It names seats, never people."""
+class Record(Stored, frozen=True, dict=True, gc=True):
+    """A deal and timed moves. It has ids, and names nobody."""
 
     config: RaceConfig = field(name="fixture")
     kind: RoomKind
     started_at: Millis
     ended_at: Millis
     end_reason: EndReason
-    runs: tuple[Run, ...]  # In order of place.
+    runs: tuple[Run, ...]  # In order of place, with those who were absent last.
     challenge: str | None = always_written(None)  # The one at which this race was an attempt.
 
-    def run_of(self, seat: SeatId) -> Run:
+    def run_of(self, seat: PersonId) -> Run:
         return next(run for run in self.runs if run.seat == seat)
+
+    @cached_property
+    def results(self) -> dict[PersonId, Result]:
+        return {} if called_off(self.runs) else results(self.runs, self.config.rules)
+
+    @cached_property
+    def racers(self) -> int:
+        return len(sides_of(self.runs))
 
 
 class Entrant(Stored, frozen=True):
-    """Who was in a seat of a record. Kept apart from it, so that it can be erased."""
+    """Whose one run of a record was. Kept apart from it, so that it can be erased."""
 
     player: str
     name: str
@@ -48,13 +58,28 @@ class Entrant(Stored, frozen=True):
     avatar: Avatar | None = None
     program: bool = False
     takers_seen: int = 0  # Of that challenge, when its maker last opened it.
+    generated: bool = False  # The name is.
+
+    @property
+    def name_key(self) -> NameKey | None:
+        return key_of(self.name) if self.generated else None
+
+    def face(self, number: PersonId) -> Face:
+        return Face(number, self.name, self.avatar or default_avatar(self.name), self.name_key)
+
+    def named(self, identity: Identity) -> "Entrant":
+        name = identity.name or identity.alias
+        return replace(self, name=name, generated=not identity.name)
+
+
+NOBODY: Final = Entrant("", ERASED_NAME, generated=True)
 
 
 class ChallengeInfo(Stored, frozen=True):
     """A run that others are invited to race."""
 
     replay: str
-    seat: SeatId
+    seat: PersonId
     deal: str
     rules: Rules
     from_first_tap: bool = always_written(False)
@@ -64,30 +89,49 @@ class ChallengeInfo(Stored, frozen=True):
         return challenge_id(self.replay, self.seat)
 
 
+class PlayedRound(Struct, frozen=True, gc=False):
+    """A line of a player's history, as it is stored."""
+
+    replay: str
+    kind: RoomKind
+    rules: Rules
+    deal: str
+    day: str | None
+    started_at: Millis
+    racers: int
+    place: int
+    sets: int
+    misses: int
+    hints: int
+    time: Millis | None
+    no_best: NoBest | None
+    unranked: bool = False
+    target: int | None = None
+    match: str | None = None
+
+    def view(self) -> Round:
+        return convert(self, Round, from_attributes=True)
+
+
 class Summary(Struct, frozen=True, gc=False):
-    """A line of a player's history, with what their stats are added up from.
+    """One of a player's rounds, with what their stats are added up from.
 
     It is derived from a record and never written back, so a reader may skip unknown fields.
     """
 
-    round: Round
-    seat: SeatId
+    round: PlayedRound
+    seat: PersonId
     finds: tuple[tuple[int, Millis], ...]  # For each set: its differences, and the time it took.
     sample: Sample | None = None
 
 
-def paces_of(summaries: Iterable[Summary]) -> dict[Mode, Pace]:
+def paces_of(summaries: Iterable[Summary]) -> dict[Mode, PaceEstimate]:
     """A player's pace in each mode that they have played, from their rounds, oldest first."""
-    paces: dict[Mode, Pace] = {}
+    paces: dict[Mode, PaceEstimate] = {}
     for summary in summaries:
-        rules = summary.round.rules
-        sample = summary.sample
-        if sample is None and not (summary.round.hints or FORMATS[rules.format].shared):
-            # Older summaries have only their finds.
-            looks = [took for _, took in summary.finds]
-            sample = sample_of_looks(looks, rules, from_first_tap=summary.round.kind == "solo")
-        if sample is not None:
-            paces[rules.mode] = add(paces.get(rules.mode), sample)
+        if summary.sample is not None:
+            mode = summary.round.rules.mode
+            paces[mode] = add(paces.get(mode), summary.sample)
     return paces
 
 
@@ -96,19 +140,15 @@ def record_of(room: Room) -> Record:
     race = room.race
     if race is None or race.starts_at is None or race.ended_at is None or not race.end_reason:
         raise ValueError("only a race that has ended has a record")
-    runs = tuple(sorted(race.runs.values(), key=lambda run: run.place or 0))
+    runs = tuple(sorted(race.runs.values(), key=lambda run: (run.absent, run.place or 0)))
+    has_counted = room.match.played == race.config.round
+    config = race.config if has_counted else replace(race.config, match=None)
     return Record(
-        race.config,
-        room.kind,
-        race.starts_at,
-        race.ended_at,
-        race.end_reason,
-        runs,
-        room.challenge,
+        config, room.kind, race.starts_at, race.ended_at, race.end_reason, runs, room.challenge
     )
 
 
-def challenge_id(replay: str, seat: SeatId) -> str:
+def challenge_id(replay: str, seat: PersonId) -> str:
     """Derived one way, so that it is the same every time and does not reveal the replay."""
     return long_id("challenge", replay, seat)
 
@@ -116,7 +156,7 @@ def challenge_id(replay: str, seat: SeatId) -> str:
 def can_challenge(record: Record, run: Run) -> bool:
     """A ghost is only fair where racers do not affect each other, and only fun if it scores."""
     rules = record.config.rules
-    unequal = FORMATS[rules.format].shared or rules.evened or run.terms.is_handicap
+    unequal = run.shares_table(rules) or rules.evened or run.terms.is_handicap
     return run.kind == "human" and bool(run.times) and not unequal
 
 
@@ -133,38 +173,17 @@ def ghost_moves(record: Record, run: Run) -> tuple[Move, ...]:
     return shifted(moves, -record.started_at)
 
 
-def table_mates(record: Record, run: Run) -> list[Run]:
-    """The runs that took sets from this run's table, and the run itself."""
-    if not FORMATS[record.config.rules.format].shared:
-        return [run]
-    return [each for each in record.runs if each.times or each is run]
-
-
-def finds(record: Record, run: Run) -> list[Find]:
-    """Each set that a run took, timed from its start or the set before on the same table."""
-    if not run.times:
-        return []
-    on_table = sorted([time for mate in table_mates(record, run) for time in mate.times])
-    # Reversed, so that of two sets at one moment the first gets the wait.
-    previous = dict(zip(reversed(on_table), reversed([0, *on_table[:-1]]), strict=True))
-    sets = [move.cards for move in run.moves if move.kind == "set"]
-    return [
-        Find(run.seat, cards, time - max(previous.pop(time, time), run.terms.start))
-        for cards, time in zip(sets, run.times, strict=True)
-    ]
-
-
 def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
     config = record.config
-    round_ = Round(
+    round_ = PlayedRound(
         config.id,
         record.kind,
         config.rules,
         config.deal,
         config.day,
         record.started_at,
-        len(record.runs),
-        run.place or len(record.runs),
+        record.racers,
+        run.place or record.racers,
         len(run.times),
         run.misses,
         run.hints,
@@ -172,25 +191,23 @@ def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
         _why_no_best(record, run, entrant),
         unranked=record.challenge is not None and not entrant.first_sight,
         target=run.terms.target,
-        match=config.match if any(each.times for each in record.runs) else None,
+        match=config.match,
     )
-    paces = tuple([(differences(find.cards), find.took) for find in finds(record, run)])
+    took = [(differences(cards), time) for cards, time in finds(run, record.runs, config.rules)]
     sample = sample_of(run, config, record.started_at, record.ended_at, record.runs)
-    return Summary(round_, run.seat, paces, sample)
+    return Summary(round_, run.seat, tuple(took), sample)
 
 
-def _why_no_best(
-    record: Record, run: Run, entrant: Entrant
-) -> Literal["untimed", "partial", "hinted", "seen"] | None:
+def _why_no_best(record: Record, run: Run, entrant: Entrant) -> NoBest | None:
     """A best is a time for a whole deal, or a number of sets against the clock."""
     rules = record.config.rules
-    format_ = FORMATS[rules.format]
     if rules.evened:
-        return "partial"
+        return "evened"
     if not (MODES[rules.mode].timed or rules.seconds):
         return "untimed"
     whole = run.time is not None or (bool(run.times) and _lasted(record, run))
-    if not whole or rules.goal or run.terms.is_handicap or format_.shared or format_.sweeps:
+    differs = run.terms.is_handicap or run.shares_table(rules) or FORMATS[rules.format].sweeps
+    if not whole or rules.goal or differs:
         return "partial"
     if run.hints:
         return "hinted"

@@ -10,15 +10,25 @@ from typing import Final
 from msgspec.structs import replace
 
 from ..engine.cards import Cards, find_sets
+from ..engine.finds import LONGEST_LOOK, finds, table_mates
 from ..engine.formats import FORMATS
 from ..engine.race import Race, Run, called_off, new_race, play
 from ..engine.rules import end_of_clock
 from ..engine.table import Trio
-from ..engine.terms import SeatId
+from ..engine.types import PersonId
 from ..protocol.events import Replay
-from ..protocol.shapes import BoardView, Frame, RaceView, RunView, SeatView, TableReview, Track
-from ..rooms.views import board_view, run_view
-from .record import LONGEST_LOOK, Entrant, Record, can_challenge, finds, summarize, table_mates
+from ..protocol.shapes import (
+    BoardView,
+    Find,
+    Frame,
+    RaceView,
+    RunView,
+    SeatView,
+    TableReview,
+    Track,
+)
+from ..views.race import board_view, final_run_views, team_scores
+from .record import Entrant, Record, can_challenge
 
 # Past this, only sets get frames, so that hours of misses cannot make a huge answer.
 _MAX_FRAMES: Final = 300
@@ -31,11 +41,11 @@ _NONE: Final[Cards] = ()
 def replay_of(
     seq: int,
     record: Record,
-    entrants: Mapping[SeatId, Entrant],
+    entrants: Mapping[PersonId, Entrant],
     mine: Run | None,
     asked: Sequence[int],
 ) -> Replay:
-    """The replay as the owner of the run `mine` sees it, with tracks for the seats asked for."""
+    """The replay as the owner of the run `mine` sees it, less their line of history."""
     config = record.config
     wanted = asked or [run.seat for run in record.runs[:2]] + ([mine.seat] if mine else [])
     race = RaceView(
@@ -52,6 +62,8 @@ def replay_of(
         config.id,
         called_off(record.runs),
         ends_at=end_of_clock(config.rules, record.started_at),
+        lopsided=False,
+        late_by=0,
         round=config.round,
     )
     runs, tables, misses = _same_for_every_reader(record)
@@ -63,9 +75,10 @@ def replay_of(
         tuple(track_of(record, run) for run in record.runs if run.seat in wanted),
         tables,
         mine.seat if mine else None,
-        summarize(record, mine, entrants[mine.seat]).round if mine and mine.place else None,
+        None,
         mine is not None and can_challenge(record, mine),
         misses,
+        team_scores(record.runs, config.rules),
     )
 
 
@@ -73,7 +86,7 @@ def replay_of(
 def _same_for_every_reader(
     record: Record,
 ) -> tuple[tuple[RunView, ...], tuple[TableReview, ...], tuple[Trio, ...]]:
-    runs = tuple(run_view(run, record.config.rules) for run in record.runs)
+    runs = final_run_views(record.runs, record.config.rules)
     return runs, _table_reviews(record), _shared_misses(record)
 
 
@@ -89,8 +102,8 @@ def _misses_of(run: Run) -> Iterator[Trio]:
 
 
 def track_of(record: Record, run: Run) -> Track:
-    seat, mates = run.seat, table_mates(record, run)
-    race = new_race(record.config, (Run(m.seat, terms=m.terms) for m in mates), record.started_at)
+    seat, mates = run.seat, table_mates(run, record.runs, record.config.rules)
+    race = new_race(record.config, map(Run.unplayed, mates), record.started_at)
     timeline = [
         (mate.seat, move)
         for mate in mates
@@ -108,15 +121,19 @@ def track_of(record: Record, run: Run) -> Track:
         if move.kind == "set":
             sets = _sets_of(race, seat)
     frames.append(Frame(at, _board(race, seat, lit, None), sets))
-    looks = (find for find in finds(record, run) if find.took <= LONGEST_LOOK)
+    looks = (find for find in _finds(record, run) if find.took <= LONGEST_LOOK)
     return Track(seat, tuple(frames), max(looks, key=_TOOK, default=None))
 
 
-def _sets_of(race: Race, seat: SeatId) -> tuple[Cards, ...]:
+def _finds(record: Record, run: Run) -> list[Find]:
+    return [Find(run.seat, *each) for each in finds(run, record.runs, record.config.rules)]
+
+
+def _sets_of(race: Race, seat: PersonId) -> tuple[Cards, ...]:
     return tuple(race.table_of(seat).open_sets())
 
 
-def _board(race: Race, seat: SeatId, lit: Cards, coming: Trio | None) -> BoardView:
+def _board(race: Race, seat: PersonId, lit: Cards, coming: Trio | None) -> BoardView:
     return replace(board_view(race, seat, own=False), plan=coming, lit=lit)
 
 
@@ -124,7 +141,7 @@ def _table_reviews(record: Record) -> tuple[TableReview, ...]:
     rules = record.config.rules
     tables = FORMATS[rules.format].common_tables(record.config.deal, rules.goal)
     met = list(islice(tables, max(len(run.times) + (run.time is None) for run in record.runs)))
-    by_racer = [finds(record, run) for run in record.runs] if met else []
+    by_racer = [_finds(record, run) for run in record.runs] if met else []
     reviews = []
     for number, cards in enumerate(met):
         here = sorted((found[number] for found in by_racer if len(found) > number), key=_TOOK)
@@ -135,6 +152,8 @@ def _table_reviews(record: Record) -> tuple[TableReview, ...]:
 
 
 def seat_view(run: Run, entrant: Entrant) -> SeatView:
-    level = None if run.level == "matched" else run.level
-    seat = SeatView(run.seat, entrant.name, run.kind, level, "here", True, False, 0, 0, None)
-    return replace(seat, avatar=entrant.avatar, program=entrant.program, terms=run.terms)
+    face = entrant.face(run.seat)
+    return SeatView(
+        *(run.seat, face.name, run.kind, run.level, "here", True, False, 0, 0, None),
+        *(face.avatar, entrant.program, run.terms, (), None, face.name_key),
+    )

@@ -7,13 +7,21 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Final, TypeAlias
 
-from ..protocol.reports import RacerRound, Report, ReportRound, Tally
+from ..engine.types import MatchTiebreak
+from ..protocol.reports import RacerRound, Report, ReportRacer, ReportRound, Tally
+from ..protocol.shapes import Standing, TeamStanding
 
 _Cell: TypeAlias = str | int | float | None
 
 _TEAMS: Final = dict(enumerate(("Red", "Blue", "Green", "Gold"), 1))
 _TALLY: Final = ("sets", "misses", "hints", "seconds a set")
 _SMALL_ROOM: Final = 8
+_TIEBREAKS: Final[dict[MatchTiebreak | None, str]] = {
+    "wins": "won more rounds",
+    "last_round": "did better in the last round",
+    "lasted": "stayed in longer",
+    "fraction": "by less than a tenth",
+}
 _FORMULA: Final = re.compile(r"\s*[-=+@\u2212]")
 # Such as 007, 3/4 and 1e5, which would be rewritten. A plain whole number comes to no harm.
 _NUMBER_OR_DATE: Final = re.compile(r"(?![1-9][0-9]{0,10}$)[$(.]?\d[\d\W]*(e[-+]?\d+)?$", re.I)
@@ -40,26 +48,46 @@ def as_text(name: str) -> str:
 
 
 def _rows(report: Report) -> Iterator[list[_Cell]]:
-    has_teams = bool(report.match.teams)
-    heading: list[_Cell] = ["Name", *["Team"] * has_teams, "Place", "Points", "Rounds"]
-    heading += [word.capitalize() for word in _TALLY]
+    seats = {seat.seat: seat for seat in report.seats}
+    standings = {standing.seat: standing for standing in report.match.standings}
+    teams = {standing.team: standing for standing in report.match.teams}
+    notes = {
+        each.seat: _note(
+            each, standings.get(each.seat), teams.get(seats[each.seat].terms.team or 0)
+        )
+        for each in report.racers
+    }
+    has_notes = any(notes.values())
+
+    heading: list[_Cell] = ["Name", *["Team", "Team place", "Team points"] * bool(teams)]
+    heading += ["Place", "Points", "Rounds", *(word.capitalize() for word in _TALLY)]
     for each in report.rounds:
         words = ("place", *["target"] * each.rules.evened, *_TALLY)
         heading += [f"Round {each.round} {word}" for word in words]
-    yield heading
+    yield [*heading, *["Note"] * has_notes]
 
-    seats = {seat.seat: seat for seat in report.seats}
-    standings = {standing.seat: standing for standing in report.match.standings}
     for racer in report.racers:
         seat, standing = seats[racer.seat], standings.get(racer.seat)
-        row: list[_Cell] = [seat.name, *[_TEAMS.get(seat.terms.team or 0)] * has_teams]
-        place = _shown(report, standing.place if standing else None, report.entered)
-        row += [place, standing.points if standing else None]
-        row += [len(racer.rounds), *_tally_cells(racer.tally)]
+        row: list[_Cell] = [seat.name, *_team_cells(teams.get(seat.terms.team or 0)) * bool(teams)]
+        row += [_shown(report, standing.place if standing else None, report.entered), seat.points]
+        row += [racer.raced, *_tally_cells(racer.tally)]
         raced = {each.round: each for each in racer.rounds}
         for each in report.rounds:
             row += _round_cells(report, raced.get(each.round), each)
-        yield row
+        yield [*row, *[notes[racer.seat]] * has_notes]
+
+
+def _team_cells(team: TeamStanding | None) -> list[_Cell]:
+    return [_TEAMS[team.team], team.place, team.points / 10] if team else [None] * 3
+
+
+def _note(racer: ReportRacer, standing: Standing | None, team: TeamStanding | None) -> str:
+    """What the places and points alone would leave unexplained."""
+    if racer.removed:
+        return "Removed by the host"
+    broken = (("Ahead of the next", standing), ("Team ahead of the next", team))
+    reasons = ((who, _TIEBREAKS.get(each.tiebreak)) for who, each in broken if each)
+    return ". ".join(f"{who}: {reason}" for who, reason in reasons if reason)
 
 
 def _shown(report: Report, place: int | None, racers: int) -> int | None:

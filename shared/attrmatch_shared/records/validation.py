@@ -14,12 +14,14 @@ from ..engine.codes import ALPHABET, mode_of, parse_deal_code
 from ..engine.modes import MODES
 from ..engine.race import Race, RaceConfig, Run, new_race, play
 from ..engine.rules import Rules, why_unplayable
-from ..engine.terms import SeatId
 from ..engine.timing import DELAYS, SETTLE, Millis
-from ..rooms import views
+from ..engine.types import PersonId
+from ..rooms.lobby.settings import TEAMS, why_senseless
+from ..rooms.match.formats import MATCH_FORMATS
 from ..rooms.scheduler import next_deadline
-from ..rooms.settings import TEAMS, why_senseless
-from ..rooms.state import Room
+from ..rooms.state import Match, Room
+from ..views.diff import Diff, RoomSnapshot, Viewpoint
+from ..views.race import board_view
 from .record import Entrant, Record
 
 _LAST_MOMENT: Final = 2**48
@@ -33,7 +35,7 @@ def check_deal(race: str, deal: str, rules: Rules | None) -> None:
         _check_rules(rules)
 
 
-def check_record(record: Record, entrants: Mapping[SeatId, Entrant]) -> None:
+def check_record(record: Record, entrants: Mapping[PersonId, Entrant]) -> None:
     _check_times(record.started_at, record.ended_at)
     seats = sorted(run.seat for run in record.runs)
     _require(bool(seats) and seats == sorted(entrants), "the entrants do not match the runs")
@@ -43,19 +45,32 @@ def check_record(record: Record, entrants: Mapping[SeatId, Entrant]) -> None:
     _replayed(record.config, record.runs, record.started_at)
 
 
-def check_part_of_match(ids: Collection[str], rules: Rules, values: object) -> None:
-    for id_ in ids:
-        _check_id(id_)
+def check_round(replay: str, rules: Rules, values: object) -> None:
+    _check_id(replay)
     _check_rules(rules)
     _check_numbers(to_builtins(values))
 
 
+def check_match(match: Match) -> None:
+    if match.id is not None:
+        _check_id(match.id)
+    _check_numbers(to_builtins(match))
+    for number, team in match.teams.items():
+        _require(0 < number <= max(TEAMS), "a team does not exist")
+        _require(min([*team.total, *team.gained], default=1) > 0, "a team has no size")
+
+
 def check_room(room: Room) -> None:
-    _check_id(room.code)
+    for id_ in (
+        room.id,
+        *((room.group.id, room.code, *room.group.former_codes) if room.group else ()),
+    ):
+        _check_id(id_)
     _require(room.phase == "open" and not room.awaits_first_tap, "the room is not open")
-    _require(bool(room.seats) or room.race is None, "the room has a race but no seats")
-    _require(room.seats.keys() == room.people.keys(), "the people do not match the seats")
-    _require(all(0 < seat <= room.last_seat for seat in room.seats), "a seat is out of range")
+    known = {*room.seats, *room.match.participants, *(room.group.members if room.group else ())}
+    _require(known <= room.people.keys(), "the people do not match the seats")
+    _require(all(0 < number <= room.last_seat for number in room.people), "a seat is out of range")
+    _require(room.settings.match_format in MATCH_FORMATS, "there is no such match format")
     _require(room.stands_in_for is None or room.host is not None, "an owner has no stand-in")
     for race_id in room.earlier_races:
         _check_id(race_id)
@@ -64,8 +79,9 @@ def check_room(room: Room) -> None:
     why = why_senseless(room.settings)
     _require(why is None, f"the settings make no sense: {why}")
     _check_lineup(room)
+    check_match(room.match)
     if room.settings.deal is not None:
-        check_deal(room.code, room.settings.deal, room.settings.rules)
+        check_deal(room.id, room.settings.deal, room.settings.rules)
     if room.challenge is not None:
         _check_id(room.challenge)
     if room.race is not None:
@@ -75,37 +91,29 @@ def check_room(room: Room) -> None:
 
 
 def _check_lineup(room: Room) -> None:
-    """The next race starts on these terms, and its end adds to this match."""
+    """The next race starts on these terms."""
     rules = replace(room.settings.rules, evened=True)  # A target outlasts switching that off.
-    for seat in room.seats.values():
-        for terms in (seat.by_hand.terms, seat.assignment.terms):
-            _require(terms.are_playable(rules) and not terms.start, "a seat has impossible terms")
-            _require((terms.team or 0) in range(max(TEAMS) + 1), "a seat is in no team that exists")
-    if room.match.id is not None:
-        _check_id(room.match.id)
+    assigned = (seat.assignment.terms for seat in room.seats.values())
+    for terms in (*assigned, *(person.host_terms for person in room.people.values())):
+        _require(terms.are_playable(rules) and not terms.start, "a seat has impossible terms")
+        _require((terms.team or 0) in range(max(TEAMS) + 1), "a seat is in no team that exists")
 
 
 def _build_views(room: Room) -> None:
     """Whatever would fail when a client enters fails here instead."""
-    views.room_view(room, 0)
-    views.match_view(room)
-    for seat in views.listed_seats(room):
-        views.seat_view(room, seat, None)
+    diff = Diff(None, RoomSnapshot(room))
+    diff.events_for(Viewpoint())
     if race := room.race:
-        views.race_view(room, race, blind=False)
-        for seat, run in race.runs.items():
-            views.run_view(run, race.config.rules)
-            views.board_view(race, seat, own=True)
-            views.board_view(race, seat, own=False)
+        for seat in race.runs:
+            diff.events_for(Viewpoint(seat))
+            board_view(race, seat, own=False)
 
 
 def _check_race(room: Room, race: Race) -> None:
     """The room's timers trust all of this. One that can never be done would run for ever."""
     for number, run in race.runs.items():
-        seat = room.seats.get(number)
-        _require(
-            seat is not None and (run.seat, run.kind) == (number, seat.kind), "a run has no seat"
-        )
+        kind = room.people[number].kind if number in room.people else None
+        _require((run.seat, run.kind) == (number, kind), "a run has no seat")
     replayed = _replayed(race.config, race.runs.values(), race.starts_at or 0)
     _require(_state_of(race) == _state_of(replayed), "the moves do not give the race as stated")
     _require(set(race.unplaced) <= set(replayed.unplaced), "a finish awaits a place it cannot have")
@@ -133,7 +141,7 @@ def _state_of(race: Race) -> object:
 def _replayed(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> Race:
     """Play the moves through the engine, and see that they give the results stated."""
     check_deal(config.id, config.deal, config.rules)
-    _require(config.delay in DELAYS, "the delay is not one that a host can choose")
+    _require(config.spectator_delay in DELAYS, "the delay is not one that a host can choose")
     if config.match is not None:
         _check_id(config.match)
     if config.day is not None:
@@ -154,7 +162,7 @@ def _played(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> Ra
     """The race after the runs' sets and retirements. Misses and hints change no table."""
     playable = all(run.terms.are_playable(config.rules) for run in runs)
     _require(playable, "a racer's terms cannot be played")
-    race = new_race(config, (Run(run.seat, run.kind, terms=run.terms) for run in runs), started_at)
+    race = new_race(config, map(Run.unplayed, runs), started_at)
     moves = [(run.seat, move) for run in runs for move in run.moves]
     for seat, move in sorted(moves, key=lambda step: step[1].at):
         _check_times(move.at - started_at, move.pause)

@@ -1,1 +1,1 @@
-"""A room as a log of facts: `decide` makes them, `apply` folds them, `views` tells of them."""
+"""A room as a log of facts: `decide` makes them, and `apply` folds them."""

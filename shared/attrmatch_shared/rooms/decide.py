@@ -4,25 +4,27 @@ It reads no clock and does no I/O. The server passes in the time, stores the fac
 again with `Wake` when the decision's deadline comes.
 """
 
-from ..engine.terms import Outcome
+from ..engine.types import Outcome
 from ..protocol import requests
 from ..refusals import Refusal
-from . import facts, hosting, keeping, merging, naming, racing, rounds, scheduler, seating
+from . import facts, scheduler
+from .decision import Decision
 from .inputs import (
     Act,
     Arrive,
+    CloseRoom,
     Context,
-    Decision,
     Depart,
-    Forget,
+    Erase,
     Input,
-    Keep,
+    Manage,
     Merge,
     NewRoom,
-    Shut,
     Wake,
 )
-from .opening import open_room
+from .lobby import group, hosting, identity, merging, seating
+from .lobby.opening import open_room
+from .race import claims, lifecycle
 from .state import Receipt, Room
 
 
@@ -36,32 +38,26 @@ def decide(room: Room, input_: Input, context: Context) -> Decision:
             _arrive(decision, input_)
         case Depart():
             seating.depart(decision, input_)
+        case Manage():
+            group.manage(decision, input_)
         case Wake():
             seating.drop_dead_connections(decision)
-        case Forget(player):
-            _forget(decision, player)
+        case Erase(player):
+            _erase(decision, player)
         case Merge(source, target):
-            merging.merge(decision, source, target)
-        case Keep():
-            keeping.keep(decision, input_)
-        case Shut(copied):
-            if copied is not None and copied != room:
-                raise Refusal.ROOM_CHANGED()
-            if room.phase == "open":
-                scheduler.shut(decision)
-    if decision.room.seats is not room.seats or decision.room.settings is not room.settings:
-        rounds.follow_lobby(decision)
+            merging.relabel(decision, source, target)
+        case CloseRoom() if room.phase == "open":
+            lifecycle.close_room(decision)
     if scheduler.deadline_stands(room, decision):
         decision.deadline = context.deadline
     else:
-        scheduler.run_timers(decision)
+        scheduler.catch_up(decision, room)
     return decision
 
 
 def _act(decision: Decision, act: Act) -> None:
     room, command = decision.room, act.command
-    seat = room.seats.get(act.seat)
-    if seat is None or seat.connection != act.connection:
+    if room.connection_of(act.seat) != act.connection:
         raise Refusal.SEAT_LOST()
     # To send `leave` again a client had to sit down again, so it must take effect again.
     if not isinstance(command, requests.Leave) and _is_repeat(room, act):
@@ -69,7 +65,7 @@ def _act(decision: Decision, act: Act) -> None:
     if isinstance(command, requests.Claim):
         # This adds the move, and a receipt with the verdict. A set on a shared table adds a bid
         # instead, which waits for earlier taps. The scheduler settles it and adds the receipt.
-        racing.claim(decision, act, command)
+        claims.claim(decision, act, command)
         return
     outcome = _carry_out(decision, act)
     if act.seat in decision.room.seats:
@@ -90,26 +86,25 @@ def _is_repeat(room: Room, act: Act) -> bool:
 
 
 def _carry_out(decision: Decision, act: Act) -> Outcome:
-    seat = decision.room.seats[act.seat]
     match command := act.command:
         case requests.Hint():
-            return racing.hint(decision, act, command)
+            return claims.hint(decision, act, command)
         case requests.Begin():
-            racing.begin(decision, act)
+            claims.begin(decision, act)
         case requests.GiveUp():
-            racing.give_up(decision, act, command)
+            claims.give_up(decision, act, command)
         case requests.Rename(name=name):
-            naming.rename(decision, act.seat, name)
+            identity.rename(decision, act.seat, name)
         case requests.SetAvatar(avatar=avatar):
-            naming.set_avatar(decision, act.seat, avatar)
+            identity.set_avatar(decision, act.seat, avatar)
         case requests.Ready(ready=ready):
-            decision.add(facts.Intended(act.seat, seat.racing, ready))
+            decision.add(facts.Readied(act.seat, ready))
         case requests.TakePart(racing=wants_to):
             seating.take_part(decision, act.seat, wants_to)
-        case requests.Leave(stay_member=True) if decision.room.kept:
+        case requests.Leave(stay_member=True) if decision.room.group:
             seating.step_out(decision, act.seat)
         case requests.Leave():
-            seating.leave(decision, act.seat)
+            seating.leave(decision, act.seat, "left")
         case requests.HostCommand():
             hosting.command_as_host(decision, act.seat, command)
     return "ok"
@@ -120,16 +115,18 @@ def _arrive(decision: Decision, arrival: Arrive) -> None:
         if arrival.opening is None:
             raise Refusal.UNKNOWN_ROOM()
         open_room(decision, arrival, arrival.opening)
-    elif isinstance(arrival.opening, NewRoom) and decision.room.seat_of(arrival.player) is None:
+    elif isinstance(arrival.opening, NewRoom) and decision.room.id_of(arrival.player) is None:
         raise Refusal.ROOM_CODE_TAKEN()
     else:
         seating.arrive(decision, arrival)
 
 
-def _forget(decision: Decision, player: str) -> None:
+def _erase(decision: Decision, player: str) -> None:
     room = decision.room
-    if room.traits.personal and room.seat_of(player) is not None:
+    if room.traits.personal and room.id_of(player) is not None:
         decision.add(facts.Closed())
-    else:
-        keeping.forget_title(decision, player)
-        seating.forget(decision, player)
+        return
+    for number, person in room.people.items():
+        if person.player == player:
+            group.erase_title_by(decision, number)
+            seating.erase(decision, number)

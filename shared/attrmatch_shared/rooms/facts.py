@@ -8,17 +8,30 @@ from typing import TypeAlias
 
 from ..engine.hints import Clue
 from ..engine.modes import Mode
-from ..engine.pace import Pace
-from ..engine.race import Bid, Move, RaceConfig
-from ..engine.rules import Terms
+from ..engine.pace import PaceEstimate
+from ..engine.race import Bid, Move, RaceConfig, Run
 from ..engine.stored import Stored
-from ..engine.terms import BotLevel, EndReason, RoomKind, SeatId, SeatKind
 from ..engine.timing import Millis
-from .state import Assignment, ConnectionId, Kept, Ledger, Match, Person, Receipt, Settings
+from ..engine.types import EndReason, PersonId, RoomKind
+from ..groups.head_to_head import History
+from ..groups.membership import Group
+from .state import Assignment, ConnectionId, Match, Person, PublicScore, Receipt, Settings
 
 
 class _Fact(Stored, frozen=True, array_like=True):
     pass
+
+
+class Unlogged(_Fact, frozen=True):
+    """Passed between nodes, but stored in a record beside the log, where it can be erased."""
+
+
+class PeopleChanged(Unlogged, frozen=True, tag="people_changed"):
+    people: dict[PersonId, Person]
+
+
+class GroupChanged(Unlogged, frozen=True, tag="group_changed"):
+    group: Group
 
 
 class Opened(_Fact, frozen=True, tag="opened"):
@@ -34,21 +47,15 @@ class Configured(_Fact, frozen=True, tag="configured"):
 
 
 class HostChanged(_Fact, frozen=True, tag="host_changed"):
-    """This seat is the host and owns the room."""
+    """This person is the host and owns the room."""
 
-    seat: SeatId
+    seat: PersonId
 
 
 class StoodIn(_Fact, frozen=True, tag="stood_in"):
-    """This seat is the host until the owner is back."""
+    """This person is the host until the owner is back."""
 
-    seat: SeatId
-
-
-class Titled(_Fact, frozen=True, tag="titled"):
-    """The room is kept. A title must be erasable, so a checkpoint is stored in place of this."""
-
-    kept: Kept
+    seat: PersonId
 
 
 class Closed(_Fact, frozen=True, tag="closed"):
@@ -56,91 +63,73 @@ class Closed(_Fact, frozen=True, tag="closed"):
 
 
 class Seated(_Fact, frozen=True, tag="seated"):
-    seat: SeatId
-    kind: SeatKind = "human"
-    level: BotLevel | None = None
-
-
-class Named(_Fact, frozen=True, tag="named"):
-    """Passed between nodes, but never logged: the store keeps `person` in the room's roster."""
-
-    seat: SeatId
-    person: Person | None
+    seat: PersonId
 
 
 class Connected(_Fact, frozen=True, tag="connected"):
-    seat: SeatId
+    seat: PersonId
     at: Millis
     connection: ConnectionId
 
 
 class Disconnected(_Fact, frozen=True, tag="disconnected"):
-    seat: SeatId
+    seat: PersonId
     at: Millis
 
 
-class Left(_Fact, frozen=True, tag="left"):
-    seat: SeatId
-    at: Millis
-    removed: bool = False
+class Unseated(_Fact, frozen=True, tag="unseated"):
+    seat: PersonId
 
 
-class Readmitted(_Fact, frozen=True, tag="readmitted"):
-    """A removed person has their seat again, and is away until they come back to it."""
+class Forgotten(_Fact, frozen=True, tag="forgotten"):
+    """If these people come back, they are newcomers."""
 
-    seat: SeatId
-    at: Millis
-
-
-class Released(_Fact, frozen=True, tag="released"):
-    """The seat is forgotten."""
-
-    seat: SeatId
+    people: frozenset[PersonId]
 
 
-class Intended(_Fact, frozen=True, tag="intended"):
-    seat: SeatId
-    racing: bool
+class Readied(_Fact, frozen=True, tag="readied"):
+    seat: PersonId
     ready: bool
 
 
 class Paced(_Fact, frozen=True, tag="paced"):
     """All that is now known of these seats' paces."""
 
-    paces: dict[SeatId, dict[Mode, Pace]]
-
-
-class SetByHand(_Fact, frozen=True, tag="set_by_hand"):
-    seat: SeatId
-    assignment: Assignment
+    paces: dict[PersonId, dict[Mode, PaceEstimate]]
 
 
 class Assigned(_Fact, frozen=True, tag="assigned"):
     """These seats have a new part in the next race."""
 
-    assignments: dict[SeatId, Assignment]
+    assignments: dict[PersonId, Assignment]
 
 
 class Answered(_Fact, frozen=True, tag="answered"):
-    seat: SeatId
+    seat: PersonId
     receipt: Receipt
 
 
 class Started(_Fact, frozen=True, tag="started"):
     config: RaceConfig
-    seats: tuple[SeatId, ...]
+    runs: tuple[Run, ...]
     starts_at: Millis | None
 
 
 class Entered(_Fact, frozen=True, tag="entered"):
-    """A seat joins the race that has started, or gets its own terms before its first move."""
+    """Someone joins the race that has started."""
 
-    seat: SeatId
-    terms: Terms
+    run: Run
 
 
 class Dealt(_Fact, frozen=True, tag="dealt"):
     """The opening cards may now be sent."""
+
+
+class Attended(_Fact, frozen=True, tag="attended"):
+    """Whether this racer has had the cards before them."""
+
+    seat: PersonId
+    attended: bool
 
 
 class Began(_Fact, frozen=True, tag="began"):
@@ -148,24 +137,24 @@ class Began(_Fact, frozen=True, tag="began"):
 
 
 class Moved(_Fact, frozen=True, tag="moved"):
-    seat: SeatId
+    seat: PersonId
     move: Move
 
 
 class Clued(_Fact, frozen=True, tag="clued"):
-    seat: SeatId
+    seat: PersonId
     clue: Clue | None
 
 
 class Scripted(_Fact, frozen=True, tag="scripted"):
-    seat: SeatId
+    seat: PersonId
     moves: tuple[Move, ...]
 
 
-class Abridged(_Fact, frozen=True, tag="abridged"):
+class TriesOmitted(_Fact, frozen=True, tag="abridged"):
     """A ghost's script leaves out this many misses and hints, which count all the same."""
 
-    seat: SeatId
+    seat: PersonId
     misses: int
     hints: int
 
@@ -173,7 +162,7 @@ class Abridged(_Fact, frozen=True, tag="abridged"):
 class Picked(_Fact, frozen=True, tag="picked"):
     """Spectators may see one more card of a bot's next claim."""
 
-    seat: SeatId
+    seat: PersonId
 
 
 class Contested(_Fact, frozen=True, tag="contested"):
@@ -183,29 +172,36 @@ class Contested(_Fact, frozen=True, tag="contested"):
 
 
 class Placed(_Fact, frozen=True, tag="placed"):
-    seat: SeatId
+    seat: PersonId
     place: int
 
 
 class Disqualified(_Fact, frozen=True, tag="disqualified"):
     """The host removed this racer, who ranks last whatever they had done."""
 
-    seat: SeatId
+    seat: PersonId
 
 
 class Ended(_Fact, frozen=True, tag="ended"):
-    """With no places, the race was called off before its start and does not count."""
+    """With no places, the race was called off and does not count."""
 
     at: Millis
     reason: EndReason
-    places: dict[SeatId, int]
+    places: dict[PersonId, int]
+
+
+class ScoreWithheld(_Fact, frozen=True, tag="score_withheld"):
+    public_score: PublicScore | None
 
 
 class Scored(_Fact, frozen=True, tag="scored"):
     """The match as it now stands."""
 
     match: Match
-    ledger: Ledger
+
+
+class EarlyHistoryChanged(_Fact, frozen=True, tag="early_history_changed"):
+    history: History
 
 
 class ScoreReset(_Fact, frozen=True, tag="score_reset"):
@@ -213,9 +209,9 @@ class ScoreReset(_Fact, frozen=True, tag="score_reset"):
 
 
 Fact: TypeAlias = (
-    (Opened | Configured | HostChanged | Closed)
-    | (Seated | Named | Connected | Disconnected | Left | Released | Intended | Answered)
-    | (Started | Dealt | Began | Moved | Clued | Scripted | Contested | Placed | Ended)
-    | (Entered | Abridged | Picked | StoodIn | Disqualified)
-    | (Readmitted | Paced | SetByHand | Assigned | Scored | ScoreReset | Titled)
+    (Opened | Configured | HostChanged | StoodIn | Closed | PeopleChanged | GroupChanged)
+    | (Seated | Connected | Disconnected | Unseated | Forgotten | Readied | Paced | Assigned)
+    | (Started | Entered | Dealt | Attended | Began | Moved | Answered | Clued | Contested)
+    | (Scripted | TriesOmitted | Picked | Placed | Disqualified | Ended)
+    | (ScoreWithheld | Scored | EarlyHistoryChanged | ScoreReset)
 )

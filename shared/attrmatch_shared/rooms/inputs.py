@@ -1,20 +1,19 @@
-"""The arguments and the result of `decide`: inputs, their context, and a decision."""
+"""The arguments of `decide`: an input, and its context."""
 
-from collections.abc import Callable, Iterable, Mapping, Set
-from typing import Final, TypeAlias
+from collections.abc import Mapping, Set
+from typing import TypeAlias
 
 from msgspec import Struct, field
 
 from ..engine.avatars import Avatar
 from ..engine.modes import Mode
-from ..engine.pace import Pace
+from ..engine.pace import PaceEstimate
 from ..engine.race import Move, RaceConfig
-from ..engine.terms import SeatId
 from ..engine.timing import Millis
+from ..engine.types import PersonId
+from ..protocol.kept import GroupCommand
 from ..protocol.requests import Command, Configure
-from .apply import apply, apply_all
-from .facts import Ended, Fact, Moved
-from .state import ConnectionId, Person, Room
+from .state import ConnectionId, Person
 
 
 class Ghost(Struct, frozen=True):
@@ -50,27 +49,36 @@ class Arrive(Struct, frozen=True):
     opening: Opening | None = None  # What to open if the room does not exist.
     avatar: Avatar | None = None
     program: bool = False
-    paces: dict[Mode, Pace] = field(default_factory=dict)  # From the player's history.
+    paces: dict[Mode, PaceEstimate] = field(default_factory=dict)  # From the player's history.
 
 
 class Depart(Struct, frozen=True):
-    seat: SeatId
+    seat: PersonId
     connection: ConnectionId
+    heard_at: Millis  # A phone that falls asleep says no goodbye, and is missed only much later.
 
 
 class Act(Struct, frozen=True, gc=False):
-    seat: SeatId
+    seat: PersonId
     connection: ConnectionId
     command: Command
     received: Millis
-    delay: Millis = 0  # One way, as the server measured it.
+    lag: Millis = 0  # One way, as the server measured it.
+
+
+class Manage(Struct, frozen=True):
+    """A change to the room's group, which needs no seat."""
+
+    player: str
+    command: GroupCommand
+    free_code: str = ""  # For a change of code.
 
 
 class Wake(Struct, frozen=True):
     """Time has passed."""
 
 
-class Forget(Struct, frozen=True):
+class Erase(Struct, frozen=True):
     player: str
 
 
@@ -81,18 +89,11 @@ class Merge(Struct, frozen=True):
     target: str
 
 
-class Shut(Struct, frozen=True):
-    """The operator, or a kept room's owner, closes the room."""
-
-    copied: Room | None = None  # It has been copied to a new code, and must not have changed since.
+class CloseRoom(Struct, frozen=True):
+    """The operator closes the room."""
 
 
-class Keep(Struct, frozen=True):
-    player: str
-    title: str
-
-
-Input: TypeAlias = Arrive | Depart | Act | Wake | Forget | Merge | Shut | Keep
+Input: TypeAlias = Arrive | Depart | Act | Manage | Wake | Erase | Merge | CloseRoom
 
 
 class Context(Struct, gc=False):
@@ -100,44 +101,6 @@ class Context(Struct, gc=False):
 
     now: Millis
     seed: str  # Secret. Deals and ids are derived from it.
-    round_trips: Mapping[SeatId, Millis]
+    round_trips: Mapping[PersonId, Millis]
     nodes: Set[str] | None = None  # The nodes known to be alive, if that is known.
     deadline: Millis | None = None  # From the decision that gave this very room, if there is one.
-
-
-class TooEarly(Exception):  # noqa: N818 - not an error: the command is held
-    """Bring this input again at `until`."""
-
-    def __init__(self, until: Millis) -> None:
-        self.until = until
-
-
-class Decision:
-    """The facts decided so far, and the room that they lead to."""
-
-    __slots__ = ("context", "deadline", "ended_room", "facts", "now", "room")
-
-    def __init__(self, room: Room, context: Context) -> None:
-        self.room = room
-        self.context = context
-        self.now = context.now
-        self.facts: list[Fact] = []
-        self.deadline: Millis | None = None
-        self.ended_room: Room | None = None  # The room just as a race ended, to record it from.
-
-    def add(self, fact: Fact) -> None:
-        self.room = apply(self.room, fact)
-        self.facts.append(fact)
-        if type(fact) is Ended:
-            self.ended_room = self.room
-
-    def add_moves(self, seat: SeatId, moves: Iterable[Move]) -> None:
-        moved = [Moved(seat, move) for move in moves]
-        self.room = apply_all(self.room, moved)
-        self.facts += moved
-
-
-Timer: TypeAlias = tuple[Millis, Callable[[Decision], None]]
-"""When something is due, and the function that does it."""
-
-AT_ONCE: Final = 0

@@ -2,7 +2,7 @@
 
 from typing import Final, NamedTuple
 
-from ..engine.terms import RoomKind, Sight
+from ..engine.types import RoomKind, Visibility
 
 MAX_RACERS: Final = 200
 
@@ -13,12 +13,12 @@ class Traits(NamedTuple):
     """People come, go and sit out between races. Other rooms hold one race, and lock for it."""
     personal: bool = False
     """It is one player's own: they can always come back, and erasing them closes it."""
-    casual: bool = False
+    solo: bool = False
     """Nobody is waiting for the result. The round is stored only from its first tap, shows its
     deal code, and keeps for days."""
     has_cutoff: bool = True
     """Time runs out for those far behind the winner."""
-    sight: Sight | None = None
+    spectators: Visibility | None = None
     """What spectators see, whatever the settings."""
     withholds_sets: bool = False
     """A racer who gives up is shown no set until the race is over."""
@@ -27,8 +27,8 @@ class Traits(NamedTuple):
 TRAITS: Final[dict[RoomKind, Traits]] = {
     "hosted": Traits(rematches=True),
     # Strangers meet here, with no host to object to one who gets answers from a second tab.
-    "quick": Traits(max_racers=8, sight="progress", withholds_sets=True),
-    "solo": Traits(personal=True, casual=True),
+    "quick": Traits(max_racers=8, spectators="progress", withholds_sets=True),
+    "solo": Traits(personal=True, solo=True),
     # A slow attempt should still finish and rank.
     "challenge": Traits(personal=True, has_cutoff=False),
 }

@@ -1,32 +1,72 @@
-"""A room as a value. Checkpoints store these types, so their fields are a stored format."""
+"""A room as a value. These types are a stored format.
 
+A room knows each *person* by an id that they keep, whether or not they are there. A *seat* is only
+their presence, and is freed minutes after they go. Their points belong to the match's
+*participant* of that id, and their membership to the room's *group*. Freeing a seat loses nothing.
+"""
+
+from operator import attrgetter
 from typing import Final, Literal
 
 from msgspec import field
 
-from ..engine.avatars import Avatar, default_avatar
+from ..engine.avatars import Avatar
 from ..engine.modes import Mode
-from ..engine.pace import Pace
-from ..engine.race import Race, Run
-from ..engine.rules import USUAL_TERMS, Rules, Terms
+from ..engine.pace import PaceEstimate
+from ..engine.race import Race, RunRef
+from ..engine.rules import Rules
 from ..engine.stored import Stored
-from ..engine.terms import BotLevel, Naming, Outcome, RoomKind, SeatId, SeatKind, Sight
+from ..engine.terms import USUAL_TERMS, Terms
 from ..engine.timing import Millis
-from ..protocol.kept import PastMatch
-from ..protocol.shapes import Award, SittingOut, Standing, TeamStanding
+from ..engine.types import (
+    AwardKind,
+    BotLevel,
+    MatchTiebreak,
+    Naming,
+    Outcome,
+    PersonId,
+    RacerKind,
+    RoomKind,
+    SittingOut,
+    Visibility,
+)
+from ..groups.head_to_head import History
+from ..groups.membership import Group
 from .kinds import TRAITS, Traits
 
 
-class Person(Stored, frozen=True):
-    """Who sits in a seat. Kept beside the log, so that it can be changed or erased."""
+class Identity(Stored, frozen=True):
+    """How someone is shown."""
 
-    player: str  # The hash of a token. Empty for a bot, and after erasure.
-    alias: str
-    name: str = ""
-    avatar: Avatar | None = None  # None in rooms from before there were any.
+    alias: str  # Generated.
+    avatar: Avatar
+    name: str = ""  # Typed.
+
+
+class Choice(Stored, frozen=True):
+    """What a player asked for, before the room told it apart from others. None if they did not."""
+
+    name: str | None = None
+    avatar: Avatar | None = None
+
+
+class Person(Stored, frozen=True):
+    """What a room knows of someone. Kept beside the log, so that it can be changed or erased."""
+
+    player: str  # Empty for a bot, and after erasure.
+    identity: Identity
+    kind: RacerKind = "human"
+    level: BotLevel | None = None
     program: bool = False
+    chosen: Choice = Choice()
+    played_as: Identity | None = None  # In their latest round that counted.
     barred: tuple[int, ...] = ()  # Digests of the names that the host has reset.
-    former_name: str = ""  # Held while they are removed, in case that is undone.
+    watches: bool = False  # They chose not to race.
+    benched: bool = False
+    host_terms: Terms = USUAL_TERMS  # What the host has set for them.
+    # A person who was `merged` turned out to be another one here, on a second device.
+    gone: Literal["left", "removed", "merged"] | None = None
+    unseated_at: Millis = 0
 
 
 class ConnectionId(Stored, frozen=True, array_like=True):
@@ -42,89 +82,98 @@ class Assignment(Stored, frozen=True):
 
     terms: Terms = USUAL_TERMS
     sits_out: SittingOut | None = None
-    absent: bool = False  # Away too long to be dealt in.
 
 
 class Seat(Stored, frozen=True):
-    kind: SeatKind = "human"
-    level: BotLevel | None = None
-    connection: ConnectionId | None = field(default=None, name="link")
+    connection: ConnectionId | None = None
     away_since: Millis = 0
-    gone: Literal["left", "removed"] | None = None
-    racing: bool = True
     ready: bool = False
-    wins: int = 0
-    points: int = 0
-    paces: dict[Mode, Pace] = field(default_factory=dict)
-    by_hand: Assignment = Assignment()  # What the host has set.
-    assignment: Assignment = Assignment()  # That, and what follows from paces and the match.
+    paces: dict[Mode, PaceEstimate] = field(default_factory=dict)  # Read from history on arriving.
+    assignment: Assignment = Assignment()
 
 
 class Settings(Stored, frozen=True):
     rules: Rules
     deal: str | None = None
-    spectators: Sight | None = None  # None is the default: see `views.spectator_sight`.
+    spectators: Visibility | None = None  # None is the default: see `Room.spectators_see`.
     locked: bool = False
     hide_code: bool = False
     public: bool = False
     cutoff: bool = True
-    delay: int = 0  # In seconds.
-    rounds: int | Literal["knockout"] = 0
+    spectator_delay: int = 0  # In seconds.
+    match_format: str = "open"  # A key of `MATCH_FORMATS`.
     teams: int = 0
     names: Naming = "typed"
 
 
-class Tally(Stored, frozen=True):
-    """What a match keeps of one racer, to rank them and to give awards."""
+class Figures(Stored, frozen=True):
+    """What a participant did over all of their rounds, for the report and the awards."""
 
-    was: int | None = None  # Their place in the match before its last round.
-    lowest: int = 0  # The lowest such place.
-    gained: int = 0
-    last_place: int | None = None  # In the last round that they could have raced in.
-    out_in: int | None = None
+    rounds: int = 0
     sets: int = 0
     misses: int = 0
+    hints: int = 0
+    finds: int = 0  # The sets that had no break in their search, and the time that those took.
+    find_time: Millis = 0
     fastest: Millis | None = None
     mode: Mode | None = None  # Of the two times a set below.
     first_pace: Millis | None = None
     last_pace: Millis | None = None
 
 
+class Participant(Stored, frozen=True):
+    """Someone who has raced in a match."""
+
+    last_run: RunRef  # Its record has the name that they played under.
+    kind: RacerKind = "human"
+    level: BotLevel | None = None
+    team: int | None = None
+    points: int = 0
+    wins: int = 0
+    gains: tuple[int | None, ...] = ()  # Points in the latest rounds. None for a round missed.
+    last_place: int | None = None  # In the last round that they could race in, if they scored.
+    out_in: int | None = None
+    forfeits: bool = False  # Out for having left, unless they are back before the next round.
+    removed: bool = False
+    place: int | None = None
+    tiebreak: MatchTiebreak | None = None
+    was: int | None = None  # Their place before the last round.
+    lowest: int = 0  # The lowest such place.
+    figures: Figures = Figures()
+    award: tuple[AwardKind, tuple[int, ...]] | None = None
+    former_ids: tuple[PersonId, ...] = ()  # Under which they raced before linking their devices.
+
+
+class Team(Stored, frozen=True):
+    """A score is a sum of means, so it is kept exact as the points for each divisor."""
+
+    total: dict[int, int]
+    gained: dict[int, int]
+    place: int
+    was: int | None = None
+    tiebreak: MatchTiebreak | None = None
+
+
 class Match(Stored, frozen=True):
-    """The rounds since the score was last reset. Points and wins are in the seats."""
+    """The rounds since the score was last reset. Once it is over, nothing in it changes."""
 
     id: str | None = None  # From its first start.
     played: int = 0
+    last_round_at: Millis = 0
     over: bool = False
     fresh: bool = False  # It began after the room's last race.
     races_before: int = 0
-    tallies: dict[SeatId, Tally] = field(default_factory=dict)
-    standings: tuple[Standing, ...] = ()
-    teams: tuple[TeamStanding, ...] = ()
-    awards: tuple[Award, ...] = ()
-
-
-class Ledger(Stored, frozen=True):
-    """What a hosted room remembers beyond its present match."""
-
-    matches: tuple[PastMatch, ...] = ()  # Newest first.
-    ahead: dict[SeatId, dict[SeatId, int]] = field(default_factory=dict)  # Of whom, how often.
-
-
-class Kept(Stored, frozen=True):
-    id: str
-    since: Millis
-    title: str
-    titled_by: SeatId  # Erasing them erases the title, which may hold their name.
+    participants: dict[PersonId, Participant] = field(default_factory=dict)  # In order of place.
+    teams: dict[int, Team] = field(default_factory=dict)  # Likewise.
 
 
 class PublicScore(Stored, frozen=True):
-    """The score that delayed spectators are shown until they have seen the last round end."""
+    """What delayed spectators are shown until they have seen the last round end."""
 
     until: Millis
     match: Match
-    seats: dict[SeatId, Seat]  # Only their wins, points and assignments.
-    ledger: Ledger
+    assignments: dict[PersonId, Assignment]
+    history: History
 
 
 class Receipt(Stored, frozen=True, array_like=True):
@@ -132,39 +181,48 @@ class Receipt(Stored, frozen=True, array_like=True):
 
     seq: int
     outcome: Outcome
-    by: SeatId | None = None
+    by: PersonId | None = None
 
 
 DEFAULT_SETTINGS: Final = Settings(Rules("full", "own", goal=0, hints=False))
 
 
 class Room(Stored, frozen=True):
-    code: str
+    id: str  # The key of its log, and the code that it was opened with.
     phase: Literal["unborn", "open", "closed"] = "unborn"
     kind: RoomKind = "hosted"
     settings: Settings = DEFAULT_SETTINGS
-    host: SeatId | None = None
-    seats: dict[SeatId, Seat] = field(default_factory=dict)
-    people: dict[SeatId, Person] = field(default_factory=dict)
-    receipts: dict[SeatId, tuple[Receipt, ...]] = field(default_factory=dict)
-    last_seat: SeatId = 0
+    host: PersonId | None = None
+    stands_in_for: PersonId | None = None  # The owner, while the host is only a stand-in.
+    seats: dict[PersonId, Seat] = field(default_factory=dict)
+    receipts: dict[PersonId, tuple[Receipt, ...]] = field(default_factory=dict)
+    last_seat: PersonId = 0
     race: Race | None = None
     projected: bool = False  # The host only watches this race, perhaps on a screen that all see.
     active_at: Millis = 0
     starts_by: Millis | None = None
     challenge: str | None = None
-    stands_in_for: SeatId | None = None  # The owner, while the host is only a stand-in.
     reoccupied_at: Millis = 0  # When a guest last came into the room while it was empty.
     was_public: bool = False  # It has been taken off the public list.
     earlier_races: tuple[str, ...] = ()  # The ids of the latest few before `race`.
     races_called_off: int = 0
     match: Match = Match()
     public_score: PublicScore | None = None
-    ledger: Ledger = Ledger()
-    kept: Kept | None = None
+    early_history: History = History()  # Until there is a group to take it over.
+    # These two are records of their own, which are read and written together with the log.
+    people: dict[PersonId, Person] = field(default_factory=dict)
+    group: Group | None = None
 
     @property
-    def owner(self) -> SeatId | None:
+    def code(self) -> str:
+        return self.group.code if self.group else self.id
+
+    @property
+    def history(self) -> History:
+        return self.group.history if self.group else self.early_history
+
+    @property
+    def owner(self) -> PersonId | None:
         """Whose room it is. They are the host whenever they are here."""
         return self.stands_in_for or self.host
 
@@ -176,6 +234,20 @@ class Room(Stored, frozen=True):
     @property
     def hides_names(self) -> bool:
         return self.ever_listed or self.settings.names == "generated"
+
+    @property
+    def spectators_see(self) -> Visibility:
+        """The host's choice. Without one, tables, unless they would give the racers answers."""
+        if chosen := self.traits.spectators or self.settings.spectators:
+            return chosen
+        if race := self.live_race:
+            mode, projected = race.config.rules.mode, self.projected
+            delay = race.config.spectator_delay
+        else:
+            host = self.people.get(self.host or 0)
+            mode, projected = self.settings.rules.mode, host is not None and host.watches
+            delay = self.settings.spectator_delay
+        return "progress" if not delay and (projected or mode == "puzzle") else "tables"
 
     @property
     def races_run(self) -> int:
@@ -194,7 +266,7 @@ class Room(Stored, frozen=True):
     @property
     def awaits_first_tap(self) -> bool:
         """A solo round before its first tap, which is not worth storing."""
-        return self.race is not None and self.race.starts_at is None and self.traits.casual
+        return self.race is not None and self.race.starts_at is None and self.traits.solo
 
     @property
     def is_occupied(self) -> bool:
@@ -203,55 +275,77 @@ class Room(Stored, frozen=True):
                 return True
         return False
 
-    def seat_of(self, player: str, tab: str | None = None) -> SeatId | None:
-        """A merge can leave a player several. A tab gets the one it holds, or else a free one."""
+    def connection_of(self, number: PersonId) -> ConnectionId | None:
+        seat = self.seats.get(number)
+        return seat.connection if seat else None
 
-        def reluctance(number: SeatId) -> tuple[int, ...]:
-            seat = self.seats[number]
-            held = 0 if not (tab and seat.connection) else -1 if seat.connection.tab == tab else 1
-            return bool(seat.gone), seat.gone == "left", held, number != self.owner
+    def belongs(self, number: PersonId | None) -> bool:
+        """Whether they are here, or may be back at any time."""
+        return number in self.people and not self.people[number or 0].gone
 
-        theirs = (number for number, person in self.people.items() if person.player == player)
-        humans = (number for number in theirs if self.seats[number].kind == "human")
-        return min(humans, key=reluctance, default=None)
+    def is_member(self, number: PersonId | None) -> bool:
+        return self.group is not None and number in self.group.members
 
-    def name_of(self, seat: SeatId) -> str:
-        person = self.people[seat]
-        return person.alias if self.hides_names else person.name or person.alias
+    def id_of(self, player: str, tab: str | None = None) -> PersonId | None:
+        """Linking devices in mid-race leaves a player two. A tab gets its own, or a free one."""
+        runs = self.live_race.runs if self.live_race else {}
 
-    def avatar_of(self, seat: SeatId) -> Avatar:
-        person = self.people[seat]
-        return person.avatar or default_avatar(person.alias)
+        def reluctance(number: PersonId) -> tuple[int, ...]:
+            gone, connection = self.people[number].gone, self.connection_of(number)
+            is_taken = bool(tab and connection and connection.tab != tab)
+            moves = len(runs[number].moves) if number in runs else -1
+            return bool(gone), gone != "removed", is_taken, not connection, -moves, -number
 
-    def racers(self) -> list[SeatId]:
+        theirs = (
+            number
+            for number, person in self.people.items()
+            if person.player == player and person.kind == "human" and person.gone != "merged"
+        )
+        return min(theirs, key=reluctance, default=None)
+
+    def shown(self, identity: Identity) -> Identity:
+        return Identity(identity.alias, identity.avatar) if self.hides_names else identity
+
+    def identity_of(self, number: PersonId) -> Identity:
+        """As others are shown it now. Whoever is removed loses their typed name meanwhile."""
+        person = self.people[number]
+        if person.gone == "removed":
+            return Identity(person.identity.alias, person.identity.avatar)
+        return self.shown(person.identity)
+
+    def racers(self) -> list[PersonId]:
         """The seats that mean to be in the next race."""
-        return [number for number, seat in self.seats.items() if seat.racing and not seat.gone]
+        return [number for number in self.seats if not self.people[number].watches]
 
-    def lineup(self) -> list[SeatId]:
-        """Those of them who may, and have been here lately."""
-        parts = ((number, self.seats[number].assignment) for number in self.racers())
-        return [number for number, part in parts if not (part.sits_out or part.absent)]
+    def lineup(self) -> list[PersonId]:
+        """Those of them who may."""
+        return [n for n in self.racers() if not self.seats[n].assignment.sits_out]
 
-    def is_member(self, number: SeatId) -> bool:
-        """Of a kept room. Whoever has not been in it since it was kept was never told of that."""
-        seat = self.seats[number]
-        if self.kept is None or seat.kind != "human" or seat.gone:
-            return False
-        return seat.connection is not None or seat.away_since >= self.kept.since
-
-    def members(self) -> list[SeatId]:
-        return list(filter(self.is_member, self.seats)) if self.kept else []
-
-    def was_absent(self, run: Run) -> bool:
-        """Whether a person who was dealt into the race that has just ended never came to it."""
-        return run.kind == "human" and not (run.moves or self.seats[run.seat].connection)
-
-    def last_seq(self, seat: SeatId) -> int | None:
+    def last_seq(self, seat: PersonId) -> int | None:
         receipts = self.receipts.get(seat)
         return receipts[-1].seq if receipts else None
 
-    def receipt(self, seat: SeatId, seq: int) -> Receipt | None:
+    def receipt(self, seat: PersonId, seq: int) -> Receipt | None:
         for receipt in reversed(self.receipts.get(seat, ())):
             if receipt.seq == seq:
                 return receipt
         return None
+
+
+_LOBBY: Final = attrgetter(*sorted(set(Room.__struct_fields__) - {"race", "receipts"}))
+
+
+def same_lobby(old: Room, new: Room) -> bool:
+    """Whether all that has changed is the play within one race. Any new field counts by itself."""
+    return _LOBBY(old) == _LOBBY(new) and same_stage(old.race, new.race)
+
+
+def same_stage(old: Race | None, new: Race | None) -> bool:
+    """Whether no race has started, gained a racer or ended."""
+    if old is None or new is None:
+        return old is new
+    return (
+        old.config.id == new.config.id
+        and len(old.runs) == len(new.runs)
+        and old.ended_at == new.ended_at
+    )

@@ -70,7 +70,9 @@ if not base then return nil end
 local after = tonumber(ARGV[1])
 local whole = after < base or after > version
 local items = redis.call('LRANGE', KEYS[1], whole and 1 or after - base + 2, -1)
-return {{version, whole and 1 or 0, items, redis.call('HGETALL', KEYS[2])}}
+local maps = {{}}
+for i = 2, #KEYS do maps[i - 1] = redis.call('HGETALL', KEYS[i]) end
+return {{version, whole and 1 or 0, items, maps}}
 """,
     "no-writes",
 )
@@ -87,24 +89,21 @@ return members
 )
 
 # `nodes` is a hash of each node's last heartbeat, with the last of anyone's under ''.
-#
-# Nodes of format 1 drop what they do not know from a room, so the format is raised only while none
-# is alive. They keep `nodes` as a sorted set of expiry times. One that was merely cut off finds a
-# hash when it returns, so its heartbeats fail and it takes itself out of service.
-OLDER_NODE: Final = "a node of an older release is running"
 _STAMP: Final = f"""
-local format, nodes, life = KEYS[1], KEYS[2], {NODE_LIFE_MS}
+local format, nodes, migrating, life = KEYS[1], KEYS[2], KEYS[3], {NODE_LIFE_MS}
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
-local stored = tonumber(redis.call('GET', format)) or 0
-if stored > {FORMAT_VERSION} then return redis.error_reply('ERR the data is in a newer format') end
-if redis.call('TYPE', nodes).ok == 'zset' then
-  if redis.call('ZCOUNT', nodes, now, now + life) > 0 then
-    return redis.error_reply('ERR {OLDER_NODE}')
+local stored = tonumber(redis.call('GET', format))
+if stored ~= {FORMAT_VERSION} then
+  if (stored or 0) > {FORMAT_VERSION} then
+    return redis.error_reply('ERR the data is in a newer format')
   end
-  redis.call('DEL', nodes)
+  if stored then
+    redis.call('DEL', nodes)
+    redis.call('HSET', migrating, '', '')
+  end
+  redis.call('SET', format, {FORMAT_VERSION})
 end
-if stored < {FORMAT_VERSION} then redis.call('SET', format, {FORMAT_VERSION}) end
 redis.call('HSETNX', nodes, '', now)
 """
 

@@ -9,6 +9,7 @@ import logging
 import re
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any, Final, Self
 from urllib.parse import urlsplit
 
@@ -20,10 +21,12 @@ from redis.backoff import NoBackoff
 
 from ..base import (
     FORMAT_VERSION,
+    MIGRATING,
     Access,
     Change,
     Drop,
     Log,
+    NeedsMigrationError,
     Put,
     Rank,
     Store,
@@ -47,10 +50,12 @@ _NODES: Final = PREFIX + "nodes"
 _LOG: Final = PREFIX + "log:"
 _MAP: Final = PREFIX + "map:"
 _LIST: Final = PREFIX + "list:"
+_STAMP_KEYS: Final = (3, _FORMAT, _NODES, _MAP + MIGRATING)
 _TYPES: Final = {_LOG: "list", _MAP: "hash", _LIST: "zset"}
 
 # Any player can ask for a scrub, and each makes Redis write out all that it holds.
 _SCRUB_DELAY: Final = 600.0
+_BEATS_WITHIN: Final = 2.5
 
 
 class RedisStore(Store):
@@ -97,14 +102,16 @@ class RedisStore(Store):
             if version is not None and not (version.isdigit() and int(version) <= FORMAT_VERSION):
                 raise newer_format(place, version.decode(errors="replace"))
             if self._access == "read":
-                await self.read("", 0, "")
+                await self.read("", 0)
+                if int(version) < FORMAT_VERSION or await self.fields(MIGRATING):
+                    raise NeedsMigrationError
                 return
+            if version is not None and int(version) < FORMAT_VERSION:
+                await self._need_store_alone(place, version)
             await self._bus.start()
             await self._ask("PUBLISH", self._bus.prefix, b"")
-            await self._ask("EVALSHA", scripts.STAMP, 2, _FORMAT, _NODES)
+            await self._ask("EVALSHA", scripts.STAMP, *_STAMP_KEYS)
         except (StoreError, *FAILURES) as error:
-            if scripts.OLDER_NODE in str(error):
-                raise older_server(place) from None
             cause = "it needs to be Redis 7 or newer" if "near '#'" in str(error) else error
             raise UnusableStoreError(f"Cannot use {place}: {cause}") from None
         if self._access == "serve":
@@ -116,6 +123,14 @@ class RedisStore(Store):
                     place,
                     policy,
                 )
+
+    async def _need_store_alone(self, place: str, version: bytes) -> None:
+        """A node of any release changes its heartbeat every second."""
+        if beats := await self._ask("DUMP", _NODES):
+            await asyncio.sleep(_BEATS_WITHIN)
+            is_in_use = await self._ask("DUMP", _NODES) != beats
+            if is_in_use and await self._ask("GET", _FORMAT) == version:
+                raise older_server(place)
 
     async def _info(self, section: str, name: str) -> str | None:
         """None if Redis will not say, as to a user without INFO."""
@@ -143,16 +158,17 @@ class RedisStore(Store):
         writes = _commands(change.writes)
         return self._ask(b"EVALSHA", script, b"1", _LOG + code, *step, *writes, convert=bool)
 
-    async def read(self, code: str, after: int, key: str) -> Log | None:
+    async def read(self, code: str, after: int, *keys: str) -> Log | None:
         doubts = self._bus.in_doubt
         known = 0 if code in doubts else after
-        reply = await self._ask("EVALSHA", scripts.READ, 2, _LOG + code, _MAP + key, known)
+        maps = [_MAP + key for key in keys]
+        reply = await self._ask("EVALSHA", scripts.READ, 1 + len(maps), _LOG + code, *maps, known)
         if not known:
             doubts.discard(code)
         if reply is None:
             return None
         version, whole, items, fields = reply
-        return Log(version, items.pop(0) if whole else None, items, dict(_pairs(fields)))
+        return Log(version, items.pop(0) if whole else None, items, dict(_pairs([*chain(*fields)])))
 
     async def write(self, writes: Sequence[Write]) -> None:
         only_deletes = all(isinstance(write, Drop | Unrank) for write in writes)
@@ -203,7 +219,7 @@ class RedisStore(Store):
     async def heartbeat(self, node: str) -> frozenset[str]:
         script = scripts.HEARTBEAT[self._allow_oom(only_deletes=False)]
         self._node = node
-        nodes = await self._ask("EVALSHA", script, 2, _FORMAT, _NODES, node)
+        nodes = await self._ask("EVALSHA", script, *_STAMP_KEYS, node)
         return frozenset(name.decode() for name in nodes)
 
     async def time(self) -> int:

@@ -11,7 +11,15 @@ from typing import Final
 
 import apsw
 
-from ..base import FORMAT_VERSION, Access, UnusableStoreError, newer_format, older_server
+from ..base import (
+    FORMAT_VERSION,
+    MIGRATING,
+    Access,
+    NeedsMigrationError,
+    UnusableStoreError,
+    newer_format,
+    older_server,
+)
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +53,13 @@ PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
 
+_RAISE_FORMAT: Final = f"""
+BEGIN IMMEDIATE;
+INSERT OR IGNORE INTO maps VALUES ('{MIGRATING}', '', x'');
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
 _FOR_WRITING: Final = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
@@ -65,7 +80,11 @@ def open_database(
         if version is None and not create:
             raise UnusableStoreError(f"There is no data in {folder}. Name its folder with --data.")
         if access == "read":
-            return stack.enter_context(connect(path, read_only=True))
+            database = stack.enter_context(connect(path, read_only=True))
+            is_marked = database.execute("SELECT 1 FROM maps WHERE key = ?", (MIGRATING,)).get
+            if is_marked or version != FORMAT_VERSION:
+                raise NeedsMigrationError
+            return database
 
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         is_old = version is not None and version < FORMAT_VERSION
@@ -80,8 +99,9 @@ def open_database(
                 database.execute(_SCHEMA)
             database.execute(_FOR_WRITING).fetchall()
             if is_old:
-                database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-                _clear_free_pages(database)
+                if version == 1:
+                    _clear_free_pages(database)
+                database.execute(_RAISE_FORMAT)
         if access == "serve":
             database.execute(TOUCH)  # Starts the WAL, which syncs, before the event loop would.
             database.set_busy_timeout(250)  # An import may hold the file. Give way, and retry.

@@ -72,11 +72,11 @@ class SqliteStore(Store):
         except apsw.Error as error:
             raise StoreError(str(error)) from error
 
-    async def read(self, code: str, after: int, key: str) -> Log | None:
+    async def read(self, code: str, after: int, *keys: str) -> Log | None:
         await self._rows("BEGIN")
         try:
             rows = self._logs.read(code, after)
-            fields = await self.fields(key)
+            fields = {k: v for key in keys for k, v in (await self.fields(key)).items()}
         except apsw.Error as error:
             raise StoreError(str(error)) from error
         finally:

@@ -1,0 +1,121 @@
+"""Stored groups. Each is written in the same step as the log of the room that it meets in."""
+
+from collections.abc import AsyncIterator, Iterator
+from typing import Final
+
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.groups.membership import Group
+from attrmatch_shared.rooms.lobby.names import MAX_TITLE_LENGTH, fit_to_show
+from attrmatch_shared.rooms.state import Room
+
+from ..store.base import Put, Rank, Store, Unrank, Write
+from . import rooms
+from .base import Erasure, Export, ExportedKind, Line, Merger, RaceSeats, undo
+from .rooms import FORMER_CODES, GROUP, GROUP_FIELD, NEW_CODES, RoomLine
+
+# Each is + player, and a ranked list of room ids, by when the player got on it.
+MEMBER_OF: Final = "member-of/"
+OWNER_OF: Final = "owner-of/"
+
+
+class GroupLine(Line, frozen=True, tag="group"):
+    """With its room, so that an import adds both or neither."""
+
+    group: Group
+    room: Room
+
+    @property
+    def label(self) -> str:
+        return f"room {self.group.code}"
+
+
+class Groups(ExportedKind[GroupLine]):
+    keys = (GROUP, NEW_CODES, FORMER_CODES, MEMBER_OF, OWNER_OF)
+    line = GroupLine
+    plural = "kept rooms"
+    restored_late = True
+
+    def __init__(self, stored_rooms: rooms.Rooms) -> None:
+        self._rooms = stored_rooms
+
+    async def erase(self, erasure: Erasure) -> int:
+        return await _clear(erasure.store, erasure.player)
+
+    async def merge(self, merger: Merger) -> int:
+        return await _clear(merger.store, merger.source)
+
+    async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
+        pass  # Its room's timer ends it.
+
+    async def export(self, export: Export) -> AsyncIterator[GroupLine]:
+        for id_ in export.with_groups:
+            with export.reading(f"room {id_}"):
+                if (room := await rooms.load_to_export(export, id_)) and room.group:
+                    yield GroupLine(room.group, replace(room, group=None))
+
+    def validate(self, line: GroupLine, seats: RaceSeats) -> None:
+        self._rooms.validate(RoomLine(replace(line.room, group=line.group)), seats)
+
+    async def restore(self, store: Store, line: GroupLine) -> bool:
+        group = replace(line.group, title=fit_to_show(line.group.title, MAX_TITLE_LENGTH))
+        return await self._rooms.restore(store, RoomLine(replace(line.room, group=group)))
+
+
+async def _clear(store: Store, player: str) -> int:
+    """The lists change with their groups. Only what a damaged one left is still here."""
+    for key in (MEMBER_OF + player, OWNER_OF + player):
+        await store.write([Unrank(key, id_) for id_ in await _all(store, key)])
+    return 0
+
+
+def index_writes(before: Room, room: Room) -> Iterator[Write]:
+    if room.group != before.group:
+        yield from undo(_rows(before))
+        yield from _rows(room)
+    old, new = _lists_with(before), _lists_with(room)
+    yield from (Unrank(key, room.id) for key in old - new)
+    yield from (Rank(key, room.id, room.active_at) for key in new - old)
+
+
+def _rows(room: Room) -> Iterator[Put]:
+    if group := room.group:
+        yield Put(GROUP + room.id, GROUP_FIELD, msgpack.encode(group))
+        if group.code != room.id:
+            yield Put(NEW_CODES, group.code, room.id.encode())
+            former = {room.id, *group.former_codes}
+            yield from (Put(FORMER_CODES, code, room.id.encode()) for code in former)
+
+
+def _lists_with(room: Room) -> set[str]:
+    members = {n: room.people[n].player for n in room.group.members} if room.group else {}
+    owners = [OWNER_OF + player for number, player in members.items() if number == room.owner]
+    return {*owners, *(MEMBER_OF + player for player in members.values())}
+
+
+async def room_for(store: Store, code: str, player: str | None = None) -> str | None:
+    """The id of the room that a code leads to. A former code leads only a member anywhere."""
+    new, former = await store.get([(NEW_CODES, code), (FORMER_CODES, code)])
+    if former is None:
+        return code if new is None else new.decode()
+    is_member = player and await store.score(MEMBER_OF + player, former.decode()) is not None
+    return former.decode() if is_member else None
+
+
+async def latest_of(store: Store, player: str, limit: int) -> list[str]:
+    return [id_ for id_, _ in await store.page(MEMBER_OF + player, 0, limit, descending=True)]
+
+
+async def owned_by(store: Store, player: str) -> list[str]:
+    return await _all(store, OWNER_OF + player)
+
+
+async def unlist(store: Store, player: str, id_: str) -> None:
+    """For a room that was discarded without being read."""
+    await store.write([Unrank(MEMBER_OF + player, id_), Unrank(OWNER_OF + player, id_)])
+
+
+async def _all(store: Store, key: str) -> list[str]:
+    return [id_ for id_, _ in await store.page(key, 0, 2**31)]

@@ -1,0 +1,92 @@
+"""Each player's own name and animal: the last that they chose, whatever a room made of it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from typing import Final
+
+from msgspec import msgpack
+from msgspec.structs import asdict, replace
+
+from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.rooms.lobby.names import fit_to_show
+from attrmatch_shared.rooms.state import Choice, Room
+
+from ..store.base import Drop, Put, Store
+from . import device_lists
+from .base import Erasure, Export, ExportedKind, Line, Merger, RaceSeats, decode, validate_player
+
+PROFILE: Final = "profile/"  # + player. Map: a field of Choice -> a Choice with only that field
+
+_choices: Final = msgpack.Decoder(Choice)
+
+
+class ProfileLine(Line, frozen=True, tag="profile"):
+    player: str
+    profile: Choice
+
+    @property
+    def label(self) -> str:
+        return PROFILE + self.player
+
+
+class Profiles(ExportedKind[ProfileLine]):
+    keys = (PROFILE,)
+    line = ProfileLine
+    plural = "profiles"
+
+    async def erase(self, erasure: Erasure) -> int:
+        await erasure.store.write([Drop(PROFILE + erasure.player)])
+        return 0
+
+    async def merge(self, merger: Merger) -> int:
+        """The player who made the link stays who they are."""
+        rows = (await merger.store.fields(PROFILE + merger.source)).items()
+        filled_in = (Put(PROFILE + merger.target, *row, overwrite=False) for row in rows)
+        await merger.store.write([*filled_in, Drop(PROFILE + merger.source)])
+        return 0
+
+    async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
+        """Under a retention, a profile goes with the last of its player's records."""
+        if cutoff is None:
+            return
+        async for key in store.keys(PROFILE):
+            player = key.removeprefix(PROFILE)
+            is_linked = await device_lists.exists(store, player)
+            if not (is_linked or await device_lists.has_played(store, player)):
+                await store.write([Drop(key)])
+            await asyncio.sleep(0)
+
+    async def export(self, export: Export) -> AsyncIterator[ProfileLine]:
+        async for key in export.store.keys(PROFILE):
+            player = key.removeprefix(PROFILE)
+            with export.reading(key):
+                yield ProfileLine(player, await find(export.store, player))
+
+    def validate(self, line: ProfileLine, seats: RaceSeats) -> None:
+        validate_player(line.player or "missing")
+
+    async def restore(self, store: Store, line: ProfileLine) -> bool:
+        if await store.fields(PROFILE + line.player):
+            return False
+        name = line.profile.name and fit_to_show(line.profile.name)
+        await store.write(list(writes(line.player, replace(line.profile, name=name))))
+        return True
+
+
+async def find(store: Store, player: str) -> Choice:
+    rows = (await store.fields(PROFILE + player)).items()
+    return Choice(**{field: getattr(decode(_choices, data), field) for field, data in rows})
+
+
+def writes(player: str, choice: Choice, known: Choice | None = None) -> Iterator[Put]:
+    """A row for each field, so that choosing an animal needs no read of the name."""
+    for field, value in asdict(choice).items():
+        if value is not None and value != getattr(known, field, None):
+            yield Put(PROFILE + player, field, msgpack.encode(Choice(**{field: value})))
+
+
+def index_writes(before: Room, room: Room) -> Iterator[Put]:
+    for number, person in () if room.people is before.people else room.people.items():
+        old = before.people.get(number)
+        if person is not old and person.player:
+            yield from writes(person.player, person.chosen, old.chosen if old else None)

@@ -1,0 +1,43 @@
+"""Who else had a part in a player's rounds: rivals, and those who took a challenge."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Final
+
+from attrmatch_shared.protocol.shapes import Company
+from attrmatch_shared.records.record import Entrant, Summary, challenge_id
+
+from ..store.base import Store
+from . import challenges, races
+from .base import DamagedDataError
+
+_LARGEST_NAMED: Final = 8  # Racers. A class is not listed by name.
+
+
+async def of_rounds(store: Store, summaries: Sequence[Summary]) -> tuple[Company, ...]:
+    found = []
+    for summary in summaries:
+        with suppress(DamagedDataError):  # The round is still listed.
+            company = await _of_round(store, summary)
+            if company.rivals or company.challenge:
+                found.append(company)
+        await asyncio.sleep(0)
+    return tuple(found)
+
+
+async def _of_round(store: Store, summary: Summary) -> Company:
+    replay, seat = summary.round.replay, summary.seat
+    rivals: list[Entrant] = []
+    attempted = None
+    has_names = 1 < summary.round.racers <= _LARGEST_NAMED or summary.round.kind == "challenge"
+    if has_names and (race := await races.find(store, replay)):
+        others = (run for run in race.record.runs if run.seat != seat and not run.absent)
+        rivals = [race.entrants[run.seat] for run in others]
+        attempted = race.record.challenge
+    made = challenge_id(replay, seat)
+    unseen = await challenges.new_takers(store, replay, seat)
+    names, keys = tuple(each.name for each in rivals), tuple(each.name_key for each in rivals)
+    if unseen is None or (attempted and not unseen):
+        return Company(replay, names, attempted, 0, keys)
+    return Company(replay, names, made, unseen, keys)

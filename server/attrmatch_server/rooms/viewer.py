@@ -1,0 +1,42 @@
+"""One socket in one room, seated or watching."""
+
+from attrmatch_shared.engine.race import Run
+from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.engine.types import PersonId
+from attrmatch_shared.rooms.state import ConnectionId
+from attrmatch_shared.views.diff import RoomSnapshot, Viewpoint
+
+from ..peer import Peer
+
+
+class Viewer:
+    __slots__ = (
+        "awaited",
+        "connection",
+        "entry_seq",
+        "has_left",
+        "heard_at",
+        "peer",
+        "player",
+        "run_sent",
+        "seat",
+        "sent",
+        "viewpoint",
+    )
+
+    def __init__(
+        self, peer: Peer, player: str, connection: ConnectionId, entry_seq: int, now: Millis
+    ) -> None:
+        self.peer = peer
+        self.player = player
+        self.connection = connection
+        self.entry_seq = entry_seq  # Of the request to enter.
+        self.seat: PersonId | None = None  # None for a spectator.
+        self.heard_at = now  # The last sign of life.
+        self.has_left = False  # For good: entering again makes a new viewer.
+
+        # The broadcaster's notes.
+        self.viewpoint = Viewpoint()
+        self.sent: RoomSnapshot | None = None  # What the client has been brought up to.
+        self.run_sent: Run | None = None  # Its own run, if that was sent ahead of the rest.
+        self.awaited: tuple[int, ...] = ()  # The `seq` of commands stored but not yet answered.

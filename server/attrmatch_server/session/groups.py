@@ -1,0 +1,127 @@
+"""Answers to the requests about groups. They need a member, but not one who is in the room."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from datetime import date, timedelta
+from typing import Final, NamedTuple
+
+from attrmatch_shared.engine import codes
+from attrmatch_shared.engine.types import PersonId
+from attrmatch_shared.groups.membership import Group
+from attrmatch_shared.protocol import kept as messages
+from attrmatch_shared.protocol.base import Answer
+from attrmatch_shared.records.group_page import group_page, my_room
+from attrmatch_shared.records.record import PlayedRound
+from attrmatch_shared.refusals import Refusal, Refused
+from attrmatch_shared.rooms.inputs import Manage, Wake
+from attrmatch_shared.rooms.state import Receipt, Room
+from attrmatch_shared.views.delayed import as_of
+
+from ..buckets import Allowance
+from ..cluster.clock import Clock
+from ..records import groups, history, races, rooms, seen
+from ..records.base import DamagedDataError, NewerDataError, SubmitToRoom
+from ..store.base import Store
+from .throttle import Throttle
+
+_ROOMS_LISTED: Final = 50
+_DAY_SECONDS: Final = 24 * 60 * 60
+
+
+class _Membership(NamedTuple):
+    room: Room
+    group: Group
+    you: PersonId
+
+
+class GroupQueries:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        today: Callable[[], date],
+        throttle: Throttle,
+        submit: SubmitToRoom,
+        max_owned: int,
+        max_newly_kept: int,
+    ) -> None:
+        self._store = store
+        self._clock = clock
+        self._today = today
+        self._throttle = throttle
+        self._submit = submit
+        self._max_owned = max_owned
+        self._newly_kept = Allowance(max_newly_kept, _DAY_SECONDS)
+
+    async def answer(
+        self, player: str, address: str, query: messages.GroupQuery
+    ) -> Answer | Receipt:
+        if isinstance(query, messages.GetMyRooms):
+            return await self._my_rooms(query.seq, player)
+        id_ = await groups.room_for(self._store, codes.parse_room_code(query.code), player)
+        # Whether a room exists is not told, so that this is no way to guess codes.
+        if id_ is None or not await rooms.knows(self._store, player, id_):
+            raise Refusal.NOT_A_MEMBER()
+        room = await self._submit(id_, Wake())
+        match query:
+            case messages.GetRoomPage():
+                pass
+            case messages.KeepRoom() if room.group is None:
+                await self._admit_group(player, address)
+                room = await self._submit(id_, Manage(player, query))
+                self._newly_kept.take(address)
+            case messages.ChangeCode():
+                code = await rooms.free_code(self._store)
+                room = await self._submit(id_, Manage(player, query, code))
+            case _:
+                room = await self._submit(id_, Manage(player, query))
+        if isinstance(query, messages.DeleteRoom | messages.LeaveKeptRoom):
+            return Receipt(query.seq, "ok")
+        return await self._page(query.seq, room, player)
+
+    async def _admit_group(self, player: str, address: str) -> None:
+        if len(await groups.owned_by(self._store, player)) >= self._max_owned:
+            raise Refusal.TOO_MANY_KEPT_ROOMS(most=self._max_owned)
+        if self._newly_kept.is_spent(address):
+            raise Refusal.TOO_MANY_KEPT_TODAY()
+
+    async def _my_rooms(self, seq: int, player: str) -> messages.MyRooms:
+        found = []
+        for id_ in await groups.latest_of(self._store, player, _ROOMS_LISTED):
+            async with self._throttle:
+                # One that cannot be read must not hide the others.
+                with suppress(DamagedDataError, NewerDataError, Refused):
+                    if room := await rooms.load(self._store, id_):
+                        found.append(my_room(*_membership(room, player)))
+                    else:
+                        await groups.unlist(self._store, player, id_)
+        return messages.MyRooms(seq, tuple(sorted(found, key=lambda each: -each.visited_at)))
+
+    async def _page(self, seq: int, room: Room, player: str) -> messages.RoomPage:
+        room, group, you = _membership(as_of(room, self._clock.now()), player)
+        members = {number: room.people[number].player for number in group.members}
+        week = {}
+        for day in (self._today() - timedelta(ago) for ago in reversed(range(7))):
+            async with self._throttle:
+                week[day.isoformat()] = await self._first_attempts(members, day)
+        runs = [run for match in group.history.matches for run in match.leaders.values()]
+        return group_page(seq, room, group, you, week, await races.entrants_of(self._store, runs))
+
+    async def _first_attempts(
+        self, players: Mapping[PersonId, str], day: date
+    ) -> dict[PersonId, PlayedRound]:
+        """Whoever first saw the puzzle in a replay, a race or a challenge has none."""
+        deal = codes.daily_deal_code(day)
+        firsts = await seen.first_races(self._store, list(players.values()), deal)
+        replays = {number: race for number, race in zip(players, firsts, strict=True) if race}
+        places = [(history.SUMMARIES + players[number], race) for number, race in replays.items()]
+        stored = zip(replays, await self._store.get(places), strict=True)
+        rounds = {number: history.decode_summary(data).round for number, data in stored if data}
+        return {number: each for number, each in rounds.items() if each.kind == "solo"}
+
+
+def _membership(room: Room, player: str) -> _Membership:
+    number = room.id_of(player)
+    if room.group is None or number is None or number not in room.group.members:
+        raise Refusal.NOT_A_MEMBER()
+    return _Membership(room, room.group, number)

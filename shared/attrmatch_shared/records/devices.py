@@ -1,0 +1,133 @@
+"""A player's devices, and the secrets that link more. These types are a stored format.
+
+A device is a token, and its id is the token's hash. Unlinked, that is its player's id too.
+"""
+
+from collections.abc import Iterable
+from typing import Final
+
+from msgspec import field
+from msgspec.structs import replace
+
+from ..engine.stored import Stored
+from ..engine.timing import MINUTE, Millis
+from ..refusals import Refusal
+
+LINK_LIFE: Final = 5 * MINUTE
+MAX_DEVICES: Final = 20
+MAX_SECRETS: Final = 5  # Offers, and as many recovery links. Spent ones stay to say that they are.
+MAX_SIGNED_OUT: Final = 50
+MAX_MERGING: Final = 20
+
+
+class Device(Stored, frozen=True):
+    label: str
+    linked_at: Millis
+    used_at: Millis
+
+
+class Secret(Stored, frozen=True):
+    hashes: tuple[str, ...]  # Of a link's secret, and of an offer's short code.
+    made_at: Millis
+    recovery: bool = False
+    revoked: bool = False
+    used_by: str = ""
+
+    def check(self, now: Millis) -> None:
+        """Raises `Refused` unless it can link a device."""
+        if self.used_by:
+            raise Refusal.LINK_USED()
+        if self.recovery:
+            if self.revoked:
+                raise Refusal.RECOVERY_REPLACED()
+        elif now >= self.made_at + LINK_LIFE:
+            raise Refusal.LINK_EXPIRED()
+        elif self.revoked:
+            raise Refusal.LINK_CANCELLED()
+
+
+class DeviceList(Stored, frozen=True):
+    player: str
+    devices: dict[str, Device]
+    signed_out: tuple[str, ...] = ()  # Oldest first.
+    secrets: tuple[Secret, ...] = ()
+    # Players whose records are still being moved to this one, and since when.
+    merging: dict[str, Millis] = field(default_factory=dict)
+
+    @property
+    def recoveries(self) -> tuple[Millis, ...]:
+        return tuple(each.made_at for each in self.secrets if each.recovery and not each.revoked)
+
+    def secret(self, hash_: str) -> Secret | None:
+        return next((each for each in self.secrets if hash_ in each.hashes), None)
+
+
+def first_device_list(device: str, now: Millis) -> DeviceList:
+    """What a player amounts to who has never linked a device."""
+    return DeviceList(device, {device: Device("", now, now)})
+
+
+def used(linked: DeviceList, device: str, now: Millis, label: str = "") -> DeviceList:
+    old = linked.devices[device]
+    new = Device(label or old.label, old.linked_at, now)
+    return replace(linked, devices=linked.devices | {device: new})
+
+
+def with_secret(linked: DeviceList, secret: Secret) -> DeviceList:
+    others = _revoked(linked.secrets, recovery=True) if secret.recovery else linked.secrets
+    return replace(linked, secrets=_latest((*others, secret)))
+
+
+def merged(
+    target: DeviceList, source: DeviceList, secret: Secret, device: str, now: Millis
+) -> DeviceList:
+    """The target with all of the source's devices, once `device` has used the target's secret."""
+    merging = target.merging | source.merging | {source.player: now}
+    if len(merging) > MAX_MERGING:
+        raise Refusal.STILL_MERGING()
+    spent = secret if secret.recovery else replace(secret, used_by=device)
+    secrets = [spent if each == secret else each for each in target.secrets]
+    arrivals = {id_: replace(each, linked_at=now) for id_, each in source.devices.items()}
+    linked = DeviceList(
+        target.player,
+        target.devices | arrivals,
+        target.signed_out + source.signed_out,
+        _latest((*_revoked(source.secrets, recovery=False), *secrets)),
+        merging,
+    )
+    # A browser that lost its storage never signs out, and must not lock its owner out in the end.
+    by_use = sorted(linked.devices, key=lambda id_: (id_ == device, linked.devices[id_].used_at))
+    return _without(linked, by_use[:-MAX_DEVICES])
+
+
+def signed_out(linked: DeviceList, device: str) -> DeviceList:
+    """Open offers go too, since that device may have made or seen one."""
+    if device in linked.signed_out:
+        return linked
+    if device not in linked.devices:
+        raise Refusal.UNKNOWN_DEVICE()
+    if len(linked.devices) == 1 and not linked.recoveries:
+        raise Refusal.LAST_DEVICE()
+    return _without(replace(linked, secrets=_revoked(linked.secrets, recovery=False)), [device])
+
+
+def _without(linked: DeviceList, devices: list[str]) -> DeviceList:
+    """A token that is forgotten plays under its own id again, so that id must hold no records."""
+    out = (*linked.signed_out, *devices)
+    kept = {linked.player, *linked.merging, *out[-MAX_SIGNED_OUT:]}
+    return replace(
+        linked,
+        devices={id_: each for id_, each in linked.devices.items() if id_ not in devices},
+        signed_out=tuple(id_ for id_ in out if id_ in kept),
+    )
+
+
+def _revoked(secrets: Iterable[Secret], *, recovery: bool) -> tuple[Secret, ...]:
+    return tuple(replace(s, revoked=True) if s.recovery == recovery else s for s in secrets)
+
+
+def _latest(secrets: Iterable[Secret]) -> tuple[Secret, ...]:
+    ordered = sorted(secrets, key=lambda each: (not each.revoked, each.made_at))
+    offers = [each for each in ordered if not each.recovery]
+    recoveries = [each for each in ordered if each.recovery]
+    return (*offers[-MAX_SECRETS:], *recoveries[-MAX_SECRETS:])

@@ -1,0 +1,1 @@
+"""Who is in a room and how it is set up."""

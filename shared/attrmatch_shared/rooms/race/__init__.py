@@ -1,0 +1,1 @@
+"""One race in a room, from its lineup to its end."""
