@@ -150,7 +150,7 @@ def said_in_english() -> dict[str, str]:
 def write_module(name: str, *lines: str) -> None:
     head = (
         "// Written by scripts/protocol_types.py. Do not edit.",
-        'import { t } from "./lib/i18n";',
+        'import { t } from "./platform/i18n/i18n";',
     )
     (WEB / "src" / name).write_text("\n".join((*head, *lines, "")), encoding="utf-8")
 

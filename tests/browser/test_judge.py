@@ -8,7 +8,7 @@ from attrmatch_shared.engine.cards import compare
 from tests.support.processes import ROOT
 
 JUDGE_EVERYTHING = """
-import { compare } from "./src/cards/card";
+import { compare } from "./src/game/cards/card";
 const verdicts = [];
 for (let a = 0; a < 81; a++)
   for (let b = a + 1; b < 81; b++)

@@ -147,7 +147,7 @@ async def test_axe_finds_nothing_on_any_screen(site, device, scheme):
     await check(player.by("list", "Sets that were there"))
 
 
-LANGUAGES = json.loads((ROOT / "client/web/src/lib/languages.json").read_text())
+LANGUAGES = json.loads((ROOT / "client/web/src/platform/i18n/languages.json").read_text())
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

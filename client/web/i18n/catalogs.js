@@ -5,7 +5,7 @@ import { parse } from "@messageformat/parser";
 import PO from "pofile";
 import { split } from "./source.js";
 
-const NAMES = JSON.parse(readFileSync("src/lib/languages.json", "utf8"));
+const NAMES = JSON.parse(readFileSync("src/platform/i18n/languages.json", "utf8"));
 
 export const TRANSLATED = Object.keys(NAMES).filter((language) => language !== "en");
 export const PSEUDO = "en-XA";

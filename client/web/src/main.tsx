@@ -1,16 +1,16 @@
 // Makes the page's state, wires its parts together, and draws the app.
 
-import "./lib/translation";
+import "./platform/i18n/translatorGuard";
 import { render } from "preact";
 import { App } from "./app/App";
 import { startEffects } from "./app/effects";
-import { loadLanguage } from "./lib/language";
 import { createClock } from "./net/clock";
 import { createConnection } from "./net/connection";
+import { ClientContext } from "./net/context";
 import { createIdentity } from "./net/identity";
 import { createRoomStore } from "./net/roomStore";
 import { createSession } from "./net/session";
-import { ClientContext } from "./state/context";
+import { loadLanguage } from "./platform/i18n/language";
 import "./ui/taps";
 import "./styles/base.css";
 import "./styles/controls.css";

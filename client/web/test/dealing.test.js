@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { dealingOf, isSwept, reschedule, SLIDE } from "../src/game/table/dealing";
 import { BEAT, SCAN } from "../src/protocol.gen";
-import { dealingOf, isSwept, reschedule, SLIDE } from "../src/table/dealing";
 
 const OPENING = { step: 0, cards: [0, 1, 2, 3, 4, 5], face_down: [], taken: null };
 const down = (cards, until, extra = false) => cards.map((card) => ({ card, until, extra }));

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compare, isSet, whyNot } from "../src/cards/card";
-import { setsAmong } from "../src/cards/practice";
-import { drill, ladder, seeded, stalls } from "../src/screens/learn/lessons";
+import { drill, ladder, seeded, stalls } from "../src/features/learn/lessons";
+import { compare, isSet, whyNot } from "../src/game/cards/card";
+import { setsAmong } from "../src/game/cards/practice";
 
 const differences = ({ sets }) => compare(sets[0]).filter((each) => each === "different").length;
 

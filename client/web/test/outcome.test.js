@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { placeOf, seconds } from "../src/lib/words";
-import { tieBreak, winnersOf } from "../src/review/outcome";
-import { leadChanges } from "../src/review/standings";
+import { tieBreak, winnersOf } from "../src/game/review/outcome";
+import { leadChanges } from "../src/game/review/standings";
+import { placeOf, seconds } from "../src/platform/i18n/words";
 
 const run = (place, times, more) => ({
   seat: place,

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { readPasted } from "../src/lib/pasted";
-import { matchRoute } from "../src/lib/routes";
+import { readPasted } from "../src/platform/routing/pasted";
+import { matchRoute } from "../src/platform/routing/routes";
 
 const SITE = "https://days.example:8000";
 const DEAL = "F7QX-2345-CDFG";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { isSet } from "../src/cards/card";
-import { refilled } from "../src/cards/practice";
+import { isSet } from "../src/game/cards/card";
+import { refilled } from "../src/game/cards/practice";
 
 const trios = (cards) =>
   cards

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { rowsOf, stepsOf } from "../src/match/order";
-import { isClose } from "../src/review/outcome";
-import { improvementOf, praiseOf } from "../src/review/praise";
-import { recordsOf } from "../src/screens/solo/records";
+import { rowsOf, stepsOf } from "../src/features/match/order";
+import { recordsOf } from "../src/features/solo/records";
+import { isClose } from "../src/game/review/outcome";
+import { improvementOf, praiseOf } from "../src/game/review/praise";
 
 const RULES = { mode: "full", format: "own", goal: 5, seconds: 0 };
 const TIMED = { ...RULES, goal: 0, seconds: 60 };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { undo, undoable } from "../src/lib/undo";
+import { undo, undoable } from "../src/platform/undo";
 import { entered, snapshot, startClient } from "./support";
 
 const CLAIM = { type: "claim", cards: [0, 1, 2] };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { leadChanges, ranked, runsAt } from "../src/review/standings";
+import { leadChanges, ranked, runsAt } from "../src/game/review/standings";
 
 // Seat 2 finishes with fewer sets than seat 1 has taken, as can happen on a whole deal.
 const RUNS = [

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { courseOf, huddle } from "../src/track/course";
-import { comment, openCommentary, PAUSE } from "../src/track/events";
-import { inLanes } from "../src/track/field";
-import { sidesOf } from "../src/track/teams";
+import { comment, openCommentary, PAUSE } from "../src/game/track/commentary";
+import { courseOf, huddle } from "../src/game/track/course";
+import { inLanes } from "../src/game/track/lanes";
+import { sidesOf } from "../src/game/track/teams";
 
 const FIRST_TO_5 = { mode: "full", format: "own", goal: 5 };
 const TIMED = { ...FIRST_TO_5, goal: 0, seconds: 60 };

@@ -1,14 +1,14 @@
 // From the address to a screen, with what shows over every screen.
 
 import type { ComponentChildren } from "preact";
-import { Patterns } from "../cards/Face";
-import { t } from "../lib/i18n";
-import { route } from "../lib/router";
-import { matchRoute, type RouteName } from "../lib/routes";
-import { waitingAction } from "../lib/undo";
-import { Daily, type LazyParts, Solo } from "../screens/solo/Solo";
-import { useClient, useSession } from "../state/context";
-import { useNavigation } from "../state/navigation";
+import { Daily, type LazyParts, Solo } from "../features/solo/Solo";
+import { Patterns } from "../game/cards/Face";
+import { useClient, useSession } from "../net/context";
+import { useNavigation } from "../net/navigation";
+import { t } from "../platform/i18n/i18n";
+import { route } from "../platform/routing/router";
+import { matchRoute, type RouteName } from "../platform/routing/routes";
+import { waitingAction } from "../platform/undo";
 import { menuIsOpen } from "../ui/Screen";
 import { toast } from "../ui/toast";
 import { lazy } from "./lazy";

@@ -1,15 +1,15 @@
 // What the page does by itself, whichever screen is showing.
 
 import { effect, untracked } from "@preact/signals";
-import { t } from "../lib/i18n";
-import { forgetRounds } from "../lib/rounds";
-import { forgetHistory, navigate } from "../lib/router";
-import { matchRoute, pathTo } from "../lib/routes";
-import { matching, stored } from "../lib/storage";
-import { commitAction } from "../lib/undo";
-import { reportLostSets } from "../play/unconfirmed";
-import type { Client } from "../state/context";
-import { keptSeat } from "../state/navigation";
+import { reportLostSets } from "../game/play/unconfirmed";
+import type { Client } from "../net/context";
+import { keptSeat } from "../net/navigation";
+import { t } from "../platform/i18n/i18n";
+import { forgetHistory, navigate } from "../platform/routing/router";
+import { matchRoute, pathTo } from "../platform/routing/routes";
+import { matching, stored } from "../platform/storage/storage";
+import { forgetRounds } from "../platform/storage/unfinishedRounds";
+import { commitAction } from "../platform/undo";
 import { showToast } from "../ui/toast";
 import { retryScreens, whenLoaded } from "./lazy";
 

@@ -2,8 +2,8 @@
 
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { t } from "../lib/i18n";
-import { addressOf, loadLanguage } from "../lib/language";
+import { t } from "../platform/i18n/i18n";
+import { addressOf, loadLanguage } from "../platform/i18n/language";
 import { Loading } from "../ui/Screen";
 
 type Screens = typeof import("./screens");

@@ -1,13 +1,13 @@
 // What the page does by itself about rooms. Like their screens, it is in the second download.
 
 import { computed, effect, untracked } from "@preact/signals";
-import { knowsTheGame } from "../lib/prefs";
-import { closeDialogs, route } from "../lib/router";
-import { matchRoute } from "../lib/routes";
-import { keepStorage } from "../lib/storage";
-import { keepTheAvatar } from "../state/avatar";
-import type { Client } from "../state/context";
-import { keptSeat, openRoom } from "../state/navigation";
+import { keepTheAvatar } from "../net/avatarSync";
+import type { Client } from "../net/context";
+import { keptSeat, openRoom } from "../net/navigation";
+import { closeDialogs, route } from "../platform/routing/router";
+import { matchRoute } from "../platform/routing/routes";
+import { knowsTheGame } from "../platform/storage/prefs";
+import { keepStorage } from "../platform/storage/storage";
 
 export function startRoomEffects(client: Client) {
   returnForRaces(client);

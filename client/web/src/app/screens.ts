@@ -1,21 +1,21 @@
 // Everything that the first table can do without. It is one download, made on demand.
 
-export { Challenge } from "../screens/challenge/Challenge";
-export { Days } from "../screens/days/Days";
-export { Help } from "../screens/help/Help";
-export { Join } from "../screens/join/Join";
-export { KeptRoom } from "../screens/kept/KeptRoom";
-export { Learn } from "../screens/learn/Learn";
-export { Practise } from "../screens/learn/Practise";
-export { LinkDevice } from "../screens/link/LinkDevice";
-export { Menu } from "../screens/menu/Menu";
-export { Replay } from "../screens/replay/Replay";
-export { Report } from "../screens/report/Report";
-export { Attempt } from "../screens/room/Attempt";
-export { QuickRace, Room } from "../screens/room/Room";
-export { SoloError } from "../screens/solo/SoloError";
-export { SoloResults, Solved } from "../screens/solo/SoloResults";
-export { Stats } from "../screens/stats/Stats";
+export { LinkDevice } from "../features/devices/LinkDevice";
+export { KeptRoom } from "../features/group/KeptRoom";
+export { Help } from "../features/learn/Help";
+export { Learn } from "../features/learn/Learn";
+export { Practise } from "../features/learn/Practise";
+export { Report } from "../features/report/Report";
+export { Attempt } from "../features/room/Attempt";
+export { Join } from "../features/room/join/Join";
+export { QuickRace, Room } from "../features/room/Room";
+export { Challenge } from "../features/solo/Challenge";
+export { Days } from "../features/solo/Days";
+export { SoloError } from "../features/solo/SoloError";
+export { SoloResults, Solved } from "../features/solo/SoloResults";
+export { Replay } from "../features/spectate/Replay";
+export { Stats } from "../features/stats/Stats";
 export { ErrorScreen, NotFound } from "../ui/ErrorScreen";
 export { UndoBar } from "../ui/UndoBar";
+export { Menu } from "./Menu";
 export { startRoomEffects } from "./roomEffects";

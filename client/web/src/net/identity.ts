@@ -1,6 +1,6 @@
 // Who this tab plays as: the player's secret token, their name and avatar, and the tab's own id.
 
-import { matching, stored } from "../lib/storage";
+import { matching, stored } from "../platform/storage/storage";
 import { ANIMALS, type Avatar, COLORS } from "../protocol.gen";
 
 /** An avatar that was not `chosen` is the server's, and gives way to a friend's. */

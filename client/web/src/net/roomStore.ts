@@ -1,8 +1,8 @@
 // The room store: this tab's copy of its room, as signals. Only the server's events change it.
 
 import { computed, signal } from "@preact/signals";
-import { t } from "../lib/i18n";
-import { shownName } from "../lib/names";
+import { t } from "../platform/i18n/i18n";
+import { shownName } from "../platform/i18n/names";
 import type {
   BoardView,
   MatchView,

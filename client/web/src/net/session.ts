@@ -5,9 +5,9 @@
 // commands wait for that. The room's events go to the room store.
 
 import { batch, computed, signal } from "@preact/signals";
-import type { ApiError } from "../lib/errors";
-import { matching, stored } from "../lib/storage";
-import { commitAction } from "../lib/undo";
+import type { ApiError } from "../platform/i18n/errors";
+import { matching, stored } from "../platform/storage/storage";
+import { commitAction } from "../platform/undo";
 import type * as Wire from "../protocol.gen";
 import type { Connection } from "./connection";
 import type { Identity } from "./identity";

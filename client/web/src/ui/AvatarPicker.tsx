@@ -1,11 +1,11 @@
 // Choosing one's animal and color, for this browser and for the seat that it holds.
 
 import { useId, useState } from "preact/hooks";
-import { t } from "../lib/i18n";
-import { animalName } from "../lib/names";
+import { liveSeat, setAvatar } from "../net/avatarSync";
+import { type Client, useClient } from "../net/context";
+import { t } from "../platform/i18n/i18n";
+import { animalName } from "../platform/i18n/names";
 import { ANIMALS, COLORS, type Avatar as Look } from "../protocol.gen";
-import { liveSeat, setAvatar } from "../state/avatar";
-import { type Client, useClient } from "../state/context";
 import { Avatar } from "./Avatar";
 import { Opener } from "./Dialog";
 

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { t } from "../lib/i18n";
+import { t } from "../platform/i18n/i18n";
 
 interface Props {
   title: string;

@@ -1,11 +1,11 @@
 // The page for anything that went wrong: what happened, and what to do next.
 
 import type { ComponentChildren } from "preact";
-import { CardRow } from "../cards/Face";
-import type { ApiError } from "../lib/errors";
-import { reasonOf } from "../lib/errors";
-import { t } from "../lib/i18n";
-import { decoded, pathTo } from "../lib/routes";
+import { CardRow } from "../game/cards/Face";
+import type { ApiError } from "../platform/i18n/errors";
+import { reasonOf } from "../platform/i18n/errors";
+import { t } from "../platform/i18n/i18n";
+import { decoded, pathTo } from "../platform/routing/routes";
 import { Screen } from "./Screen";
 
 const headings = (): Partial<Record<ApiError["code"], string>> => ({

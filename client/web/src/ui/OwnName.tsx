@@ -1,8 +1,8 @@
 // The name that goes with this browser's solo rounds, challenge attempts and new seats.
 
-import { t } from "../lib/i18n";
+import { useClient } from "../net/context";
+import { t } from "../platform/i18n/i18n";
 import { MAX_NAME_LENGTH } from "../protocol.gen";
-import { useClient } from "../state/context";
 
 export function OwnName() {
   const { saveName, savedName } = useClient().identity;

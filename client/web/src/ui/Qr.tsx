@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { encode } from "uqr";
-import { t } from "../lib/i18n";
+import { t } from "../platform/i18n/i18n";
 
 export function Qr({
   text,

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { t } from "../lib/i18n";
+import { t } from "../platform/i18n/i18n";
 
 export const NAME = "Attribute Match";
 

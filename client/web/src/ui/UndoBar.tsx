@@ -1,9 +1,9 @@
 // Shows the action that is about to be carried out, with the button that takes it back.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { t } from "../lib/i18n";
-import { closeDialogs } from "../lib/router";
-import { undo, waitingAction } from "../lib/undo";
+import { t } from "../platform/i18n/i18n";
+import { closeDialogs } from "../platform/routing/router";
+import { undo, waitingAction } from "../platform/undo";
 
 export function UndoBar() {
   const action = waitingAction.value;

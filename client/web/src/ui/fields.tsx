@@ -1,7 +1,7 @@
 // Labelled form controls, one to a row.
 
 import { useId, useState } from "preact/hooks";
-import { t } from "../lib/i18n";
+import { t } from "../platform/i18n/i18n";
 
 export interface Option<T> {
   value: T;

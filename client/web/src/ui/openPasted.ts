@@ -1,6 +1,6 @@
-import { readPasted } from "../lib/pasted";
-import { navigate } from "../lib/router";
-import { pathTo } from "../lib/routes";
+import { readPasted } from "../platform/routing/pasted";
+import { navigate } from "../platform/routing/router";
+import { pathTo } from "../platform/routing/routes";
 
 /** Go to whatever was typed or pasted. Anything unknown is tried as a deal code. */
 export function openPasted(text: string) {

@@ -1,7 +1,7 @@
 // Passing a link or a result on, with whatever this browser offers. Plain HTTP offers least.
 
-import { t } from "../lib/i18n";
-import { useClient } from "../state/context";
+import { useClient } from "../net/context";
+import { t } from "../platform/i18n/i18n";
 import { showToast } from "./toast";
 
 /** Makes links by which other people's devices can reach this server. */

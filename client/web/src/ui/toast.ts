@@ -1,8 +1,8 @@
 // A short message that shows over any screen and goes by itself.
 
 import { signal } from "@preact/signals";
-import type { ApiError } from "../lib/errors";
-import { reasonOf } from "../lib/errors";
+import type { ApiError } from "../platform/i18n/errors";
+import { reasonOf } from "../platform/i18n/errors";
 
 export const toast = signal("");
 let timer: number | undefined;

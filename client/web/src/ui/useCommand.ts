@@ -1,7 +1,7 @@
-import { t } from "../lib/i18n";
-import { undoable } from "../lib/undo";
+import { useRoomStore, useSession } from "../net/context";
 import type { Request } from "../net/session";
-import { useRoomStore, useSession } from "../state/context";
+import { t } from "../platform/i18n/i18n";
+import { undoable } from "../platform/undo";
 import { showError, showToast } from "./toast";
 
 /** Sends a command whose effect shows by itself. A refusal shows as a toast. */

@@ -1,0 +1,166 @@
+// The page that a device link, a recovery link or a short code leads to. Nothing is linked unasked.
+
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { Hero } from "../../game/review/Hero";
+import { useClient } from "../../net/context";
+import { useQuery } from "../../net/hooks";
+import { deviceLabel } from "../../platform/deviceName";
+import type { ApiError } from "../../platform/i18n/errors";
+import { reasonOf } from "../../platform/i18n/errors";
+import { dotted, seriesOf } from "../../platform/i18n/format";
+import { rich, t } from "../../platform/i18n/i18n";
+import { shownName } from "../../platform/i18n/names";
+import { roundsOf } from "../../platform/i18n/words";
+import { navigate, remembered } from "../../platform/routing/router";
+import { decoded, pathTo } from "../../platform/routing/routes";
+import { knowsTheGame } from "../../platform/storage/prefs";
+import { keepStorage } from "../../platform/storage/storage";
+import type { LinkPreview, Profile } from "../../protocol.gen";
+import { CODE_INPUT } from "../../ui/fields";
+import { Loading, Screen } from "../../ui/Screen";
+import { showToast } from "../../ui/toast";
+
+export function LinkDevice() {
+  const [code] = useState(() => decoded(location.hash.slice(1)) || remembered().code);
+  // Out of the address bar, where the next user of a shared computer would find it.
+  useLayoutEffect(() => history.replaceState({ ...remembered(), code }, "", pathTo("link")), []);
+  return code ? (
+    <Checked code={code} />
+  ) : (
+    <Page>
+      <CodeForm />
+    </Page>
+  );
+}
+
+const Page = ({ children }: { children: ComponentChildren }) => (
+  <Screen kind="page" title={t("Link this device")}>
+    {children}
+  </Screen>
+);
+
+function CodeForm({ initial = "", error }: { initial?: string; error?: ApiError }) {
+  const [typed, setTyped] = useState(initial);
+  const submit = (event: Event) => {
+    event.preventDefault();
+    navigate(pathTo("link"), { state: { code: typed.trim().slice(0, 200) } });
+  };
+  return (
+    <form class="panel stack" onSubmit={submit}>
+      <label class="stack">
+        <span class="muted">{t("Device code")}</span>
+        <input
+          {...CODE_INPUT}
+          class="code-field long"
+          enterkeyhint="go"
+          aria-invalid={!!error}
+          value={typed}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+        />
+      </label>
+      {error && (
+        <p class="bad" role="alert">
+          {reasonOf(error)}
+        </p>
+      )}
+      <button type="submit" class="primary">
+        {t("Continue")}
+      </button>
+      <p class="muted small">
+        {t(
+          "On the device that you play on, open My stats and press Link a device. You can also paste a recovery link here.",
+        )}
+      </p>
+    </form>
+  );
+}
+
+function Checked({ code }: { code: string }) {
+  const { answer, error } = useQuery({ type: "check_link", code });
+  if (error)
+    return (
+      <Page>
+        <CodeForm initial={code} error={error} />
+      </Page>
+    );
+  return answer ? (
+    <Confirm code={code} preview={answer} />
+  ) : (
+    <Loading title={t("Link this device")} />
+  );
+}
+
+function Confirm({ code, preview: { theirs, yours } }: { code: string; preview: LinkPreview }) {
+  const { identity, session } = useClient();
+  const [error, setError] = useState<ApiError | null>(null);
+  const [busy, setBusy] = useState(false);
+  const link = async () => {
+    setBusy(true);
+    await session.query({ type: "use_link", code, label: deviceLabel() });
+    keepStorage();
+    const { name, avatar, rounds } = theirs;
+    if (name && !isGenerated(name, avatar)) identity.saveName(name);
+    if (avatar) identity.saveAvatar({ avatar, chosen: true });
+    if (rounds) knowsTheGame.value = true;
+    showToast(t("The device is linked."));
+    navigate(pathTo("stats"), { replace: true });
+  };
+  if (error)
+    return (
+      <Page>
+        <CodeForm initial={code} error={error} />
+      </Page>
+    );
+  return (
+    <Page>
+      <section class="panel problem">
+        <Hero face={theirs.avatar} headline={headlineOf(theirs, !yours)}>
+          <p class="muted">
+            {dotted(roundsOf(theirs.rounds), seriesOf(theirs.devices.filter(Boolean)))}
+          </p>
+        </Hero>
+        {yours ? (
+          <>
+            {yours.rounds > 0 && (
+              <p>
+                {t("What was played here ({rounds}) joins that history. This cannot be undone.", {
+                  rounds: roundsOf(yours.rounds),
+                })}
+              </p>
+            )}
+            <p class="notice">
+              {t("Go on only if that player is you. Both devices then share everything.")}
+            </p>
+            <button
+              type="button"
+              class="primary"
+              disabled={busy}
+              onClick={() => link().catch(setError)}
+            >
+              {t("Link this device")}
+            </button>
+            <button type="button" onClick={() => navigate(pathTo("home"), { replace: true })}>
+              {t("Cancel")}
+            </button>
+          </>
+        ) : (
+          <a class="button primary" href={pathTo("stats")}>
+            {t("My stats")}
+          </a>
+        )}
+      </section>
+    </Page>
+  );
+}
+
+function headlineOf({ name }: Profile, already: boolean) {
+  if (already) return t("This device is linked already");
+  return name
+    ? rich("Play as {name} here?", { name: <bdi>{shownName(name)}</bdi> })
+    : t("Play as your other device does?");
+}
+
+/** Saved as if typed, such a name would stop following its animal. */
+const isGenerated = (name: string, avatar: Profile["avatar"]) =>
+  name.toLowerCase().split(" ")[1] === avatar?.animal;

@@ -1,0 +1,96 @@
+// The recovery link: making one, and offering it once a player has something worth keeping.
+
+import { useState } from "preact/hooks";
+import { useClient, useSession } from "../../net/context";
+import { useQuery } from "../../net/hooks";
+import { deviceLabel } from "../../platform/deviceName";
+import { saveFile } from "../../platform/download";
+import { t } from "../../platform/i18n/i18n";
+import { roundsOf } from "../../platform/i18n/words";
+import { preference } from "../../platform/storage/prefs";
+import { keepStorage, oneOf } from "../../platform/storage/storage";
+import { Dialog } from "../../ui/Dialog";
+import { showError } from "../../ui/toast";
+import { LinkField, useSecretLink } from "./SecretLink";
+
+const WORTH_KEEPING = 5;
+
+const declined = preference<boolean>("recovery-declined", oneOf(false, true));
+
+interface Props {
+  /** There is one already, which a new one puts out of use. */
+  replaces?: boolean;
+  onClose?(): void;
+}
+
+export function RecoveryButton({ replaces = false, onClose }: Props) {
+  const { query } = useSession();
+  const secretLink = useSecretLink();
+  const [asking, setAsking] = useState(false);
+  const [link, setLink] = useState("");
+  const make = async () => {
+    setAsking(false);
+    keepStorage();
+    setLink(secretLink((await query({ type: "make_recovery", label: deviceLabel() })).secret));
+  };
+  const close = () => {
+    setLink("");
+    onClose?.();
+  };
+  const save = () => saveFile("attribute-match-recovery.txt", "text/plain", [`${link}\n`]);
+  return (
+    <>
+      <button type="button" onClick={() => (replaces ? setAsking(true) : make().catch(showError))}>
+        {replaces ? t("Replace the recovery link") : t("Save a recovery link")}
+      </button>
+      {asking && (
+        <Dialog title={t("Replace the recovery link")} onClose={() => setAsking(false)}>
+          <p>{t("The one that you saved before will stop working.")}</p>
+          <button type="button" class="danger" onClick={() => make().catch(showError)}>
+            {t("Replace it")}
+          </button>
+        </Dialog>
+      )}
+      {link && (
+        <Dialog title={t("Your recovery link")} onClose={close}>
+          <p>{t("Open it on any device to get your history back. It is shown only this once.")}</p>
+          <LinkField label={t("Recovery link")} link={link} />
+          <p class="muted small">
+            {t("Keep it private, like a password. Whoever has it can play as you.")}
+          </p>
+          <button type="button" class="primary" onClick={save}>
+            {t("Save as a file")}
+          </button>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+export const RecoveryOffer = () => !useClient().identity.isGuest() && !declined.value && <Offer />;
+
+function Offer() {
+  const [saved, setSaved] = useState(false);
+  const rounds = useQuery({ type: "get_history" }).answer?.total ?? 0;
+  const recoveries = useQuery({ type: "get_devices" }).answer?.recoveries;
+  if (saved || rounds < WORTH_KEEPING || recoveries?.length !== 0) return null;
+  const decline = () => {
+    declined.value = true;
+  };
+  return (
+    <section class="panel stack" aria-label={t("Recovery link")}>
+      <p class="small">
+        {t(
+          "You have played {rounds}. A recovery link keeps them yours if this browser forgets you.",
+          { rounds: roundsOf(rounds) },
+        )}
+      </p>
+      <div class="row wraps">
+        <RecoveryButton onClose={() => setSaved(true)} />
+        <button type="button" class="quiet" onClick={decline}>
+          {t("No thanks")}
+        </button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,171 @@
+// What can be done to a kept room from its page: leaving it, and the owner's changes.
+
+import { useState } from "preact/hooks";
+import { useClient, useSession } from "../../net/context";
+import { keptSeat } from "../../net/navigation";
+import { t } from "../../platform/i18n/i18n";
+import { shownName } from "../../platform/i18n/names";
+import { dateOf } from "../../platform/i18n/words";
+import { navigate } from "../../platform/routing/router";
+import { pathTo } from "../../platform/routing/routes";
+import type { Member, RoomPage } from "../../protocol.gen";
+import { Dialog } from "../../ui/Dialog";
+import { showError, showToast } from "../../ui/toast";
+import { TitleForm } from "./Keep";
+
+interface Props {
+  page: RoomPage;
+  onChanged(): void;
+}
+
+/** Runs what the server takes only from inside the room, and steps out again if it had to go in. */
+function useInside(code: string) {
+  const { session } = useClient();
+  return async (action: () => unknown) => {
+    const [request, seat] = [{ type: "join", code, takeover: true } as const, keptSeat.get()];
+    if (session.isMemberOf(request)) return action();
+    await new Promise((onJoined, onRefused) => session.join(request, { onJoined, onRefused }));
+    try {
+      await action();
+    } finally {
+      session.leave();
+      keptSeat.set(seat);
+    }
+  };
+}
+
+interface ConfirmedProps {
+  label: string;
+  /** The button's name, where its label alone would not say whom it is about. */
+  title?: string;
+  warning: string;
+  disabled?: boolean;
+  run(): Promise<unknown>;
+}
+
+function Confirmed({ label, title = label, warning, disabled, run }: ConfirmedProps) {
+  const [asking, setAsking] = useState(false);
+  const confirm = () => {
+    setAsking(false);
+    run().catch(showError);
+  };
+  return (
+    <>
+      <button
+        type="button"
+        class="quiet"
+        aria-label={title}
+        disabled={disabled}
+        onClick={() => setAsking(true)}
+      >
+        {label}
+      </button>
+      {asking && (
+        <Dialog title={title} onClose={() => setAsking(false)}>
+          <p>{warning}</p>
+          <button type="button" class="danger" onClick={confirm}>
+            {label}
+          </button>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+export function RemoveButton({
+  page: { room },
+  member: { face },
+  onChanged,
+}: Props & { member: Member }) {
+  const { command } = useSession();
+  const inside = useInside(room.code);
+  return (
+    <Confirmed
+      label={t("Remove")}
+      title={t("Remove {name}", { name: shownName(face.name) })}
+      warning={t(
+        "They leave this page, and cannot come back unless you readmit them in the lobby.",
+      )}
+      disabled={room.running}
+      run={() => inside(() => command({ type: "remove", seat: face.seat })).then(onChanged)}
+    />
+  );
+}
+
+export function GroupSettings({ page: { room, expires_at }, onChanged }: Props) {
+  const { abandon, command, query } = useSession();
+  const [retitling, setRetitling] = useState(false);
+  const { code, running } = room;
+  const inside = useInside(code);
+  const forgetSeat = () => keptSeat.get() === code && keptSeat.set("");
+  const gone = () => {
+    forgetSeat();
+    navigate(pathTo("join"), { replace: true });
+  };
+  const retitle = async (title: string) => {
+    await inside(() => query({ type: "keep_room", code, title }));
+    setRetitling(false);
+    onChanged();
+  };
+  const changeCode = async () => {
+    const { room: changed } = await query({ type: "change_code", code });
+    forgetSeat();
+    showToast(t("The new code is {code}.", { code: changed.code }));
+    onChanged();
+  };
+  return (
+    <section class="panel stack" aria-label={t("This room")}>
+      <p class="muted small">
+        {running
+          ? t("A race is on. The room can be changed once it is over.")
+          : t("With no further visit, this room is kept until {date}.", {
+              date: dateOf(expires_at),
+            })}
+      </p>
+      <div class="row wraps">
+        {room.owned && (
+          <>
+            <button
+              type="button"
+              class="quiet"
+              disabled={running}
+              onClick={() => setRetitling(true)}
+            >
+              {t("Change the title")}
+            </button>
+            <Confirmed
+              label={t("Change the code")}
+              warning={t(
+                "Old links stop working, and anyone in the room is put out. Members find it again under Join or watch.",
+              )}
+              disabled={running}
+              run={changeCode}
+            />
+            <Confirmed
+              label={t("Delete the room")}
+              warning={t("It goes for every member, for good. Replays and reports stay.")}
+              run={() => query({ type: "delete_room", code }).then(gone)}
+            />
+          </>
+        )}
+        <Confirmed
+          label={t("Leave for good")}
+          warning={
+            room.owned
+              ? t(
+                  "You leave its page and its scores, and the longest-standing member becomes its owner.",
+                )
+              : t("You leave its page and its scores, and it leaves your list.")
+          }
+          disabled={running}
+          run={() => inside(() => command({ type: "leave" }).then(abandon)).then(gone)}
+        />
+      </div>
+      {retitling && (
+        <Dialog title={t("Change the title")} onClose={() => setRetitling(false)}>
+          <TitleForm action={t("Save")} initial={room.title} onSubmit={retitle} />
+        </Dialog>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,107 @@
+// Keeping a room, and what its members are told of that.
+
+import { useEffect, useState } from "preact/hooks";
+import { useRoomStore, useSession } from "../../net/context";
+import { reasonOf } from "../../platform/i18n/errors";
+import { t } from "../../platform/i18n/i18n";
+import { pathTo } from "../../platform/routing/routes";
+import { keepStorage, matching, stored } from "../../platform/storage/storage";
+import type { RoomView } from "../../protocol.gen";
+import { MAX_TITLE_LENGTH } from "../../protocol.gen";
+import { Dialog } from "../../ui/Dialog";
+import { showToast } from "../../ui/toast";
+
+/** The ids of the rooms that this browser was told about, the latest first. */
+const told = stored("localStorage", "kept-told", matching(/./));
+const TOLD_LENGTH = 1000;
+
+export const titleOfRoom = ({ title }: { title: string }) => title || t("Our room");
+
+/** The way to a kept room's page, or for the owner of any other room the way to keep it. */
+export function KeepButton({ room }: { room: RoomView }) {
+  const { mySeat } = useRoomStore();
+  const { query } = useSession();
+  const [asking, setAsking] = useState(false);
+  if (mySeat.value === null || room.kind !== "hosted") return null;
+  if (room.kept)
+    return (
+      <a class="button quiet" href={pathTo("kept", room.kept)}>
+        {t("Room page")}
+      </a>
+    );
+  if (room.owner !== mySeat.value || room.public) return null;
+  const keep = async (title: string) => {
+    await query({ type: "keep_room", code: room.code, title });
+    keepStorage();
+    setAsking(false);
+  };
+  return (
+    <>
+      <button type="button" class="quiet" onClick={() => setAsking(true)}>
+        {t("Keep this room")}
+      </button>
+      {asking && (
+        <Dialog title={t("Keep this room")} onClose={() => setAsking(false)}>
+          <p>
+            {t(
+              "It keeps its code, members, settings and paces for a year after the last visit. Members see each other's daily puzzle times.",
+            )}
+          </p>
+          <TitleForm action={t("Keep it")} onSubmit={keep} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+interface TitleProps {
+  action: string;
+  initial?: string;
+  onSubmit(title: string): Promise<unknown>;
+}
+
+export function TitleForm({ action, initial = "", onSubmit }: TitleProps) {
+  const [typed, setTyped] = useState(initial);
+  // A toast would lie behind the dialog.
+  const [refusal, setRefusal] = useState("");
+  const submit = (event: Event) => {
+    event.preventDefault();
+    onSubmit(typed).catch((error) => setRefusal(reasonOf(error)));
+  };
+  return (
+    <form class="stack" onSubmit={submit}>
+      <label class="field name">
+        {t("Title")}
+        <input
+          value={typed}
+          maxLength={MAX_TITLE_LENGTH}
+          dir="auto"
+          autocomplete="off"
+          onInput={(event) => setTyped(event.currentTarget.value)}
+        />
+      </label>
+      {refusal && (
+        <p class="bad" role="alert">
+          {refusal}
+        </p>
+      )}
+      <button type="submit" class="primary">
+        {action}
+      </button>
+    </form>
+  );
+}
+
+export const sharingNotice = () =>
+  t("This room is kept. Its members see each other's daily puzzle times.");
+
+/** Tells each member once, on whichever screen they are when they become one. */
+export function KeptNotice({ room: { kept } }: { room: RoomView }) {
+  const isMember = useRoomStore().mySeat.value !== null;
+  useEffect(() => {
+    if (!kept || !isMember || told.get().includes(kept)) return;
+    told.set(`${kept} ${told.get()}`.slice(0, TOLD_LENGTH));
+    showToast(t("Members see your daily puzzle times."));
+  }, [kept, isMember]);
+  return null;
+}

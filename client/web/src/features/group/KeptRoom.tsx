@@ -1,0 +1,144 @@
+// A kept room's page: the daily puzzle among its members, head-to-head scores and past matches.
+
+import { useState } from "preact/hooks";
+import { Names } from "../../game/review/Name";
+import { TeamName } from "../../game/review/TeamName";
+import { useNow, useQuery } from "../../net/hooks";
+import { openRoom } from "../../net/navigation";
+import { bySeat, localized } from "../../net/roomStore";
+import { dotted } from "../../platform/i18n/format";
+import { t } from "../../platform/i18n/i18n";
+import { dateAndTime, listOf, roundsOf } from "../../platform/i18n/words";
+import { pathTo } from "../../platform/routing/routes";
+import type { Member, PastMatch, RoomPage } from "../../protocol.gen";
+import { ErrorScreen, NotFound } from "../../ui/ErrorScreen";
+import { Loading, Screen } from "../../ui/Screen";
+import { Today, Week, Who } from "./Dailies";
+import { GroupSettings, RemoveButton } from "./GroupSettings";
+import { titleOfRoom } from "./Keep";
+
+const REFRESH_EVERY = 10_000;
+
+/** The address has the room's id, which outlasts a change of code and gives no way in. */
+export function KeptRoom({ id }: { id: string }) {
+  const [changes, setChanges] = useState(0);
+  const refresh = `${Math.floor(useNow(REFRESH_EVERY) / REFRESH_EVERY)} ${changes}`;
+  const { answer, error } = useQuery({ type: "get_my_rooms" }, { refresh });
+  const room = answer?.rooms.find((each) => each.id === id.toUpperCase());
+  if (error) return <ErrorScreen error={error} />;
+  if (!answer) return <Loading title={t("Room")} />;
+  if (room)
+    return (
+      <Loaded
+        key={room.code}
+        code={room.code}
+        refresh={refresh}
+        onChanged={() => setChanges(changes + 1)}
+      />
+    );
+  const reason = t("Only the members of a room can see its page. Ask one of them for an invite.");
+  return <NotFound reason={reason} />;
+}
+
+function Loaded({
+  code,
+  refresh,
+  onChanged,
+}: {
+  code: string;
+  refresh: string;
+  onChanged(): void;
+}) {
+  const { answer: page } = useQuery({ type: "get_room_page", code }, { refresh });
+  // A refusal means that the room has just gone or changed its code, as the list will soon say.
+  if (!page) return <Loading title={t("Room")} />;
+  const me = page.members.find(({ face }) => face.seat === page.you);
+  return (
+    <Screen
+      kind="wide"
+      title={titleOfRoom(page.room)}
+      footer={
+        <>
+          {!me?.dailies.at(-1) && (
+            <a class="button" href={pathTo("today")}>
+              {t("Today's puzzle")}
+            </a>
+          )}
+          <button type="button" class="primary" onClick={() => openRoom(code)}>
+            {t("Enter the room")}
+          </button>
+        </>
+      }
+    >
+      <div class="column">
+        <Today page={page} />
+        <Week page={page} />
+      </div>
+      <div class="column">
+        <Members page={page} onChanged={onChanged} />
+        <PastMatches page={page} />
+        <GroupSettings page={page} onChanged={onChanged} />
+      </div>
+    </Screen>
+  );
+}
+
+function Members({ page, onChanged }: { page: RoomPage; onChanged(): void }) {
+  const others = page.members.filter(({ face }) => face.seat !== page.you);
+  const score = ({ won, lost }: Member) =>
+    won + lost > 0 && (
+      <b role="img" aria-label={t("You won {won} and lost {lost}", { won, lost })}>
+        {won} – {lost}
+      </b>
+    );
+  return (
+    <section class="panel people" aria-label={t("Head to head")}>
+      <h2 class="muted">{t("Head to head, your wins first")}</h2>
+      {!others.length && <p>{t("Whoever takes a seat in this room becomes a member.")}</p>}
+      <ul>
+        {others.map((member) => (
+          <li key={member.face.seat}>
+            <Who member={member} page={page} />
+            {member.here && (
+              <small class="good" role="img" aria-label={t("here now")} title={t("here now")}>
+                ●
+              </small>
+            )}
+            {score(member)}
+            {page.room.owned && <RemoveButton page={page} member={member} onChanged={onChanged} />}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function PastMatches({ page: { matches, members, you } }: { page: RoomPage }) {
+  const seats = bySeat(members.map(({ face }) => localized(face)));
+  const leaders = ({ teams, leaders }: PastMatch) =>
+    teams.length ? (
+      listOf(teams.map((team) => <TeamName key={team} team={team} />))
+    ) : (
+      <Names of={leaders.map((seat) => ({ seat }))} seats={seats} you={you} />
+    );
+  return (
+    <section class="panel people" aria-label={t("Past matches")}>
+      <h2 class="muted">{t("Past matches")}</h2>
+      {!matches.length && <p>{t("Race here, and your matches will show.")}</p>}
+      <ul>
+        {matches.map((match) => (
+          <li key={match.id}>
+            <span class="grows">
+              <b>
+                <span aria-hidden="true">🏆 </span>
+                {leaders(match)}
+              </b>
+              <small class="muted">{dotted(dateAndTime(match.at), roundsOf(match.rounds))}</small>
+            </span>
+            <a href={pathTo("report", match.id)}>{t("Report")}</a>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

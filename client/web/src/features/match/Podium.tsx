@@ -1,0 +1,74 @@
+// The first three of a match. The champion comes first in the list, and stands in the middle.
+
+import type { ComponentChildren } from "preact";
+import { Names, type Person } from "../../game/review/Name";
+import { TeamName } from "../../game/review/TeamName";
+import { t } from "../../platform/i18n/i18n";
+import { ordinal } from "../../platform/i18n/words";
+import type { Standing, TeamStanding } from "../../protocol.gen";
+import { Avatar } from "../../ui/Avatar";
+import type { MatchProps } from "./Champion";
+import { isKnockout, pointsInWords, stepsOf } from "./order";
+
+const FACES = 3;
+
+export function Podium({ match, seats, you }: MatchProps) {
+  const seatsOf = (standings: readonly Standing[]) =>
+    standings.flatMap(({ seat }) => seats.get(seat) ?? []);
+  const teamStep = (tied: TeamStanding[]) => (
+    <Step
+      key={tied[0]?.team}
+      standing={tied[0] as TeamStanding}
+      faces={seatsOf(match.standings).filter(({ terms }) =>
+        tied.some(({ team }) => team === terms?.team),
+      )}
+    >
+      {tied.map(({ team }) => (
+        <TeamName key={team} team={team} />
+      ))}
+    </Step>
+  );
+  const racerStep = (tied: Standing[]) => (
+    <Step
+      key={tied[0]?.seat}
+      standing={tied[0] as Standing}
+      faces={seatsOf(tied)}
+      pointless={isKnockout(match.standings)}
+    >
+      <Names of={tied} seats={seats} you={you} labelled />
+    </Step>
+  );
+  return (
+    <ol class="podium" aria-label={t("Podium")}>
+      {match.teams.length
+        ? stepsOf(match.teams).map(teamStep)
+        : stepsOf(match.standings).map(racerStep)}
+    </ol>
+  );
+}
+
+interface StepProps {
+  standing: Standing | TeamStanding;
+  faces: readonly Person[];
+  pointless?: boolean;
+  children: ComponentChildren;
+}
+
+const Step = ({ standing, faces, pointless, children }: StepProps) => (
+  <li data-place={standing.place}>
+    <span class="podium-faces">
+      {faces.slice(0, FACES).map(({ avatar, name }, index) => (
+        <Avatar key={index} of={avatar} name={"team" in standing ? name : undefined} />
+      ))}
+    </span>
+    <b class="podium-name">{children}</b>
+    {!pointless && <span class="podium-points">{pointsInWords(standing)}</span>}
+    <span
+      class="podium-step"
+      role="img"
+      aria-label={t("{place} place", { place: ordinal(standing.place) })}
+    >
+      {standing.place}
+    </span>
+  </li>
+);

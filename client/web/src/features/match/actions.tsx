@@ -1,0 +1,42 @@
+// What can be done between races, besides starting the next.
+
+import { isClose } from "../../game/review/outcome";
+import { ranked } from "../../game/review/standings";
+import { useRoomStore } from "../../net/context";
+import { t } from "../../platform/i18n/i18n";
+import { pathTo } from "../../platform/routing/routes";
+import { useCommand } from "../../ui/useCommand";
+
+export function ReportLink({ quiet = false }) {
+  const id = useRoomStore().match.value?.id;
+  return (
+    !!id && (
+      <a class={quiet ? "button quiet" : "button"} href={pathTo("report", id)}>
+        {t("Report")}
+      </a>
+    )
+  );
+}
+
+/** Whether the last race was lopsided, and the next is yet to be evened out. */
+export function useCouldEven(): boolean {
+  const { race, room, runs } = useRoomStore();
+  const [last, next] = [race.value, room.value];
+  if (!last?.lopsided || next?.kind !== "hosted" || next.rules.evened) return false;
+  if (runs.value.size === 2 && isClose(ranked(runs.value.values()))) return false;
+  // Another format may not allow it.
+  return next.rules.format === last.rules.format;
+}
+
+export function EvenItOut() {
+  const { amHost } = useRoomStore();
+  const send = useCommand();
+  return (
+    useCouldEven() &&
+    amHost.value && (
+      <button type="button" onClick={() => send({ type: "configure", evened: true })}>
+        {t("Even it out")}
+      </button>
+    )
+  );
+}

@@ -1,0 +1,51 @@
+// Who stands where in a match: the podium's steps, and the rows of the standings.
+
+import { isLarge, mayShowPlace } from "../../game/track/lanes";
+import { t } from "../../platform/i18n/i18n";
+import { pointsOf } from "../../platform/i18n/words";
+import type { MatchView, Standing, TeamStanding } from "../../protocol.gen";
+
+const STEPS = 3;
+
+/** In a knockout, lasting longest decides and points do not. */
+export const isKnockout = (standings: readonly Standing[]) =>
+  standings.some(({ out_in }) => out_in);
+
+export const championsOf = <T extends { place: number }>(standings: readonly T[]) =>
+  standings.filter(({ place }) => place === 1);
+
+/** A step for each of the first three. If ties make them more than three, those tied share one. */
+export function stepsOf<T extends Standing | TeamStanding>(standings: readonly T[]): T[][] {
+  const top = standings.filter(({ place }) => place <= STEPS);
+  if (top.length <= STEPS) return top.map((standing) => [standing]);
+  const places = [...new Set(top.map(({ place }) => place))];
+  const steps = places.map((place) => top.filter((standing) => standing.place === place));
+  // A crowd that ties on nothing has won nothing.
+  return steps.filter((step, index) => !index || step.length === 1 || step[0]?.points);
+}
+
+/** Everyone in a small room. In a large one, the leaders and the reader. */
+export function rowsOf(standings: readonly Standing[], leaders: number, you?: number | null) {
+  const racers = standings.length;
+  if (!isLarge(racers)) return standings;
+  const leads = ({ place, points }: Standing, index: number) =>
+    index < leaders && points > 0 && mayShowPlace(place, racers);
+  return standings.filter((standing, index) => leads(standing, index) || standing.seat === you);
+}
+
+/** A team's points come in tenths. */
+export const scoreOf = (standing: Standing | TeamStanding, key: "points" | "gained" = "points") =>
+  "team" in standing ? standing[key] / 10 : standing[key];
+
+/** Empty for none: nobody needs telling. */
+export const pointsInWords = (standing: Standing | TeamStanding) =>
+  standing.points ? pointsOf(scoreOf(standing)) : "";
+
+export const moveOf = (rise: number) =>
+  rise > 0
+    ? t("up {places, plural, one{# place} other{# places}}", { places: rise })
+    : t("down {places, plural, one{# place} other{# places}}", { places: -rise });
+
+/** Two racers need a score, not a table. */
+export const isDuel = ({ standings, teams, played }: MatchView) =>
+  played > 0 && standings.length === 2 && !teams.length;

@@ -1,0 +1,167 @@
+// A match's report: the podium, each racer's figures, the hardest table and the replays.
+
+import { useState } from "preact/hooks";
+import { TeamName } from "../../game/review/TeamName";
+import { isLarge } from "../../game/track/lanes";
+import { useRoomStore, useSession } from "../../net/context";
+import { useQuery } from "../../net/hooks";
+import { keptSeat, returnToRoom } from "../../net/navigation";
+import { castOf } from "../../net/roomStore";
+import { setsOf } from "../../platform/i18n/format";
+import { t } from "../../platform/i18n/i18n";
+import { dateAndTime, pointsOf, racersOf, roundsOf, rulesName } from "../../platform/i18n/words";
+import { pathTo } from "../../platform/routing/routes";
+import type { Report as Answer, TeamStanding } from "../../protocol.gen";
+import { ErrorScreen } from "../../ui/ErrorScreen";
+import { Toggle } from "../../ui/fields";
+import { Loading, Screen } from "../../ui/Screen";
+import { share, usePublicUrl } from "../../ui/share";
+import { showError } from "../../ui/toast";
+import { Awards } from "../match/Awards";
+import { Champion } from "../match/Champion";
+import { scoreOf } from "../match/order";
+import { Podium } from "../match/Podium";
+import { HardestTable } from "./HardestTable";
+import { DownloadCsv } from "./links";
+import { OwnFigures, Racers } from "./Racers";
+
+export function Report({ id }: { id: string }) {
+  // It keeps up with the match for as long as this tab is in its room.
+  const live = useRoomStore().match.value;
+  const [retries, setRetries] = useState(0);
+  const refresh = `${live?.played} ${live?.over} ${retries}`;
+  const { answer, error } = useQuery({ type: "get_report", id }, { refresh });
+  if (error) {
+    const retry = error.code === "not_found" ? undefined : () => setRetries(retries + 1);
+    return <ErrorScreen error={error} onRetry={retry} />;
+  }
+  return answer ? <Page report={answer} /> : <Loading title={t("Match report")} />;
+}
+
+function Page({ report }: { report: Answer }) {
+  const { match, racers, rounds, stumper, hosted, shared, entered } = report;
+  const id = match.id ?? "";
+  const seesAll = hosted || shared;
+  const rules = rounds.find(({ round }) => round === stumper?.round)?.rules;
+  const footer = racers.length > 0 && (
+    <>
+      <button type="button" onClick={() => print()}>
+        {t("Print")}
+      </button>
+      <DownloadCsv id={id} primary />
+    </>
+  );
+  return (
+    <Screen kind="page" title={t("Match report")} corner={<WayBack />} footer={footer}>
+      <div class="report">
+        {(!seesAll || (!hosted && isLarge(entered))) && <OwnFigures report={report} />}
+        <Outcome report={report} />
+        {stumper && <HardestTable table={stumper} starter={rules?.mode === "starter"} />}
+        {seesAll && <Racers report={report} />}
+        <Rounds report={report} />
+        {hosted && <Sharing id={id} shared={shared} />}
+      </div>
+    </Screen>
+  );
+}
+
+const WayBack = () =>
+  !!keptSeat.get() && (
+    <button type="button" class="quiet" onClick={returnToRoom}>
+      {t("Back to room")}
+    </button>
+  );
+
+function Outcome({ report }: { report: Answer }) {
+  const { match, rounds, entered } = report;
+  // Nobody is called "You", which would name nobody on a printed page.
+  const cast = { match, seats: castOf(report.seats) };
+  const when = dateAndTime(rounds[0]?.started_at ?? 0);
+  return (
+    <section class="panel report-outcome" aria-label={t("Outcome")}>
+      <div>
+        <h2>
+          {match.over ? (
+            <Champion {...cast} />
+          ) : (
+            t("The score after {rounds}", { rounds: roundsOf(match.played) })
+          )}
+        </h2>
+        <p class="muted">
+          {when} · {roundsOf(match.played)} · {racersOf(entered)}
+        </p>
+      </div>
+      <Podium {...cast} />
+      {match.teams.length > 3 && <Teams teams={match.teams.slice(3)} />}
+      <Awards {...cast} />
+      {!report.racers.length && (
+        <p class="muted">{t("The host has not shared the racers' figures.")}</p>
+      )}
+    </section>
+  );
+}
+
+/** Those for which the podium has no step. */
+const Teams = ({ teams }: { teams: readonly TeamStanding[] }) =>
+  teams.map((standing) => (
+    <p key={standing.team} class="muted">
+      <TeamName team={standing.team} /> {pointsOf(scoreOf(standing))}
+    </p>
+  ));
+
+const Rounds = ({ report: { rounds, match } }: { report: Answer }) => (
+  <section class="panel people report-rounds" aria-label={t("Rounds")}>
+    <h2 class="muted">{t("Rounds")}</h2>
+    <ul>
+      {rounds.map(({ round, rules, racers, sets, replay }) => (
+        <li key={round}>
+          <span class="grows">
+            <b>{t("Round {round}", { round })}</b>
+            <small class="muted">
+              {rulesName(rules)} · {racersOf(racers)} · {setsOf(sets)}
+            </small>
+          </span>
+          {replay && (
+            <a href={pathTo("replay", replay)} aria-label={t("Replay of round {round}", { round })}>
+              {t("Replay")}
+            </a>
+          )}
+        </li>
+      ))}
+    </ul>
+    {rounds.length < match.played && (
+      <p class="notice">
+        {t(
+          "Sets, misses, hints and pace are from these {shown} rounds. Places and points are from all {played}.",
+          { shown: rounds.length, played: match.played },
+        )}
+      </p>
+    )}
+  </section>
+);
+
+function Sharing({ id, shared }: { id: string; shared: boolean }) {
+  const { query } = useSession();
+  const publicUrl = usePublicUrl();
+  const [isOn, setOn] = useState(shared);
+  const change = (wanted: boolean) => {
+    setOn(wanted);
+    query({ type: "share_report", id, shared: wanted }).catch((error) => {
+      setOn(!wanted);
+      showError(error);
+    });
+  };
+  return (
+    <section class="panel stack report-sharing" aria-label={t("Sharing")}>
+      <Toggle label={t("Share everyone's figures")} checked={isOn} onChange={change} />
+      <p class="muted" role="status">
+        {isOn
+          ? t("Anyone with the link sees all of this page and its replays.")
+          : t("Others who open the link see the podium, and their own figures if they raced.")}
+      </p>
+      <button type="button" onClick={() => share(publicUrl(pathTo("report", id)))}>
+        {t("Copy link")}
+      </button>
+    </section>
+  );
+}

@@ -1,0 +1,156 @@
+// A race in progress, for a spectator, a late arrival, or a racer who is done.
+
+import { useEffect, useState } from "preact/hooks";
+import { Clock, Countdown, TimeLeft } from "../../game/play/Clock";
+import { MissedSet } from "../../game/review/Review";
+import { useRoomStore, useSession } from "../../net/context";
+import { useNow } from "../../net/hooks";
+import { t } from "../../platform/i18n/i18n";
+import { remember, remembered } from "../../platform/routing/router";
+import { COUNTDOWN, type RaceView, type RoomView } from "../../protocol.gen";
+import { useEndRace } from "../../ui/useCommand";
+import { Arena } from "../spectate/Arena";
+import { useFollowing } from "../spectate/following";
+import { setsOn } from "../spectate/sets";
+import { WhyWatching } from "../spectate/WhyWatching";
+import { Watching } from "./controls";
+import { EndRaceNow } from "./EndRaceNow";
+import { TakeSeat } from "./NextRace";
+import { Delayed, Together } from "./projector/badges";
+import { showSets } from "./projector/displayPrefs";
+import { JoinLine } from "./projector/joining";
+import { Projector } from "./projector/Projector";
+import { roundOf, rulesOf } from "./projector/titles";
+import { ReactionBar } from "./Reactions";
+
+interface Props {
+  room: RoomView;
+  race: RaceView;
+}
+
+export function Live({ room, race }: Props) {
+  const { amHost, match, me, myRun, runs, withheld } = useRoomStore();
+  // A delayed picture runs on after the host has ended the race.
+  const [ended, setEnded] = useState(false);
+  const endRace = useEndRace(() => setEnded(true));
+  // The racers of a delayed race see it live, and so never another's table.
+  const seesTables =
+    room.spectators === "tables" && !withheld.value && !(myRun.value && room.delay);
+  const mayShowSets = seesTables && race.late_by > 0;
+  const toggleSets = () => {
+    showSets.value = !showSets.value;
+  };
+
+  return (
+    <Projector
+      title={roundOf(room, race, match.value) ?? t("Race")}
+      subtitle={rulesOf(race)}
+      corner={
+        <>
+          <Watching room={room} />
+          <Delayed race={race} />
+          {race.cutoff_at ? <TimeLeft until={race.cutoff_at} /> : <Clock race={race} />}
+        </>
+      }
+      foot={
+        <>
+          {!myRun.value && <JoinLine room={room} />}
+          <Together />
+        </>
+      }
+      controls={
+        <>
+          {!me.value && <p class="muted onlooker">{onlookerLine(room)}</p>}
+          {(!amHost.value || myRun.value) && <ReactionBar />}
+          {mayShowSets && (
+            <button
+              type="button"
+              class={showSets.value ? "on" : undefined}
+              aria-pressed={showSets.value}
+              onClick={toggleSets}
+            >
+              {t("Show sets")}
+            </button>
+          )}
+          {!me.value && <TakeSeat primary={false} />}
+        </>
+      }
+      action={
+        amHost.value && (
+          <button type="button" disabled={ended} onClick={endRace}>
+            {ended ? t("Race ended") : t("End race")}
+          </button>
+        )
+      }
+    >
+      <div class="own">
+        <WhyWatching />
+        <MissedSet />
+      </div>
+      <EndRaceNow />
+      {runs.value.size ? (
+        <LiveArena race={race} seesTables={seesTables} withSets={mayShowSets && showSets.value} />
+      ) : (
+        <section class="panel problem">
+          <h2>{t("A race is on")}</h2>
+          <p>{t("The host keeps it hidden from spectators. The results will show here.")}</p>
+        </section>
+      )}
+    </Projector>
+  );
+}
+
+function onlookerLine({ kind, locked }: RoomView): string {
+  if (kind !== "hosted") return t("You are watching. The results will show here.");
+  if (locked) return t("The room is locked, so you can only watch.");
+  return t("You are watching. Take a seat to race too.");
+}
+
+interface ArenaProps {
+  race: RaceView;
+  seesTables: boolean;
+  withSets: boolean;
+}
+
+function LiveArena({ race, seesTables, withSets }: ArenaProps) {
+  const { boards, mySeat, runs, seats, showing } = useRoomStore();
+  const { joinCount, sendUnstored } = useSession();
+  const following = useFollowing(remembered().chosen?.filter((seat) => runs.value.has(seat)));
+  const { chosen, tables } = following;
+  const now = useNow(100);
+  useEffect(() => remember({ chosen }), [chosen]);
+  useEffect(
+    () => sendUnstored({ type: "follow", seats: chosen, tables }),
+    [chosen, tables, joinCount.value],
+  );
+
+  const wait = (race.starts_at ?? now) - now;
+  // A late viewer hears of the start at once, and then waits out the delay.
+  const isHeld = race.late_by > 0 && wait > COUNTDOWN;
+  const shown = showing.value.flatMap((seat) => boards.value.get(seat) ?? []);
+  return (
+    <Arena
+      race={race}
+      seats={seats.value}
+      runs={[...runs.value.values()]}
+      tables={shown.map((board) => ({ board, sets: withSets ? setsOn(board, now) : undefined }))}
+      now={now}
+      you={mySeat.value}
+      following={seesTables ? following : null}
+      news={
+        isHeld
+          ? t("The racers start {seconds} s before you see them", { seconds: race.late_by / 1000 })
+          : ""
+      }
+      overlay={
+        isHeld ? (
+          <div class="countdown">
+            <b>{Math.ceil(wait / 1000)}</b>
+          </div>
+        ) : (
+          race.starts_at !== null && <Countdown until={race.starts_at} />
+        )
+      }
+    />
+  );
+}

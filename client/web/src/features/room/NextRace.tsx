@@ -1,0 +1,106 @@
+// The buttons that lead to the next race, which depend on who is looking.
+
+import { useState } from "preact/hooks";
+import { botLevels } from "../../game/track/PlayerName";
+import { useClient, useRoomStore } from "../../net/context";
+import { useNavigation } from "../../net/navigation";
+import { t } from "../../platform/i18n/i18n";
+import { undoable } from "../../platform/undo";
+import type { AddBot } from "../../protocol.gen";
+import { useCommand } from "../../ui/useCommand";
+
+export function TakeSeat({ primary = true }) {
+  const { room } = useRoomStore();
+  const { goToRoom } = useNavigation();
+  const { savedName } = useClient().identity;
+  const { code = "", kind, locked } = room.value ?? {};
+  const sit = () => goToRoom({ type: "join", code, name: savedName() });
+  return (
+    kind === "hosted" &&
+    !locked && (
+      <button type="button" class={primary ? "primary" : "quiet"} onClick={sit}>
+        {t("Take a seat")}
+      </button>
+    )
+  );
+}
+
+/**
+ * The screen's primary button. The host's press starts the race, and anyone else's tells the host
+ * that they are ready. `rematch` is for a screen that shows the last race's results.
+ */
+export function NextRace({ rematch }: { rematch: boolean }) {
+  const { amHost, match, me, room } = useRoomStore();
+  const send = useCommand();
+  const seat = me.value;
+  if (!seat) return <TakeSeat />;
+  const { played = 0, over = false } = match.value ?? {};
+  const openEnded = !room.value?.rounds;
+  const again = rematch && openEnded && !over && t("Rematch");
+  if (amHost.value) {
+    const first = played && !openEnded ? t("Next round") : t("Start race");
+    return (
+      <button
+        type="button"
+        class="primary"
+        onClick={() => send({ type: over ? "new_match" : "start" })}
+      >
+        {over ? t("New match") : again || first}
+      </button>
+    );
+  }
+  if (seat.sits_out && !over) return null;
+  return (
+    <button
+      type="button"
+      class={seat.ready ? "on" : "primary"}
+      aria-pressed={seat.ready}
+      onClick={() => send({ type: "ready", ready: !seat.ready })}
+    >
+      {again || t("Ready")}
+    </button>
+  );
+}
+
+/** The host's two ways out of a match that is under way: to its podium, or to a clean score. */
+export function MatchActions() {
+  const { amHost, match, race } = useRoomStore();
+  const send = useCommand();
+  if (!amHost.value || !match.value?.played || match.value.over) return null;
+  const action = (label: string, doing: string, type: "end_match" | "new_match") => (
+    <button type="button" class="quiet" onClick={() => undoable(doing, () => send({ type }))}>
+      {label}
+    </button>
+  );
+  return (
+    race.value?.phase === "over" && (
+      <>
+        {action(t("End match"), t("Ending the match"), "end_match")}
+        {action(t("New match"), t("Resetting the score"), "new_match")}
+      </>
+    )
+  );
+}
+
+export function BotAdder() {
+  const send = useCommand();
+  const [level, setLevel] = useState<AddBot["level"]>("medium");
+  return (
+    <span class="joined">
+      <button type="button" data-repeats onClick={() => send({ type: "add_bot", level })}>
+        {t("Add a bot")}
+      </button>
+      <select
+        aria-label={t("Bot level")}
+        value={level}
+        onChange={(event) => setLevel(event.currentTarget.value as AddBot["level"])}
+      >
+        {Object.entries(botLevels()).map(([value, label]) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </select>
+    </span>
+  );
+}

@@ -1,0 +1,145 @@
+// The racer's screen: the table, with the track by it.
+
+import { useRef } from "preact/hooks";
+import { TimeLeft } from "../../game/play/Clock";
+import { Play } from "../../game/play/Play";
+import { Chart } from "../../game/review/Chart";
+import { LatestCall, useCall } from "../../game/track/LatestCall";
+import { isUpperHalf } from "../../game/track/lanes";
+import { Track } from "../../game/track/Track";
+import { teamOf } from "../../game/track/teams";
+import { useRoomStore } from "../../net/context";
+import { setsOf } from "../../platform/i18n/format";
+import { t } from "../../platform/i18n/i18n";
+import { aimOf, ordinal } from "../../platform/i18n/words";
+import { mediaQuery, showStandings } from "../../platform/storage/prefs";
+import { FORMATS, type RaceView, type RoomView, type RunView } from "../../protocol.gen";
+import { classes } from "../../ui/classes";
+import { useOrder } from "./useOrder";
+
+const CHARTED = 6;
+/** Few enough animals in the pack that they do not draw the eye from the cards. */
+const CROWD = 12;
+
+const hasSidePanel = mediaQuery("(orientation: landscape) and (min-height: 35em)");
+const tall = mediaQuery("(min-height: 43.75em), (orientation: landscape)");
+
+interface Props {
+  race: RaceView;
+  order: readonly RunView[];
+}
+
+export function Racing({ race }: { race: RaceView }) {
+  const { mySeat, room } = useRoomStore();
+  const order = useOrder();
+  return (
+    <Play
+      race={race}
+      ready
+      solo={false}
+      title={titleOf({ race, order }, room.value, mySeat.value)}
+      lead={showStandings.value && <Field race={race} order={order} />}
+      goal={<Goal race={race} order={order} />}
+      placeOf={(seat) =>
+        document.querySelector(`.lanes [data-seat="${seat}"] .avatar`) ??
+        document.querySelector(".lanes .pack .runner")
+      }
+      tools={<StandingsSwitch />}
+    />
+  );
+}
+
+function titleOf({ race, order }: Props, room: RoomView | null, you: number | null) {
+  const round = race.round ?? 0;
+  if (room?.rounds === "knockout")
+    return order.length > 2 ? t("Round {round}", { round }) : t("Final");
+  if (room?.rounds) return t("Round {round} of {rounds}", { round, rounds: room.rounds });
+  // The lower half need not be told. Nor does a place go beside a counter that says "1 of 2".
+  const place = order.findIndex((run) => run.seat === you && run.sets > 0) + 1;
+  const isAhead = order.length > 1 && place > 0 && isUpperHalf(place, order.length);
+  if (isAhead && !room?.teams && !race.rules.evened)
+    return t("{place} of {racers}", { place: ordinal(place), racers: order.length });
+  if (race.known_deal) return t("Race · known deal");
+  return round > 1 ? t("Round {round}", { round }) : t("Race");
+}
+
+/** What wins the race, or for a moment what has just happened in it. */
+function Goal({ race, order }: Props) {
+  const { myRun, mySeat, seats } = useRoomStore();
+  const { rules, cutoff_at } = race;
+  const call = useCall(order, rules);
+  const { target, team } = myRun.value?.terms ?? {};
+  if (cutoff_at && !FORMATS[rules.format].shared) {
+    return (
+      <span>
+        {t("Someone has finished.")} <TimeLeft until={cutoff_at} />
+      </span>
+    );
+  }
+  if (call && showStandings.value)
+    return <LatestCall call={call} seats={seats.value} you={mySeat.value} />;
+  const sets = setsOf(target ?? 0);
+  const evened = rules.seconds
+    ? t("Your target is {sets}. The highest share of a target wins.", { sets })
+    : t("You need {sets}. The first to their own target wins.", { sets });
+  return (
+    <span>
+      {team ? `${t("You race for {team}.", { team: teamOf(team).name })} ` : ""}
+      {target ? evened : aimOf(rules)}
+    </span>
+  );
+}
+
+function Field({ race, order }: Props) {
+  const { mySeat, room, seats } = useRoomStore();
+  const { rules } = race;
+  const you = mySeat.value;
+  const teams = room.value?.teams ?? 0;
+  const most = hasSidePanel.value ? (rules.mode === "puzzle" ? 6 : 8) : tall.value ? 5 : 3;
+  const rowsFor = (racers: number) => Math.max(teams, Math.min(most, teams + racers));
+  // Above the table the track keeps its first height, so that a latecomer's lane moves no card.
+  const atFirst = useRef(Math.max(order.length, rules.seconds ? 2 : 1)).current;
+  const height = rowsFor(hasSidePanel.value ? order.length : atFirst);
+  const rows = Math.min(rowsFor(order.length), height + 1);
+  return (
+    <>
+      <div
+        class={classes("rivals", { shared: FORMATS[rules.format].shared })}
+        style={{ "--height": height, "--rows": Math.max(rows, height) }}
+      >
+        <Track
+          order={order}
+          seats={seats.value}
+          rules={rules}
+          rows={rows}
+          crowd={CROWD}
+          you={you}
+        />
+      </div>
+      {hasSidePanel.value && order.length <= CHARTED && rules.mode !== "puzzle" && (
+        <div class="panel paper">
+          <Chart runs={order} seats={seats.value} you={you} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function StandingsSwitch() {
+  const toggle = () => {
+    showStandings.value = !showStandings.value;
+  };
+  return (
+    <button
+      type="button"
+      class="icon"
+      aria-label={showStandings.value ? t("Hide standings") : t("Show standings")}
+      title={t("Standings")}
+      onClick={toggle}
+    >
+      <svg viewBox="0 0 24 24" aria-hidden="true">
+        <path d={`M5 7h14M5 12h9M5 17h5${showStandings.value ? "" : "M4 21L20 3"}`} />
+      </svg>
+    </button>
+  );
+}

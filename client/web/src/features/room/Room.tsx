@@ -1,0 +1,122 @@
+// A room, as a racer or a spectator: getting in, and choosing the screen for the moment.
+
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useClient, useRoomStore, useSession } from "../../net/context";
+import { useDelayedOff, useMembership, useQuery } from "../../net/hooks";
+import { keptSeat, roomPath, useNavigation } from "../../net/navigation";
+import type { JoinRequest } from "../../net/session";
+import { t } from "../../platform/i18n/i18n";
+import { navigate, remembered, route } from "../../platform/routing/router";
+import { HIDDEN_CODE } from "../../platform/routing/routes";
+import { mediaQuery } from "../../platform/storage/prefs";
+import type { RoomView } from "../../protocol.gen";
+import { ErrorScreen } from "../../ui/ErrorScreen";
+import { Loading } from "../../ui/Screen";
+import { KeptNotice } from "../group/Keep";
+import { HostNotice } from "./HostNotice";
+import { Live } from "./Live";
+import { Lobby } from "./lobby/Lobby";
+import { clean } from "./projector/displayPrefs";
+import { useProjects } from "./projector/Projector";
+import { ProjectorLobby } from "./projector/ProjectorLobby";
+import { ProjectorResults } from "./projector/ProjectorResults";
+import { Racing } from "./Racing";
+import { ReactionFeed } from "./Reactions";
+import { Results } from "./Results";
+import { RoomError } from "./RoomError";
+import { useWakeLock } from "./wakeLock";
+
+// As in stage.css.
+const wide = mediaQuery("(orientation: landscape) and (min-width: 56em) and (min-height: 35em)");
+
+export function Room({ typed, seated }: { typed: string; seated: boolean }) {
+  const code = typed === HIDDEN_CODE ? route.value.state.code : typed;
+  if (code) return <KnownRoom code={code} typed={typed} seated={seated} />;
+  const reason = t(
+    "This address leaves out the room's code, which the host has hidden. Ask them for it.",
+  );
+  return <RoomError error={{ code: "not_found", reason }} code="" />;
+}
+
+function KnownRoom({ code, typed, seated }: { code: string; typed: string; seated: boolean }) {
+  const { room } = useRoomStore();
+  const { error } = useSession();
+  const { savedName } = useClient().identity;
+  const request: JoinRequest = seated
+    ? { type: "join", code, name: savedName() }
+    : { type: "watch", code };
+  const show = (actual: string, hide: boolean) =>
+    navigate(roomPath(hide ? HIDDEN_CODE : actual, seated), {
+      replace: true,
+      state: { ...remembered(), code: actual },
+    });
+  const ready = useMembership(request, (actual) => show(actual, !!room.value?.hide_code));
+  const hide = ready ? room.value?.hide_code : undefined;
+  useEffect(() => {
+    if (hide !== undefined && hide !== (typed === HIDDEN_CODE)) show(code, hide);
+  }, [hide, typed]);
+
+  useEffect(() => {
+    if (error.value && seated && code === keptSeat.get()) keptSeat.set("");
+  }, [error.value]);
+
+  const kept = seated && error.value?.code === "closed" && room.value?.kept;
+  if (kept) return <Moved id={kept} code={code} />;
+  if (error.value) return <RoomError error={error.value} code={code} />;
+  return ready && room.value ? <RoomScreen room={room.value} /> : <Loading title={t("Room")} />;
+}
+
+/** A kept room also closes when its code changes, and then its members follow it. */
+function Moved({ id, code }: { id: string; code: string }) {
+  const { error } = useSession();
+  const { goToRoom } = useNavigation();
+  const { answer, error: failure } = useQuery({ type: "get_my_rooms" });
+  const next = answer?.rooms.find((room) => room.id === id && room.code !== code)?.code;
+  useEffect(() => void (next && goToRoom({ type: "join", code: next }, { replace: true })), [next]);
+  if (error.value && (failure || (answer && !next)))
+    return <RoomError error={error.value} code={code} />;
+  return <Loading title={t("Room")} />;
+}
+
+export function RoomScreen({ room }: { room: RoomView }) {
+  const { amHost, amRacing, match, me, myRun, race } = useRoomStore();
+  const current = race.value;
+  const number = current?.number;
+  const [chosen, choose] = useState<{ number?: number; lobby: boolean } | null>(null);
+  const racing = useDelayedOff(amRacing.value);
+  const projected = useProjects() && (wide.value || clean.value);
+  const Before = projected && room.kind === "hosted" ? ProjectorLobby : Lobby;
+  const After = projected ? ProjectorResults : Results;
+  useWakeLock();
+
+  function screen() {
+    if (!current) return <Before room={room} />;
+    if (racing && myRun.value) return <Racing key={number} race={current} />;
+    if (current.phase !== "over") return <Live key={number} room={room} race={current} />;
+    if (match.value?.fresh) return <Before room={room} />;
+    // Someone who has just sat down cares for the next race, not the last.
+    const isInMatch = match.value?.standings.some(({ seat }) => seat === me.value?.seat);
+    const isNew = !!me.value?.racing && !isInMatch && !myRun.value && !amHost.value;
+    const lobby = chosen && chosen.number === number ? chosen.lobby : isNew;
+    const flip = () => choose({ number, lobby: !lobby });
+    if (lobby) return <Before room={room} onResults={flip} />;
+    return <After key={number} room={room} race={current} onLobby={flip} />;
+  }
+  return (
+    <>
+      {screen()}
+      <ReactionFeed />
+      <HostNotice />
+      <KeptNotice room={room} />
+    </>
+  );
+}
+
+export function QuickRace() {
+  const { error } = useSession();
+  const { goToRoom } = useNavigation();
+  const find = () => goToRoom({ type: "quick" }, { replace: true });
+  useLayoutEffect(find, []);
+  if (!error.value) return <Loading title={t("Quick race")} />;
+  return <ErrorScreen error={error.value} onRetry={find} />;
+}

@@ -1,0 +1,96 @@
+// How others get in: the code, a QR code, the address in words, and links to share.
+
+import { useRoomStore } from "../../../net/context";
+import { roomPath } from "../../../net/navigation";
+import { rich, t } from "../../../platform/i18n/i18n";
+import type { RoomView } from "../../../protocol.gen";
+import { Opener } from "../../../ui/Dialog";
+import { Qr } from "../../../ui/Qr";
+import { share, usePublicUrl } from "../../../ui/share";
+
+export const withoutScheme = (url: string) => url.replace(/^https?:\/\//, "");
+const isLoopback = (url: string) =>
+  /^(localhost|127\.|\[::1\]|0\.0\.0\.0)/.test(withoutScheme(url));
+
+export function Invite({ room }: { room: RoomView }) {
+  const invite = usePublicUrl()(roomPath(room.code, true));
+  return (
+    <section class="panel invite" aria-label={t("Invite")}>
+      {room.hide_code ? (
+        <p class="muted">{t("The host has hidden the room code.")}</p>
+      ) : (
+        <>
+          <div class="code">
+            <p class="muted">{t("Room code")}</p>
+            <strong translate={false}>{room.code}</strong>
+            <p class="address" translate={false}>
+              {withoutScheme(invite)}
+            </p>
+          </div>
+          <Qr text={invite} />
+        </>
+      )}
+      <InviteLinks room={room} />
+    </section>
+  );
+}
+
+/** The buttons that share the links, and what would keep someone from using them. */
+export function InviteLinks({ room }: { room: RoomView }) {
+  const { amHost } = useRoomStore();
+  const publicUrl = usePublicUrl();
+  const invite = publicUrl(roomPath(room.code, true));
+  return (
+    <>
+      <div class="row">
+        <button type="button" onClick={() => share(invite, t("Invite link copied."))}>
+          {t("Share invite")}
+        </button>
+        <button
+          type="button"
+          onClick={() => share(publicUrl(roomPath(room.code, false)), t("Watch link copied."))}
+        >
+          {t("Watch link")}
+        </button>
+      </div>
+      {room.locked && <p class="notice">{t("The room is locked: newcomers can only watch.")}</p>}
+      {amHost.value && <LoopbackNotice link={invite} />}
+    </>
+  );
+}
+
+export const LoopbackNotice = ({ link }: { link: string }) =>
+  isLoopback(link) && (
+    <p class="notice">
+      {rich(
+        "This link works on this computer alone. To let phones in, start the server with {flag}.",
+        { flag: <code>--lan</code> },
+      )}
+    </p>
+  );
+
+export const InviteButton = ({ room }: { room: RoomView }) => (
+  <Opener face={t("button|Invite")} title={t("Invite someone")}>
+    <Invite room={room} />
+  </Opener>
+);
+
+/** The same in a corner, for a screen that a class can see during a race. */
+export function SmallInvite({ room }: { room: RoomView }) {
+  const publicUrl = usePublicUrl();
+  return (
+    room.kind === "hosted" &&
+    !room.hide_code &&
+    !room.locked && (
+      <div class="small-invite">
+        <Qr text={publicUrl(roomPath(room.code, true))} />
+        <p class="muted">
+          {rich("Scan to join the next race, or enter {code} at {site}", {
+            code: <b translate={false}>{room.code}</b>,
+            site: <bdi>{withoutScheme(publicUrl(""))}</bdi>,
+          })}
+        </p>
+      </div>
+    )
+  );
+}

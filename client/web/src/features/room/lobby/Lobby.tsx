@@ -1,0 +1,125 @@
+// A room between races. The host invites and sets up; everyone else sees who is here, and warms up.
+
+import { useRoomStore } from "../../../net/context";
+import { useNow } from "../../../net/hooks";
+import { t } from "../../../platform/i18n/i18n";
+import { rulesName } from "../../../platform/i18n/words";
+import type { RoomView } from "../../../protocol.gen";
+import { Screen } from "../../../ui/Screen";
+import { KeepButton, sharingNotice, titleOfRoom } from "../../group/Keep";
+import { WhyWatching } from "../../spectate/WhyWatching";
+import { LeaveButton, Watching } from "../controls";
+import { BotAdder, MatchActions, NextRace } from "../NextRace";
+import { ReactionBar } from "../Reactions";
+import { summaryOf } from "./configure";
+import { Invite, InviteButton } from "./Invite";
+import { People } from "./People";
+import { Settings } from "./Settings";
+import { WarmUp } from "./WarmUp";
+
+interface Props {
+  room: RoomView;
+  onResults?: () => void;
+}
+
+export function Lobby({ room, onResults }: Props) {
+  const { amHost, nameOf } = useRoomStore();
+  if (room.starts_by !== null) return <QuickLobby room={room} startsBy={room.starts_by} />;
+  const hosts = amHost.value;
+  const owner = room.owner ?? room.host;
+  // One tree for both, so that a name being typed survives a change of host.
+  return (
+    <Screen
+      kind={hosts ? "wide lobby" : "wide lobby guest"}
+      title={
+        room.kept
+          ? titleOfRoom(room)
+          : hosts
+            ? t("Your room")
+            : owner
+              ? t("{name}'s room", { name: nameOf(owner) })
+              : t("Room")
+      }
+      corner={
+        <>
+          <Watching room={room} />
+          {!hosts && !room.hide_code && (
+            <code class="pill" title={t("Room code")}>
+              {room.code}
+            </code>
+          )}
+        </>
+      }
+      footer={
+        <>
+          {hosts ? <BotAdder /> : <InviteButton room={room} />}
+          <NextRace rematch={false} />
+        </>
+      }
+    >
+      <div class="column invites">{hosts && <Invite room={room} />}</div>
+      <div class="gathers">
+        <div class="column">
+          <WhyWatching />
+          <People room={room} />
+          <NextRound room={room} />
+        </div>
+        {!hosts && (
+          <WarmUp
+            key={room.rules.mode}
+            mode={room.rules.mode}
+            prompt={t("Warm up until {name} starts the race.", { name: nameOf(room.host) })}
+          />
+        )}
+      </div>
+      <div class="column">
+        <Settings room={room} />
+        {room.kept && <p class="notice">{sharingNotice()}</p>}
+        <ReactionBar />
+        <div class="row wraps">
+          {onResults && (
+            <button type="button" class="quiet" onClick={onResults}>
+              {t("Last results")}
+            </button>
+          )}
+          <MatchActions />
+          <KeepButton room={room} />
+          <LeaveButton />
+        </div>
+      </div>
+    </Screen>
+  );
+}
+
+/** The race in a line. The host has the settings for that, and needs only the round. */
+function NextRound({ room }: { room: RoomView }) {
+  const { amHost, match } = useRoomStore();
+  const { played = 0, over = false } = match.value ?? {};
+  const isNumbered = !!room.rounds && played > 0 && !over;
+  if (amHost.value && !room.rounds) return null;
+  const round =
+    room.rounds === "knockout"
+      ? t("Knockout, round {round}", { round: played + 1 })
+      : t("Round {round} of {rounds}", { round: played + 1, rounds: room.rounds });
+  return (
+    <p class="summary">
+      {isNumbered ? `${round} · ${summaryOf({ ...room, rounds: 0 })}` : summaryOf(room)}
+    </p>
+  );
+}
+
+function QuickLobby({ room, startsBy }: { room: RoomView; startsBy: number }) {
+  const left = Math.max(1, Math.ceil((startsBy - useNow(1000, startsBy)) / 1000));
+  return (
+    <Screen kind="page" title={t("Quick race")} corner={<Watching room={room} />}>
+      <section class="panel problem">
+        <h2>{t("Looking for racers… {seconds}", { seconds: left })}</h2>
+        <p class="muted">
+          {t("{rules}. Bots take any empty seats.", { rules: rulesName(room.rules) })}
+        </p>
+      </section>
+      <People room={room} />
+      <LeaveButton />
+    </Screen>
+  );
+}

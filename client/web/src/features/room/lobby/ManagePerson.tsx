@@ -1,0 +1,196 @@
+// What the host can do about one person, and about those who were removed.
+
+import { useState } from "preact/hooks";
+import { teamOf } from "../../../game/track/teams";
+import { useRoomStore, useSession } from "../../../net/context";
+import { localized } from "../../../net/roomStore";
+import type { Request } from "../../../net/session";
+import { reasonOf } from "../../../platform/i18n/errors";
+import { setsOf } from "../../../platform/i18n/format";
+import { t } from "../../../platform/i18n/i18n";
+import { undoable } from "../../../platform/undo";
+import {
+  LENGTHS,
+  MAX_NAME_LENGTH,
+  MODES,
+  type RoomView,
+  type SeatView,
+  type SetTerms,
+} from "../../../protocol.gen";
+import { Avatar } from "../../../ui/Avatar";
+import { Dialog } from "../../../ui/Dialog";
+import { Choice, Toggle } from "../../../ui/fields";
+import { showToast } from "../../../ui/toast";
+import { useCommand } from "../../../ui/useCommand";
+
+const upTo = (last: number) => Array.from({ length: last }, (_, index) => index + 1);
+
+export function ManagePerson({ seat, onClose }: { seat: SeatView; onClose(): void }) {
+  const { mySeat, room } = useRoomStore();
+  const { command } = useSession();
+  const send = useCommand();
+  // A toast would lie behind the dialog.
+  const [refusal, setRefusal] = useState("");
+  const attempt = (request: Request, onDone?: () => void) => {
+    setRefusal("");
+    command(request).then(onDone, (error) => setRefusal(reasonOf(error)));
+  };
+  const choice = (label: string, request: Request) => (
+    <button type="button" onClick={() => attempt(request, onClose)}>
+      {label}
+    </button>
+  );
+  const remove = () =>
+    undoable(t("Removing {name}", { name: seat.name }), () =>
+      send({ type: "remove", seat: seat.seat }),
+    );
+  if (!room.value) return null;
+  const isOther = seat.seat !== mySeat.value;
+  const isPerson = isOther && seat.kind === "human";
+  return (
+    <Dialog title={seat.name} onClose={onClose}>
+      {seat.presence !== "left" && (
+        <Terms
+          seat={seat}
+          room={room.value}
+          set={(terms) => attempt({ type: "set_terms", seat: seat.seat, ...terms })}
+        />
+      )}
+      {isPerson && !room.value.generated_names && (
+        <NameForm
+          onSubmit={(name) => attempt({ type: "set_name", seat: seat.seat, name }, onClose)}
+        />
+      )}
+      {refusal && (
+        <p class="bad" role="alert">
+          {refusal}
+        </p>
+      )}
+      {isPerson && (
+        <div class="row wraps">
+          {choice(t("Reset name"), { type: "reset_name", seat: seat.seat })}
+          {seat.presence === "here" &&
+            choice(t("Make host"), { type: "hand_over", seat: seat.seat })}
+        </div>
+      )}
+      {isOther && seat.presence !== "left" && (
+        <button type="button" class="danger" onClick={remove}>
+          {t("Remove from room")}
+        </button>
+      )}
+    </Dialog>
+  );
+}
+
+interface TermsProps {
+  seat: SeatView;
+  room: RoomView;
+  set(terms: Omit<SetTerms, "type" | "seq" | "seat">): void;
+}
+
+function Terms({ seat, room: { host, rules, teams }, set }: TermsProps) {
+  const { target, team, hints } = seat.terms;
+  const [ownTarget, ownTeam] = [seat.by_hand.includes("target"), seat.by_hand.includes("team")];
+  const { longestTarget } =
+    LENGTHS.find(({ seconds }) => seconds === rules.seconds) ?? MODES[rules.mode];
+  const byPace =
+    target && !ownTarget ? t("By pace: {sets}", { sets: setsOf(target) }) : t("By pace");
+  const balanced =
+    team && !ownTeam ? t("Balanced: {team}", { team: teamOf(team).name }) : t("Balanced");
+  return (
+    <div class="panel">
+      <Choice
+        label={t("Target")}
+        value={(ownTarget && target) || 0}
+        note={rules.evened ? undefined : t("Even it out gives each racer a target of their own.")}
+        onChange={rules.evened ? (target) => set({ target }) : undefined}
+        options={[
+          { value: 0, label: rules.evened ? byPace : t("As everyone") },
+          ...upTo(rules.evened ? longestTarget : 0).map((value) => ({
+            value,
+            label: setsOf(value),
+          })),
+        ]}
+      />
+      {teams > 0 && (
+        <Choice
+          label={t("Team")}
+          value={(ownTeam && team) || 0}
+          onChange={(team) => set({ team })}
+          options={[
+            { value: 0, label: balanced },
+            ...upTo(teams).map((value) => ({ value, label: teamOf(value).name })),
+          ]}
+        />
+      )}
+      {seat.kind === "human" && (
+        <Toggle
+          label={t("Hints for this racer")}
+          checked={rules.hints || !!hints}
+          note={rules.hints ? t("Everyone has hints in this room.") : undefined}
+          onChange={rules.hints ? undefined : (hints) => set({ hints })}
+        />
+      )}
+      {(seat.seat !== host || seat.sits_out === "benched") && (
+        <Toggle
+          label={t("On the bench")}
+          checked={seat.sits_out === "benched"}
+          onChange={(benched) => set({ benched })}
+        />
+      )}
+    </div>
+  );
+}
+
+function NameForm({ onSubmit }: { onSubmit(name: string): void }) {
+  const [typed, setTyped] = useState("");
+  const submit = (event: Event) => {
+    event.preventDefault();
+    if (typed.trim()) onSubmit(typed);
+  };
+  return (
+    <form class="inline" onSubmit={submit}>
+      <input
+        aria-label={t("New name")}
+        placeholder={t("New name")}
+        maxLength={2 * MAX_NAME_LENGTH}
+        dir="auto"
+        autocomplete="off"
+        value={typed}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+      />
+      <button type="submit">{t("Rename")}</button>
+    </form>
+  );
+}
+
+/** For the host alone: everyone who was removed, with the way back in. */
+export function Removed({ room }: { room: RoomView }) {
+  const { amHost } = useRoomStore();
+  const send = useCommand();
+  if (!amHost.value || !room.removed.length) return null;
+  const readmit = async (seat: number, name: string) => {
+    if (await send({ type: "readmit", seat })) showToast(t("{name} can join again.", { name }));
+  };
+  return (
+    <details class="removed">
+      <summary>{t("{count} removed", { count: room.removed.length })}</summary>
+      <ul class="scrolls">
+        {room.removed.map(localized).map(({ seat, name, avatar }) => (
+          <li key={seat} class="inline">
+            <Avatar of={avatar} />
+            <bdi class="grows">{name}</bdi>
+            <button
+              type="button"
+              class="quiet"
+              aria-label={t("Readmit {name}", { name })}
+              onClick={() => readmit(seat, name)}
+            >
+              {t("Readmit")}
+            </button>
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}

@@ -1,0 +1,33 @@
+// Changing a room's settings, and saying them in a line.
+
+import { useRoomStore } from "../../../net/context";
+import { dotted } from "../../../platform/i18n/format";
+import { t } from "../../../platform/i18n/i18n";
+import { midLine, roundsOf, rulesName, teamsOf } from "../../../platform/i18n/words";
+import type { Configure, RoomView } from "../../../protocol.gen";
+import { useCommand } from "../../../ui/useCommand";
+
+type Change = Omit<Configure, "type" | "seq">;
+
+export function useConfigure() {
+  const { amHost, match, race, room } = useRoomStore();
+  const send = useCommand();
+  const configure = (change: Change) => send({ type: "configure", ...change });
+  const underWay = !!match.value?.played && !match.value.over;
+  const racing = !!race.value && race.value.phase !== "over";
+  return {
+    configure,
+    /** A control's handler. Anyone but the host gets none, and so only sees the setting. */
+    setter: <Name extends keyof Change>(name: Name) =>
+      amHost.value ? (value: Change[Name]) => configure({ [name]: value }) : undefined,
+    /** The rounds and the teams cannot change just now. */
+    matchIsFixed: racing || (underWay && !!room.value?.rounds),
+  };
+}
+
+export const roundsName = (rounds: RoomView["rounds"]) =>
+  rounds === "knockout" ? t("Knockout") : rounds ? roundsOf(rounds) : t("Open-ended");
+
+/** Like "Starter · most sets in 2 minutes · 5 rounds · 2 teams". */
+export const summaryOf = ({ rules, rounds, teams }: Pick<RoomView, "rules" | "rounds" | "teams">) =>
+  dotted(rulesName(rules), rounds && midLine(roundsName(rounds)), teams && teamsOf(teams));

@@ -1,0 +1,138 @@
+// The lobby on a projector: how to join and who is here, with the host's settings at the side.
+
+import { useState } from "preact/hooks";
+import { Names } from "../../../game/review/Name";
+import { isLarge } from "../../../game/track/lanes";
+import { useRoomStore } from "../../../net/context";
+import { useNavigation } from "../../../net/navigation";
+import { dotted } from "../../../platform/i18n/format";
+import { rich, t } from "../../../platform/i18n/i18n";
+import { racersOf } from "../../../platform/i18n/words";
+import type { RoomView, SeatView } from "../../../protocol.gen";
+import { classes } from "../../../ui/classes";
+import { Opener } from "../../../ui/Dialog";
+import { Scrolling } from "../../../ui/Scrolling";
+import { KeepButton, titleOfRoom } from "../../group/Keep";
+import { summaryOf } from "../lobby/configure";
+import { InviteLinks } from "../lobby/Invite";
+import { ManagePerson } from "../lobby/ManagePerson";
+import { People } from "../lobby/People";
+import { Settings } from "../lobby/Settings";
+import { BotAdder, MatchActions, NextRace } from "../NextRace";
+import { ReactionBar } from "../Reactions";
+import { clean } from "./displayPrefs";
+import { JoinBoard } from "./joining";
+import { NameWall } from "./NameWall";
+import { Projector } from "./Projector";
+import { isCrowd } from "./wallLayout";
+
+/** With more people than this, the names need some of the room that the QR code has. */
+const CLASS = 29;
+
+export function ProjectorLobby({ room, onResults }: { room: RoomView; onResults?: () => void }) {
+  const { amHost, seats } = useRoomStore();
+  const { leaveRoom } = useNavigation();
+  const hosts = amHost.value && !clean.value;
+  const present = [...seats.value.values()].filter(({ presence }) => presence !== "left");
+  return (
+    <Projector
+      title={room.kept ? titleOfRoom(room) : amHost.value ? t("Room") : t("Watching a room")}
+      subtitle={dotted(summaryOf(room), room.known_deal && t("known deal"))}
+      corner={
+        room.watching > 0 && (
+          <span class="pill">{t("{count} watching", { count: room.watching })}</span>
+        )
+      }
+      controls={
+        <>
+          {amHost.value ? <BotAdder /> : <ReactionBar />}
+          <Opener face={t("Everyone")} title={t("Everyone in the room")}>
+            <People room={room} />
+          </Opener>
+          {onResults && (
+            <button type="button" class="quiet" onClick={onResults}>
+              {t("Last results")}
+            </button>
+          )}
+          <MatchActions />
+          <button type="button" class="quiet" onClick={leaveRoom}>
+            {t("Leave room")}
+          </button>
+        </>
+      }
+      action={<NextRace rematch={false} />}
+    >
+      <div
+        class={classes("gathering", {
+          hosted: hosts,
+          few: !isLarge(present.length),
+          many: room.teams > 0 || present.length > CLASS,
+        })}
+      >
+        <JoinBoard room={room} />
+        <Gathered room={room} present={present} manages={hosts} />
+        {hosts && (
+          <Scrolling label={t("The host's settings")}>
+            <Settings room={room} />
+            <div class="panel stack">
+              <InviteLinks room={room} />
+              <KeepButton room={room} />
+            </div>
+          </Scrolling>
+        )}
+      </div>
+    </Projector>
+  );
+}
+
+interface GatheredProps {
+  room: RoomView;
+  present: readonly SeatView[];
+  manages: boolean;
+}
+
+function Gathered({ room, present, manages }: GatheredProps) {
+  const { amHost, nameOf, seats } = useRoomStore();
+  const [managed, setManaged] = useState<number | null>(null);
+  const racers = present.filter(({ racing }) => racing);
+  const ready = racers.filter((seat) => seat.ready).length;
+  const benched = present.filter(({ sits_out }) => sits_out === "benched");
+  const subject = manages && present.find(({ seat }) => seat === managed);
+  return (
+    <section class="gathered" aria-label={t("People")}>
+      <div class="heading">
+        <h2>{dotted(racersOf(racers.length), ready && t("{count} ready", { count: ready }))}</h2>
+        {room.rules.evened ? (
+          <p class="muted">
+            {isLarge(racers.length)
+              ? t("Your target is on your own screen.")
+              : t("Each number is a target in sets.")}
+          </p>
+        ) : (
+          !amHost.value && (
+            <p class="muted">
+              {rich("{name} starts the race.", { name: <bdi>{nameOf(room.host)}</bdi> })}
+            </p>
+          )
+        )}
+      </div>
+      {racers.length ? (
+        <NameWall
+          // Whoever has just joined a crowd looks for their name.
+          people={isCrowd(racers.length) ? racers.reverse() : racers}
+          teams={room.teams}
+          terms
+          onManage={manages ? setManaged : undefined}
+        />
+      ) : (
+        <p class="nobody">{t("Names show here as people join.")}</p>
+      )}
+      {benched.length > 0 && (
+        <p class="muted benched">
+          {rich("On the bench: {names}", { names: <Names of={benched} seats={seats.value} /> })}
+        </p>
+      )}
+      {subject && <ManagePerson seat={subject} onClose={() => setManaged(null)} />}
+    </section>
+  );
+}

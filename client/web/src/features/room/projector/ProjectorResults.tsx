@@ -1,0 +1,188 @@
+// The projector after a race: the match's standings and the round's winner, or the champion.
+
+import { Headline } from "../../../game/review/Headline";
+import { Names } from "../../../game/review/Name";
+import { endingOf, hasScored, winnersOf } from "../../../game/review/outcome";
+import { Places } from "../../../game/review/Places";
+import { ranked } from "../../../game/review/standings";
+import { isLarge, LEADERS } from "../../../game/track/lanes";
+import { teamOf } from "../../../game/track/teams";
+import { useRoomStore } from "../../../net/context";
+import { rich, t } from "../../../platform/i18n/i18n";
+import { roundsOf } from "../../../platform/i18n/words";
+import { navigate } from "../../../platform/routing/router";
+import { pathTo } from "../../../platform/routing/routes";
+import type { MatchView, RaceView, RoomView } from "../../../protocol.gen";
+import { Avatar } from "../../../ui/Avatar";
+import { Confetti } from "../../../ui/Confetti";
+import { KeepButton } from "../../group/Keep";
+import { Awards } from "../../match/Awards";
+import { EvenItOut, ReportLink } from "../../match/actions";
+import { Champion } from "../../match/Champion";
+import { MatchStandings } from "../../match/MatchStandings";
+import { championsOf } from "../../match/order";
+import { Podium } from "../../match/Podium";
+import { DownloadCsv } from "../../report/links";
+import { MatchActions, NextRace } from "../NextRace";
+import { ReactionBar } from "../Reactions";
+import { Delayed, Together } from "./badges";
+import { JoinLine } from "./joining";
+import { NameWall } from "./NameWall";
+import { Projector } from "./Projector";
+import { roundOf, rulesOf } from "./titles";
+
+/** Racers listed under their teams. */
+const TEAM_LEADERS = 3;
+
+interface Props {
+  room: RoomView;
+  race: RaceView;
+  onLobby(): void;
+}
+
+export function ProjectorResults({ room, race, onLobby }: Props) {
+  const { amHost, match: current, mySeat } = useRoomStore();
+  const match = current.value;
+  const isUnderWay = !!match?.played && match.standings.length > 1;
+  return (
+    <Projector
+      title={match?.over ? t("Final results") : (roundOf(room, race, match) ?? t("Results"))}
+      subtitle={match?.over ? roundsOf(match.played) : rulesOf(race)}
+      corner={<Delayed race={race} />}
+      foot={
+        !match?.over && (
+          <>
+            <JoinLine room={room} />
+            <Together />
+          </>
+        )
+      }
+      controls={
+        <>
+          {!amHost.value && <ReactionBar />}
+          <MatchActions />
+          {match?.over && <KeepButton room={room} />}
+          {!race.called_off && (
+            <button
+              type="button"
+              class="quiet"
+              onClick={() => navigate(pathTo("replay", race.replay ?? ""))}
+            >
+              {t("Replay")}
+            </button>
+          )}
+          {room.kind === "hosted" && (
+            <button type="button" class="quiet" onClick={onLobby}>
+              {amHost.value ? t("Change settings") : t("Lobby")}
+            </button>
+          )}
+          {!match?.over && <EvenItOut />}
+          {match?.over && match.id && mySeat.value === room.owner && <DownloadCsv id={match.id} />}
+          <ReportLink quiet={!match?.over} />
+        </>
+      }
+      action={<NextRace rematch />}
+    >
+      {match?.over ? (
+        <Finale match={match} />
+      ) : (
+        <div class="interval">
+          {isUnderWay &&
+            (room.rounds === "knockout" ? <Survivors match={match} /> : <Table match={match} />)}
+          <LastRound race={race} />
+        </div>
+      )}
+    </Projector>
+  );
+}
+
+function Table({ match }: { match: MatchView }) {
+  const seats = useRoomStore().seats.value;
+  const { teams, standings } = match;
+  const best = standings.slice(0, TEAM_LEADERS).filter(({ points }) => points > 0);
+  const shown = teams.length ? { ...match, standings: best } : match;
+  // A large room's leaders are followed by a line on the rest.
+  const rows = isLarge(shown.standings.length) ? LEADERS + 1 : shown.standings.length;
+  return (
+    <section class="series" aria-label={t("Series")}>
+      <h2>
+        <Leader match={match} />
+      </h2>
+      <div class="fitted" style={{ "--rows": rows + teams.length }}>
+        <MatchStandings match={shown} seats={seats} leaders={LEADERS} />
+      </div>
+    </section>
+  );
+}
+
+function Leader({ match: { teams, standings } }: { match: MatchView }) {
+  const seats = useRoomStore().seats.value;
+  const [first, level] = championsOf<(typeof teams | typeof standings)[number]>(
+    teams.length ? teams : standings,
+  );
+  if (!first || level) return <>{t("Level at the top")}</>;
+  const isNew = first.was !== null && first.was > 1;
+  const name =
+    "team" in first ? (
+      t("Team {team}", { team: teamOf(first.team).name })
+    ) : (
+      <Names of={[first]} seats={seats} />
+    );
+  return isNew ? rich("{name} takes the lead", { name }) : rich("{name} leads the match", { name });
+}
+
+function Survivors({ match }: { match: MatchView }) {
+  const seats = useRoomStore().seats.value;
+  const through = match.standings.flatMap(({ seat, out_in }) => (!out_in && seats.get(seat)) || []);
+  return (
+    <section class="series" aria-label={t("Still in")}>
+      <h2>
+        {through.length === 2
+          ? t("Through to the final")
+          : t("{count} go through", { count: through.length })}
+      </h2>
+      <NameWall people={through} />
+    </section>
+  );
+}
+
+function LastRound({ race }: { race: RaceView }) {
+  const { runs, seats } = useRoomStore();
+  const order = ranked(runs.value.values());
+  const listed = isLarge(order.length) ? order.slice(0, LEADERS).filter(hasScored) : order;
+  const [winner] = winnersOf(order);
+  return (
+    <section class="last-round" aria-label={t("Results")}>
+      <h2>
+        {winner && <Avatar of={seats.value.get(winner.seat)?.avatar} />}
+        <span>
+          {race.called_off ? (
+            t("The race was called off")
+          ) : (
+            <Headline runs={order} seats={seats.value} />
+          )}
+        </span>
+      </h2>
+      <div class="fitted" style={{ "--rows": listed.length + 0.7 }}>
+        {!race.called_off && listed.length > 0 && (
+          <Places order={listed} rules={race.rules} seats={seats.value} you={null} />
+        )}
+      </div>
+      <p class="muted">{endingOf(race)}</p>
+    </section>
+  );
+}
+
+function Finale({ match }: { match: MatchView }) {
+  const seats = useRoomStore().seats.value;
+  return (
+    <section class="finale" aria-label={t("Results")}>
+      <Confetti />
+      <h2>
+        <Champion match={match} seats={seats} />
+      </h2>
+      <Podium match={match} seats={seats} />
+      <Awards match={match} seats={seats} />
+    </section>
+  );
+}

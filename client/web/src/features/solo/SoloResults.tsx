@@ -1,0 +1,184 @@
+// The results of a solo round.
+
+import type { ComponentChildren } from "preact";
+import { Figures } from "../../game/review/Figures";
+import { Hero } from "../../game/review/Hero";
+import { lengthOf } from "../../game/review/outcome";
+import { ChallengeButton, MissedSet, Review } from "../../game/review/Review";
+import { useNow, useQuery } from "../../net/hooks";
+import { playMode } from "../../net/navigation";
+import { clockTime, dayName, missesOf, seriesOf, setsOf } from "../../platform/i18n/format";
+import { rich, t } from "../../platform/i18n/i18n";
+import { hintsOf, minutesOf, rulesName } from "../../platform/i18n/words";
+import { navigate } from "../../platform/routing/router";
+import { gamePath, pathTo } from "../../platform/routing/routes";
+import type { Avatar as Look, RaceView, Round, RunView } from "../../protocol.gen";
+import { Confetti } from "../../ui/Confetti";
+import { Opener } from "../../ui/Dialog";
+import { ErrorScreen } from "../../ui/ErrorScreen";
+import { Loading, NAME, Screen } from "../../ui/Screen";
+import { share, usePublicUrl } from "../../ui/share";
+import { RecoveryOffer } from "../devices/Recovery";
+import { RaceLinks } from "./RaceLinks";
+import { recordsOf } from "./records";
+
+export interface ResultsProps {
+  race: RaceView;
+  run: RunView;
+  face?: Look | null;
+  tabs: ComponentChildren;
+  onAgain(): void;
+}
+
+export function SoloResults({ race, run, face, tabs, onAgain }: ResultsProps) {
+  const replay = useQuery({ type: "get_replay", id: race.replay ?? "" }).answer;
+  const stats = useQuery({ type: "get_stats" }).answer;
+  const time = clockTime(run.time ?? lengthOf(race), race.rules.seconds ? 0 : 1);
+  const figures = {
+    [t("Sets")]: run.sets,
+    [t("Time")]: time,
+    [t("Hints")]: run.hints,
+    [t("Misses")]: run.misses,
+  };
+  const { triumphs = [], notes = [] } =
+    (stats && replay?.round && recordsOf(replay.round, stats)) ?? {};
+  const won = triumphs.length > 0;
+
+  return (
+    <Screen
+      kind="page"
+      title={race.day ? dayName(race.day) : t("Results")}
+      footer={
+        <>
+          <button
+            type="button"
+            onClick={() => navigate(race.day ? pathTo("days") : pathTo("today"))}
+          >
+            {race.day ? t("Past puzzles") : t("Daily puzzle")}
+          </button>
+          <button type="button" class="primary" onClick={onAgain}>
+            {t("Play again")}
+          </button>
+        </>
+      }
+    >
+      {tabs}
+      <section class="outcome" aria-label={t("Results")}>
+        {won && <Confetti />}
+        <Hero face={face} headline={headlineOf(race, run)} won={won}>
+          <div aria-live="polite">
+            {triumphs.map((words) => (
+              <p key={words} class="praise">
+                {words}
+              </p>
+            ))}
+            {notes.length > 0 && <p class="muted small">{notes.join(" ")}</p>}
+          </div>
+        </Hero>
+        <div class="panel">
+          <Figures figures={figures} />
+        </div>
+        {run.status !== "finished" && <MissedSet />}
+        {race.day && stats?.days.includes(stats.today) && (
+          <NextPuzzle at={stats.next_day_at ?? 0} />
+        )}
+        <div class="row wraps second-actions">
+          {run.sets > 0 && (
+            <Opener face={t("Review")} title={t("Review")}>
+              <div class="review stack">{replay && <Review replay={replay} />}</div>
+            </Opener>
+          )}
+          <ShareButton race={race} run={run} time={time} />
+          {replay && <ChallengeButton replay={replay} />}
+        </div>
+        <div class="more-actions">
+          <p class="muted small">{rich("Deal code {code}", { code: <code>{race.deal}</code> })}</p>
+          <button
+            type="button"
+            class="quiet"
+            onClick={() => navigate(pathTo("replay", race.replay ?? ""))}
+          >
+            {t("Replay")}
+          </button>
+          {race.day && run.status === "finished" && (
+            <button
+              type="button"
+              class="quiet"
+              onClick={() => navigate(gamePath(race), { state: { day: race.day ?? undefined } })}
+            >
+              {t("Solve it again")}
+            </button>
+          )}
+        </div>
+      </section>
+      <RecoveryOffer />
+      <RaceLinks />
+    </Screen>
+  );
+}
+
+export interface SolvedProps {
+  round: Round;
+  tabs: ComponentChildren;
+}
+
+/** The results of a daily puzzle that was solved earlier, perhaps on another device. */
+export function Solved({ round, tabs }: SolvedProps) {
+  const { answer, error } = useQuery({ type: "get_replay", id: round.replay });
+  const run = answer?.runs[0];
+  if (error) return <ErrorScreen error={error} />;
+  if (!run) return <Loading title={t("Daily puzzle")} />;
+  return (
+    <SoloResults
+      race={answer.race}
+      run={run}
+      face={answer.seats[0]?.avatar}
+      tabs={tabs}
+      onAgain={() => playMode("puzzle")}
+    />
+  );
+}
+
+function NextPuzzle({ at }: { at: number }) {
+  const left = at - useNow(1000, at);
+  if (left <= 0)
+    return (
+      <p>
+        <a href={pathTo("today")}>{t("A new puzzle is out.")}</a>
+      </p>
+    );
+  return (
+    <p class="muted">
+      {rich("Next puzzle in {time}", { time: <b class="clock">{clockTime(left + 999, 0)}</b> })}
+    </p>
+  );
+}
+
+function headlineOf({ rules }: RaceView, { status, sets }: RunView): string {
+  if (status === "gave_up") return t("You gave up");
+  if (rules.seconds)
+    return sets
+      ? t("{sets} in {time}", { sets: setsOf(sets), time: minutesOf(rules.seconds) })
+      : t("Time is up");
+  if (status !== "finished") return t("The round is over");
+  return rules.mode === "puzzle" ? t("Puzzle solved") : t("No sets left. Well played!");
+}
+
+function ShareButton({ race, run, time }: { race: RaceView; run: RunView; time: string }) {
+  const publicUrl = usePublicUrl();
+  const name = race.day
+    ? t("daily puzzle, {day}", { day: dayName(race.day) })
+    : rulesName(race.rules);
+  const values = { sets: setsOf(run.sets), time };
+  const outcome =
+    run.status === "gave_up"
+      ? t("Gave up after {sets} in {time}", values)
+      : t("{sets} in {time}", values);
+  const summary = `${NAME}, ${name}\n${seriesOf([outcome, missesOf(run.misses), hintsOf(run.hints)])}`;
+  const send = () => share(`${summary}\n${publicUrl(gamePath(race))}`, t("Result copied."));
+  return (
+    <button type="button" onClick={send}>
+      {t("Share")}
+    </button>
+  );
+}

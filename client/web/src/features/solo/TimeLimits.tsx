@@ -1,0 +1,57 @@
+// Choosing a solo round against the clock, with the personal best to beat at each length.
+
+import { useState } from "preact/hooks";
+import { useRoomStore } from "../../net/context";
+import { useQuery } from "../../net/hooks";
+import { playMode } from "../../net/navigation";
+import { setsOf } from "../../platform/i18n/format";
+import { t } from "../../platform/i18n/i18n";
+import { minutesOf } from "../../platform/i18n/words";
+import { lastMode } from "../../platform/storage/prefs";
+import { LENGTHS, MODES, type Rules } from "../../protocol.gen";
+import { Dialog } from "../../ui/Dialog";
+
+const WITH_CLOCK = (Object.keys(MODES) as Rules["mode"][]).filter((mode) => MODES[mode].clock);
+
+export function TimeLimits({ onClose }: { onClose(): void }) {
+  const playing = useRoomStore().race.value?.rules.mode ?? lastMode.value;
+  const [mode, setMode] = useState(MODES[playing].clock ? playing : "full");
+  const bests = useQuery({ type: "get_stats" }).answer?.timed_bests;
+  const play = (seconds: number) => () => {
+    onClose();
+    playMode(mode, seconds);
+  };
+  return (
+    <Dialog title={t("Against the clock")} onClose={onClose}>
+      <p class="muted">{t("How many sets can you find? The clock starts at your first tap.")}</p>
+      <div class="tabs">
+        {WITH_CLOCK.map((each) => (
+          <button
+            key={each}
+            type="button"
+            aria-pressed={each === mode}
+            onClick={() => setMode(each)}
+          >
+            {MODES[each].title()}
+          </button>
+        ))}
+      </div>
+      <div class="items lengths">
+        {LENGTHS.map(({ seconds }) => {
+          const best = bests?.find((each) => each.mode === mode && each.seconds === seconds);
+          return (
+            <button key={seconds} type="button" onClick={play(seconds)}>
+              {minutesOf(seconds)}
+              {best && (
+                <small class="muted">{t("Best: {sets}", { sets: setsOf(best.sets) })}</small>
+              )}
+            </button>
+          );
+        })}
+      </div>
+      <button type="button" class="quiet" onClick={play(0)}>
+        {t("No time limit")}
+      </button>
+    </Dialog>
+  );
+}

@@ -1,0 +1,117 @@
+// The spectator's layout, shared by live races and replays: the track, the tables and the chart.
+
+import type { ComponentChildren } from "preact";
+import type { Cards } from "../../game/cards/card";
+import { Chart } from "../../game/review/Chart";
+import { ranked } from "../../game/review/standings";
+import { isLarge, LEADERS } from "../../game/track/lanes";
+import { Track } from "../../game/track/Track";
+import type { BySeat } from "../../net/roomStore";
+import {
+  type BoardView,
+  FORMATS,
+  type RaceView,
+  type RunView,
+  type SeatView,
+} from "../../protocol.gen";
+import { classes } from "../../ui/classes";
+import { Callout } from "./Callout";
+import { FollowControls, type Following } from "./following";
+import { WatchedTable } from "./WatchedTable";
+
+export { type Following, useFollowing } from "./following";
+
+/** Racers with a lane of their own, under their teams' lanes. */
+const TEAM_LEADERS = 3;
+/** With more rows than this, a wide screen has no room for the chart. */
+const CHARTED_ROWS = 4;
+
+interface Props {
+  race: RaceView;
+  seats: BySeat<SeatView>;
+  runs: readonly RunView[];
+  tables: { board: BoardView; sets?: readonly Cards[] }[];
+  now: number;
+  you: number | null;
+  /** Null where no tables may be seen, and the track takes their place. */
+  following: Following | null;
+  /** A replay has reached the end of its race. */
+  over?: boolean;
+  /** Said in place of the race's events. */
+  news?: string;
+  /** Drawn over the tables, such as the countdown. */
+  overlay?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+/** The track's rows, and how many of them hold a herd: a team or the pack. */
+function rowsFor(runs: readonly RunView[]) {
+  const teams = new Set(runs.flatMap((run) => run.terms.team ?? [])).size;
+  if (teams) return { rows: teams + Math.min(runs.length, TEAM_LEADERS), herds: teams };
+  return isLarge(runs.length) ? { rows: LEADERS + 1, herds: 1 } : { rows: runs.length, herds: 0 };
+}
+
+export function Arena(props: Props) {
+  const { race, seats, runs, tables, now, you, following, over = false } = props;
+  const { rules } = race;
+  const order = ranked(runs);
+  const startsAt = race.starts_at ?? now;
+  const { shared } = FORMATS[rules.format];
+  const { rows, herds } = rowsFor(order);
+  const chooser = shared ? null : following;
+
+  return (
+    <div class={classes("arena", { "no-tables": !following, shared, full: rows > CHARTED_ROWS })}>
+      <p class="callout" aria-live="polite">
+        {props.news || <Callout race={race} order={order} seats={seats} you={you} over={over} />}
+      </p>
+      <div class="ranks" style={{ "--rows": rows, "--herds": herds }}>
+        <Track
+          order={order}
+          seats={seats}
+          rules={rules}
+          rows={rows}
+          you={you}
+          chosen={chooser?.chosen}
+          onChoose={chooser?.choose}
+        />
+      </div>
+      <div class="tables">
+        {tables.map(({ board, sets }) => {
+          const run = order.find(({ seat }) => seat === board.seat);
+          return (
+            run && (
+              <WatchedTable
+                key={shared ? "shared" : board.seat}
+                board={board}
+                rules={rules}
+                run={run}
+                seats={seats}
+                now={now}
+                opensAt={race.phase === "over" ? 0 : startsAt}
+                sets={sets}
+                over={over}
+              />
+            )
+          );
+        })}
+        {props.overlay}
+      </div>
+      <div class="extras">
+        {chooser && (
+          <FollowControls
+            following={chooser}
+            runs={order.length > rows - herds ? order.filter(({ seat }) => seat !== you) : []}
+            seats={seats}
+          />
+        )}
+        {!isLarge(order.length) && (
+          <div class="panel paper">
+            <Chart runs={order} seats={seats} until={Math.max(0, now - startsAt)} you={you} />
+          </div>
+        )}
+        {props.children}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,209 @@
+// A finished race, played again in the spectator's view.
+
+import { useEffect, useState } from "preact/hooks";
+import { ClockFace } from "../../game/play/Clock";
+import { endingOf, lengthOf } from "../../game/review/outcome";
+import { RaceReview } from "../../game/review/RaceReview";
+import { ChallengeButton } from "../../game/review/Review";
+import { runsAt } from "../../game/review/standings";
+import { useClient } from "../../net/context";
+import { useQuery } from "../../net/hooks";
+import { roomPath } from "../../net/navigation";
+import { castOf } from "../../net/roomStore";
+import { clockTime, dotted } from "../../platform/i18n/format";
+import { t } from "../../platform/i18n/i18n";
+import { decimal, rulesName } from "../../platform/i18n/words";
+import { navigate } from "../../platform/routing/router";
+import { gamePath } from "../../platform/routing/routes";
+import {
+  FORMATS,
+  type Frame,
+  MAX_FOLLOWED,
+  type RaceView,
+  type Replay as Recording,
+} from "../../protocol.gen";
+import { Opener } from "../../ui/Dialog";
+import { ErrorScreen } from "../../ui/ErrorScreen";
+import { Loading, Screen } from "../../ui/Screen";
+import { share, usePublicUrl } from "../../ui/share";
+import { showError } from "../../ui/toast";
+import { Arena, type Following, useFollowing } from "./Arena";
+
+const SPEEDS = [0.5, 1, 2, 4, 8];
+const TICK = 50;
+const END_PAUSE = 1000;
+
+export function Replay({ id }: { id: string }) {
+  const following = useFollowing();
+  // The first answer has the order of places, from which the leaders' tracks are asked for.
+  const [order, setOrder] = useState<number[]>([]);
+  const seats = following.chosen.length
+    ? [...new Set([...following.chosen, ...order])].slice(0, MAX_FOLLOWED)
+    : [];
+  const { answer, error } = useQuery({ type: "get_replay", id, seats });
+  useEffect(() => setOrder(answer?.runs.map((run) => run.seat) ?? []), [answer]);
+  if (error) return <ErrorScreen error={error} />;
+  return answer ? (
+    <Player replay={answer} following={following} />
+  ) : (
+    <Loading title={t("Replay")} />
+  );
+}
+
+function Player({ replay, following }: { replay: Recording; following: Following }) {
+  const publicUrl = usePublicUrl();
+  const { race, tracks, you } = replay;
+  const start = race.starts_at ?? 0;
+  const duration = durationOf(replay);
+  const length = Math.ceil((duration + END_PAUSE) / 100) * 100;
+  const seats = castOf(replay.seats);
+  const [time, setTime] = useState(0);
+  const [paused, setPaused] = useState(false);
+  const [speed, setSpeed] = useState(1);
+  const [showSets, setShowSets] = useState(false);
+  const ended = time >= length;
+  const elapsed = Math.min(time, duration);
+  const playing = !paused && !ended;
+
+  useEffect(() => {
+    if (!playing) return;
+    let last = performance.now();
+    const timer = setInterval(() => {
+      const step = (performance.now() - last) * speed;
+      last = performance.now();
+      setTime((old) => Math.min(old + step, length));
+    }, TICK);
+    return () => clearInterval(timer);
+  }, [playing, speed, length]);
+
+  const wanted = [...following.chosen, you, ...tracks.map(({ seat }) => seat)];
+  const runs = ended ? replay.runs : runsAt(replay.runs, time, start);
+  const shown = [...new Set(wanted)]
+    .filter((seat) => runs.some((run) => run.seat === seat))
+    .flatMap((seat) => tracks.find((track) => track.seat === seat) ?? [])
+    .slice(0, FORMATS[race.rules.format].shared ? 1 : following.tables)
+    .sort((a, b) => a.seat - b.seat);
+  const tables = shown.map(({ frames }) => {
+    const { board, sets } = frames.findLast(({ at }) => at <= start + time) ?? (frames[0] as Frame);
+    const miss = replay.misses?.findLast(({ at }) => at <= start + time) ?? board.miss;
+    return { board: { ...board, miss }, sets: showSets ? sets : undefined };
+  });
+  const toggle = () => {
+    if (ended) setTime(0);
+    setPaused(playing);
+  };
+
+  return (
+    <Screen
+      kind="watch"
+      title={dotted(t("Replay"), rulesName(race.rules))}
+      corner={
+        <ClockFace time={race.rules.seconds ? race.rules.seconds * 1000 - elapsed : elapsed} />
+      }
+      footer={
+        <div class="transport">
+          <button type="button" class="primary" onClick={toggle}>
+            {playing ? t("Pause") : t("replay|Play")}
+          </button>
+          <input
+            type="range"
+            aria-label={t("Position")}
+            aria-valuetext={clockTime(time, 0)}
+            max={length}
+            step={100}
+            value={time}
+            onInput={(event) => setTime(event.currentTarget.valueAsNumber)}
+          />
+          <select
+            aria-label={t("Speed")}
+            value={speed}
+            onChange={(event) => setSpeed(Number(event.currentTarget.value))}
+          >
+            {SPEEDS.map((each) => (
+              <option key={each} value={each}>
+                {decimal(each)}×
+              </option>
+            ))}
+          </select>
+          <button
+            type="button"
+            class={showSets ? "on" : undefined}
+            aria-pressed={showSets}
+            onClick={() => setShowSets(!showSets)}
+          >
+            {t("Show sets")}
+          </button>
+        </div>
+      }
+    >
+      {ended && endingOf(race) && (
+        <p class="own-state" role="status" aria-label={t("Status")}>
+          {endingOf(race)}
+        </p>
+      )}
+      <Arena
+        race={race}
+        seats={seats}
+        runs={runs}
+        over={ended}
+        tables={tables}
+        now={start + time}
+        you={null}
+        following={following}
+      >
+        <div class="row wraps">
+          <button
+            type="button"
+            class="quiet"
+            onClick={() => share(publicUrl(location.pathname), t("Replay link copied."))}
+          >
+            {t("Share")}
+          </button>
+          <Opener face={t("Review")} title={t("Review")}>
+            <RaceReview race={race} runs={replay.runs} replay={replay} seats={seats} you={you} />
+          </Opener>
+          <PlayThisDeal race={race} />
+          <ChallengeButton replay={replay} />
+        </div>
+      </Arena>
+    </Screen>
+  );
+}
+
+/** To the last move, or to the end if the host or the clock cut the race short while it went on. */
+function durationOf({ race, runs, tracks }: Recording): number {
+  const start = race.starts_at ?? 0;
+  const cutShort = race.end_reason === "host" || race.end_reason === "time";
+  const moments = [
+    cutShort ? start + lengthOf(race) : start,
+    ...runs.map((run) => run.gave_up_at ?? start + (run.times.at(-1) ?? 0)),
+    ...tracks.map(({ frames }) => frames.at(-1)?.at),
+  ];
+  return Math.max(...moments.map((moment) => moment ?? start)) - start;
+}
+
+/** A solo round lays the deck out in order. A format that does not needs a room for its cards. */
+function PlayThisDeal({ race }: { race: RaceView }) {
+  const { deal, rules } = race;
+  const { identity, session } = useClient();
+  const playInRoom = () =>
+    session.join(
+      { type: "create", name: identity.savedName() },
+      {
+        onJoined(code) {
+          session.command({ type: "configure", ...rules, deal }).catch(showError);
+          navigate(roomPath(code, true));
+        },
+        onRefused: showError,
+      },
+    );
+  return FORMATS[rules.format].sweeps ? (
+    <button type="button" class="quiet" onClick={playInRoom}>
+      {t("Play this deal")}
+    </button>
+  ) : (
+    <a class="button quiet" href={gamePath(race)}>
+      {t("Play this deal")}
+    </a>
+  );
+}

@@ -1,0 +1,27 @@
+// Tells someone with a seat why they are not playing, and what comes next.
+
+import { useRoomStore } from "../../net/context";
+import { t } from "../../platform/i18n/i18n";
+import { whyWatching } from "./why";
+
+export function WhyWatching() {
+  const { match, me, myRun, race, room, runs, withheld } = useRoomStore();
+  const why =
+    room.value &&
+    whyWatching({
+      room: room.value,
+      race: race.value,
+      match: match.value,
+      me: me.value,
+      run: myRun.value,
+      racers: runs.value.size,
+      withheld: withheld.value,
+    });
+  return (
+    why && (
+      <p class="own-state" role="status" aria-label={t("Status")}>
+        <b>{why[0]}</b> <span>{why[1]}</span>
+      </p>
+    )
+  );
+}

@@ -1,0 +1,72 @@
+// My rounds, newest first.
+
+import { useState } from "preact/hooks";
+import { mayShowPlace } from "../../game/track/lanes";
+import { useQuery } from "../../net/hooks";
+import { clockTime, dayName, dotted, setsOf } from "../../platform/i18n/format";
+import { rich, t } from "../../platform/i18n/i18n";
+import { shownName } from "../../platform/i18n/names";
+import { dateAndTime, listOf, placeOf, racersOf, rulesName } from "../../platform/i18n/words";
+import { pathTo } from "../../platform/routing/routes";
+import type { Company, Round } from "../../protocol.gen";
+import { Pager } from "../../ui/fields";
+
+export function History() {
+  const [offset, setOffset] = useState(0);
+  const history = useQuery({ type: "get_history", offset, company: true }).answer;
+  return (
+    <section class="panel people" aria-label={t("History")}>
+      <h2 class="muted">{t("History")}</h2>
+      {history?.total === 0 && (
+        <p>
+          {t("Nothing yet.")}{" "}
+          <a href={pathTo("home")}>{t("Play a round, and it will show here.")}</a>
+        </p>
+      )}
+      <ul>
+        {history?.rounds.map((round) => (
+          <HistoryLine
+            key={round.replay}
+            round={round}
+            company={history.company?.find(({ replay }) => replay === round.replay)}
+          />
+        ))}
+      </ul>
+      <Pager offset={offset} total={history?.total ?? 0} onChange={setOffset} />
+    </section>
+  );
+}
+
+function HistoryLine({ round, company }: { round: Round; company?: Company }) {
+  const { rivals = [], challenge, new_takers = 0 } = company ?? {};
+  const names = rivals.map((name, index) => <bdi key={index}>{shownName(name)}</bdi>);
+  const quiet = round.kind !== "challenge" && !mayShowPlace(round.place, round.racers);
+  return (
+    <li>
+      <span class="grows">
+        <b>{round.day ? t("Daily, {day}", { day: dayName(round.day) }) : rulesName(round.rules)}</b>
+        {names.length > 0 && <small>{rich("Against {names}", { names: listOf(names) })}</small>}
+        <small class="muted">
+          {dotted(
+            dateAndTime(round.started_at),
+            quiet ? racersOf(round.racers) : placeOf(round),
+            round.target && t("target {target}", { target: round.target }),
+          )}
+        </small>
+        {new_takers > 0 && (
+          <small class="news">
+            {t("{count, plural, one{# new attempt} other{# new attempts}} at your challenge", {
+              count: new_takers,
+            })}
+          </small>
+        )}
+      </span>
+      <span>{round.time === null ? setsOf(round.sets) : clockTime(round.time)}</span>
+      <span class="links">
+        <a href={pathTo("replay", round.replay)}>{t("Replay")}</a>
+        {challenge && <a href={pathTo("challenge", challenge)}>{t("Challenge")}</a>}
+        {round.match && <a href={pathTo("report", round.match)}>{t("Report")}</a>}
+      </span>
+    </li>
+  );
+}

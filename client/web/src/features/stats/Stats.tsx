@@ -1,0 +1,158 @@
+// My stats: totals, best times, the trend, slow kinds of set, history, and the data itself.
+
+import { Fragment } from "preact";
+import { useState } from "preact/hooks";
+import { Figures } from "../../game/review/Figures";
+import { useClient, useSession } from "../../net/context";
+import { useQuery } from "../../net/hooks";
+import type { Session } from "../../net/session";
+import { saveFile } from "../../platform/download";
+import { clockTime, setsOf } from "../../platform/i18n/format";
+import { t } from "../../platform/i18n/i18n";
+import { minutesOf } from "../../platform/i18n/words";
+import { pathTo } from "../../platform/routing/routes";
+import { forgetRounds } from "../../platform/storage/unfinishedRounds";
+import { type Data, MODES, type TimedBest } from "../../protocol.gen";
+import { Dialog } from "../../ui/Dialog";
+import { ErrorScreen } from "../../ui/ErrorScreen";
+import { OwnName } from "../../ui/OwnName";
+import { Loading, Screen } from "../../ui/Screen";
+import { showError, showToast } from "../../ui/toast";
+import { Devices } from "../devices/Devices";
+import { HostedMatches } from "../report/links";
+import { History } from "./History";
+import { Paces } from "./Paces";
+import { Trend } from "./Trend";
+
+export function Stats() {
+  // An erasure or a newly linked device changes all that this page shows.
+  const [changes, setChanges] = useState(0);
+  const refresh = () => setChanges(changes + 1);
+  const { answer: stats, error } = useQuery({ type: "get_stats" }, { refresh: changes });
+  if (error) return <ErrorScreen error={error} />;
+  if (!stats) return <Loading title={t("My stats")} />;
+  const { rounds, races, wins, streak } = stats;
+  return (
+    <Screen kind="wide" title={t("My stats")}>
+      <div class="column">
+        <section class="panel results" aria-label={t("Totals")}>
+          <Figures
+            figures={{
+              [t("Rounds")]: rounds,
+              [t("Races")]: races,
+              [t("Wins")]: wins,
+              [t("Streak")]: streak,
+            }}
+          />
+        </section>
+        <section class="panel people">
+          <h2 class="muted">{t("Best times")}</h2>
+          {!stats.bests.length && (
+            <p>{t("Finish a Full deck or a Puzzle without hints to set one.")}</p>
+          )}
+          <ul>
+            {stats.bests.map(({ mode, time, replay }) => (
+              <li key={mode}>
+                <b class="grows">{MODES[mode].title()}</b>
+                <b>{clockTime(time)}</b>
+                <a href={pathTo("replay", replay)}>{t("Replay")}</a>
+              </li>
+            ))}
+          </ul>
+        </section>
+        <TimedBests bests={stats.timed_bests ?? []} />
+        <Trend recent={stats.recent} />
+        {stats.paces.length > 0 && <Paces paces={stats.paces} />}
+      </div>
+      <div class="column">
+        <Fragment key={changes}>
+          <Devices onLinked={refresh} />
+          <HostedMatches />
+          <History />
+          <OwnData onErased={refresh} />
+        </Fragment>
+      </div>
+    </Screen>
+  );
+}
+
+const TimedBests = ({ bests }: { bests: readonly TimedBest[] }) => (
+  <section class="panel people" aria-label={t("Bests against the clock")}>
+    <h2 class="muted">{t("Bests against the clock")}</h2>
+    {!bests.length && (
+      <p>{t("Play against the clock without hints to set one for each length.")}</p>
+    )}
+    <ul>
+      {bests.map(({ mode, seconds, sets, replay }) => (
+        <li key={replay}>
+          <b class="grows">
+            {MODES[mode].title()} · {minutesOf(seconds)}
+          </b>
+          <b>{setsOf(sets)}</b>
+          <a href={pathTo("replay", replay)}>{t("Replay")}</a>
+        </li>
+      ))}
+    </ul>
+  </section>
+);
+
+function OwnData({ onErased }: { onErased(): void }) {
+  const { query } = useSession();
+  const { isGuest, saveAvatar, saveName } = useClient().identity;
+  const [asking, setAsking] = useState(false);
+  const erase = async () => {
+    setAsking(false);
+    await query({ type: "erase_me" });
+    saveName("");
+    saveAvatar(null);
+    forgetRounds();
+    showToast(t("Your data has been deleted."));
+    onErased();
+  };
+  return (
+    <section class="panel stack">
+      <h2 class="muted">{t("My data")}</h2>
+      {isGuest() ? (
+        <p>{t("This tab plays as a second player, who is forgotten when it closes.")}</p>
+      ) : (
+        <OwnName />
+      )}
+      <p class="muted">
+        {t("There is no account. The server knows you by a secret that this browser keeps.")}
+      </p>
+      <div class="row wraps">
+        <button type="button" onClick={() => download(query).catch(showError)}>
+          {t("Download my data")}
+        </button>
+        <button type="button" onClick={() => setAsking(true)}>
+          {t("Delete my data")}
+        </button>
+      </div>
+      {asking && (
+        <Dialog title={t("Delete your data?")} onClose={() => setAsking(false)}>
+          <div class="stack">
+            <p>
+              {t(
+                "Your history, best times, streak and solo replays go for good, on every device. Races with other people stay, with your name removed.",
+              )}
+            </p>
+            <button type="button" class="danger" onClick={() => erase().catch(showError)}>
+              {t("Delete for good")}
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </section>
+  );
+}
+
+async function download(query: Session["query"]) {
+  const pages: string[] = [];
+  let offset: number | null = 0;
+  while (offset !== null) {
+    const page: Data = await query({ type: "get_data", offset });
+    pages.push(page.text);
+    offset = page.next;
+  }
+  saveFile("attribute-match-my-data.jsonl", "application/x-ndjson", pages);
+}

@@ -1,0 +1,19 @@
+// Puzzle's six slots.
+
+import { t } from "../../platform/i18n/i18n";
+import { PUZZLE_SETS } from "../../protocol.gen";
+import type { Cards } from "../cards/card";
+import { CardRow } from "../cards/Face";
+
+export const Found = ({ sets }: { sets: readonly Cards[] }) => (
+  <ol class="found" aria-label={t("Sets found")}>
+    {Array.from({ length: PUZZLE_SETS }, (_, index) => {
+      const cards = sets[index];
+      return (
+        <li key={index}>
+          {cards ? <CardRow cards={cards} /> : <span class="unseen">{t("Not found yet")}</span>}
+        </li>
+      );
+    })}
+  </ol>
+);

@@ -1,0 +1,306 @@
+// This player's input in a race: picks, the instant verdict, the cooldown and hints.
+// It answers a press optimistically. The server's answer, when it comes, is final.
+//
+// The server times a move by its arrival, so moves that were held up and arrive together would get
+// times that nobody took. While the server is out of reach, a round therefore does not start, and
+// only one claim may wait.
+
+import { batch, signal } from "@preact/signals";
+import { type ComponentChild, h } from "preact";
+import type { Client } from "../../net/context";
+import type { ApiError } from "../../platform/i18n/errors";
+import { reasonOf } from "../../platform/i18n/errors";
+import { rich, t } from "../../platform/i18n/i18n";
+import { type BoardView, COOLDOWN, type Done, FORMATS, type RaceView } from "../../protocol.gen";
+import { showToast } from "../../ui/toast";
+import { type Cards, isSet, sameCards, whyNot } from "../cards/card";
+import { isSwept } from "../table/dealing";
+import { playCue } from "./feedback";
+import { noteUnconfirmed } from "./unconfirmed";
+
+export interface Status {
+  text: ComponentChild;
+  tone?: "good" | "bad";
+}
+
+const promptAfter = (picks: Cards) =>
+  [t("Pick three cards."), t("Pick two more cards."), t("Pick one more card.")][picks.length];
+const HINT_SHAKE = 400;
+const NEWS_LASTS = 3000;
+
+export const offers = (board: BoardView, cards: Cards) =>
+  cards.every((card) => board.cards.includes(card)) &&
+  !board.found.some((found) => sameCards(found, cards));
+
+export class PlayController {
+  readonly picks = signal<Cards>([]);
+  /** The three cards that were judged last, until the next pick. */
+  private readonly judged = signal<Cards>([]);
+  readonly status = signal<Status | null>(null);
+  /** While these shake after a miss, the table takes no picks. */
+  readonly missed = signal<Cards>([]);
+  /** These shake after a hint said that they lead nowhere, and block nothing. */
+  readonly rejected = signal<Cards>([]);
+  /** Sets that the server has yet to confirm. */
+  readonly claims = signal<readonly Cards[]>([]);
+
+  readonly missesInARow = signal(0);
+
+  private taps: { cards: Cards; at: number }[] = [];
+  private readonly number: number;
+  private readonly shared: boolean;
+  private readonly unanswered = signal(0);
+  private readonly hintPending = signal(false);
+  /** The tap that started the clock, and the server's answer to it. */
+  private firstTap?: { at: number; answer: Promise<unknown> };
+
+  constructor(
+    private readonly client: Client,
+    { number, rules }: RaceView,
+  ) {
+    this.number = number;
+    this.shared = FORMATS[rules.format].shared;
+    // After a reload, the rest of a cooldown still has to pass.
+    const miss = this.client.store.myBoard.peek()?.miss;
+    const left = miss ? miss.at + COOLDOWN - this.client.clock.now() : 0;
+    if (miss && left > 0) this.coolDown(miss.cards, Math.min(left, COOLDOWN));
+  }
+
+  tappedAt = (cards: Cards) => this.taps.findLast((tap) => sameCards(tap.cards, cards))?.at;
+
+  /** What the check bar shows. */
+  get checked() {
+    return this.judged.value.length ? this.judged.value : this.picks.value;
+  }
+
+  /** The cards of the miss that the status line is about. */
+  get lastMiss() {
+    return this.status.value?.tone === "bad" ? this.judged.value : [];
+  }
+
+  private get isWaiting() {
+    return this.client.store.race.value?.starts_at === null;
+  }
+
+  get hasHints() {
+    const { myRun, race } = this.client.store;
+    return myRun.value?.terms.hints ?? race.value?.rules.hints;
+  }
+
+  /** Why no claim can be made just now, if none can. */
+  private get holdUp() {
+    if (this.client.session.reachable.value) return "";
+    if (this.isWaiting) return t("Waiting for the server. The round has not started.");
+    return this.unanswered.value
+      ? t("Waiting for the server. Your last move is not counted yet.")
+      : "";
+  }
+
+  /** What the status line says, unless there is nothing to say yet. */
+  get line(): Status | null {
+    const hintIsLate = this.hintPending.value && !this.client.session.reachable.value;
+    const text = this.holdUp || (hintIsLate && t("The hint comes once the server answers."));
+    return text ? { text } : this.status.value;
+  }
+
+  /** Say something that is true only of this moment. The prompt comes back after it. */
+  announce(news: Status) {
+    this.status.value = news;
+    setTimeout(() => {
+      if (this.status.value !== news) return;
+      this.status.value = { text: promptAfter(this.picks.value) };
+      this.judged.value = [];
+    }, NEWS_LASTS);
+  }
+
+  pick = (card: number) =>
+    batch(() => {
+      const board = this.client.store.myBoard.value;
+      const claimed = this.shared && this.claims.value.flat().includes(card);
+      if (!board || claimed || this.missed.value.length) return;
+      const was = this.picks.value;
+      const picks = was.includes(card) ? was.filter((each) => each !== card) : [...was, card];
+      if (this.holdUp && (this.isWaiting || picks.length === 3)) return playCue("notice");
+      this.begin();
+      if (picks.length === 3) return this.judge(board, picks);
+      playCue(picks.length > was.length ? "pick" : "unpick");
+      this.judged.value = [];
+      this.setPicks(picks);
+      this.status.value = { text: promptAfter(picks) };
+    });
+
+  clear = () => {
+    if (!this.picks.value.length) return;
+    this.setPicks([]);
+    this.status.value = null;
+  };
+
+  /** Drop the picks whose cards have left the table, and no others. A sweep voids all that was. */
+  follow(board: BoardView) {
+    const swept = isSwept(board);
+    if (swept) {
+      this.taps = [];
+      this.setClaims([]);
+    }
+    const kept = this.picks.value.filter((card) => !swept && board.cards.includes(card));
+    if (kept.length < this.picks.value.length) this.setPicks(kept);
+  }
+
+  hint = async () => {
+    if (this.hintPending.value || !this.hasHints) return;
+    if (this.holdUp && this.isWaiting) return;
+    if (this.client.clock.now() < (this.client.store.myBoard.value?.hint_at ?? 0)) {
+      this.announce({ text: t("In a race, a hint comes only after some seconds of looking.") });
+      return;
+    }
+    this.begin();
+    this.hintPending.value = true;
+    const picks = this.picks.value;
+    try {
+      const { outcome } = await this.client.session.command({
+        type: "hint",
+        picks,
+        race: this.number,
+      });
+      batch(() => this.hinted(outcome, picks));
+    } catch (error) {
+      this.status.value = { text: reasonOf(error as ApiError) };
+    } finally {
+      this.hintPending.value = false;
+    }
+  };
+
+  private hinted(outcome: Done["outcome"], picks: Cards) {
+    const say = (text: string) => {
+      this.status.value = { text };
+    };
+    playCue("notice");
+    this.judged.value = [];
+    if (outcome === "wrong_picks") {
+      say(
+        picks.length > 1
+          ? t("Those cards are in no set that is left.")
+          : t("That card is in no set that is left."),
+      );
+      this.setPicks(this.picks.value.filter((card) => !picks.includes(card)));
+      this.rejected.value = picks;
+      setTimeout(() => {
+        this.rejected.value = [];
+      }, HINT_SHAKE);
+    } else if (outcome === "lit") {
+      const two = (this.client.store.myBoard.value?.lit.length ?? 0) + picks.length > 1;
+      say(
+        two
+          ? t("The lit card belongs with the other. Find the third.")
+          : t("The lit card is in a set."),
+      );
+    } else {
+      say(
+        picks.length
+          ? t("Your picks are on track. The last card is yours to find.")
+          : t("The last card is yours to find."),
+      );
+    }
+  }
+
+  private begin() {
+    if (!this.isWaiting) return;
+    this.firstTap ??= {
+      at: performance.now(),
+      answer: this.client.session.command({ type: "begin" }).catch(() => undefined),
+    };
+  }
+
+  /** A claim must not follow the first tap more closely at the server than it did here. */
+  private async keepPace({ at, answer }: NonNullable<typeof this.firstTap>) {
+    const took = performance.now() - at;
+    await answer;
+    const { store, clock } = this.client;
+    const wait = (store.race.value?.starts_at ?? 0) + took - clock.now();
+    await new Promise((done) => setTimeout(done, Math.min(wait, took)));
+  }
+
+  private setClaims(claims: readonly Cards[]) {
+    this.claims.value = claims;
+    const { store } = this.client;
+    const board = store.myBoard.value;
+    if (board && !this.shared)
+      noteUnconfirmed(store, claims.filter((cards) => offers(board, cards)).length);
+  }
+
+  private setPicks(cards: Cards) {
+    this.picks.value = cards;
+    this.sendPicks();
+  }
+
+  /** Picks serve only those who watch, so none are sent while nobody does. */
+  sendPicks() {
+    const { store, session } = this.client;
+    if (store.isWatched.peek()) session.sendUnstored({ type: "pick", cards: this.picks.peek() });
+  }
+
+  private judge(board: BoardView, cards: Cards) {
+    this.picks.value = [];
+    this.judged.value = cards;
+    this.missesInARow.value = isSet(cards) ? 0 : this.missesInARow.value + 1;
+    if (!isSet(cards)) {
+      playCue("miss");
+      this.coolDown(cards, COOLDOWN);
+    } else if (!offers(board, cards) || this.claims.value.some((each) => sameCards(each, cards))) {
+      playCue("notice");
+      this.setPicks([]);
+      this.announce({ text: t("That set has already been found.") });
+      return;
+    } else {
+      this.setClaims([...this.claims.value, cards]);
+      this.taps.push({ cards, at: this.client.clock.now() });
+      if (this.shared) playCue("pick");
+      else this.celebrate();
+    }
+    this.submit(cards);
+  }
+
+  private async submit(cards: Cards) {
+    const { session, store } = this.client;
+    const room = session.memberOf();
+    this.unanswered.value++;
+    if (this.isWaiting && this.firstTap) await this.keepPace(this.firstTap);
+    if (session.memberOf() !== room) return;
+    try {
+      const { outcome, by } = await session.command({ type: "claim", cards, race: this.number });
+      if (outcome === "set" && this.shared) this.celebrate();
+      if (outcome === "repeat") this.announce({ text: t("That set has already been found.") });
+      if (outcome === "beaten") {
+        playCue("notice");
+        this.setPicks(this.picks.value);
+        this.announce({
+          text: rich("{name} got there first. That is not a miss.", {
+            name: h("bdi", null, store.nameOf(by)),
+          }),
+        });
+      }
+    } catch (error) {
+      // The race may have ended, and the status line gone with it.
+
+      if (store.amRacing.value) this.status.value = { text: reasonOf(error as ApiError) };
+      else if (this.claims.value.includes(cards))
+        showToast(t("Your last set reached the server too late to count."));
+    }
+    this.unanswered.value--;
+    this.setClaims(this.claims.value.filter((each) => each !== cards));
+  }
+
+  private celebrate() {
+    playCue("set");
+    this.announce({ text: t("That's a set!"), tone: "good" });
+  }
+
+  private coolDown(cards: Cards, time: number) {
+    this.judged.value = cards;
+    this.status.value = { text: t("Not a set. {reason}", { reason: whyNot(cards) }), tone: "bad" };
+    this.missed.value = cards;
+    setTimeout(() => {
+      this.missed.value = [];
+    }, time);
+  }
+}

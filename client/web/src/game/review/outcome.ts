@@ -1,0 +1,72 @@
+// How a race came out. The results, the spectator's screen and the replay all tell it from here.
+
+import { clockTime, setsOf } from "../../platform/i18n/format";
+import { t } from "../../platform/i18n/i18n";
+import type { RaceView, RunView } from "../../protocol.gen";
+
+const CLOSE_TIME = 2000;
+// Progress is rounded down to thousandths.
+const ROUNDING = 2;
+
+const endings = () => ({
+  done: "",
+  time: t("Time ran out for the rest."),
+  host: t("The host ended the race."),
+  abandoned: t("The race was ended because those still racing were away."),
+});
+
+/** Empty for a race that ran its course. */
+export function endingOf({ called_off, end_reason, rules }: RaceView): string {
+  if (called_off) return t("It ended in the countdown, and does not count.");
+  return rules.seconds && end_reason === "time" ? "" : endings()[end_reason ?? "done"];
+}
+
+/** How long a race that is over ran for. Against the clock it ends a moment after time is up. */
+export const lengthOf = ({ starts_at, ended_at, ends_at }: RaceView) =>
+  Math.min(ended_at ?? 0, ends_at ?? Infinity) - (starts_at ?? 0);
+
+/** Whether a run's sets count: it has some, and the host did not remove its racer. */
+export const hasScored = (run: RunView) => run.sets > 0 && !run.removed;
+
+/** Those in first place. Nobody wins without a set, or without a rival. */
+export const winnersOf = (runs: readonly RunView[]) =>
+  runs.length > 1 ? runs.filter((run) => run.place === 1 && hasScored(run)) : [];
+
+/** How long after the winner the runner-up finished, if both did. */
+export function marginOf([first, second]: readonly RunView[]): number | null {
+  if (!first || !second || second.removed) return null;
+  return first.time === null || second.time === null ? null : second.time - first.time;
+}
+
+/** Whether the runner-up was within 2 s or a twentieth of the time, or else within a set. */
+export function isClose(order: readonly RunView[]): boolean {
+  const [first, second] = order;
+  if (!first || !second || !hasScored(second)) return false;
+  const margin = marginOf(order);
+  if (margin !== null) return margin <= Math.max(CLOSE_TIME, (first.time ?? 0) / 20);
+  // Where the rest could have raced on and did not finish, it was not close.
+  const ranOn = first.time !== null && (second.times.at(-1) ?? 0) > first.time;
+  if (ranOn || second.status === "gave_up") return false;
+  const oneSet = second.progress / second.sets;
+  return second.progress + oneSet + ROUNDING >= first.progress;
+}
+
+/** Why one run is placed ahead of the next, if their sets and finishing times do not say. */
+export function tieBreak(ahead: RunView, behind: RunView): string {
+  const [reached, followed] = [ahead.times.at(-1), behind.times.at(-1)];
+  const evened = ahead.terms.target !== behind.terms.target;
+  const asFar = evened ? ahead.scores.at(-1) === behind.scores.at(-1) : ahead.sets === behind.sets;
+  const level = asFar && ahead.time === behind.time;
+  if (!level || ahead.place === behind.place || behind.removed) return "";
+  if (reached !== undefined && followed !== undefined && reached < followed) {
+    const digits = clockTime(reached) === clockTime(followed) ? 3 : 1;
+    const times = { time: clockTime(reached, digits), other: clockTime(followed, digits) };
+    return evened
+      ? t("reaching the same share of their target first, at {time} against {other}", times)
+      : t("reaching {sets} first, at {time} against {other}", {
+          ...times,
+          sets: setsOf(ahead.sets),
+        });
+  }
+  return ahead.misses < behind.misses ? t("fewer misses") : t("fewer hints");
+}

@@ -1,0 +1,184 @@
+// Everyone's progress as a track: lanes for the leaders or the teams, and a pack for the rest.
+// It is sized in em, fills its container's width, and reads nothing from the room store.
+
+import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
+import type { BySeat } from "../../net/roomStore";
+import { setsOf, targetOf } from "../../platform/i18n/format";
+import { t } from "../../platform/i18n/i18n";
+import { decimal, pointsOf } from "../../platform/i18n/words";
+import type { Rules, RunView, SeatView } from "../../protocol.gen";
+import { Avatar, colorOf } from "../../ui/Avatar";
+import { classes } from "../../ui/classes";
+import { type Course, courseOf, huddle } from "./course";
+import { inLanes, isLarge, mayShowPlace, presence } from "./lanes";
+import { KindTag, SignalBars } from "./marks";
+import { Mover, Rail, useGlide } from "./Rail";
+import { mean, type Side, sidesOf, teamOf } from "./teams";
+
+/** A longer name is set smaller, and may take two lines. */
+const SHORT_NAME = 12;
+
+interface Props {
+  /** In order of place. */
+  order: readonly RunView[];
+  seats: BySeat<SeatView>;
+  rules: Rules;
+  /** The most rows, the pack's included. Every team gets one regardless. */
+  rows: number;
+  /** The most animals drawn in the pack, or in all the teams' lanes together. */
+  crowd?: number;
+  /** Always has a lane, unless teams take them all. So have the `chosen`. */
+  you?: number | null;
+  chosen?: readonly number[];
+  /** Makes each racer's lane a button. */
+  onChoose?(seat: number): void;
+}
+
+type Shared = Props & { course: Course; row: number };
+
+export function Track(props: Props) {
+  const { order, rules, rows, crowd = 40, you, chosen = [] } = props;
+  const course = courseOf(order, rules);
+  const sides = sidesOf(order);
+  const hasPack = !sides.length && (order.length > rows || isLarge(order.length));
+  const lanes = rows - sides.length - Number(hasPack);
+  const laned = lanes > 0 ? inLanes(order, lanes, [you, ...chosen]) : [];
+  const pack = hasPack ? order.filter((run) => !laned.includes(run)) : [];
+  const shared = { ...props, course, crowd: crowd / (sides.length || 1) };
+  return (
+    <ol
+      class={classes("lanes", {
+        crowded: laned.length < order.length,
+        "to-line": course.line === 1,
+        "to-target": course.line !== null && course.line < 1,
+      })}
+      style={{ "--line": course.line ?? 1 }}
+      aria-label={t("Standings")}
+    >
+      {sides.map((side, row) => (
+        <TeamLane key={side.team} {...shared} side={side} row={row} />
+      ))}
+      {laned.map((run, row) => (
+        <Lane key={run.seat} {...shared} run={run} row={sides.length + row} />
+      ))}
+      {pack.length > 0 && (
+        <li class="pack">
+          <span class="runner">{t("{count} more", { count: pack.length })}</span>
+          <Rail>
+            <Herd {...shared} row={0} runs={pack} />
+          </Rail>
+        </li>
+      )}
+    </ol>
+  );
+}
+
+interface RowProps {
+  row: number;
+  class: string;
+  "data-color": string;
+  "data-seat"?: number;
+  children: ComponentChildren;
+}
+
+const Row = ({ row, ...rest }: RowProps) => (
+  <li ref={useGlide<HTMLLIElement>(row, (by) => `translateY(${by * 100}%)`)} {...rest} />
+);
+
+function Lane(props: Shared & { run: RunView }) {
+  const { run, row, order, seats, rules, course, you, chosen, onChoose } = props;
+  const seat = seats.get(run.seat);
+  const mine = run.seat === you;
+  const place = run.place ?? order.indexOf(run) + 1;
+  const target = targetOf(rules, run.terms);
+  const state = presence(run, seat);
+  const at = course.at(run);
+  const setsAtFirst = useRef(run.sets).current;
+  const text = mine ? t("You") : (seat?.name ?? "");
+  const name = (
+    <>
+      <bdi class={classes("", { long: text.length > SHORT_NAME })} translate={mine}>
+        {text}
+      </bdi>
+      <KindTag seat={seat} />
+      <SignalBars seat={seat} />
+    </>
+  );
+  return (
+    <Row
+      row={row}
+      class={classes("", { you: mine, idle: state !== "" && run.time === null })}
+      data-seat={run.seat}
+      {...colorOf(seat?.avatar)}
+    >
+      {mayShowPlace(place, order.length) && <span class="unseen">{place}</span>}
+      {onChoose && !mine ? (
+        <button
+          type="button"
+          class="runner"
+          aria-pressed={chosen?.includes(run.seat)}
+          onClick={() => onChoose(run.seat)}
+        >
+          {name}
+        </button>
+      ) : (
+        <span class="runner">{name}</span>
+      )}
+      <span class="score" aria-hidden="true">
+        {run.sets}
+        {target > 0 && <small>/{target}</small>}
+      </span>
+      <span class="unseen">
+        {target
+          ? t("{sets} of {target}", { sets: run.sets, target: setsOf(target) })
+          : setsOf(run.sets)}
+      </span>
+      {state && <small class={classes("state", { behind: at > 0.5 })}>{state}</small>}
+      <Rail at={at} stride={course.stride(run)}>
+        <Mover at={at}>
+          <Avatar of={seat?.avatar} />
+          {run.sets > setsAtFirst && <i key={run.sets} class="gain" />}
+        </Mover>
+      </Rail>
+    </Row>
+  );
+}
+
+/** The bar is the team's mean progress. The figure is what decides: its points as things stand. */
+function TeamLane(props: Shared & { side: Side }) {
+  const { side, row, course, you } = props;
+  const { name, color } = teamOf(side.team);
+  const mine = side.runs.some(({ seat }) => seat === you);
+  const points = decimal(side.points, 1);
+  return (
+    <Row row={row} class={classes("team", { you: mine })} data-color={color}>
+      <span class="runner">
+        <b>{name}</b>
+        {mine && <span class="unseen">, {t("your team")}</span>}
+      </span>
+      <span class="score" aria-hidden="true">
+        {points}
+      </span>
+      <span class="unseen">{pointsOf(Math.round(side.points * 10) / 10)}</span>
+      <Rail at={mean(side.runs.map(course.at))}>
+        <Herd {...props} runs={side.runs} />
+      </Rail>
+    </Row>
+  );
+}
+
+/** Animals that share a lane. They are picked by seat, so that the same ones stay in view. */
+function Herd({ runs, seats, course, crowd, you }: Shared & { runs: readonly RunView[] }) {
+  const turn = ({ seat }: RunView) => (seat === you ? 0 : seat);
+  const drawn = [...runs].sort((a, b) => turn(a) - turn(b)).slice(0, crowd);
+  const spots = huddle(drawn.map(course.at));
+  return drawn.map((run, index) => {
+    const seat = seats.get(run.seat);
+    return (
+      <Mover key={run.seat} at={0} {...spots[index]} mine={run.seat === you}>
+        <Avatar of={seat?.avatar} name={seat?.name} />
+      </Mover>
+    );
+  });
+}

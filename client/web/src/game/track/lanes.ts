@@ -1,0 +1,47 @@
+// Who is shown on the track, and who may be named. Every list of runs here is in order of place.
+
+import { clockTime } from "../../platform/i18n/format";
+import { t } from "../../platform/i18n/i18n";
+import type { RunView, SeatView } from "../../protocol.gen";
+
+/** How many leaders a public screen names in a large room. */
+export const LEADERS = 5;
+
+export const isLarge = (racers: number) => racers > 8;
+
+export const isUpperHalf = (place: number, racers: number) => place <= Math.ceil(racers / 2);
+
+/** In a large room nobody is shown to be in the lower half. */
+export const mayShowPlace = (place: number, racers: number) =>
+  !isLarge(racers) || isUpperHalf(place, racers);
+
+/** Those who fell short keep the status after the race, but then they have a place. */
+const isRacing = (run: RunView) => run.status === "racing" && !run.place;
+
+/**
+ * Those who get a lane: the pinned seats, then the leaders.
+ * Half of the leaders' lanes are kept for those still racing.
+ */
+export function inLanes(
+  order: readonly RunView[],
+  lanes: number,
+  pinned: readonly (number | null | undefined)[] = [],
+): RunView[] {
+  const kept = order.filter(({ seat }) => pinned.includes(seat));
+  const leaders = order.filter(
+    (run, index) => !kept.includes(run) && mayShowPlace(index + 1, order.length),
+  );
+  const free = Math.max(0, lanes - kept.length);
+  const racing = leaders.filter(isRacing).slice(0, free > 1 ? Math.ceil(free / 2) : 0);
+  const laned = new Set([...kept, ...[...new Set([...racing, ...leaders])].slice(0, free)]);
+  return order.filter((run) => laned.has(run));
+}
+
+/** Empty for someone who is simply racing. */
+export function presence(run: RunView, seat: SeatView | undefined): string {
+  if (run.removed) return t("removed");
+  if (run.time !== null) return t("finished {time}", { time: clockTime(run.time) });
+  if (seat?.presence === "left") return t("left");
+  if (run.status === "gave_up") return t("gave up");
+  return seat?.presence === "away" ? t("away") : "";
+}

@@ -1,0 +1,93 @@
+// What screens use to join a room, to query the server, and to follow the clock.
+
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import type { ApiError } from "../platform/i18n/errors";
+import { route } from "../platform/routing/router";
+import { useClient, useSession } from "./context";
+import { type AnswerTo, type JoinRequest, type Query, roomKey } from "./session";
+
+/** Join this room unless already in it. True once the room store holds it. */
+export function useMembership(request: JoinRequest, onJoined?: (code: string) => void): boolean {
+  const session = useSession();
+  const wanted = roomKey(request);
+  useLayoutEffect(() => {
+    if (!session.isMemberOf(request)) session.join(request, { onJoined });
+  }, [wanted, route.value]);
+  return session.joined.value === wanted;
+}
+
+interface Outcome<T> {
+  answer?: T;
+  error?: ApiError;
+}
+
+interface QueryOptions {
+  /** The query is asked again when this changes. */
+  refresh?: unknown;
+  /** Wait a random time up to this long, so that a crowd does not ask all at once. */
+  spread?: number;
+}
+
+/** Asks whenever the query changes, and keeps the last answer meanwhile. */
+export function useQuery<Q extends Query>(
+  query: Q,
+  { refresh, spread = 0 }: QueryOptions = {},
+): Outcome<AnswerTo<Q>> {
+  const session = useSession();
+  const [outcome, setOutcome] = useState<Outcome<AnswerTo<Q>>>({});
+  useEffect(() => {
+    let wanted = true;
+    const send = () =>
+      session.query(query).then(
+        (answer) => wanted && setOutcome({ answer }),
+        (error: ApiError) => wanted && setOutcome({ error }),
+      );
+    const timer = setTimeout(send, Math.random() * spread);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [JSON.stringify(query), refresh]);
+  return outcome;
+}
+
+/** The server's time, with a redraw at the first of these moments that is still to come. */
+export function useNowUntil(moments: (now: number) => Iterable<number>): number {
+  const { clock } = useClient();
+  const [, redraw] = useState({});
+  const now = clock.now();
+  const next = Math.min(...[...moments(now)].filter((moment) => moment > now));
+  useLayoutEffect(() => {
+    if (next === Infinity) return;
+    const timer = setTimeout(() => redraw({}), Math.ceil(next - clock.now()));
+    return () => clearTimeout(timer);
+  });
+  return now;
+}
+
+/** The server's time, with a redraw every `step` milliseconds counted from `origin`. */
+export const useNow = (step: number, origin = 0) =>
+  useNowUntil((now) => [origin + (Math.floor((now - origin) / step) + 1) * step]);
+
+// Midnight in any time zone falls on a quarter of an hour.
+const QUARTER_HOUR = 900_000;
+const AFTER_MIDNIGHT = 1000;
+
+/** This player's stats, which name the server's day. They are asked for again when it may change. */
+export function useStatsToday() {
+  const quarter = Math.floor(
+    (useNow(QUARTER_HOUR, AFTER_MIDNIGHT) - AFTER_MIDNIGHT) / QUARTER_HOUR,
+  );
+  return useQuery({ type: "get_stats" }, { refresh: quarter });
+}
+
+/** Stays true a moment longer than `value`, so that the last set can fly before a screen changes. */
+export function useDelayedOff(value: boolean): boolean {
+  const [delayed, setDelayed] = useState(value);
+  useLayoutEffect(() => {
+    if (value) return setDelayed(true);
+    const timer = setTimeout(() => setDelayed(false), 450);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return value || delayed;
+}

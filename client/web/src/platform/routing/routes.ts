@@ -1,0 +1,37 @@
+// Paths to and from the names in the route table, which is generated from the server's.
+
+import { type RaceView, ROUTES } from "../../protocol.gen";
+
+export type RouteName = keyof typeof ROUTES;
+
+export const pathTo = (name: RouteName, id = "") => ROUTES[name].replace("*", () => id);
+
+/** The path at which a friend gets the same cards. */
+export const gamePath = ({ day, deal, rules: { seconds } }: RaceView) =>
+  day ? pathTo("day", day) : pathTo("deal", `${deal}${seconds ? `-${seconds / 60}min` : ""}`);
+
+export function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** Stands in the address bar for a code that the host has hidden. */
+export const HIDDEN_CODE = "-";
+
+/**
+ * The route at a path, and its code, date or id. The name is undefined for an unknown path.
+ * What sticks to a link in a message is dropped: punctuation, parameters and the next words.
+ */
+export function matchRoute(path: string): { name?: RouteName; id: string } {
+  const tidy = decoded(path).replace(/[?&#].*|[^\p{L}\d-]+$/gu, "");
+  const [first = "", typed = "", ...rest] = tidy.split("/").filter(Boolean);
+  const pattern = `/${first.toLowerCase()}${typed && "/*"}`;
+  const names = rest.length ? [] : (Object.keys(ROUTES) as RouteName[]);
+  // A space may also lie within a code, so it ends one only where the code is long enough.
+  const whole = pattern === ROUTES.deal ? /^(\w-?){12,}/ : /^\w[\w-]{4,}/;
+  const id = typed.match(whole)?.[0] ?? typed.slice(0, 200);
+  return { name: names.find((name) => ROUTES[name] === pattern), id };
+}
