@@ -14,7 +14,7 @@ BUILT = ROOT / "client/attrmatch_client/static/index.html"
 INSTALLED_FROM = WEB / "node_modules/.installed-from"
 BUILT_FROM = WEB / "node_modules/.built-from"
 OLDEST_NODE = 18
-PYTHON_READ = ("shared", "server", "scripts")  # For types, constants and the texts of refusals.
+PYTHON_READ = ("shared", "scripts")  # For types, constants and the texts of refusals.
 
 
 def fingerprint(paths: Iterable[Path]) -> str:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from msgspec import inspect
 from msgspec.structs import replace
-from refusals import refusals
 
 ROOT = Path(__file__).resolve().parent.parent
 WEB = ROOT / "client/web"
@@ -23,6 +22,7 @@ from attrmatch_shared.protocol.codec import PROTOCOL_VERSION  # noqa: E402
 from attrmatch_shared.protocol.events import ServerMessage  # noqa: E402
 from attrmatch_shared.protocol.requests import MAX_FOLLOWED, ClientMessage  # noqa: E402
 from attrmatch_shared.protocol.routes import FIRST_DAY, ROUTES  # noqa: E402
+from attrmatch_shared.refusals import TITLES, Refusal  # noqa: E402
 from attrmatch_shared.rooms.names import ERASED_NAME, MAX_NAME_LENGTH, MAX_TITLE_LENGTH, MOODS  # noqa: E402
 from attrmatch_shared.rooms.state import DEFAULT_SETTINGS  # noqa: E402
 
@@ -119,6 +119,10 @@ def constants() -> Iterator[str]:
         "COLORS": COLORS,
         "ROUTES": {name: route.path for name, route in ROUTES.items()},
         "MODES": {mode: mode_traits(mode) for mode in MODES},
+        "TITLES": {
+            name: {id_: Message(title) for id_, title in titles.items()}
+            for name, titles in TITLES.items()
+        },
         "LENGTHS": [length(seconds) for seconds in LENGTHS],
         "FORMATS": {
             name: {"shared": each.shared, "sweeps": each.sweeps, "evens": each.evens}
@@ -140,12 +144,12 @@ def format_words(format_: Format) -> dict[str, object]:
 
 
 def said_in_english() -> dict[str, str]:
-    """What the server sends as text, by its message in the catalogs, with a note to translators."""
+    """What the server says, by its message in the catalogs, with a note to translators."""
     return {
         f"name|{ERASED_NAME}": "",
         **{f"animal|{animal}": "As it stands alone, with a capital" for animal in ANIMALS},
         **{f"agrees|{mood} {{animal}}": "A generated name" for mood in MOODS},
-        **{f"refusal|{text}": note for text, note in refusals().items()},
+        **{f"refusal {each.key}|{each.english}": "" for each in Refusal},
     }
 
 

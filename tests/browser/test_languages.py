@@ -1,5 +1,6 @@
 """Other languages: choosing one, what is fetched for it, and that every screen fits."""
 
+import msgspec
 import pytest
 from playwright.async_api import expect
 
@@ -78,10 +79,48 @@ async def test_the_browser_chooses_until_the_menu_does_and_only_that_is_fetched(
 
     await player.page.goto(f"{site.url}/daily/2019-01-01")
     await expect(player.page.locator("html")).to_have_attribute("lang", "ja")
-    refusal = japanese["refusal|Daily puzzles go back to {0}, and no further."]
+    refusal = japanese["refusal date_too_early|Daily puzzles go back to {first}, and no further."]
     await expect(player.page.get_by_role("alert")).to_have_text(
-        refusal.replace("{0}", "2020-01-01")
+        refusal.replace("{first}", "2020-01-01")
     )
+
+
+@pytest.mark.parametrize(
+    ("locale", "asked", "shown"),
+    [
+        (
+            "de",
+            {"mode": "puzzle", "seconds": 60},
+            "Der Modus „Rätsel“ hat nur 6 Sets, darum gibt es kein Rennen gegen die Uhr.",
+        ),
+        (
+            "de",
+            {"mode": "full", "seconds": 7},
+            "Die Dauer in Sekunden muss einer dieser Werte sein: 60, 120, 180 oder 300.",
+        ),
+        (
+            "en",
+            {"mode": "puzzle", "seconds": 60},
+            "Puzzle has only 6 sets, so it has no race against the clock.",
+        ),
+    ],
+    ids=["title", "list", "english"],
+)
+async def test_a_refusal_is_shown_with_its_values_translated(site, locale, asked, shown):
+    def ask_for_what_the_page_never_would(socket):
+        server = socket.connect_to_server()
+
+        def pass_on(data):
+            request = msgspec.msgpack.decode(data)
+            changes = asked if request["type"] == "solo" else {}
+            server.send(msgspec.msgpack.encode(request | changes))
+
+        socket.on_message(pass_on)
+
+    player = await site.open("about:blank", locale=locale)
+    await player.page.route_web_socket("**/ws", ask_for_what_the_page_never_would)
+    await player.page.goto(site.url)
+    await expect(player.page.get_by_role("alert")).to_have_text(shown)
 
 
 async def test_people_in_one_room_each_read_their_own_over_the_same_cards(site, stack_deck):

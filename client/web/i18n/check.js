@@ -18,8 +18,7 @@ function faultIn(language, { msgctxt, msgid, msgstr: [text] }) {
   const allowed = [...given, ...(msgctxt === "agrees" ? AGREEMENT : [])];
   const unknown = [...used].find((name) => !allowed.includes(name));
   if (unknown) return `has no {${unknown}} to fill in`;
-  // A refusal's placeholder may stand for English words, which a translation does without.
-  const lost = msgctxt !== "refusal" && [...given].find((name) => !used.has(name));
+  const lost = [...given].find((name) => !used.has(name));
   return lost && `leaves out {${lost}}`;
 }
 

@@ -17,7 +17,7 @@ export function split(message) {
 
 /**
  * Each message's files, and its key in a compiled catalog. The page's own messages are numbered,
- * which keeps catalogs small. What the server says in English is looked up by that text.
+ * which keeps catalogs small. A refusal is looked up by its context, and a name by its English.
  */
 export function readMessages() {
   const messages = new Map();
@@ -31,7 +31,9 @@ export function readMessages() {
     }
   }
   const said = JSON.parse(readFileSync("i18n/server.gen.json", "utf8"));
-  for (const [message, note] of Object.entries(said))
-    messages.set(message, { key: message, files: new Set(), note });
+  for (const [message, note] of Object.entries(said)) {
+    const key = message.startsWith("refusal ") ? split(message).context : message;
+    messages.set(message, { key, files: new Set(), note });
+  }
   return messages;
 }

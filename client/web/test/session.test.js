@@ -65,7 +65,7 @@ test("a command is retried while the store is down, and rejected for other error
 
 test("a refused join gives its reason and is not repeated", (t) => {
   const { session, server } = startClient(t);
-  const refusal = { code: "overloaded", reason: "Busy." };
+  const refusal = { code: "overloaded", reason: "Busy.", key: "overloaded" };
   session.join({ type: "quick" });
   server.emit({ type: "error", seq: server.received()[0].seq, ...refusal });
   assert.deepEqual(session.error.value, refusal);

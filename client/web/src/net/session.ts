@@ -230,25 +230,25 @@ export function createSession(
       if (event.type === "snapshot") membership.buffer = [];
       membership.buffer.push(event);
     } else if (membership && event.type === "ejected") {
-      if (!isFinishedRound()) endMembership({ code: event.why, reason: event.reason });
+      if (!isFinishedRound()) endMembership({ ...event, code: event.why });
     } else if (membership) {
       store.apply(event);
     }
   }
 
-  function onError({ seq, code, reason }: Wire.Error) {
-    const temporary = code === "store_unavailable";
+  function onError({ type: _, seq, ...refusal }: Wire.Error) {
+    const temporary = refusal.code === "store_unavailable";
     if (membership && seq === membership.seq) {
       if (temporary) {
         setTimeout(() => membership?.seq === seq && sendJoin(), RETRY_AFTER);
       } else {
-        membership.handlers?.onRefused?.({ code, reason });
-        endMembership({ code, reason });
+        membership.handlers?.onRefused?.(refusal);
+        endMembership(refusal);
       }
     } else if (seq !== null) {
       const waiting = pending.get(seq);
       if (temporary && waiting) setTimeout(() => isOnline() && send(waiting.message), RETRY_AFTER);
-      else takePending(seq)?.reject({ code, reason });
+      else takePending(seq)?.reject(refusal);
     }
   }
 

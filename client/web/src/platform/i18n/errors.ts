@@ -1,20 +1,22 @@
 import type * as Wire from "../../protocol.gen";
-import { catalog, translated } from "./i18n";
+import { TITLES } from "../../protocol.gen";
+import { locale, translated } from "./i18n";
 
 /** Why a request was refused, or why this tab was put out of its room. */
-export interface ApiError {
+export interface ApiError extends Partial<Pick<Wire.Error, "key" | "values">> {
   code: Wire.Error["code"] | Wire.Ejected["why"];
   reason: string;
 }
 
-/** The server's English reason in the reader's language. In a catalog, `{0}` stands for anything. */
-export function reasonOf({ reason }: Pick<ApiError, "reason">): string {
-  const said = `refusal|${reason}`;
-  for (const message of [said, ...Object.keys(catalog.value)]) {
-    const pattern = message.replace(/[^\w{}]/g, "\\$&").replace(/{\d}/g, "(.*)");
-    const values = message === said ? [] : said.match(`^${pattern}$`)?.slice(1);
-    const text = values && translated(message, { ...values });
-    if (text) return text;
-  }
-  return reason;
+const titles: Record<string, Record<string, () => string>> = TITLES;
+
+const shown = (name: string, value: unknown) =>
+  Array.isArray(value)
+    ? new Intl.ListFormat(locale.value, { type: "disjunction" }).format(value.map(String))
+    : (titles[name]?.[String(value)]?.() ?? value);
+
+/** In the reader's language. English, and a key that the catalog lacks, give the server's words. */
+export function reasonOf({ key, values = {}, reason }: ApiError): string {
+  const entries = Object.entries(values).map(([name, value]) => [name, shown(name, value)]);
+  return translated(`refusal ${key}`, Object.fromEntries(entries)) ?? reason;
 }
