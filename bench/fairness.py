@@ -11,7 +11,6 @@ from random import Random
 from statistics import mean
 from typing import Final, NamedTuple
 
-from attrmatch_shared.engine.results import results
 from msgspec.structs import replace
 
 from attrmatch_shared.engine.bots import plan_move
@@ -21,6 +20,7 @@ from attrmatch_shared.engine.handicap import targets
 from attrmatch_shared.engine.modes import MODES, Mode
 from attrmatch_shared.engine.pace import PaceEstimate, after_race, beginner, per_set
 from attrmatch_shared.engine.race import Move, Race, RaceConfig, Run, new_race, play
+from attrmatch_shared.engine.results import results
 from attrmatch_shared.engine.rules import Rules, why_unplayable
 from attrmatch_shared.engine.terms import Terms
 from attrmatch_shared.engine.timing import Millis

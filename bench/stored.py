@@ -1,6 +1,5 @@
 """Data folders with a past: one race, or one kept room, stored many times for other players."""
 
-from attrmatch_shared.protocol.kept import KeepRoom
 import asyncio
 import random
 import time
@@ -16,6 +15,7 @@ from attrmatch_server.records.players import player_id
 from attrmatch_server.store.base import Change, Write
 from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, long_id, spell
 from attrmatch_shared.engine.timing import DAY, SECOND
+from attrmatch_shared.protocol.kept import KeepRoom
 from attrmatch_shared.records.record import Entrant, record_of
 from attrmatch_shared.rooms.inputs import Depart, Manage, Wake
 from attrmatch_shared.rooms.scheduler import next_deadline
@@ -64,7 +64,9 @@ def _copy_of(room: Room, number: int) -> Change:
         for seat, person in room.people.items()
     }
     code = spell(number, ROOM_CODE_LENGTH)
-    room = replace(room, id=code, people=people, group=room.group and replace(room.group, code=code))
+    room = replace(
+        room, id=code, people=people, group=room.group and replace(room.group, code=code)
+    )
     writes = catalog.index_writes(Room(room.code), room, next_deadline(room), room.active_at)
     return Change(room.code, 0, "checkpoint", rooms.checkpoint(room), writes)
 

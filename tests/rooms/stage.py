@@ -1,24 +1,21 @@
 """A room with no server round it. Time passes only when a test says so."""
 
-from attrmatch_shared.rooms.race import lifecycle
 from itertools import combinations, count
 
 import pytest
 from msgspec.structs import replace
 
 from attrmatch_client.state import RoomState, advance
+from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.cards import is_set
 from attrmatch_shared.engine.codes import long_id, mode_of
 from attrmatch_shared.engine.race import RaceConfig
 from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.protocol import requests
+from attrmatch_shared.protocol.kept import KeepRoom
 from attrmatch_shared.records.record import ghost_moves, record_of
 from attrmatch_shared.refusals import Refused
 from attrmatch_shared.rooms import facts
-from attrmatch_shared.protocol.kept import KeepRoom
-from attrmatch_shared.rooms.inputs import Manage
-from attrmatch_shared.rooms.state import Identity
-from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.rooms.decide import decide
 from attrmatch_shared.rooms.decision import Decision, TooEarly
 from attrmatch_shared.rooms.inputs import (
@@ -27,13 +24,15 @@ from attrmatch_shared.rooms.inputs import (
     Context,
     Depart,
     Ghost,
+    Manage,
     NewChallenge,
     NewRoom,
     NewSolo,
     Wake,
 )
+from attrmatch_shared.rooms.race import lifecycle
 from attrmatch_shared.rooms.scheduler import next_deadline
-from attrmatch_shared.rooms.state import ConnectionId, Person, Room
+from attrmatch_shared.rooms.state import ConnectionId, Identity, Person, Room
 from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
 
 STARTER, FULL, PUZZLE = "TX2Q-4KNC-XTM4", "FJTR-CJQT-TQ2C", "PV9K-QMX2-W82W"
@@ -193,7 +192,10 @@ def solo(deal=FULL):
 
 def attempt_at(record, ghosts=1):
     stage = Stage()
-    ghost = Ghost(Person("maker", Identity("Ada", Avatar("fox", "teal"), "Ada"), "ghost"), ghost_moves(record, record.runs[0]))
+    ghost = Ghost(
+        Person("maker", Identity("Ada", Avatar("fox", "teal"), "Ada"), "ghost"),
+        ghost_moves(record, record.runs[0]),
+    )
     config = replace(record.config, id=long_id("attempt"))
     stage.join("taker", opening=NewChallenge(config, long_id("challenge"), (ghost,) * ghosts))
     return stage
