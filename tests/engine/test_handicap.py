@@ -4,7 +4,6 @@ from itertools import islice
 from statistics import mean
 
 import pytest
-from attrmatch_shared.engine.ranking import places
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 from attrmatch_shared.engine.handicap import targets
 from attrmatch_shared.engine.pace import PaceEstimate
 from attrmatch_shared.engine.race import Run
+from attrmatch_shared.engine.results import results
 from attrmatch_shared.engine.rules import LENGTHS, Rules, longest_target, why_unplayable
 from attrmatch_shared.engine.terms import Terms
 from bench.fairness import PAIRS, Player, against_matched, evened, win_rate
@@ -69,7 +69,7 @@ def test_shares_of_different_targets_rank_exactly(ahead, behind):
         Run(seat, times=(1000 - seat,) * sets, terms=Terms(target))
         for seat, (sets, target) in enumerate((ahead, behind))
     ]
-    assert places(runs, evened("full", seconds=300)) == {0: 1, 1: 2}
+    assert [each.place for each in results(runs, evened("full", seconds=300)).values()] == [1, 2]
 
 
 @pytest.mark.parametrize(

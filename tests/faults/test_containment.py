@@ -11,7 +11,7 @@ from attrmatch_client import Client, Refused
 from attrmatch_server.records import races, rooms
 from attrmatch_server.store.redis import PREFIX
 from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE
-from attrmatch_shared.rooms import racing
+from attrmatch_shared.rooms.race import claims
 from tests.support.processes import ServerProcess
 from tests.support.service import Service, eventually
 from tests.support.stored import contents, damage_log
@@ -62,7 +62,7 @@ async def test_a_bug_in_one_room_harms_no_other_and_loses_nothing(tmp_path, stor
         await service.start_race(unlucky)
         await service.start_race(lucky)
         await service.claim(unlucky)
-        code, claim = unlucky.state.room.code, racing.claim
+        code, claim = unlucky.state.room.code, claims.claim
 
         def faulty(decision, act, command):
             if decision.room.code == code:
@@ -70,7 +70,7 @@ async def test_a_bug_in_one_room_harms_no_other_and_loses_nothing(tmp_path, stor
             claim(decision, act, command)
 
         with monkeypatch.context() as patch:
-            patch.setattr(racing, "claim", faulty)
+            patch.setattr(claims, "claim", faulty)
             with pytest.raises(Refused) as refusal:
                 await service.claim(unlucky)
             assert refusal.value.code == "internal"

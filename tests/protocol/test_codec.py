@@ -62,6 +62,7 @@ def test_values_from_a_later_release_are_kept_as_text():
     rules = {"mode": "full", "format": "relay", "goal": 0, "hints": False}
     room = {"code": "K7QXM", "kind": "hosted", "host": None, "rules": rules, "racers": 2}
     room |= {"running": False, "open": True, "starts_by": None, "later": 1}
+    room |= {"hide_code": False, "rounds": "relay", "teams": 0, "host_key": None}
     answer = decode_event(msgpack.packb({"type": "rooms", "seq": 1, "rooms": [room]}))
     assert answer.rooms[0].rules.format == "relay"
     error = {"type": "error", "seq": None, "code": "later", "reason": "Why.", "key": "why"}

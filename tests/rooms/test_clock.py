@@ -1,7 +1,6 @@
 """Races against the clock and evened races, from the first card to the record."""
 
 import pytest
-from msgspec import msgpack
 from msgspec.structs import replace
 
 from attrmatch_shared.engine import race as engine
@@ -15,11 +14,10 @@ from attrmatch_shared.engine.rules import Rules, why_unplayable
 from attrmatch_shared.engine.terms import Terms
 from attrmatch_shared.engine.timing import BEAT, HOUR, MINUTE, SETTLE
 from attrmatch_shared.protocol.requests import Begin, EndRace, GiveUp, Leave
-from attrmatch_shared.records.record import Entrant, Summary, can_challenge, paces_of, summarize
+from attrmatch_shared.records.record import Entrant, can_challenge, paces_of, summarize
 from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.records.validation import check_record, check_room
 from attrmatch_shared.rooms.inputs import NewSolo
-from attrmatch_shared.rooms.state import Assignment
 from tests.rooms.stage import FULL, STARTER, Stage, attempt_at, lobby, race, refused
 
 ADA = Entrant("p1", "Ada", True)
@@ -121,7 +119,7 @@ def test_evened_the_highest_share_wins_and_reaching_a_target_stops_nobody():
     assert stage.places() == {1: 2, 2: 1}
     assert [run.progress for run in stage.seen_by().runs.values()] == [1333, 1500]
     round_ = summary_of(stage).round
-    assert (round_.target, round_.no_best, round_.match) == (6, "partial", stage.room.match.id)
+    assert (round_.target, round_.no_best, round_.match) == (6, "evened", stage.room.match.id)
 
 
 def test_a_run_stops_at_the_limit_on_sets(monkeypatch):
@@ -184,9 +182,9 @@ def test_an_import_refuses_a_set_after_the_end_and_terms_that_cannot_be_played()
     late = replace(run, moves=shifted(run.moves, MINUTE), times=(MINUTE + 1000,))
     with pytest.raises(ValueError, match="after time is up"):
         check_record(replace(record, runs=(late,)), {1: ADA})
-    seat = replace(stage.room.seats[1], by_hand=Assignment(Terms(target=121)))
+    person = replace(stage.room.people[1], host_terms=Terms(target=121))
     with pytest.raises(ValueError, match="impossible terms"):
-        check_room(replace(stage.room, seats={1: seat}))
+        check_room(replace(stage.room, people={1: person}))
 
 
 @pytest.mark.parametrize(
@@ -209,13 +207,11 @@ def test_which_races_are_lopsided(settings, sets, lopsided):
     assert is_lopsided(stage.race) == lopsided
 
 
-def test_history_gives_the_pace_that_the_room_learnt_even_from_older_summaries():
+def test_history_gives_the_pace_that_the_room_learnt():
     stage = race(1, goal=4)
     take(stage, 1, 4, pace=7000)
     summary = summary_of(stage)
-    older = {key: getattr(summary, key) for key in ("round", "seat", "finds")}
-    for each in (summary, msgpack.decode(msgpack.encode(older), type=Summary)):
-        assert paces_of([each]) == stage.room.seats[1].paces
+    assert paces_of([summary]) == stage.room.seats[1].paces
     assert per_set(paces_of([summary])["full"]) == 7000
 
 

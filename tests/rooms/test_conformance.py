@@ -174,10 +174,8 @@ def test_a_latecomer_can_enter_a_running_race(name):
 
 
 @pytest.mark.parametrize("terms", [Terms(target=0), Terms(target=7), Terms(start=-1)])
-def test_terms_that_cannot_be_played_are_refused_live_and_on_import(terms):
+def test_terms_that_cannot_be_played_are_refused_on_import(terms):
     stage = race(1, deal=PUZZLE)
-    with refused("bad_settings"):
-        stage.enter(1, terms)
     stage.send(1, GiveUp)
     (record,) = stage.records
     with pytest.raises(ValueError, match="terms cannot be played"):

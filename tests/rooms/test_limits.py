@@ -11,9 +11,10 @@ from attrmatch_shared.protocol.requests import AddBot, Begin, GiveUp
 from attrmatch_shared.records.record import Entrant
 from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.records.validation import check_record, check_room
-from attrmatch_shared.rooms import facts, scripted
+from attrmatch_shared.rooms import facts
 from attrmatch_shared.rooms.apply import apply_all
 from attrmatch_shared.rooms.kinds import MAX_RACERS
+from attrmatch_shared.rooms.race import bots
 from attrmatch_shared.rooms.race.lifecycle import MAX_BIDS
 from tests.rooms.stage import FULL, PUZZLE, a_miss, attempt_at, lobby, race, refused, solo
 
@@ -151,10 +152,10 @@ def test_a_crowd_that_taps_one_set_at_once_logs_few_bids():
 
 
 def test_a_field_of_bots_is_planned_in_one_pass(monkeypatch):
-    stage, passes, timers = lobby(1), [], scripted.timers
+    stage, passes, timers = lobby(1), [], bots.timers
     for _ in range(50):
         stage.send(1, AddBot, "easy")
-    monkeypatch.setattr(scripted, "timers", lambda *args: passes.append(1) or timers(*args))
+    monkeypatch.setattr(bots, "timers", lambda *args: passes.append(1) or timers(*args))
     stage.start()
     assert all(stage.race.runs[seat].script for seat in stage.race.scripted)
     assert len(passes) < 10

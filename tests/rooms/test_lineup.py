@@ -52,7 +52,7 @@ def test_a_reload_changes_no_target():
 def test_erasure_forgets_a_pace():
     stage = parent_and_child(goal=1).play_round(2, 1)
     stage.bring(Erase("child"))
-    assert stage.room.seats[2].paces == {}
+    assert 2 not in stage.room.seats
 
 
 def test_a_target_set_by_hand_stands_until_the_race_is_another():
@@ -92,7 +92,7 @@ def test_a_matched_bot_takes_the_hosts_pace_or_that_of_those_who_race():
     stage = parent_and_child()
     stage.send(1, AddBot, "matched")
     bot = stage.seen_by().seats[3]
-    assert (bot.kind, bot.level, bot.terms.pace) == ("bot", None, per_set(FAST["full"]))
+    assert (bot.kind, bot.level, bot.terms.pace) == ("bot", "matched", per_set(FAST["full"]))
     assert targets(stage)[2] == targets(stage)[0]
     stage.send(1, TakePart, False)
     assert stage.seen_by().seats[3].terms.pace == per_set(SLOW["full"])
@@ -115,7 +115,7 @@ def test_a_latecomer_plays_on_the_time_left():
     assert stage.join("too late") not in stage.race.runs
     stage.wait(10_000)
     assert (stage.race.ended_at - stage.race.starts_at, stage.race.end_reason) == (60_000, "time")
-    assert stage.room.match.standings[0].seat == late
+    assert stage.seen_by().match.standings[0].seat == late
 
 
 def test_a_latecomers_target_is_on_the_running_races_scale():

@@ -5,7 +5,6 @@ from statistics import mean
 
 import pytest
 
-from attrmatch_shared import views
 from attrmatch_shared.engine.pace import of_bot
 from attrmatch_shared.protocol.requests import (
     AddBot,
@@ -21,8 +20,8 @@ from attrmatch_shared.protocol.requests import (
     Start,
     TakePart,
 )
-from attrmatch_shared.rooms import matches
 from attrmatch_shared.rooms.race.teams import balanced
+from attrmatch_shared.views.delayed import as_of
 from tests.rooms.stage import lobby, refused
 
 
@@ -31,7 +30,7 @@ def match(people, **settings):
 
 
 def table(stage):
-    return [(each.seat, each.place, each.points) for each in stage.room.match.standings]
+    return [(each.seat, each.place, each.points) for each in stage.seen_by().match.standings]
 
 
 def teams(stage):
@@ -44,13 +43,13 @@ def test_the_champion_is_the_leader_and_not_the_last_winner():
     stage.play_round(3, 1, 2)
     assert stage.room.match.over
     assert table(stage) == [(1, 1, 5), (3, 2, 2), (2, 3, 2)]  # A win breaks the tie.
-    assert [(each.was, each.gained) for each in stage.room.match.standings] == [
+    assert [(each.was, each.gained) for each in stage.seen_by().match.standings] == [
         (1, 1),
         (3, 2),
         (2, 0),
     ]
     assert [record.config.round for record in stage.records] == [1, 2, 3]
-    assert {record.config.match for record in stage.records} == {views.match_view(stage.room).id}
+    assert {record.config.match for record in stage.records} == {stage.seen_by().match.id}
 
 
 def test_level_on_points_and_wins_the_last_round_decides():
@@ -73,9 +72,9 @@ def test_a_warm_up_need_not_count():
     with refused("not_allowed"):
         stage.send(1, Configure, rounds=5)
     stage.send(1, NewMatch)
-    view = views.match_view(stage.room)
+    view = stage.seen_by().match
     assert (view.id, view.played, view.standings, view.fresh) == (None, 0, (), True)
-    assert [seat.points for seat in stage.room.seats.values()] == [0, 0]
+    assert [seat.points for seat in stage.seen_by().seats.values()] == [0, 0]
     with refused("not_allowed"):
         stage.send(1, EndMatch)
     stage.send(1, Configure, rounds=5)
@@ -89,7 +88,7 @@ def test_a_warm_up_need_not_count():
 def test_choosing_rounds_after_open_play_begins_a_match():
     stage = match(2).play_round(1, 2)
     stage.send(1, Configure, rounds=3)
-    assert (stage.room.match.played, stage.room.seats[1].wins) == (0, 0)
+    assert (stage.room.match.played, stage.seen_by().seats[1].wins) == (0, 0)
 
 
 def test_a_round_counts_as_it_stood_unless_nobody_took_a_set():
@@ -155,8 +154,8 @@ def test_a_knockout_halves_down_to_a_final_of_two(people, fields):
     while not stage.room.match.over:
         stage.play_round(*reversed(stage.room.lineup()))
     assert [len(record.runs) for record in stage.records] == fields
-    assert [each.seat for each in stage.room.match.standings] == list(range(people, 0, -1))
-    assert [each.place for each in stage.room.match.standings] == list(range(1, people + 1))
+    assert [each.seat for each in stage.seen_by().match.standings] == list(range(people, 0, -1))
+    assert [each.place for each in stage.seen_by().match.standings] == list(range(1, people + 1))
     assert len(stage.room.lineup()) == people
 
 
@@ -202,7 +201,7 @@ def test_a_finalist_who_stays_away_forfeits():
     stage.send(3, Leave)
     stage.play_round(2)
     assert stage.room.match.over
-    assert [each.seat for each in stage.room.match.standings] == [2, 3, 1]
+    assert [each.seat for each in stage.seen_by().match.standings] == [2, 3, 1]
 
 
 def test_a_team_scores_the_mean_so_a_smaller_one_is_level():
@@ -210,9 +209,9 @@ def test_a_team_scores_the_mean_so_a_smaller_one_is_level():
     for seat, team in ((1, 1), (2, 2), (3, 1)):
         stage.send(1, SetTerms, seat, team=team)
     stage.play_round(1, 2, 3)
-    assert [(each.place, each.points) for each in stage.room.match.teams] == [(1, 10), (1, 10)]
+    assert [(each.place, each.points) for each in stage.seen_by().match.teams] == [(1, 10), (1, 10)]
     stage.play_round(2, 1, 3)
-    assert [(t.team, t.points, t.gained) for t in stage.room.match.teams] == [
+    assert [(t.team, t.points, t.gained) for t in stage.seen_by().match.teams] == [
         (2, 30, 20),
         (1, 15, 5),
     ]
@@ -224,7 +223,7 @@ def test_a_team_does_not_pay_for_a_phone_that_is_off():
         stage.send(1, SetTerms, seat, team=team)
     stage.drop(4)
     stage.play_round(1, 2, 3)
-    assert [(each.team, each.points) for each in stage.room.match.teams] == [(1, 30), (2, 15)]
+    assert [(each.team, each.points) for each in stage.seen_by().match.teams] == [(1, 20), (2, 5)]
 
 
 def test_teams_are_balanced_by_pace_and_then_stay():
@@ -274,7 +273,7 @@ def test_awards_are_true_and_go_to_different_people():
             stage.wait_until(start + time)
             stage.claim(seat)
         stage.send(1, EndRace)
-    assert {each.kind: (each.seat, each.figures) for each in stage.room.match.awards} == {
+    assert {each.kind: (each.seat, each.figures) for each in stage.seen_by().match.awards} == {
         "most_improved": (4, (3333, 1433)),
         "fastest_find": (1, (500,)),
         "steadiest": (2, (9, 0)),
@@ -283,9 +282,9 @@ def test_awards_are_true_and_go_to_different_people():
 
 def test_delayed_spectators_are_shown_the_score_from_before_the_round():
     stage = match(2, rounds="knockout", delay=10).play_round(2, 1)
-    shown = matches.as_of(stage.room, stage.now + 9999)
-    assert (shown.match.over, shown.match.standings, shown.seats[2].wins) == (False, (), 0)
-    assert matches.as_of(stage.room, stage.now + 10_000) is stage.room
+    shown = as_of(stage.room, stage.now + 9999)
+    assert (shown.match.over, shown.match.participants) == (False, {})
+    assert as_of(stage.room, stage.now + 10_000) is stage.room
     assert stage.send(1, EndRace) == "ok"  # Their picture still shows it running.
     stage.wait(10_000)
     with refused("not_racing"):

@@ -1,12 +1,12 @@
 """The rules that the reducer applies to a stored move are part of the stored format.
 
-A log holds moves, and not the refills, waits and points that follow from them. If a test here
+A log holds moves, and not the refills and waits that follow from them. If a test here
 fails, every stored log and replay has changed its meaning: keep the old rule for old races.
 """
 
 import pytest
 
-from attrmatch_shared.engine.race import Move, RaceConfig
+from attrmatch_shared.engine.race import Move, RaceConfig, Run
 from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.rooms import facts
 from attrmatch_shared.rooms.apply import apply, apply_all
@@ -17,7 +17,7 @@ from tests.rooms.stage import FULL, NO_OPENING_SET
 def started(deal, format_="own", goal=0):
     rules = Rules("full", format_, goal, False)
     log = [facts.Opened(0, "hosted", Settings(rules)), *map(facts.Seated, (1, 2, 3, 4))]
-    log.append(facts.Started(RaceConfig("race", deal, rules), (1, 2, 3, 4), 0))
+    log.append(facts.Started(RaceConfig("race", deal, rules), tuple(map(Run, (1, 2, 3, 4))), 0))
     return apply_all(Room("K5M2G"), log)
 
 
@@ -85,15 +85,3 @@ def test_a_whole_deck_ends_on_the_same_cards():
         24,
         (27, 6, 61, 30, 39, 78, 22, 15, 58),
     )
-
-
-@pytest.mark.parametrize("format_", ["own", "one"])
-def test_a_racer_with_a_set_gets_a_point_for_each_rival_beaten(format_):
-    room = take(take(started(FULL, format_), 1, 1000), 2, 2000)
-    room = apply(room, facts.Ended(3000, "host", {1: 1, 2: 2, 3: 3, 4: 4}))
-    assert [(seat.wins, seat.points) for seat in room.seats.values()] == [
-        (1, 3),
-        (0, 2),
-        (0, 0),
-        (0, 0),
-    ]

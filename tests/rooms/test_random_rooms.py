@@ -220,7 +220,7 @@ class RandomRoom(RuleBasedStateMachine):
     @invariant()
     def standings_and_awards_name_seats_that_clients_know(self):
         if self.stage.room.phase == "open":
-            seen, match = self.stage.seen_by(), self.stage.room.match
+            match = (seen := self.stage.seen_by()).match
             assert {each.seat for each in (*match.standings, *match.awards)} <= set(seen.seats)
             assert all(each.points == seen.seats[each.seat].points for each in match.standings)
 

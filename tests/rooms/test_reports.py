@@ -5,7 +5,6 @@ import io
 
 import pytest
 
-from attrmatch_shared import views
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.reports import Tally
 from attrmatch_shared.records.record import Entrant
@@ -15,17 +14,17 @@ from attrmatch_shared.records.spreadsheet import as_text, csv_lines
 from tests.rooms.stage import FULL, PUZZLE, lobby, race
 
 
-def digest_of(record):
-    digester = RoundSummarizer(record)
+def summary_of(record):
+    summarizer = RoundSummarizer(record)
     for run in record.runs:
-        digester.add(run)
-    return digester.digest()
+        summarizer.add(run)
+    return summarizer.summary()
 
 
 def ended(stage):
     if stage.room.live_race:
         stage.send(1, requests.EndRace)
-    return digest_of(stage.records[-1])
+    return summary_of(stage.records[-1])
 
 
 def take_turns(stage, seats, wait, choice=0):
@@ -51,7 +50,7 @@ def test_the_stumper_is_the_table_that_held_everyone_up(rules):
     table = stage.table(1)
     take_turns(stage, takers, 30_000, choice=-1)
     take_turns(stage, takers, 4000)
-    stumper = ended(stage).stumper
+    stumper = ended(stage).hardest_table
     assert (stumper.step, stumper.met, stumper.stumped, stumper.longest) == (3, 3, 3, 30_000)
     assert (stumper.cards, stumper.sets[0]) == (table.cards, table.open_sets()[-1])
     assert sorted(stumper.sets) == table.open_sets()
@@ -63,7 +62,7 @@ def test_a_table_past_the_first_deck_is_found_again():
         take_turns(stage, [1], 4000)
     table = stage.table(1)
     stage.wait(300_000)
-    assert (table.lap, ended(stage).stumper.cards) == (1, table.cards)
+    assert (table.lap, ended(stage).hardest_table.cards) == (1, table.cards)
 
 
 def test_misses_and_hints_of_many_outweigh_the_long_look_of_one():
@@ -79,7 +78,11 @@ def test_misses_and_hints_of_many_outweigh_the_long_look_of_one():
         stage.send(seat, requests.GiveUp)
     stage.wait(120_000)
     digest = ended(stage)
-    assert (digest.stumper.step, digest.stumper.stumped, digest.stumper.met) == (1, 2, 3)
+    assert (digest.hardest_table.step, digest.hardest_table.stumped, digest.hardest_table.met) == (
+        1,
+        2,
+        3,
+    )
     times = stage.race.runs[1].times
     assert digest.entries[1].shown.tally == Tally(3, 2, 0, times[-1] // 3)
     assert digest.entries[2].shown.tally.hints == 1
@@ -92,7 +95,7 @@ def test_racers_who_took_other_sets_are_at_other_tables_and_bots_are_not_people(
     take_turns(stage, [1], 1000)
     take_turns(stage, [2], 0, choice=1)
     stage.wait(20_000)
-    stumper = ended(stage).stumper
+    stumper = ended(stage).hardest_table
     assert (stumper.step, stumper.met, len(stumper.sets)) == (1, 1, 5)
 
 
@@ -119,12 +122,10 @@ def test_the_spreadsheet_has_a_row_for_each_racer_and_columns_for_each_round():
     stage.start()
     for seat, wait in ((2, 1500), (3, 1000), (1, 1000)):
         take_turns(stage, [seat], wait)
-    digests = [*map(digest_of, stage.records[:1]), ended(stage)]
+    summaries = [*map(summary_of, stage.records[:1]), ended(stage)]
     names = {1: 'Bob "B", Jr', 2: "Zoë;=1+1", 3: "1.5x"}
     entrants = {seat: Entrant(f"p{seat}", name) for seat, name in names.items()}
-    report = report_of(
-        0, views.match_view(stage.room), digests, entrants, Reader("p1", True, False)
-    )
+    report = report_of(0, stage.room.match, summaries, entrants, Reader("p1", True, False))
 
     text = "".join(csv_lines(report))
     rows = {row["Name"]: row for row in csv.DictReader(io.StringIO(text), strict=True)}

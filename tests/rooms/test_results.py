@@ -8,7 +8,7 @@ from tests.rooms.stage import PUZZLE, lobby, race, refused, solo
 
 
 def series(stage):
-    return {number: (seat.wins, seat.points) for number, seat in stage.room.seats.items()}
+    return {number: (seat.wins, seat.points) for number, seat in stage.seen_by().seats.items()}
 
 
 def last_replay(stage):

@@ -6,8 +6,8 @@ from math import inf
 import pytest
 from msgspec.structs import replace
 
-from attrmatch_shared import views
 from attrmatch_shared.protocol import requests
+from attrmatch_shared.views import race as views
 from attrmatch_shared.views.rewind import race_as_of
 from tests.rooms.stage import lobby
 

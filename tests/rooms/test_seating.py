@@ -2,7 +2,7 @@
 
 import pytest
 
-from attrmatch_shared.engine.timing import MINUTE, SECOND
+from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.requests import Configure, Leave, Ready, Remove, TakePart
 from attrmatch_shared.rooms.inputs import Depart, Erase, Wake
@@ -29,7 +29,7 @@ def test_the_same_tab_takes_its_seat_back_and_a_late_goodbye_does_not_unseat_it(
     stage = lobby()
     old_connection, old_command = stage.room.seats[2].connection, stage.act(2, Ready)
     stage.join("p2")
-    stage.bring(Depart(2, old_connection))
+    stage.bring(Depart(2, old_connection, stage.now))
     assert presence(stage)[2] == "here"
     with refused("not_seated"):
         stage.bring(old_command)
@@ -56,8 +56,7 @@ def test_a_leaver_stays_listed_only_for_as_long_as_their_run():
     assert (presence(stage)[3], stage.race.runs[3].status) == ("left", "gave_up")
     stage.send(1, requests.EndRace)
     stage.send(2, Leave)
-    assert set(presence(stage.start())) == {1}
-    assert set(stage.room.people) == {1}
+    assert set(presence(stage.start())) == set(stage.room.people) == {1}
 
 
 def test_a_leave_resent_after_a_reconnect_still_leaves():
@@ -68,7 +67,7 @@ def test_a_leave_resent_after_a_reconnect_still_leaves():
     assert presence(stage)[2] == "left"
 
 
-def test_a_room_holds_200_racers_and_frees_seats_long_abandoned():
+def test_a_room_holds_200_racers_and_frees_the_seat_of_someone_away():
     stage = lobby(200)
     with refused("room_full"):
         stage.join("one more")
@@ -79,7 +78,6 @@ def test_a_room_holds_200_racers_and_frees_seats_long_abandoned():
     with refused("room_full"):
         stage.send(1, TakePart, True)
     stage.drop(2)
-    stage.wait(31 * MINUTE)
     stage.send(1, TakePart, True)
     assert len(stage.room.racers()) == 200
 

@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from attrmatch_server.rooms import delay
+from attrmatch_server.rooms import spectator_delay
 from attrmatch_shared.engine.deals import deck_of
 from attrmatch_shared.engine.timing import COUNTDOWN
 from tests.protocol.test_secrets import cards_sent_to
@@ -215,7 +215,7 @@ async def test_picks_come_as_late_as_the_table_and_are_then_forgotten(tmp_path):
 
 @pytest.mark.parametrize("store_url", [None], ids=["sqlite"])
 async def test_a_crowd_is_late_too_and_few_endings_are_kept(service, monkeypatch):
-    monkeypatch.setattr(delay, "_MAX_ENDINGS", 2)
+    monkeypatch.setattr(spectator_delay, "_MAX_ENDINGS", 2)
     host, guest = await service.room(2, goal=1, delay=30)
     crowd = [await service.spectator(host) for _ in range(9)]
     for _ in range(4):

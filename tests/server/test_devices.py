@@ -153,7 +153,7 @@ async def test_a_node_that_missed_a_sign_out_catches_up(tmp_path, redis_url, mon
         home, school = await service.client(), await service.client()
         await link(school, to=home)
         await school.create()
-        monkeypatch.setattr(keyrings, "devices_in", lambda _: [])
+        monkeypatch.setattr(device_lists, "devices_in", lambda _: [])
         await home.sign_out(player_id(school.token))
         await school.rename("Still here")
         with redis.Redis.from_url(redis_url) as connection:
@@ -186,10 +186,10 @@ async def test_erasing_parts_the_devices_so_a_signed_out_one_sees_nothing_new(se
         await school.use_link(recovery)
 
 
-async def test_a_damaged_keyring_is_reported_and_holds_up_no_play_or_erasure(service, command):
+async def test_a_damaged_device_list_is_reported_and_holds_up_no_play_or_erasure(service, command):
     phone, laptop = await service.client(), await service.client()
     await link(laptop, to=phone)
-    key = device_lists.KEYRING + player_id(phone.token)
+    key = device_lists.DEVICE_LIST + player_id(phone.token)
     service.skip(2 * MINUTE)
     await eventually(lambda: "list:merges" not in contents(service.folder, service.redis))
     await service.store.write([Put(key, device_lists.VALUE, b"\xc1")])

@@ -4,9 +4,9 @@ import random
 from contextlib import suppress
 
 import pytest
-from attrmatch_server.rooms.delay import Delay
 
 from attrmatch_client.state import RoomState, advance
+from attrmatch_server.rooms.spectator_delay import SpectatorDelay
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.refusals import Refused
 from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
@@ -72,7 +72,7 @@ def something_happens(stage, luck):
 def test_updates_add_up_and_hold_nothing_recent(seed):
     stage, luck = lobby(4, goal=2, delay=30), random.Random(seed)
     clock, viewers = StageClock(stage), {}
-    delay = Delay(clock, lambda: None)
+    delay = SpectatorDelay(clock, lambda: None)
     for _ in range(150):
         if luck.random() < 0.6:
             something_happens(stage, luck)

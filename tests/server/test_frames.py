@@ -1,15 +1,15 @@
-"""Members share the frame cache's bytes. Each must get just what it would have been sent alone."""
+"""Viewers share the frame cache's bytes. Each must get just what it would have been sent alone."""
 
 import gc
 import random
 import tracemalloc
 
 import pytest
-from attrmatch_server.rooms.member import Member
 
 from attrmatch_server.config import Config, Limits
 from attrmatch_server.peer import frame
 from attrmatch_server.rooms.frames import FrameCache
+from attrmatch_server.rooms.viewer import Viewer
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.rooms.inputs import NewRoom
 from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
@@ -17,30 +17,30 @@ from tests.rooms.stage import Stage
 from tests.support.service import Service
 
 
-def member(player, seat, follow):
-    made = Member(None, player, None, 0)
+def viewer(player, seat, follow):
+    made = Viewer(None, player, None, 0, 0)
     made.seat, made.viewpoint = seat, Viewpoint(seat, follow)
     return made
 
 
 @pytest.mark.parametrize("sight", ["tables", "progress", "nothing"])
-def test_members_share_only_what_fits_them(sight):
+def test_viewers_share_only_what_fits_them(sight):
     stage, luck = Stage(), random.Random(0)
     seats = [stage.join(f"p{n}", opening=None if n else NewRoom()) for n in range(7)]
     stage.send(1, requests.Configure, goal=4, spectators=sight)
     stage.start()
     follows = [requests.Follow(), requests.Follow((2, 5)), requests.Follow(tables=4)]
     people = [("fan", None), ("p0", None), ("p3", None), *((f"p{n - 1}", n) for n in seats)]
-    members = [member(player, seat, follow) for player, seat in people for follow in follows]
+    viewers = [viewer(player, seat, follow) for player, seat in people for follow in follows]
     while racing := [seat for seat in seats if stage.race.is_racing(seat)]:
         snapshot = RoomSnapshot(stage.room)
         caches = {
-            id(each.sent): FrameCache(each.sent, snapshot, stage.room, {}) for each in members
+            id(each.sent): FrameCache(each.sent, snapshot, stage.room, {}) for each in viewers
         }
-        for each in luck.sample(members, 20):  # The rest fall behind.
+        for each in luck.sample(viewers, 20):  # The rest fall behind.
             races = each.seat is None and stage.room.id_of(each.player) in racing
             alone = Diff(each.sent, snapshot).events_for(each.viewpoint, races_elsewhere=races)
-            assert caches[id(each.sent)].for_member(each) == (
+            assert caches[id(each.sent)].for_viewer(each) == (
                 b"".join(map(frame, alone[0])),
                 alone[1],
             )

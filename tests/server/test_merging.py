@@ -85,10 +85,12 @@ async def test_a_race_between_the_two_goes_on_and_each_returns_to_its_seat(servi
     assert (host.state.seat, guest.state.seat) == (1, 2)
     await service.finish(guest)
     await service.finish(host)
-    await host.until(lambda s: s.over)
+    await guest.until(lambda s: s.over and s.room.host == s.seat)
+    await host.until(lambda s: s.room is None)  # One player has one seat.
+    assert [(each.seat, each.points) for each in guest.state.match.standings] == [(2, 1)]
     stats = await host.stats()
     assert (stats.rounds, stats.wins, traces_of(service, host)) == (1, 1, [])
-    await host.start()
+    await guest.start()
 
 
 async def test_rounds_under_way_are_resumed_and_set_a_best_only_on_unseen_cards(service):
@@ -213,8 +215,9 @@ async def test_two_members_of_a_kept_room_become_one_with_both_their_scores(serv
     solved = await service.play_solo(solver, day="today")
     await service.play_solo(await service.client(token=laptop.token), day="today")
     await phone.replay(solved)  # That race ended sooner, but must not hide the laptop's attempt.
-    await link(laptop, to=phone)
     await phone.close()
+    await laptop.until(lambda s: s.seats[3].presence == "away")
+    await link(laptop, to=(await service.client(token=phone.token)))
     await laptop.until(lambda s: s.seats[3].presence == "left")
 
     phone = await service.client(token=phone.token)

@@ -6,13 +6,13 @@ import random
 import weakref
 
 import pytest
-from attrmatch_server.rooms.member import Member
 
 from attrmatch_client import Refused
 from attrmatch_server.records import catalog, rooms, seen
 from attrmatch_server.records.players import player_id
 from attrmatch_server.rooms import broadcast, log
 from attrmatch_server.rooms.broadcast import Broadcaster
+from attrmatch_server.rooms.viewer import Viewer
 from attrmatch_server.session.session import Session
 from attrmatch_server.store.base import StoreError
 from attrmatch_shared.engine.timing import SECOND
@@ -188,7 +188,7 @@ async def test_a_closed_socket_and_its_room_are_freed_without_the_collector(tmp_
             await racer.close()
 
             def leftovers():
-                kept = (each for each in gc.get_objects() if type(each) in (Session, Member))
+                kept = (each for each in gc.get_objects() if type(each) in (Session, Viewer))
                 return [each for each in kept if each.player == player]
 
             await eventually(lambda: room() is None and not leftovers())

@@ -7,11 +7,12 @@ from msgspec import msgpack
 
 from attrmatch_server import backup
 from attrmatch_server.opening import open_store
-from attrmatch_server.records import races, rooms
+from attrmatch_server.records import profiles, races, rooms
 from attrmatch_server.records.players import player_id
 from attrmatch_server.store.base import Put
+from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.records.record import Entrant
-from attrmatch_shared.rooms.state import Person
+from attrmatch_shared.rooms.state import Identity, Person
 from tests.protocol.wire import wire
 from tests.support.stored import contents
 
@@ -62,18 +63,17 @@ async def test_strangers_get_no_typed_name_whenever_they_come(service):
     assert host.state.seats[3].name != "Stranger"
 
 
-@pytest.mark.parametrize("action", ["reset_name", "remove"])
-async def test_a_name_that_the_host_takes_away_leaves_the_rooms_replays(service, action):
+async def test_a_name_that_the_host_resets_leaves_the_rooms_replays(service):
     host, guest = await named_room(service)
     replays = [await play(service, host, guest) for _ in range(2)]
     await guest.rename("Ruder")
-    assert [(await names_in(host, each))[2] for each in replays] == ["Rude", "Ruder"]
-    await getattr(host, action)(2)
+    await host.remove(2)
+    assert [(await names_in(host, each))[2] for each in replays] == ["Rude", "Rude"]
+    await host.reset_name(2)
     for replay in replays:
         assert await names_in(host, replay) == {1: "Lovelace", 2: host.state.seats[2].name}
     stored = contents(service.folder, service.redis)
-    if action == "remove":  # The room keeps the name, in case the removal is undone.
-        del stored[f"map:{rooms.ROSTER}{host.state.room.code}"]
+    del stored[f"map:{profiles.PROFILE}{player_id(guest.token)}"]  # That is the guest's own.
     assert "Rude" not in repr(stored)
     assert (await guest.history()).total == 2
 
@@ -86,12 +86,16 @@ async def test_unfit_names_are_cleaned_when_read_and_imported(service, command, 
         [
             races.entrant_write(replay, 1, Entrant(ada, UNFIT)),
             races.entrant_write(replay, 2, Entrant(bo, "\ufffc")),
-            Put(rooms.ROSTER + code, "1", msgpack.encode(Person(ada, "\x07", UNFIT))),
+            Put(
+                rooms.ROSTER + code,
+                "1",
+                msgpack.encode(Person(ada, Identity("\x07", Avatar("fox", "red"), UNFIT))),
+            ),
         ]
     )
     names = await names_in(host, replay)
     assert (names[1], len(names[2].split())) == ("Ada[2J", 2)
-    person = (await rooms.load(service.store, code)).people[1]
+    person = (await rooms.load(service.store, code)).people[1].identity
     assert (person.name, len(person.alias.split())) == ("Ada[2J", 2)
     assert f"{ada}  Ada[2J\n" in (await command("rooms", "list", "--players", on=service)).output
 
@@ -103,4 +107,5 @@ async def test_unfit_names_are_cleaned_when_read_and_imported(service, command, 
     async with open_store(folder, None) as store:
         await backup.restore(store, file)
         stored = await store.get([(races.RACE + replay, "1"), (rooms.ROSTER + code, "1")])
-    assert [msgpack.decode(data)["name"] for data in stored] == ["Ada[2J", "Ada[2J"]
+    entrant, person = map(msgpack.decode, stored)
+    assert entrant["name"] == person["identity"]["name"] == "Ada[2J"

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from attrmatch_client import Refused
 from attrmatch_server import backup
-from attrmatch_server.records import matches
+from attrmatch_server.records import matches, reports
 from attrmatch_shared.engine.cards import find_sets
-from attrmatch_shared.engine.timing import COUNTDOWN, MINUTE, SECOND
+from attrmatch_shared.engine.timing import MINUTE, SECOND
 from tests.support.service import Service
 from tests.support.stored import contents
 
@@ -26,17 +26,9 @@ async def classroom(service, pupils=5, **settings):
     return teacher, *others
 
 
-async def go(service, host, racers):
-    """Unlike `start_race`, this does not wait for a host who sees the race late."""
-    await host.start()
-    service.skip(COUNTDOWN)
-    for racer in racers:
-        await racer.until(lambda s: s.racing and s.board)
-
-
 async def play(service, host, *racers):
     """One round, which they finish in this order."""
-    await go(service, host, racers)
+    await service.start_race(host, *racers)
     for racer in racers:
         await service.claim(racer)
     service.skip(SECOND)
@@ -118,7 +110,7 @@ async def test_it_outlasts_its_room_and_comes_through_an_export(service, tmp_pat
     teacher, *pupils = await classroom(service, 2, teams=2)
     id_ = await play(service, teacher, *pupils)
     await teacher.new_match()
-    await go(service, teacher, pupils)
+    await service.start_race(teacher, *pupils)
     await teacher.end_race()  # Nobody found a set, so it is no round.
     second = await play(service, teacher, *pupils)
     await teacher.share_report(id_)
@@ -132,7 +124,7 @@ async def test_it_outlasts_its_room_and_comes_through_an_export(service, tmp_pat
     output, folder = io.BytesIO(), tmp_path_factory.mktemp("imported")
     await backup.export(service.store, output, pytest.fail)
     file = folder / "export.jsonl"
-    file.write_bytes(output.getvalue().replace(b'"played":1', b'"played":2'))
+    file.write_bytes(output.getvalue().replace(b'"rounds":{"1"', b'"rounds":{"2"'))
     with pytest.raises(backup.BadBackupError, match="has the score of another"):
         backup.check(file)
     file.write_bytes(output.getvalue())
@@ -145,13 +137,12 @@ async def test_it_outlasts_its_room_and_comes_through_an_export(service, tmp_pat
     assert replace(after, seq=before.seq) == before
 
 
-async def test_names_follow_the_room_and_the_match_goes_with_its_last_racer(service):
+async def test_listing_hides_its_names_and_the_match_goes_with_its_last_racer(service):
     teacher, ann, bob, cat = await classroom(service, 3)
     id_ = await play(service, teacher, cat, ann, bob)
     await teacher.set_terms(cat.state.seat, benched=True)
     await play(service, teacher, ann, bob)
-    await teacher.set_name(cat.state.seat, "Catherine")  # She is not in the last race.
-    assert "Catherine" in names_in(await teacher.report(id_))
+    assert "美咲" in names_in(await teacher.report(id_))  # She is not in the last race.
     await teacher.configure(public=True)
     aliases = {seat.name for seat in teacher.state.seats.values()}
     assert set(names_in(await teacher.report(id_))) < aliases
@@ -206,13 +197,13 @@ async def test_under_a_delay_a_round_is_only_for_its_racers_until_spectators_see
     assert (await teacher.report(id_)).match.over
 
 
-async def test_a_long_match_keeps_its_latest_rounds_and_all_its_points(tmp_path, monkeypatch):
-    monkeypatch.setattr(matches, "ROUNDS_KEPT", 2)
+async def test_a_very_long_match_details_its_latest_rounds_and_totals_all(tmp_path, monkeypatch):
+    monkeypatch.setattr(reports, "RUNS_DETAILED", 5)
     async with Service(tmp_path) as service:
         teacher, ann, bob = await classroom(service, 2)
         for _ in range(3):
             id_ = await play(service, teacher, ann, bob)
         report = await teacher.report(id_)
     assert [each.round for each in report.rounds] == [2, 3]
-    assert (report.match.standings[0].points, report.racers[0].tally.sets) == (3, 2)
+    assert (report.match.standings[0].points, report.racers[0].tally.sets) == (3, 3)
     assert contents(tmp_path, None)[f"map:{matches.SCORES}{id_}"].keys() == {"2", "3"}

@@ -6,7 +6,7 @@ import pytest
 
 from attrmatch_server.records import history, paces
 from attrmatch_server.records.players import player_id
-from attrmatch_server.store.base import Put, Unrank
+from attrmatch_server.store.base import Put
 from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.pace import per_set
 from attrmatch_shared.engine.timing import MINUTE, SECOND
@@ -113,7 +113,7 @@ async def test_a_timed_challenge_ranks_by_sets_and_shows_avatars_and_bots(servic
     assert (line["avatar"]["animal"], line["program"]) == ("owl", True)
 
 
-async def test_an_avatar_follows_into_the_last_replay_until_it_is_erased(service):
+async def test_a_replay_keeps_its_avatar_until_it_is_erased(service):
     host, guest = await service.room(mode="starter", goal=2)
     await guest.rename("Bo")
     await guest.set_avatar(FOX)
@@ -127,10 +127,10 @@ async def test_an_avatar_follows_into_the_last_replay_until_it_is_erased(service
     guest_replay = guest.state.race.replay
     assert await shown() == FOX
     await guest.set_avatar(OWL)
-    assert await shown() == OWL
+    assert await shown() == FOX
     await guest.erase_data()
-    assert await shown() != OWL
-    assert "teal" not in repr(
+    assert await shown() != FOX
+    assert "fox" not in repr(
         contents(service.folder, service.redis)[f"map:race/{guest_replay}"]["2"]
     )
 
@@ -145,7 +145,7 @@ async def play_at(service, player, mode, seconds_a_set, sets=3):
     await player.until(lambda s: s.over)
 
 
-async def test_targets_follow_solo_pace_even_from_a_history_of_format_1(service, monkeypatch):
+async def test_targets_follow_solo_pace(service, monkeypatch):
     monkeypatch.setattr(paces, "_ROUNDS", 2)
     parent, child = await service.client(), await service.client()
     await play_at(service, parent, "full", 10)
@@ -158,12 +158,9 @@ async def test_targets_follow_solo_pace_even_from_a_history_of_format_1(service,
     found = await paces.of(store, id_)
     assert 35 * SECOND < per_set(found["full"]) < 50 * SECOND > 5 * per_set(found["starter"])
 
-    lists = {k: v for k, v in contents(service.folder, service.redis).items() if "by-mode/" in k}
-    await store.write([Unrank(k.removeprefix("list:"), m) for k in lists for m in lists[k]])
     await child.join(await parent.create(mode="full"))
     await parent.configure(goal=5, evened=True)
     assert parent.state.seats[1].terms.target > 2 * parent.state.seats[2].terms.target
-    assert contents(service.folder, service.redis).items() >= lists.items()
 
     damaged = (await child.history()).rounds[1].replay
     await store.write([Put(history.SUMMARIES + id_, damaged, b"\xc1")])

@@ -28,6 +28,7 @@ async def live_a_little(service):
     await cat.until(lambda s: s.over)
     await cat.create("Cathy")
     await cat.keep_room("Cathy's club")
+    await cat.change_code()
     recovery = await cat.make_recovery(label="Cathy's phone")
 
     await ann.add_bot("easy")

@@ -14,6 +14,7 @@ from attrmatch_server.cluster.clock import Clock
 from attrmatch_server.cluster.load import LoadMeter
 from attrmatch_server.config import Config
 from attrmatch_server.opening import open_store
+from attrmatch_server.records import groups, rooms
 from attrmatch_server.transport import addresses
 from attrmatch_shared.engine.timing import COOLDOWN, COUNTDOWN
 from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
@@ -154,14 +155,20 @@ class Service:
         return clients
 
     async def start_race(self, host, *guests):
+        """Wait for this very race. A client that is sent it late, or not yet, has the last one."""
         await host.start()
-        number = host.state.race.number
+        race = (await self.stored_room(host)).race
         self.skip(COUNTDOWN)
         for client in (host, *guests):
-            await client.until(
-                lambda s: s.race and s.race.number == number and s.race.phase == "running"
-            )
-            await client.until(lambda s: s.board or s.seat not in s.runs)
+            if client.state.seat in race.runs or not race.config.spectator_delay:
+                await client.until(lambda s: s.race and s.race.number == race.config.number)
+                await client.until(lambda s: s.race.phase == "running")
+                await client.until(lambda s: s.board or s.seat not in s.runs)
+
+    async def stored_room(self, client):
+        return await rooms.load(
+            self.store, await groups.room_for(self.store, client.state.room.code)
+        )
 
     async def claim(self, client, cards=None):
         """Claim these cards, or the first set, once any beat, scans or cooldown have passed."""

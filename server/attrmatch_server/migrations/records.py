@@ -7,7 +7,9 @@ its participants are added up from those. Its places and points stay as they wer
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import TypeVar
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from attrmatch_shared.engine.timing import Millis
@@ -24,6 +26,8 @@ from ..records.profiles import ProfileLine
 from ..records.races import Finished, RaceLine
 from ..records.rooms import RoomLine
 from .rooms import Old, by_id, typed, upgraded
+
+_T = TypeVar("_T")
 
 
 class OldRoomLine(Line, frozen=True, tag="room"):
@@ -103,7 +107,7 @@ class Upgrader:
         rounds = self._rounds[old.id] | typed(legs, dict[int, MatchRound])
         latest = {number: rounds[number] for number in sorted(rounds)[-ROUNDS_KEPT:]}
         score = Score(self._scored(old.scores[max(old.scores)]))
-        return MatchLine(old.id, latest, score, old.hosts, old.shared)
+        return _checked(MatchLine(old.id, latest, score, old.hosts, old.shared))
 
     def room(self, old: Old) -> Room:
         old = {"seats": {}, "people": {}} | old
@@ -123,7 +127,7 @@ class Upgrader:
         history = typed({"ahead": ledger.get("ahead", {})}, History)
         at = next((each.at for each in past if each.id == match.id), 0)
         match = replace(match, participants=everyone, last_round_at=at)
-        return upgraded(old, match, replace(history, matches=past))
+        return _checked(upgraded(old, match, replace(history, matches=past)))
 
     def _played(self, old: Old) -> PlayedMatch:
         leaders = {n: self._participant(old["id"], n).last_run for n in old["leaders"]}
@@ -171,6 +175,11 @@ class Upgrader:
                 for each in teams
             },
         )
+
+
+def _checked(value: _T) -> _T:
+    """Old values were read with no types, and what is stored must be readable."""
+    return typed(to_builtins(value), type(value))
 
 
 def _tiebreak(ahead: Participant, behind: Participant) -> MatchTiebreak | None:

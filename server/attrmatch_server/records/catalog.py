@@ -32,7 +32,6 @@ def index_writes(before: Room, room: Room, deadline: Millis | None, now: Millis)
         writes += rooms.index_writes(before, room, now)
         writes += listings.index_writes(before, room)
         writes += groups.index_writes(before, room)
-        writes += profiles.index_writes(before, room)
         writes += seen.index_writes(before, room)
     return writes
 
@@ -64,8 +63,9 @@ EXPORTED: Final[tuple[ExportedKind[Any], ...]] = tuple(
 
 
 async def record_writes(store: Store, before: Room, decision: Decision) -> list[Write]:
-    """What a race's end, a change of score or a name's reset does to a room's records."""
+    """What a race's end, or a change of score or of a name, does to the records."""
     writes = await name_resets.writes(store, before, decision)
+    writes += profiles.choice_writes(before, decision.room)
     if decision.ended_room is not None:
         writes += await _race_end_writes(store, decision.ended_room)
     return writes + await matches.record_writes(store, before, decision)

@@ -85,7 +85,7 @@ def writes(player: str, choice: Choice, known: Choice | None = None) -> Iterator
             yield Put(PROFILE + player, field, msgpack.encode(Choice(**{field: value})))
 
 
-def index_writes(before: Room, room: Room) -> Iterator[Put]:
+def choice_writes(before: Room, room: Room) -> Iterator[Put]:
     for number, person in () if room.people is before.people else room.people.items():
         old = before.people.get(number)
         if person is not old and person.player:

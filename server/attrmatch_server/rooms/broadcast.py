@@ -213,7 +213,9 @@ class Broadcaster:
         for group in (self._seated, self._spectators, self._awaiting):
             group.pop(viewer, None)
         for seq in viewer.awaited:
-            self.refuse(viewer, seq, Refusal.LEFT_BEFORE_VERDICT())
+            receipt = self.snapshot.room.receipt(viewer.seat or 0, seq)
+            self._answers.send(viewer.peer, seq, receipt or Refusal.LEFT_BEFORE_VERDICT())
+        viewer.awaited = ()
 
     def evict(self, viewer: Viewer, refusal: Refused) -> None:
         """Tell a viewer that this node cannot run its room."""
@@ -246,8 +248,8 @@ class Broadcaster:
                 self.remove(viewer)
 
     def _eject(self, viewer: Viewer, why: Ejection, refusal: Refused) -> None:
-        viewer.peer.send(frame(Ejected.of(why, refusal)))
         self.remove(viewer)
+        viewer.peer.send(frame(Ejected.of(why, refusal)))
 
 
 def _is_contested(room: Room, viewer: Viewer, seq: int) -> bool:

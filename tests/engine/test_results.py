@@ -1,7 +1,5 @@
-from attrmatch_shared.engine.ranking import places
-
 from attrmatch_shared.engine.race import Run
-from attrmatch_shared.engine.results import progress
+from attrmatch_shared.engine.results import progress, results
 from attrmatch_shared.engine.rules import Rules
 
 RULES = Rules("full", "own", 0, False)
@@ -15,6 +13,10 @@ RANKED = [
     Run(7, times=(3, 51), misses=1, hints=1),
     Run(8),
 ]
+
+
+def places(runs, rules):
+    return {seat: result.place for seat, result in results(runs, rules).items()}
 
 
 def test_finishers_go_by_time_and_the_rest_by_sets_then_time_then_misses_then_hints():

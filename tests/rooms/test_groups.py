@@ -2,7 +2,7 @@
 
 from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE
 from attrmatch_shared.protocol.requests import Configure, EndMatch, Leave, Remove
-from attrmatch_shared.rooms.inputs import CloseRoom, Erase
+from attrmatch_shared.rooms.inputs import Erase
 from attrmatch_shared.rooms.scheduler import next_deadline
 from tests.rooms.stage import lobby, refused
 
@@ -13,6 +13,10 @@ def kept(people=2, **settings):
     return stage
 
 
+def members(stage):
+    return sorted(stage.room.group.members)
+
+
 def empty(stage):
     for number, seat in stage.room.seats.items():
         if seat.connection:
@@ -20,18 +24,16 @@ def empty(stage):
     return stage
 
 
-def test_it_keeps_members_settings_and_paces_for_a_year_after_the_last_visit():
+def test_it_keeps_members_and_settings_for_a_year_after_the_last_visit():
     stage = empty(kept(evened=True).play_round(1, 2))
-    paces = stage.room.seats[2].paces
     stage.wait(3 * HOUR)
-    assert next_deadline(stage.room) == stage.room.active_at + 365 * DAY
+    assert (stage.room.seats, next_deadline(stage.room)) == ({}, stage.room.active_at + 365 * DAY)
     stage.wait(364 * DAY)
     stage.join("p1")
     stage.play_round(1)
     seen = stage.seen_by()
     assert (seen.room.title, seen.room.rules.evened, set(seen.seats)) == ("Friday club", True, {1})
-    assert (stage.room.members(), stage.room.seats[2].paces) == ([1, 2], paces)
-    assert paces
+    assert members(stage) == [1, 2]
     empty(stage).wait(365 * DAY)
     assert stage.room.phase == "closed"
 
@@ -43,14 +45,16 @@ def test_the_next_visit_opens_on_the_lobby_unless_a_match_is_unfinished():
         assert (stage.room.match.fresh, stage.room.match.played) == (fresh, not fresh)
 
 
-def test_the_score_from_before_it_was_kept_is_on_its_ledger():
+def test_the_score_from_before_it_was_kept_is_in_its_history():
     stage = lobby(3, goal=1).play_round(1, 2, 3).play_round(1, 2, 3)
     stage.send(1, EndMatch)
     stage.drop(3)
-    stage.play_round(2, 1)
-    ledger = stage.room.ledger
-    assert ledger.ahead == {1: {2: 2, 3: 2}, 2: {3: 2, 1: 1}}
-    assert [(each.rounds, each.leaders) for each in ledger.matches] == [(1, (2,)), (2, (1,))]
+    history = stage.play_round(2, 1).keep().room.group.history
+    assert history.ahead == {1: {2: 2, 3: 2}, 2: {3: 2, 1: 1}}
+    assert [(each.rounds, tuple(each.leaders)) for each in history.matches] == [
+        (1, (2,)),
+        (2, (1,)),
+    ]
 
 
 def test_someone_who_was_away_is_no_member_until_they_have_been_told():
@@ -58,14 +62,14 @@ def test_someone_who_was_away_is_no_member_until_they_have_been_told():
     stage.drop(2)
     stage.wait(MINUTE)
     stage.keep("Club")
-    assert stage.room.members() == [1]
+    assert members(stage) == [1]
     stage.join("p2")
-    assert stage.room.members() == [1, 2]
+    assert members(stage) == [1, 2]
 
 
 def test_only_the_owner_keeps_a_room_and_never_a_listed_one():
     with refused("not_host"):
-        lobby().bring(Keep("p2", "Mine"))
+        lobby().keep("Mine", by="p2")
     with refused("not_allowed"):
         lobby(public=True).keep("Club")
     with refused("bad_settings"):
@@ -84,7 +88,7 @@ def test_a_member_hosts_at_once_but_cannot_remove_those_who_are_away():
         stage.send(2, Remove, 3)
     stage.join("p1")
     stage.send(1, Remove, 3)
-    assert stage.room.members() == [1, 2]
+    assert members(stage) == [1, 2]
 
 
 def test_a_member_inherits_it_and_with_none_left_it_goes():
@@ -103,15 +107,7 @@ def test_erasing_whoever_typed_the_title_erases_it_even_after_they_left():
     stage.send(1, Leave)
     stage.play_round(2)
     stage.bring(Erase("p1"))
-    assert (stage.room.kept.title, stage.room.members()) == ("", [2])
-
-
-def test_a_room_that_changed_while_it_was_copied_is_not_closed():
-    stage = kept()
-    copied = stage.room
-    stage.join("p3")
-    with refused("not_allowed"):
-        stage.bring(CloseRoom(copied))
+    assert (stage.room.group.title, members(stage)) == ("", [2])
 
 
 def test_nobody_waits_for_an_owner_who_has_stepped_out():
