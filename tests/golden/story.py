@@ -45,6 +45,8 @@ REQUESTS = [
     *(reports.GetReportCsv(38, ID, True), reports.GetMatches(39, 20)),
     *(kept.KeepRoom(40, "K5M2G", "Club"), kept.GetRoomPage(41, "K5M2G"), kept.GetMyRooms(42)),
     *(kept.ChangeCode(43, "K5M2G"), kept.DeleteRoom(44, "K5M2G")),
+    *(kept.RemoveMember(51, "K5M2G", 2), kept.LeaveKeptRoom(52, "K5M2G")),
+    devices.SetProfile(53, "Mia", FOX),
     *(devices.MakeLink(45, "Phone"), devices.MakeRecovery(46, "Phone"), devices.GetDevices(47)),
     *(devices.CheckLink(48, ID), devices.UseLink(49, ID, "Laptop"), devices.SignOut(50, ID)),
     r.EraseMe(2**48),
@@ -121,6 +123,7 @@ async def _club_night(service, *tokens):
     code = await ada.create("Zoë 🦊", mode="starter", cutoff=False)
     await ada.set_avatar(FOX)
     await ada.keep_room("Zoë's club")
+    code = (await ada.change_code()).room.code
     for guest, name in ((bo, "Bo"), (eve, "=1+1"), (robot, "Robo")):
         await guest.join(code, name)
     await ada.reset_name(4)
@@ -216,9 +219,11 @@ def _match_facts():
     stage.join("p4")
     stage.play_round(2, 1, 3)
     stage.send(1, r.NewMatch)
+    stage.send(1, r.Configure, delay=10)
     stage.send(1, r.Configure, deal=FULL, seconds=60, evened=True, teams=0)
     stage.send(1, r.SetTerms, 3, target=1)
     stage.send(1, r.SetTerms, 4, benched=True)
+    stage.drop(2)
     stage.start()
     for seat in (1, 3, 1):
         stage.wait(1000)

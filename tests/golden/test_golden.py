@@ -9,11 +9,14 @@ import msgpack
 import msgspec
 import pytest
 import redis
+from msgspec import inspect
 
 from attrmatch_server import backup
+from attrmatch_server.migrations import rooms as old_rooms
 from attrmatch_server.opening import open_store
 from attrmatch_server.store.base import FORMAT_VERSION
 from attrmatch_server.store.sqlite import FILE_NAME
+from attrmatch_shared.engine.race import Race
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, decode_event, decode_request, encode
 from attrmatch_shared.protocol.events import ServerMessage
 from attrmatch_shared.protocol.requests import ClientMessage
@@ -41,19 +44,52 @@ def trimmed_to(old, new):
     return new
 
 
+def corrected(old):
+    return old
+
+
 def test_todays_versions_have_fixtures():
     assert (HERE / f"protocol-{PROTOCOL_VERSION}.txt").exists()
     assert (HERE / f"format-{FORMAT_VERSION}").exists()
 
 
-def test_every_message_of_protocol_1_is_read_and_written_as_it_was():
-    kinds = set()
-    recorded = [line for path in HERE.glob("protocol-1*.txt") for line in lines(path)]
-    for sender, tag, digits in map(str.split, recorded):
-        data = bytes.fromhex(digits)
-        message = (decode_request if sender == "client" else decode_event)(data)
+def messages(path):
+    return [(sender, bytes.fromhex(digits)) for sender, _, digits in map(str.split, lines(path))]
+
+
+def has_fields_of(kind, old):
+    """Whether today's type still has every field of a message that an earlier release sent."""
+    if isinstance(kind, inspect.UnionType):
+        return any(has_fields_of(each, old) for each in kind.types)
+    if isinstance(kind, inspect.VarTupleType):
+        return isinstance(old, list) and all(has_fields_of(kind.item_type, each) for each in old)
+    if not isinstance(kind, inspect.StructType):
+        return not isinstance(old, dict | list) or isinstance(kind, inspect.DictType)
+    if not isinstance(old, dict) or old.get("type") != kind.tag:
+        return False
+    types = {field.name: field.type for field in kind.fields}
+    named = ((name, value) for name, value in old.items() if name != "type" and value is not None)
+    return all(name in types and has_fields_of(types[name], value) for name, value in named)
+
+
+@pytest.mark.parametrize("path", sorted(HERE.glob("protocol-1*.txt")), ids=lambda path: path.name)
+def test_what_a_client_sent_is_still_read_and_what_it_was_sent_is_still_there(path):
+    for sender, data in messages(path):
         old = msgpack.unpackb(data)
-        assert trimmed_to(old, msgpack.unpackb(encode(message))) == old, tag
+        if sender == "client":
+            assert trimmed_to(old, msgpack.unpackb(encode(decode_request(data)))) == old
+        else:
+            assert has_fields_of(inspect.type_info(ServerMessage), old), old["type"]
+
+
+def test_the_latest_messages_are_of_every_kind_and_are_written_as_they_were():
+    kinds = set()
+    for sender, data in messages(max(HERE.glob("protocol-1.*.txt"))):
+        message, old = (
+            (decode_request if sender == "client" else decode_event)(data),
+            msgpack.unpackb(data),
+        )
+        assert trimmed_to(old, msgpack.unpackb(encode(message))) == old
         kinds.add(type(message))
     assert kinds == {*ClientMessage.__args__, *ServerMessage.__args__}
 
@@ -78,18 +114,37 @@ RESULTS = {
 }
 
 
-@FORMATS
-def test_every_fact_means_what_it_did(version):
+RESULTS[3] = [*RESULTS[2][:-1], [(3, (2000,), 0, 0), (1, (1000, 3000), 0, 0), (2, (), 0, 0)]]
+
+
+def results_in(room):
+    return [(run.seat, run.times, run.misses, run.hints) for run in record_of(room).runs]
+
+
+def facts_of(version):
+    return [bytes.fromhex(line.split()[1]) for line in lines(HERE / f"format-{version}/facts.txt")]
+
+
+def test_every_fact_means_what_it_did():
     room, kinds, results = Room("K5M2G"), set(), []
-    for _, digits in map(str.split, lines(HERE / f"format-{version}/facts.txt")):
-        fact = msgspec.msgpack.decode(bytes.fromhex(digits), type=Fact)
+    for data in facts_of(FORMAT_VERSION):
+        fact = msgspec.msgpack.decode(data, type=Fact)
         room = apply(room, fact)
         kinds.add(type(fact))
         if isinstance(fact, Ended):
-            runs = record_of(room).runs
-            results.append([(run.seat, run.times, run.misses, run.hints) for run in runs])
-    assert version < FORMAT_VERSION or kinds == set(Fact.__args__)
-    assert room.phase == "closed"
+            results.append(results_in(room))
+    assert (kinds, room.phase, results) == (set(Fact.__args__), "closed", RESULTS[FORMAT_VERSION])
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION))
+def test_every_fact_of_an_older_format_is_migrated(version):
+    facts, results = list(map(msgspec.msgpack.decode, facts_of(version))), []
+    for end, fact in enumerate(facts, 1):
+        if fact[0] == "opened":
+            start = end - 1
+        elif fact[0] == "ended":
+            old = old_rooms.with_entries({"code": "K5M2G"}, facts[start:end])
+            results.append(results_in(Room("K5M2G", race=old_rooms.typed(old["race"], Race))))
     assert results == RESULTS[version]
 
 
@@ -131,11 +186,11 @@ async def test_a_store_opens_whole_and_play_goes_on(tmp_path, version, load, sto
     async with service:
         async with wire(service, token=people["ada"]) as client:
             for type_, fields, old in map(json.loads, lines(fixtures / "answers.jsonl")):
-                assert trimmed_to(old, await client.ask(type_, **fields)) == old
+                assert trimmed_to(old, await client.ask(type_, **fields)) == corrected(old)
         ada, bo = [await service.client(token=people[name]) for name in ("ada", "bo")]
         old = list(map(json.loads, lines(fixtures / "download.jsonl")))
         new = list(map(json.loads, (await ada.download_data()).splitlines()))
-        assert trimmed_to(old, new) == old
+        assert trimmed_to(old, new) == corrected(old)
 
         rounds = (await ada.stats()).rounds
         await finish_the_live_race(service, people, ada, bo)

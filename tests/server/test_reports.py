@@ -206,4 +206,4 @@ async def test_a_very_long_match_details_its_latest_rounds_and_totals_all(tmp_pa
         report = await teacher.report(id_)
     assert [each.round for each in report.rounds] == [2, 3]
     assert (report.match.standings[0].points, report.racers[0].tally.sets) == (3, 3)
-    assert contents(tmp_path, None)[f"map:{matches.SCORES}{id_}"].keys() == {"2", "3"}
+    assert report.racers[0].raced == 3
