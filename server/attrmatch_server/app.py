@@ -113,7 +113,6 @@ class Server(Node):
         self.metrics.rooms.set_function(lambda: len(self.rooms))
         self.metrics.store_up.set_function(lambda: self.health.ok)
         self.metrics.load.set_function(lambda: self.load.level)
-        self.metrics.unsynced_seconds.set_function(store.unsynced_seconds)
         self.metrics.checkpoint_overdue_seconds.set_function(store.checkpoint_overdue_seconds)
 
     async def start(self, sock: socket.socket) -> None:

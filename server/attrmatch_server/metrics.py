@@ -19,9 +19,6 @@ class Metrics:
         self.sockets = gauge("sockets", "Open sockets.")
         self.rooms = gauge("rooms", "Rooms loaded on this node.")
         self.store_up = gauge("store_up", "1 while the store takes writes.")
-        self.unsynced_seconds = gauge(
-            "unsynced_seconds", "Age of the oldest answered write that a power cut would lose."
-        )
         self.checkpoint_overdue_seconds = gauge(
             "checkpoint_overdue_seconds", "How long SQLite's write-ahead log has been stuck."
         )

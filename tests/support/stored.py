@@ -42,8 +42,7 @@ def _everything(folder, redis_url):
                     assert name in ("format", "nodes")
         return found
     with closing(apsw.Connection(str(folder / FILE_NAME))) as database:
-        steps = "SELECT code, version, data FROM logs UNION SELECT code, version, data FROM tail"
-        for code, _, data in database.execute(f"{steps} ORDER BY version"):
+        for code, data in database.execute("SELECT code, data FROM logs ORDER BY version"):
             found.setdefault(f"log:{code}", []).append(data)
         for kind, table in (("map", "maps"), ("list", "ranks")):
             for key, field, value in database.execute(f"SELECT * FROM {table}"):

@@ -170,10 +170,6 @@ class Store(ABC):
         """
 
     @abstractmethod
-    def unsynced_seconds(self) -> float:
-        """The age of the oldest answered write that a power cut could still lose."""
-
-    @abstractmethod
     def checkpoint_overdue_seconds(self) -> float:
         """How long SQLite's write-ahead log has been waiting to be copied into its main file."""
 

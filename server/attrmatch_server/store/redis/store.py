@@ -255,10 +255,6 @@ class RedisStore(Store):
             with suppress(StoreError):
                 await self._ask("BGREWRITEAOF")
 
-    def unsynced_seconds(self) -> float:
-        """Syncing is up to Redis. With `appendfsync always` it comes before the answer."""
-        return 0.0
-
     def checkpoint_overdue_seconds(self) -> float:
         return 0.0
 

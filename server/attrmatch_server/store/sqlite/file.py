@@ -28,9 +28,6 @@ CREATE TABLE IF NOT EXISTS logs (
     code TEXT NOT NULL, version INTEGER NOT NULL, data BLOB NOT NULL,
     PRIMARY KEY (code, version)
 ) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS tail (
-    id INTEGER PRIMARY KEY, code TEXT NOT NULL, version INTEGER NOT NULL, data BLOB NOT NULL
-);
 CREATE TABLE IF NOT EXISTS maps (
     key TEXT NOT NULL, field TEXT NOT NULL, value BLOB NOT NULL,
     PRIMARY KEY (key, field)
@@ -45,10 +42,16 @@ PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
 
-_FOR_WRITING: Final = """
+CHECKPOINT_PAGES: Final = 10_000
+"""The length at which SQLite copies its WAL into the main file. Writes wait meanwhile."""
+
+# A commit is synced before it returns, and before any other connection can read it. On macOS only
+# `fullfsync` gets past the drive's cache.
+_FOR_WRITING: Final = f"""
+PRAGMA fullfsync = ON;
 PRAGMA journal_mode = WAL;
-PRAGMA synchronous = NORMAL;
-PRAGMA wal_autocheckpoint = 0;
+PRAGMA synchronous = FULL;
+PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES};
 PRAGMA journal_size_limit = 67108864;
 PRAGMA secure_delete = ON;
 PRAGMA cache_size = -8192;
@@ -79,11 +82,13 @@ def open_database(
             if version is None:
                 database.execute(_SCHEMA)
             database.execute(_FOR_WRITING).fetchall()
+            if access == "serve" or is_old:
+                _fold_tail(database)
             if is_old:
                 database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
                 _clear_free_pages(database)
         if access == "serve":
-            database.execute(TOUCH)  # Starts the WAL, which syncs, before the event loop would.
+            database.execute(TOUCH)  # Syncs whatever a killed server wrote and did not sync.
             database.set_busy_timeout(250)  # An import may hold the file. Give way, and retry.
         else:
             database.execute("BEGIN IMMEDIATE; COMMIT")  # Fails now if the file is read-only.
@@ -112,6 +117,17 @@ def unusable(folder: Path, error: Exception) -> UnusableStoreError:
     return UnusableStoreError(
         f"Cannot keep data in {folder}: {cause}. Choose another folder with --data."
     )
+
+
+def _fold_tail(database: apsw.Connection) -> None:
+    """Formats 1 and 2 kept recent steps in a table of their own. This needs the folder's lock."""
+    if database.table_exists("main", "tail"):
+        with database:
+            database.execute("""
+                INSERT INTO logs SELECT code, version, data FROM tail
+                WHERE version > (SELECT max(version) FROM logs WHERE code = tail.code) ORDER BY id;
+                DROP TABLE tail
+            """)
 
 
 def _clear_free_pages(database: apsw.Connection) -> None:

@@ -1,13 +1,14 @@
 """The store's operations on SQLite.
 
-Statements run on the event loop, because handing each to a thread costs more than it does. Writes
-go through `writer.py`, and the slow part, syncing to disk, is left to `syncer.py`.
+Writes go through `writer.py`, and are answered once they are on the disk. Reads run on the event
+loop, because handing each to a thread costs more than it does. They have their own connection,
+which never waits for a sync and sees only what has been synced.
 """
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -15,9 +16,9 @@ from typing import Any, Self
 import apsw
 
 from ..base import Access, Change, Log, Store, StoreError, Subscriber, Write
-from .file import FILE_NAME, TOUCH, connect, open_database, unusable
-from .logs import Logs, broken_logs
-from .syncer import Syncer
+from .file import FILE_NAME, connect, open_database, unusable
+from .logs import broken_logs, read_steps
+from .wal import Wal
 from .writer import Writer
 
 
@@ -29,23 +30,19 @@ class SqliteStore(Store):
         with ExitStack() as stack:
             database = open_database(folder, access, stack, create=create)
             try:
-                store = cls(folder / FILE_NAME, access, database, stack)
+                store = cls(folder / FILE_NAME, database, stack)
             except (OSError, apsw.Error) as error:
                 raise unusable(folder, error) from None
             store._files = stack.pop_all()
         return store
 
-    def __init__(
-        self, path: Path, access: Access, database: apsw.Connection, files: ExitStack
-    ) -> None:
-        self._path, self._access, self._database, self._files = path, access, database, files
-        self._logs = Logs(database)
-        self._writer = Writer(database, self._logs)
-        self._data_version = self._logs.data_version()
+    def __init__(self, path: Path, database: apsw.Connection, files: ExitStack) -> None:
+        self._path, self._files = path, files
+        self._reader = files.enter_context(connect(path, read_only=True))
+        self._data_version = _data_version(database)
+        self._writer = Writer(database)
+        self._wal = Wal(self._writer)
         self._subscribers: dict[str, Subscriber] = {}
-        self._syncer = None
-        if access != "read":
-            self._syncer = Syncer(path, database, self._writer, files)
 
     def append(self, change: Change) -> asyncio.Future[bool]:
         done = self._writer.submit(change)
@@ -63,24 +60,25 @@ class SqliteStore(Store):
     async def write(self, writes: Sequence[Write]) -> None:
         await self._writer.submit(writes)
 
-    async def _rows(self, query: str, *values: str | int) -> list[Any]:
-        """This suspends only while the connection is lent, so two calls in a row are one step."""
-        while not self._writer.available.is_set():
-            await self._writer.available.wait()
+    def _rows(self, query: str, *values: str | int) -> list[Any]:
         try:
-            return self._database.execute(query, values).fetchall()
+            return self._reader.execute(query, values).fetchall()
+        except apsw.Error as error:
+            raise StoreError(str(error)) from error
+
+    @contextmanager
+    def _snapshot(self) -> Iterator[None]:
+        """Reads in the block see one state of the file. It must not suspend."""
+        try:
+            with self._reader:
+                yield
         except apsw.Error as error:
             raise StoreError(str(error)) from error
 
     async def read(self, code: str, after: int, key: str) -> Log | None:
-        await self._rows("BEGIN")
-        try:
-            rows = self._logs.read(code, after)
+        with self._snapshot():
+            rows = read_steps(self._reader, code, after)
             fields = await self.fields(key)
-        except apsw.Error as error:
-            raise StoreError(str(error)) from error
-        finally:
-            await self._rows("ROLLBACK")
         if not rows:
             return None
         checkpoint = None if rows[0][0] == after else rows[0][1]
@@ -88,15 +86,16 @@ class SqliteStore(Store):
 
     async def get(self, places: Sequence[tuple[str, str]]) -> list[bytes | None]:
         query = "SELECT (SELECT value FROM maps WHERE key = ? AND field = ?)"
-        return [(await self._rows(query, *place))[0][0] for place in places]
+        with self._snapshot():
+            return [self._rows(query, *place)[0][0] for place in places]
 
     async def fields(self, key: str) -> dict[str, bytes]:
-        return dict(await self._rows("SELECT field, value FROM maps WHERE key = ?", key))
+        return dict(self._rows("SELECT field, value FROM maps WHERE key = ?", key))
 
     async def keys(self, prefix: str) -> AsyncIterator[str]:
         query = "SELECT DISTINCT key FROM maps WHERE key > ? AND key < ? ORDER BY key LIMIT 500"
         key = prefix
-        while rows := await self._rows(query, key, prefix + "\x7f"):
+        while rows := self._rows(query, key, prefix + "\x7f"):
             for (key,) in rows:
                 yield key
 
@@ -105,30 +104,22 @@ class SqliteStore(Store):
     ) -> list[tuple[str, int]]:
         order = "score DESC, member DESC" if descending else "score, member"
         query = f"SELECT member, score FROM ranks WHERE key = ? ORDER BY {order} LIMIT ? OFFSET ?"
-        return await self._rows(query, key, limit, offset)
+        return self._rows(query, key, limit, offset)
 
     async def count(self, key: str, below: int | None = None) -> int:
         query = "SELECT count(*) FROM ranks WHERE key = ? AND score < ?"
-        return int((await self._rows(query, key, 2**62 if below is None else below))[0][0])
+        return int(self._rows(query, key, 2**62 if below is None else below)[0][0])
 
     async def score(self, key: str, member: str) -> int | None:
-        rows = await self._rows("SELECT score FROM ranks WHERE key = ? AND member = ?", key, member)
+        rows = self._rows("SELECT score FROM ranks WHERE key = ? AND member = ?", key, member)
         return rows[0][0] if rows else None
 
     async def lease(self, key: str, due: int, until: int, limit: int) -> list[str]:
-        # Not through the queue of writes, where it could overwrite a deadline set meanwhile.
-        chosen = "SELECT member FROM ranks WHERE key = ? AND score <= ? ORDER BY score LIMIT ?"
-        members = [member for (member,) in await self._rows(chosen, key, due, limit)]
-        if members:
-            update = f"UPDATE ranks SET score = ? WHERE key = ? AND member IN ({chosen})"
-            await self._rows(update, until, key, key, due, limit)
-        return members
+        return await self._writer.run(partial(_lease, key, due, until, limit))
 
     async def heartbeat(self, node: str) -> frozenset[str]:
-        if self._writer.failing or self._syncer is None:
-            await self._rows(TOUCH)
-            self._writer.failing = False
-        ((data_version,),) = await self._rows("PRAGMA data_version")
+        await self._wal.tend()
+        data_version = await self._writer.run(_data_version)
         if data_version != self._data_version:  # An admin command wrote to the file.
             self._data_version = data_version
             for subscriber in list(self._subscribers.values()):
@@ -151,28 +142,29 @@ class SqliteStore(Store):
         return await asyncio.to_thread(_problems, self._path)
 
     async def scrub(self) -> None:
-        if self._syncer is None:
-            raise StoreError("the file is open only for reading")
-        await self._syncer.scrub()
-
-    def unsynced_seconds(self) -> float:
-        return self._syncer.unsynced_seconds() if self._syncer else 0.0
+        await self._wal.scrub()
 
     def checkpoint_overdue_seconds(self) -> float:
-        return self._syncer.checkpoint_overdue_seconds() if self._syncer else 0.0
+        return self._wal.overdue_seconds()
 
     async def close(self) -> None:
         with self._files:
-            if self._syncer is not None:
-                await self._syncer.stop()
+            self._wal.close()
             await self._writer.close()
-            if self._access == "serve":
-                # Leave `tail` empty. If that fails, the next server to start empties it.
-                self._logs.invalidate()
-                with suppress(apsw.Error):
-                    self._writer.transact(())
-            if self._syncer is not None:
-                self._syncer.close()
+
+
+def _lease(key: str, due: int, until: int, limit: int, database: apsw.Connection) -> list[str]:
+    query = """
+        UPDATE ranks SET score = ?3 WHERE key = ?1 AND member IN (
+            SELECT member FROM ranks WHERE key = ?1 AND score <= ?2 ORDER BY score LIMIT ?4
+        ) RETURNING member
+    """
+    return [str(member) for (member,) in database.execute(query, (key, due, until, limit))]
+
+
+def _data_version(database: apsw.Connection) -> int:
+    """A number that changes when another connection writes to the file."""
+    return int(database.execute("PRAGMA data_version").get)
 
 
 def _problems(path: Path) -> list[str]:

@@ -1,162 +1,90 @@
-"""Group commit: the writes of one turn of the event loop share a transaction.
+"""Group commit: the writes that are waiting share one transaction, and so one sync.
 
-Nothing waits for company: the busier the server is, the longer its turns, and the more they hold.
-
-A commit only hands its pages to the operating system. `syncer.py` takes them on to the disk.
-
-Most commits take some microseconds, and run on the event loop. A large one, such as the end of a
-crowded race, would hold the loop too long, so the connection is lent to a thread for it.
+One thread owns the connection that writes, so the event loop never waits for the disk. Nothing
+waits for company: what arrives during one commit makes up the next.
 """
 
 import asyncio
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from itertools import chain, groupby
-from operator import itemgetter
-from typing import Final, TypeAlias, TypeVar
+from itertools import compress
+from typing import TypeAlias, TypeVar
 
 import apsw
 
-from ..base import Change, Put, Rank, StoreError, Unrank, Write
-from .logs import Logs
-
-_LARGE: Final = 150  # Index writes in one commit.
-_ROWS_PER_STATEMENT: Final = 500
-
-# Each takes many rows, since a thread must wait for the GIL after every statement.
-_RANK: Final = "REPLACE INTO ranks VALUES {}"
-_UNRANK: Final = "DELETE FROM ranks WHERE (key, member) IN (SELECT * FROM (VALUES {}))"
-_PUT_ONCE: Final = "INSERT INTO maps VALUES {} ON CONFLICT (key, field) DO NOTHING"
-_PUT: Final = _PUT_ONCE.replace("NOTHING", "UPDATE SET value = excluded.value")
-_DROP_MAP: Final = "DELETE FROM maps WHERE key IN (VALUES {})"
-_DROP_FIELD: Final = "DELETE FROM maps WHERE (key, field) IN (SELECT * FROM (VALUES {}))"
+from ..base import Change, StoreError, Write
+from .logs import append_steps
+from .statements import write_indexes
 
 _Work: TypeAlias = Change | Sequence[Write]
-_Batch: TypeAlias = list[tuple[_Work, "asyncio.Future[bool]"]]
-_Values: TypeAlias = tuple[str | bytes | int, ...]
 _T = TypeVar("_T")
 
 
 class Writer:
-    def __init__(self, database: apsw.Connection, logs: Logs) -> None:
-        self.unsynced_since: float | None = None  # The first commit since the syncer cleared this.
+    def __init__(self, database: apsw.Connection) -> None:
         self.failing = False  # Whether a commit has failed since a heartbeat cleared this.
-        self.available = asyncio.Event()  # Set while the connection is not lent.
-        self.available.set()
-        self._loans = 0
+        self._database = database
+        self._is_read_only = database.readonly("main")
         self._thread = ThreadPoolExecutor(1, "sqlite-write")
-        self._cursor = database.cursor()
-        self._logs = logs
         self._loop = asyncio.get_running_loop()
-        self._waiting: _Batch = []
-        self._waiting_writes = 0
+        self._waiting: list[tuple[_Work, asyncio.Future[bool]]] = []
+        self._committing: asyncio.Task[None] | None = None
 
     def submit(self, work: _Work) -> asyncio.Future[bool]:
-        if not self._waiting:
-            self._loop.call_soon(self._commit)
+        """Done once the work is on the disk."""
         done: asyncio.Future[bool] = self._loop.create_future()
         self._waiting.append((work, done))
-        self._waiting_writes += len(work.writes if isinstance(work, Change) else work)
+        if self._committing is None:
+            self._committing = self._loop.create_task(self._commit_waiting())
         return done
 
-    def lend(self, work: Callable[[], _T]) -> asyncio.Future[_T]:
-        """Run `work` in a thread. Meanwhile writes queue up, and reads await `available`."""
-        self._loans += 1
-        self.available.clear()
-        running = self._loop.run_in_executor(self._thread, work)
-        running.add_done_callback(self._take_back)
-        return asyncio.shield(running)
+    async def run(self, work: Callable[[apsw.Connection], _T]) -> _T:
+        """Use the connection in its thread, between two commits."""
+        if self._is_read_only:
+            raise StoreError("the file is open only for reading")
+        try:
+            return await self._loop.run_in_executor(self._thread, work, self._database)
+        except apsw.Error as error:
+            raise StoreError(str(error)) from error
 
     async def close(self) -> None:
-        self._commit()
-        while not self.available.is_set():
-            await self.available.wait()
-        self._thread.shutdown()
-
-    def _take_back(self, _: object) -> None:
-        self._loans -= 1
-        if not self._loans:
-            self.available.set()
-            self._commit()
-
-    def _commit(self) -> None:
-        if self._loans or not self._waiting:
-            return
-        batch, is_large = self._waiting, self._waiting_writes > _LARGE
-        self._waiting, self._waiting_writes = [], 0
-        transact = partial(self.transact, [work for work, _ in batch])
-        if is_large:
-            self.lend(transact).add_done_callback(lambda ran: self._answer(batch, ran.result))
-        else:
-            self._answer(batch, transact)
-
-    def _answer(self, batch: _Batch, outcome: Callable[[], list[bool]]) -> None:
         try:
-            results = outcome()
-        except Exception as error:
-            self.failing = True
-            for _, done in batch:
-                if not done.cancelled():
-                    done.set_exception(StoreError(str(error)))
-            return
-        if self.unsynced_since is None:
-            self.unsynced_since = time.monotonic()
-        for (_, done), result in zip(batch, results, strict=True):
-            if not done.cancelled():
-                done.set_result(result)
+            if self._committing is not None:
+                await asyncio.shield(self._committing)
+        finally:
+            self._thread.shutdown()
 
-    def transact(self, works: Sequence[_Work]) -> list[bool]:
-        execute = self._cursor.execute
-        execute("BEGIN IMMEDIATE")  # If the file is busy, nothing has changed.
-        try:
-            self._logs.begin_writing()
-            results = list(map(self._apply, works))
-            self._logs.end_writing()
-            execute("COMMIT")
-        except Exception:
-            self._logs.invalidate()
-            with suppress(apsw.Error):  # Some failures roll back by themselves.
-                execute("ROLLBACK")
-            raise
-        return results
-
-    def _apply(self, work: _Work) -> bool:
-        if isinstance(work, Change):
-            if not self._logs.append(work):
-                return False
-            work = work.writes
-        if work:
-            for query, values in _statements(work):
-                self._cursor.execute(query, values)
-        return True
+    async def _commit_waiting(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            try:
+                results = await self.run(partial(_transact, [work for work, _ in batch]))
+            except Exception as error:
+                self.failing = True
+                for _, done in batch:
+                    if not done.cancelled():
+                        done.set_exception(StoreError(str(error)))
+            else:
+                for (_, done), result in zip(batch, results, strict=True):
+                    if not done.cancelled():
+                        done.set_result(result)
+        self._committing = None
 
 
-def _statements(writes: Sequence[Write]) -> Iterator[tuple[str, _Values]]:
-    for query, group in groupby(_rows(writes), itemgetter(0)):
-        rows = [row for _, row in group]
-        blank = f"({','.join('?' * len(rows[0]))})"
-        for start in range(0, len(rows), _ROWS_PER_STATEMENT):
-            some = rows[start : start + _ROWS_PER_STATEMENT]
-            yield query.format(",".join([blank] * len(some))), tuple(chain.from_iterable(some))
-
-
-def _rows(writes: Sequence[Write]) -> list[tuple[str, _Values]]:
-    """Those for one table and then those for the other, so that like ones come together."""
-    maps: list[tuple[str, _Values]] = []
-    ranks: list[tuple[str, _Values]] = []
-    for write in writes:
-        if isinstance(write, Rank):
-            ranks.append((_RANK, (write.key, write.member, write.score)))
-        elif isinstance(write, Put):
-            query = _PUT if write.overwrite else _PUT_ONCE
-            maps.append((query, (write.key, write.field, write.value)))
-        elif isinstance(write, Unrank):
-            ranks.append((_UNRANK, (write.key, write.member)))
-        elif write.field is None:
-            maps.append((_DROP_MAP, (write.key,)))
-        else:
-            maps.append((_DROP_FIELD, (write.key, write.field)))
-    return maps + ranks
+def _transact(works: Sequence[_Work], database: apsw.Connection) -> list[bool]:
+    database.execute("BEGIN IMMEDIATE")  # If the file is busy, nothing has changed.
+    try:
+        taken = iter(append_steps(database, [work for work in works if isinstance(work, Change)]))
+        results = [next(taken) if isinstance(work, Change) else True for work in works]
+        writes: list[Write] = []
+        for work in compress(works, results):
+            writes += work.writes if isinstance(work, Change) else work
+        write_indexes(database, writes)
+        database.execute("COMMIT")
+    except Exception:
+        with suppress(apsw.Error):  # Some failures roll back by themselves.
+            database.execute("ROLLBACK")
+        raise
+    return results

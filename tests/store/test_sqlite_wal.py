@@ -1,7 +1,6 @@
-"""Syncing, checkpoints and scrubbing, with the second between syncs made short."""
+"""Checkpoints and scrubbing, with a short WAL and short waits."""
 
 import asyncio
-import errno
 import os
 import random
 import re
@@ -13,16 +12,17 @@ import pytest
 
 from attrmatch_server.store.base import Change, Drop, Put, Rank, StoreError, Unrank
 from attrmatch_server.store.opening import open_store
-from attrmatch_server.store.sqlite import FILE_NAME, syncer
+from attrmatch_server.store.sqlite import FILE_NAME, file, wal
 from tests.support.service import eventually
 
 
 @pytest.fixture
 async def store(tmp_path, monkeypatch):
-    monkeypatch.setattr(syncer, "_SYNC_EVERY", 0.01)
-    monkeypatch.setattr(syncer, "_SCRUB_EVERY", 0.05)
-    monkeypatch.setattr(syncer, "_CHECKPOINT_PAGES", 20)
-    monkeypatch.setattr(syncer, "_STUCK_AFTER", 0.05)
+    short_wal = file._FOR_WRITING.replace(str(file.CHECKPOINT_PAGES), "20")
+    monkeypatch.setattr(file, "_FOR_WRITING", short_wal)
+    monkeypatch.setattr(wal, "CHECKPOINT_PAGES", 20)
+    monkeypatch.setattr(wal, "_SCRUB_EVERY", 0.05)
+    monkeypatch.setattr(wal, "_STUCK_AFTER", 1e-9)
     async with open_store(tmp_path, None, access="serve") as opened:
         yield opened
 
@@ -35,7 +35,7 @@ def outside_reader(folder):
 
 
 def on_disk(folder):
-    return b"".join(file.read_bytes() for file in folder.iterdir())
+    return b"".join(each.read_bytes() for each in folder.iterdir())
 
 
 async def fill(store):
@@ -44,48 +44,28 @@ async def fill(store):
 
 
 async def test_syncs_and_checkpoints_need_no_new_file(store, tmp_path):
-    file = tmp_path / FILE_NAME
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (3, limits[1]))
     try:
         await fill(store)
-        assert store.unsynced_seconds() > 0
-        await eventually(lambda: not store.unsynced_seconds() and file.stat().st_size > 100_000)
+        assert (tmp_path / FILE_NAME).stat().st_size > 100_000
+        assert await store.count("l") == 0
         await store.scrub()
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, limits)
 
 
-async def test_an_outside_reader_holds_up_checkpoints_but_not_syncs(
-    store, tmp_path, monkeypatch, caplog
-):
-    synced = []
-    monkeypatch.setattr(os, "fsync", lambda file: synced.append(file.name))
+async def test_an_outside_reader_holds_up_checkpoints_but_not_writes(store, tmp_path, caplog):
     with outside_reader(tmp_path):
-        await fill(store)
-        await eventually(lambda: store.checkpoint_overdue_seconds() > 0.2)
-        synced.clear()
-        await fill(store)
-        await eventually(lambda: not store.unsynced_seconds())
-        assert synced == [str(tmp_path / f"{FILE_NAME}-wal")]
-    await eventually(lambda: len(caplog.messages) > 1)
+        for _ in range(3):
+            await fill(store)
+            await store.heartbeat("node")
+        assert store.checkpoint_overdue_seconds() > 0
+    await store.heartbeat("node")
     assert not store.checkpoint_overdue_seconds()
     stuck, recovered = caplog.messages
     assert "another program" in stuck
     assert recovered.endswith("again")
-
-
-async def test_a_sync_that_fails_is_logged_once_and_tried_again(store, monkeypatch, caplog):
-    def fail(_):
-        raise OSError(errno.EIO, "Input/output error")
-
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "fsync", fail)
-        await store.write([Put("m", "f", b"")])
-        await eventually(lambda: store.unsynced_seconds() > 0.1)
-    await eventually(lambda: len(caplog.messages) > 1)
-    assert not store.unsynced_seconds()
-    assert [record.levelname for record in caplog.records] == ["ERROR", "WARNING"]
 
 
 async def test_the_wal_starts_over_under_steady_play_and_no_room_notices(store, tmp_path):
@@ -140,5 +120,4 @@ async def test_a_scrub_that_a_reader_prevents_says_so_and_is_done_later(store, t
         with pytest.raises(StoreError, match="another program"):
             await store.scrub()
         assert b"Erased" in on_disk(tmp_path)
-    await eventually(lambda: not store.checkpoint_overdue_seconds())
-    assert b"Erased" not in on_disk(tmp_path)
+    await eventually(lambda: b"Erased" not in on_disk(tmp_path))
