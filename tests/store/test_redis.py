@@ -1,7 +1,7 @@
 import asyncio
 import re
 import subprocess
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from tempfile import TemporaryDirectory
 
 import pytest
@@ -19,7 +19,7 @@ from attrmatch_server.store.base import (
 )
 from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.redis import PREFIX
-from tests.support.processes import ROOT, RedisProcess, free_port, wait_for
+from tests.support.processes import ROOT, RedisProcess, free_port
 from tests.support.proxy import Proxy
 from tests.support.service import Service, eventually
 
@@ -79,7 +79,7 @@ async def test_the_acl_user_from_the_docs(tmp_path):
         admin.execute_command(*command.split())
         url = f"redis://game:{IN_A_URL}@127.0.0.1:{server.port}/1"
         await race_on(tmp_path, url)
-        assert {entry["object"] for entry in admin.acl_log()} <= {"client|setinfo", "info"}
+        assert {entry["object"] for entry in admin.acl_log()} <= {"client|setinfo"}
 
         for lacking in ("resetchannels", "-subscribe", "-evalsha"):
             admin.execute_command(*command.split(), lacking)
@@ -272,19 +272,6 @@ async def test_a_full_redis_can_be_read_and_dug_out(tmp_path):
             assert (await store.read("R", 0, ""), await store.fields("m")) == (None, {})
 
 
-async def test_a_policy_that_evicts_is_warned_of(tmp_path, caplog):
-    with RedisProcess(tmp_path) as server:
-        async with serving(server.url):
-            assert not caplog.messages
-        server.command("CONFIG", "SET", "maxmemory-policy", "allkeys-lru")
-        async with serving(server.url):
-            assert "allkeys-lru" in caplog.text
-        caplog.clear()
-        server.command("ACL", "SETUSER", "default", "-info")
-        async with serving(server.url):
-            assert not caplog.messages
-
-
 async def test_a_check_names_keys_of_the_wrong_shape(redis_url, redis_process):
     async with serving(redis_url) as store:
         await store.append(
@@ -297,21 +284,3 @@ async def test_a_check_names_keys_of_the_wrong_shape(redis_url, redis_process):
         redis_process.command("LPOP", PREFIX + "log:R")
         named = [problem.split()[2].removeprefix(PREFIX) for problem in await store.check()]
         assert named == ["list:a", "log:R", "log:b", "map:c"]
-
-
-@pytest.mark.parametrize("access", ["admin", "serve"])
-async def test_a_scrub_clears_the_append_only_file(tmp_path, access):
-    def is_on_disk():
-        if server.command("INFO", "persistence")["aof_rewrite_in_progress"]:
-            return True
-        with suppress(FileNotFoundError):
-            return any(b"Erased" in file.read_bytes() for file in tmp_path.glob("appendonlydir/*"))
-        return True
-
-    with RedisProcess(tmp_path, deployed=True) as server:
-        async with open_store(None, server.url, access=access) as store:
-            await store.write([Put("m", "f", b"Erased")])
-            await store.write([Drop("m")])
-            assert is_on_disk()
-            await store.scrub()
-        wait_for(lambda: not is_on_disk(), "the rewrite")

@@ -109,13 +109,14 @@ class Process:
 
 
 class RedisProcess(Process):
-    """Keeps nothing on disk, unless `deployed` gives it the configuration in deploy/."""
+    """Never syncs its append-only file, unless `deployed` gives it the settings in deploy/."""
 
     def __init__(self, folder: Path, *options: str, deployed: bool = False) -> None:
         self.port = free_port()
         settings = folder / f"redis-{self.port}.conf"
         moved = {"dir /data": f'dir "{folder}"'}
-        settings.write_text(_edited("deploy/redis.conf", moved) if deployed else "")
+        quick = f"appendonly yes\nappendfsync no\nappenddirname appendonly-{self.port}"
+        settings.write_text(_edited("deploy/redis.conf", moved) if deployed else quick)
         self._command = [
             *("redis-server", str(settings), "--bind", "127.0.0.1", "--port", str(self.port)),
             *("--dir", str(folder), "--save", "", *options),

@@ -59,6 +59,11 @@ def limit_options(command: Command) -> Command:
 @option("--lan", is_flag=True, help="Listen on the local network, and print that address.")
 @option("--public-url", type=site_address, metavar="URL", help="Where invites should point.")
 @store_options
+@option(
+    "--accept-redis-data-loss",
+    is_flag=True,
+    help="Start even on a Redis that can evict, or has no append-only file.",
+)
 @option("--time-zone", type=zone, default="UTC", help="Where the daily puzzle's day is counted.")
 @option("--retention-days", type=click.IntRange(min=1), help="Delete older races. Default: keep.")
 @option("--trusted-proxy", type=network, multiple=True, help="Believe its X-Forwarded-For.")
@@ -69,7 +74,7 @@ def limit_options(command: Command) -> Command:
 @limit_options
 def serve(host: str, port: int, lan: bool, data: Path, redis: str | None, **rest: Any) -> None:
     """Run the game server."""
-    as_json = rest.pop("log_json")
+    as_json, accept_loss = rest.pop("log_json"), rest.pop("accept_redis_data_loss")
     configure_logging(rest.pop("log_level"), as_json=as_json)
     try:
         listener = addresses.bind("0.0.0.0" if lan and host == "127.0.0.1" else host, port)
@@ -95,7 +100,7 @@ def serve(host: str, port: int, lan: bool, data: Path, redis: str | None, **rest
 
     async def main() -> None:
         async with (
-            open_store(data, redis, access="serve") as store,
+            open_store(data, redis, access="serve", accept_loss=accept_loss) as store,
             running(store, config, listener),
         ):
             tune_process()

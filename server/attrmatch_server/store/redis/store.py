@@ -5,7 +5,6 @@ Whatever takes several commands in one step is a script in `scripts.py`.
 """
 
 import asyncio
-import logging
 import re
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
@@ -37,9 +36,8 @@ from ..base import (
 )
 from . import scripts
 from .bus import Bus
+from .persistence import Persistence
 from .pipeline import FAILURES, Pipeline
-
-log = logging.getLogger(__name__)
 
 PREFIX: Final = "attribute-match:"
 _FORMAT: Final = PREFIX + "format"
@@ -49,15 +47,12 @@ _MAP: Final = PREFIX + "map:"
 _LIST: Final = PREFIX + "list:"
 _TYPES: Final = {_LOG: "list", _MAP: "hash", _LIST: "zset"}
 
-# Any player can ask for a scrub, and each makes Redis write out all that it holds.
-_SCRUB_DELAY: Final = 600.0
-
 
 class RedisStore(Store):
     shared = True
 
     @classmethod
-    async def open(cls, url: str, access: Access, *, create: bool) -> Self:
+    async def open(cls, url: str, access: Access, *, create: bool, accept_loss: bool) -> Self:
         try:
             place = _place(url)
             # A silent retry could apply a write twice, and a socket timeout cuts blocking reads
@@ -72,7 +67,7 @@ class RedisStore(Store):
                 "or unix:///path. In a password, write / ? # as %2F %3F %23."
             ) from None
         try:
-            await store._start(place, create=create)
+            await store._start(place, create=create, accept_loss=accept_loss)
         except BaseException:
             await store.close()
             raise
@@ -86,9 +81,9 @@ class RedisStore(Store):
         self._pipeline = Pipeline(connection(), self._bus.reset)
         self._ask = self._pipeline.ask
         self._node: str | None = None
-        self._scrubbing: asyncio.Task[None] | None = None
+        self._persistence = Persistence(self._pipeline)
 
-    async def _start(self, place: str, *, create: bool) -> None:
+    async def _start(self, place: str, *, create: bool, accept_loss: bool) -> None:
         """Try everything that a user may lack permission for, so that it fails now."""
         try:
             version = await self._ask("GET", _FORMAT)
@@ -99,6 +94,8 @@ class RedisStore(Store):
             if self._access == "read":
                 await self.read("", 0, "")
                 return
+            if self._access == "serve" and not accept_loss:
+                await self._persistence.refuse_if_lossy(place)
             await self._bus.start()
             await self._ask("PUBLISH", self._bus.prefix, b"")
             await self._ask("EVALSHA", scripts.STAMP, 2, _FORMAT, _NODES)
@@ -107,23 +104,6 @@ class RedisStore(Store):
                 raise older_server(place) from None
             cause = "it needs to be Redis 7 or newer" if "near '#'" in str(error) else error
             raise UnusableStoreError(f"Cannot use {place}: {cause}") from None
-        if self._access == "serve":
-            policy = await self._info("memory", "maxmemory_policy")
-            if policy is not None and policy.startswith("allkeys"):  # No key of ours expires.
-                log.warning(
-                    "%s has maxmemory-policy %s, so it will delete rooms and results when it is "
-                    "full. Set it to noeviction.",
-                    place,
-                    policy,
-                )
-
-    async def _info(self, section: str, name: str) -> str | None:
-        """None if Redis will not say, as to a user without INFO."""
-        with suppress(StoreError):
-            report = (await self._ask("INFO", section)).decode()
-            if found := re.search(rf"^{name}:(\S+)", report, re.MULTILINE):
-                return found[1]
-        return None
 
     def _allow_oom(self, *, only_deletes: bool) -> bool:
         """Whether a write may go ahead when Redis is out of memory. Every write asks this."""
@@ -232,40 +212,22 @@ class RedisStore(Store):
         return None
 
     async def scrub(self) -> None:
-        """Have Redis rewrite its append-only file, if it has one and this user may ask.
-
-        This does not wait for the rewrite, and a server puts off asking so that erasures share one.
-        """
+        """A command waits for the rewrite. A server puts it off, so that erasures share one."""
         self._allow_oom(only_deletes=True)
         if self._access == "admin":
-            await self._rewrite_aof()
-        elif self._scrubbing is None:
-            self._scrubbing = asyncio.create_task(self._rewrite_aof_later())
-
-    async def _rewrite_aof_later(self) -> None:
-        await asyncio.sleep(_SCRUB_DELAY)
-        self._scrubbing = None
-        await self._rewrite_aof()
-
-    async def _rewrite_aof(self) -> None:
-        # One that is under way may have started before the deletion.
-        while await self._info("persistence", "aof_rewrite_in_progress") == "1":  # noqa: ASYNC110
-            await asyncio.sleep(0.1)
-        if await self._info("persistence", "aof_enabled") == "1":
-            with suppress(StoreError):
-                await self._ask("BGREWRITEAOF")
+            await self._persistence.rewrite()
+        else:
+            self._persistence.rewrite_later()
 
     def checkpoint_overdue_seconds(self) -> float:
         return 0.0
 
     async def close(self) -> None:
         await self._bus.close()
-        with suppress(StoreError, TimeoutError):
-            if self._node is not None:
+        if self._node is not None:
+            with suppress(StoreError):
                 await self._ask("HDEL", _NODES, self._node)
-            if self._scrubbing is not None:
-                self._scrubbing.cancel()
-                await asyncio.wait_for(self._rewrite_aof(), 1)
+        await self._persistence.close()
         await self._pipeline.close()
 
 
