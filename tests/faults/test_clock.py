@@ -1,6 +1,8 @@
-"""A wall clock that steps must neither stall a room nor close it."""
+"""A wall clock that steps must neither stall a room nor close it. A sleep is no step."""
 
 import asyncio
+import time
+from contextlib import AsyncExitStack
 
 import pytest
 
@@ -25,6 +27,7 @@ def is_about(reading, expected):
 async def step_wall_clock(service, step):
     service.clock.stepped += step
     await eventually(lambda: is_about(service.clock.skew, -service.clock.stepped))
+    await service.nodes[0].heartbeat.beat()  # The skew is then saved too.
 
 
 @STEPS
@@ -45,6 +48,49 @@ async def test_a_race_goes_on_through_a_step_and_a_restart(service, step):
     assert (await service.claim(host)).outcome == "set"
     await host.end_race()
     assert host.state.race.ended_at - host.state.race.starts_at < 2 * MINUTE
+
+
+async def sleep_machine(service, monkeypatch, length):
+    """As on Linux: the wall clock and the time since boot move on, and the monotonic one stays."""
+    read = time.clock_gettime
+
+    def after_sleep(clock):
+        return read(clock) + (length / SECOND if clock == time.CLOCK_BOOTTIME else 0)
+
+    async with AsyncExitStack() as between_beats:
+        for node in service.nodes:
+            await between_beats.enter_async_context(node.heartbeat._one_at_a_time)
+        monkeypatch.setattr(time, "clock_gettime", after_sleep)
+        service.clock.stepped += length
+    for node in service.nodes:
+        await node.heartbeat.beat()
+
+
+async def test_history_and_reports_have_the_time_of_day_after_a_sleep(service, monkeypatch, caplog):
+    host, guest = await service.room(mode="starter")
+    await sleep_machine(service, monkeypatch, 3 * HOUR)
+    await service.start_race(host, guest)
+    await service.claim(host)
+    await host.end_race()
+    time_of_day = time.time() * SECOND + 3 * HOUR
+    (played,) = (await host.history()).rounds
+    (round_,) = (await host.report(host.state.match.id)).rounds
+    assert is_about(played.started_at, time_of_day)
+    assert is_about(round_.started_at, time_of_day)
+    assert "stepped" not in caplog.text
+
+
+async def test_a_race_counts_a_sleep_as_it_does_an_outage_and_still_ignores_a_step(
+    service, monkeypatch
+):
+    host, guest = await service.room()
+    await service.start_race(host, guest)
+    await sleep_machine(service, monkeypatch, 3 * MINUTE)
+    service.clock.stepped += HOUR
+    await eventually(lambda: is_about(service.clock.skew, -HOUR))
+    assert (await service.claim(host)).outcome == "set"
+    await host.end_race()
+    assert is_about(host.state.race.ended_at - host.state.race.starts_at, 3 * MINUTE)
 
 
 async def test_a_step_back_while_no_node_runs_stalls_no_race(service):

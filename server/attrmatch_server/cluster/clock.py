@@ -1,7 +1,7 @@
 """The game's clock, which runs steadily whatever the wall clock does.
 
 Every stored time is on this clock, so a step would stall a race or expire a room. It therefore
-ticks with the monotonic clock, and is only nudged to agree with the store's wall clock, which all
+ticks with the machine's uptime, and is only nudged to agree with the store's wall clock, which all
 nodes share. When that wall clock steps, the game's clock goes on as it was, and the difference is
 saved in the store as the *skew*, for other nodes and the next start. The skew is given up again
 while nobody plays.
@@ -9,6 +9,7 @@ while nobody plays.
 
 import asyncio
 import logging
+import sys
 import time
 from collections.abc import Callable
 from typing import Final
@@ -27,6 +28,18 @@ _LARGEST_NUDGE: Final = 2 * SECOND
 _SAVE_EVERY: Final = 5 * SECOND
 
 
+def uptime() -> float:
+    """Seconds on a clock that cannot be set, and that counts the time a machine spends asleep.
+
+    `time.monotonic` stops during sleep on Linux and macOS, so waking would look like a step.
+    """
+    if sys.platform == "linux":
+        return time.clock_gettime(time.CLOCK_BOOTTIME)
+    if sys.platform == "darwin":
+        return time.clock_gettime(time.CLOCK_MONOTONIC)
+    return time.monotonic()
+
+
 class _Saved(Struct, frozen=True):
     skew: Millis = 0  # The game's clock minus the wall clock.
     latest: Millis = 0  # A recent reading, which shows a step back made while no node ran.
@@ -35,12 +48,12 @@ class _Saved(Struct, frozen=True):
 class Clock:
     def __init__(self) -> None:
         self.skew = 0
-        self._offset = int((time.time() - time.monotonic()) * SECOND)
+        self._offset = int((time.time() - uptime()) * SECOND)
         self._synced_at: Millis | None = None
         self._saved = _Saved()
 
     def now(self) -> Millis:
-        return int(time.monotonic() * SECOND) + self._offset
+        return int(uptime() * SECOND) + self._offset
 
     def wall_time(self) -> Millis:
         """For telling the date."""

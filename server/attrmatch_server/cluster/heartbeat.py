@@ -3,12 +3,11 @@
 import asyncio
 import math
 import secrets
-import time
 from collections.abc import Callable
 from typing import Final
 
 from ..store.base import Store, StoreError
-from .clock import Clock
+from .clock import Clock, uptime
 from .health import StoreHealth
 
 _BEAT_EVERY: Final = 1.0
@@ -36,7 +35,7 @@ class Heartbeat:
         self._has_clients = has_clients
         self._on_node_lost = on_node_lost
         self._began_at = self._beat_at = -math.inf  # The last beat tried, and the last made.
-        self._steady_since = self._used_at = time.monotonic()
+        self._steady_since = self._used_at = uptime()
         self._failure: str | None = None
         self._one_at_a_time = asyncio.Lock()
 
@@ -55,10 +54,10 @@ class Heartbeat:
 
     async def beat(self) -> None:
         """Wait for a beat that begins after this call. All who ask together share one."""
-        asked_at = time.monotonic()
+        asked_at = uptime()
         async with self._one_at_a_time:
             if self._began_at <= asked_at:
-                self._began_at, self._failure = time.monotonic(), None
+                self._began_at, self._failure = uptime(), None
                 try:
                     await self._beat()
                 except StoreError as error:
@@ -68,20 +67,20 @@ class Heartbeat:
 
     async def _beat(self) -> None:
         if self._has_clients():
-            self._used_at = time.monotonic()
-        skew, idle = self._clock.skew, time.monotonic() - self._used_at >= _IDLE_AFTER
+            self._used_at = uptime()
+        skew, idle = self._clock.skew, uptime() - self._used_at >= _IDLE_AFTER
         # The clock goes first, since it only reads, and so keeps time on a store that is full.
         await self._clock.sync(self._store, idle=idle)
         if self._clock.skew != skew and not idle:
-            self._steady_since = time.monotonic()
+            self._steady_since = uptime()
         nodes = await self._store.heartbeat(self.node)
         if len(nodes) > 1:  # Another node may have clients, so the skew must stay.
-            self._used_at = time.monotonic()
+            self._used_at = uptime()
         await self._clock.save(self._store, in_use=self._has_clients())
         self._note_members(nodes)
 
     def _note_members(self, nodes: frozenset[str]) -> None:
-        now = time.monotonic()
+        now = uptime()
         if now - self._beat_at > _SETTLE:
             self._steady_since = now
         self._beat_at = now
