@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from attrmatch_server.cli import serve
 from tests.support.processes import ROOT, clean_environment
 from tests.support.service import Service
@@ -32,8 +34,25 @@ def test_systemd_finds_no_fault(tmp_path):
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     # A misspelt setting is only a warning.
     assert (len(units), result.returncode, "attribute-match" in result.stderr) == (3, 0, False)
-    options = command_of(units["attribute-match.service"], tmp_path)[2:]
-    assert serve.make_context("serve", options).params["trusted_proxy"]
+
+
+@pytest.mark.parametrize(
+    ("file", "trusted"),
+    [({}, ["127.0.0.1/32"]), ({"ATTRIBUTE_MATCH_TRUSTED_PROXY": "10.0.0.0/8"}, ["10.0.0.0/8"])],
+)
+def test_the_operators_file_wins_over_the_units_defaults(tmp_path, monkeypatch, file, trusted):
+    unit = installed(tmp_path)["attribute-match.service"]
+    defaults = dict(re.findall("^Environment=(.*?)=(.*)", unit, re.M))
+    for name, value in (defaults | file).items():  # As systemd ranks `EnvironmentFile`.
+        monkeypatch.setenv(name, value)
+    options = serve.make_context("serve", command_of(unit, tmp_path)[2:]).params
+    assert list(map(str, options["trusted_proxy"])) == trusted
+
+
+def test_no_deployed_command_has_a_flag_that_would_override_a_variable():
+    files = [*(ROOT / "deploy").iterdir(), ROOT / "Dockerfile", ROOT / "docker-compose.yml"]
+    settings = re.sub("#.*", "", "\n".join(file.read_text() for file in files))
+    assert not {option.opts[0] for option in serve.params} & {*re.findall(r"--[\w-]+", settings)}
 
 
 async def test_the_backup_unit_exports_a_running_server(tmp_path):
