@@ -6,6 +6,7 @@ import os
 import stat
 from itertools import count
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -13,7 +14,9 @@ from attrmatch_server.records import backup, challenges, races
 from attrmatch_server.records.base import Export
 from attrmatch_server.store.base import Put, StoreError
 from attrmatch_server.store.opening import open_store
+from attrmatch_shared.engine.race import MAX_HINTS, MAX_MISSES, MAX_SETS, Move
 from attrmatch_shared.engine.timing import MINUTE
+from attrmatch_shared.rooms.kinds import MAX_RACERS
 from tests.support.history import live_a_little
 from tests.support.service import Service, eventually
 from tests.support.stored import contents, damage_log, indexes
@@ -154,15 +157,44 @@ async def test_a_bad_line_is_named_and_nothing_is_written(exported, tmp_path, co
 async def test_an_export_survives_windows_and_pipes(exported, tmp_path, command):
     text = (await command("export", "--data", tmp_path / "source")).stdout
     await command("import", "-", "--data", tmp_path / "piped", input=text)
-    for encoding in ("utf-8-sig", "utf-16"):
-        exported.write_text(text + "\n", encoding, newline="\r\n")
-        await command("import", exported, "--data", tmp_path / encoding)
-        assert contents(tmp_path / encoding, None) == contents(tmp_path / "piped", None)
+    exported.write_text(text + "\n", "utf-8-sig", newline="\r\n")
+    await command("import", exported, "--data", tmp_path / "windows")
+    assert contents(tmp_path / "windows", None) == contents(tmp_path / "piped", None)
+    exported.write_text(text, "utf-16")
+    said = await command("import", exported, "--data", tmp_path / "windows", status=1)
+    assert "it is not UTF-8 text" in said.output
 
     os.mkfifo(pipe := tmp_path / "pipe")
     exporting = command("export", pipe, "--data", tmp_path / "source")
     assert (await asyncio.gather(asyncio.to_thread(pipe.read_text), exporting))[0] == text
     assert pipe.is_fifo()
+
+
+@pytest.mark.parametrize("piped", [False, True], ids=["file", "pipe"])
+async def test_a_huge_line_is_refused_without_being_read(tmp_path, command, piped):
+    huge = tmp_path / "huge"
+    huge.write_bytes(b'{"type":"attribute-match","version":1}\n')
+    os.truncate(huge, 700 * 2**20)  # Sparse, so it takes no disk.
+    with huge.open("rb") as source:
+        words = ("import", "-" if piped else huge, "--data", tmp_path / "new")
+        said = await command(*words, input=source, status=1)
+        assert source.tell() < 2 * backup.MAX_LINE_BYTES
+    assert said.output.startswith("Error: Line 2 is over 64 MiB")
+    assert said.output.endswith("Nothing was imported.\n")
+    assert not (tmp_path / "new").exists()
+
+
+async def test_the_longest_line_that_play_can_make_is_well_within_the_limit(service):
+    (host,) = await service.room(1)
+    await service.start_race(host)
+    line = await anext(backup.lines_of(Export(service.store, pytest.fail)))
+    race = line.room.race
+    moves = (Move("miss", race.starts_at, (78, 79, 80), 700),) * (MAX_SETS + MAX_MISSES + MAX_HINTS)
+    # No run has both a whole script and all of its moves, so this is twice too much.
+    run = replace(race.runs[1], moves=moves, script=moves, times=(5 * MINUTE,) * MAX_SETS)
+    race = replace(race, runs=dict.fromkeys(range(MAX_RACERS), run))
+    longest = msgspec.json.encode(replace(line, room=replace(line.room, race=race)))
+    assert len(longest) < backup.MAX_LINE_BYTES / 2
 
 
 async def test_a_failed_export_keeps_the_last_good_one(exported, tmp_path, store_url, command):

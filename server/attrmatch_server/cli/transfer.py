@@ -1,7 +1,6 @@
 """`attribute-match export`, `import` and `check`. All work beside a running server."""
 
 import os
-import shutil
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -49,14 +48,14 @@ def import_(file: Path, data: Path, redis: str | None) -> None:
     FILE can be - for standard input.
     """
 
-    async def main(path: Path) -> tuple[Counter[str], int]:
-        backup.check(path)
-        async with open_store(data, redis) as store:
-            return await backup.restore(store, path)
+    async def main() -> tuple[Counter[str], int]:
+        with _rereadable(file) as path:
+            backup.check(path)
+            async with open_store(data, redis) as store:
+                return await backup.restore(store, path)
 
     try:
-        with _rereadable(file) as path:
-            added, skipped = run(main(path))
+        added, skipped = run(main())
     except OSError as error:
         raise click.ClickException(f"Cannot read {file}: {error.strerror}.") from None
     click.echo(f"Imported {_in_words(added)}. Already there and left alone: {skipped}.")
@@ -115,7 +114,7 @@ def _rereadable(file: Path) -> Iterator[Path]:
     with TemporaryDirectory() as folder:
         copy = Path(folder) / "export.jsonl"
         with click.open_file(file, "rb") as source, copy.open("wb") as target:
-            shutil.copyfileobj(source, target)
+            target.writelines(backup.read_lines(source))
         yield copy
 
 

@@ -1,19 +1,20 @@
 """The export file: JSON Lines that hold everything, whichever store it came from."""
 
-import codecs
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
-from functools import reduce
-from io import BufferedReader, TextIOWrapper
+from functools import partial, reduce
 from operator import or_
 from pathlib import Path
-from typing import BinaryIO, Final
+from typing import IO, BinaryIO, Final
 
 from msgspec import DecodeError, Struct, json
 
 from ..store.base import FORMAT_VERSION, Store
 from .base import DamagedDataError, Export, Line, NewerDataError, RaceSeats
 from .catalog import EXPORTED
+
+# The longest real line is a room of 200 who all reach the limits on a run: about 13 MiB.
+MAX_LINE_BYTES: Final = 64 * 2**20
 
 
 class Heading(Struct, frozen=True, tag="attribute-match"):
@@ -121,7 +122,7 @@ def _read(path: Path) -> Iterator[tuple[int, Line]]:
     """The items between a heading that this release understands and an ending that agrees."""
     started, items, ending, number = False, 0, None, 0
     with path.open("rb") as file:
-        for number, text in enumerate(_as_text(file), 1):
+        for number, text in enumerate(read_lines(file), 1):
             if not text.strip():
                 continue
             line = _decode(number, text, started)
@@ -150,17 +151,18 @@ def _read(path: Path) -> Iterator[tuple[int, Line]]:
         )
 
 
-def _as_text(file: BufferedReader) -> TextIOWrapper:
-    """Windows tools add byte order marks, and PowerShell's `>` writes UTF-16."""
-    is_utf16 = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    if is_utf16:
-        return TextIOWrapper(file, "utf-16", errors="replace")
-    return TextIOWrapper(file, "utf-8-sig", errors="surrogateescape")
+def read_lines(file: IO[bytes]) -> Iterator[bytes]:
+    """Refuses a line that is too long without reading the rest of it."""
+    for number, text in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), 1):
+        if len(text) > MAX_LINE_BYTES:
+            limit = f"{MAX_LINE_BYTES // 2**20} MiB"
+            raise BadBackupError(f"Line {number} is over {limit}, which no line of an export is.")
+        yield text
 
 
-def _decode(number: int, text: str, started: bool) -> Heading | Line:
+def _decode(number: int, text: bytes, started: bool) -> Heading | Line:
     try:
-        return _lines.decode(text.encode())
+        return _lines.decode(text.decode("utf-8-sig"))
     except (DecodeError, UnicodeError, RecursionError) as error:
         cause = "it is not UTF-8 text" if isinstance(error, UnicodeError) else error
         what = "cannot be read" if started else "is not the heading of an Attribute Match export"
