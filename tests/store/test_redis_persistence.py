@@ -79,21 +79,13 @@ async def test_an_operator_can_accept_the_risk(server, tmp_path, command, flags,
             assert await host.create()
 
 
-async def test_a_commands_scrub_waits_for_a_rewrite_that_began_after_the_erasure(server, tmp_path):
+@pytest.mark.parametrize("under_way", ["BGREWRITEAOF", "BGSAVE"])
+async def test_a_commands_scrub_waits_for_a_rewrite_of_its_own(server, tmp_path, under_way):
     async with open_store(None, server.url) as store:
         await store.write([Put("m", "f", b"Erased")])
         server.command("CONFIG", "SET", "rdb-key-save-delay", 100_000)
-        server.command("BGREWRITEAOF")
+        server.command(under_way)
         await erase_something(store)
-        await store.scrub()
-        assert not is_on_disk(tmp_path)
-
-
-async def test_a_commands_scrub_waits_for_a_rewrite_that_redis_puts_off(server, tmp_path):
-    async with open_store(None, server.url) as store:
-        await erase_something(store)
-        server.command("CONFIG", "SET", "rdb-key-save-delay", 100_000)
-        server.command("BGSAVE")
         await store.scrub()
         assert not is_on_disk(tmp_path)
 

@@ -2,7 +2,7 @@
 
 import random
 import shutil
-from asyncio import gather
+from asyncio import gather, to_thread
 from contextlib import closing
 
 import apsw
@@ -10,7 +10,7 @@ import pytest
 
 from attrmatch_server.store.base import Change, Log, Put, StoreError
 from attrmatch_server.store.opening import open_store
-from attrmatch_server.store.sqlite import FILE_NAME
+from attrmatch_server.store.sqlite import FILE_NAME, file
 
 CODES = "ABCDEF"
 
@@ -72,7 +72,19 @@ async def test_logs_read_the_same_through_shared_commits_failures_and_other_writ
         assert await server.check() == []
 
 
-async def test_a_write_that_finds_the_file_busy_changes_nothing(tmp_path):
+async def test_a_write_waits_for_another_programs_while_reads_go_on(tmp_path):
+    async with open_store(tmp_path, None, access="serve") as server:
+        with closing(apsw.Connection(str(tmp_path / FILE_NAME))) as other:
+            other.execute("BEGIN IMMEDIATE")
+            made = server.append(Change("A", 0, "checkpoint", b""))
+            await to_thread(other.execute, "INSERT INTO maps VALUES ('m', 'f', x'')")
+            assert (await server.fields("m"), made.done()) == ({}, False)
+            other.execute("COMMIT")
+        assert await made
+
+
+async def test_a_write_that_waits_too_long_changes_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(file, "BUSY_MS", 10)
     async with open_store(tmp_path, None, access="serve") as server:
         with closing(apsw.Connection(str(tmp_path / FILE_NAME))) as other:
             other.execute("BEGIN IMMEDIATE")

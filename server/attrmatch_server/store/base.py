@@ -166,7 +166,7 @@ class Store(ABC):
     async def scrub(self) -> None:
         """Remove from the store's files the bytes of deleted index data and of closed logs.
 
-        Entries that a checkpoint replaced may stay a while longer, so a log must name nobody.
+        Raises if they are still there, except that a server on Redis only plans to remove them.
         """
 
     @abstractmethod

@@ -42,6 +42,9 @@ PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
 
+BUSY_MS: Final = 5000
+"""How long a write waits for another process's, such as those of an import."""
+
 CHECKPOINT_PAGES: Final = 10_000
 """The length at which SQLite copies its WAL into the main file. Writes wait meanwhile."""
 
@@ -89,7 +92,6 @@ def open_database(
                 _clear_free_pages(database)
         if access == "serve":
             database.execute(TOUCH)  # Syncs whatever a killed server wrote and did not sync.
-            database.set_busy_timeout(250)  # An import may hold the file. Give way, and retry.
         else:
             database.execute("BEGIN IMMEDIATE; COMMIT")  # Fails now if the file is read-only.
     except (OSError, apsw.Error) as error:
@@ -102,7 +104,7 @@ def connect(path: Path, *, read_only: bool = False) -> closing[apsw.Connection]:
     flags = apsw.SQLITE_OPEN_READONLY if read_only else apsw.SQLITE_OPEN_READWRITE
     database = apsw.Connection(str(path.absolute()), flags)
     try:
-        database.set_busy_timeout(5000)
+        database.set_busy_timeout(BUSY_MS)
         database.execute("PRAGMA temp_store = MEMORY; PRAGMA user_version").fetchall()
     except apsw.Error:
         database.close()

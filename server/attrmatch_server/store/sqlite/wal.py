@@ -13,7 +13,7 @@ from typing import Final
 import apsw
 
 from ..base import StoreError
-from .file import CHECKPOINT_PAGES, TOUCH
+from .file import BUSY_MS, CHECKPOINT_PAGES, TOUCH
 from .writer import Writer
 
 log = logging.getLogger(__name__)
@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 _STUCK_AFTER: Final = 5.0  # A backup may well hold up a checkpoint for less.
 _SCRUB_EVERY: Final = 1.0  # Any player can ask for a scrub, and writes wait for each.
 _SCRUB_TRIES: Final = 3
+_SCRUB_BUSY_MS: Final = 250
 _IN_USE: Final = "another program is keeping a transaction open on the file"
 
 
@@ -101,6 +102,10 @@ def _try_writing(database: apsw.Connection) -> None:
 
 def _empty(database: apsw.Connection) -> None:
     """Deleting a row overwrites it, so only the WAL can still have it."""
-    # Truncating waits for readers, and writes would wait too. So it is tried only when likely.
-    if not _checkpoint(database) or database.execute("PRAGMA wal_checkpoint(TRUNCATE)").get[0]:
-        raise StoreError(_IN_USE)
+    # Truncating waits for readers while all writes wait for it, so it is a short and likely try.
+    database.set_busy_timeout(_SCRUB_BUSY_MS)
+    try:
+        if not _checkpoint(database) or database.execute("PRAGMA wal_checkpoint(TRUNCATE)").get[0]:
+            raise StoreError(_IN_USE)
+    finally:
+        database.set_busy_timeout(BUSY_MS)
