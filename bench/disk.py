@@ -17,6 +17,7 @@ import apsw
 
 from attrmatch_server.records.players import player_id
 from attrmatch_server.rooms.log import RoomLog
+from attrmatch_server.store.base import Store
 from attrmatch_server.store.opening import open_store
 from attrmatch_server.tasks import Tasks
 from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, spell
@@ -34,14 +35,17 @@ _KEPT_ROOMS: Final = 5000
 
 async def _store_rounds(racers: int, data: Path, total: int) -> None:
     async with open_store(data, None) as store:
-        for number in range(total // _ROUNDS_A_ROOM):
-            code = spell(number, ROOM_CODE_LENGTH)
-            rehearsal = Rehearsal(code, round(time.time() * SECOND))
-            log = RoomLog(store, Tasks(), "node", code, max_bytes=2**32)
-            seating = rehearsal.seat([player_id(f"{code}/{seat}") for seat in range(racers)])
-            for decision in chain(seating, *(rehearsal.race() for _ in range(_ROUNDS_A_ROOM))):
-                await log.append(decision)
-            await log.append(rehearsal.bring(Shut()))
+        codes = (spell(number, ROOM_CODE_LENGTH) for number in range(total // _ROUNDS_A_ROOM))
+        await asyncio.gather(*(_play(store, code, racers) for code in codes))  # To share syncs.
+
+
+async def _play(store: Store, code: str, racers: int) -> None:
+    rehearsal = Rehearsal(code, round(time.time() * SECOND))
+    log = RoomLog(store, Tasks(), "node", code, max_bytes=2**32)
+    seating = rehearsal.seat([player_id(f"{code}/{seat}") for seat in range(racers)])
+    for decision in chain(seating, *(rehearsal.race() for _ in range(_ROUNDS_A_ROOM))):
+        await log.append(decision)
+    await log.append(rehearsal.bring(Shut()))
 
 
 def _kib_each(fill: Callable[[Path, int], Coroutine[Any, Any, None]], total: int) -> float:
