@@ -3,18 +3,18 @@
 import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable, Iterable
-from typing import Final, Literal, Self
+from typing import Final, Self
 
 from msgspec.structs import replace
 
 from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.formats import FormatName
 from attrmatch_shared.engine.modes import Mode
-from attrmatch_shared.engine.terms import BotLevel, Naming, Reaction, Sight
+from attrmatch_shared.engine.types import BotLevel, Naming, Reaction, Visibility
 from attrmatch_shared.protocol import events as answers
 from attrmatch_shared.protocol import kept, requests
-from attrmatch_shared.protocol.errors import Refused
 from attrmatch_shared.protocol.events import Done, ServerMessage
+from attrmatch_shared.refusals import Refused
 
 from .connection import Connection, ConnectionLost
 from .queries import Queries
@@ -183,7 +183,7 @@ class Client(Queries):
         goal: int | None = None,
         hints: bool | None = None,
         deal: str | None = None,
-        spectators: Sight | None = None,
+        spectators: Visibility | None = None,
         locked: bool | None = None,
         hide_code: bool | None = None,
         public: bool | None = None,
@@ -191,7 +191,7 @@ class Client(Queries):
         evened: bool | None = None,
         cutoff: bool | None = None,
         delay: int | None = None,
-        rounds: int | Literal["knockout"] | None = None,
+        rounds: int | str | None = None,
         teams: int | None = None,
         names: Naming | None = None,
     ) -> None:
@@ -260,6 +260,12 @@ class Client(Queries):
     async def delete_room(self, code: str | None = None) -> None:
         await self._command(kept.DeleteRoom, self._code(code))
 
+    async def remove_member(self, seat: int, code: str | None = None) -> kept.RoomPage:
+        return await self._ask(kept.RoomPage, kept.RemoveMember, self._code(code), seat)
+
+    async def leave_kept_room(self, code: str | None = None) -> None:
+        await self._command(kept.LeaveKeptRoom, self._code(code))
+
     async def _enter(self, entry: requests.Entry) -> str:
         connection = self._connection
         connection.reentry = connection.follow = None
@@ -280,7 +286,9 @@ class Client(Queries):
         if given is not None:
             return given
         if self.state.room is None:
-            raise Refused("not_in_room", "Enter a room first, or give its code.")
+            raise Refused(
+                "not_in_room", "Enter a room first, or give its code.", "no_room_given", {}
+            )
         return self.state.room.code
 
     def _race_number(self) -> int | None:

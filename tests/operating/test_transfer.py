@@ -10,10 +10,11 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from attrmatch_server.records import backup, challenges, races
+from attrmatch_server import backup
+from attrmatch_server.opening import open_store
+from attrmatch_server.records import challenges, races
 from attrmatch_server.records.base import Export
 from attrmatch_server.store.base import Put, StoreError
-from attrmatch_server.store.opening import open_store
 from attrmatch_shared.engine.race import MAX_HINTS, MAX_MISSES, MAX_SETS, Move
 from attrmatch_shared.engine.timing import MINUTE
 from attrmatch_shared.rooms.kinds import MAX_RACERS

@@ -11,7 +11,8 @@ from attrmatch_shared.engine.deals import deck_of
 from attrmatch_shared.engine.handicap import is_lopsided
 from attrmatch_shared.engine.pace import per_set
 from attrmatch_shared.engine.race import RaceConfig, shifted
-from attrmatch_shared.engine.rules import Rules, Terms, why_unplayable
+from attrmatch_shared.engine.rules import Rules, why_unplayable
+from attrmatch_shared.engine.terms import Terms
 from attrmatch_shared.engine.timing import BEAT, HOUR, MINUTE, SETTLE
 from attrmatch_shared.protocol.requests import Begin, EndRace, GiveUp, Leave
 from attrmatch_shared.records.record import Entrant, Summary, can_challenge, paces_of, summarize
@@ -53,7 +54,7 @@ def summary_of(stage, seat=1):
     ],
 )
 def test_senseless_rules_are_told_why(rules, cause):
-    assert cause in why_unplayable(rules)
+    assert cause in why_unplayable(rules).reason
 
 
 @pytest.mark.parametrize("format_", ["own", "one"])

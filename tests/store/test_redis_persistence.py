@@ -6,8 +6,8 @@ import psutil
 import pytest
 
 from attrmatch_client import Client
+from attrmatch_server.opening import open_store
 from attrmatch_server.store.base import Drop, Put, StoreError, UnusableStoreError
-from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.redis import persistence
 from tests.support.processes import RedisProcess, ServerProcess
 from tests.support.service import Service, eventually

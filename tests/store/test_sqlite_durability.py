@@ -6,8 +6,8 @@ import threading
 import apsw
 import pytest
 
+from attrmatch_server.opening import open_store
 from attrmatch_server.store.base import Change, Drop, Log, Put, Rank, StoreError
-from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.sqlite import file
 from tests.support.disk import Disk
 from tests.support.service import Service, eventually
@@ -137,4 +137,4 @@ async def test_closing_waits_for_the_writes_in_hand(disk, tmp_path):
         made = store.append(Change("R", 0, "checkpoint", b"last"))
     assert made.result()
     async with open_store(disk.after_power_cut(tmp_path / "cut"), None) as restarted:
-        assert (await restarted.read("R", 0, "")).checkpoint == b"last"
+        assert (await restarted.read("R", 0)).checkpoint == b"last"

@@ -8,8 +8,8 @@ from contextlib import closing
 import apsw
 import pytest
 
+from attrmatch_server.opening import open_store
 from attrmatch_server.store.base import Change, Log, Put, StoreError
-from attrmatch_server.store.opening import open_store
 from attrmatch_server.store.sqlite import FILE_NAME, file
 
 CODES = "ABCDEF"
@@ -36,7 +36,7 @@ class Model:
 
     async def check(self, store):
         for code, rows in self.logs.items():
-            whole = await store.read(code, 0, "")
+            whole = await store.read(code, 0)
             if not rows:
                 assert whole is None
                 continue
@@ -98,6 +98,7 @@ async def test_the_tail_that_a_crashed_older_server_left_is_folded_in_once(tmp_p
         pass
     with closing(apsw.Connection(str(tmp_path / "live" / FILE_NAME))) as old:
         old.execute("CREATE TABLE tail (id INTEGER PRIMARY KEY, code, version, data)")
+        old.execute("PRAGMA user_version = 2")
         logged = [("A", 3, b"checkpoint"), ("A", 4, b"copied"), ("B", 1, b"start")]
         old.executemany("INSERT INTO logs VALUES (?, ?, ?)", logged)
         dead = [("A", 2, b"replaced"), ("A", 4, b"copied"), ("CLOSED", 2, b"")]
@@ -107,7 +108,7 @@ async def test_the_tail_that_a_crashed_older_server_left_is_folded_in_once(tmp_p
 
     for _ in range(2):
         async with open_store(tmp_path / "crashed", None, access="serve") as store:
-            assert [await store.read(code, 0, "") for code in ("A", "B", "CLOSED")] == [
+            assert [await store.read(code, 0) for code in ("A", "B", "CLOSED")] == [
                 Log(6, b"checkpoint", [b"copied", b"fifth", b"sixth"], {}),
                 Log(2, b"start", [b"second"], {}),
                 None,

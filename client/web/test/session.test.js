@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { undo, undoable } from "../src/lib/undo";
+import { undo, undoable } from "../src/platform/undo";
 import { entered, snapshot, startClient } from "./support";
 
 const CLAIM = { type: "claim", cards: [0, 1, 2] };
@@ -65,7 +65,7 @@ test("a command is retried while the store is down, and rejected for other error
 
 test("a refused join gives its reason and is not repeated", (t) => {
   const { session, server } = startClient(t);
-  const refusal = { code: "overloaded", reason: "Busy." };
+  const refusal = { code: "overloaded", reason: "Busy.", key: "overloaded" };
   session.join({ type: "quick" });
   server.emit({ type: "error", seq: server.received()[0].seq, ...refusal });
   assert.deepEqual(session.error.value, refusal);

@@ -1,23 +1,21 @@
 """Answers to the requests about a player's devices, within the limits on links and guesses."""
 
 import asyncio
-from typing import Final
 
 from attrmatch_shared.engine import codes
 from attrmatch_shared.protocol import devices as messages
-from attrmatch_shared.protocol.errors import Refused
-from attrmatch_shared.protocol.events import Answer
-from attrmatch_shared.rooms.state import Receipt
+from attrmatch_shared.protocol.base import Answer
+from attrmatch_shared.refusals import Refusal, Refused
+from attrmatch_shared.rooms.lobby.names import clean_name
+from attrmatch_shared.rooms.state import Choice, Receipt
 
 from ..buckets import Allowance
 from ..cluster.clock import Clock
 from ..config import Limits
-from ..records import catalog, linking
+from ..records import catalog, linking, profiles
 from ..records.base import SubmitToRoom
 from ..store.base import Store
 from .caller import Caller
-
-_TOO_MANY_GUESSES: Final = "Too many wrong codes. Try again in a minute, or open the link instead."
 
 
 class DeviceQueries:
@@ -26,11 +24,14 @@ class DeviceQueries:
         self._clock = clock
         self._submit = submit
         self._new_links = Allowance(limits.max_new_links)
+        self._new_profiles = Allowance(limits.max_new_rounds)
         self._wrong_links = Allowance(limits.max_wrong_links)
         # Changes would only conflict, and guesses made together would pass the limit together.
         self._one_at_a_time = asyncio.Lock()
 
     async def answer(self, caller: Caller, query: messages.DeviceQuery) -> Answer | Receipt:
+        if isinstance(query, messages.SetProfile):
+            return await self._set_profile(caller, query)
         async with self._one_at_a_time:
             if not isinstance(query, messages.CheckLink | messages.UseLink):
                 return await self._about_own(caller, query)
@@ -38,6 +39,13 @@ class DeviceQueries:
         if isinstance(found, messages.LinkPreview):
             return found
         await catalog.merge(self._store, found, self._submit, self._clock.now())
+        return Receipt(query.seq, "ok")
+
+    async def _set_profile(self, caller: Caller, query: messages.SetProfile) -> Receipt:
+        if not self._new_profiles.take(caller.address):
+            raise Refusal.TOO_MANY_MESSAGES()
+        choice = Choice(query.name and clean_name(query.name), query.avatar)
+        await self._store.write(list(profiles.writes(caller.player, choice)))
         return Receipt(query.seq, "ok")
 
     async def _about_own(
@@ -66,10 +74,10 @@ class DeviceQueries:
         store, device, now = self._store, caller.device, self._clock.now()
         is_spent = self._wrong_links.is_spent(caller.address) or caller.guesses.spend(0) < 1
         try:
-            code = _parse(query.code)
+            code = codes.parse_link_code(query.code)
             # A link's secret cannot be guessed, so a guesser nearby need not shut its owner out.
             if is_spent and len(code) == codes.LINK_CODE_LENGTH:
-                raise Refused("rate_limited", _TOO_MANY_GUESSES)
+                raise Refusal.WRONG_DEVICE_CODES()
             if isinstance(query, messages.CheckLink):
                 return await linking.preview(store, query.seq, device, code, now)
             return await linking.link(store, device, code, query.label, now)
@@ -77,19 +85,11 @@ class DeviceQueries:
             if refusal.code not in ("bad_code", "unknown_link"):
                 raise
             if is_spent:
-                raise Refused("rate_limited", _TOO_MANY_GUESSES) from None
+                raise Refusal.WRONG_DEVICE_CODES() from None
             caller.guesses.take()
             self._wrong_links.take(caller.address)
             raise
 
     def _admit_link(self, caller: Caller) -> None:
         if not self._new_links.take(caller.address):
-            reason = "Too many device links from your network. Try again in a minute."
-            raise Refused("rate_limited", reason)
-
-
-def _parse(typed: str) -> str:
-    try:
-        return codes.parse_link_code(typed)
-    except codes.BadCodeError as error:
-        raise Refused("bad_code", str(error)) from None
+            raise Refusal.TOO_MANY_NEW_LINKS()

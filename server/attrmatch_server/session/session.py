@@ -11,8 +11,10 @@ from typing import Any, Final
 
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import events, requests
+from attrmatch_shared.protocol.base import Answer, Query, Request
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, decode_request, salvage_seq
-from attrmatch_shared.protocol.errors import Close, Refused
+from attrmatch_shared.protocol.errors import Close
+from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.inputs import Act, Merge
 from attrmatch_shared.rooms.state import Receipt
 
@@ -21,11 +23,10 @@ from ..cluster.clock import Clock
 from ..cluster.health import StoreHealth
 from ..cluster.load import LoadMeter
 from ..peer import Peer, frame
-from ..records.linking import SIGNED_OUT
 from ..records.players import player_id
 from ..rooms.actor import RoomActor
 from ..rooms.answers import Answers
-from ..rooms.member import Member
+from ..rooms.viewer import Viewer
 from ..store.base import StoreError
 from ..tasks import Tasks
 from .caller import Caller, new_guess_limit
@@ -38,7 +39,6 @@ logger = logging.getLogger(__name__)
 
 _MAX_WAITING: Final = 128
 _TASKS_A_SECOND: Final = 10
-_STORE_DOWN: Final = ("store_unavailable", "The server cannot reach its store. Try again shortly.")
 
 
 class Session:
@@ -69,10 +69,10 @@ class Session:
         self._is_known = False  # Whether the device's player has been looked up.
         self._is_signed_out = False
         self._tab = ""
-        self._membership: tuple[RoomActor, Member] | None = None
+        self._viewing: tuple[RoomActor, Viewer] | None = None
         self._round_trip = 0
         self._current: asyncio.Future[Any] | None = None  # The latest request to be started.
-        self._waiting: list[tuple[requests.Request, Millis]] = []
+        self._waiting: list[tuple[Request, Millis]] = []
         self._reaction_limit = Bucket(3, 1)
         self._task_limit = Bucket(3 * _TASKS_A_SECOND, _TASKS_A_SECOND)
         self._guess_limit = new_guess_limit()
@@ -84,34 +84,34 @@ class Session:
             if isinstance(message, requests.Hello):
                 self._greet(message)
             elif not self.player:
-                raise Refused("hello_first", "The first message must be hello.")
-            elif isinstance(message, requests.Request):
+                raise Refusal.HELLO_FIRST()
+            elif isinstance(message, Request):
                 self._start_in_turn(message, self._clock.now())
             else:
                 self._take_unanswered(message)
         except Refused as refusal:
             self.refuse_message(data, refusal)
 
-    def _start_in_turn(self, request: requests.Request, received: Millis) -> None:
+    def _start_in_turn(self, request: Request, received: Millis) -> None:
         if self._waiting or not self._is_free():
             if len(self._waiting) >= _MAX_WAITING:
-                raise Refused("rate_limited", "Too many requests are waiting for an answer.")
+                raise Refusal.TOO_MANY_REQUESTS()
             if not self._waiting and self._current is not None:
                 self._current.add_done_callback(self._start_waiting)
             self._waiting.append((request, received))
         else:
             self._start(request, received)
 
-    def _start(self, request: requests.Request, received: Millis) -> None:
+    def _start(self, request: Request, received: Millis) -> None:
         if not isinstance(request, requests.Command):
             self._current = self._tasks.spawn(self._run_as_task(request))
             return
-        actor, member = self._room()
-        if member.seat is None:
-            raise Refused("not_seated", "A spectator cannot do that. Take a seat first.")
-        one_way_delay = self._round_trip // 2
-        act = Act(member.seat, member.connection, request, received, one_way_delay)
-        self._current = actor.submit(act, member)
+        actor, viewer = self._room()
+        if viewer.seat is None:
+            raise Refusal.SPECTATOR_CANNOT_ACT()
+        viewer.heard_at, lag = received, self._round_trip // 2
+        act = Act(viewer.seat, viewer.connection, request, received, lag)
+        self._current = actor.submit(act, viewer)
 
     def _is_free(self) -> bool:
         return self._current is None or self._current.done()
@@ -126,10 +126,10 @@ class Session:
         if self._waiting and self._current is not None:
             self._current.add_done_callback(self._start_waiting)
 
-    def _room(self) -> tuple[RoomActor, Member]:
-        if self._membership is None or self._membership[1].has_left:
-            raise Refused("not_in_room", "Join a room first.")
-        return self._membership
+    def _room(self) -> tuple[RoomActor, Viewer]:
+        if self._viewing is None or self._viewing[1].has_left:
+            raise Refusal.NOT_IN_ROOM()
+        return self._viewing
 
     def _take_unanswered(
         self, message: requests.Ping | requests.Follow | requests.Pick | requests.React
@@ -139,21 +139,21 @@ class Session:
             return
         if isinstance(message, requests.React) and not self._reaction_limit.take():
             return
-        actor, member = self._room()
+        actor, viewer = self._room()
         if isinstance(message, requests.Follow):
-            actor.follow(member, message)
-        elif member.seat is None and isinstance(message, requests.Pick):
-            raise Refused("not_seated", "A spectator cannot pick cards.")
+            actor.follow(viewer, message)
+        elif viewer.seat is None and isinstance(message, requests.Pick):
+            raise Refusal.SPECTATOR_CANNOT_PICK()
         elif self._load.admits_presence():
-            actor.relay(member, message)
+            actor.relay(viewer, message)
 
     def _greet(self, hello: requests.Hello) -> None:
         if self.player:
-            raise Refused("not_allowed", "This socket has already said hello.")
+            raise Refusal.HELLO_TWICE()
         if hello.protocol != PROTOCOL_VERSION:
-            reason = f"This server speaks protocol {PROTOCOL_VERSION}, not {hello.protocol}."
-            self._answers.send(self._peer, None, Refused("unsupported_protocol", reason))
-            self._peer.close(Close.UNSUPPORTED_PROTOCOL, reason)
+            refusal = Refusal.UNSUPPORTED_PROTOCOL(ours=PROTOCOL_VERSION, theirs=hello.protocol)
+            self._answers.send(self._peer, None, refusal)
+            self._peer.close(Close.UNSUPPORTED_PROTOCOL, refusal.reason)
             return
         token = hello.token or secrets.token_urlsafe(24)
         self.device = self.player = player_id(token)
@@ -161,43 +161,45 @@ class Session:
         self._tab = hello.tab or secrets.token_urlsafe(6)
         self._clients.welcome(self._peer, token)
 
-    async def _run_as_task(self, request: requests.Request) -> None:
+    async def _run_as_task(self, request: Request) -> None:
         if self._task_limit.spend() < 0:  # These cost more than moves, so they are paced.
             await asyncio.sleep(1 / _TASKS_A_SECOND)
         if self._peer not in self._clients:
             return
-        result: Receipt | events.Answer | Refused | None
+        result: Receipt | Answer | Refused | None
         try:
             result = await self._carry_out(request)
         except Refused as refusal:
             result = refusal.with_traceback(None)  # The traceback would make a reference cycle.
         except StoreError:
-            result = Refused(*_STORE_DOWN)
+            result = Refusal.STORE_UNAVAILABLE()
         except Exception:
             logger.exception("a %s request failed", type(request).__name__)
-            result = Refused("internal", "The server failed at that.")
+            result = Refusal.INTERNAL()
         if result is not None:
             self._answers.send(self._peer, request.seq, result)
 
-    async def _carry_out(self, request: requests.Request) -> Receipt | events.Answer | None:
+    async def _carry_out(self, request: Request) -> Receipt | Answer | None:
         """Returns the answer, unless a room has sent it."""
-        if not isinstance(request, requests.Query):
+        if self._viewing is not None:
+            self._viewing[1].heard_at = self._clock.now()
+        if not isinstance(request, Query):
             self._exit_room()
         if isinstance(request, requests.Exit):
             return Receipt(request.seq, "ok")
         if not self._health.ok:
-            raise Refused(*_STORE_DOWN)
+            raise Refusal.STORE_UNAVAILABLE()
         await self._identities.look_up(self, is_first=not self._is_known)
         self._is_known = True
         if self._is_signed_out:
-            raise Refused("not_allowed", SIGNED_OUT)
+            raise Refusal.SIGNED_OUT()
         caller = Caller(self.player, self.device, self._peer.address, self._guess_limit)
-        if isinstance(request, requests.Query):
+        if isinstance(request, Query):
             return await self._queries.answer(caller, request)
         assert isinstance(request, requests.Entry)
-        member = self._joiner.new_member(self._peer, self.player, self._tab, request.seq)
-        self._membership = await self._joiner.join(member, request, caller), member
-        self._update_member()
+        viewer = self._joiner.new_viewer(self._peer, self.player, self._tab, request.seq)
+        self._viewing = await self._joiner.join(viewer, request, caller), viewer
+        self._update_viewer()
         # Meanwhile the socket may have closed, or been signed out.
         if self._peer not in self._clients or self._is_signed_out:
             self._exit_room()
@@ -207,7 +209,7 @@ class Session:
         """Play on as this player. With none, the device was signed out."""
         if player:
             self.player = player
-            self._update_member()
+            self._update_viewer()
         elif not self._is_signed_out:
             self._is_signed_out = True
             self._waiting.clear()
@@ -218,21 +220,21 @@ class Session:
                 self._current.add_done_callback(self._close_signed_out)
 
     def _close_signed_out(self, _: object) -> None:
-        self._peer.close(Close.SIGNED_OUT, SIGNED_OUT)
+        self._peer.close(Close.SIGNED_OUT, Refusal.SIGNED_OUT.english)
 
-    def _update_member(self) -> None:
-        if self._membership is None:
+    def _update_viewer(self) -> None:
+        if self._viewing is None:
             return
-        actor, member = self._membership
-        if member.player != self.player and not member.has_left:
+        actor, viewer = self._viewing
+        if viewer.player != self.player and not viewer.has_left:
             if actor.room.awaits_first_tap:  # It is not stored, so no merge can find it.
-                actor.submit(Merge(member.player, self.player))
-            member.player = self.player
+                actor.submit(Merge(viewer.player, self.player))
+            viewer.player = self.player
 
     def _exit_room(self) -> None:
-        if self._membership is not None:
-            (actor, member), self._membership = self._membership, None
-            actor.detach(member)
+        if self._viewing is not None:
+            (actor, viewer), self._viewing = self._viewing, None
+            actor.detach(viewer)
 
     # The rest of what the transport calls.
 
@@ -241,9 +243,9 @@ class Session:
 
     def measured(self, round_trip: Millis) -> None:
         self._round_trip = round_trip
-        if self._membership is not None and not self._membership[1].has_left:
-            actor, member = self._membership
-            actor.measured(member, round_trip)
+        if self._viewing is not None and not self._viewing[1].has_left:
+            actor, viewer = self._viewing
+            actor.measured(viewer, round_trip)
 
     def closed(self) -> None:
         self._clients.discard(self._peer)

@@ -1,10 +1,11 @@
-"""How a race is played: the rules for everyone, and the terms for each racer."""
+"""How a race is played, for everyone in it."""
 
 from typing import Final
 
+from ..refusals import Refusal, Refused
 from .finishes import AGAINST_CLOCK, FinishRule
 from .formats import FORMATS, FormatName
-from .modes import MODES, PUZZLE_SETS, Mode
+from .modes import MODES, Mode
 from .scorings import MOST_SETS, Scoring
 from .stored import Stored
 from .timing import SECOND, Millis
@@ -13,7 +14,6 @@ LENGTHS: Final = (60, 120, 180, 300)
 """How many seconds a race against the clock may last."""
 
 _LONGEST_EVENED: Final = 30
-_EXPERTS_SECONDS: Final = 4  # A set. Against the clock, progress is measured by this pace.
 
 
 class Rules(Stored, frozen=True):
@@ -43,23 +43,22 @@ class Rules(Stored, frozen=True):
         return (self.evened or self.seconds > 0) and MODES[self.mode].refills
 
 
-def why_unplayable(rules: Rules) -> str | None:
-    """What makes no sense in these rules, in words fit to show."""
+def why_unplayable(rules: Rules) -> Refused | None:
+    """What makes no sense in these rules."""
     format_, mode = FORMATS[rules.format], MODES[rules.mode]
     if rules.mode not in format_.modes:
-        return f"{format_.title} cannot be played in {mode.title}."
+        return Refusal.FORMAT_LACKS_MODE(format=rules.format, mode=rules.mode)
     if rules.evened and not format_.evens:
-        return f"{format_.title} cannot be evened out, since racers take each other's sets."
+        return Refusal.FORMAT_CANNOT_EVEN(format=rules.format)
     if not rules.seconds:
         goals = format_.goals(rules.mode)
-        allowed = ", ".join(map(str, sorted(goals)))
-        return None if rules.goal in goals else f"The finish line here must be one of {allowed}."
+        return None if rules.goal in goals else Refusal.BAD_GOAL(allowed=tuple(sorted(goals)))
     if not mode.refills:
-        return f"{mode.title} has only {mode.sure_sets} sets, so it has no race against the clock."
+        return Refusal.MODE_HAS_NO_CLOCK(mode=rules.mode, sets=mode.sure_sets)
     if rules.goal:
-        return "A race ends at a number of sets or against the clock, but not both."
+        return Refusal.GOAL_AND_CLOCK()
     if rules.seconds not in LENGTHS:
-        return f"The seconds on the clock must be one of {', '.join(map(str, LENGTHS))}."
+        return Refusal.BAD_SECONDS(allowed=LENGTHS)
     return None
 
 
@@ -72,38 +71,3 @@ def longest_target(rules: Rules) -> int:
     if rules.is_endless:
         return 2 * rules.seconds or _LONGEST_EVENED
     return FORMATS[rules.format].longest_target(rules.mode, rules.goal)
-
-
-class Terms(Stored, frozen=True):
-    """How one racer's race differs from the rules. Cards and judging are the same for all."""
-
-    target: int | None = None  # This racer's finish line, in sets.
-    team: int | None = None
-    hints: bool | None = None
-    start: Millis = 0  # How long after the race's start this racer may begin.
-    pace: Millis | None = None  # What a matched bot takes over a set, on average.
-
-    def distance(self, rules: Rules) -> int:
-        """The sets that make the whole way. A whole deal can run out of sets a few short of it."""
-        if sets := self.target or rules.goal or rules.seconds // _EXPERTS_SECONDS:
-            return sets
-        return PUZZLE_SETS if rules.mode == "puzzle" else MODES[rules.mode].deck_size // 3
-
-    def allows_hints(self, rules: Rules) -> bool:
-        return rules.hints if self.hints is None else self.hints
-
-    def are_playable(self, rules: Rules) -> bool:
-        return (
-            self.start >= 0
-            and (not rules.seconds or self.start < rules.seconds * SECOND)
-            and (self.target is None or 1 <= self.target <= longest_target(rules))
-            and (self.pace is None or self.pace > 0)
-        )
-
-    @property
-    def is_handicap(self) -> bool:
-        """Whether the run's time cannot be compared with others under the same rules."""
-        return self.target is not None or self.start > 0
-
-
-USUAL_TERMS: Final = Terms()

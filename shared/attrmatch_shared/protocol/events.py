@@ -1,16 +1,17 @@
 """Messages from the server to a client."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, Self, TypeAlias
+
+from msgspec import field
 
 from ..engine.rules import Rules
 from ..engine.table import Trio
-from ..engine.terms import Outcome, Reaction, SeatId
 from ..engine.timing import Millis
-from .base import Answer as Answer
-from .base import Event as Event
+from ..engine.types import Outcome, PersonId, Reaction
+from ..refusals import ErrorCode, Refused, Value
+from .base import Answer, Event
 from .devices import DeviceAnswer
-from .errors import ErrorCode
-from .kept import KeptAnswer
+from .kept import GroupAnswer
 from .reports import ReportAnswer
 from .shapes import (
     Best,
@@ -18,6 +19,7 @@ from .shapes import (
     Company,
     Listing,
     MatchView,
+    NameKey,
     Pace,
     Placing,
     RaceView,
@@ -26,9 +28,12 @@ from .shapes import (
     RunView,
     SeatView,
     TableReview,
+    TeamScore,
     TimedBest,
     Track,
 )
+
+Ejection: TypeAlias = Literal["replaced", "removed", "closed", "broken"]
 
 
 class Welcome(Event, frozen=True, tag="welcome"):
@@ -70,6 +75,7 @@ class Snapshot(Event, frozen=True, tag="snapshot"):
     runs: tuple[RunView, ...]
     match: MatchView | None = None
     """In a hosted room."""
+    teams: tuple[TeamScore, ...] = ()
 
 
 class Update(Event, frozen=True, tag="update"):
@@ -77,10 +83,11 @@ class Update(Event, frozen=True, tag="update"):
 
     room: RoomView | None = None
     seats: tuple[SeatView, ...] = ()
-    gone: tuple[SeatId, ...] = ()
+    gone: tuple[PersonId, ...] = ()
     race: RaceView | None = None
     runs: tuple[RunView, ...] = ()
     match: MatchView | None = None
+    teams: tuple[TeamScore, ...] = ()
 
 
 class Board(Event, frozen=True, tag="board"):
@@ -92,7 +99,7 @@ class Board(Event, frozen=True, tag="board"):
 class Showing(Event, frozen=True, tag="showing"):
     """Whose tables, other than its own, this client is sent from now on. None after a snapshot."""
 
-    seats: tuple[SeatId, ...]
+    seats: tuple[PersonId, ...]
     withheld: bool = False
     """This client would be sent tables, but its player is still racing on another socket."""
 
@@ -100,7 +107,7 @@ class Showing(Event, frozen=True, tag="showing"):
 class Reacted(Event, frozen=True, tag="reacted"):
     """Someone cheered."""
 
-    seat: SeatId | None
+    seat: PersonId | None
     """Nil for a spectator."""
     reaction: Reaction
 
@@ -108,8 +115,14 @@ class Reacted(Event, frozen=True, tag="reacted"):
 class Ejected(Event, frozen=True, tag="ejected"):
     """This client is no longer in the room, and should not go back by itself."""
 
-    why: Literal["replaced", "removed", "closed", "broken"]
+    why: Ejection
     reason: str
+    key: str
+    values: dict[str, Value] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, why: Ejection, refusal: Refused) -> Self:
+        return cls(why, refusal.reason, refusal.key, refusal.values)
 
 
 class Error(Event, frozen=True, tag="error"):
@@ -119,14 +132,22 @@ class Error(Event, frozen=True, tag="error"):
     """Nil if the message had none that could be read."""
     code: ErrorCode
     reason: str
-    """A sentence fit to show to a player."""
+    """An English sentence fit to show to a player."""
+    key: str
+    """Names that sentence, for a client that translates it."""
+    values: dict[str, Value] = field(default_factory=dict)
+    """What fills the sentence's placeholders."""
+
+    @classmethod
+    def of(cls, seq: int | None, refusal: Refused) -> Self:
+        return cls(seq, refusal.code, refusal.reason, refusal.key, refusal.values)
 
 
 class Entered(Answer, frozen=True, tag="entered"):
     """This client is in a room. The snapshot and boards came just before."""
 
     code: str
-    seat: SeatId | None
+    seat: PersonId | None
     last_seq: int
     """The seat's highest `seq` so far. New commands must count on from above it."""
 
@@ -135,7 +156,7 @@ class Done(Answer, frozen=True, tag="done"):
     """A command is stored. What it changed for the sender came just before."""
 
     outcome: Outcome
-    by: SeatId | None = None
+    by: PersonId | None = None
     """With `beaten`: who took the cards."""
 
 
@@ -155,12 +176,13 @@ class Replay(Answer, frozen=True, tag="replay"):
     tracks: tuple[Track, ...]
     tables: tuple[TableReview, ...]
     """Table by table, in a format where all met the same ones."""
-    you: SeatId | None
+    you: PersonId | None
     round: Round | None
     """The reader's own result, if they took part."""
     can_challenge: bool
     misses: tuple[Trio, ...] = ()
     """On a shared table: everyone's first 1,000 misses, in order."""
+    teams: tuple[TeamScore, ...] = ()
 
 
 class Challenge(Answer, frozen=True, tag="challenge"):
@@ -181,6 +203,7 @@ class Challenge(Answer, frozen=True, tag="challenge"):
     resumable: bool = False
     """The attempt that the request named as `round` is still going."""
     sent_by_you: bool = False
+    by_key: NameKey | None = None
 
 
 class Stats(Answer, frozen=True, tag="stats"):
@@ -227,5 +250,5 @@ ServerMessage: TypeAlias = (
     (Welcome | Pong | Health | Error)
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
     | (Entered | Done | Rooms | Replay | Challenge | Stats | History | Data)
-    | (ReportAnswer | KeptAnswer | DeviceAnswer)
+    | (ReportAnswer | GroupAnswer | DeviceAnswer)
 )

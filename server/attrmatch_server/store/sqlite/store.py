@@ -75,10 +75,10 @@ class SqliteStore(Store):
         except apsw.Error as error:
             raise StoreError(str(error)) from error
 
-    async def read(self, code: str, after: int, key: str) -> Log | None:
+    async def read(self, code: str, after: int, *keys: str) -> Log | None:
         with self._snapshot():
             rows = read_steps(self._reader, code, after)
-            fields = await self.fields(key)
+            fields = {k: v for key in keys for k, v in (await self.fields(key)).items()}
         if not rows:
             return None
         checkpoint = None if rows[0][0] == after else rows[0][1]

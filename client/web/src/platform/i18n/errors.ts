@@ -1,0 +1,22 @@
+import type * as Wire from "../../protocol.gen";
+import { TITLES } from "../../protocol.gen";
+import { locale, translated } from "./i18n";
+
+/** Why a request was refused, or why this tab was put out of its room. */
+export interface ApiError extends Partial<Pick<Wire.Error, "key" | "values">> {
+  code: Wire.Error["code"] | Wire.Ejected["why"];
+  reason: string;
+}
+
+const titles: Record<string, Record<string, () => string>> = TITLES;
+
+const shown = (name: string, value: unknown) =>
+  Array.isArray(value)
+    ? new Intl.ListFormat(locale.value, { type: "disjunction" }).format(value.map(String))
+    : (titles[name]?.[String(value)]?.() ?? value);
+
+/** In the reader's language. English, and a key that the catalog lacks, give the server's words. */
+export function reasonOf({ key, values = {}, reason }: ApiError): string {
+  const entries = Object.entries(values).map(([name, value]) => [name, shown(name, value)]);
+  return translated(`refusal ${key}`, Object.fromEntries(entries)) ?? reason;
+}
