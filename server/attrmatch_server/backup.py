@@ -1,14 +1,12 @@
 """The export file: JSON Lines that hold everything, whichever store it came from."""
 
-import codecs
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
-from functools import reduce
-from io import BufferedReader, TextIOWrapper
+from functools import partial, reduce
 from itertools import islice
 from operator import or_
 from pathlib import Path
-from typing import BinaryIO, Final
+from typing import IO, BinaryIO, Final
 
 from msgspec import DecodeError, Struct, json
 
@@ -17,6 +15,9 @@ from .records.base import DamagedDataError, Export, Line, NewerDataError, RaceSe
 from .records.catalog import EXPORTED
 from .records.races import Finished, RaceLine
 from .store.base import FORMAT_VERSION, Store
+
+# The longest real line is a room of 200 who all reach the limits on a run: about 13 MiB.
+MAX_LINE_BYTES: Final = 64 * 2**20
 
 
 class Heading(Struct, frozen=True, tag="attribute-match"):
@@ -153,7 +154,7 @@ def _items(path: Path) -> Iterator[tuple[int, int, Line]]:
     """What is between a heading and an ending that agrees, with its format and its line number."""
     version, items, ending, number = 0, 0, None, 0
     with path.open("rb") as file:
-        for number, text in enumerate(_as_text(file), 1):
+        for number, text in enumerate(read_lines(file), 1):
             if not text.strip():
                 continue
             line = _decode(number, text, version)
@@ -182,17 +183,19 @@ def _items(path: Path) -> Iterator[tuple[int, int, Line]]:
         )
 
 
-def _as_text(file: BufferedReader) -> TextIOWrapper:
-    """Windows tools add byte order marks, and PowerShell's `>` writes UTF-16."""
-    is_utf16 = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    if is_utf16:
-        return TextIOWrapper(file, "utf-16", errors="replace")
-    return TextIOWrapper(file, "utf-8-sig", errors="surrogateescape")
+def read_lines(file: IO[bytes]) -> Iterator[bytes]:
+    """Refuses a line that is too long without reading the rest of it."""
+    for number, text in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), 1):
+        if len(text) > MAX_LINE_BYTES:
+            limit = f"{MAX_LINE_BYTES // 2**20} MiB"
+            raise BadBackupError(f"Line {number} is over {limit}, which no line of an export is.")
+        yield text
 
 
-def _decode(number: int, text: str, version: int) -> Heading | Line:
+def _decode(number: int, text: bytes, version: int) -> Heading | Line:
+    decoder = _old_lines if 0 < version < FORMAT_VERSION else _lines
     try:
-        return (_old_lines if 0 < version < FORMAT_VERSION else _lines).decode(text.encode())
+        return decoder.decode(text.decode("utf-8-sig"))
     except (DecodeError, UnicodeError, RecursionError) as error:
         cause = "it is not UTF-8 text" if isinstance(error, UnicodeError) else error
         what = "cannot be read" if version else "is not the heading of an Attribute Match export"
