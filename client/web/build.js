@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { PSEUDO, TRANSLATED, translationsOf } from "./i18n/catalogs.js";
@@ -32,14 +32,21 @@ const firstInOneFile = {
     })),
 };
 
+// A style's cascade layer is its folder, so the order in which files load decides nothing.
+const inLayers = {
+  name: "in-layers",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.css$/ }, ({ path }) => ({
+      contents: `@layer ${relative("src", path).split(sep)[0]} {${readFileSync(path, "utf8")}}`,
+      loader: "css",
+    })),
+};
+
 rmSync(target, { recursive: true, force: true });
 const { metafile } = await build({
   ...options,
-  entryPoints: {
-    start: "src/main.tsx",
-    screens: "src/app/screens.ts",
-    styles: "src/styles/screens.css",
-  },
+  entryPoints: { start: "src/main.tsx", screens: "src/app/screens.ts" },
+  loader: { ".css": "empty" },
   entryNames: "[name]-[hash]",
   chunkNames: "main-[hash]",
   splitting: true,
@@ -52,13 +59,14 @@ const outputOf = (source) =>
   Object.entries(metafile.outputs).find(([, output]) => output.entryPoint === source);
 const [stub, entry] = outputOf("src/main.tsx");
 const [{ path: script }] = entry.imports;
-const [lazyStyles] = outputOf("src/styles/screens.css");
-const [lazyScript, { cssBundle: repeatedStyles }] = outputOf("src/app/screens.ts");
-for (const unused of [stub, repeatedStyles]) rmSync(unused);
+const [lazyScript] = outputOf("src/app/screens.ts");
+rmSync(stub);
+const styles = await buildStyles("start", script);
+const lazyStyles = await buildStyles("styles", lazyScript);
 const catalogs = await buildCatalogs(metafile.outputs[script].inputs);
 const url = (path) => `/assets/${basename(path)}`;
 const tags = [
-  `<link rel="stylesheet" href="${url(entry.cssBundle)}">`,
+  `<link rel="stylesheet" href="${url(styles)}">`,
   `<meta name="lazy-styles" content="${url(lazyStyles)}">`,
   `<meta name="lazy-script" content="${url(lazyScript)}">`,
   `<meta name="lazy-catalog" content="${url(catalogs)}">`,
@@ -75,6 +83,23 @@ for (const folder of [target, join(target, "assets")]) {
     writeFileSync(`${path}.gz`, gzipSync(readFileSync(path), { level: 9 }));
     writeFileSync(`${path}.br`, brotliCompressSync(readFileSync(path)));
   }
+}
+
+/** The styles that a script's own files import. esbuild would put all of them in both downloads. */
+async function buildStyles(name, script) {
+  const imports = Object.keys(metafile.outputs[script].inputs)
+    .flatMap((file) => metafile.inputs[file].imports)
+    .filter(({ path }) => path.endsWith(".css"))
+    .map(({ path }) => `@import "./${path}";`);
+  const contents = `@layer base, ui, game, features, app;${imports.join("")}`;
+  const built = await build({
+    ...options,
+    stdin: { contents, resolveDir: ".", loader: "css" },
+    entryNames: `${name}-[hash]`,
+    metafile: true,
+    plugins: [inLayers],
+  });
+  return Object.keys(built.metafile.outputs)[0];
 }
 
 /** Two for each language, to go with the two downloads. Returns the pattern of their names. */

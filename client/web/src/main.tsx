@@ -12,12 +12,9 @@ import { createRoomStore } from "./net/roomStore";
 import { createSession } from "./net/session";
 import { loadLanguage } from "./platform/i18n/language";
 import "./ui/taps";
-import "./styles/base.css";
-import "./styles/controls.css";
-import "./styles/cards.css";
-import "./styles/check.css";
-import "./styles/play.css";
-import "./styles/pages.css";
+import "./base/theme.css";
+import "./base/text.css";
+import "./base/controls.css";
 
 const store = createRoomStore();
 const clock = createClock(store.lateBy);

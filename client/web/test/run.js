@@ -16,6 +16,7 @@ try {
     outExtension: { ".js": ".cjs" },
     bundle: true,
     platform: "node",
+    loader: { ".css": "empty" },
     sourcemap: "inline",
     plugins: [inlineEnglish(readMessages())],
   });

@@ -22,6 +22,7 @@ import { menuIsOpen } from "../ui/Screen";
 import { share, usePublicUrl } from "../ui/share";
 import { showToast } from "../ui/toast";
 import { useEndRace } from "../ui/useCommand";
+import "./Menu.css";
 
 const themes = () =>
   [

@@ -59,7 +59,7 @@ export function lazy(
 
 // After an upgrade the files that this page knows are gone, and only a reload helps.
 const LoadFailed = () => (
-  <div class="panel problem unloaded" role="alert">
+  <div class="panel problem stack unloaded" role="alert">
     <p>{t("This screen could not be fetched. Reloading the page keeps your game.")}</p>
     <button type="button" class="primary" onClick={() => location.reload()}>
       {t("Reload")}

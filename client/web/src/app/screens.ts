@@ -1,5 +1,8 @@
 // Everything that the first table can do without. It is one download, made on demand.
 
+import "../base/layout.css";
+import "../ui/pages.css";
+
 export { LinkDevice } from "../features/devices/LinkDevice";
 export { KeptRoom } from "../features/group/KeptRoom";
 export { Help } from "../features/learn/Help";

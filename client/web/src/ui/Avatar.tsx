@@ -1,6 +1,7 @@
 // Someone's animal on their color. It is decoration: a name always stands beside or behind it.
 
 import type { Avatar as Look } from "../protocol.gen";
+import "./Avatar.css";
 
 /** U+FE0F asks for the picture, where a text font has an outline of its own. */
 export const EMOJI: Record<Look["animal"], string> = {

@@ -8,6 +8,7 @@ import { animalName } from "../platform/i18n/names";
 import { ANIMALS, COLORS, type Avatar as Look } from "../protocol.gen";
 import { Avatar } from "./Avatar";
 import { Opener } from "./Dialog";
+import "./AvatarPicker.css";
 
 /** What the picker starts from for someone who has never had a seat. */
 const UNSET: Look = { animal: ANIMALS[0], color: COLORS[0] };

@@ -1,5 +1,7 @@
 // Confetti that falls once and stays. It fills the nearest positioned ancestor, behind its content.
 
+import "./Confetti.css";
+
 const PIECES = 44;
 
 // Multiples of an irrational number spread evenly, and the same way at every redraw.

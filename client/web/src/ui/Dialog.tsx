@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../platform/i18n/i18n";
+import "./Dialog.css";
 
 interface Props {
   title: string;

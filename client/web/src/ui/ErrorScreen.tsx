@@ -38,7 +38,7 @@ interface Props {
 
 export const ErrorScreen = ({ error, onRetry, offersSolo = true, children }: Props) => (
   <Screen kind="page" title="Attribute Match">
-    <section class="panel problem">
+    <section class="panel problem stack">
       <span aria-hidden="true">
         <CardRow cards={NEAR_MISS} />
       </span>

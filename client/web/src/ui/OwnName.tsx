@@ -7,7 +7,7 @@ import { MAX_NAME_LENGTH } from "../protocol.gen";
 export function OwnName() {
   const { saveName, savedName } = useClient().identity;
   return (
-    <label class="field name">
+    <label class="field hstack name">
       {t("Your name")}
       <input
         defaultValue={savedName()}

@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { encode } from "uqr";
 import { t } from "../platform/i18n/i18n";
+import "./Qr.css";
 
 export function Qr({
   text,

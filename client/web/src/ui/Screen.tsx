@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../platform/i18n/i18n";
+import "./Screen.css";
 
 export const NAME = "Attribute Match";
 
@@ -54,14 +55,14 @@ export function Screen({ kind, title, corner, children, footer }: Props) {
             <path d="M4 6h16M4 12h16M4 18h16" />
           </svg>
         </button>
-        <h1 ref={heading} tabIndex={-1}>
+        <h1 ref={heading} class="clipped" tabIndex={-1}>
           {title}
         </h1>
         {corner}
       </header>
       <main>
         {children}
-        {footer && <div class="footer">{footer}</div>}
+        {footer && <div class="footer hstack">{footer}</div>}
       </main>
     </div>
   );

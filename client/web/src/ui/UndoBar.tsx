@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../platform/i18n/i18n";
 import { closeDialogs } from "../platform/routing/router";
 import { undo, waitingAction } from "../platform/undo";
+import "./UndoBar.css";
 
 export function UndoBar() {
   const action = waitingAction.value;
@@ -18,7 +19,7 @@ export function UndoBar() {
   }, [action]);
   return (
     action && (
-      <p key={action.text} class="toast undo-bar" role="alert">
+      <p key={action.text} class="toast undo-bar hstack" role="alert">
         <span>{`${action.text}…`}</span>
         <button
           ref={button}

@@ -2,6 +2,7 @@
 
 import { useId, useState } from "preact/hooks";
 import { t } from "../platform/i18n/i18n";
+import "./fields.css";
 
 export interface Option<T> {
   value: T;
@@ -23,7 +24,7 @@ interface ChoiceProps<T> {
 export function Choice<T>({ label, value, options, onChange, note }: ChoiceProps<T>) {
   const id = useId();
   return (
-    <div class="field">
+    <div class="field hstack">
       <label for={id}>{label}</label>
       <select
         id={id}
@@ -66,7 +67,7 @@ export function Toggle({ label, checked, onChange, note }: ToggleProps) {
   const id = useId();
   return (
     <div>
-      <label class="field">
+      <label class="field hstack">
         {label}
         <input
           type="checkbox"

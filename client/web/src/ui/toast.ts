@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import type { ApiError } from "../platform/i18n/errors";
 import { reasonOf } from "../platform/i18n/errors";
+import "./toast.css";
 
 export const toast = signal("");
 let timer: number | undefined;

@@ -16,6 +16,7 @@ import { showError, showToast } from "../../ui/toast";
 import { LoopbackNotice, withoutScheme } from "../room/lobby/Invite";
 import { RecoveryButton } from "./Recovery";
 import { LinkField, useSecretLink } from "./SecretLink";
+import "./Devices.css";
 
 /** While an offer shows, the list is asked for this often, to see it taken. */
 const WATCH_EVERY = 2000;

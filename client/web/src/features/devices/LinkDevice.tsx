@@ -114,7 +114,7 @@ function Confirm({ code, preview: { theirs, yours } }: { code: string; preview: 
     );
   return (
     <Page>
-      <section class="panel problem">
+      <section class="panel problem stack">
         <Hero face={theirs.avatar} headline={headlineOf(theirs, !yours)}>
           <p class="muted">
             {dotted(roundsOf(theirs.rounds), seriesOf(theirs.devices.filter(Boolean)))}

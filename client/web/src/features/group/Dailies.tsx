@@ -8,7 +8,7 @@ import type { DailyResult, Member, RoomPage } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 
 export const Who = ({ member: { face }, page }: { member: Member; page: RoomPage }) => (
-  <span class="who">
+  <span class="who hstack">
     <Avatar of={face.avatar} />
     <bdi>{shownName(face.name)}</bdi>
     {face.seat === page.you && <small class="tag">{t("you")}</small>}

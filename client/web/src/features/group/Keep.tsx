@@ -70,7 +70,7 @@ export function TitleForm({ action, initial = "", onSubmit }: TitleProps) {
   };
   return (
     <form class="stack" onSubmit={submit}>
-      <label class="field name">
+      <label class="field hstack name">
         {t("Title")}
         <input
           value={typed}

@@ -16,6 +16,7 @@ import { Loading, Screen } from "../../ui/Screen";
 import { Today, Week, Who } from "./Dailies";
 import { GroupSettings, RemoveButton } from "./GroupSettings";
 import { titleOfRoom } from "./Keep";
+import "./KeptRoom.css";
 
 const REFRESH_EVERY = 10_000;
 

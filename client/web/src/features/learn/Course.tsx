@@ -11,6 +11,7 @@ import { classes } from "../../ui/classes";
 import { Screen } from "../../ui/Screen";
 import { Exercise } from "./Exercise";
 import type { Lesson } from "./lessons";
+import "./Course.css";
 
 interface Props {
   title: string;
@@ -45,7 +46,7 @@ export function Course({ title, lessons, skip, headline, children }: Props) {
       {lesson ? (
         <Exercise key={done} lesson={lesson} onSolved={next} />
       ) : (
-        <section class="outcome" aria-label={t("Results")}>
+        <section class="outcome vstack" aria-label={t("Results")}>
           <Confetti />
           <Hero headline={headline} won>
             <CardRow cards={lessons.at(-1)?.sets[0] ?? []} starter={lessons.at(-1)?.starter} />

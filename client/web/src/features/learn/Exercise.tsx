@@ -10,6 +10,7 @@ import { t } from "../../platform/i18n/i18n";
 import { seconds } from "../../platform/i18n/words";
 import { classes } from "../../ui/classes";
 import type { Lesson } from "./lessons";
+import "./Exercise.css";
 
 /** Long enough to read the check bar. */
 const ADMIRED_FOR = 1500;
@@ -60,7 +61,7 @@ export function Exercise({ lesson, onSolved }: { lesson: Lesson; onSolved(): voi
   }
 
   return (
-    <div class={classes("exercise", { solved, missed })}>
+    <div class={classes("exercise vstack", { solved, missed })}>
       <div class="trio" role="group" aria-label={t("The set")}>
         {[laid[0], laid[1], laid[2]].map((card, place) =>
           card === undefined ? (

@@ -8,6 +8,7 @@ import { rich, t } from "../../platform/i18n/i18n";
 import { navigate, remembered } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
 import { Screen } from "../../ui/Screen";
+import "./Help.css";
 
 const featureExamples = (): [string, Cards][] => [
   [t("Number: one, two or three"), [0, 1, 2]],
@@ -43,7 +44,7 @@ export function Help() {
     >
       <div class="column">
         {" "}
-        <section class="panel prose">
+        <section class="panel prose stack">
           <h2>{t("Find a set")}</h2>
           <Example cards={[39, 40, 41]}>{t("A set. Only the number differs.")}</Example>
           <p>
@@ -56,7 +57,7 @@ export function Help() {
           <Example cards={[60, 61, 8]}>{t("Not a set. Two are hollow and one is solid.")}</Example>
           <p>{t("A miss costs no points, but you wait a moment before you can pick again.")}</p>
         </section>
-        <section class="panel prose">
+        <section class="panel prose stack">
           <h2>{t("The one-partner trick")}</h2>
           <p>{t("Any two cards are completed by exactly one third card. So choose two:")}</p>
           <figure class="two">
@@ -69,7 +70,7 @@ export function Help() {
           </p>
           <Example cards={[3, 40, 77]}>{t("If it is not on the table, try another pair.")}</Example>
         </section>
-        <section class="panel prose">
+        <section class="panel prose stack">
           <h2>{t("New cards")}</h2>
           <p>
             {t(
@@ -103,7 +104,7 @@ export function Help() {
       </div>
       <div class="column">
         {" "}
-        <section class="panel prose">
+        <section class="panel prose stack">
           <h2>{t("Every card has four features")}</h2>
           {featureExamples().map(([caption, cards]) => (
             <figure key={caption}>
@@ -112,7 +113,7 @@ export function Help() {
             </figure>
           ))}
         </section>
-        <section class="panel prose">
+        <section class="panel prose stack">
           <h2>{t("Racing")}</h2>
           <p>
             {t(
@@ -153,7 +154,7 @@ export function Help() {
             )}
           </p>
         </section>
-        <section class="panel prose">
+        <section class="panel prose stack">
           <h2>{t("Keyboard and color")}</h2>
           <p>
             {rich(

@@ -8,6 +8,7 @@ import type { Award } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import type { MatchProps } from "./Champion";
 import { moveOf } from "./order";
+import "./Awards.css";
 
 function wordsOf({ kind, figures: [first = 0, second = 0] }: Award): [string, string] {
   switch (kind) {

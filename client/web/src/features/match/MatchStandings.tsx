@@ -11,6 +11,7 @@ import { Avatar } from "../../ui/Avatar";
 import { classes } from "../../ui/classes";
 import type { MatchProps } from "./Champion";
 import { moveOf, pointsInWords, rowsOf, scoreOf } from "./order";
+import "./MatchStandings.css";
 
 interface Props extends MatchProps {
   /** How many of a large room are named. */
@@ -24,7 +25,7 @@ export function MatchStandings({ match, seats, you, leaders = LEADERS }: Props) 
   const left = standings.filter(({ out_in }) => !out_in).length;
   const myTeam = seats.get(you ?? 0)?.terms?.team;
   return (
-    <div class="match-standings">
+    <div class="match-standings stack">
       {teams.length > 0 && (
         <ol aria-label={t("Team standings")}>
           {teams.map((standing) => (
@@ -81,7 +82,7 @@ function Row({ standing, mine, placed, children }: RowProps) {
   return (
     <li class={classes("", { mine })}>
       <span class="standing-place">{placed && place}</span>
-      <span class="standing-name">{children}</span>
+      <span class="standing-name hstack">{children}</span>
       {(rise > 0 || (rise < 0 && placed)) && <Move rise={rise} />}
       {gained > 0 && (
         <span class="standing-gain">

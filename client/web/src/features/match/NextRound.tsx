@@ -10,13 +10,14 @@ import type { MatchView, RaceView, RoomView } from "../../protocol.gen";
 import { EvenItOut, useCouldEven } from "./actions";
 import { isDuel } from "./order";
 import { countedIn } from "./round";
+import "./NextRound.css";
 
 export function NextRound({ room, race }: { room: RoomView; race: RaceView }) {
   const { match } = useRoomStore();
   const current = match.value;
   const counted = countedIn(current, race);
   return (
-    <div class="panel outlook" aria-live="polite">
+    <div class="panel next-round stack" aria-live="polite">
       {current && !current.over && isDuel(current) && <HeadToHead match={current} />}
       {current && !current.over && !counted && !race.called_off && room.rounds !== 0 && (
         <p>{t("This round does not count.")}</p>
@@ -69,7 +70,7 @@ function Offer({ host }: { host: number | null }) {
   const { amHost, me, seats } = useRoomStore();
   if (!amHost.value && !me.value?.racing) return null;
   return amHost.value ? (
-    <div class="offer">
+    <div class="offer cluster">
       <p>{t("For a closer race, give everyone a target that fits their pace.")}</p>
       <EvenItOut />
     </div>

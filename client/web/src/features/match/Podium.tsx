@@ -9,6 +9,7 @@ import type { Standing, TeamStanding } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import type { MatchProps } from "./Champion";
 import { isKnockout, pointsInWords, stepsOf } from "./order";
+import "./Podium.css";
 
 const FACES = 3;
 

@@ -9,6 +9,7 @@ import { seconds } from "../../platform/i18n/words";
 import type { Stumper as Table } from "../../protocol.gen";
 import { classes } from "../../ui/classes";
 import { Dialog } from "../../ui/Dialog";
+import "./HardestTable.css";
 
 const allAlike = () => [
   [t("All ones"), t("All twos"), t("All threes")],
@@ -27,7 +28,7 @@ export function HardestTable({ table, starter }: Props) {
   const { round, cards, sets, met, stumped, longest } = table;
   const title = stumped ? t("The table that stumped the most") : t("The slowest table");
   return (
-    <section class="panel stack report-stumper" aria-label={title}>
+    <section class="panel stack hardest-table" aria-label={title}>
       <h2 class="muted">{title}</h2>
       <Laid cards={cards} starter={starter} />
       <p>
@@ -112,7 +113,12 @@ interface LaidProps {
 }
 
 const Laid = ({ cards, starter, left = cards, ringed = false }: LaidProps) => (
-  <div class="laid" role="group" aria-label={t("Cards")} style={{ "--lines": cards.length / 3 }}>
+  <div
+    class="laid ltr"
+    role="group"
+    aria-label={t("Cards")}
+    style={{ "--lines": cards.length / 3 }}
+  >
     {cards.map((card) => {
       const name = cardName(card, starter);
       const isLeft = left.includes(card);

@@ -12,6 +12,7 @@ import type { Report, ReportRacer, SeatView, Standing, Tally } from "../../proto
 import { Avatar } from "../../ui/Avatar";
 import { classes } from "../../ui/classes";
 import { Choice } from "../../ui/fields";
+import "./Racers.css";
 
 const ROUNDS_ACROSS = 10;
 const tallyHeadings = () => [t("Sets"), t("Misses"), t("Hints"), t("Pace")];
@@ -121,7 +122,12 @@ function Row({ racer, seat, standing, across, folded, report }: RowProps) {
       <tr>
         <td>{standing?.place}</td>
         <th scope="row">
-          <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          <button
+            type="button"
+            class="bare"
+            aria-expanded={isOpen}
+            onClick={() => setOpen(!isOpen)}
+          >
             <Avatar of={seat?.avatar} />
             <span>
               <bdi>{seat?.name}</bdi> {!!team && <TeamName team={team} />}

@@ -24,6 +24,7 @@ import { Podium } from "../match/Podium";
 import { HardestTable } from "./HardestTable";
 import { DownloadCsv } from "./links";
 import { OwnFigures, Racers } from "./Racers";
+import "./Report.css";
 
 export function Report({ id }: { id: string }) {
   // It keeps up with the match for as long as this tab is in its room.

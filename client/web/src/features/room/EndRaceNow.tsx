@@ -21,7 +21,7 @@ export function EndRaceNow() {
   const now = useNowUntil(() => [offerAt]);
   if (!deserted || myRun.value?.status !== "finished") return null;
   return (
-    <div class="own-state">
+    <div class="own-state cluster">
       <p role="status">
         {rich(
           "{names} {count, plural, one{is} other{are}} away, and nobody else is left to finish.",

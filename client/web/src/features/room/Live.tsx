@@ -83,7 +83,7 @@ export function Live({ room, race }: Props) {
         )
       }
     >
-      <div class="own">
+      <div class="own cluster">
         <WhyWatching />
         <MissedSet />
       </div>
@@ -91,7 +91,7 @@ export function Live({ room, race }: Props) {
       {runs.value.size ? (
         <LiveArena race={race} seesTables={seesTables} withSets={mayShowSets && showSets.value} />
       ) : (
-        <section class="panel problem">
+        <section class="panel problem stack">
           <h2>{t("A race is on")}</h2>
           <p>{t("The host keeps it hidden from spectators. The results will show here.")}</p>
         </section>

@@ -8,6 +8,7 @@ import { t } from "../../platform/i18n/i18n";
 import { undoable } from "../../platform/undo";
 import type { AddBot } from "../../protocol.gen";
 import { useCommand } from "../../ui/useCommand";
+import "./NextRace.css";
 
 export function TakeSeat({ primary = true }) {
   const { room } = useRoomStore();

@@ -16,6 +16,7 @@ import { mediaQuery, showStandings } from "../../platform/storage/prefs";
 import { FORMATS, type RaceView, type RoomView, type RunView } from "../../protocol.gen";
 import { classes } from "../../ui/classes";
 import { useOrder } from "./useOrder";
+import "./Racing.css";
 
 const CHARTED = 6;
 /** Few enough animals in the pack that they do not draw the eye from the cards. */

@@ -7,6 +7,7 @@ import { seatName } from "../../net/roomStore";
 import { t } from "../../platform/i18n/i18n";
 import { showReactions } from "../../platform/storage/prefs";
 import type { Reacted } from "../../protocol.gen";
+import "./Reactions.css";
 
 const REACTIONS = {
   clap: "👏",
@@ -36,6 +37,7 @@ export function ReactionBar() {
           <button
             key={reaction}
             type="button"
+            class="bare"
             aria-label={meanings()[reaction]}
             onClick={() => sendUnstored({ type: "react", reaction })}
           >

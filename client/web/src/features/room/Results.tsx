@@ -96,7 +96,7 @@ export function Results({ room, race, onLobby }: Props) {
         </>
       }
     >
-      <section class="outcome" aria-label={t("Results")}>
+      <section class="outcome vstack" aria-label={t("Results")}>
         {!myRun.value && <WhyWatching />}
         {current?.over ? <MatchOutcome match={current} /> : <RaceOutcome race={race} />}
         {room.challenge && replay?.round && (
@@ -119,7 +119,7 @@ export function Results({ room, race, onLobby }: Props) {
         {!me.value && <SmallInvite room={room} />}
         {room.kind !== "challenge" && <ReactionBar />}
         {myRun.value && !isLarge(runs.value.size) && <RecoveryOffer />}
-        <div class="more-actions">
+        <div class="more-actions cluster">
           {!race.called_off && (
             <button type="button" class="quiet" onClick={() => navigate(replayPath)}>
               {t("Replay")}

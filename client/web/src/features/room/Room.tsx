@@ -26,7 +26,7 @@ import { Results } from "./Results";
 import { RoomError } from "./RoomError";
 import { useWakeLock } from "./wakeLock";
 
-// As in stage.css.
+// As in projector/Projector.css.
 const wide = mediaQuery("(orientation: landscape) and (min-width: 56em) and (min-height: 35em)");
 
 export function Room({ typed, seated }: { typed: string; seated: boolean }) {

@@ -58,7 +58,7 @@ export function Challenge({ id }: { id: string }) {
         </>
       }
     >
-      <section class="panel results">
+      <section class="panel results stack">
         <h2>
           <Headline challenge={answer} />
         </h2>
@@ -127,7 +127,7 @@ function SenderName({ challenge, onSaved }: { challenge: Details; onSaved(): voi
         onSaved();
       }, showError);
   return (
-    <label class="field name">
+    <label class="field hstack name">
       {t("Your name")}
       <input
         defaultValue={first}
@@ -147,7 +147,7 @@ const Line = ({ placing }: { placing: Placing }) => (
   <li>
     <span class="muted">{placing.place}</span>
     <Avatar of={placing.avatar} />
-    <span class="who">
+    <span class="who hstack">
       <bdi>{shownName(placing.name)}</bdi>
       {placing.program && <small class="tag">{t("bot")}</small>}
       {placing.you && <small class="tag">{t("you")}</small>}

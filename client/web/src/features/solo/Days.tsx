@@ -9,6 +9,7 @@ import { pathTo } from "../../platform/routing/routes";
 import { FIRST_DAY } from "../../protocol.gen";
 import { ErrorScreen } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
+import "./Days.css";
 
 /** Any seven days from a Monday. */
 const WEEK = [1, 2, 3, 4, 5, 6, 7].map((day) => `2024-01-0${day}`);
@@ -46,7 +47,7 @@ export function Days() {
         </a>
       }
     >
-      <section class="panel results">
+      <section class="panel results stack">
         <h2>
           {stats.streak
             ? t("A streak of {days, plural, one{# day} other{# days}}", { days: stats.streak })

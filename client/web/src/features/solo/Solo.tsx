@@ -21,6 +21,7 @@ import { Loading, menuIsOpen, NAME } from "../../ui/Screen";
 import { RaceLinks } from "./RaceLinks";
 import type { ErrorProps } from "./SoloError";
 import type { ResultsProps, SolvedProps } from "./SoloResults";
+import "./Solo.css";
 
 /** The parts of this screen that come with the second download. */
 export interface LazyParts {

@@ -63,7 +63,7 @@ export function SoloResults({ race, run, face, tabs, onAgain }: ResultsProps) {
       }
     >
       {tabs}
-      <section class="outcome" aria-label={t("Results")}>
+      <section class="outcome vstack" aria-label={t("Results")}>
         {won && <Confetti />}
         <Hero face={face} headline={headlineOf(race, run)} won={won}>
           <div aria-live="polite">
@@ -91,7 +91,7 @@ export function SoloResults({ race, run, face, tabs, onAgain }: ResultsProps) {
           <ShareButton race={race} run={run} time={time} />
           {replay && <ChallengeButton replay={replay} />}
         </div>
-        <div class="more-actions">
+        <div class="more-actions cluster">
           <p class="muted small">{rich("Deal code {code}", { code: <code>{race.deal}</code> })}</p>
           <button
             type="button"
@@ -149,7 +149,7 @@ function NextPuzzle({ at }: { at: number }) {
     );
   return (
     <p class="muted">
-      {rich("Next puzzle in {time}", { time: <b class="clock">{clockTime(left + 999, 0)}</b> })}
+      {rich("Next puzzle in {time}", { time: <b class="clock ltr">{clockTime(left + 999, 0)}</b> })}
     </p>
   );
 }

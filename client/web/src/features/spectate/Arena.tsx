@@ -18,6 +18,7 @@ import { classes } from "../../ui/classes";
 import { Callout } from "./Callout";
 import { FollowControls, type Following } from "./following";
 import { WatchedTable } from "./WatchedTable";
+import "./Arena.css";
 
 export { type Following, useFollowing } from "./following";
 
@@ -61,8 +62,14 @@ export function Arena(props: Props) {
   const chooser = shared ? null : following;
 
   return (
-    <div class={classes("arena", { "no-tables": !following, shared, full: rows > CHARTED_ROWS })}>
-      <p class="callout" aria-live="polite">
+    <div
+      class={classes("arena vstack", {
+        "no-tables": !following,
+        shared,
+        full: rows > CHARTED_ROWS,
+      })}
+    >
+      <p class="callout hstack" aria-live="polite">
         {props.news || <Callout race={race} order={order} seats={seats} you={you} over={over} />}
       </p>
       <div class="ranks" style={{ "--rows": rows, "--herds": herds }}>
@@ -97,7 +104,7 @@ export function Arena(props: Props) {
         })}
         {props.overlay}
       </div>
-      <div class="extras">
+      <div class="extras vstack">
         {chooser && (
           <FollowControls
             following={chooser}

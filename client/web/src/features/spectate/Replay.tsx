@@ -28,6 +28,7 @@ import { Loading, Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { showError } from "../../ui/toast";
 import { Arena, type Following, useFollowing } from "./Arena";
+import "./Replay.css";
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
 const TICK = 50;
@@ -101,7 +102,7 @@ function Player({ replay, following }: { replay: Recording; following: Following
         <ClockFace time={race.rules.seconds ? race.rules.seconds * 1000 - elapsed : elapsed} />
       }
       footer={
-        <div class="transport">
+        <div class="transport hstack">
           <button type="button" class="primary" onClick={toggle}>
             {playing ? t("Pause") : t("replay|Play")}
           </button>
@@ -137,7 +138,7 @@ function Player({ replay, following }: { replay: Recording; following: Following
       }
     >
       {ended && endingOf(race) && (
-        <p class="own-state" role="status" aria-label={t("Status")}>
+        <p class="own-state cluster" role="status" aria-label={t("Status")}>
           {endingOf(race)}
         </p>
       )}

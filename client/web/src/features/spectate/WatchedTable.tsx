@@ -22,6 +22,7 @@ import {
   type SeatView,
 } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
+import "./WatchedTable.css";
 
 // A recorded or scripted claim has no picks of its own, so its first two are drawn this early.
 const PICKS_AHEAD = [900, 450];
@@ -54,32 +55,32 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
   const picks = [...board.picks, ...(planned ?? [])];
 
   function caption() {
-    if (!shared && presence(run, seat)) return <p class="caption">{presence(run, seat)}</p>;
-    if (over) return <p class="caption">{t("The race is over")}</p>;
+    if (!shared && presence(run, seat)) return <p class="caption clipped">{presence(run, seat)}</p>;
+    if (over) return <p class="caption clipped">{t("The race is over")}</p>;
     if (missed.length)
       return (
-        <p class="caption bad">
+        <p class="caption clipped bad">
           {shared
             ? rich("{name} missed.", { name: <Name seat={miss?.seat} seats={seats} /> })
             : t("A miss.")}{" "}
           {whyNot(missed)}
         </p>
       );
-    if (scanning) return <p class="caption">{t("No set here: three more cards")}</p>;
+    if (scanning) return <p class="caption clipped">{t("No set here: three more cards")}</p>;
     if (taken && now - taken.at < CAPTION_TIME && (shared || !picks.length)) {
       return (
-        <p class="caption good">
+        <p class="caption clipped good">
           {shared
             ? rich("{name} took a set!", { name: <Name seat={taken.seat} seats={seats} /> })
             : t("A set!")}
         </p>
       );
     }
-    return <p class="caption">{picked()[shared ? 0 : picks.length]}</p>;
+    return <p class="caption clipped">{picked()[shared ? 0 : picks.length]}</p>;
   }
 
   return (
-    <section class="watched" ref={section}>
+    <section class="watched vstack" ref={section}>
       <div class="heading">
         <h2>
           {shared ? (
@@ -113,7 +114,7 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
         }
       />
       {sets ? (
-        <ul class="found there" aria-label={t("Sets that were there")}>
+        <ul class="found ltr there" aria-label={t("Sets that were there")}>
           {sets.map((cards) => (
             <li key={cards.join()}>
               <CardRow cards={cards} starter={rules.mode === "starter"} />

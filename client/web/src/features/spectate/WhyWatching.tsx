@@ -3,6 +3,7 @@
 import { useRoomStore } from "../../net/context";
 import { t } from "../../platform/i18n/i18n";
 import { whyWatching } from "./why";
+import "./WhyWatching.css";
 
 export function WhyWatching() {
   const { match, me, myRun, race, room, runs, withheld } = useRoomStore();
@@ -19,7 +20,7 @@ export function WhyWatching() {
     });
   return (
     why && (
-      <p class="own-state" role="status" aria-label={t("Status")}>
+      <p class="own-state cluster" role="status" aria-label={t("Status")}>
         <b>{why[0]}</b> <span>{why[1]}</span>
       </p>
     )

@@ -18,7 +18,7 @@ const EXAMPLES = [
 export function Paces({ paces }: { paces: readonly Pace[] }) {
   const slowest = Math.max(...paces.map(({ mean }) => mean));
   return (
-    <section class="panel paces">
+    <section class="panel paces table-look">
       <h2 class="muted">{t("Which sets take you longest")}</h2>
       {paces.map(({ differences, sets, mean }) => (
         <div key={differences}>

@@ -23,6 +23,7 @@ import { HostedMatches } from "../report/links";
 import { History } from "./History";
 import { Paces } from "./Paces";
 import { Trend } from "./Trend";
+import "./Stats.css";
 
 export function Stats() {
   // An erasure or a newly linked device changes all that this page shows.
@@ -35,7 +36,7 @@ export function Stats() {
   return (
     <Screen kind="wide" title={t("My stats")}>
       <div class="column">
-        <section class="panel results" aria-label={t("Totals")}>
+        <section class="panel results stack" aria-label={t("Totals")}>
           <Figures
             figures={{
               [t("Rounds")]: rounds,

@@ -46,7 +46,7 @@ export function Trend({ recent }: { recent: readonly Round[] }) {
         onChange={setChosen}
         options={modes.map((value) => ({ value, label: MODES[value].title() }))}
       />
-      <svg class="chart" viewBox="0 0 330 122" role="img" aria-label={summary}>
+      <svg class="chart ltr" viewBox="0 0 330 122" role="img" aria-label={summary}>
         {[0, most / 2, most].map((pace) => (
           <g key={pace} class="axis">
             <path d={`M${LEFT} ${y(pace)}H${RIGHT}`} />

@@ -2,6 +2,7 @@
 
 import type { Feature } from "./card";
 import { type Cards, COLORS, cardNames, FILLS, features } from "./card";
+import "./Face.css";
 
 const OUTLINES = [
   "M-15 0a15 15 0 1 0 30 0a15 15 0 1 0-30 0z",
@@ -67,7 +68,7 @@ export const Patterns = () => (
 /** A few small cards in a row, as an illustration. */
 export function CardRow({ cards, starter = false }: { cards: Cards; starter?: boolean }) {
   return (
-    <span class="card-row" role="img" aria-label={cardNames(cards, starter)}>
+    <span class="card-row ltr" role="img" aria-label={cardNames(cards, starter)}>
       {cards.map((card) => (
         <Face key={card} card={card} />
       ))}

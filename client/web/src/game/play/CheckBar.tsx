@@ -5,6 +5,7 @@ import { t } from "../../platform/i18n/i18n";
 import { classes } from "../../ui/classes";
 import { type Cards, compare, type Feature, featureNames, oddOne } from "../cards/card";
 import { Value } from "../cards/Face";
+import "./CheckBar.css";
 
 const SIGNS = { same: "=", different: "≠", mixed: "✗" };
 const spoken = (feature: string) => ({
@@ -16,7 +17,7 @@ const spoken = (feature: string) => ({
 export function CheckBar({ cards, starter = false }: { cards: Cards; starter?: boolean }) {
   const verdict = cards.length === 3 ? compare(cards) : [];
   return (
-    <div class="check-bar" role="group" aria-label={t("Check bar")}>
+    <div class="check-bar hstack" role="group" aria-label={t("Check bar")}>
       {featureNames(starter).map((name, index) => {
         const [feature, likeness] = [index as Feature, verdict[index]];
         return (

@@ -7,13 +7,14 @@ import { t } from "../../platform/i18n/i18n";
 import { COUNTDOWN, MODES, type RaceView } from "../../protocol.gen";
 import { classes } from "../../ui/classes";
 import { playCue } from "./feedback";
+import "./Clock.css";
 
 /** How long before the end a clock that counts down stands out. */
 export const LAST_SECONDS = 10_000;
 
 export const ClockFace = ({ time, down }: { time: number; down?: boolean }) => (
   <span
-    class={classes("clock", { down, ending: down && time <= LAST_SECONDS })}
+    class={classes("clock ltr", { down, ending: down && time <= LAST_SECONDS })}
     role="timer"
     aria-label={t("Clock")}
     translate={false}

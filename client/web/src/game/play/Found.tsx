@@ -4,9 +4,10 @@ import { t } from "../../platform/i18n/i18n";
 import { PUZZLE_SETS } from "../../protocol.gen";
 import type { Cards } from "../cards/card";
 import { CardRow } from "../cards/Face";
+import "./Found.css";
 
 export const Found = ({ sets }: { sets: readonly Cards[] }) => (
-  <ol class="found" aria-label={t("Sets found")}>
+  <ol class="found ltr" aria-label={t("Sets found")}>
     {Array.from({ length: PUZZLE_SETS }, (_, index) => {
       const cards = sets[index];
       return (

@@ -30,6 +30,7 @@ import { Found } from "./Found";
 import { HintButton } from "./HintButton";
 import { LearnLink, STUCK_AFTER } from "./LearnLink";
 import { Narrator } from "./Narrator";
+import "./Play.css";
 
 interface Props {
   race: RaceView;
@@ -190,8 +191,8 @@ export function Play({ race, ready, solo, title, lead, goal, placeOf, tools, act
       </Table>
       <Narrator slots={slots} lit={board.lit} starter={starter} ending={timeLeft <= LAST_SECONDS} />
       {rules.mode === "puzzle" && <Found sets={[...board.found, ...optimistic]} />}
-      <div class="actions">
-        <div class="tools">
+      <div class="actions stack">
+        <div class="tools hstack">
           {(ready ? controller.hasHints : rules.hints) && (
             <HintButton readyAt={board.hint_at} disabled={!playing} onPress={controller.hint} />
           )}

@@ -9,6 +9,7 @@ import { mayShowPlace } from "../track/lanes";
 import { labelOf } from "../track/marks";
 import type { Cast } from "./Name";
 import { leadChanges, ranked } from "./standings";
+import "./Chart.css";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [34, 214, 10, 132];
 const LINES = 5;
@@ -55,7 +56,7 @@ export function Chart({ runs, seats, until, you }: Props) {
 
   return (
     <svg
-      class="chart"
+      class="chart ltr"
       viewBox="0 0 330 150"
       role="img"
       aria-label={`${chartTitle(runs)}. ${summary}.`}

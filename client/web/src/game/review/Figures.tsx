@@ -1,3 +1,5 @@
+import "./Figures.css";
+
 /** A row of large numbers, each with its label. */
 export const Figures = ({ figures }: { figures: Record<string, string | number> }) => (
   <dl class="figures">

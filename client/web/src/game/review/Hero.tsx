@@ -5,6 +5,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Avatar as Look } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import { classes } from "../../ui/classes";
+import "./Hero.css";
 
 interface Props {
   face?: Look | null;
@@ -19,7 +20,7 @@ export function Hero({ face, flag, headline, won, children }: Props) {
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => heading.current?.focus({ preventScroll: true }), []);
   return (
-    <div class={classes("hero", { won })}>
+    <div class={classes("hero stack", { won })}>
       {face && <Avatar of={face} />}
       {flag && <p class="hero-flag">{flag}</p>}
       <h2 ref={heading} tabIndex={-1}>

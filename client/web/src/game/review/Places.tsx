@@ -11,6 +11,7 @@ import { mayShowPlace } from "../track/lanes";
 import { type Cast, Name } from "./Name";
 import { hasScored, tieBreak } from "./outcome";
 import { TeamName } from "./TeamName";
+import "./Places.css";
 
 const LEADERS = 10;
 const PODIUM = 3;
@@ -81,7 +82,7 @@ export function Places({ order, rules, seats, you }: Props) {
 }
 
 const Racer = ({ run: { seat, terms }, seats }: Cast & { run: RunView }) => (
-  <span class="racer">
+  <span class="racer hstack">
     <Avatar of={seats.get(seat)?.avatar} />
     <span>
       <Name seat={seat} seats={seats} labelled />

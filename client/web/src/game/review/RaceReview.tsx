@@ -22,7 +22,7 @@ export function RaceReview({ race, runs, replay, seats, you }: Props) {
   const code = <code>{race.deal}</code>;
   return (
     <div class="review stack">
-      <section class="panel results" aria-label={t("Places")}>
+      <section class="panel results stack" aria-label={t("Places")}>
         <p class="muted">
           {dotted(rulesName(race.rules), race.known_deal && t("known deal"), endingOf(race))}
         </p>

@@ -15,6 +15,7 @@ import { Chart, chartTitle } from "./Chart";
 import { type Cast, Name } from "./Name";
 import { lengthOf } from "./outcome";
 import { leadChanges } from "./standings";
+import "./Review.css";
 
 const LEADS_LISTED = 4;
 const FINDERS_LISTED = 4;

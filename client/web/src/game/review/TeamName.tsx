@@ -1,4 +1,5 @@
 import { teamOf } from "../track/teams";
+import "./TeamName.css";
 
 /** A team's name on its color. */
 export const TeamName = ({ team }: { team: number }) => (

@@ -13,6 +13,7 @@ import { useInput } from "./input";
 import { keyLabel, keysInUse } from "./keys";
 import { fitsTallCards, layOut, leastHeight, placesFor, type Size, suitsTallCards } from "./layout";
 import { animateSlots, flyAway } from "./motion";
+import "./Table.css";
 
 const sideways = mediaQuery("(orientation: landscape)");
 

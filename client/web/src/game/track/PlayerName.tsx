@@ -12,7 +12,7 @@ export const botLevels = () => ({
 });
 
 export const PlayerName = ({ seat, as }: { seat: SeatView | undefined; as?: string }) => (
-  <span class="who">
+  <span class="who hstack">
     <bdi translate={as !== undefined}>{as ?? seat?.name}</bdi>
     <KindTag seat={seat} />
   </span>

@@ -15,6 +15,7 @@ import { inLanes, isLarge, mayShowPlace, presence } from "./lanes";
 import { KindTag, SignalBars } from "./marks";
 import { Mover, Rail, useGlide } from "./Rail";
 import { mean, type Side, sidesOf, teamOf } from "./teams";
+import "./Track.css";
 
 /** A longer name is set smaller, and may take two lines. */
 const SHORT_NAME = 12;
@@ -64,7 +65,7 @@ export function Track(props: Props) {
       ))}
       {pack.length > 0 && (
         <li class="pack">
-          <span class="runner">{t("{count} more", { count: pack.length })}</span>
+          <span class="runner bare hstack">{t("{count} more", { count: pack.length })}</span>
           <Rail>
             <Herd {...shared} row={0} runs={pack} />
           </Rail>
@@ -116,14 +117,14 @@ function Lane(props: Shared & { run: RunView }) {
       {onChoose && !mine ? (
         <button
           type="button"
-          class="runner"
+          class="runner bare hstack"
           aria-pressed={chosen?.includes(run.seat)}
           onClick={() => onChoose(run.seat)}
         >
           {name}
         </button>
       ) : (
-        <span class="runner">{name}</span>
+        <span class="runner bare hstack">{name}</span>
       )}
       <span class="score" aria-hidden="true">
         {run.sets}
@@ -153,7 +154,7 @@ function TeamLane(props: Shared & { side: Side }) {
   const points = decimal(side.points, 1);
   return (
     <Row row={row} class={classes("team", { you: mine })} data-color={color}>
-      <span class="runner">
+      <span class="runner bare hstack">
         <b>{name}</b>
         {mine && <span class="unseen">, {t("your team")}</span>}
       </span>

@@ -7,6 +7,7 @@ import type { RoomView } from "../../../protocol.gen";
 import { Opener } from "../../../ui/Dialog";
 import { Qr } from "../../../ui/Qr";
 import { share, usePublicUrl } from "../../../ui/share";
+import "./Invite.css";
 
 export const withoutScheme = (url: string) => url.replace(/^https?:\/\//, "");
 const isLoopback = (url: string) =>
@@ -82,7 +83,7 @@ export function SmallInvite({ room }: { room: RoomView }) {
     room.kind === "hosted" &&
     !room.hide_code &&
     !room.locked && (
-      <div class="small-invite">
+      <div class="small-invite hstack">
         <Qr text={publicUrl(roomPath(room.code, true))} />
         <p class="muted">
           {rich("Scan to join the next race, or enter {code} at {site}", {

@@ -16,6 +16,7 @@ import { Invite, InviteButton } from "./Invite";
 import { People } from "./People";
 import { Settings } from "./Settings";
 import { WarmUp } from "./WarmUp";
+import "./Lobby.css";
 
 interface Props {
   room: RoomView;
@@ -112,7 +113,7 @@ function QuickLobby({ room, startsBy }: { room: RoomView; startsBy: number }) {
   const left = Math.max(1, Math.ceil((startsBy - useNow(1000, startsBy)) / 1000));
   return (
     <Screen kind="page" title={t("Quick race")} corner={<Watching room={room} />}>
-      <section class="panel problem">
+      <section class="panel problem stack">
         <h2>{t("Looking for racers… {seconds}", { seconds: left })}</h2>
         <p class="muted">
           {t("{rules}. Bots take any empty seats.", { rules: rulesName(room.rules) })}

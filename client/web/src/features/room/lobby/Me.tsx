@@ -6,6 +6,7 @@ import { t } from "../../../platform/i18n/i18n";
 import { MAX_NAME_LENGTH, type RoomView, type SeatView } from "../../../protocol.gen";
 import { AvatarButton } from "../../../ui/AvatarPicker";
 import { showError } from "../../../ui/toast";
+import "./Me.css";
 
 const TYPING_PAUSE = 400;
 
@@ -15,7 +16,7 @@ export function Me({ seat, room }: { seat: SeatView; room: RoomView }) {
     ? t("Names here are generated. Yours follows your animal.")
     : locked && t("Only the host can change names here.");
   return (
-    <div class="me">
+    <div class="me hstack">
       <AvatarButton />
       <NameField seat={seat} fixed={!!why} />
       {why && <small class="muted">{why}</small>}
@@ -43,7 +44,7 @@ function NameField({ seat, fixed }: { seat: SeatView; fixed: boolean }) {
     setDraft((latest) => (latest === draft ? null : latest));
   };
   return (
-    <label class="field name">
+    <label class="field hstack name">
       <span>{t("Your name")}</span>
       <input
         value={draft ?? seat.name}

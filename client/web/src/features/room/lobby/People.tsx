@@ -15,6 +15,7 @@ import { classes } from "../../../ui/classes";
 import { Scrolling } from "../../../ui/Scrolling";
 import { ManagePerson, Removed } from "./ManagePerson";
 import { Me } from "./Me";
+import "./People.css";
 
 /** With more people than this, a name is quicker typed than looked for. */
 const SEARCHED_FROM = 30;
@@ -65,7 +66,7 @@ export function People({ room }: { room: RoomView }) {
   };
 
   return (
-    <section class="panel roster" aria-label={t("People")}>
+    <section class="panel roster stack" aria-label={t("People")}>
       <div class="heading">
         <h2 class="muted">
           {dotted(racersOf(racers), ready && t("{count} ready", { count: ready }))}
@@ -120,7 +121,7 @@ function Person({ seat, room, crowd, onManage }: PersonProps) {
       t("{points, plural, one{# pt} other{# pts}}", { points: seat.points }),
   );
   return (
-    <li class={classes("person", { ready: seat.ready, absent: isAbsent, mine: isMe })}>
+    <li class={classes("person hstack", { ready: seat.ready, absent: isAbsent, mine: isMe })}>
       <Avatar of={seat.avatar} />
       <div>
         <bdi translate={false}>{seat.name}</bdi>
@@ -135,6 +136,7 @@ function Person({ seat, room, crowd, onManage }: PersonProps) {
       {amHost.value && (isMe || seat.seat !== room.owner) && (
         <button
           type="button"
+          class="bare cover"
           aria-label={isMe ? t("Your own terms") : t("Manage {name}", { name: seat.name })}
           aria-haspopup="dialog"
           onClick={() => onManage(seat.seat)}

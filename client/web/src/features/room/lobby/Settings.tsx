@@ -10,6 +10,7 @@ import { Choice, Toggle } from "../../../ui/fields";
 import { useCommand } from "../../../ui/useCommand";
 import { useConfigure } from "./configure";
 import { MoreSettings } from "./MoreSettings";
+import "./Settings.css";
 
 const MODE_NAMES = Object.keys(MODES) as Rules["mode"][];
 const FORMAT_NAMES = Object.keys(FORMATS) as Rules["format"][];

@@ -10,6 +10,7 @@ import { setsOf } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";
 import { knowsTheGame } from "../../../platform/storage/prefs";
 import { COOLDOWN, MODES, type Rules } from "../../../protocol.gen";
+import "./WarmUp.css";
 
 const NONE: Cards = [];
 

@@ -8,6 +8,7 @@ import type { SeatView } from "../../../protocol.gen";
 import { Avatar } from "../../../ui/Avatar";
 import { classes } from "../../../ui/classes";
 import { wallFor } from "./wallLayout";
+import "./NameWall.css";
 
 /** A longer name is set smaller. */
 const SHORT_NAME = 14;
@@ -29,7 +30,7 @@ export function NameWall({ people, teams = 0, terms = false, onManage }: Props) 
   return (
     <div class="wall-box">
       <div
-        class={classes("wall", { teamed: teams > 0, crowded: unnamed > 0 })}
+        class={classes("wall stack", { teamed: teams > 0, crowded: unnamed > 0 })}
         style={{
           "--columns": columns,
           "--rows": rows,
@@ -74,7 +75,7 @@ function Tile({
   // A low target on a class's wall would name its slowest pupil.
   const target = targeted && seat.terms.target;
   return (
-    <li class={classes("tile", { away: presence === "away" })}>
+    <li class={classes("tile hstack", { away: presence === "away" })}>
       <Avatar of={seat.avatar} />
       {terms && ready && <i role="img" aria-label={t("ready")} />}
       <bdi class={classes("tile-name", { long: name.length > SHORT_NAME })} translate={false}>
@@ -89,6 +90,7 @@ function Tile({
       {onManage && (
         <button
           type="button"
+          class="bare cover"
           aria-label={t("Manage {name}", { name })}
           aria-haspopup="dialog"
           onClick={() => onManage(seat.seat)}

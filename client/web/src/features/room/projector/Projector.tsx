@@ -8,6 +8,7 @@ import { t } from "../../../platform/i18n/i18n";
 import { Screen } from "../../../ui/Screen";
 import { showToast, toast } from "../../../ui/toast";
 import { clean } from "./displayPrefs";
+import "./Projector.css";
 
 /** Whether this screen is there to be looked at: a spectator's, or a watching host's. */
 export function useProjects(): boolean {
@@ -58,9 +59,9 @@ export function Projector({ title, subtitle, corner, foot, controls, action, chi
       }
       footer={!hidden && action}
     >
-      <div class="show">{children}</div>
+      <div class="show vstack">{children}</div>
       {foot}
-      <div class="controls">
+      <div class="controls cluster">
         {!hidden && controls}
         {projects && (
           <button

@@ -25,6 +25,7 @@ import { JoinBoard } from "./joining";
 import { NameWall } from "./NameWall";
 import { Projector } from "./Projector";
 import { isCrowd } from "./wallLayout";
+import "./ProjectorLobby.css";
 
 /** With more people than this, the names need some of the room that the QR code has. */
 const CLASS = 29;
@@ -63,7 +64,7 @@ export function ProjectorLobby({ room, onResults }: { room: RoomView; onResults?
       action={<NextRace rematch={false} />}
     >
       <div
-        class={classes("gathering", {
+        class={classes("gathering vstack", {
           hosted: hosts,
           few: !isLarge(present.length),
           many: room.teams > 0 || present.length > CLASS,
@@ -99,7 +100,7 @@ function Gathered({ room, present, manages }: GatheredProps) {
   const benched = present.filter(({ sits_out }) => sits_out === "benched");
   const subject = manages && present.find(({ seat }) => seat === managed);
   return (
-    <section class="gathered" aria-label={t("People")}>
+    <section class="gathered vstack" aria-label={t("People")}>
       <div class="heading">
         <h2>{dotted(racersOf(racers.length), ready && t("{count} ready", { count: ready }))}</h2>
         {room.rules.evened ? (

@@ -30,6 +30,7 @@ import { JoinLine } from "./joining";
 import { NameWall } from "./NameWall";
 import { Projector } from "./Projector";
 import { roundOf, rulesOf } from "./titles";
+import "./ProjectorResults.css";
 
 /** Racers listed under their teams. */
 const TEAM_LEADERS = 3;
@@ -86,7 +87,7 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
       {match?.over ? (
         <Finale match={match} />
       ) : (
-        <div class="interval">
+        <div class="interval vstack">
           {isUnderWay &&
             (room.rounds === "knockout" ? <Survivors match={match} /> : <Table match={match} />)}
           <LastRound race={race} />
@@ -104,7 +105,7 @@ function Table({ match }: { match: MatchView }) {
   // A large room's leaders are followed by a line on the rest.
   const rows = isLarge(shown.standings.length) ? LEADERS + 1 : shown.standings.length;
   return (
-    <section class="series" aria-label={t("Series")}>
+    <section class="series vstack" aria-label={t("Series")}>
       <h2>
         <Leader match={match} />
       </h2>
@@ -135,7 +136,7 @@ function Survivors({ match }: { match: MatchView }) {
   const seats = useRoomStore().seats.value;
   const through = match.standings.flatMap(({ seat, out_in }) => (!out_in && seats.get(seat)) || []);
   return (
-    <section class="series" aria-label={t("Still in")}>
+    <section class="series vstack" aria-label={t("Still in")}>
       <h2>
         {through.length === 2
           ? t("Through to the final")
@@ -152,7 +153,7 @@ function LastRound({ race }: { race: RaceView }) {
   const listed = isLarge(order.length) ? order.slice(0, LEADERS).filter(hasScored) : order;
   const [winner] = winnersOf(order);
   return (
-    <section class="last-round" aria-label={t("Results")}>
+    <section class="last-round vstack" aria-label={t("Results")}>
       <h2>
         {winner && <Avatar of={seats.value.get(winner.seat)?.avatar} />}
         <span>
@@ -176,7 +177,7 @@ function LastRound({ race }: { race: RaceView }) {
 function Finale({ match }: { match: MatchView }) {
   const seats = useRoomStore().seats.value;
   return (
-    <section class="finale" aria-label={t("Results")}>
+    <section class="finale vstack" aria-label={t("Results")}>
       <Confetti />
       <h2>
         <Champion match={match} seats={seats} />

@@ -15,7 +15,7 @@ function useAddresses({ code }: RoomView) {
 export function JoinBoard({ room }: { room: RoomView }) {
   const { link } = useAddresses(room);
   return (
-    <section class="join-board" aria-label={t("Invite")}>
+    <section class="join-board hstack" aria-label={t("Invite")}>
       {room.hide_code ? (
         <p class="muted">{t("The host has hidden the room code.")}</p>
       ) : (
