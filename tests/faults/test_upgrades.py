@@ -32,7 +32,7 @@ def newer_node(tmp_path, redis_url):
     rooms = shutil.copytree(ROOT / "shared", source) / "attrmatch_shared/rooms"
     state = (rooms / "state.py").read_text()
     (rooms / "state.py").write_text(
-        state.replace("\n\n\nclass Tally", "\n    novelty: bool = False\n\n\nclass Tally")
+        state.replace("\n\n\nclass Figures", "\n    novelty: bool = False\n\n\nclass Figures")
     )
     with (rooms / "decide.py").open("a") as module:
         module.write(f"\nfrom msgspec.structs import replace\n{NEW_FEATURE}")

@@ -18,6 +18,7 @@ from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.records.validation import check_record, check_room
 from attrmatch_shared.rooms.apply import apply_all
 from attrmatch_shared.rooms.facts import Fact, Placed
+from attrmatch_shared.rooms.match.formats import MATCH_FORMATS
 from attrmatch_shared.rooms.state import Room
 from tests.rooms.stage import FULL, PUZZLE, lobby, race, refused
 
@@ -189,3 +190,16 @@ def test_a_run_with_a_handicap_is_no_best_time_and_no_challenge():
     (record,) = stage.records
     assert summarize(record, record.runs[0], Entrant("p", "Ada", True)).round.no_best == "partial"
     assert not can_challenge(record, record.runs[0])
+
+
+@pytest.mark.parametrize("name", MATCH_FORMATS)
+def test_every_match_format_ranks_everyone_and_ends_if_it_says_so(name):
+    format_ = MATCH_FORMATS[name]
+    stage = lobby(6, goal=1, rounds=format_.rounds)
+    while not stage.room.match.over and stage.room.match.played < 12:
+        stage.play_round(*sorted(stage.room.lineup(), reverse=True))
+        assert_survives_storage(stage)
+    seen = stage.seen_by()
+    assert (seen.room.rounds, seen.match.over) == (format_.rounds, format_.has_end)
+    assert [each.seat for each in seen.match.standings] == [6, 5, 4, 3, 2, 1]
+    assert any(each.out_in for each in seen.match.standings) == format_.eliminates

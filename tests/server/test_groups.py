@@ -120,3 +120,48 @@ async def test_a_member_who_steps_out_stays_one_and_holds_up_no_race(service):
     await bob.join(code)
     await service.start_race(ann, bob)
     assert len(ann.state.runs) == 2
+
+
+async def test_managing_it_from_a_laptop_leaves_the_same_players_phone_in_its_seat(service):
+    phone, pest, member = await service.room(3)
+    code = (await phone.keep_room("Club")).room.code
+    laptop, their_laptop = [await service.client(token=each.token) for each in (phone, member)]
+    await laptop.keep_room("Chess club", code)
+    with refused("not_host"):
+        await their_laptop.remove_member(2, code)
+    assert len((await laptop.remove_member(2, code)).members) == 2
+    await their_laptop.leave_kept_room(code)
+    await phone.until(lambda s: list(s.seats) == [1])
+    await pest.until(lambda s: s.room is None)
+    await phone.ready()
+    assert (phone.state.room.title, await their_laptop.my_rooms()) == ("Chess club", ())
+
+
+async def test_a_change_of_code_is_one_write_and_only_members_can_use_the_old_codes(
+    service, monkeypatch
+):
+    owner, member = await service.room()
+    codes = [(await owner.keep_room("Club")).room.code]
+    await member.close()
+    await owner.leave(stay_member=True)
+    steps, append = [], type(service.store).append
+    monkeypatch.setattr(
+        type(service.store), "append", lambda store, step: steps.append(step) or append(store, step)
+    )
+    for _ in range(2):
+        codes.append((await owner.change_code(codes[-1])).room.code)
+    assert [step.code for step in steps if step.writes and "new-codes" in repr(step)] == [
+        codes[0]
+    ] * 2
+    assert len({step.code for step in steps}) == 1
+
+    await service.stop()
+    await service.start()
+    member, stranger = await service.client(token=member.token), await service.client()
+    for old in codes[:2]:
+        assert (await member.join(old), member.state.seat) == (codes[2], 2)
+        for enter in (stranger.join, stranger.watch):
+            with refused("room_expired"):
+                await enter(old)
+    assert await stranger.join(codes[2]) == codes[2]
+    assert [room.code for room in await member.my_rooms()] == [codes[2]]

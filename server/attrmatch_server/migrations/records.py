@@ -89,6 +89,9 @@ class Upgrader:
                 self._rounds[config.match][config.round] = MatchRound.of(record)
                 latest, old = self._racers[config.match].get(run.seat, (0, None))
                 new = after_run(old, config, run, record.runs, record.results[run.seat])
+                # Races come in any order, so only sums and the latest run can be had from them.
+                figures = replace(new.figures, mode=None, first_pace=None, last_pace=None)
+                new = replace(new, figures=figures, gains=())
                 if old and latest > config.round:
                     new = replace(new, last_run=old.last_run, team=old.team)
                 self._racers[config.match][run.seat] = max(latest, config.round), new
@@ -154,7 +157,9 @@ class Upgrader:
         }
         for (number, ahead), (_, behind) in pairwise(list(placed.items())):
             placed[number] = replace(ahead, tiebreak=_tiebreak(ahead, behind))
-        unplaced = {n: each for n, (_, each) in self._racers[id_].items() if n not in placed}
+        unplaced = {
+            n: each for n, (_, each) in sorted(self._racers[id_].items()) if n not in placed
+        }
         tied = {
             a["team"]
             for a, b in pairwise(teams)
