@@ -102,7 +102,7 @@ class Server(Node):
         )
         devices = DeviceQueries(store, clock, limits, submit)
         queries = Queries(store, clock.now, calendar, throttle, submit, groups, devices)
-        self._identities = identities = Identities(store, clock)
+        self._identities = identities = Identities(store, clock, submit)
 
         def open_session(peer: Peer) -> Session:
             parts = (self.answers, clock, self.health, self.load, self.tasks)
@@ -122,6 +122,7 @@ class Server(Node):
         self._jobs.spawn(sweeper.keep_sweeping(self.store, self.clock, self.rooms))
         self._jobs.spawn(sweeper.keep_expiring(self.store, self.clock, self._retention_days))
         self._jobs.spawn(sweeper.keep_merging(self.store, self.clock, self.rooms))
+        self._jobs.spawn(sweeper.keep_erasing(self.store, self.clock, self.rooms))
         self._jobs.spawn(self._identities.run())
         await self.listener.open(sock)
 

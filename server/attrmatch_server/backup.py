@@ -10,8 +10,11 @@ from typing import IO, BinaryIO, Final
 
 from msgspec import DecodeError, Struct, json
 
+from attrmatch_shared.engine.timing import Millis
+
 from .migrations.records import OldMatchLine, OldRoomLine, Upgrader
-from .records.base import DamagedDataError, Export, Line, NewerDataError, RaceSeats
+from .records import device_lists, leftovers, tombstones
+from .records.base import DamagedDataError, Ended, Export, Line, NewerDataError, RaceSeats
 from .records.catalog import EXPORTED
 from .records.races import Finished, RaceLine
 from .store.base import FORMAT_VERSION, Store
@@ -42,6 +45,25 @@ _old_lines: Final[json.Decoder[Heading | Line]] = json.Decoder(
 
 class BadBackupError(Exception):
     """The message names the line and what is wrong with it."""
+
+
+class _Hindsight:
+    """A tombstone that the file lacks came after it, so no clocks need to agree."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.known: dict[str, Millis] = {}
+
+    async def has_ended(self, what: Ended, id_: str) -> bool:
+        _, digest = place = tombstones.place(what, id_)
+        (data,) = await self._store.get([place])
+        return tombstones.time_in(data) > self.known.get(digest, 0)
+
+    async def heir(self, player: str) -> str:
+        (standing,) = await device_lists.standings(self._store, [player])
+        if standing.is_erasing or (standing.erased_at and await self.has_ended("player", player)):
+            return ""
+        return (standing.owner or "") if await self.has_ended("merged", player) else player
 
 
 async def export(store: Store, output: BinaryIO, warn: Callable[[str], None]) -> Counter[str]:
@@ -83,6 +105,10 @@ async def verify(store: Store, report: Callable[[str], None]) -> Counter[str]:
             report(f"{line.label} cannot be used: {cause}.")
         else:
             counts[_KIND_OF[type(line)].plural] += 1
+            async for problem in leftovers.around(store, line):
+                report(problem)
+    async for problem in leftovers.without_a_race(store):
+        report(problem)
     return counts
 
 
@@ -95,18 +121,20 @@ def check(path: Path) -> None:
 
 
 async def restore(store: Store, path: Path) -> tuple[Counter[str], int]:
-    """Add a checked file's contents. Returns what was added, and how much was there already.
+    """Add a checked file's contents. Returns what was added, and how much was not.
 
-    Each line is one atomic step and nothing is overwritten, so it is safe to repeat.
+    Each line is one atomic step and nothing is overwritten, so it is safe to repeat. Nothing
+    comes back that has been erased, closed or taken back since the file was made.
     """
     added: Counter[str] = Counter()
-    skipped = 0
+    skipped, since = 0, _Hindsight(store)
     for late in (False, True):
         for _, line in _read(path):
             kind = _KIND_OF[type(line)]
             if kind.restored_late != late:
                 continue
-            if await kind.restore(store, line):
+            amended = await kind.amended(line, since)
+            if amended is not None and await kind.restore(store, amended):
                 added[kind.plural] += 1
             else:
                 skipped += 1

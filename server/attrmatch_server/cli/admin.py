@@ -111,32 +111,43 @@ def erase_player(
     if player is not None and not re.fullmatch("[0-9a-f]{32}", player):
         raise click.UsageError("A player id is 32 characters, each 0 to 9 or a to f.")
 
-    async def main() -> tuple[int, bool]:
+    async def main() -> str:
         async with _admin_node(data, redis) as node:
             found = player or (token and player_id(token))
             if replay is not None:
                 race = await races.find(node.store, races.tidy_id(replay))
                 entrants = race.entrants.values() if race else ()
                 found = next((each.player for each in entrants if each.name == name), None)
-            # The id may be that of a device which has since been linked to another player.
-            (owner,) = await device_lists.owners(node.store, [found]) if found else (None,)
-            if owner == "" and (token or not await device_lists.exists(node.store, found or "")):
-                raise click.ClickException("That device was signed out, and is no player's now.")
-            found = owner or found
-            places = await catalog.erase(node.store, found, node.rooms.submit) if found else 0
+            places, was_erased = None, False
+            if found:
+                (standing,) = await device_lists.standings(node.store, [found])
+                if standing.owner == "" and (
+                    token or not await device_lists.exists(node.store, found)
+                ):
+                    raise click.ClickException(
+                        "That device was signed out, and is no player's now."
+                    )
+                places = await catalog.erase(node.store, found, node.rooms.submit, node.clock.now)
+                was_erased = bool(standing.erased_at)
+            if places is not None:
+                outcome = f"Erased the player. Rooms and races that had them: {places}."
+            elif was_erased:
+                outcome = "That player was erased already."
+            else:
+                outcome = "No room or race has that player in it."
             try:
                 await node.store.scrub()
             except StoreError as error:
                 raise click.ClickException(
-                    f"The player is erased, but their bytes are still in the store's files: "
+                    f"{outcome} Erased bytes are still in the store's files: "
                     f"{str(error).rstrip('.')}. Run this again to remove them."
                 ) from None
-            return places, owner is not None
+            outcome += " All that has been erased is now out of the store's files."
+            if places is None and not was_erased:
+                raise click.ClickException(outcome)
+            return outcome
 
-    places, had_devices = run(main())
-    if not (places or had_devices):
-        raise click.ClickException("No room or race has that player in it.")
-    click.echo(f"Erased the player. Rooms and races that had them: {places}.")
+    click.echo(run(main()))
 
 
 @asynccontextmanager

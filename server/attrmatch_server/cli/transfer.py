@@ -44,7 +44,7 @@ def export(file: Path, data: Path, redis: str | None) -> None:
 )
 @store_options
 def import_(file: Path, data: Path, redis: str | None) -> None:
-    """Add everything in an export to the store. Nothing there is overwritten.
+    """Add everything in an export to the store. Nothing is overwritten, or revived once erased.
 
     FILE can be - for standard input.
     """
@@ -59,7 +59,7 @@ def import_(file: Path, data: Path, redis: str | None) -> None:
         added, skipped = run(main())
     except OSError as error:
         raise click.ClickException(f"Cannot read {file}: {error.strerror}.") from None
-    click.echo(f"Imported {_in_words(added)}. Already there and left alone: {skipped}.")
+    click.echo(f"Imported {_in_words(added)}. Already there, or ended since: {skipped}.")
 
 
 @click.command()

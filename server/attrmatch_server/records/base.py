@@ -1,10 +1,11 @@
 """What every kind of record must provide, and how stored values are decoded."""
 
+import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Final, Generic, TypeAlias, TypeVar
+from typing import Final, Generic, Literal, Protocol, TypeAlias, TypeVar
 
 from msgspec import DecodeError, Struct, ValidationError, msgpack
 
@@ -18,6 +19,11 @@ from ..store.base import Drop, Put, Rank, Store, Unrank, Write
 
 BATCH: Final = 20
 BETWEEN_BATCHES: Final = 0.02  # Long jobs pause this long after each batch, so that play goes on.
+PAGE: Final = 100  # Rows of a player's index that are handled in one turn of the event loop.
+
+Ended: TypeAlias = Literal["player", "merged", "devices", "room", "name", "sharing"]
+"""What a tombstone can be for: an erased player, one merged into another, a sign-out or a replaced
+recovery link in a player's list, a closed room, the typed name of a run, and a match's sharing."""
 
 SubmitToRoom: TypeAlias = Callable[[str, Input], Awaitable[Room]]
 _T = TypeVar("_T")
@@ -25,6 +31,10 @@ _T = TypeVar("_T")
 
 class DamagedDataError(Exception):
     """A stored value cannot be read by any release."""
+
+
+class OvertakenError(Exception):
+    """An erasure or a merge has been finished by another node, or called off."""
 
 
 class NewerDataError(Refused):
@@ -70,18 +80,35 @@ _Line = TypeVar("_Line", bound=Line)
 
 
 @dataclass
-class Erasure:
+class Job:
+    """An erasure or a merge. It reads from `store`, but writes only through `write`."""
+
     store: Store
-    player: str
     submit: SubmitToRoom
+    write: Callable[[Sequence[Write]], Awaitable[None]]
+    """One step, and so one sync. Raises `OvertakenError` instead if the job is over."""
 
 
 @dataclass
-class Merger:
-    store: Store
+class Erasure(Job):
+    player: str
+
+
+@dataclass
+class Merger(Job):
     source: str  # The player whose records are to become the target's.
     target: str
-    submit: SubmitToRoom
+
+
+class Hindsight(Protocol):
+    """What a store knows, and a backup that is being imported does not."""
+
+    known: dict[str, Millis]  # The backup's own tombstones.
+
+    async def has_ended(self, what: Ended, id_: str) -> bool: ...
+
+    async def heir(self, player: str) -> str:
+        """Who that player is now. Empty if they have been erased."""
 
 
 @dataclass
@@ -147,6 +174,10 @@ class ExportedKind(RecordKind, Generic[_Line]):
         """Raises ValueError, with the cause, for a line that could not be served."""
 
     @abstractmethod
+    async def amended(self, line: _Line, since: Hindsight) -> _Line | None:
+        """The line without what has been erased or taken back since. None if that is all of it."""
+
+    @abstractmethod
     async def restore(self, store: Store, line: _Line) -> bool:
         """Add a line in one step, overwriting nothing. False if it was there already."""
 
@@ -156,6 +187,17 @@ class DerivedKind(RecordKind):
 
     async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
         pass
+
+
+async def pages(store: Store, key: str, size: int = PAGE) -> AsyncIterator[dict[str, bytes]]:
+    """A map that grows with a player's rounds, in parts with other work between them."""
+    async for page in store.scan(key, size):
+        yield page
+        await asyncio.sleep(0)
+
+
+async def has_fields(store: Store, key: str) -> bool:
+    return await anext(store.scan(key, 1), None) is not None
 
 
 def undo(writes: Iterable[Write]) -> Iterator[Write]:

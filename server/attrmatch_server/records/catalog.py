@@ -5,7 +5,9 @@ expiry, export, import and `check` all go through that list.
 """
 
 import asyncio
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, Final
 
 from attrmatch_shared.engine.timing import MINUTE, Millis
@@ -13,15 +15,23 @@ from attrmatch_shared.records.record import Entrant, record_of
 from attrmatch_shared.rooms.decision import Decision
 from attrmatch_shared.rooms.state import Room, same_lobby
 
-from ..store.base import Store, Write
-from . import device_lists, groups, listings, matches, name_resets, profiles, rooms, seen
-from .base import DamagedDataError, Erasure, ExportedKind, Merger, RecordKind, SubmitToRoom
+from ..store.base import Store, StoreError, Write
+from . import device_lists, erasures, groups, listings, matches, name_resets, profiles, rooms, seen
+from .base import (
+    Erasure,
+    ExportedKind,
+    Merger,
+    OvertakenError,
+    RecordKind,
+    SubmitToRoom,
+    has_fields,
+)
 from .challenges import Challenges
 from .history import History
 from .races import Finished, Races
+from .tombstones import Tombstones
 
 _WRITES_A_TURN: Final = 200
-_ERASING_PASSES: Final = 3
 _STRAGGLERS_WITHIN: Final = MINUTE
 
 
@@ -43,9 +53,10 @@ _MATCHES: Final = matches.Matches()
 RACES: Final = Races(indexes=(_HISTORY, _CHALLENGES, _MATCHES))
 
 # Rooms come before races, so that a race that ends meanwhile is erased, or exported, exactly once.
-# Races come before what depends on them. Device lists come last, so that an erasure that was
-# interrupted can be asked for again from any of the player's devices.
+# Races come before what depends on them. Tombstones come first, so that an export never claims to
+# know of an erasure that its records were read before.
 KINDS: Final[tuple[RecordKind, ...]] = (
+    Tombstones(),
     _ROOMS,
     listings.Listings(),
     groups.Groups(_ROOMS),
@@ -56,6 +67,7 @@ KINDS: Final[tuple[RecordKind, ...]] = (
     seen.Seen(),
     profiles.Profiles(),
     device_lists.DeviceLists(),
+    erasures.Erasures(),
 )
 EXPORTED: Final[tuple[ExportedKind[Any], ...]] = tuple(
     kind for kind in KINDS if isinstance(kind, ExportedKind)
@@ -89,27 +101,53 @@ async def _race_end_writes(store: Store, room: Room) -> list[Write]:
     return writes
 
 
-async def erase(store: Store, player: str, submit: SubmitToRoom) -> int:
-    """Erase a player everywhere. Returns how many rooms and races had them.
+async def holds(store: Store, player: str) -> bool:
+    """Whether anything is stored under this id."""
+    for key in (key + player for kind in KINDS for key in kind.keys if key.endswith("/")):
+        if await has_fields(store, key) or await store.page(key, 0, 1):
+            return True
+    return False
 
-    The deleted bytes stay in the store's files until `Store.scrub`.
+
+async def erase(
+    store: Store, device: str, submit: SubmitToRoom, now: Callable[[], Millis]
+) -> int | None:
+    """Erase a device's player everywhere. Returns how many rooms and races had them.
+
+    None if nothing was stored, and then nothing is remembered either. The deleted bytes stay in
+    the store's files until `Store.scrub`.
     """
-    linked, total = None, 0
-    with suppress(DamagedDataError):
-        linked = await device_lists.find(store, player)
-    for id_ in (*linked.merging, player) if linked else (player,):
-        erasure = Erasure(store, id_, submit)
-        # Meanwhile a challenge can copy their name into a new room, as a ghost, and their other
-        # devices can play. So look again.
-        for number in range(_ERASING_PASSES):
-            places = sum([await kind.erase(erasure) for kind in KINDS])
+    (standing,) = await device_lists.standings(store, [device])
+    if not (standing.owner or standing.is_erasing or await holds(store, device)):
+        return None
+    return await _carry_out(store, await erasures.begin(store, device, now()), submit, now)
+
+
+async def finish_erasing(
+    store: Store, device: str, submit: SubmitToRoom, now: Callable[[], Millis]
+) -> None:
+    if intent := await erasures.find(store, device):
+        await _carry_out(store, intent, submit, now)
+        with suppress(StoreError):  # A server finishes a scrub later by itself.
+            await store.scrub()
+
+
+async def _carry_out(
+    store: Store, intent: erasures.Intent, submit: SubmitToRoom, now: Callable[[], Millis]
+) -> int:
+    async def write(writes: Sequence[Write]) -> None:
+        await erasures.go_on(store, intent, writes, now())
+
+    total, jobs = 0, [Erasure(store, submit, write, id_) for id_ in intent.ids]
+    with suppress(OvertakenError):
+        # Meanwhile a challenge can copy their name into a new room, as a ghost. So look again.
+        while places := sum([await kind.erase(job) for job in jobs for kind in KINDS]):
             total += places
-            if not places and (number or not linked):
-                break
+        await erasures.end(store, intent, now())
     return total
 
 
-async def merge(store: Store, player: str, submit: SubmitToRoom, now: Millis) -> None:
+async def merge(store: Store, player: str, submit: SubmitToRoom, now: Callable[[], Millis]) -> None:
     """Move to a player the records of all who are being merged into them.
 
     A request that was under way at the link can still store something under the old id. So a
@@ -117,11 +155,13 @@ async def merge(store: Store, player: str, submit: SubmitToRoom, now: Millis) ->
     """
     linked = await device_lists.find(store, player)
     for source, since in linked.merging.items() if linked else ():
-        merger = Merger(store, source, player, submit)
-        await seen.copy(merger)  # Or a race that ended in a merged room could set no record.
-        places = sum([await kind.merge(merger) for kind in KINDS])
-        if not places and now >= since + _STRAGGLERS_WITHIN:
-            await device_lists.end_merge(store, player, source)
+        write = partial(device_lists.go_on_merging, store, player, source, now)
+        merger = Merger(store, submit, write, source, player)
+        is_late = now() >= since + _STRAGGLERS_WITHIN
+        with suppress(OvertakenError):
+            await seen.copy(merger)  # Or a race that ended in a merged room could set no record.
+            if not sum([await kind.merge(merger) for kind in KINDS]) and is_late:
+                await device_lists.end_merge(store, player, source)
 
 
 async def expire(store: Store, now: Millis, cutoff: Millis | None) -> None:

@@ -1,7 +1,7 @@
 """Challenges: a run that others are invited to race, and the ranking of those who have."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import Final
 
@@ -33,7 +33,17 @@ from attrmatch_shared.rooms.state import Identity, Person
 
 from ..store.base import Drop, Put, Rank, Store, StoreError, Unrank, Write
 from . import races, rooms, seen
-from .base import DamagedDataError, Erasure, Export, ExportedKind, Line, Merger, RaceSeats, decode
+from .base import (
+    DamagedDataError,
+    Erasure,
+    Export,
+    ExportedKind,
+    Hindsight,
+    Line,
+    Merger,
+    RaceSeats,
+    decode,
+)
 
 CHALLENGE: Final = "challenge/"  # + challenge id. Map: INFO -> ChallengeInfo
 INFO: Final = "info"
@@ -72,7 +82,7 @@ class Challenges(ExportedKind[ChallengeLine]):
             yield Rank(RANKING + challenge, run_id, _ranking_score(run, record.config.rules))
             yield Rank(TAKERS + challenge, run_id, record.started_at)
 
-    async def before_deleting(self, store: Store, record: Record) -> None:
+    async def deletions(self, store: Store, record: Record, going: Collection[str]) -> list[Write]:
         """Unrank the race's runs, and delete any challenge that is left without one."""
         replay = record.config.id
         made = [challenge_id(replay, run.seat) for run in record.runs]
@@ -84,10 +94,13 @@ class Challenges(ExportedKind[ChallengeLine]):
         ]
         if record.challenge is not None:
             ranked += [(record.challenge, run.seat) for run in record.runs if run.kind == "human"]
+        writes: list[Write] = []
         for challenge, seat in ranked:
-            await store.write([Unrank(RANKING + challenge, races.run_id(replay, seat))])
-            if not await store.count(RANKING + challenge):
-                await store.write([Drop(CHALLENGE + challenge)])
+            writes.append(Unrank(RANKING + challenge, races.run_id(replay, seat)))
+            best = await store.page(RANKING + challenge, 0, len(going) + 1)
+            if all(races.split_run_id(id_)[0] in going for id_, _ in best):
+                writes.append(Drop(CHALLENGE + challenge))
+        return writes
 
     async def second_tries(self, merger: Merger) -> list[str]:
         """Nobody is in a ranking twice. The maker's run stays, or else the earlier attempt."""
@@ -102,6 +115,7 @@ class Challenges(ExportedKind[ChallengeLine]):
                 runs = await races.find_runs(store, ids)
                 own = [id_ for id_, (_, _, entrant) in runs.items() if entrant.player in players]
                 later += sorted(own, key=lambda id_: runs[id_][0].started_at)[1:]
+            await asyncio.sleep(0)
         return later
 
     async def merge(self, merger: Merger) -> int:
@@ -110,11 +124,11 @@ class Challenges(ExportedKind[ChallengeLine]):
             old, new = key + merger.source, key + merger.target
             for challenge, value in (await merger.store.fields(old)).items():
                 moved = Put(new, challenge, value, overwrite=False)
-                await merger.store.write([moved, Drop(old, challenge)])
+                await merger.write([moved, Drop(old, challenge)])
         return 0
 
     async def erase(self, erasure: Erasure) -> int:
-        await erasure.store.write([Drop(key + erasure.player) for key in (ATTEMPTS, RANKED)])
+        await erasure.write([Drop(key + erasure.player) for key in (ATTEMPTS, RANKED)])
         return 0
 
     async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
@@ -132,11 +146,16 @@ class Challenges(ExportedKind[ChallengeLine]):
         if info.seat not in seats.get(info.replay, range(2**32)):  # Its race may be deleted.
             raise ValueError(f"its race has no seat {info.seat}")
 
+    async def amended(self, line: ChallengeLine, since: Hindsight) -> ChallengeLine:
+        return line  # It names nobody, and `restore` leaves out one whose races are all gone.
+
     async def restore(self, store: Store, line: ChallengeLine) -> bool:
         info = line.info
         if await _find(store, info.id):
             return False
         race = await races.find(store, info.replay)
+        if race is None and not await store.count(RANKING + info.id):
+            return False
         runs = (run for run in race.record.runs if run.seat == info.seat) if race else iter(())
         await store.write(_writes(info, next(runs, None)))
         return True

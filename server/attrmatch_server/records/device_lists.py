@@ -8,7 +8,7 @@ to look up again.
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import Final, TypeVar
+from typing import Final, NamedTuple, TypeVar
 
 from msgspec import field, msgpack
 from msgspec.structs import replace
@@ -19,17 +19,21 @@ from attrmatch_shared.refusals import Refused
 from attrmatch_shared.rooms.lobby.names import fit_to_show
 
 from ..store.base import Change, Drop, Put, Rank, Store, Unrank, Write
+from . import tombstones
 from .base import (
     BATCH,
     DamagedDataError,
     Erasure,
     Export,
     ExportedKind,
+    Hindsight,
     Line,
     Merger,
     NewerDataError,
+    OvertakenError,
     RaceSeats,
     decode,
+    has_fields,
     undo,
     validate_player,
 )
@@ -43,11 +47,19 @@ VALUE: Final = "value"
 OWNERS: Final = "owners"  # Map: device -> player as ASCII, or nothing if it was signed out
 SECRETS: Final = "secrets"  # Map: hash -> player as ASCII
 MERGES: Final = "merges"  # Ranked list: players with a merge under way, by when to go on with it
+# This is an erasure's, and is read together with a device's owner.
+ERASING: Final = "erasing"  # Map: device -> when its erasure began, and all of its ids, as ASCII
 
 NOTE_USE_EVERY: Final = HOUR
-_RESUME_AFTER: Final = 10 * SECOND
+RESUME_AFTER: Final = 10 * SECOND  # A merge or erasure that wrote nothing for this long has died.
 _T = TypeVar("_T")
 _lists: Final = msgpack.Decoder(DeviceList)
+
+
+class Standing(NamedTuple):
+    owner: str | None  # As `owners` gives it.
+    is_erasing: bool
+    erased_at: Millis  # When its player was last erased, or 0.
 
 
 class DeviceListLine(Line, frozen=True, tag="keyring"):
@@ -64,17 +76,7 @@ class DeviceLists(ExportedKind[DeviceListLine]):
     plural = "lists of devices"
 
     async def erase(self, erasure: Erasure) -> int:
-        """Each device is then a new player under its own id, and shares nothing with the rest."""
-        store, player = erasure.store, erasure.player
-
-        async def edit(draft: Draft) -> None:
-            try:
-                draft.replace(await find(store, player), None)
-            except DamagedDataError:
-                await draft.sweep_up(player)
-
-        await change(store, edit)
-        return 0
+        return 0  # It goes in the step that begins the erasure.
 
     async def merge(self, merger: Merger) -> int:
         return 0  # Two keyrings become one in the step that begins their merge.
@@ -115,6 +117,11 @@ class DeviceLists(ExportedKind[DeviceListLine]):
         if not all(0 <= time < 2**48 for time in times):
             raise ValueError("a time is out of range")
 
+    async def amended(self, line: DeviceListLine, since: Hindsight) -> DeviceListLine | None:
+        player = line.devices.player
+        is_stale = await since.has_ended("devices", player) or await since.heir(player) != player
+        return None if is_stale else line
+
     async def restore(self, store: Store, line: DeviceListLine) -> bool:
         old = line.devices
         devices = {id_: replace(d, label=fit_to_show(d.label)) for id_, d in old.devices.items()}
@@ -136,6 +143,12 @@ class Draft:
     def __init__(self, store: Store) -> None:
         self._store = store
         self.writes: list[Write] = []
+
+    @property
+    def devices(self) -> set[str]:
+        """Those whose standing it changes."""
+        rows = (write for write in self.writes if isinstance(write, Put | Drop))
+        return {row.field for row in rows if row.key in (OWNERS, ERASING) and row.field}
 
     def replace(self, old: DeviceList | None, new: DeviceList | None) -> None:
         before, after = ({*_rows(each)} if each else set() for each in (old, new))
@@ -161,15 +174,14 @@ async def change(store: Store, edit: Callable[[Draft], Awaitable[_T]]) -> _T:
             continue
         if not draft.writes:
             return result
-        rows = (write for write in draft.writes if isinstance(write, Put | Drop))
-        devices = " ".join({row.field for row in rows if row.key == OWNERS and row.field})
-        step = Change(LOG, log_version, "checkpoint", b"", draft.writes, devices.encode())
+        devices = " ".join(draft.devices).encode()
+        step = Change(LOG, log_version, "checkpoint", b"", draft.writes, devices)
         if await store.append(step):
             return result
 
 
 def devices_in(message: bytes) -> list[str]:
-    """Those whose player a step changed."""
+    """Those whose standing a step changed."""
     return message.decode().split()
 
 
@@ -193,6 +205,16 @@ async def owners(store: Store, devices: Sequence[str]) -> list[str | None]:
     return [None if row is None else row.decode() for row in rows]
 
 
+async def standings(store: Store, devices: Sequence[str]) -> list[Standing]:
+    # In this order, so that an erasure which ends meanwhile shows in one row or the other.
+    places = (((OWNERS, id_), (ERASING, id_), tombstones.place("player", id_)) for id_ in devices)
+    rows = await store.get([place for three in places for place in three])
+    return [
+        Standing(None if owner is None else owner.decode(), bool(intent), tombstones.time_in(at))
+        for owner, intent, at in zip(rows[::3], rows[1::3], rows[2::3], strict=True)
+    ]
+
+
 async def holder_of(store: Store, hash_: str) -> DeviceList | None:
     (player,) = await store.get([(SECRETS, hash_)])
     return None if player is None else await find(store, player.decode())
@@ -200,7 +222,22 @@ async def holder_of(store: Store, hash_: str) -> DeviceList | None:
 
 async def lease_merges(store: Store, now: Millis) -> list[str]:
     """Players whose merge is due to be gone over. No other node gets the same ones."""
-    return await store.lease(MERGES, now, now + 3 * _RESUME_AFTER, BATCH)
+    return await store.lease(MERGES, now, now + 3 * RESUME_AFTER, BATCH)
+
+
+async def go_on_merging(
+    store: Store, player: str, source: str, now: Callable[[], Millis], writes: Sequence[Write]
+) -> None:
+    """As a step of the log, so that nothing is moved to a player once their erasure has begun."""
+
+    async def edit(draft: Draft) -> None:
+        linked = await find(store, player)
+        if linked is None or source not in linked.merging:
+            raise OvertakenError
+        if writes:
+            draft.writes += [*writes, Rank(MERGES, player, now() + RESUME_AFTER)]
+
+    await change(store, edit)
 
 
 async def end_merge(store: Store, player: str, source: str) -> None:
@@ -220,11 +257,11 @@ def _rows(linked: DeviceList) -> Iterator[Put | Rank]:
     for secret in linked.secrets:
         yield from (Put(SECRETS, hash_, player.encode()) for hash_ in secret.hashes)
     if linked.merging:
-        yield Rank(MERGES, player, min(linked.merging.values()) + _RESUME_AFTER)
+        yield Rank(MERGES, player, min(linked.merging.values()) + RESUME_AFTER)
 
 
 async def has_played(store: Store, player: str) -> bool:
-    return any([await store.fields(key + player) for key in (RUNS_OF, ROOMS_OF, SEEN)])
+    return any([await has_fields(store, key + player) for key in (RUNS_OF, ROOMS_OF, SEEN)])
 
 
 async def _drop_if_unused(store: Store, player: str, cutoff: Millis) -> None:

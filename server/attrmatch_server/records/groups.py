@@ -13,7 +13,7 @@ from attrmatch_shared.rooms.state import Room
 
 from ..store.base import Put, Rank, Store, Unrank, Write
 from . import rooms
-from .base import Erasure, Export, ExportedKind, Line, Merger, RaceSeats, undo
+from .base import Erasure, Export, ExportedKind, Hindsight, Job, Line, Merger, RaceSeats, undo
 from .rooms import FORMER_CODES, GROUP, GROUP_FIELD, NEW_CODES, RoomLine
 
 # Each is + player, and a ranked list of room ids, by when the player got on it.
@@ -42,10 +42,10 @@ class Groups(ExportedKind[GroupLine]):
         self._rooms = stored_rooms
 
     async def erase(self, erasure: Erasure) -> int:
-        return await _clear(erasure.store, erasure.player)
+        return await _clear(erasure, erasure.player)
 
     async def merge(self, merger: Merger) -> int:
-        return await _clear(merger.store, merger.source)
+        return await _clear(merger, merger.source)
 
     async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
         pass  # Its room's timer ends it.
@@ -59,15 +59,18 @@ class Groups(ExportedKind[GroupLine]):
     def validate(self, line: GroupLine, seats: RaceSeats) -> None:
         self._rooms.validate(RoomLine(replace(line.room, group=line.group)), seats)
 
+    async def amended(self, line: GroupLine, since: Hindsight) -> GroupLine | None:
+        return None if await rooms.is_outdated(line.room, since) else line
+
     async def restore(self, store: Store, line: GroupLine) -> bool:
         group = replace(line.group, title=fit_to_show(line.group.title, MAX_TITLE_LENGTH))
         return await self._rooms.restore(store, RoomLine(replace(line.room, group=group)))
 
 
-async def _clear(store: Store, player: str) -> int:
+async def _clear(job: Job, player: str) -> int:
     """The lists change with their groups. Only what a damaged one left is still here."""
     for key in (MEMBER_OF + player, OWNER_OF + player):
-        await store.write([Unrank(key, id_) for id_ in await _all(store, key)])
+        await job.write([Unrank(key, id_) for id_ in await _all(job.store, key)])
     return 0
 
 

@@ -1,7 +1,7 @@
 """Each player's rounds, wins, bests and streak, derived from the finished races."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 from typing import Final
 
@@ -70,8 +70,8 @@ class History(DerivedKind):
             if config.on_its_day:
                 yield Rank(STREAK + player, replay, day)
 
-    async def before_deleting(self, store: Store, record: Record) -> None:
-        pass  # Undoing `run_writes` is all that it takes.
+    async def deletions(self, store: Store, record: Record, going: Collection[str]) -> list[Write]:
+        return []  # Undoing `run_writes` is all that it takes.
 
     async def second_tries(self, merger: Merger) -> Iterable[str]:
         return ()  # A best stands as it was set. It is compared with nobody else's.
@@ -85,7 +85,7 @@ class History(DerivedKind):
             for old, new in zip(_lists(source), _lists(target), strict=True):
                 if (score := await store.score(old, replay)) is not None:
                     writes += [Unrank(old, replay), Rank(new, replay, score)]
-            await store.write(writes)
+            await merger.write(writes)
         return 0
 
     async def erase(self, erasure: Erasure) -> int:
@@ -93,8 +93,8 @@ class History(DerivedKind):
         store, player = erasure.store, erasure.player
         lists = _lists(player)
         for replay, _ in await store.page(HISTORY + player, 0, 2**31):
-            await store.write([Unrank(key, replay) for key in lists])
-        await store.write([Drop(SUMMARIES + player)])
+            await erasure.write([Unrank(key, replay) for key in lists])
+        await erasure.write([Drop(SUMMARIES + player)])
         return 0
 
 

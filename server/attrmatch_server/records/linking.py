@@ -15,7 +15,7 @@ from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.lobby.names import fit_to_show
 
 from ..store.base import Store, StoreError
-from . import device_lists, history, profiles
+from . import device_lists, history, profiles, tombstones
 from .base import DamagedDataError
 from .device_lists import Draft
 
@@ -31,7 +31,8 @@ async def make_recovery(
     store: Store, seq: int, device: str, label: str, now: Millis
 ) -> messages.Recovery:
     secret = _new_code(codes.LINK_SECRET_LENGTH)
-    await _add(store, device, label, Secret((_hash(secret),), now, recovery=True))
+    made = Secret((_hash(secret),), now, recovery=True, made_by=device)
+    await _add(store, device, label, made)
     return messages.Recovery(seq, secret)
 
 
@@ -54,6 +55,7 @@ async def link(store: Store, device: str, code: str, label: str, now: Millis) ->
             source = rules.used(own, device, now, fit_to_show(label))
             draft.replace(stored, None)
             draft.replace(target, rules.merged(target, source, secret, device, now))
+            draft.writes += tombstones.writes("merged", own.player, now)
         return target.player
 
     return await device_lists.change(store, edit)
@@ -99,7 +101,9 @@ async def _edit_own(
 ) -> None:
     async def edit(draft: Draft) -> None:
         stored, linked = await _devices_of(store, device, now)
-        draft.replace(stored, how(linked))
+        draft.replace(stored, new := how(linked))
+        if new.signed_out != linked.signed_out or {*linked.recovery_links} - {*new.recovery_links}:
+            draft.writes += tombstones.writes("devices", linked.player, now)
 
     await device_lists.change(store, edit)
 
@@ -108,7 +112,9 @@ async def _devices_of(
     store: Store, device: str, now: Millis
 ) -> tuple[DeviceList | None, DeviceList]:
     """A device's device list as it is stored, if it is, and as it stands either way."""
-    (player,) = await device_lists.owners(store, [device])
+    ((player, is_erasing, _),) = await device_lists.standings(store, [device])
+    if is_erasing:
+        raise Refusal.DEVICES_CHANGED()
     if player is None:
         return None, rules.first_device_list(device, now)
     linked = await device_lists.find(store, player) if player else None

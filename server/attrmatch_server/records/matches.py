@@ -5,11 +5,12 @@ its room. It holds no racer's name or id. Those are read from its races, and so 
 and erasures. A match is deleted with the last of its races.
 """
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import Final, NamedTuple
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from attrmatch_shared.engine.race import Run
 from attrmatch_shared.engine.rules import Rules
@@ -21,12 +22,14 @@ from attrmatch_shared.rooms.decision import Decision
 from attrmatch_shared.rooms.state import Match, Room
 
 from ..store.base import Drop, Put, Rank, Store, Unrank, Write
-from . import races
+from . import races, tombstones
 from .base import (
+    PAGE,
     DamagedDataError,
     Erasure,
     Export,
     ExportedKind,
+    Hindsight,
     Line,
     Merger,
     NewerDataError,
@@ -94,35 +97,37 @@ class Matches(ExportedKind[MatchLine]):
     def run_writes(self, record: Record, run: Run, entrant: Entrant) -> tuple[()]:
         return ()  # A racer's history names the match already.
 
-    async def before_deleting(self, store: Store, record: Record) -> None:
+    async def deletions(self, store: Store, record: Record, going: Collection[str]) -> list[Write]:
         id_ = record.config.match
         with suppress(DamagedDataError, NewerDataError):  # It must not hold up an erasure.
-            if id_ is None or (match := await find(store, id_)) is None:
-                return
-            for each in reversed(match.rounds.values()):
-                if each.replay != record.config.id and await races.is_recorded(store, each.replay):
-                    return
-            unlisted = (Unrank(HOSTED + host, id_) for host in match.hosts)
-            await store.write([Drop(MATCH + id_), Drop(SCORES + id_), *unlisted])
+            if id_ and (match := await find(store, id_)):
+                others = (each for each in match.rounds.values() if each.replay not in going)
+                if not await _any_recorded(store, others):
+                    unlisted = (Unrank(HOSTED + host, id_) for host in match.hosts)
+                    return [Drop(MATCH + id_), Drop(SCORES + id_), *unlisted]
+        return []
 
     async def second_tries(self, merger: Merger) -> tuple[()]:
         return ()
 
     async def merge(self, merger: Merger) -> int:
         store, source, target = merger.store, merger.source, merger.target
-        for id_, at in await store.page(HOSTED + source, 0, 2**31):
-            latest = max(at, await store.score(HOSTED + target, id_) or 0)
-            writes: list[Write] = [Drop(MATCH + id_, HOST + source), Unrank(HOSTED + source, id_)]
-            writes += [Put(MATCH + id_, HOST + target, b""), Rank(HOSTED + target, id_, latest)]
-            await store.write(writes)
+        while hosted := await store.page(HOSTED + source, 0, PAGE):
+            writes: list[Write] = []
+            for id_, at in hosted:
+                latest = max(at, await store.score(HOSTED + target, id_) or 0)
+                writes += [Drop(MATCH + id_, HOST + source), Unrank(HOSTED + source, id_)]
+                writes += [Put(MATCH + id_, HOST + target, b""), Rank(HOSTED + target, id_, latest)]
+            await merger.write(writes)
         return 0
 
     async def erase(self, erasure: Erasure) -> int:
         """A report that was shared is private again, since nobody may be left to take it back."""
         store, player = erasure.store, erasure.player
-        for id_, _ in await store.page(HOSTED + player, 0, 2**31):
-            dropped = (Drop(MATCH + id_, field) for field in (HOST + player, SHARED))
-            await store.write([*dropped, Unrank(HOSTED + player, id_)])
+        while hosted := await store.page(HOSTED + player, 0, PAGE):
+            writes: list[Write] = [Unrank(HOSTED + player, id_) for id_, _ in hosted]
+            writes += [Drop(MATCH + id_, f) for id_, _ in hosted for f in (HOST + player, SHARED)]
+            await erasure.write(writes)
         return 0
 
     async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
@@ -153,15 +158,29 @@ class Matches(ExportedKind[MatchLine]):
         for host in line.hosts:
             validate_player(host or "missing")
 
+    async def amended(self, line: MatchLine, since: Hindsight) -> MatchLine:
+        hosts = [await since.heir(host) for host in line.hosts]
+        shared = line.shared and all(hosts) and not await since.has_ended("sharing", line.id)
+        return replace(line, hosts=tuple(filter(None, hosts)), shared=shared)
+
     async def restore(self, store: Store, line: MatchLine) -> bool:
-        if await store.fields(MATCH + line.id):
+        has_races = await _any_recorded(store, line.rounds.values())
+        if not has_races or await store.fields(MATCH + line.id):
             return False
         await store.write(list(line_writes(line)))
         return True
 
 
+async def _any_recorded(store: Store, rounds: Iterable[MatchRound]) -> bool:
+    for each in reversed(list(rounds)):
+        if await races.is_recorded(store, each.replay):
+            return True
+    return False
+
+
 def line_writes(line: MatchLine) -> Iterator[Write]:
-    yield share_write(line.id, line.shared)
+    if line.shared:
+        yield Put(MATCH + line.id, SHARED, b"")
     yield Put(SCORES + line.id, SCORE, msgpack.encode(line.score))
     for number, each in line.rounds.items():
         yield Put(MATCH + line.id, str(number), msgpack.encode(each))
@@ -189,8 +208,10 @@ async def score_of(store: Store, id_: str) -> Score:
     return decode(_scores, data)
 
 
-def share_write(id_: str, shared: bool) -> Write:
-    return Put(MATCH + id_, SHARED, b"") if shared else Drop(MATCH + id_, SHARED)
+def share_writes(id_: str, shared: bool, now: Millis) -> list[Write]:
+    if shared:
+        return [Put(MATCH + id_, SHARED, b"")]
+    return [Drop(MATCH + id_, SHARED), *tombstones.writes("sharing", id_, now)]
 
 
 async def record_writes(store: Store, before: Room, decision: Decision) -> list[Write]:

@@ -4,20 +4,21 @@ import asyncio
 from collections.abc import Collection
 from contextlib import suppress
 
+from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.rooms.decision import Decision
 from attrmatch_shared.rooms.state import Identity, Room
 
 from ..store.base import Store, Write
-from . import matches, races
+from . import matches, races, tombstones
 from .base import DamagedDataError
 
 
 async def writes(store: Store, before: Room, decision: Decision) -> list[Write]:
     """Listing a room publicly resets every name in what its visitors are sent a link to."""
-    room, number = decision.room, decision.name_reset
+    room, number, now = decision.room, decision.name_reset, decision.now
     if room.ever_listed and not before.ever_listed:
-        return await _resetting(store, room, await _present_races(store, room), room.people)
+        return await _resetting(store, room, await _present_races(store, room), room.people, now)
     if number is None or number not in before.people:
         return []
     participant, present = before.match.participants.get(number), await _present_races(store, room)
@@ -27,8 +28,8 @@ async def writes(store: Store, before: Room, decision: Decision) -> list[Write]:
     earlier = {*room.earlier_races, *(replay for replay, seat in leaders if seat in ids)} - present
     name = before.people[number].identity.name
     return [
-        *await _resetting(store, before, present, ids),
-        *await _resetting(store, before, earlier, ids, only=name),
+        *await _resetting(store, before, present, ids, now),
+        *await _resetting(store, before, earlier, ids, now, only=name),
     ]
 
 
@@ -47,6 +48,7 @@ async def _resetting(
     room: Room,
     replays: Collection[str],
     ids: Collection[PersonId],
+    now: Millis,
     only: str | None = None,
 ) -> list[Write]:
     people = {each.player: each.identity for each in map(room.people.get, ids) if each}
@@ -59,5 +61,6 @@ async def _resetting(
                     own = people.get(entrant.player)
                     renamed = entrant.named(Identity(own.alias, own.avatar)) if own else entrant
                     found.append(races.entrant_write(replay, seat, renamed))
+                    found += tombstones.writes("name", races.run_id(replay, seat), now)
         await asyncio.sleep(0)
     return found

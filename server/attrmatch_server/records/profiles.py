@@ -13,7 +13,17 @@ from attrmatch_shared.rooms.state import Choice, Room
 
 from ..store.base import Drop, Put, Store
 from . import device_lists
-from .base import Erasure, Export, ExportedKind, Line, Merger, RaceSeats, decode, validate_player
+from .base import (
+    Erasure,
+    Export,
+    ExportedKind,
+    Hindsight,
+    Line,
+    Merger,
+    RaceSeats,
+    decode,
+    validate_player,
+)
 
 PROFILE: Final = "profile/"  # + player. Map: a field of Choice -> a Choice with only that field
 
@@ -35,14 +45,15 @@ class Profiles(ExportedKind[ProfileLine]):
     plural = "profiles"
 
     async def erase(self, erasure: Erasure) -> int:
-        await erasure.store.write([Drop(PROFILE + erasure.player)])
+        await erasure.write([Drop(PROFILE + erasure.player)])
         return 0
 
     async def merge(self, merger: Merger) -> int:
         """The player who made the link stays who they are."""
         rows = (await merger.store.fields(PROFILE + merger.source)).items()
         filled_in = (Put(PROFILE + merger.target, *row, overwrite=False) for row in rows)
-        await merger.store.write([*filled_in, Drop(PROFILE + merger.source)])
+        if rows:
+            await merger.write([*filled_in, Drop(PROFILE + merger.source)])
         return 0
 
     async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
@@ -64,6 +75,9 @@ class Profiles(ExportedKind[ProfileLine]):
 
     def validate(self, line: ProfileLine, seats: RaceSeats) -> None:
         validate_player(line.player or "missing")
+
+    async def amended(self, line: ProfileLine, since: Hindsight) -> ProfileLine | None:
+        return line if await since.heir(line.player) == line.player else None
 
     async def restore(self, store: Store, line: ProfileLine) -> bool:
         if await store.fields(PROFILE + line.player):

@@ -6,7 +6,7 @@ erased. Histories and challenge rankings are indexes of its runs, written and un
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Final, NamedTuple, Protocol
 
@@ -21,6 +21,7 @@ from attrmatch_shared.records.record import NOBODY, Entrant, Record
 from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.kinds import MAX_RACERS
 from attrmatch_shared.rooms.lobby.names import fit_to_show, generated_name
+from attrmatch_shared.rooms.state import Identity
 
 from ..store.base import Drop, Put, Rank, Store, Unrank, Write
 from .base import (
@@ -30,11 +31,13 @@ from .base import (
     Erasure,
     Export,
     ExportedKind,
+    Hindsight,
     Line,
     Merger,
     NewerDataError,
     RaceSeats,
     decode,
+    pages,
     undo,
     validate_player,
 )
@@ -43,6 +46,8 @@ RACE: Final = "race/"  # + replay id. Map: RECORD -> Record, and seat -> Entrant
 RECORD: Final = "record"
 RACES: Final = "races"  # Ranked list: replay ids, by end
 RUNS_OF: Final = "runs/"  # + player. Map: id of a run that has their name, ghosts too -> nothing
+
+_RUNS_A_STEP: Final = 50
 
 _records: Final = msgpack.Decoder(Record)
 _entrants: Final = msgpack.Decoder(Entrant)
@@ -56,6 +61,11 @@ class Finished(NamedTuple):
         people = (run for run in self.record.runs if run.kind == "human")
         return next((run for run in people if self.entrants[run.seat].player == player), None)
 
+    def is_only(self, player: str) -> bool:
+        """Whether nobody else's history has it."""
+        people = (run for run in self.record.runs if run.kind == "human")
+        return all(self.entrants[run.seat].player in (player, "") for run in people)
+
 
 class RunIndex(Protocol):
     """A kind of record that lists people's runs."""
@@ -63,8 +73,8 @@ class RunIndex(Protocol):
     def run_writes(self, record: Record, run: Run, entrant: Entrant) -> Iterable[Write]:
         """Made with the race. They are undone when it is deleted or the player is erased."""
 
-    async def before_deleting(self, store: Store, record: Record) -> None:
-        """Clear away whatever else depends on the race."""
+    async def deletions(self, store: Store, record: Record, going: Collection[str]) -> list[Write]:
+        """What else goes with the race. `going` is all the races that are deleted in that step."""
 
     async def second_tries(self, merger: Merger) -> Iterable[str]:
         """The runs that were listed as a first try, and are none if the two players are one."""
@@ -107,65 +117,65 @@ class Races(ExportedKind[RaceLine]):
 
     async def erase(self, erasure: Erasure) -> int:
         """Delete the races that were this player's alone, and take their name out of the rest."""
-        store, player = erasure.store, erasure.player
-        run_ids = await store.fields(RUNS_OF + player)
-        for id_ in run_ids:
-            replay, seat = split_run_id(id_)
-            writes: list[Write] = [Drop(RUNS_OF + player, id_)]
-            try:
-                race = await find(store, replay)
-            except DamagedDataError:
-                await store.write([*writes, entrant_write(replay, seat, NOBODY)])
-                continue
-            if race is None:  # A merge can write an entrant just after the race was deleted.
-                writes.append(Drop(RACE + replay, str(seat)))
-            else:
-                record, entrants = race
-                owners = {entrants[run.seat].player for run in record.runs if run.kind == "human"}
-                if owners <= {player, ""}:
-                    await self._delete(store, race)
-                else:
-                    writes += undo(
-                        self._entrant_writes(record, record.run_of(seat), entrants[seat])
-                    )
+        store, player, total = erasure.store, erasure.player, 0
+        async for ids in pages(store, RUNS_OF + player, _RUNS_A_STEP):
+            writes: list[Write] = [Drop(RUNS_OF + player, id_) for id_ in ids]
+            alone: list[Finished] = []
+            for replay, seat in map(split_run_id, ids):
+                await asyncio.sleep(0)
+                try:
+                    race = await find(store, replay)
+                except DamagedDataError:
                     writes.append(entrant_write(replay, seat, NOBODY))
-            await store.write(writes)
-        return len(run_ids)
+                    continue
+                if race is None:  # A merge can write an entrant just after the race has expired.
+                    writes.append(Drop(RACE + replay, str(seat)))
+                elif race.is_only(player):
+                    alone.append(race)
+                else:
+                    run = race.record.run_of(seat)
+                    writes += undo(self._entrant_writes(race.record, run, race.entrants[seat]))
+                    writes.append(entrant_write(replay, seat, NOBODY))
+            await erasure.write(writes + await self._deletions(store, alone))
+            total = await _paced(total, len(ids))
+        return total
 
     async def merge(self, merger: Merger) -> int:
-        store, source, target = merger.store, merger.source, merger.target
-        run_ids = await store.fields(RUNS_OF + source)
-        for index in self._indexes if run_ids else ():
-            for id_ in await index.second_tries(merger):
-                await self._unrank(store, id_)
-        for number, id_ in enumerate(run_ids, 1):
-            replay, seat = split_run_id(id_)
-            writes: list[Write] = [Drop(RUNS_OF + source, id_)]
-            try:
-                if race := await find(store, replay):
-                    writes += self._merge_writes(race, seat, merger)
-            except DamagedDataError:  # An erasure must still find the name in it.
-                writes.append(Put(RUNS_OF + target, id_, b""))
-            await store.write(writes)
-            if number % BATCH == 0:
-                await asyncio.sleep(BETWEEN_BATCHES)
-        return len(run_ids)
+        store, source, total = merger.store, merger.source, 0
+        async for ids in pages(store, RUNS_OF + source, _RUNS_A_STEP):
+            for index in () if total else self._indexes:
+                await self._unrank(merger, list(await index.second_tries(merger)))
+            writes: list[Write] = []
+            for id_ in ids:
+                await asyncio.sleep(0)
+                writes.append(Drop(RUNS_OF + source, id_))
+                try:
+                    if race := await find(store, split_run_id(id_)[0]):
+                        writes += self._merge_writes(race, merger)
+                except DamagedDataError:  # An erasure must still find the name in it.
+                    writes.append(Put(RUNS_OF + merger.target, id_, b""))
+            await merger.write(writes)
+            total = await _paced(total, len(ids))
+        return total
 
-    def _merge_writes(self, race: Finished, seat: PersonId, merger: Merger) -> Iterator[Write]:
-        record, moved = race.record, race.entrants[seat]
-        if moved.player != merger.source:  # Another node has moved it, or it was erased.
-            return
-        yield from undo(self._entrant_writes(record, record.run_of(seat), moved))
-        entrants = race.entrants | {seat: replace(moved, player=merger.target)}
+    def _merge_writes(self, race: Finished, merger: Merger) -> Iterator[Write]:
+        record, entrants = race.record, race.entrants.copy()
+        for run in record.runs:
+            if (old := entrants[run.seat]).player == merger.source:
+                yield from undo(self._entrant_writes(record, run, old))
+                entrants[run.seat] = replace(old, player=merger.target)
         for run in reversed(record.runs):
             if entrants[run.seat].player == merger.target:
                 yield from self._entrant_writes(record, run, entrants[run.seat])
 
-    async def _unrank(self, store: Store, id_: str) -> None:
-        for record, run, entrant in (await find_runs(store, [id_])).values():
-            seen = replace(entrant, first_sight=False)
-            undone = undo(self._entrant_writes(record, run, entrant))
-            await store.write([*undone, *self._entrant_writes(record, run, seen)])
+    async def _unrank(self, merger: Merger, ids: Sequence[str]) -> None:
+        for start in range(0, len(ids), BATCH):
+            writes: list[Write] = []
+            runs = await find_runs(merger.store, ids[start : start + BATCH])
+            for record, run, entrant in runs.values():
+                writes += undo(self._entrant_writes(record, run, entrant))
+                writes += self._entrant_writes(record, run, replace(entrant, first_sight=False))
+            await merger.write(writes)
 
     async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
         left_alone = 0
@@ -176,18 +186,21 @@ class Races(ExportedKind[RaceLine]):
                 return
             for replay in expired:
                 try:
-                    await self._delete(store, await need(store, replay))
+                    await store.write(await self._deletions(store, [await need(store, replay)]))
                 except NewerDataError:
                     left_alone += 1
                 except (DamagedDataError, Refused):  # It must not hold up those after it.
                     await store.write([Drop(RACE + replay), Unrank(RACES, replay)])
             await asyncio.sleep(BETWEEN_BATCHES)
 
-    async def _delete(self, store: Store, race: Finished) -> None:
-        # The race goes last, so that it is found again if this is interrupted.
-        for index in self._indexes:
-            await index.before_deleting(store, race.record)
-        await store.write(list(undo(self.writes(race))))
+    async def _deletions(self, store: Store, races: Sequence[Finished]) -> list[Write]:
+        going, writes = {race.record.config.id for race in races}, list[Write]()
+        for race in races:
+            writes += undo(self.writes(race))
+            for index in self._indexes:
+                writes += await index.deletions(store, race.record, going)
+            await asyncio.sleep(0)
+        return writes
 
     async def export(self, export: Export) -> AsyncIterator[RaceLine]:
         async for key in export.store.keys(RACE):
@@ -202,12 +215,32 @@ class Races(ExportedKind[RaceLine]):
         for entrant in line.entrants.values():
             validate_player(entrant.player)
 
+    async def amended(self, line: RaceLine, since: Hindsight) -> RaceLine | None:
+        entrants = line.entrants.copy()
+        for seat, old in line.entrants.items():
+            if old.player:
+                new = replace(old, player=await since.heir(old.player))
+                if await since.has_ended("name", run_id(line.record.config.id, seat)):
+                    avatar = new.face(seat).avatar
+                    alias = generated_name(new.player, animal=avatar.animal)
+                    new = new.named(Identity(alias, avatar))
+                entrants[seat] = new if new.player else NOBODY
+        is_erased = entrants != line.entrants and Finished(line.record, entrants).is_only("")
+        return None if is_erased else RaceLine(line.record, entrants)
+
     async def restore(self, store: Store, line: RaceLine) -> bool:
         if await is_recorded(store, line.record.config.id):
             return False
         entrants = {seat: _fit_to_show(each) for seat, each in line.entrants.items()}
         await store.write(list(self.writes(Finished(line.record, entrants))))
         return True
+
+
+async def _paced(done: int, more: int) -> int:
+    """Pause in a long job, or the node would count itself overloaded. Returns the new count."""
+    if done:
+        await asyncio.sleep(BETWEEN_BATCHES)
+    return done + more
 
 
 async def find(store: Store, replay: str) -> Finished | None:
@@ -261,7 +294,7 @@ async def is_recorded(store: Store, replay: str) -> bool:
 
 
 async def raced_by(store: Store, player: str) -> set[str]:
-    return {split_run_id(each)[0] for each in await store.fields(RUNS_OF + player)}
+    return {split_run_id(id_)[0] async for ids in pages(store, RUNS_OF + player) for id_ in ids}
 
 
 def run_id(replay: str, seat: PersonId) -> str:

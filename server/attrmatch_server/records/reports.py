@@ -59,7 +59,7 @@ class Reports:
         if isinstance(query, reports.ShareReport):
             if not reader.hosted:
                 raise Refusal.ONLY_HOST_SHARES()
-            await self._store.write([matches.share_write(id_, query.shared)])
+            await self._store.write(matches.share_writes(id_, query.shared, now))
             return Done(query.seq, "ok")
 
         runs = accumulate(each.racers for each in reversed(shown.rounds))

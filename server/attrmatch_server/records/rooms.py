@@ -25,7 +25,7 @@ from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Identity, Person, Room
 
 from ..store.base import Change, Drop, Log, Put, Rank, Store, Unrank, Write
-from . import listings, races
+from . import listings, races, tombstones
 from .base import (
     BATCH,
     BETWEEN_BATCHES,
@@ -33,11 +33,12 @@ from .base import (
     Erasure,
     Export,
     ExportedKind,
+    Hindsight,
+    Job,
     Line,
     Merger,
     NewerDataError,
     RaceSeats,
-    SubmitToRoom,
     decode,
     validate_player,
 )
@@ -80,12 +81,10 @@ class Rooms(ExportedKind[RoomLine]):
         self._writes_for_new = writes_for_new
 
     async def erase(self, erasure: Erasure) -> int:
-        player = erasure.player
-        return await _take_out(erasure.store, player, erasure.submit, Erase(player))
+        return await _take_out(erasure, erasure.player, Erase(erasure.player))
 
     async def merge(self, merger: Merger) -> int:
-        input_ = Merge(merger.source, merger.target)
-        return await _take_out(merger.store, merger.source, merger.submit, input_)
+        return await _take_out(merger, merger.source, Merge(merger.source, merger.target))
 
     async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
         """A room closes by its own timer. What is left to forget is that it was there."""
@@ -110,6 +109,9 @@ class Rooms(ExportedKind[RoomLine]):
         for person in line.room.people.values():
             validate_player(person.player)
 
+    async def amended(self, line: RoomLine, since: Hindsight) -> RoomLine | None:
+        return None if await is_outdated(line.room, since) else line
+
     async def restore(self, store: Store, line: RoomLine) -> bool:
         people = {seat: _fit_to_show(each) for seat, each in line.room.people.items()}
         room = replace(line.room, people=people)
@@ -122,18 +124,27 @@ class Rooms(ExportedKind[RoomLine]):
         return await store.append(Change(room.id, 0, "checkpoint", checkpoint(room), writes))
 
 
-async def _take_out(store: Store, player: str, submit: SubmitToRoom, input_: Erase | Merge) -> int:
+async def is_outdated(room: Room, since: Hindsight) -> bool:
+    """A closed room's last code, members and names are unknown, so none of it may come back."""
+    players = {person.player for person in room.people.values()} - {""}
+    has_changed = any([await since.heir(player) != player for player in players])
+    return has_changed or await since.has_ended("room", room.id)
+
+
+async def _take_out(job: Job, player: str, input_: Erase | Merge) -> int:
     """Give each of a player's rooms an input that leaves it without their id."""
-    key = ROOMS_OF + player
+    store, key = job.store, ROOMS_OF + player
     known = await store.fields(key)
     for id_ in known:
+        await job.write([])  # A room does not know whether the job is over, so ask first.
         try:
             await load(store, id_)
         except DamagedDataError:
             await discard(store, id_)  # Nobody can use it, and it holds the name.
         else:
-            await submit(id_, input_)
-        await store.write([Drop(key, id_)])
+            await job.submit(id_, input_)
+        if await knows(store, player, id_):
+            await job.write([Drop(key, id_)])
     return len(known)
 
 
@@ -208,6 +219,7 @@ def index_writes(before: Room, room: Room, now: Millis) -> Iterator[Write]:
         yield Unrank(DEADLINES, room.id)
         if len(room.id) == ROOM_CODE_LENGTH:
             yield Rank(EXPIRED, before.code, now)
+            yield from tombstones.writes("room", room.id, now)
 
 
 def deadline_writes(before: Room, room: Room, deadline: Millis) -> list[Write]:

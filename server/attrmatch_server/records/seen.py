@@ -11,7 +11,7 @@ from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.records import validation
 from attrmatch_shared.rooms.state import Room
 
-from ..store.base import Drop, Put, Store
+from ..store.base import Drop, Put, Store, Write
 from . import races, rooms
 from .base import (
     BATCH,
@@ -20,10 +20,12 @@ from .base import (
     Erasure,
     Export,
     ExportedKind,
+    Hindsight,
     Line,
     Merger,
     NewerDataError,
     RaceSeats,
+    pages,
     validate_player,
 )
 
@@ -49,14 +51,11 @@ class Seen(ExportedKind[SeenLine]):
     plural = "lists of deals seen"
 
     async def erase(self, erasure: Erasure) -> int:
-        await erasure.store.write([Drop(SEEN + erasure.player)])
+        await erasure.write([Drop(SEEN + erasure.player)])
         return 0
 
     async def merge(self, merger: Merger) -> int:
-        deals = await copy(merger)
-        for start in range(0, len(deals), _ROWS_AT_ONCE):
-            batch = deals[start : start + _ROWS_AT_ONCE]
-            await merger.store.write([Drop(SEEN + merger.source, deal) for deal in batch])
+        await copy(merger, and_drop=True)
         return 0
 
     async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
@@ -78,15 +77,18 @@ class Seen(ExportedKind[SeenLine]):
 
     async def export(self, export: Export) -> AsyncIterator[SeenLine]:
         async for key in export.store.keys(SEEN):
-            player = key.removeprefix(SEEN)
-            seen = list((await all_of(export.store, player)).items())
-            for start in range(0, len(seen), _DEALS_A_LINE):
-                yield SeenLine(player, dict(seen[start : start + _DEALS_A_LINE]))
+            async for rows in export.store.scan(key, _DEALS_A_LINE):
+                deals = {deal: race.decode() for deal, race in rows.items()}
+                yield SeenLine(key.removeprefix(SEEN), deals)
 
     def validate(self, line: SeenLine, seats: RaceSeats) -> None:
         validate_player(line.player or "missing")
         for deal, race in line.deals.items():
             validation.check_deal(race, deal, None)
+
+    async def amended(self, line: SeenLine, since: Hindsight) -> SeenLine | None:
+        heir = await since.heir(line.player)
+        return SeenLine(heir, line.deals) if heir else None
 
     async def restore(self, store: Store, line: SeenLine) -> bool:
         if all(await store.get([(SEEN + line.player, deal) for deal in line.deals])):
@@ -111,41 +113,37 @@ async def mark_all(store: Store, players: Sequence[str], race: RaceConfig) -> No
         await store.write([_mark(player, race.deal, race.id) for player in batch])
 
 
-async def copy(merger: Merger) -> list[str]:
-    """Have the target see all that the source has. Returns those deals.
+async def copy(merger: Merger, *, and_drop: bool = False) -> None:
+    """Have the target see all that the source has.
 
     Of two races with one deal, a first attempt stands before a race that was only watched, and
     one that is over before one that is not. So a running race sets no record on cards that the
     player has seen on another device.
     """
-    store, key = merger.store, SEEN + merger.target
-    if not (rows := list((await all_of(store, merger.source)).items())):
-        return []
-    raced = await races.raced_by(store, merger.source) | await races.raced_by(store, merger.target)
+    store, old, key = merger.store, SEEN + merger.source, SEEN + merger.target
+    raced: list[set[str]] = []  # By each of the two. Read only if they have a deal in common.
 
     async def order(race: str) -> tuple[bool, float]:
-        return race not in raced, await store.score(races.RACES, race) or math.inf
+        if not raced:
+            raced.extend([await races.raced_by(store, p) for p in (merger.source, merger.target)])
+        was_watched = not any(race in each for each in raced)
+        return was_watched, await store.score(races.RACES, race) or math.inf
 
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        batch, writes = rows[start : start + _ROWS_AT_ONCE], []
-        known = await store.get([(key, deal) for deal, _ in batch])
-        for (deal, race), other in zip(batch, known, strict=True):
+    async for rows in pages(store, old):
+        writes: list[Write] = [Drop(old, deal) for deal in rows if and_drop]
+        known = await store.get([(key, deal) for deal in rows])
+        for (deal, race), other in zip(rows.items(), known, strict=True):
             if other is None:
-                writes.append(_mark(merger.target, deal, race))
-            elif await order(race) < await order(other.decode()):
-                writes.append(Put(key, deal, race.encode()))
-        await store.write(writes)
-    return [deal for deal, _ in rows]
+                writes.append(Put(key, deal, race, overwrite=False))
+            elif other != race and await order(race.decode()) < await order(other.decode()):
+                writes.append(Put(key, deal, race))
+        await merger.write(writes)
 
 
 async def first_races(store: Store, players: Sequence[str], deal: str) -> list[str | None]:
     """For each player, the race in which they first saw this deal."""
     found = await store.get([(SEEN + player, deal) for player in players])
     return [None if race is None else race.decode() for race in found]
-
-
-async def all_of(store: Store, player: str) -> dict[str, str]:
-    return {deal: race.decode() for deal, race in (await store.fields(SEEN + player)).items()}
 
 
 def _mark(player: str, deal: str, race: str) -> Put:

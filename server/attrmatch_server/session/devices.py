@@ -38,7 +38,7 @@ class DeviceQueries:
             found = await self._try_code(caller, query)
         if isinstance(found, messages.LinkPreview):
             return found
-        await catalog.merge(self._store, found, self._submit, self._clock.now())
+        await catalog.merge(self._store, found, self._submit, self._clock.now)
         return Receipt(query.seq, "ok")
 
     async def _set_profile(self, caller: Caller, query: messages.SetProfile) -> Receipt:

@@ -5,11 +5,12 @@ node also follows the keyrings' log, and looks up the devices that a step names.
 """
 
 import asyncio
-from collections.abc import Iterable
 from typing import Final, Protocol
 
 from ..cluster.clock import Clock
-from ..records import device_lists, linking
+from ..records import catalog, device_lists, linking
+from ..records.base import SubmitToRoom
+from ..records.device_lists import Standing
 from ..store.base import Store, StoreError
 
 _AT_ONCE: Final = 200
@@ -21,14 +22,14 @@ class Holder(Protocol):
 
     device: str
 
-    def become(self, player: str) -> None:
-        """Empty if the device was signed out."""
+    def become(self, standing: Standing) -> None: ...
 
 
 class Identities:
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: Store, clock: Clock, submit: SubmitToRoom) -> None:
         self._store = store
         self._clock = clock
+        self._submit = submit
         self._holders: set[Holder] = set()
         self._changed: set[str] = set()
         self._has_gap = False
@@ -38,13 +39,20 @@ class Identities:
     def add(self, holder: Holder) -> None:
         self._holders.add(holder)
 
+    def look_up_soon(self, holder: Holder) -> None:
+        self._changed.add(holder.device)
+        self._has_work.set()
+
     def discard(self, holder: Holder) -> None:
         self._holders.discard(holder)
 
     async def look_up(self, holder: Holder, *, is_first: bool) -> None:
-        (player,) = await self._tell([holder])
-        if player and is_first:
-            await linking.note_use(self._store, holder.device, player, self._clock.now())
+        (standing,) = await self._tell([holder])
+        while standing.is_erasing:  # It would take with it whatever the device stored next.
+            await catalog.finish_erasing(self._store, holder.device, self._submit, self._clock.now)
+            (standing,) = await self._tell([holder])
+        if standing.owner and is_first:
+            await linking.note_use(self._store, holder.device, standing.owner, self._clock.now())
 
     async def run(self) -> None:
         self._store.subscribe(device_lists.LOG, self)
@@ -71,11 +79,11 @@ class Identities:
             await self._tell(holders[start : start + _AT_ONCE])
             await asyncio.sleep(0)
 
-    async def _tell(self, holders: list[Holder]) -> Iterable[str | None]:
-        players = await device_lists.owners(self._store, [holder.device for holder in holders])
-        for holder, player in zip(holders, players, strict=True):
-            holder.become(holder.device if player is None else player)
-        return players
+    async def _tell(self, holders: list[Holder]) -> list[Standing]:
+        standings = await device_lists.standings(self._store, [each.device for each in holders])
+        for holder, standing in zip(holders, standings, strict=True):
+            holder.become(standing)
+        return standings
 
     # What the store calls.
 

@@ -16,7 +16,7 @@ from attrmatch_shared.records.record import summarize
 from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.rooms.state import Receipt
 
-from ..records import catalog, challenges, history, listings, players, races, seen
+from ..records import catalog, challenges, download, history, listings, races, seen
 from ..records.base import SubmitToRoom
 from ..records.races import tidy_id
 from ..records.reports import Reports
@@ -56,7 +56,7 @@ class Queries:
         if isinstance(query, GroupQuery):
             return await self._groups.answer(caller.player, caller.address, query)
         if isinstance(query, requests.EraseMe):  # Long, and in small steps: it needs no throttle.
-            await catalog.erase(self._store, caller.player, self._submit)
+            await catalog.erase(self._store, caller.device, self._submit, self._now)
             with suppress(StoreError):  # A server finishes a scrub later by itself.
                 await self._store.scrub()
             return Receipt(query.seq, "ok")
@@ -99,5 +99,5 @@ class Queries:
             case requests.GetHistory():
                 return await history.page(store, seq, player, query.offset, query.company)
             case requests.GetData():
-                return await players.download_page(store, seq, player, query.offset)
+                return await download.page(store, seq, player, query.offset, self._now())
         raise NotImplementedError(type(query).__name__)

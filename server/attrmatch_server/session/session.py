@@ -7,6 +7,7 @@ need the store, so each runs as a task. A request that comes while one is unfini
 import asyncio
 import logging
 import secrets
+from collections.abc import Callable
 from typing import Any, Final
 
 from attrmatch_shared.engine.timing import Millis
@@ -15,7 +16,7 @@ from attrmatch_shared.protocol.base import Answer, Query, Request
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, decode_request, salvage_seq
 from attrmatch_shared.protocol.errors import Close
 from attrmatch_shared.refusals import Refusal, Refused
-from attrmatch_shared.rooms.inputs import Act, Merge
+from attrmatch_shared.rooms.inputs import Act, Erase, Merge
 from attrmatch_shared.rooms.state import Receipt
 
 from ..buckets import Bucket
@@ -23,6 +24,7 @@ from ..cluster.clock import Clock
 from ..cluster.health import StoreHealth
 from ..cluster.load import LoadMeter
 from ..peer import Peer, frame
+from ..records.device_lists import Standing
 from ..records.players import player_id
 from ..rooms.actor import RoomActor
 from ..rooms.answers import Answers
@@ -68,6 +70,9 @@ class Session:
         self.device = self.player = ""  # Empty until hello.
         self._is_known = False  # Whether the device's player has been looked up.
         self._is_signed_out = False
+        self._erased_at: Millis = 0
+        self._knows_erasure: Millis | None = None  # The latest, if the client asked to be told.
+        self._is_outdated = False  # The client has yet to drop what it kept of an erased player.
         self._tab = ""
         self._viewing: tuple[RoomActor, Viewer] | None = None
         self._round_trip = 0
@@ -160,6 +165,9 @@ class Session:
         self._identities.add(self)
         self._tab = hello.tab or secrets.token_urlsafe(6)
         self._clients.welcome(self._peer, token)
+        self._knows_erasure = hello.erased_at
+        if hello.token and hello.erased_at is not None:
+            self._identities.look_up_soon(self)
 
     async def _run_as_task(self, request: Request) -> None:
         if self._task_limit.spend() < 0:  # These cost more than moves, so they are paced.
@@ -193,6 +201,8 @@ class Session:
         self._is_known = True
         if self._is_signed_out:
             raise Refusal.SIGNED_OUT()
+        if self._is_outdated:  # The request may hold the erased name.
+            return None
         caller = Caller(self.player, self.device, self._peer.address, self._guess_limit)
         if isinstance(request, Query):
             return await self._queries.answer(caller, request)
@@ -201,26 +211,47 @@ class Session:
         self._viewing = await self._joiner.join(viewer, request, caller), viewer
         self._update_viewer()
         # Meanwhile the socket may have closed, or been signed out.
-        if self._peer not in self._clients or self._is_signed_out:
+        if self._peer not in self._clients or self._is_signed_out or self._is_outdated:
             self._exit_room()
         return None
 
-    def become(self, player: str) -> None:
-        """Play on as this player. With none, the device was signed out."""
-        if player:
-            self.player = player
-            self._update_viewer()
-        elif not self._is_signed_out:
+    def become(self, standing: Standing) -> None:
+        if standing.is_erasing or standing.erased_at > self._erased_at:
+            self._erased_at = standing.erased_at
+            self._erase_unstored_round()
+        if self._is_signed_out or self._is_outdated:
+            return
+        if standing.owner == "":
             self._is_signed_out = True
-            self._waiting.clear()
-            self._exit_room()
-            if self._current is None:
-                self._close_signed_out(None)
-            else:  # It gets its answer first, and may be the very request to sign out.
-                self._current.add_done_callback(self._close_signed_out)
+            self._hang_up(self._close_signed_out)
+        elif self._knows_erasure is not None and self._erased_at > self._knows_erasure:
+            self._is_outdated = True
+            self._hang_up(self._close_erased)
+        else:
+            self.player = standing.owner or self.device
+            self._update_viewer()
+
+    def _erase_unstored_round(self) -> None:
+        """No erasure can find it, and its first tap would store the name again."""
+        if self._viewing is not None:
+            actor, viewer = self._viewing
+            if actor.room.awaits_first_tap and not viewer.has_left:
+                actor.submit(Erase(viewer.player))
+
+    def _hang_up(self, close: Callable[[object], None]) -> None:
+        self._waiting.clear()
+        self._exit_room()
+        if self._current is None:
+            close(None)
+        else:  # It gets its answer first, and may be the very request to sign out or to erase.
+            self._current.add_done_callback(close)
 
     def _close_signed_out(self, _: object) -> None:
         self._peer.close(Close.SIGNED_OUT, Refusal.SIGNED_OUT.english)
+
+    def _close_erased(self, _: object) -> None:
+        self._peer.send(frame(events.Erased(self._erased_at)))
+        self._peer.close(Close.RECONNECT, "This player was erased.")
 
     def _update_viewer(self) -> None:
         if self._viewing is None:

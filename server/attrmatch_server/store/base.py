@@ -126,6 +126,10 @@ class Store(ABC):
         """A whole map."""
 
     @abstractmethod
+    def scan(self, key: str, limit: int) -> AsyncIterator[dict[str, bytes]]:
+        """A map in parts of 1 to `limit` fields. One that stays in it comes at least once."""
+
+    @abstractmethod
     def keys(self, prefix: str) -> AsyncIterator[str]:
         """The keys of all maps that start so, each once."""
 

@@ -53,6 +53,12 @@ class Welcome(Event, frozen=True, tag="welcome"):
     """The server listens on loopback alone and has no public address."""
 
 
+class Erased(Event, frozen=True, tag="erased"):
+    """This token's player was erased. Drop what you kept of them, then reconnect with `at`."""
+
+    at: Millis
+
+
 class Pong(Event, frozen=True, tag="pong"):
     """The answer to `ping`."""
 
@@ -247,7 +253,7 @@ class Data(Answer, frozen=True, tag="data"):
 
 
 ServerMessage: TypeAlias = (
-    (Welcome | Pong | Health | Error)
+    (Welcome | Erased | Pong | Health | Error)
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
     | (Entered | Done | Rooms | Replay | Challenge | Stats | History | Data)
     | (ReportAnswer | GroupAnswer | DeviceAnswer)

@@ -30,6 +30,8 @@ class Hello(Message, frozen=True, tag="hello"):
     """The player's secret from an earlier `welcome`. Leave it out to be a new player."""
     tab: Nonce | None = None
     """Tells this tab or program from the player's others. Keep it across reconnects."""
+    erased_at: Count | None = None
+    """Asks for `erased`. It is the `at` of the latest that this client has acted on, or 0."""
 
 
 class Ping(Message, frozen=True, tag="ping"):

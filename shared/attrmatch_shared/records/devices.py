@@ -32,6 +32,7 @@ class Secret(Stored, frozen=True):
     recovery: bool = False
     revoked: bool = False
     used_by: str = ""
+    made_by: str = ""  # The device, for a recovery link. Format 2 did not store it.
 
     def check(self, now: Millis) -> None:
         """Raises `Refused` unless it can link a device."""
@@ -55,8 +56,12 @@ class DeviceList(Stored, frozen=True):
     merging: dict[str, Millis] = field(default_factory=dict)
 
     @property
+    def recovery_links(self) -> tuple[Secret, ...]:
+        return tuple(each for each in self.secrets if each.recovery and not each.revoked)
+
+    @property
     def recoveries(self) -> tuple[Millis, ...]:
-        return tuple(each.made_at for each in self.secrets if each.recovery and not each.revoked)
+        return tuple(each.made_at for each in self.recovery_links)
 
     def secret(self, hash_: str) -> Secret | None:
         return next((each for each in self.secrets if hash_ in each.hashes), None)
@@ -101,14 +106,22 @@ def merged(
 
 
 def signed_out(linked: DeviceList, device: str) -> DeviceList:
-    """Open offers go too, since that device may have made or seen one."""
+    """Open offers go too, and each recovery link that the device may have made.
+
+    The last device signs itself out, so it is not lost, and its links are the only way back.
+    """
     if device in linked.signed_out:
         return linked
     if device not in linked.devices:
         raise Refusal.UNKNOWN_DEVICE()
     if len(linked.devices) == 1 and not linked.recoveries:
         raise Refusal.LAST_DEVICE()
-    return _without(replace(linked, secrets=_revoked(linked.secrets, recovery=False)), [device])
+    suspects = (device, "") if len(linked.devices) > 1 else ()
+    secrets = tuple(
+        replace(each, revoked=True) if not each.recovery or each.made_by in suspects else each
+        for each in linked.secrets
+    )
+    return _without(replace(linked, secrets=secrets), [device])
 
 
 def _without(linked: DeviceList, devices: list[str]) -> DeviceList:

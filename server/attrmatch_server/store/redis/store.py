@@ -163,6 +163,14 @@ class RedisStore(Store):
     async def fields(self, key: str) -> dict[str, bytes]:
         return dict(_pairs(await self._ask("HGETALL", _MAP + key)))
 
+    async def scan(self, key: str, limit: int) -> AsyncIterator[dict[str, bytes]]:
+        cursor = None
+        while cursor != b"0":
+            cursor, found = await self._ask("HSCAN", _MAP + key, cursor or 0, "COUNT", limit)
+            rows = _pairs(found)
+            for start in range(0, len(rows), limit):  # COUNT is only a hint.
+                yield dict(rows[start : start + limit])
+
     async def keys(self, prefix: str) -> AsyncIterator[str]:
         async for keys in self._scan(_MAP + prefix):
             for key in keys:

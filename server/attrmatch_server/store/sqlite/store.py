@@ -92,6 +92,13 @@ class SqliteStore(Store):
     async def fields(self, key: str) -> dict[str, bytes]:
         return dict(self._rows("SELECT field, value FROM maps WHERE key = ?", key))
 
+    async def scan(self, key: str, limit: int) -> AsyncIterator[dict[str, bytes]]:
+        query = "SELECT field, value FROM maps WHERE key = ? AND field {} ? ORDER BY field LIMIT ?"
+        rows = self._rows(query.format(">="), key, "", limit)
+        while rows:
+            yield dict(rows)
+            rows = self._rows(query.format(">"), key, rows[-1][0], limit)
+
     async def keys(self, prefix: str) -> AsyncIterator[str]:
         query = "SELECT DISTINCT key FROM maps WHERE key > ? AND key < ? ORDER BY key LIMIT 500"
         key = prefix
