@@ -17,6 +17,7 @@ from .overload import Overload, overload
 from .servers import Service
 from .stall import SERVER_OPTIONS, Stall, stall
 from .stored import store_kept_rooms, store_races
+from .veterans import Veterans, veterans
 
 _FLAT: Final = 1.25
 _SECONDS_BETWEEN_CLAIMS: Final = 5
@@ -67,6 +68,14 @@ def _big_race(server: Server, format_: FormatName) -> Case:
     return run
 
 
+def _long_history(server: Server, rounds: int) -> Case:
+    def run(_: float | None) -> Veterans:
+        with server(*SERVER_OPTIONS) as service:
+            return veterans(service, rounds)
+
+    return run
+
+
 def _versus(ours: Result, rival: Result, seen_picks: Result) -> list[Finding]:
     return [
         Finding("CPU per claim, × Colyseus", _ratio(ours, rival, "cpu_us_per_claim"), 1.15),
@@ -98,11 +107,20 @@ def _overload(run: Overload) -> list[Finding]:
     ]
 
 
-def _stall(*runs: Stall) -> list[Finding]:
+def _stall(*runs: Stall | Veterans) -> list[Finding]:
+    races = [run for run in runs if isinstance(run, Stall)]
+    histories = [run for run in runs if isinstance(run, Veterans)]
+    growth = max(
+        getattr(more, cost) / getattr(fewer, cost)
+        for fewer, more in zip(histories[::2], histories[1::2], strict=True)
+        for cost in ("link_cpu_ms", "erase_cpu_ms")
+    )
     return [
-        Finding("longest stall, ms", max(run.longest_ms for run in runs), 25),
-        Finding("drops", sum(run.drops for run in runs), 0),
-        Finding("peak memory, MiB", max(run.peak_memory_mib for run in runs)),
+        Finding("longest stall, ms", max(run.longest_ms for run in races), 25),
+        Finding("drops", sum(run.drops for run in races), 0),
+        Finding("peak memory, MiB", max(run.peak_memory_mib for run in races)),
+        Finding("longest stall of a history, ms", max(run.longest_ms for run in histories), 25),
+        Finding("CPU to link or erase ten times the rounds, ×", growth, 10 * _FLAT),
     ]
 
 
@@ -207,11 +225,16 @@ ROWS: Final = {
         _overload,
     ),
     "stall": Row(
-        "a race of 200 ends, then all open its review and a challenge at once",
+        "a race of 200 ends and is reviewed, and 10,000 rounds are downloaded, linked and erased",
         {
             f"{format_.title}, {store}": _big_race(server, name)
             for store, server in _STORES.items()
             for name, format_ in FORMATS.items()
+        }
+        | {
+            f"{rounds:,} rounds, {store}": _long_history(server, rounds)
+            for store, server in _STORES.items()
+            for rounds in (1000, 10_000)
         },
         _stall,
     ),

@@ -39,6 +39,8 @@ class Service:
     nodes: list[psutil.Process]
     start_seconds: float
     redis: psutil.Process | None = None
+    redis_url: str | None = None
+    data: Path = Path()
 
 
 def pin_generator() -> None:
@@ -59,6 +61,7 @@ def on_sqlite(*options: str, data: Path | None = None) -> Iterator[Service]:
         scratch_folder() as fresh,
         _serving(OurRacer, [_serve("--data", data or fresh, *options)]) as service,
     ):
+        service.data = data or fresh
         yield service
 
 
@@ -71,9 +74,10 @@ def on_redis(*options: str, nodes: int = 1) -> Iterator[Service]:
         command += ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
         with _running(command, place=nodes) as redis:
             _read_until(redis, "Ready to accept connections")
-            node = _serve("--redis", f"redis://{LOOPBACK}:{port}", *options)
+            url = f"redis://{LOOPBACK}:{port}"
+            node = _serve("--redis", url, *options)
             with _serving(OurRacer, [node] * nodes) as service:
-                service.redis = psutil.Process(redis.pid)
+                service.redis, service.redis_url = psutil.Process(redis.pid), url
                 yield service
 
 

@@ -9,9 +9,9 @@ import asyncio
 import json
 import sys
 import time
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
 from subprocess import PIPE
@@ -59,6 +59,36 @@ class Stall:
         return cells | {"Peak memory, MiB": f"{self.peak_memory_mib:.0f}", "Drops": f"{self.drops}"}
 
 
+@dataclass
+class Steps:
+    spans: dict[str, tuple[float, float]] = field(default_factory=dict)
+    slowest_ms: dict[str, float] = field(default_factory=dict)
+
+
+@asynccontextmanager
+async def probing(service: Service, steps: Steps) -> AsyncIterator[None]:
+    """Ping throughout the block, then fill in the slowest ping of each step."""
+    probe = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "bench.probe", str(service.ports[0])),
+        stdin=PIPE,
+        stdout=PIPE,
+        cwd=Path(__file__).parent.parent,
+    )
+    try:
+        assert probe.stdout is not None
+        await probe.stdout.readline()
+        yield
+    finally:
+        assert probe.stdin is not None
+        probe.stdin.close()
+        output, _ = await probe.communicate()
+    pings = json.loads(output)
+    steps.slowest_ms = {
+        step: 1000 * max(end - start for start, end in pings if start < until and end > since)
+        for step, (since, until) in steps.spans.items()
+    }
+
+
 def stall(service: Service, format_: FormatName, people: int) -> Stall:
     return generate(_Run(service, people).play(format_))
 
@@ -68,7 +98,7 @@ class _Run:
         self._service = service
         self._people = people
         self._stack = AsyncExitStack()
-        self._steps: dict[str, tuple[float, float]] = {}
+        self._steps = Steps()
         self._peak_memory = self._refusals = 0
 
     async def play(self, format_: FormatName) -> Stall:
@@ -76,25 +106,9 @@ class _Run:
             self._stack.callback(asyncio.create_task(self._sample_memory()).cancel)
             racers, newcomers = await self._connect(), await self._connect()
             await _race_almost_to_the_end(racers, format_)
-            probe = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-m", "bench.probe", str(self._service.ports[0])),
-                stdin=PIPE,
-                stdout=PIPE,
-                cwd=Path(__file__).parent.parent,
-            )
-            try:
-                assert probe.stdout is not None
-                await probe.stdout.readline()
+            async with probing(self._service, self._steps):
                 await self._take_steps(racers, newcomers)
-            finally:
-                assert probe.stdin is not None
-                probe.stdin.close()
-                output, _ = await probe.communicate()
-        pings = json.loads(output)
-        slowest = {
-            step: 1000 * max(end - start for start, end in pings if start < until and end > since)
-            for step, (since, until) in self._steps.items()
-        }
+        slowest = self._steps.slowest_ms
         return Stall(
             end_ms=slowest["end"],
             review_ms=slowest["review"],
@@ -139,7 +153,7 @@ class _Run:
         since = since or time.time()
         await asyncio.gather(*map(attempt, clients))
         await asyncio.sleep(_AFTERMATH)
-        self._steps[name] = (since, time.time())
+        self._steps.spans[name] = (since, time.time())
 
     async def _connect(self) -> list[Client]:
         url = f"http://{LOOPBACK}:{self._service.ports[0]}"

@@ -4,16 +4,18 @@ import asyncio
 import random
 import time
 from collections import deque
+from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 from typing import Final
 
 from msgspec.structs import replace
 
 from attrmatch_server.opening import open_store
-from attrmatch_server.records import catalog, races, rooms
+from attrmatch_server.records import catalog, races, rooms, seen
 from attrmatch_server.records.players import player_id
-from attrmatch_server.store.base import Change, Write
-from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, long_id, spell
+from attrmatch_server.store.base import Change, Put, Write
+from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, long_id, new_deal_code, spell
 from attrmatch_shared.engine.timing import DAY, SECOND
 from attrmatch_shared.protocol.kept import KeepRoom
 from attrmatch_shared.records.record import Entrant, record_of
@@ -40,6 +42,20 @@ async def store_races(data: Path, total: int) -> None:
                 writes += catalog.RACES.writes(
                     races.Finished(replace(record, config=config), entrants)
                 )
+            await store.write(writes)
+
+
+async def store_rounds(data: Path, redis: str | None, tokens: Sequence[str], each: int) -> None:
+    """Copies of a whole Full deck cleared alone, and as many deals seen, for each player."""
+    record = record_of(_after_a_race(seats=(1,)).room)
+    async with open_store(data, redis) as store:
+        for player, start in product(map(player_id, tokens), range(0, each, _STORED_AT_ONCE)):
+            writes: list[Write] = []
+            for number in range(start, min(start + _STORED_AT_ONCE, each)):
+                id_, deal = long_id(player, number), new_deal_code("full", random.getrandbits(128))
+                own = replace(record, config=replace(record.config, id=id_, match=None))
+                writes += catalog.RACES.writes(races.Finished(own, {1: Entrant(player, "Racer")}))
+                writes.append(Put(seen.SEEN + player, deal, id_.encode()))
             await store.write(writes)
 
 
@@ -71,8 +87,8 @@ def _copy_of(room: Room, number: int) -> Change:
     return Change(room.code, 0, "checkpoint", rooms.checkpoint(room), writes)
 
 
-def _after_a_race() -> Rehearsal:
+def _after_a_race(seats: Sequence[int] = _SEATS) -> Rehearsal:
     rehearsal = Rehearsal("22222", round(time.time() * SECOND) - DAY)
-    deque(rehearsal.seat([player_id(str(seat)) for seat in _SEATS]))
+    deque(rehearsal.seat([player_id(str(seat)) for seat in seats]))
     deque(rehearsal.race())
     return rehearsal

@@ -30,7 +30,8 @@ class Client(Queries):
     tries for `reconnect_for` seconds to get back into its seat and to send again what was
     unanswered, which counts once. If it cannot, calls raise `ConnectionLost`.
 
-    Each new seat gets `avatar`, and with `bot` is labelled as a program's.
+    Each new seat gets `avatar`, and with `bot` is labelled as a program's. A program that keeps
+    a person's name passes `erased_at`, at first 0, and is then told by `Erased` when to drop it.
     """
 
     def __init__(
@@ -41,8 +42,9 @@ class Client(Queries):
         reconnect_for: float = 30,
         avatar: Avatar | None = None,
         bot: bool = False,
+        erased_at: int | None = None,
     ) -> None:
-        super().__init__(Connection(url, token, reconnect_for, self._on_event))
+        super().__init__(Connection(url, token, erased_at, reconnect_for, self._on_event))
         self.state = RoomState()
         self._avatar = avatar
         self._bot = bot
@@ -60,6 +62,11 @@ class Client(Queries):
     def token(self) -> str | None:
         """The player's secret. Pass it to a later `Client` to be the same player."""
         return self._connection.token
+
+    @property
+    def erased_at(self) -> int | None:
+        """The latest erasure that this client was told of. Keep it with the token."""
+        return self._connection.erased_at
 
     def now(self) -> int:
         """An estimate of the server's clock, in milliseconds."""

@@ -22,7 +22,7 @@ from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.protocol.base import Answer, Message, Request
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, decode_event, encode
 from attrmatch_shared.protocol.errors import Close
-from attrmatch_shared.refusals import Refused
+from attrmatch_shared.refusals import Refusal, Refused
 
 _FAILURES: Final = (OSError, TimeoutError, EOFError, WebSocketException)
 _TIMEOUT: Final = 2.0
@@ -64,6 +64,7 @@ class Connection:
         self,
         url: str,
         token: str | None,
+        erased_at: int | None,
         reconnect_for: float,
         on_event: Callable[[events.ServerMessage | None], None],
     ) -> None:
@@ -72,6 +73,7 @@ class Connection:
         self._url = address._replace(scheme=scheme, path="/ws").geturl()
         self._is_local = _is_loopback(address.hostname or "")
         self.token = token
+        self.erased_at = erased_at
         self._tab = secrets.token_urlsafe(9)
         self._reconnect_for = reconnect_for
         self._on_event = on_event  # Gets None when the connection is lost for good.
@@ -206,7 +208,8 @@ class Connection:
             close_timeout=0.2,
         )
         asked_at = time.monotonic() * 1000
-        await socket.send(encode(requests.Hello(PROTOCOL_VERSION, self.token, self._tab)))
+        hello = requests.Hello(PROTOCOL_VERSION, self.token, self._tab, self.erased_at)
+        await socket.send(encode(hello))
         welcome = await self._receive()
         if isinstance(welcome, events.Error):
             raise Refused(welcome.code, welcome.reason, welcome.key, welcome.values)
@@ -249,6 +252,11 @@ class Connection:
             self._seq = max(self._seq, event.last_seq)
         elif isinstance(event, events.Ejected):
             self.reentry = None
+        elif isinstance(event, events.Erased):
+            self.erased_at = event.at
+            self._fail_pending("This player was erased.")  # They may hold the name.
+            if self.reentry is not None:
+                self._dispatch(events.Ejected.of("closed", Refusal.ROOM_CLOSED()))
         self._on_event(event)
         if isinstance(event, Answer | events.Error) and event.seq in self._pending:
             _, answer = self._pending.pop(event.seq)
@@ -261,10 +269,13 @@ class Connection:
 
     def _give_up(self, reason: str = _ENDED) -> None:
         self.is_open = False
+        self._fail_pending(reason)
+        self._on_event(None)
+
+    def _fail_pending(self, reason: str) -> None:
         for _, answer in self._pending.values():
             if not answer.done():
                 answer.set_exception(ConnectionLost(reason))
-        self._on_event(None)
 
 
 def _is_loopback(host: str) -> bool:

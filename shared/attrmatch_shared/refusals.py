@@ -217,7 +217,7 @@ class Refusal(Enum):
     LINK_USED = "link_used", "This link or code has been used already. Make a new one on your other device."
     LINK_EXPIRED = "link_expired", "This link or code has expired. Make a new one on your other device."
     LINK_CANCELLED = "link_revoked", "This link or code was cancelled, because the player's devices changed. Make a new one on your other device."
-    RECOVERY_REPLACED = "link_revoked", "This recovery link was replaced by a newer one."
+    RECOVERY_REPLACED = "link_revoked", "This recovery link was replaced, or the device that made it was signed out."
     UNKNOWN_DEVICE = "not_found", "You have no such device."
     LAST_DEVICE = "not_allowed", "This is your only way in. Save a recovery link first, or erase your data."
     SIGNED_OUT = "not_allowed", "This device was signed out."

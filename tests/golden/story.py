@@ -19,7 +19,7 @@ from tests.support.history import link, short_round
 ID = "2345789CDFGHJKMNPQRT"
 FOX = Avatar("fox", "teal")
 REQUESTS = [
-    *(r.Hello(1, "a-token-of-22-letters_", "tab"), r.Ping(1), r.Pick((0, 80))),
+    *(r.Hello(1, "a-token-of-22-letters_", "tab", 1), r.Ping(1), r.Pick((0, 80))),
     *(r.Follow((2,), 3), r.React("clap"), r.Create(1, "Zoë 🦊", FOX, True, "full", 60, False)),
     *(r.Join(2, "K5M2G", "Bo", True, FOX, True), r.Watch(3, "K5M2G")),
     *(r.Solo(4, "round", "full", FULL, "today", "Bo", FOX, 60), r.Quick(5, FOX, True)),

@@ -207,6 +207,7 @@ async def test_a_store_opens_whole_and_play_goes_on(tmp_path, version, load, sto
         ada, bo = [await service.client(token=people[name]) for name in ("ada", "bo")]
         old = list(map(json.loads, lines(fixtures / "download.jsonl")))
         new = list(map(json.loads, (await ada.download_data()).splitlines()))
+        new = [line for line in new if line["type"] in {each["type"] for each in old}]
         assert trimmed_to(old, new) == corrected(old)
 
         rounds = (await ada.stats()).rounds

@@ -119,8 +119,9 @@ async def test_an_erased_player_is_nowhere_in_the_store(service, command, named)
     assert (player in stored, "Ann " in stored, "Bob " in stored) == (False, False, True)
     assert len((await bob.replay(past.replay)).runs) == 2
     assert (await ann.stats()).rounds == 0
-    said = await command("erase-player", *ways[named], on=service, status=1)
-    assert "No room or race has that player" in said.output
+    is_known = named != "by replay"
+    said = await command("erase-player", *ways[named], on=service, status=0 if is_known else 1)
+    assert ("was erased already" if is_known else "No room or race has that") in said.output
 
 
 @pytest.mark.parametrize("words", [[], ["Ann"], ["0" * 32, "--token=t"], ["--replay", "X"]])

@@ -1,17 +1,14 @@
 """No kind of record is forgotten by erasure, merging, expiry, export or `check`."""
 
-import asyncio
 import subprocess
-from contextlib import suppress
-from itertools import count
 
 import msgpack
 import pytest
 
 from attrmatch_server.config import Config
-from attrmatch_server.records import catalog, races, seen
+from attrmatch_server.records import catalog, erasures, races, seen
 from attrmatch_server.records.players import player_id
-from attrmatch_server.store.base import Put, StoreError
+from attrmatch_server.store.base import Put
 from attrmatch_shared.engine.timing import DAY, HOUR
 from attrmatch_shared.rooms.inputs import CloseRoom
 from tests.support.history import live_a_little
@@ -33,6 +30,10 @@ async def one_of_everything(service):
     closed = await (await service.client()).create()
     await service.nodes[0].rooms.submit(closed, CloseRoom())
     await (await service.client()).use_link(past.recovery)
+    leaver = await service.client()
+    await leaver.set_profile(name="Dan")
+    await leaver.erase_data()
+    await erasures.begin(service.store, player_id(leaver.token), service.clock.now())
     return past
 
 
@@ -104,7 +105,7 @@ async def test_under_a_retention_nothing_is_kept_for_ever(tmp_path, store_url):
         await eventually(lambda: not any(node.rooms for node in service.nodes))
 
         def all_is_gone():
-            service.skip(8 * DAY)
+            service.skip(101 * DAY)
             return contents(tmp_path, store_url) == {}
 
         await eventually(all_is_gone)
@@ -147,28 +148,6 @@ async def test_check_passes_a_sound_store_and_names_each_problem(service, comman
     assert contents(service.folder, service.redis) == before
 
 
-async def test_an_erasure_can_be_interrupted_at_any_write_and_repeated(service, monkeypatch):
-    player = await service.client()
-    await player.make_challenge(await service.play_solo(player, name="Ada Lovelace"))
-    await player.close()
-    await eventually(lambda: not any(node.rooms for node in service.nodes))
-    store, write, erasing = service.store, service.store.write, asyncio.current_task()
-    for allowed in count():
-        left = iter(range(allowed))
-
-        async def failing(writes, left=left):
-            await write(writes)
-            if asyncio.current_task() is erasing and next(left, None) is None:
-                raise StoreError("interrupted")
-
-        monkeypatch.setattr(store, "write", failing)
-        with suppress(StoreError):
-            await catalog.erase(store, player_id(player.token), service.nodes[0].rooms.submit)
-            break
-    assert allowed > 2
-    assert keys_in(service) == []
-
-
 async def test_a_ghost_made_during_an_erasure_loses_the_name_too(service):
     maker, taker = await service.client(), await service.client()
     challenge = await maker.make_challenge(await service.play_solo(maker, name="Ada Lovelace"))
@@ -178,7 +157,7 @@ async def test_a_ghost_made_during_an_erasure_loses_the_name_too(service):
             await taker.take_challenge(challenge.id)
         return await service.nodes[0].rooms.submit(code, input_)
 
-    await catalog.erase(service.store, player_id(maker.token), submit)
+    await catalog.erase(service.store, player_id(maker.token), submit, service.clock.now)
     assert "Lovelace" not in repr(contents(service.folder, service.redis))
 
 

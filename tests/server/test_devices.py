@@ -3,9 +3,12 @@
 import asyncio
 import json
 import logging
+from contextlib import nullcontext
 
 import pytest
 import redis
+from msgspec import msgpack
+from msgspec.structs import replace
 
 from attrmatch_client import ConnectionLost, Refused
 from attrmatch_server.config import Config, Limits
@@ -17,7 +20,7 @@ from attrmatch_shared.engine.timing import DAY, MINUTE
 from tests.rooms.stage import refused
 from tests.support.history import link, short_round
 from tests.support.service import Service, eventually
-from tests.support.stored import contents
+from tests.support.stored import contents, remains
 
 
 def wrong_code(number, length=codes.LINK_CODE_LENGTH):
@@ -148,6 +151,22 @@ async def test_a_signed_out_token_gets_nothing_more_on_any_node(service, leaver)
     assert (await home.stats()).rounds == 1
 
 
+@pytest.mark.parametrize("maker", ["lost", "kept", "unknown"])
+async def test_signing_out_ends_the_recovery_links_that_the_device_may_have_made(service, maker):
+    kept, lost, finder = [await service.client() for _ in range(3)]
+    recovery = await (lost if maker == "lost" else kept).make_recovery()
+    await link(lost, to=kept)
+    if maker == "unknown":  # As format 2 stored it.
+        linked = await device_lists.find(service.store, player_id(kept.token))
+        old = replace(linked, secrets=tuple(replace(s, made_by="") for s in linked.secrets))
+        key = device_lists.DEVICE_LIST + linked.player
+        await service.store.write([Put(key, device_lists.VALUE, msgpack.encode(old))])
+    await kept.sign_out(player_id(lost.token))
+    assert len((await kept.devices()).recoveries) == (maker == "kept")
+    with nullcontext() if maker == "kept" else refused("link_revoked"):
+        await finder.use_link(recovery)
+
+
 async def test_a_node_that_missed_a_sign_out_catches_up(tmp_path, redis_url, monkeypatch):
     async with Service(tmp_path, redis_url) as service:
         home, school = await service.client(), await service.client()
@@ -170,16 +189,12 @@ async def test_erasing_parts_the_devices_so_a_signed_out_one_sees_nothing_new(se
     await home.sign_out(player_id(school.token))
     said = await command("erase-player", "--token", school.token, on=service, status=1)
     assert "signed out" in said.output
-    await phone.solo()
     await command("erase-player", "--token", home.token, on=service)
-    assert list(contents(service.folder, service.redis)) == ["log:keyrings"]
+    assert remains(service) == []
 
     sockets = [each for node in service.nodes for each in node._identities._holders]
     await eventually(lambda: all(each.player == each.device for each in sockets))
-    await phone.begin()
-    await service.claim(phone)
-    await phone.give_up()
-    await phone.until(lambda s: s.over)
+    await short_round(service, phone)
     school = await service.client(token=school.token)
     assert [(await each.stats()).rounds for each in (school, home, phone)] == [0, 0, 1]
     with refused("unknown_link"):
@@ -197,7 +212,7 @@ async def test_a_damaged_device_list_is_reported_and_holds_up_no_play_or_erasure
     laptop = await service.client(token=laptop.token)
     await short_round(service, laptop)
     await laptop.erase_data()
-    assert list(contents(service.folder, service.redis)) == ["log:keyrings"]
+    assert remains(service) == []
 
 
 async def test_an_old_export_signs_no_device_in_again(service, command, tmp_path):

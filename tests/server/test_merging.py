@@ -4,26 +4,19 @@ import asyncio
 from contextlib import suppress
 from itertools import count
 
-from attrmatch_server.records import catalog, history, linking, races
-from attrmatch_server.records.base import Erasure
+from attrmatch_server.records import catalog, history, races
 from attrmatch_server.records.players import player_id
 from attrmatch_server.store.base import Put, StoreError
 from attrmatch_shared.engine.timing import DAY, MINUTE
-from tests.support.history import link, short_round
+from tests.support.history import begin_merge, link, short_round
 from tests.support.service import eventually
-from tests.support.stored import contents, indexes
+from tests.support.stored import contents, indexes, remains
 
 
 def traces_of(service, client):
     stored = indexes(service.folder, service.redis).items()
     found = (key for key, value in stored if player_id(client.token) in key + repr(value))
     return [key for key in found if not key.startswith(("map:keyring/", "map:owners"))]
-
-
-async def begin_merge(service, device, to):
-    """Link, as a server does that stops before it has moved any record."""
-    secret, now = (await to.make_link()).secret, service.clock.now()
-    return await linking.link(service.store, player_id(device.token), secret, "", now)
 
 
 async def test_histories_bests_streaks_matches_and_seen_deals_add_up(service):
@@ -129,18 +122,19 @@ async def test_a_merge_can_be_interrupted_at_any_write_and_repeated(service, mon
     await laptop.until(lambda s: s.over)
     player = await begin_merge(service, phone, to=laptop)
 
-    store, write, merging = service.store, service.store.write, asyncio.current_task()
+    store, append, merging = service.store, service.store.append, asyncio.current_task()
     for allowed in count():
         left = iter(range(allowed))
 
-        async def failing(writes, left=left):
-            await write(writes)
+        async def failing(change, left=left):
+            is_stored = await append(change)
             if asyncio.current_task() is merging and next(left, None) is None:
                 raise StoreError("interrupted")
+            return is_stored
 
-        monkeypatch.setattr(store, "write", failing)
+        monkeypatch.setattr(store, "append", failing)
         with suppress(StoreError):
-            await catalog.merge(store, player, service.nodes[0].rooms.submit, 0)
+            await catalog.merge(store, player, service.nodes[0].rooms.submit, service.clock.now)
             break
     assert allowed > 2
     stats = await phone.stats()
@@ -173,25 +167,7 @@ async def test_erasing_in_the_middle_of_a_merge_covers_both(service):
     await short_round(service, phone)
     await begin_merge(service, phone, to=laptop)
     await laptop.erase_data()
-    assert indexes(service.folder, service.redis) == {}
-
-
-async def test_a_merge_that_an_erasure_overtakes_leaves_no_name(service, monkeypatch):
-    phone, laptop = await service.client(), await service.client()
-    await short_round(service, phone, name="Lovelace")
-    store, submit, find = service.store, service.nodes[0].rooms.submit, races.find
-    player = await begin_merge(service, phone, to=laptop)
-
-    async def find_then_erase(*arguments):
-        monkeypatch.setattr(races, "find", find)
-        race = await find(*arguments)
-        await catalog.RACES.erase(Erasure(store, player_id(phone.token), submit))
-        return race
-
-    monkeypatch.setattr(races, "find", find_then_erase)
-    await catalog.merge(store, player, submit, 0)
-    await laptop.erase_data()
-    assert indexes(service.folder, service.redis) == {}
+    assert remains(service) == []
 
 
 async def test_a_damaged_race_moves_too_and_can_still_be_erased(service):

@@ -61,12 +61,58 @@ async def test_stats_add_up_rounds_wins_and_the_kinds_of_set_that_take_longest(s
 async def test_a_download_holds_my_rounds_and_nobody_elses(service):
     host, guest, replay = await finished_race(service)
     text = await guest.download_data()
-    heading, round_, seen = map(json.loads, text.splitlines())
+    heading, round_, _, seen = map(json.loads, text.splitlines())
     assert (heading["type"], heading["version"]) == ("attribute-match-player", 1)
     assert (round_["name"], round_["round"]["replay"], len(round_["moves"])) == ("Bo", replay, 2)
     assert seen["deals"] == [FULL]
     assert "Lovelace" not in text
     assert player_id(host.token) not in text
+
+
+async def downloaded(client, type_):
+    lines = map(json.loads, (await client.download_data()).splitlines())
+    return [line for line in lines if line["type"] == type_]
+
+
+async def test_a_download_holds_my_groups_and_titles_but_no_code_that_is_kept_from_me(service):
+    owner, member, removed = await service.room(3)
+    await owner.rename("Ada Lovelace")
+    await owner.keep_room("Typed by Ada")
+    await owner.remove(removed.state.seat)
+    await owner.hand_over(member.state.seat)
+    await owner.leave()
+    code = (await member.change_code()).room.code
+
+    ((own,), (typed,)) = [await downloaded(each, "group") for each in (member, owner)]
+    assert (own["title"], own["code"], "member_since" in own) == ("Typed by Ada", code, True)
+    assert typed == {"type": "group", "title": "Typed by Ada", "titled_by_you": True}
+    ((room,), (barred,)) = [await downloaded(each, "room") for each in (owner, removed)]
+    assert (room["person"]["identity"]["name"], barred["person"]["gone"]) == (
+        "Ada Lovelace",
+        "removed",
+    )
+    text = await removed.download_data()
+    assert [each for each in (code, "Typed by", "Lovelace") if each in text] == []
+
+
+async def test_a_download_holds_challenges_ghosts_sharing_and_runs_that_no_history_lists(service):
+    host, guest, replay = await finished_race(service)
+    await host.share_report(match := host.state.match.id)
+    challenge = (await host.make_challenge(replay)).id
+    taker = await service.client()
+    await taker.take_challenge(challenge)
+    await taker.begin()
+    await taker.give_up()
+    service.skip(DAY // 24)
+    await taker.until(lambda s: s.over)
+    assert [each["challenge_made"] for each in await downloaded(host, "round")] == [challenge]
+    assert [each["challenge_taken"] for each in await downloaded(taker, "round")] == [challenge]
+    assert await downloaded(host, "ghosts") == [{"type": "ghosts", "races": 1}]
+    assert [each["shared"] for each in await downloaded(host, "hosted")] == [[match]]
+    await guest.use_link((await host.make_link()).secret)
+    assert [(each["name"], each["replay"]) for each in await downloaded(host, "run")] == [
+        ("Bo", replay)
+    ]
 
 
 async def test_erasing_leaves_no_trace_but_others_replays_stay_whole(service):

@@ -34,6 +34,17 @@ async def test_a_reader_gets_just_what_it_lacks(store):
     assert await store.read("other", 0, "m") is None
 
 
+@pytest.mark.parametrize("size", [0, 7, 1000])
+async def test_a_map_comes_in_parts_also_while_it_is_emptied(store, size):
+    rows, found = {"" if n == 0 else f"field {n}": b"%d" % n for n in range(size)}, {}
+    await store.write([Put("m", *row) for row in rows.items()] + [Put("n", "other", b"")])
+    async for part in store.scan("m", 5):
+        assert 1 <= len(part) <= 5
+        found |= part
+        await store.write([Drop("m", field) for field in part])
+    assert found == rows
+
+
 async def test_an_append_is_made_without_being_awaited(store):
     await write_log(store, b"start")
     made = store.append(Change("R", 1, "entry", b"first"))

@@ -113,8 +113,12 @@ async def test_erase_player_fails_until_redis_has_rewritten(server, tmp_path, co
         assert all(each in said for each in ("still in the store's files", "permissions", "again"))
         assert is_on_disk(tmp_path)
 
+        said = (await command(*erase, on=service, status=1)).output
+        assert "erased already. Erased bytes are still in the store's files" in said
+
         server.command("ACL", "SETUSER", "default", "+@all")
-        assert "No room or race" in (await command(*erase, on=service, status=1)).output
+        said = (await command(*erase, on=service)).output
+        assert "erased already. All that has been erased is now out of the store's files" in said
         assert not is_on_disk(tmp_path)
 
 

@@ -2,6 +2,9 @@
 
 from types import SimpleNamespace
 
+from attrmatch_server.records import linking
+from attrmatch_server.records.players import player_id
+
 
 async def live_a_little(service):
     """Finished races, a daily, a challenge, a kept room, a recovery link, and a race under way."""
@@ -49,6 +52,12 @@ async def short_round(service, player, mode="starter", **options):
     await player.give_up()
     await player.until(lambda s: s.over)
     return player.state.race.replay
+
+
+async def begin_merge(service, device, to):
+    """Link, as a server does that stops before it has moved any record."""
+    secret, now = (await to.make_link()).secret, service.clock.now()
+    return await linking.link(service.store, player_id(device.token), secret, "", now)
 
 
 async def link(device, *, to):

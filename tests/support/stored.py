@@ -21,8 +21,14 @@ def contents(folder, redis_url):
 
 def indexes(folder, redis_url):
     """All that is stored but the logs and what is due when, which an import starts afresh."""
-    afresh = ("log:", "list:deadlines", "list:merges")
+    afresh = ("log:", "list:deadlines", "list:merges", "list:erasures", "list:scrub")
     return {k: v for k, v in contents(folder, redis_url).items() if not k.startswith(afresh)}
+
+
+def remains(service):
+    """The keys that are stored, other than those that an erasure itself leaves."""
+    own = ("log:keyrings", "map:tombstones", "list:tombstones-by-age", "list:scrub")
+    return [key for key in contents(service.folder, service.redis) if key not in own]
 
 
 def _everything(folder, redis_url):

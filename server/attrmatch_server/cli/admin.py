@@ -118,17 +118,7 @@ def erase_player(
                 race = await races.find(node.store, races.tidy_id(replay))
                 entrants = race.entrants.values() if race else ()
                 found = next((each.player for each in entrants if each.name == name), None)
-            places, was_erased = None, False
-            if found:
-                (standing,) = await device_lists.standings(node.store, [found])
-                if standing.owner == "" and (
-                    token or not await device_lists.exists(node.store, found)
-                ):
-                    raise click.ClickException(
-                        "That device was signed out, and is no player's now."
-                    )
-                places = await catalog.erase(node.store, found, node.rooms.submit, node.clock.now)
-                was_erased = bool(standing.erased_at)
+            places, was_erased = await _erase(node, found, bool(token)) if found else (None, False)
             if places is not None:
                 outcome = f"Erased the player. Rooms and races that had them: {places}."
             elif was_erased:
@@ -148,6 +138,16 @@ def erase_player(
             return outcome
 
     click.echo(run(main()))
+
+
+async def _erase(node: Node, device: str, by_token: bool) -> tuple[int | None, bool]:
+    """What `catalog.erase` returns, and whether the player had been erased before."""
+    (standing,) = await device_lists.standings(node.store, [device])
+    # A player's id outlasts the signing out of their first device.
+    if standing.owner == "" and (by_token or not await device_lists.exists(node.store, device)):
+        raise click.ClickException("That device was signed out, and is no player's now.")
+    places = await catalog.erase(node.store, device, node.rooms.submit, node.clock.now)
+    return places, bool(standing.erased_at)
 
 
 @asynccontextmanager
