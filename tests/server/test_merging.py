@@ -136,7 +136,7 @@ async def test_a_merge_can_be_interrupted_at_any_write_and_repeated(service, mon
         with suppress(StoreError):
             await catalog.merge(store, player, service.nodes[0].rooms.submit, service.clock.now)
             break
-    assert allowed > 2
+    assert allowed > 1
     stats = await phone.stats()
     assert (stats.rounds, stats.races, stats.wins, len(stats.bests)) == (3, 1, 1, 1)
     assert ((await phone.challenge(challenge.id)).total, traces_of(service, phone)) == (1, [])

@@ -6,7 +6,7 @@ from attrmatch_server.records import catalog, races
 from attrmatch_server.records.players import player_id
 from attrmatch_server.store.base import Put
 from attrmatch_shared.engine.cards import differences
-from attrmatch_shared.engine.timing import DAY
+from attrmatch_shared.engine.timing import COUNTDOWN, DAY, MINUTE
 from tests.rooms.stage import FULL, PUZZLE, refused
 from tests.support.service import eventually
 from tests.support.stored import contents
@@ -97,13 +97,15 @@ async def test_a_download_holds_my_groups_and_titles_but_no_code_that_is_kept_fr
 
 async def test_a_download_holds_challenges_ghosts_sharing_and_runs_that_no_history_lists(service):
     host, guest, replay = await finished_race(service)
-    await host.share_report(match := host.state.match.id)
+    await guest.until(lambda s: s.over)
+    await host.share_report(match := guest.state.match.id)
     challenge = (await host.make_challenge(replay)).id
     taker = await service.client()
     await taker.take_challenge(challenge)
-    await taker.begin()
+    service.skip(COUNTDOWN)
+    await taker.until(lambda s: s.racing)
     await taker.give_up()
-    service.skip(DAY // 24)
+    service.skip(MINUTE)
     await taker.until(lambda s: s.over)
     assert [each["challenge_made"] for each in await downloaded(host, "round")] == [challenge]
     assert [each["challenge_taken"] for each in await downloaded(taker, "round")] == [challenge]
