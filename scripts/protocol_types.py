@@ -1,6 +1,7 @@
 """Write the browser's message types, routes, constants and server texts from the Python ones."""
 
 import json
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -24,6 +25,7 @@ from attrmatch_shared.protocol.requests import MAX_FOLLOWED, ClientMessage  # no
 from attrmatch_shared.protocol.routes import FIRST_DAY, ROUTES  # noqa: E402
 from attrmatch_shared.refusals import TITLES, Refusal  # noqa: E402
 from attrmatch_shared.rooms.lobby.names import ERASED_NAME, MAX_NAME_LENGTH, MAX_TITLE_LENGTH, MOODS  # noqa: E402
+from attrmatch_shared.rooms.match.formats import MATCH_FORMATS, MatchFormat  # noqa: E402
 from attrmatch_shared.rooms.state import DEFAULT_SETTINGS  # noqa: E402
 
 SCALARS = {
@@ -41,10 +43,12 @@ class Message(str):
 def literal(value: object) -> str:
     """The TypeScript for a constant."""
     match value:
-        case Message() if "{goal" in value:
-            return f"(goal: number) => t({json.dumps(value)}, {{ goal }})"
+        case Message() if named := re.search("{(goal|rounds)", value):
+            return f"({named[1]}: number) => t({json.dumps(value)}, {{ {named[1]} }})"
         case Message():
             return f"() => t({json.dumps(value)})"
+        case list():
+            return f"[{', '.join(map(literal, value))}]"
         case dict():
             return "{" + ", ".join(f"{key}: {literal(each)}" for key, each in value.items()) + "}"
     return json.dumps(value)
@@ -143,10 +147,20 @@ def format_words(format_: Format) -> dict[str, object]:
     }
 
 
+def match_traits(format_: MatchFormat) -> dict[str, object]:
+    return {
+        "rounds": format_.rounds,
+        "title": Message(format_.title),
+        "summary": Message(format_.summary) if format_.summary else None,
+        "hasEnd": format_.has_end,
+        "eliminates": format_.eliminates,
+    }
+
+
 def said_in_english() -> dict[str, str]:
     """What the server says, by its message in the catalogs, with a note to translators."""
     return {
-        f"name|{ERASED_NAME}": "",
+        f"name erased|{ERASED_NAME}": "",
         **{f"animal|{animal}": "As it stands alone, with a capital" for animal in ANIMALS},
         **{f"agrees|{mood} {{animal}}": "A generated name" for mood in MOODS},
         **{f"refusal {each.key}|{each.english}": "" for each in Refusal},
@@ -165,5 +179,10 @@ if __name__ == "__main__":
     write_module("protocol.gen.ts", *declarations(), *constants())
     # Apart, since the first table does without them.
     words = literal({name: format_words(each) for name, each in FORMATS.items()})
-    write_module("formats.gen.ts", f"export const FORMAT_WORDS = {words} as const;")
+    matches = literal([match_traits(each) for each in MATCH_FORMATS.values()])
+    write_module(
+        "formats.gen.ts",
+        f"export const FORMAT_WORDS = {words} as const;",
+        f"export const MATCH_FORMATS = {matches} as const;",
+    )
     (WEB / "i18n/server.gen.json").write_text(json.dumps(said_in_english()), encoding="utf-8")

@@ -17,7 +17,7 @@ export function split(message) {
 
 /**
  * Each message's files, and its key in a compiled catalog. The page's own messages are numbered,
- * which keeps catalogs small. A refusal is looked up by its context, and a name by its English.
+ * which keeps catalogs small. What the server says is looked up by the key that it sends.
  */
 export function readMessages() {
   const messages = new Map();
@@ -32,7 +32,7 @@ export function readMessages() {
   }
   const said = JSON.parse(readFileSync("i18n/server.gen.json", "utf8"));
   for (const [message, note] of Object.entries(said)) {
-    const key = message.startsWith("refusal ") ? split(message).context : message;
+    const key = /^(refusal|name) /.test(message) ? split(message).context : message;
     messages.set(message, { key, files: new Set(), note });
   }
   return messages;

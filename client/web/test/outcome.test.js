@@ -20,20 +20,18 @@ const run = (place, times, more) => ({
 test("nobody wins without a set or a rival, and a removed racer never leads", () => {
   assert.deepEqual(winnersOf([run(1, []), run(1, [])]), []);
   assert.deepEqual(winnersOf([run(1, [5])]), []);
+  assert.deepEqual(winnersOf([run(1, [5]), run(null, [], { absent: true })]), []);
   const leads = leadChanges([run(1, [9]), run(2, [1, 2], { removed: true })]);
   assert.deepEqual(leads, [{ seat: 1, time: 9, sets: 1 }]);
 });
 
-test("a tie-break is named only where sets and times leave a doubt", () => {
-  assert.equal(tieBreak(run(1, [1, 2]), run(2, [1])), "");
-  assert.equal(tieBreak(run(1, [1], { time: 1 }), run(2, [2], { time: 2 })), "");
-  assert.equal(tieBreak(run(1, [7]), run(1, [7])), "");
-  assert.equal(
-    tieBreak(run(1, [4010]), run(2, [4050])),
-    "reaching 1 set first, at 0:04.010 against 0:04.050",
-  );
-  assert.equal(tieBreak(run(1, [7]), run(2, [7], { misses: 1 })), "fewer misses");
-  assert.equal(tieBreak(run(1, [7]), run(2, [7], { hints: 1 })), "fewer hints");
+test("a tie-break is the server's, with as many digits as it takes to see it", () => {
+  const why = (tiebreak, place = 2) => tieBreak(run(1, [4010], { tiebreak }), run(place, [4050]));
+  assert.equal(why(null), "");
+  assert.equal(why("sooner", 1), "");
+  assert.equal(why("sooner"), "reaching 1 set first, at 0:04.010 against 0:04.050");
+  assert.equal(why("misses"), "fewer misses");
+  assert.equal(why("hints"), "fewer hints");
 });
 
 test("a long time is given in larger units", () => {

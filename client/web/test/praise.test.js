@@ -31,9 +31,9 @@ const race = (...racers) =>
 const WINNER = { at: [2, 4, 6, 8, 10] };
 
 /** What the last of these racers is told. */
-function told(racers, { rules = RULES, match } = {}) {
+function told(racers, { rules = RULES, ...more } = {}) {
   const runs = race(...racers);
-  return praiseOf({ mine: runs.at(-1), runs, rules, match }).replaceAll("\u00a0", " ");
+  return praiseOf({ mine: runs.at(-1), runs, rules, ...more }).replaceAll("\u00a0", " ");
 }
 
 test("each racer is told the rarest thing that is true of their race", () => {
@@ -66,11 +66,12 @@ test("on One table a find is timed from anyone's last set", () => {
 });
 
 test("a match adds a team's win and a rise, but a tie between teams is no win", () => {
-  const teams = (...gains) => gains.map((gained, index) => ({ team: index + 1, gained }));
-  const inMatch = (match) =>
-    told([WINNER, { at: [9], team: 2 }], { match: { teams: [], standings: [], ...match } });
-  assert.equal(inMatch({ teams: teams(5, 10) }), "Your team won this round.");
-  assert.equal(inMatch({ teams: teams(10, 10) }), "You found a set in 9.0 s.");
+  const teams = (...places) =>
+    places.map((place, index) => ({ team: 2 - index, place, points: 5 }));
+  const racers = [WINNER, { at: [9], team: 2 }];
+  assert.equal(told(racers, { teams: teams(1, 2) }), "Your team won this round.");
+  assert.equal(told(racers, { teams: teams(1, 1) }), "You found a set in 9.0 s.");
+  const inMatch = (match) => told(racers, { match });
   const standing = (was, place) => ({ standings: [{ seat: 2, was, place }] });
   assert.equal(inMatch(standing(9, 6)), "You moved up 3 places in the match.");
   assert.equal(inMatch(standing(6, 9)), "You found a set in 9.0 s.");

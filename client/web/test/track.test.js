@@ -3,15 +3,14 @@ import { test } from "node:test";
 import { comment, openCommentary, PAUSE } from "../src/game/track/commentary";
 import { courseOf, huddle } from "../src/game/track/course";
 import { inLanes } from "../src/game/track/lanes";
-import { sidesOf } from "../src/game/track/teams";
 
 const FIRST_TO_5 = { mode: "full", format: "own", goal: 5 };
 const TIMED = { ...FIRST_TO_5, goal: 0, seconds: 60 };
 
-function run(seat, sets, { target, team, time = null } = {}) {
+function run(seat, sets, { target, time = null } = {}) {
   const progress = (1000 * sets) / (target ?? 5);
   const status = time === null ? "racing" : "finished";
-  return { seat, sets, progress, time, status, standing: [-progress], terms: { target, team } };
+  return { seat, sets, progress, time, status, standing: [-progress], terms: { target } };
 }
 
 const field = (racers, each = (seat) => run(seat, 0)) =>
@@ -130,14 +129,4 @@ test("a huddle hides nobody, stays on the track, and trails its point", () => {
   const spots = huddle([...Array(9).fill(0), ...Array(9).fill(0.8)]);
   assert.equal(new Set(spots.map(({ at }) => at)).size, 18);
   assert.ok(spots.every(({ at }) => at >= 0 && at <= 0.8));
-});
-
-test("teams stand by the mean of rivals beaten, so a small team can lead", () => {
-  const order = [4, 3, 1, 1].map((sets, index) => run(index, sets, { team: index === 1 ? 2 : 1 }));
-  const points = sidesOf(order).map(({ team, points }) => [team, points]);
-  assert.deepEqual(points, [
-    [2, 2],
-    [1, 1],
-  ]);
-  assert.deepEqual(sidesOf(field(3)), []);
 });

@@ -1,11 +1,11 @@
 // What the page does by itself about rooms. Like their screens, it is in the second download.
 
 import { computed, effect, untracked } from "@preact/signals";
-import { keepTheAvatar } from "../net/avatarSync";
 import type { Client } from "../net/context";
 import { keptSeat, openRoom } from "../net/navigation";
-import { closeDialogs, route } from "../platform/routing/router";
-import { matchRoute } from "../platform/routing/routes";
+import { keepTheAvatar } from "../net/profile";
+import { closeDialogs, navigate, remembered, route } from "../platform/routing/router";
+import { HIDDEN_CODE, matchRoute, pathTo } from "../platform/routing/routes";
 import { knowsTheGame } from "../platform/storage/prefs";
 import { keepStorage } from "../platform/storage/storage";
 
@@ -13,6 +13,7 @@ export function startRoomEffects(client: Client) {
   returnForRaces(client);
   exitWithTheScreen(client);
   keepTheWayBack(client);
+  followTheCode(client);
   keepTheAvatar(client);
   noteProgress(client);
 }
@@ -29,14 +30,17 @@ function noteProgress({ store }: Client) {
   });
 }
 
-/** Nothing may cover a start. Someone reading a replay or the rules is taken back for it. */
+/**
+ * Nothing may cover a start. The server takes whoever is in the room to have seen it, so someone
+ * reading a replay or the rules is taken back, also for a race that began while they were offline.
+ */
 function returnForRaces({ store }: Client) {
   let lastStart = "";
   effect(() => {
     const [room, race] = [store.room.value, store.race.value];
-    if (!room || race?.phase !== "countdown") return;
+    if (!room || !race || !(race.phase === "countdown" || store.amRacing.value)) return;
     const start = `${room.code} ${race.number}`;
-    if (start === lastStart) return;
+    if (room.kind === "solo" || start === lastStart) return;
     lastStart = start;
     closeDialogs();
     const isAway = room.kind !== "challenge" && matchRoute(location.pathname).name !== "room";
@@ -57,6 +61,23 @@ function exitWithTheScreen({ session, store }: Client) {
     if (awaited === "quick" && name === "quick") return;
     if (awaited) session.abandon();
     else if (room && (store.mySeat.value === null || room.starts_by !== null)) session.leave();
+    // Whoever walks out on a countdown will not see the cards, and must count as absent.
+    else if (room?.kind === "hosted" && store.race.value?.phase === "countdown") session.exit();
+  });
+}
+
+/** A kept room's address follows a change of code. The screen shows the code once it may. */
+function followTheCode({ store }: Client) {
+  let last = store.room.peek();
+  store.room.subscribe((room) => {
+    const { name } = matchRoute(route.peek().path);
+    const hasMoved = room?.kept && room.kept === last?.kept && room.code !== last.code;
+    last = room;
+    if (hasMoved && (name === "room" || name === "watch"))
+      navigate(pathTo(name, HIDDEN_CODE), {
+        replace: true,
+        state: { ...remembered(), code: room.code },
+      });
   });
 }
 

@@ -12,6 +12,7 @@ import type {
   RunView,
   SeatView,
   ServerMessage,
+  TeamScore,
 } from "../protocol.gen";
 
 export type BySeat<T> = ReadonlyMap<number, T>;
@@ -20,9 +21,9 @@ export const bySeat = <T extends { seat: number }>(items: Iterable<T>): BySeat<T
   new Map(Array.from(items, (item) => [item.seat, item]));
 
 /** With a generated name in the reader's language. */
-export const localized = <T extends { name: string }>(person: T): T => ({
+export const localized = <T extends Pick<SeatView, "name" | "name_key">>(person: T): T => ({
   ...person,
-  name: shownName(person.name),
+  name: shownName(person.name, person.name_key),
 });
 
 export const castOf = (seats: Iterable<SeatView>) => bySeat(Array.from(seats, localized));
@@ -39,6 +40,8 @@ export function createRoomStore() {
   const sentSeats = signal<BySeat<SeatView>>(new Map());
   const seats = computed(() => castOf(sentSeats.value.values()));
   const runs = signal<BySeat<RunView>>(new Map());
+  /** What each team would score if the race ended now, the best first. */
+  const teams = signal<readonly TeamScore[]>([]);
   const boards = signal<BySeat<BoardView>>(new Map());
   /** The seats whose tables this tab is sent. */
   const showing = signal<readonly number[]>([]);
@@ -65,6 +68,7 @@ export function createRoomStore() {
     if (next?.number !== race.value?.number) {
       runs.value = new Map();
       boards.value = new Map();
+      teams.value = [];
     }
     race.value = next;
   }
@@ -82,6 +86,7 @@ export function createRoomStore() {
         setRace(event.race);
         sentSeats.value = bySeat(event.seats);
         runs.value = bySeat(event.runs);
+        teams.value = event.teams ?? [];
         showing.value = [];
         withheld.value = false;
         break;
@@ -90,6 +95,7 @@ export function createRoomStore() {
         if (event.match) match.value = event.match;
         if (event.race) setRace(event.race);
         if (event.runs) runs.value = bySeat([...runs.value.values(), ...event.runs]);
+        if (event.teams) teams.value = event.teams;
         if (event.seats || event.gone) {
           const known = [...sentSeats.value.values(), ...(event.seats ?? [])];
           sentSeats.value = bySeat(known.filter(({ seat }) => !event.gone?.includes(seat)));
@@ -117,6 +123,7 @@ export function createRoomStore() {
     match,
     seats,
     runs,
+    teams,
     boards,
     showing,
     withheld,

@@ -36,6 +36,8 @@ interface Answers {
   get_room_page: Wire.RoomPage;
   change_code: Wire.RoomPage;
   delete_room: Wire.Done;
+  remove_member: Wire.RoomPage;
+  leave_kept_room: Wire.Done;
   get_my_rooms: Wire.MyRooms;
   make_link: Wire.Link;
   make_recovery: Wire.Recovery;
@@ -43,6 +45,7 @@ interface Answers {
   use_link: Wire.Done;
   get_devices: Wire.Devices;
   sign_out: Wire.Done;
+  set_profile: Wire.Done;
 }
 export type Query = Extract<Request, { type: keyof Answers }>;
 export type AnswerTo<Q extends Query> = Answers[Q["type"]];
@@ -66,6 +69,8 @@ interface Membership {
   /** Room events wait here until `entered`, so that the screen changes in one step. */
   buffer: Wire.ServerMessage[] | null;
   handlers?: JoinHandlers;
+  /** Why this tab is joining again, which says more than a refusal would. */
+  ejection?: ApiError;
 }
 
 const RETRY_AFTER = 700;
@@ -134,6 +139,7 @@ export function createSession(
     exit();
   }
 
+  /** Stop hearing from the room. A seat stays, and shows as away. */
   function exit() {
     send({ type: "exit", seq: ++lastSeq });
     endMembership(null);
@@ -230,7 +236,12 @@ export function createSession(
       if (event.type === "snapshot") membership.buffer = [];
       membership.buffer.push(event);
     } else if (membership && event.type === "ejected") {
-      if (!isFinishedRound()) endMembership({ ...event, code: event.why });
+      const ejection = { ...event, code: event.why };
+      // The old code still lets a member in, and the answer has the new one.
+      if (event.key === "code_changed") {
+        membership.ejection = ejection;
+        sendJoin();
+      } else if (!isFinishedRound()) endMembership(ejection);
     } else if (membership) {
       store.apply(event);
     }
@@ -243,7 +254,7 @@ export function createSession(
         setTimeout(() => membership?.seq === seq && sendJoin(), RETRY_AFTER);
       } else {
         membership.handlers?.onRefused?.(refusal);
-        endMembership(refusal);
+        endMembership(membership.ejection ?? refusal);
       }
     } else if (seq !== null) {
       const waiting = pending.get(seq);
@@ -276,6 +287,7 @@ export function createSession(
     reachable,
     join,
     leave,
+    exit,
     reset,
     abandon,
     isLeaving: () => leaving.get() !== "",

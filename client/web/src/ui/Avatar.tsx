@@ -40,10 +40,10 @@ export const EMOJI: Record<Look["animal"], string> = {
 };
 
 /** Spread on an element, this gives it and its children `--tint` and `--shade` in that color. */
-export const colorOf = (look: Look | null | undefined) => ({ "data-color": look?.color ?? "sand" });
+export const colorOf = (look: Look | undefined) => ({ "data-color": look?.color ?? "sand" });
 
 /** `name` is for where no name stands beside it. Its size follows the font's. */
-export function Avatar({ of, name }: { of: Look | null | undefined; name?: string }) {
+export function Avatar({ of, name }: { of: Look | undefined; name?: string }) {
   const label = name ? ({ role: "img", "aria-label": name, title: name } as const) : undefined;
   return (
     <span class="avatar" {...colorOf(of)} {...(label ?? { "aria-hidden": true })}>

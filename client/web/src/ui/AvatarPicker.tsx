@@ -1,8 +1,8 @@
 // Choosing one's animal and color, for this browser and for the seat that it holds.
 
 import { useId, useState } from "preact/hooks";
-import { liveSeat, setAvatar } from "../net/avatarSync";
 import { type Client, useClient } from "../net/context";
+import { liveSeat, setAvatar } from "../net/profile";
 import { t } from "../platform/i18n/i18n";
 import { animalName } from "../platform/i18n/names";
 import { ANIMALS, COLORS, type Avatar as Look } from "../protocol.gen";

@@ -1,11 +1,13 @@
 // The name that goes with this browser's solo rounds, challenge attempts and new seats.
 
 import { useClient } from "../net/context";
+import { sendProfile } from "../net/profile";
 import { t } from "../platform/i18n/i18n";
 import { MAX_NAME_LENGTH } from "../protocol.gen";
 
 export function OwnName() {
-  const { saveName, savedName } = useClient().identity;
+  const { identity, session } = useClient();
+  const { saveName, savedName } = identity;
   return (
     <label class="field hstack name">
       {t("Your name")}
@@ -16,6 +18,7 @@ export function OwnName() {
         dir="auto"
         autocomplete="off"
         onInput={(event) => saveName(event.currentTarget.value.trim())}
+        onChange={(event) => sendProfile(session, { name: event.currentTarget.value.trim() })}
       />
     </label>
   );

@@ -1,8 +1,9 @@
 // My devices: linking another, signing one out, and the recovery link.
 
 import { useEffect, useState } from "preact/hooks";
-import { useSession } from "../../net/context";
+import { useClient } from "../../net/context";
 import { useNow, useQuery } from "../../net/hooks";
+import { sendWholeProfile } from "../../net/profile";
 import { deviceLabel } from "../../platform/deviceName";
 import { clockTime } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
@@ -22,15 +23,17 @@ import "./Devices.css";
 const WATCH_EVERY = 2000;
 
 export function Devices({ onLinked }: { onLinked(): void }) {
-  const { query } = useSession();
+  const client = useClient();
+  const { query } = client.session;
   const [changes, setChanges] = useState(0);
   const [offer, setOffer] = useState<Link | null>(null);
   const [leaver, setLeaver] = useState<Device | null>(null);
   const { devices = [], recoveries = [] } =
     useQuery({ type: "get_devices" }, { refresh: changes }).answer ?? {};
   const refresh = () => setChanges((count) => count + 1);
-  const makeOffer = () => {
+  const makeOffer = async () => {
     keepStorage();
+    await sendWholeProfile(client);
     query({ type: "make_link", label: deviceLabel() }).then(setOffer, showError);
   };
   const signOut = ({ id }: Device) => {

@@ -10,7 +10,6 @@ import type { ApiError } from "../../platform/i18n/errors";
 import { reasonOf } from "../../platform/i18n/errors";
 import { dotted, seriesOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
-import { shownName } from "../../platform/i18n/names";
 import { roundsOf } from "../../platform/i18n/words";
 import { navigate, remembered } from "../../platform/routing/router";
 import { decoded, pathTo } from "../../platform/routing/routes";
@@ -100,8 +99,8 @@ function Confirm({ code, preview: { theirs, yours } }: { code: string; preview: 
     await session.query({ type: "use_link", code, label: deviceLabel() });
     keepStorage();
     const { name, avatar, rounds } = theirs;
-    if (name && !isGenerated(name, avatar)) identity.saveName(name);
-    if (avatar) identity.saveAvatar({ avatar, chosen: true });
+    if (name) identity.saveName(name);
+    identity.saveAvatar({ avatar, chosen: true });
     if (rounds) knowsTheGame.value = true;
     showToast(t("The device is linked."));
     navigate(pathTo("stats"), { replace: true });
@@ -157,10 +156,6 @@ function Confirm({ code, preview: { theirs, yours } }: { code: string; preview: 
 function headlineOf({ name }: Profile, already: boolean) {
   if (already) return t("This device is linked already");
   return name
-    ? rich("Play as {name} here?", { name: <bdi>{shownName(name)}</bdi> })
+    ? rich("Play as {name} here?", { name: <bdi>{name}</bdi> })
     : t("Play as your other device does?");
 }
-
-/** Saved as if typed, such a name would stop following its animal. */
-const isGenerated = (name: string, avatar: Profile["avatar"]) =>
-  name.toLowerCase().split(" ")[1] === avatar?.animal;

@@ -1,8 +1,9 @@
 // The recovery link: making one, and offering it once a player has something worth keeping.
 
 import { useState } from "preact/hooks";
-import { useClient, useSession } from "../../net/context";
+import { useClient } from "../../net/context";
 import { useQuery } from "../../net/hooks";
+import { sendWholeProfile } from "../../net/profile";
 import { deviceLabel } from "../../platform/deviceName";
 import { saveFile } from "../../platform/download";
 import { t } from "../../platform/i18n/i18n";
@@ -24,13 +25,15 @@ interface Props {
 }
 
 export function RecoveryButton({ replaces = false, onClose }: Props) {
-  const { query } = useSession();
+  const client = useClient();
+  const { query } = client.session;
   const secretLink = useSecretLink();
   const [asking, setAsking] = useState(false);
   const [link, setLink] = useState("");
   const make = async () => {
     setAsking(false);
     keepStorage();
+    await sendWholeProfile(client);
     setLink(secretLink((await query({ type: "make_recovery", label: deviceLabel() })).secret));
   };
   const close = () => {

@@ -10,7 +10,7 @@ import { Avatar } from "../../ui/Avatar";
 export const Who = ({ member: { face }, page }: { member: Member; page: RoomPage }) => (
   <span class="who hstack">
     <Avatar of={face.avatar} />
-    <bdi>{shownName(face.name)}</bdi>
+    <bdi>{shownName(face.name, face.name_key)}</bdi>
     {face.seat === page.you && <small class="tag">{t("you")}</small>}
   </span>
 );

@@ -1,7 +1,7 @@
 // What can be done to a kept room from its page: leaving it, and the owner's changes.
 
 import { useState } from "preact/hooks";
-import { useClient, useSession } from "../../net/context";
+import { useSession } from "../../net/context";
 import { keptSeat } from "../../net/navigation";
 import { t } from "../../platform/i18n/i18n";
 import { shownName } from "../../platform/i18n/names";
@@ -16,22 +16,6 @@ import { TitleForm } from "./Keep";
 interface Props {
   page: RoomPage;
   onChanged(): void;
-}
-
-/** Runs what the server takes only from inside the room, and steps out again if it had to go in. */
-function useInside(code: string) {
-  const { session } = useClient();
-  return async (action: () => unknown) => {
-    const [request, seat] = [{ type: "join", code, takeover: true } as const, keptSeat.get()];
-    if (session.isMemberOf(request)) return action();
-    await new Promise((onJoined, onRefused) => session.join(request, { onJoined, onRefused }));
-    try {
-      await action();
-    } finally {
-      session.leave();
-      keptSeat.set(seat);
-    }
-  };
 }
 
 interface ConfirmedProps {
@@ -77,39 +61,35 @@ export function RemoveButton({
   member: { face },
   onChanged,
 }: Props & { member: Member }) {
-  const { command } = useSession();
-  const inside = useInside(room.code);
+  const { query } = useSession();
   return (
     <Confirmed
       label={t("Remove")}
-      title={t("Remove {name}", { name: shownName(face.name) })}
+      title={t("Remove {name}", { name: shownName(face.name, face.name_key) })}
       warning={t(
         "They leave this page, and cannot come back unless you readmit them in the lobby.",
       )}
       disabled={room.running}
-      run={() => inside(() => command({ type: "remove", seat: face.seat })).then(onChanged)}
+      run={() => query({ type: "remove_member", code: room.code, seat: face.seat }).then(onChanged)}
     />
   );
 }
 
 export function GroupSettings({ page: { room, expires_at }, onChanged }: Props) {
-  const { abandon, command, query } = useSession();
+  const { query } = useSession();
   const [retitling, setRetitling] = useState(false);
   const { code, running } = room;
-  const inside = useInside(code);
-  const forgetSeat = () => keptSeat.get() === code && keptSeat.set("");
   const gone = () => {
-    forgetSeat();
+    if (keptSeat.get() === code) keptSeat.set("");
     navigate(pathTo("join"), { replace: true });
   };
   const retitle = async (title: string) => {
-    await inside(() => query({ type: "keep_room", code, title }));
+    await query({ type: "keep_room", code, title });
     setRetitling(false);
     onChanged();
   };
   const changeCode = async () => {
     const { room: changed } = await query({ type: "change_code", code });
-    forgetSeat();
     showToast(t("The new code is {code}.", { code: changed.code }));
     onChanged();
   };
@@ -135,9 +115,7 @@ export function GroupSettings({ page: { room, expires_at }, onChanged }: Props) 
             </button>
             <Confirmed
               label={t("Change the code")}
-              warning={t(
-                "Old links stop working, and anyone in the room is put out. Members find it again under Join or watch.",
-              )}
+              warning={t("The old code and its links will let in only those who are members now.")}
               disabled={running}
               run={changeCode}
             />
@@ -150,15 +128,13 @@ export function GroupSettings({ page: { room, expires_at }, onChanged }: Props) 
         )}
         <Confirmed
           label={t("Leave for good")}
-          warning={
+          warning={`${
             room.owned
-              ? t(
-                  "You leave its page and its scores, and the longest-standing member becomes its owner.",
-                )
-              : t("You leave its page and its scores, and it leaves your list.")
-          }
+              ? t("You leave its page, and the longest-standing member becomes its owner.")
+              : t("You leave its page, and it leaves your list.")
+          } ${t("Your head-to-head scores come back if you return.")}`}
           disabled={running}
-          run={() => inside(() => command({ type: "leave" }).then(abandon)).then(gone)}
+          run={() => query({ type: "leave_kept_room", code }).then(gone)}
         />
       </div>
       {retitling && (

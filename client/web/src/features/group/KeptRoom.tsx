@@ -29,14 +29,7 @@ export function KeptRoom({ id }: { id: string }) {
   if (error) return <ErrorScreen error={error} />;
   if (!answer) return <Loading title={t("Room")} />;
   if (room)
-    return (
-      <Loaded
-        key={room.code}
-        code={room.code}
-        refresh={refresh}
-        onChanged={() => setChanges(changes + 1)}
-      />
-    );
+    return <Loaded code={room.code} refresh={refresh} onChanged={() => setChanges(changes + 1)} />;
   const reason = t("Only the members of a room can see its page. Ask one of them for an invite.");
   return <NotFound reason={reason} />;
 }
@@ -51,7 +44,7 @@ function Loaded({
   onChanged(): void;
 }) {
   const { answer: page } = useQuery({ type: "get_room_page", code }, { refresh });
-  // A refusal means that the room has just gone or changed its code, as the list will soon say.
+  // A refusal means that the room has just gone, as the list will soon say.
   if (!page) return <Loading title={t("Room")} />;
   const me = page.members.find(({ face }) => face.seat === page.you);
   return (
@@ -114,13 +107,12 @@ function Members({ page, onChanged }: { page: RoomPage; onChanged(): void }) {
   );
 }
 
-function PastMatches({ page: { matches, members, you } }: { page: RoomPage }) {
-  const seats = bySeat(members.map(({ face }) => localized(face)));
-  const leaders = ({ teams, leaders }: PastMatch) =>
+function PastMatches({ page: { matches, you } }: { page: RoomPage }) {
+  const leaders = ({ teams, faces }: PastMatch) =>
     teams.length ? (
       listOf(teams.map((team) => <TeamName key={team} team={team} />))
     ) : (
-      <Names of={leaders.map((seat) => ({ seat }))} seats={seats} you={you} />
+      <Names of={faces} seats={bySeat(faces.map(localized))} you={you} />
     );
   return (
     <section class="panel people" aria-label={t("Past matches")}>

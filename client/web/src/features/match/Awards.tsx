@@ -7,7 +7,7 @@ import { seconds } from "../../platform/i18n/words";
 import type { Award } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import type { MatchProps } from "./Champion";
-import { moveOf } from "./order";
+import { asPlayed, moveOf } from "./order";
 import "./Awards.css";
 
 function wordsOf({ kind, figures: [first = 0, second = 0] }: Award): [string, string] {
@@ -29,23 +29,27 @@ function wordsOf({ kind, figures: [first = 0, second = 0] }: Award): [string, st
   }
 }
 
-export const Awards = ({ match, seats, you }: MatchProps) =>
-  match.awards.length > 0 && (
-    <ul class="awards" aria-label={t("Awards")}>
-      {match.awards.map((award) => {
-        const [title, figures] = wordsOf(award);
-        return (
-          <li key={award.kind}>
-            <Avatar of={seats.get(award.seat)?.avatar} />
-            <span>
-              <small>{title}</small>
-              <b>
-                <Name seat={award.seat} seats={seats} you={you} labelled />
-              </b>{" "}
-              <span class="award-figures">{figures}</span>
-            </span>
-          </li>
-        );
-      })}
-    </ul>
+export function Awards({ match, seats: present, you }: MatchProps) {
+  const seats = asPlayed(match, present);
+  return (
+    match.awards.length > 0 && (
+      <ul class="awards" aria-label={t("Awards")}>
+        {match.awards.map((award) => {
+          const [title, figures] = wordsOf(award);
+          return (
+            <li key={award.kind}>
+              <Avatar of={seats.get(award.seat)?.avatar} />
+              <span>
+                <small>{title}</small>
+                <b>
+                  <Name seat={award.seat} seats={seats} you={you} labelled />
+                </b>{" "}
+                <span class="award-figures">{figures}</span>
+              </span>
+            </li>
+          );
+        })}
+      </ul>
+    )
   );
+}

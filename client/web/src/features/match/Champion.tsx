@@ -5,7 +5,7 @@ import { teamOf } from "../../game/track/teams";
 import { rich, t } from "../../platform/i18n/i18n";
 import { listOf } from "../../platform/i18n/words";
 import type { MatchView } from "../../protocol.gen";
-import { championsOf } from "./order";
+import { asPlayed, championsOf } from "./order";
 
 export interface MatchProps extends Cast {
   match: Pick<MatchView, "over" | "standings" | "teams" | "awards">;
@@ -19,7 +19,7 @@ export function Champion({ match, seats, you }: MatchProps) {
   if (!champions.length) return <>{t("The match is over")}</>;
   if (champions.length === 1 && champions[0]?.seat === you)
     return <>{t("You are the champion!")}</>;
-  const names = <Names of={champions} seats={seats} you={you} />;
+  const names = <Names of={champions} seats={asPlayed(match, seats)} you={you} />;
   return champions.length > 1
     ? rich("{names} share the title", { names })
     : rich("{name} is the champion", { name: names });

@@ -13,10 +13,10 @@ import { Champion } from "./Champion";
 import { Podium } from "./Podium";
 
 export function MatchOutcome({ match }: { match: MatchView }) {
-  const { me, myRun, mySeat, race, runs, seats } = useRoomStore();
+  const { myRun, mySeat, race, runs, seats } = useRoomStore();
   const props = { match, seats: seats.value, you: mySeat.value };
   const mine = match.standings.find(({ seat }) => seat === mySeat.value);
-  const team = match.teams.find((each) => each.team === me.value?.terms.team);
+  const team = match.teams.find((each) => each.team === mine?.team);
   const won = !!mine && (team ?? mine).place === 1;
   const [run, rules] = [myRun.value, race.value?.rules];
   const lastRace =

@@ -10,7 +10,7 @@ import type { Standing, TeamStanding } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import { classes } from "../../ui/classes";
 import type { MatchProps } from "./Champion";
-import { moveOf, pointsInWords, rowsOf, scoreOf } from "./order";
+import { asPlayed, moveOf, pointsInWords, rowsOf, scoreOf, tieBreakOf } from "./order";
 import "./MatchStandings.css";
 
 interface Props extends MatchProps {
@@ -18,12 +18,13 @@ interface Props extends MatchProps {
   leaders?: number;
 }
 
-export function MatchStandings({ match, seats, you, leaders = LEADERS }: Props) {
+export function MatchStandings({ match, seats: present, you, leaders = LEADERS }: Props) {
   const { standings, teams } = match;
+  const seats = asPlayed(match, present);
   const rows = rowsOf(standings, leaders, you);
   const others = standings.length - rows.length;
   const left = standings.filter(({ out_in }) => !out_in).length;
-  const myTeam = seats.get(you ?? 0)?.terms?.team;
+  const myTeam = standings.find(({ seat }) => seat === you)?.team;
   return (
     <div class="match-standings stack">
       {teams.length > 0 && (
@@ -38,16 +39,15 @@ export function MatchStandings({ match, seats, you, leaders = LEADERS }: Props) 
       )}
       <ol aria-label={t("Match standings")}>
         {rows.map((standing) => {
-          const { seat, place, out_in } = standing;
-          const { avatar, terms } = seats.get(seat) ?? {};
+          const { seat, face, team, place, out_in } = standing;
           const placed = mayShowPlace(place, standings.length);
           return (
             <Row key={seat} standing={standing} mine={seat === you} placed={placed}>
-              <Avatar of={avatar} />
+              <Avatar of={face.avatar} />
               <Name seat={seat} seats={seats} you={you} labelled />
-              {teams.length > 0 && !!terms?.team && (
+              {teams.length > 0 && !!team && (
                 <small>
-                  <TeamName team={terms.team} />
+                  <TeamName team={team} />
                 </small>
               )}
               {!!out_in && <small class="tag">{t("out")}</small>}
@@ -82,7 +82,10 @@ function Row({ standing, mine, placed, children }: RowProps) {
   return (
     <li class={classes("", { mine })}>
       <span class="standing-place">{placed && place}</span>
-      <span class="standing-name hstack">{children}</span>
+      <span class="standing-who">
+        <span class="standing-name hstack">{children}</span>
+        {placed && standing.tiebreak && <small class="tie-break">{tieBreakOf(standing)}</small>}
+      </span>
       {(rise > 0 || (rise < 0 && placed)) && <Move rise={rise} />}
       {gained > 0 && (
         <span class="standing-gain">

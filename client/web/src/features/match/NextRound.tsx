@@ -1,6 +1,7 @@
 // What a race means for the next: the score of two, a knockout's cut, and targets.
 
 import { Name } from "../../game/review/Name";
+import { attending } from "../../game/review/standings";
 import { isLarge } from "../../game/track/lanes";
 import { useRoomStore } from "../../net/context";
 import { setsOf } from "../../platform/i18n/format";
@@ -8,8 +9,8 @@ import { rich, t } from "../../platform/i18n/i18n";
 import { listOf, rulesName } from "../../platform/i18n/words";
 import type { MatchView, RaceView, RoomView } from "../../protocol.gen";
 import { EvenItOut, useCouldEven } from "./actions";
-import { isDuel } from "./order";
-import { countedIn } from "./round";
+import { asPlayed, isDuel } from "./order";
+import { countedIn, matchFormatOf } from "./round";
 import "./NextRound.css";
 
 export function NextRound({ room, race }: { room: RoomView; race: RaceView }) {
@@ -19,10 +20,8 @@ export function NextRound({ room, race }: { room: RoomView; race: RaceView }) {
   return (
     <div class="panel next-round stack" aria-live="polite">
       {current && !current.over && isDuel(current) && <HeadToHead match={current} />}
-      {current && !current.over && !counted && !race.called_off && room.rounds !== 0 && (
-        <p>{t("This round does not count.")}</p>
-      )}
-      {room.rounds === "knockout" && counted && !counted.over && <Cut match={counted} />}
+      <Uncounted race={race} />
+      {matchFormatOf(room).eliminates && counted && !counted.over && <Cut match={counted} />}
       {useCouldEven() && <Offer host={room.host} />}
       {room.rules.evened && <NextTarget race={race} />}
       {room.rules.evened && <RivalsTargets />}
@@ -33,25 +32,35 @@ export function NextRound({ room, race }: { room: RoomView; race: RaceView }) {
   );
 }
 
+/** A round needs a set, and a rival who was there. */
+export function Uncounted({ race }: { race: RaceView }) {
+  const { match, room, runs } = useRoomStore();
+  if (!match.value || match.value.over || countedIn(match.value, race) || race.called_off)
+    return null;
+  if (runs.value.size > 1 && attending(runs.value.values()).length === 1)
+    return <p>{t("Only one racer was here, so this round does not count.")}</p>;
+  return matchFormatOf(room.value).hasEnd && <p>{t("This round does not count.")}</p>;
+}
+
 function HeadToHead({ match }: { match: MatchView }) {
   const { mySeat, seats } = useRoomStore();
-  const you = mySeat.value;
+  const [you, cast] = [mySeat.value, asPlayed(match, seats.value)];
   const [left, right] = [...match.standings].sort(
     (a, b) => Number(b.seat === you) - Number(a.seat === you),
   );
   return (
     <section class="head-to-head" aria-label={t("Series")}>
-      <Name seat={left?.seat} seats={seats.value} you={you} />{" "}
+      <Name seat={left?.seat} seats={cast} you={you} />{" "}
       <b>
         {left?.points} – {right?.points}
       </b>{" "}
-      <Name seat={right?.seat} seats={seats.value} you={you} />
+      <Name seat={right?.seat} seats={cast} you={you} />
     </section>
   );
 }
 
 function Cut({ match }: { match: MatchView }) {
-  const { mySeat } = useRoomStore();
+  const { myRun, mySeat } = useRoomStore();
   const mine = match.standings.find(({ seat }) => seat === mySeat.value);
   const left = match.standings.filter(({ out_in }) => !out_in).length;
   if (!mine) return null;
@@ -59,7 +68,11 @@ function Cut({ match }: { match: MatchView }) {
   return (
     mine.out_in === match.played && (
       <p>
-        <b>{t("Your knockout ends here. Well played!")}</b>{" "}
+        <b>
+          {myRun.value?.absent
+            ? t("You are out of this match.")
+            : t("Your knockout ends here. Well played!")}
+        </b>{" "}
         {t("Stay to watch and cheer: you are back in for the next match.")}
       </p>
     )

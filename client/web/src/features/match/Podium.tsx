@@ -8,21 +8,20 @@ import { ordinal } from "../../platform/i18n/words";
 import type { Standing, TeamStanding } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import type { MatchProps } from "./Champion";
-import { isKnockout, pointsInWords, stepsOf } from "./order";
+import { asPlayed, isKnockout, pointsInWords, stepsOf, tieBreakOf } from "./order";
 import "./Podium.css";
 
 const FACES = 3;
 
-export function Podium({ match, seats, you }: MatchProps) {
+export function Podium({ match, seats: present, you }: MatchProps) {
+  const seats = asPlayed(match, present);
   const seatsOf = (standings: readonly Standing[]) =>
     standings.flatMap(({ seat }) => seats.get(seat) ?? []);
   const teamStep = (tied: TeamStanding[]) => (
     <Step
       key={tied[0]?.team}
       standing={tied[0] as TeamStanding}
-      faces={seatsOf(match.standings).filter(({ terms }) =>
-        tied.some(({ team }) => team === terms?.team),
-      )}
+      faces={seatsOf(match.standings.filter((each) => tied.some(({ team }) => team === each.team)))}
     >
       {tied.map(({ team }) => (
         <TeamName key={team} team={team} />
@@ -59,11 +58,12 @@ const Step = ({ standing, faces, pointless, children }: StepProps) => (
   <li data-place={standing.place}>
     <span class="podium-faces">
       {faces.slice(0, FACES).map(({ avatar, name }, index) => (
-        <Avatar key={index} of={avatar} name={"team" in standing ? name : undefined} />
+        <Avatar key={index} of={avatar} name={"seat" in standing ? undefined : name} />
       ))}
     </span>
     <b class="podium-name">{children}</b>
     {!pointless && <span class="podium-points">{pointsInWords(standing)}</span>}
+    {!pointless && standing.tiebreak && <small class="tie-break">{tieBreakOf(standing)}</small>}
     <span
       class="podium-step"
       role="img"

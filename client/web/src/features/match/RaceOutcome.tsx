@@ -6,7 +6,7 @@ import { Name } from "../../game/review/Name";
 import { endingOf, isClose, marginOf, winnersOf } from "../../game/review/outcome";
 import { TieBreaks } from "../../game/review/Places";
 import { improvementOf, isOneShort, praiseOf, winningTeam } from "../../game/review/praise";
-import { ranked } from "../../game/review/standings";
+import { attending, ranked } from "../../game/review/standings";
 import { TeamName } from "../../game/review/TeamName";
 import { isLarge, mayShowPlace } from "../../game/track/lanes";
 import { Track } from "../../game/track/Track";
@@ -24,17 +24,19 @@ const HISTORY_GAP = 20;
 const ROWS = 5;
 
 export function RaceOutcome({ race }: { race: RaceView }) {
-  const { match, myRun, mySeat, runs, seats } = useRoomStore();
+  const { myRun, mySeat, runs, seats, teams } = useRoomStore();
   if (race.called_off)
     return (
       <Hero headline={t("The race was called off")}>
         <p class="muted">{endingOf(race)}</p>
       </Hero>
     );
-  const [mine, you] = [myRun.value, mySeat.value];
-  const order = ranked(runs.value.values());
+  const you = mySeat.value;
+  const everyone = ranked(runs.value.values());
+  const order = attending(everyone);
+  const mine = order.find(({ seat }) => seat === you);
   const winners = winnersOf(order);
-  const team = winningTeam(countedIn(match.value, race));
+  const team = winningTeam(teams.value);
   const won = !!mine && winners.includes(mine);
   const ourTeam = !!team && team === mine?.terms.team;
   const close = isClose(order);
@@ -47,6 +49,7 @@ export function RaceOutcome({ race }: { race: RaceView }) {
         headline={<Headline runs={order} seats={seats.value} you={you} />}
         won={won}
       >
+        {myRun.value?.absent && <p>{t("You were away, so you have no place in this race.")}</p>}
         {won && <Margin race={race} order={order} />}
         {mine && !won && <OwnPlace run={mine} racers={order.length} />}
         {mine && (!won || ourTeam) && <Praise race={race} mine={mine} />}
@@ -57,8 +60,15 @@ export function RaceOutcome({ race }: { race: RaceView }) {
         {mine && <Improvement race={race} racers={order.length} />}
         {endingOf(race) && <p class="muted small">{endingOf(race)}</p>}
       </Hero>
-      {order.length > 1 && (
-        <Track order={order} rules={race.rules} rows={ROWS} seats={seats.value} you={you} />
+      {everyone.length > 1 && (
+        <Track
+          order={everyone}
+          teams={teams.value}
+          rules={race.rules}
+          rows={ROWS}
+          seats={seats.value}
+          you={you}
+        />
       )}
       {race.rules.evened && (
         <RawFigures runs={isLarge(order.length) ? order.filter((run) => run === mine) : order} />
@@ -68,8 +78,8 @@ export function RaceOutcome({ race }: { race: RaceView }) {
 }
 
 function Praise({ race, mine }: { race: RaceView; mine: RunView }) {
-  const { match, runs } = useRoomStore();
-  const story = { mine, runs: [...runs.value.values()], rules: race.rules };
+  const { match, runs, teams } = useRoomStore();
+  const story = { mine, runs: [...runs.value.values()], rules: race.rules, teams: teams.value };
   return <p class="praise">{praiseOf({ ...story, match: countedIn(match.value, race) })}</p>;
 }
 

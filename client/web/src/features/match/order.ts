@@ -1,6 +1,8 @@
 // Who stands where in a match: the podium's steps, and the rows of the standings.
 
+import type { Person } from "../../game/review/Name";
 import { isLarge, mayShowPlace } from "../../game/track/lanes";
+import { type BySeat, localized } from "../../net/roomStore";
 import { t } from "../../platform/i18n/i18n";
 import { pointsOf } from "../../platform/i18n/words";
 import type { MatchView, Standing, TeamStanding } from "../../protocol.gen";
@@ -33,9 +35,29 @@ export function rowsOf(standings: readonly Standing[], leaders: number, you?: nu
   return standings.filter((standing, index) => leads(standing, index) || standing.seat === you);
 }
 
+/** Those in the standings as they played, whatever they have been called since. */
+export const asPlayed = ({ standings }: Pick<MatchView, "standings">, seats: BySeat<Person>) =>
+  new Map([
+    ...seats,
+    ...standings.map(
+      ({ seat, face }) => [seat, { ...seats.get(seat), ...localized(face) }] as const,
+    ),
+  ]);
+
+/** Why a place stands over another that has as many points. */
+export const tieBreakOf = ({ tiebreak }: Standing | TeamStanding) =>
+  tiebreak &&
+  {
+    points: t("ahead on points"),
+    wins: t("ahead on rounds won"),
+    last_round: t("ahead on the last round"),
+    lasted: t("lasted longer"),
+    fraction: t("ahead before rounding"),
+  }[tiebreak];
+
 /** A team's points come in tenths. */
 export const scoreOf = (standing: Standing | TeamStanding, key: "points" | "gained" = "points") =>
-  "team" in standing ? standing[key] / 10 : standing[key];
+  "seat" in standing ? standing[key] : standing[key] / 10;
 
 /** Empty for none: nobody needs telling. */
 export const pointsInWords = (standing: Standing | TeamStanding) =>

@@ -12,6 +12,8 @@ import type { Report, ReportRacer, SeatView, Standing, Tally } from "../../proto
 import { Avatar } from "../../ui/Avatar";
 import { classes } from "../../ui/classes";
 import { Choice } from "../../ui/fields";
+import { tieBreakOf } from "../match/order";
+import { ROUNDS_SHOWN, useLatest } from "./useLatest";
 import "./Racers.css";
 
 const ROUNDS_ACROSS = 10;
@@ -50,7 +52,8 @@ export function Racers({ report }: { report: Report }) {
   const { compare } = new Intl.Collator(locale.value, { numeric: true });
   const rows = byName ? [...racers].sort((a, b) => compare(nameOf(a), nameOf(b))) : racers;
   const unhinted = !racers.some(({ tally }) => tally.hints);
-  const across = rounds.length > 1 ? rounds.map(({ round }) => round) : [];
+  const across =
+    rounds.length > 1 && rounds.length <= ROUNDS_SHOWN ? rounds.map(({ round }) => round) : [];
   return (
     <section class="panel report-racers" aria-label={t("Racers")}>
       <div class="heading">
@@ -114,13 +117,17 @@ interface RowProps {
 
 function Row({ racer, seat, standing, across, folded, report }: RowProps) {
   const [isOpen, setOpen] = useState(false);
-  const team = report.match.teams.length > 0 && seat?.terms.team;
+  const { played, teams } = report.match;
+  const team = teams.length > 0 && standing?.team;
   const tags = [labelOf(seat), racer.seat === report.you && t("you")];
-  if (standing?.out_in) tags.push(t("out in round {round}", { round: standing.out_in }));
+  if (racer.removed) tags.push(t("removed"));
+  else if (standing?.out_in) tags.push(t("out in round {round}", { round: standing.out_in }));
+  else if (racer.raced < played)
+    tags.push(t("raced {raced} of {played}", { raced: racer.raced, played }));
   return (
     <tbody class={classes("", { folded })}>
       <tr>
-        <td>{standing?.place}</td>
+        <td>{standing?.place ?? "–"}</td>
         <th scope="row">
           <button
             type="button"
@@ -136,11 +143,12 @@ function Row({ racer, seat, standing, across, folded, report }: RowProps) {
                   {tag}
                 </small>
               ))}
+              {standing?.tiebreak && <small class="tie-break">{tieBreakOf(standing)}</small>}
             </span>
           </button>
         </th>
         <td>
-          <b>{standing?.points ?? 0}</b>
+          <b>{standing?.points ?? "–"}</b>
         </td>
         <TallyCells tally={racer.tally} />
         {across.map((round) => (
@@ -169,32 +177,36 @@ interface ByRoundProps {
 }
 
 function ByRound({ racer, report, kindly }: ByRoundProps) {
+  const [rounds, more] = useLatest(racer.rounds);
   const evened = racer.rounds.some(({ target }) => target !== null);
   const placeIn = (round: number, place: number | null) => {
     const racers = report.rounds.find((each) => each.round === round)?.racers ?? 0;
     return place && (!kindly || mayShowPlace(place, racers)) ? ordinal(place) : "";
   };
-  const places = racer.rounds.map(({ round, place }) => placeIn(round, place));
+  const places = rounds.map(({ round, place }) => placeIn(round, place));
   const placed = places.some(Boolean);
   const headings = [t("Round"), placed && t("Place"), evened && t("Target"), ...tallyHeadings()];
   return (
-    <table class="by-round">
-      <thead>
-        <tr>
-          <Headings of={headings.filter((heading) => heading !== false)} />
-        </tr>
-      </thead>
-      <tbody>
-        {racer.rounds.map(({ round, target, tally }, index) => (
-          <tr key={round}>
-            <th scope="row">{round}</th>
-            {placed && <td>{places[index] || "–"}</td>}
-            {evened && <td>{target ?? "–"}</td>}
-            <TallyCells tally={tally} />
+    <>
+      {more}
+      <table class="by-round">
+        <thead>
+          <tr>
+            <Headings of={headings.filter((heading) => heading !== false)} />
           </tr>
-        ))}
-      </tbody>
-    </table>
+        </thead>
+        <tbody>
+          {rounds.map(({ round, target, tally }, index) => (
+            <tr key={round}>
+              <th scope="row">{round}</th>
+              {placed && <td>{places[index] || "–"}</td>}
+              {evened && <td>{target ?? "–"}</td>}
+              <TallyCells tally={tally} />
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </>
   );
 }
 
@@ -212,6 +224,7 @@ export function OwnFigures({ report }: { report: Report }) {
   return (
     <section class="panel stack" aria-label={t("Your figures")}>
       <h2 class="muted">{t("Your figures")}</h2>
+      {racer.removed && <p>{t("The host removed you, so you have no place in this match.")}</p>}
       <Figures figures={figures} />
       <ByRound racer={racer} report={report} kindly />
     </section>

@@ -7,7 +7,7 @@ import { useRoomStore, useSession } from "../../net/context";
 import { useQuery } from "../../net/hooks";
 import { keptSeat, returnToRoom } from "../../net/navigation";
 import { castOf } from "../../net/roomStore";
-import { setsOf } from "../../platform/i18n/format";
+import { dotted, setsOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { dateAndTime, pointsOf, racersOf, roundsOf, rulesName } from "../../platform/i18n/words";
 import { pathTo } from "../../platform/routing/routes";
@@ -19,11 +19,12 @@ import { share, usePublicUrl } from "../../ui/share";
 import { showError } from "../../ui/toast";
 import { Awards } from "../match/Awards";
 import { Champion } from "../match/Champion";
-import { scoreOf } from "../match/order";
+import { scoreOf, tieBreakOf } from "../match/order";
 import { Podium } from "../match/Podium";
 import { HardestTable } from "./HardestTable";
 import { DownloadCsv } from "./links";
 import { OwnFigures, Racers } from "./Racers";
+import { useLatest } from "./useLatest";
 import "./Report.css";
 
 export function Report({ id }: { id: string }) {
@@ -106,40 +107,47 @@ function Outcome({ report }: { report: Answer }) {
 const Teams = ({ teams }: { teams: readonly TeamStanding[] }) =>
   teams.map((standing) => (
     <p key={standing.team} class="muted">
-      <TeamName team={standing.team} /> {pointsOf(scoreOf(standing))}
+      <TeamName team={standing.team} /> {dotted(pointsOf(scoreOf(standing)), tieBreakOf(standing))}
     </p>
   ));
 
-const Rounds = ({ report: { rounds, match } }: { report: Answer }) => (
-  <section class="panel people report-rounds" aria-label={t("Rounds")}>
-    <h2 class="muted">{t("Rounds")}</h2>
-    <ul>
-      {rounds.map(({ round, rules, racers, sets, replay }) => (
-        <li key={round}>
-          <span class="grows">
-            <b>{t("Round {round}", { round })}</b>
-            <small class="muted">
-              {rulesName(rules)} · {racersOf(racers)} · {setsOf(sets)}
-            </small>
-          </span>
-          {replay && (
-            <a href={pathTo("replay", replay)} aria-label={t("Replay of round {round}", { round })}>
-              {t("Replay")}
-            </a>
+function Rounds({ report: { rounds, match } }: { report: Answer }) {
+  const [shown, more] = useLatest(rounds);
+  return (
+    <section class="panel people report-rounds" aria-label={t("Rounds")}>
+      <h2 class="muted">{t("Rounds")}</h2>
+      {more}
+      <ul>
+        {shown.map(({ round, rules, racers, sets, replay }) => (
+          <li key={round}>
+            <span class="grows">
+              <b>{t("Round {round}", { round })}</b>
+              <small class="muted">
+                {rulesName(rules)} · {racersOf(racers)} · {setsOf(sets)}
+              </small>
+            </span>
+            {replay && (
+              <a
+                href={pathTo("replay", replay)}
+                aria-label={t("Replay of round {round}", { round })}
+              >
+                {t("Replay")}
+              </a>
+            )}
+          </li>
+        ))}
+      </ul>
+      {rounds.length < match.played && (
+        <p class="notice">
+          {t(
+            "Only the latest {shown} rounds are kept in detail. The totals are from all {played}.",
+            { shown: rounds.length, played: match.played },
           )}
-        </li>
-      ))}
-    </ul>
-    {rounds.length < match.played && (
-      <p class="notice">
-        {t(
-          "Sets, misses, hints and pace are from these {shown} rounds. Places and points are from all {played}.",
-          { shown: rounds.length, played: match.played },
-        )}
-      </p>
-    )}
-  </section>
-);
+        </p>
+      )}
+    </section>
+  );
+}
 
 function Sharing({ id, shared }: { id: string; shared: boolean }) {
   const { query } = useSession();

@@ -9,6 +9,7 @@ import { t } from "../../platform/i18n/i18n";
 import { remember, remembered } from "../../platform/routing/router";
 import { COUNTDOWN, type RaceView, type RoomView } from "../../protocol.gen";
 import { useEndRace } from "../../ui/useCommand";
+import { dealsIn } from "../match/round";
 import { Arena } from "../spectate/Arena";
 import { useFollowing } from "../spectate/following";
 import { setsOn } from "../spectate/sets";
@@ -60,7 +61,9 @@ export function Live({ room, race }: Props) {
       }
       controls={
         <>
-          {!me.value && <p class="muted onlooker">{onlookerLine(room)}</p>}
+          {!me.value && (
+            <p class="muted onlooker">{onlookerLine(room, dealsIn(room, match.value))}</p>
+          )}
           {(!amHost.value || myRun.value) && <ReactionBar />}
           {mayShowSets && (
             <button
@@ -100,10 +103,12 @@ export function Live({ room, race }: Props) {
   );
 }
 
-function onlookerLine({ kind, locked }: RoomView): string {
+function onlookerLine({ kind, locked }: RoomView, hasPlace: boolean): string {
   if (kind !== "hosted") return t("You are watching. The results will show here.");
   if (locked) return t("The room is locked, so you can only watch.");
-  return t("You are watching. Take a seat to race too.");
+  return hasPlace
+    ? t("You are watching. Take a seat to race too.")
+    : t("You are watching. Take a seat to race in the next match.");
 }
 
 interface ArenaProps {
@@ -113,7 +118,7 @@ interface ArenaProps {
 }
 
 function LiveArena({ race, seesTables, withSets }: ArenaProps) {
-  const { boards, mySeat, runs, seats, showing } = useRoomStore();
+  const { boards, mySeat, runs, seats, showing, teams } = useRoomStore();
   const { joinCount, sendUnstored } = useSession();
   const following = useFollowing(remembered().chosen?.filter((seat) => runs.value.has(seat)));
   const { chosen, tables } = following;
@@ -133,6 +138,7 @@ function LiveArena({ race, seesTables, withSets }: ArenaProps) {
       race={race}
       seats={seats.value}
       runs={[...runs.value.values()]}
+      teams={teams.value}
       tables={shown.map((board) => ({ board, sets: withSets ? setsOn(board, now) : undefined }))}
       now={now}
       you={mySeat.value}

@@ -8,6 +8,7 @@ import { t } from "../../platform/i18n/i18n";
 import { undoable } from "../../platform/undo";
 import type { AddBot } from "../../protocol.gen";
 import { useCommand } from "../../ui/useCommand";
+import { matchFormatOf } from "../match/round";
 import "./NextRace.css";
 
 export function TakeSeat({ primary = true }) {
@@ -36,7 +37,7 @@ export function NextRace({ rematch }: { rematch: boolean }) {
   const seat = me.value;
   if (!seat) return <TakeSeat />;
   const { played = 0, over = false } = match.value ?? {};
-  const openEnded = !room.value?.rounds;
+  const openEnded = !matchFormatOf(room.value).hasEnd;
   const again = rematch && openEnded && !over && t("Rematch");
   if (amHost.value) {
     const first = played && !openEnded ? t("Next round") : t("Start race");

@@ -4,6 +4,7 @@ import { useRef } from "preact/hooks";
 import { TimeLeft } from "../../game/play/Clock";
 import { Play } from "../../game/play/Play";
 import { Chart } from "../../game/review/Chart";
+import { attending } from "../../game/review/standings";
 import { LatestCall, useCall } from "../../game/track/LatestCall";
 import { isUpperHalf } from "../../game/track/lanes";
 import { Track } from "../../game/track/Track";
@@ -15,6 +16,7 @@ import { aimOf, ordinal } from "../../platform/i18n/words";
 import { mediaQuery, showStandings } from "../../platform/storage/prefs";
 import { FORMATS, type RaceView, type RoomView, type RunView } from "../../protocol.gen";
 import { classes } from "../../ui/classes";
+import { matchFormatOf, roundName } from "../match/round";
 import { useOrder } from "./useOrder";
 import "./Racing.css";
 
@@ -51,15 +53,16 @@ export function Racing({ race }: { race: RaceView }) {
 }
 
 function titleOf({ race, order }: Props, room: RoomView | null, you: number | null) {
-  const round = race.round ?? 0;
-  if (room?.rounds === "knockout")
-    return order.length > 2 ? t("Round {round}", { round }) : t("Final");
-  if (room?.rounds) return t("Round {round} of {rounds}", { round, rounds: room.rounds });
+  const { round } = race;
+  const { eliminates, hasEnd } = matchFormatOf(room);
+  if (eliminates) return order.length > 2 ? t("Round {round}", { round }) : t("Final");
+  if (room && hasEnd) return roundName(room, round);
+  const racers = attending(order).length;
   // The lower half need not be told. Nor does a place go beside a counter that says "1 of 2".
   const place = order.findIndex((run) => run.seat === you && run.sets > 0) + 1;
-  const isAhead = order.length > 1 && place > 0 && isUpperHalf(place, order.length);
+  const isAhead = racers > 1 && place > 0 && isUpperHalf(place, racers);
   if (isAhead && !room?.teams && !race.rules.evened)
-    return t("{place} of {racers}", { place: ordinal(place), racers: order.length });
+    return t("{place} of {racers}", { place: ordinal(place), racers });
   if (race.known_deal) return t("Race · known deal");
   return round > 1 ? t("Round {round}", { round }) : t("Race");
 }
@@ -92,7 +95,7 @@ function Goal({ race, order }: Props) {
 }
 
 function Field({ race, order }: Props) {
-  const { mySeat, room, seats } = useRoomStore();
+  const { mySeat, room, seats, teams: scores } = useRoomStore();
   const { rules } = race;
   const you = mySeat.value;
   const teams = room.value?.teams ?? 0;
@@ -110,6 +113,8 @@ function Field({ race, order }: Props) {
       >
         <Track
           order={order}
+          // They change with the runs, and so are drawn at the pace of `order`.
+          teams={scores.peek()}
           seats={seats.value}
           rules={rules}
           rows={rows}

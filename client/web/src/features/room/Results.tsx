@@ -24,7 +24,7 @@ import { MatchStandings } from "../match/MatchStandings";
 import { NextRound } from "../match/NextRound";
 import { isDuel } from "../match/order";
 import { RaceOutcome } from "../match/RaceOutcome";
-import { roundName } from "../match/round";
+import { matchFormatOf, roundName } from "../match/round";
 import { DownloadCsv } from "../report/links";
 import { WhyWatching } from "../spectate/WhyWatching";
 import { LeaveButton, Watching } from "./controls";
@@ -64,7 +64,9 @@ export function Results({ room, race, onLobby }: Props) {
       key={current?.over}
       kind={ranks ? "wide" : "page"}
       title={
-        room.rounds && race.round && !current?.over ? roundName(room, race, current) : t("Results")
+        matchFormatOf(room).hasEnd && race.round && !current?.over
+          ? roundName(room, race.round, current)
+          : t("Results")
       }
       corner={<Watching room={room} />}
       footer={
@@ -167,7 +169,7 @@ function Company({ room }: { room: RoomView }) {
       <span>{words({ names: <Names of={who} seats={seats.value} />, count: who.length })} </span>
     );
   const host = <Name seat={room.host} seats={seats.value} />;
-  const isRematch = !room.rounds && !match.value?.over;
+  const isRematch = !matchFormatOf(room).hasEnd && !match.value?.over;
   const isGuest = me.value && !amHost.value;
   return (
     <p class="muted whole small" aria-live="polite">

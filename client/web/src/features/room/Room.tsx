@@ -2,7 +2,7 @@
 
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { useClient, useRoomStore, useSession } from "../../net/context";
-import { useDelayedOff, useMembership, useQuery } from "../../net/hooks";
+import { useDelayedOff, useMembership } from "../../net/hooks";
 import { keptSeat, roomPath, useNavigation } from "../../net/navigation";
 import type { JoinRequest } from "../../net/session";
 import { t } from "../../platform/i18n/i18n";
@@ -60,22 +60,8 @@ function KnownRoom({ code, typed, seated }: { code: string; typed: string; seate
     if (error.value && seated && code === keptSeat.get()) keptSeat.set("");
   }, [error.value]);
 
-  const kept = seated && error.value?.code === "closed" && room.value?.kept;
-  if (kept) return <Moved id={kept} code={code} />;
   if (error.value) return <RoomError error={error.value} code={code} />;
   return ready && room.value ? <RoomScreen room={room.value} /> : <Loading title={t("Room")} />;
-}
-
-/** A kept room also closes when its code changes, and then its members follow it. */
-function Moved({ id, code }: { id: string; code: string }) {
-  const { error } = useSession();
-  const { goToRoom } = useNavigation();
-  const { answer, error: failure } = useQuery({ type: "get_my_rooms" });
-  const next = answer?.rooms.find((room) => room.id === id && room.code !== code)?.code;
-  useEffect(() => void (next && goToRoom({ type: "join", code: next }, { replace: true })), [next]);
-  if (error.value && (failure || (answer && !next)))
-    return <RoomError error={error.value} code={code} />;
-  return <Loading title={t("Room")} />;
 }
 
 export function RoomScreen({ room }: { room: RoomView }) {

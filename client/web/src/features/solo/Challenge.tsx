@@ -5,6 +5,7 @@ import { mayShowPlace } from "../../game/track/lanes";
 import { useClient } from "../../net/context";
 import { useQuery } from "../../net/hooks";
 import { randomId } from "../../net/identity";
+import { sendProfile } from "../../net/profile";
 import { clockTime, setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { shownName } from "../../platform/i18n/names";
@@ -106,8 +107,12 @@ export function Challenge({ id }: { id: string }) {
   );
 }
 
-function Headline({ challenge: { by, yours, total, sent_by_you } }: { challenge: Details }) {
-  if (!yours) return rich("{name} challenges you", { name: <bdi>{shownName(by)}</bdi> });
+function Headline({
+  challenge: { by, by_key, yours, total, sent_by_you },
+}: {
+  challenge: Details;
+}) {
+  if (!yours) return rich("{name} challenges you", { name: <bdi>{shownName(by, by_key)}</bdi> });
   const isFresh = sent_by_you && total === 1;
   if (isFresh) return <>{t("Your challenge is ready")}</>;
   if (!mayShowPlace(yours.place, total)) return <>{t("Your run is in the ranking")}</>;
@@ -117,13 +122,14 @@ function Headline({ challenge: { by, yours, total, sent_by_you } }: { challenge:
 /** Saved as it is typed, since the next tap may be Share. */
 function SenderName({ challenge, onSaved }: { challenge: Details; onSaved(): void }) {
   const { identity, session } = useClient();
-  const [first] = useState(shownName(challenge.by));
+  const [first] = useState(shownName(challenge.by, challenge.by_key));
   const pause = useRef<number | undefined>(undefined);
   const save = (name: string) =>
     session
       .query({ type: "make_challenge", replay: challenge.yours?.replay ?? "", name })
       .then(() => {
         identity.saveName(name);
+        sendProfile(session, { name });
         onSaved();
       }, showError);
   return (
@@ -148,7 +154,7 @@ const Line = ({ placing }: { placing: Placing }) => (
     <span class="muted">{placing.place}</span>
     <Avatar of={placing.avatar} />
     <span class="who hstack">
-      <bdi>{shownName(placing.name)}</bdi>
+      <bdi>{shownName(placing.name, placing.name_key)}</bdi>
       {placing.program && <small class="tag">{t("bot")}</small>}
       {placing.you && <small class="tag">{t("you")}</small>}
     </span>

@@ -25,7 +25,7 @@ import { recordsOf } from "./records";
 export interface ResultsProps {
   race: RaceView;
   run: RunView;
-  face?: Look | null;
+  face?: Look;
   tabs: ComponentChildren;
   onAgain(): void;
 }

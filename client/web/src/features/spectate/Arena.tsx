@@ -5,7 +5,7 @@ import type { Cards } from "../../game/cards/card";
 import { Chart } from "../../game/review/Chart";
 import { ranked } from "../../game/review/standings";
 import { isLarge, LEADERS } from "../../game/track/lanes";
-import { Track } from "../../game/track/Track";
+import { type Side, Track } from "../../game/track/Track";
 import type { BySeat } from "../../net/roomStore";
 import {
   type BoardView,
@@ -31,6 +31,7 @@ interface Props {
   race: RaceView;
   seats: BySeat<SeatView>;
   runs: readonly RunView[];
+  teams: readonly Side[];
   tables: { board: BoardView; sets?: readonly Cards[] }[];
   now: number;
   you: number | null;
@@ -46,19 +47,18 @@ interface Props {
 }
 
 /** The track's rows, and how many of them hold a herd: a team or the pack. */
-function rowsFor(runs: readonly RunView[]) {
-  const teams = new Set(runs.flatMap((run) => run.terms.team ?? [])).size;
+function rowsFor(runs: readonly RunView[], teams: number) {
   if (teams) return { rows: teams + Math.min(runs.length, TEAM_LEADERS), herds: teams };
   return isLarge(runs.length) ? { rows: LEADERS + 1, herds: 1 } : { rows: runs.length, herds: 0 };
 }
 
 export function Arena(props: Props) {
-  const { race, seats, runs, tables, now, you, following, over = false } = props;
+  const { race, seats, runs, teams, tables, now, you, following, over = false } = props;
   const { rules } = race;
   const order = ranked(runs);
   const startsAt = race.starts_at ?? now;
   const { shared } = FORMATS[rules.format];
-  const { rows, herds } = rowsFor(order);
+  const { rows, herds } = rowsFor(order, teams.length);
   const chooser = shared ? null : following;
 
   return (
@@ -75,6 +75,7 @@ export function Arena(props: Props) {
       <div class="ranks" style={{ "--rows": rows, "--herds": herds }}>
         <Track
           order={order}
+          teams={teams}
           seats={seats}
           rules={rules}
           rows={rows}

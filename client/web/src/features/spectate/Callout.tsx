@@ -2,6 +2,7 @@
 
 import { Names } from "../../game/review/Name";
 import { hasScored, winnersOf } from "../../game/review/outcome";
+import { attending } from "../../game/review/standings";
 import { LatestCall, useCall } from "../../game/track/LatestCall";
 import type { BySeat } from "../../net/roomStore";
 import { rich, t } from "../../platform/i18n/i18n";
@@ -19,7 +20,7 @@ interface Props {
 export function Callout({ race, order, seats, you, over }: Props) {
   const call = useCall(order, race.rules);
   const winners = winnersOf(order);
-  const [first, second] = order;
+  const [first, second] = attending(order);
   if (!first || !second) return null;
   const isTheWin = call?.kind === "finishes" && call.place === 1 && winners.length > 0;
   if (call && !over && !isTheWin) return <LatestCall call={call} seats={seats} you={you} />;

@@ -53,7 +53,7 @@ export function Replay({ id }: { id: string }) {
 
 function Player({ replay, following }: { replay: Recording; following: Following }) {
   const publicUrl = usePublicUrl();
-  const { race, tracks, you } = replay;
+  const { race, teams = [], tracks, you } = replay;
   const start = race.starts_at ?? 0;
   const duration = durationOf(replay);
   const length = Math.ceil((duration + END_PAUSE) / 100) * 100;
@@ -146,6 +146,7 @@ function Player({ replay, following }: { replay: Recording; following: Following
         race={race}
         seats={seats}
         runs={runs}
+        teams={ended ? teams : teams.map(({ team }) => ({ team })).sort((a, b) => a.team - b.team)}
         over={ended}
         tables={tables}
         now={start + time}

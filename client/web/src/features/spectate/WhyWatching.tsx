@@ -1,5 +1,6 @@
 // Tells someone with a seat why they are not playing, and what comes next.
 
+import { attending } from "../../game/review/standings";
 import { useRoomStore } from "../../net/context";
 import { t } from "../../platform/i18n/i18n";
 import { whyWatching } from "./why";
@@ -15,7 +16,7 @@ export function WhyWatching() {
       match: match.value,
       me: me.value,
       run: myRun.value,
-      racers: runs.value.size,
+      racers: attending(runs.value.values()).length,
       withheld: withheld.value,
     });
   return (

@@ -5,6 +5,7 @@ import { clockTime } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { ordinal } from "../../platform/i18n/words";
 import type { MatchView, RaceView, RoomView, RunView, SeatView } from "../../protocol.gen";
+import { dealsIn } from "../match/round";
 
 interface Situation {
   room: RoomView;
@@ -34,7 +35,9 @@ export function whyWatching(situation: Situation): Why | null {
     return [t("You are on the bench."), t("The host can bring you in for any round.")];
   if (me.sits_out && match?.over) return null;
   const nextMatch = t("You can race in the next match.");
-  if (me.sits_out === "late") return [t("This knockout began without you."), nextMatch];
+  const isShutOut = isOn && me.racing && !!match && !dealsIn(room, match);
+  if (me.sits_out === "late" || isShutOut)
+    return [t("This knockout began without you."), nextMatch];
   if (me.sits_out === "knocked_out") {
     const round = match?.standings.find(({ seat }) => seat === me.seat)?.out_in;
     return [

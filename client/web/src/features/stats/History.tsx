@@ -38,8 +38,10 @@ export function History() {
 }
 
 function HistoryLine({ round, company }: { round: Round; company?: Company }) {
-  const { rivals = [], challenge, new_takers = 0 } = company ?? {};
-  const names = rivals.map((name, index) => <bdi key={index}>{shownName(name)}</bdi>);
+  const { rivals = [], rival_keys = [], challenge, new_takers = 0 } = company ?? {};
+  const names = rivals.map((name, index) => (
+    <bdi key={index}>{shownName(name, rival_keys[index])}</bdi>
+  ));
   const quiet = round.kind !== "challenge" && !mayShowPlace(round.place, round.racers);
   return (
     <li>

@@ -2,7 +2,6 @@
 
 import { useState } from "preact/hooks";
 import { paceOf } from "../../game/review/praise";
-import { mean } from "../../game/track/teams";
 import { t } from "../../platform/i18n/i18n";
 import { dateOf, roundsOf, seconds } from "../../platform/i18n/words";
 import { MODES, type Round, type Rules } from "../../protocol.gen";
@@ -11,6 +10,8 @@ import { Choice } from "../../ui/fields";
 /** How many rounds the line averages. */
 const WINDOW = 5;
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, 322, 10, 104];
+
+const mean = (numbers: number[]) => numbers.reduce((sum, each) => sum + each, 0) / numbers.length;
 
 export function Trend({ recent }: { recent: readonly Round[] }) {
   const finished = recent.filter((round) => paceOf(round) !== null);

@@ -6,10 +6,10 @@ import { seconds } from "../../platform/i18n/words";
 import type { RunView } from "../../protocol.gen";
 import { type Cast, Names } from "./Name";
 import { hasScored, marginOf, winnersOf } from "./outcome";
-import { ranked } from "./standings";
+import { attending, ranked } from "./standings";
 
 export function Headline({ runs, seats, you }: Cast & { runs: readonly RunView[] }) {
-  const order = ranked(runs);
+  const order = ranked(attending(runs));
   const [first, second] = order;
   if (!order.some((run) => run.sets)) return <>{t("Nobody found a set")}</>;
   if (!first || !hasScored(first)) return <>{t("No winner")}</>;

@@ -8,7 +8,7 @@ import { classes } from "../../ui/classes";
 import "./Hero.css";
 
 interface Props {
-  face?: Look | null;
+  face?: Look;
   /** A few words over the headline. */
   flag?: string | false;
   headline: ComponentChildren;

@@ -4,12 +4,12 @@ import type { BySeat } from "../../net/roomStore";
 import { seatName } from "../../net/roomStore";
 import { t } from "../../platform/i18n/i18n";
 import { listOf } from "../../platform/i18n/words";
-import type { SeatView, Terms } from "../../protocol.gen";
+import type { SeatView } from "../../protocol.gen";
 import { labelOf } from "../track/marks";
 
-/** As much of a seat as it takes to show someone. A report has no more. */
+/** As much of a seat as it takes to show someone. */
 export type Person = Pick<SeatView, "name" | "avatar"> &
-  Partial<Pick<SeatView, "kind" | "program">> & { terms?: Pick<Terms, "team"> };
+  Partial<Pick<SeatView, "kind" | "program">>;
 
 export interface Cast {
   seats: BySeat<Person>;

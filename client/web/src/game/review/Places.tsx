@@ -7,9 +7,10 @@ import { rich, t } from "../../platform/i18n/i18n";
 import { andMore } from "../../platform/i18n/words";
 import type { Rules, RunView } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
-import { mayShowPlace } from "../track/lanes";
+import { isLarge, mayShowPlace } from "../track/lanes";
 import { type Cast, Name } from "./Name";
 import { hasScored, tieBreak } from "./outcome";
+import { attending } from "./standings";
 import { TeamName } from "./TeamName";
 import "./Places.css";
 
@@ -23,11 +24,13 @@ interface Props extends Cast {
 
 export function Places({ order, rules, seats, you }: Props) {
   const [showAll, setShowAll] = useState(false);
+  const racers = attending(order).length;
   const isPlaced = ({ place, sets }: RunView) =>
-    mayShowPlace(sets ? (place ?? order.length) : order.length, order.length);
-  const placed = order.filter(isPlaced);
+    mayShowPlace(sets ? (place ?? racers) : racers, racers);
+  const placed = (isLarge(order.length) ? attending(order) : order).filter(isPlaced);
   const leaders = showAll ? placed : placed.slice(0, LEADERS);
   const listed = order.filter((run) => leaders.includes(run) || run.seat === you);
+  const unlisted = racers - attending(listed).length;
   const hinted = listed.some(({ hints }) => hints);
   const columns = [
     t("Sets"),
@@ -57,7 +60,7 @@ export function Places({ order, rules, seats, you }: Props) {
         <tbody>
           {listed.map((run) => (
             <tr key={run.seat} class={run.seat === you ? "you" : undefined}>
-              <td>{decided && !run.removed && isPlaced(run) ? run.place : "–"}</td>
+              <td>{(decided && !run.removed && isPlaced(run) && run.place) || "–"}</td>
               <th scope="row">
                 <Racer run={run} seats={seats} />
               </th>
@@ -74,7 +77,7 @@ export function Places({ order, rules, seats, you }: Props) {
           {t("Show the first {count}", { count: placed.length })}
         </button>
       ) : (
-        listed.length < order.length && <p class="muted">{andMore(order.length - listed.length)}</p>
+        unlisted > 0 && <p class="muted">{andMore(unlisted)}</p>
       )}
       {decided && <TieBreaks order={placed} seats={seats} you={you} />}
     </>
@@ -100,6 +103,7 @@ const Racer = ({ run: { seat, terms }, seats }: Cast & { run: RunView }) => (
 
 function timeOf(run: RunView, rules: Rules): string {
   if (run.removed) return t("removed");
+  if (run.absent) return t("absent");
   if (run.status === "gave_up") return t("gave up");
   const time = (rules.seconds ? run.times.at(-1) : run.time) ?? null;
   return time === null ? "–" : clockTime(time);

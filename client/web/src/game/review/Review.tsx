@@ -14,7 +14,7 @@ import { CardRow } from "../cards/Face";
 import { Chart, chartTitle } from "./Chart";
 import { type Cast, Name } from "./Name";
 import { lengthOf } from "./outcome";
-import { leadChanges } from "./standings";
+import { attending, leadChanges } from "./standings";
 import "./Review.css";
 
 const LEADS_LISTED = 4;
@@ -25,7 +25,8 @@ export function Review({
   replay,
   seats = castOf(replay.seats),
 }: { replay: Replay } & Partial<Cast>) {
-  const { runs, you, tables } = replay;
+  const { you, tables } = replay;
+  const runs = attending(replay.runs);
   const starter = replay.race.rules.mode === "starter";
   const slowest = replay.tracks.find(({ seat }) => seat === you)?.slowest;
   const changes = leadChanges(runs).slice(1);

@@ -3,6 +3,7 @@
 import { clockTime, setsOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import type { RaceView, RunView } from "../../protocol.gen";
+import { attending } from "./standings";
 
 const CLOSE_TIME = 2000;
 // Progress is rounded down to thousandths.
@@ -30,7 +31,7 @@ export const hasScored = (run: RunView) => run.sets > 0 && !run.removed;
 
 /** Those in first place. Nobody wins without a set, or without a rival. */
 export const winnersOf = (runs: readonly RunView[]) =>
-  runs.length > 1 ? runs.filter((run) => run.place === 1 && hasScored(run)) : [];
+  attending(runs).length > 1 ? runs.filter((run) => run.place === 1 && hasScored(run)) : [];
 
 /** How long after the winner the runner-up finished, if both did. */
 export function marginOf([first, second]: readonly RunView[]): number | null {
@@ -53,20 +54,13 @@ export function isClose(order: readonly RunView[]): boolean {
 
 /** Why one run is placed ahead of the next, if their sets and finishing times do not say. */
 export function tieBreak(ahead: RunView, behind: RunView): string {
-  const [reached, followed] = [ahead.times.at(-1), behind.times.at(-1)];
-  const evened = ahead.terms.target !== behind.terms.target;
-  const asFar = evened ? ahead.scores.at(-1) === behind.scores.at(-1) : ahead.sets === behind.sets;
-  const level = asFar && ahead.time === behind.time;
-  if (!level || ahead.place === behind.place || behind.removed) return "";
-  if (reached !== undefined && followed !== undefined && reached < followed) {
-    const digits = clockTime(reached) === clockTime(followed) ? 3 : 1;
-    const times = { time: clockTime(reached, digits), other: clockTime(followed, digits) };
-    return evened
-      ? t("reaching the same share of their target first, at {time} against {other}", times)
-      : t("reaching {sets} first, at {time} against {other}", {
-          ...times,
-          sets: setsOf(ahead.sets),
-        });
-  }
-  return ahead.misses < behind.misses ? t("fewer misses") : t("fewer hints");
+  if (!ahead.tiebreak || ahead.place === behind.place) return "";
+  if (ahead.tiebreak === "misses") return t("fewer misses");
+  if (ahead.tiebreak === "hints") return t("fewer hints");
+  const [reached = 0, followed = 0] = [ahead.times.at(-1), behind.times.at(-1)];
+  const digits = clockTime(reached) === clockTime(followed) ? 3 : 1;
+  const times = { time: clockTime(reached, digits), other: clockTime(followed, digits) };
+  return ahead.terms.target === behind.terms.target
+    ? t("reaching {sets} first, at {time} against {other}", { ...times, sets: setsOf(ahead.sets) })
+    : t("reaching the same share of their target first, at {time} against {other}", times);
 }

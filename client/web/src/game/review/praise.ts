@@ -3,9 +3,16 @@
 import { clockTime, setsOf, targetOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { seconds } from "../../platform/i18n/words";
-import { FORMATS, type MatchView, type Round, type Rules, type RunView } from "../../protocol.gen";
+import {
+  FORMATS,
+  type MatchView,
+  type Round,
+  type Rules,
+  type RunView,
+  type TeamScore,
+} from "../../protocol.gen";
 import { isClose, marginOf } from "./outcome";
-import { leadChanges, ranked } from "./standings";
+import { attending, leadChanges, ranked } from "./standings";
 
 export interface Story {
   mine: RunView;
@@ -13,14 +20,15 @@ export interface Story {
   rules: Rules;
   /** The match, if this race was its last round to count. */
   match?: MatchView | null;
+  teams?: readonly TeamScore[];
 }
 
 /** The rarest thing that holds. The last always does. */
-export function praiseOf({ mine, runs, rules, match }: Story): string {
-  const order = ranked(runs);
+export function praiseOf({ mine, runs, rules, match, teams = [] }: Story): string {
+  const order = ranked(attending(runs));
   const rivals = order.filter((run) => run.seat !== mine.seat && !run.removed);
   const { sets, misses, time, terms } = mine;
-  if (terms.team && terms.team === winningTeam(match)) return t("Your team won this round.");
+  if (terms.team && terms.team === winningTeam(teams)) return t("Your team won this round.");
   if (!sets) return encouragement(mine);
 
   const margin = mine.place === 2 && order[1] === mine && isClose(order) && marginOf(order);
@@ -62,12 +70,9 @@ function encouragement({ misses, terms }: RunView): string {
   return t("Thanks for racing. Every race is a fresh start.");
 }
 
-/** The team that gained the most in the last round, unless that was a tie. */
-export const winningTeam = (match?: MatchView | null) =>
-  match?.teams.find(
-    (ours) =>
-      ours.gained && match.teams.every((each) => each === ours || each.gained < ours.gained),
-  )?.team;
+/** None if first place is shared, or won with nothing. */
+export const winningTeam = ([first, second]: readonly TeamScore[]) =>
+  first?.points && second?.place !== 1 ? first.team : undefined;
 
 /** A whole deal and the clock have no line that is a known number of sets away. */
 export const isOneShort = ({ sets, time, terms }: RunView, rules: Rules) =>

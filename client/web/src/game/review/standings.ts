@@ -16,6 +16,9 @@ export const ranked = (runs: Iterable<RunView>) =>
       a.seat - b.seat,
   );
 
+/** Someone who never saw the race counts for neither side. */
+export const attending = (runs: Iterable<RunView>) => [...runs].filter(({ absent }) => !absent);
+
 export interface Lead {
   seat: number;
   time: number;
@@ -38,7 +41,7 @@ export function leadChanges(runs: readonly RunView[]): Lead[] {
     if (score > best && step.seat !== changes.at(-1)?.seat) changes.push(step);
     best = Math.max(best, score);
   }
-  return runs.length > 1 ? changes : [];
+  return attending(runs).length > 1 ? changes : [];
 }
 
 /** The runs that had begun by a past time, as they stood. Misses and hints have no times. */
@@ -50,7 +53,8 @@ export const runsAt = (runs: readonly RunView[], time: number, startsAt = 0) =>
       const scores = run.scores.slice(0, times.length);
       const stoppedAt = run.time ?? (run.gave_up_at ?? Infinity) - startsAt;
       const removed = run.removed && stoppedAt <= time;
-      const standing = removed ? run.standing : [-(scores.at(-1) ?? 0), times.at(-1) ?? 0];
+      const standing =
+        removed || run.absent ? run.standing : [-(scores.at(-1) ?? 0), times.at(-1) ?? 0];
       // Only a finisher's place is known before the end.
       if (stoppedAt <= time)
         return { ...run, standing, place: run.time === null ? null : run.place };

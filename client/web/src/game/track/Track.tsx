@@ -10,19 +10,25 @@ import { decimal, pointsOf } from "../../platform/i18n/words";
 import type { Rules, RunView, SeatView } from "../../protocol.gen";
 import { Avatar, colorOf } from "../../ui/Avatar";
 import { classes } from "../../ui/classes";
+import { attending } from "../review/standings";
 import { type Course, courseOf, huddle } from "./course";
 import { inLanes, isLarge, mayShowPlace, presence } from "./lanes";
 import { KindTag, SignalBars } from "./marks";
 import { Mover, Rail, useGlide } from "./Rail";
-import { mean, type Side, sidesOf, teamOf } from "./teams";
+import { teamOf } from "./teams";
 import "./Track.css";
 
 /** A longer name is set smaller, and may take two lines. */
 const SHORT_NAME = 12;
 
+/** A replay has no points until its end. */
+export type Side = { team: number; points?: number };
+
 interface Props {
   /** In order of place. */
   order: readonly RunView[];
+  /** Each has a lane, in this order. */
+  teams: readonly Side[];
   seats: BySeat<SeatView>;
   rules: Rules;
   /** The most rows, the pack's included. Every team gets one regardless. */
@@ -39,9 +45,8 @@ interface Props {
 type Shared = Props & { course: Course; row: number };
 
 export function Track(props: Props) {
-  const { order, rules, rows, crowd = 40, you, chosen = [] } = props;
+  const { order, teams: sides, rules, rows, crowd = 40, you, chosen = [] } = props;
   const course = courseOf(order, rules);
-  const sides = sidesOf(order);
   const hasPack = !sides.length && (order.length > rows || isLarge(order.length));
   const lanes = rows - sides.length - Number(hasPack);
   const laned = lanes > 0 ? inLanes(order, lanes, [you, ...chosen]) : [];
@@ -113,7 +118,7 @@ function Lane(props: Shared & { run: RunView }) {
       data-seat={run.seat}
       {...colorOf(seat?.avatar)}
     >
-      {mayShowPlace(place, order.length) && <span class="unseen">{place}</span>}
+      {!run.absent && mayShowPlace(place, order.length) && <span class="unseen">{place}</span>}
       {onChoose && !mine ? (
         <button
           type="button"
@@ -148,10 +153,12 @@ function Lane(props: Shared & { run: RunView }) {
 
 /** The bar is the team's mean progress. The figure is what decides: its points as things stand. */
 function TeamLane(props: Shared & { side: Side }) {
-  const { side, row, course, you } = props;
+  const { side, row, order, course, you } = props;
   const { name, color } = teamOf(side.team);
-  const mine = side.runs.some(({ seat }) => seat === you);
-  const points = decimal(side.points, 1);
+  const runs = attending(order).filter(({ terms }) => terms.team === side.team);
+  const mine = runs.some(({ seat }) => seat === you);
+  const points = side.points === undefined ? null : side.points / 10;
+  const way = runs.reduce((sum, run) => sum + course.at(run) / runs.length, 0);
   return (
     <Row row={row} class={classes("team", { you: mine })} data-color={color}>
       <span class="runner bare hstack">
@@ -159,11 +166,11 @@ function TeamLane(props: Shared & { side: Side }) {
         {mine && <span class="unseen">, {t("your team")}</span>}
       </span>
       <span class="score" aria-hidden="true">
-        {points}
+        {points !== null && decimal(points, 1)}
       </span>
-      <span class="unseen">{pointsOf(Math.round(side.points * 10) / 10)}</span>
-      <Rail at={mean(side.runs.map(course.at))}>
-        <Herd {...props} runs={side.runs} />
+      <span class="unseen">{points !== null && pointsOf(points)}</span>
+      <Rail at={way}>
+        <Herd {...props} runs={runs} />
       </Rail>
     </Row>
   );

@@ -2,6 +2,7 @@
 
 import { targetOf } from "../../platform/i18n/format";
 import { FORMATS, type Rules, type RunView } from "../../protocol.gen";
+import { attending } from "../review/standings";
 import { isOpenEnded, shareOf } from "./course";
 import { isLarge, LEADERS } from "./lanes";
 
@@ -49,7 +50,9 @@ const setsIn = (order: Order) => order.reduce((sum, run) => sum + run.sets, 0);
 export function comment(was: Commentary, order: Order, rules: Rules, now: number): Commentary {
   // A replay was wound back.
   if (setsIn(order) < setsIn(was.order)) return openCommentary(order);
-  const [call] = callsOf(was.order, order, rules).sort((a, b) => weightOf(b) - weightOf(a));
+  const [call] = callsOf(was.order, attending(order), rules).sort(
+    (a, b) => weightOf(b) - weightOf(a),
+  );
   if (call && (now >= was.calledAt + PAUSE || weightOf(call) > was.weight))
     return { order, call, calledAt: now, weight: weightOf(call) };
   return { ...was, order, call: was.call && holds(was.call, order, rules) ? was.call : null };

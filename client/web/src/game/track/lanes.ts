@@ -16,7 +16,7 @@ export const mayShowPlace = (place: number, racers: number) =>
   !isLarge(racers) || isUpperHalf(place, racers);
 
 /** Those who fell short keep the status after the race, but then they have a place. */
-const isRacing = (run: RunView) => run.status === "racing" && !run.place;
+const isRacing = (run: RunView) => run.status === "racing" && !run.place && !run.absent;
 
 /**
  * Those who get a lane: the pinned seats, then the leaders.
@@ -40,6 +40,7 @@ export function inLanes(
 /** Empty for someone who is simply racing. */
 export function presence(run: RunView, seat: SeatView | undefined): string {
   if (run.removed) return t("removed");
+  if (run.absent) return t("absent");
   if (run.time !== null) return t("finished {time}", { time: clockTime(run.time) });
   if (seat?.presence === "left") return t("left");
   if (run.status === "gave_up") return t("gave up");

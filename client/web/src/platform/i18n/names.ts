@@ -1,23 +1,21 @@
 // The names that the server makes up, such as "Calm Otter", as each reader's language has them.
 
+import type { NameKey } from "../../protocol.gen";
 import { t, translated } from "./i18n";
 
 /** For words that agree with a noun. */
 export const genderOf = (noun: string) => t("gender|{noun, select, other{m}}", { noun });
 
-export const animalName = (animal: string) =>
-  translated(`animal|${animal}`) ?? animal.charAt(0).toUpperCase() + animal.slice(1);
+const capitalized = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 
-/** A name that someone typed comes back as it is. */
-export function shownName(name: string): string {
-  const [, mood, noun = "", number = ""] = name.match(/^(\w+) ([A-Z][a-z]+)( \d+)?$/) ?? [];
-  const animal = translated(`animal|${noun.toLowerCase()}`);
-  const generated =
-    animal &&
-    translated(`agrees|${mood} {animal}`, {
-      animal,
-      gender: genderOf(noun.toLowerCase()),
-      number: 1,
-    });
-  return generated ? generated + number : (translated(`name|${name}`) ?? name);
+export const animalName = (animal: string) => translated(`animal|${animal}`) ?? capitalized(animal);
+
+/** A name that someone typed has no parts, and comes back as it is. */
+export function shownName(name: string, parts?: NameKey | null): string {
+  if (!parts) return name;
+  const { key, animal, number } = parts;
+  if (!animal) return translated(`name ${key}`) ?? name;
+  const values = { animal: animalName(animal), gender: genderOf(animal), number: 1 };
+  const words = translated(`agrees|${capitalized(key)} {animal}`, values);
+  return words ? words + (number ? ` ${number}` : "") : name;
 }

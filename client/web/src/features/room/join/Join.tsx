@@ -17,6 +17,7 @@ import { CODE_INPUT } from "../../../ui/fields";
 import { openPasted } from "../../../ui/openPasted";
 import { Screen } from "../../../ui/Screen";
 import { MyRooms } from "../../group/MyRooms";
+import { matchFormatOf } from "../../match/round";
 import { summaryOf } from "../lobby/configure";
 import { RoomError } from "../RoomError";
 
@@ -106,8 +107,10 @@ export function Join() {
 }
 
 function PublicRoom({ room }: { room: Listing }) {
-  const name = room.host ? t("{name}'s room", { name: shownName(room.host) }) : t("Quick race");
-  const letsIn = room.open && room.rules.seconds && room.rounds !== "knockout";
+  const name = room.host
+    ? t("{name}'s room", { name: shownName(room.host, room.host_key) })
+    : t("Quick race");
+  const letsIn = room.open && room.rules.seconds && !matchFormatOf(room).eliminates;
   const state = room.running
     ? letsIn
       ? t("racing now, and you can jump in")

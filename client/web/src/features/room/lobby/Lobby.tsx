@@ -7,6 +7,7 @@ import { rulesName } from "../../../platform/i18n/words";
 import type { RoomView } from "../../../protocol.gen";
 import { Screen } from "../../../ui/Screen";
 import { KeepButton, sharingNotice, titleOfRoom } from "../../group/Keep";
+import { matchFormatOf, roundName } from "../../match/round";
 import { WhyWatching } from "../../spectate/WhyWatching";
 import { LeaveButton, Watching } from "../controls";
 import { BotAdder, MatchActions, NextRace } from "../NextRace";
@@ -96,12 +97,10 @@ export function Lobby({ room, onResults }: Props) {
 function NextRound({ room }: { room: RoomView }) {
   const { amHost, match } = useRoomStore();
   const { played = 0, over = false } = match.value ?? {};
-  const isNumbered = !!room.rounds && played > 0 && !over;
-  if (amHost.value && !room.rounds) return null;
-  const round =
-    room.rounds === "knockout"
-      ? t("Knockout, round {round}", { round: played + 1 })
-      : t("Round {round} of {rounds}", { round: played + 1, rounds: room.rounds });
+  const { hasEnd } = matchFormatOf(room);
+  const isNumbered = hasEnd && played > 0 && !over;
+  if (amHost.value && !hasEnd) return null;
+  const round = roundName(room, played + 1);
   return (
     <p class="summary">
       {isNumbered ? `${round} · ${summaryOf({ ...room, rounds: 0 })}` : summaryOf(room)}

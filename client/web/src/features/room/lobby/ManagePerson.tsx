@@ -172,6 +172,9 @@ export function Removed({ room }: { room: RoomView }) {
   const readmit = async (seat: number, name: string) => {
     if (await send({ type: "readmit", seat })) showToast(t("{name} can join again.", { name }));
   };
+  const resetName = async (seat: number) => {
+    if (await send({ type: "reset_name", seat })) showToast(t("The name is reset in past rounds."));
+  };
   return (
     <details class="removed">
       <summary>{t("{count} removed", { count: room.removed.length })}</summary>
@@ -180,6 +183,14 @@ export function Removed({ room }: { room: RoomView }) {
           <li key={seat} class="inline">
             <Avatar of={avatar} />
             <bdi class="grows">{name}</bdi>
+            <button
+              type="button"
+              class="quiet"
+              aria-label={`${t("Reset name")}: ${name}`}
+              onClick={() => resetName(seat)}
+            >
+              {t("Reset name")}
+            </button>
             <button
               type="button"
               class="quiet"

@@ -1,11 +1,13 @@
 // The settings that most rooms leave alone, behind one disclosure.
 
+import { MATCH_FORMATS } from "../../../formats.gen";
 import { useRoomStore } from "../../../net/context";
 import { t } from "../../../platform/i18n/i18n";
 import { formatName, teamsOf } from "../../../platform/i18n/words";
 import { FORMATS, type RoomView } from "../../../protocol.gen";
 import { Choice, DealCodeForm, Toggle } from "../../../ui/fields";
-import { roundsName, useConfigure } from "./configure";
+import { matchFormatOf, matchTitleOf } from "../../match/round";
+import { useConfigure } from "./configure";
 
 const switches = () => [
   { value: false, label: t("Off") },
@@ -25,10 +27,7 @@ const delays = () =>
       : t("None"),
   }));
 const lengths = () =>
-  ([0, 3, 5, 10, "knockout"] as const).map((value) => ({
-    value,
-    label: roundsName(value),
-  }));
+  MATCH_FORMATS.map((each) => ({ value: each.rounds, label: matchTitleOf(each) }));
 const teamCounts = () =>
   [0, 2, 3, 4].map((value) => ({ value, label: value ? teamsOf(value) : t("teams|None") }));
 const namings = () =>
@@ -111,18 +110,17 @@ function MatchChoices({ room }: { room: RoomView }) {
   const { configure, matchIsFixed } = useConfigure();
   const canChange = useRoomStore().amHost.value && !matchIsFixed;
   const { format } = room.rules;
-  const knockout = room.rounds === "knockout";
-  const noTeams = knockout
-    ? t("A knockout has no teams.")
-    : FORMATS[format].shared && t("{format} has no teams.", { format: formatName(format) });
+  const { eliminates, summary } = matchFormatOf(room);
+  const teamless = eliminates ? matchTitleOf(room) : FORMATS[format].shared && formatName(format);
+  const noTeams = teamless && t("{format} has no teams.", { format: teamless });
   const setRounds = (rounds: RoomView["rounds"]) =>
-    configure({ rounds, teams: rounds === "knockout" ? 0 : undefined });
+    configure({ rounds, teams: matchFormatOf({ rounds }).eliminates ? 0 : undefined });
   return (
     <>
       <Choice
         label={t("Rounds")}
         value={room.rounds}
-        note={knockout ? t("The slower half drops out each round, down to a final.") : undefined}
+        note={summary?.()}
         onChange={canChange ? setRounds : undefined}
         options={lengths()}
       />

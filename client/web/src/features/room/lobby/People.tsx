@@ -105,15 +105,16 @@ function Person({ seat, room, crowd, onManage }: PersonProps) {
   const { amHost, mySeat } = useRoomStore();
   const isMe = seat.seat === mySeat.value;
   const isAbsent = !willRace(seat) || seat.presence === "away";
+  const isWatching = !seat.racing && seat.presence === "here";
   const target = room.rules.evened && willRace(seat) && seat.terms.target;
   const labels = dotted(
     isMe && t("you"),
     seat.seat === room.host && (room.host === room.owner ? t("host") : t("stand-in host")),
     seat.seat === room.owner && room.host !== room.owner && t("owner"),
-    seat.kind === "bot" && botLevels()[seat.level ?? "matched"].toLowerCase(),
+    seat.level && botLevels()[seat.level].toLowerCase(),
     seat.presence === "away" && t("away"),
     seat.presence === "left" && t("left"),
-    !seat.racing && (seat.sits_out ? sitsOut()[seat.sits_out] : t("watching")),
+    seat.sits_out ? sitsOut()[seat.sits_out] : isWatching && t("watching"),
     seat.racing && seat.terms.hints && !room.rules.hints && t("hints"),
     // A class is not told who has the fewest.
     !crowd &&

@@ -2,10 +2,10 @@
 
 import { useRoomStore } from "../../../net/context";
 import { dotted } from "../../../platform/i18n/format";
-import { t } from "../../../platform/i18n/i18n";
-import { midLine, roundsOf, rulesName, teamsOf } from "../../../platform/i18n/words";
+import { midLine, rulesName, teamsOf } from "../../../platform/i18n/words";
 import type { Configure, RoomView } from "../../../protocol.gen";
 import { useCommand } from "../../../ui/useCommand";
+import { matchFormatOf, matchTitleOf } from "../../match/round";
 
 type Change = Omit<Configure, "type" | "seq">;
 
@@ -21,13 +21,14 @@ export function useConfigure() {
     setter: <Name extends keyof Change>(name: Name) =>
       amHost.value ? (value: Change[Name]) => configure({ [name]: value }) : undefined,
     /** The rounds and the teams cannot change just now. */
-    matchIsFixed: racing || (underWay && !!room.value?.rounds),
+    matchIsFixed: racing || (underWay && matchFormatOf(room.value).hasEnd),
   };
 }
 
-export const roundsName = (rounds: RoomView["rounds"]) =>
-  rounds === "knockout" ? t("Knockout") : rounds ? roundsOf(rounds) : t("Open-ended");
-
 /** Like "Starter · most sets in 2 minutes · 5 rounds · 2 teams". */
-export const summaryOf = ({ rules, rounds, teams }: Pick<RoomView, "rules" | "rounds" | "teams">) =>
-  dotted(rulesName(rules), rounds && midLine(roundsName(rounds)), teams && teamsOf(teams));
+export const summaryOf = (room: Pick<RoomView, "rules" | "rounds" | "teams">) =>
+  dotted(
+    rulesName(room.rules),
+    room.rounds && midLine(matchTitleOf(room)),
+    room.teams && teamsOf(room.teams),
+  );

@@ -20,8 +20,10 @@ import { Awards } from "../../match/Awards";
 import { EvenItOut, ReportLink } from "../../match/actions";
 import { Champion } from "../../match/Champion";
 import { MatchStandings } from "../../match/MatchStandings";
-import { championsOf } from "../../match/order";
+import { Uncounted } from "../../match/NextRound";
+import { asPlayed, championsOf } from "../../match/order";
 import { Podium } from "../../match/Podium";
+import { matchFormatOf } from "../../match/round";
 import { DownloadCsv } from "../../report/links";
 import { MatchActions, NextRace } from "../NextRace";
 import { ReactionBar } from "../Reactions";
@@ -89,7 +91,11 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
       ) : (
         <div class="interval vstack">
           {isUnderWay &&
-            (room.rounds === "knockout" ? <Survivors match={match} /> : <Table match={match} />)}
+            (matchFormatOf(room).eliminates ? (
+              <Survivors match={match} />
+            ) : (
+              <Table match={match} />
+            ))}
           <LastRound race={race} />
         </div>
       )}
@@ -124,10 +130,10 @@ function Leader({ match: { teams, standings } }: { match: MatchView }) {
   if (!first || level) return <>{t("Level at the top")}</>;
   const isNew = first.was !== null && first.was > 1;
   const name =
-    "team" in first ? (
-      t("Team {team}", { team: teamOf(first.team).name })
+    "seat" in first ? (
+      <Names of={[first]} seats={asPlayed({ standings }, seats)} />
     ) : (
-      <Names of={[first]} seats={seats} />
+      t("Team {team}", { team: teamOf(first.team).name })
     );
   return isNew ? rich("{name} takes the lead", { name }) : rich("{name} leads the match", { name });
 }
@@ -170,6 +176,7 @@ function LastRound({ race }: { race: RaceView }) {
         )}
       </div>
       <p class="muted">{endingOf(race)}</p>
+      <Uncounted race={race} />
     </section>
   );
 }

@@ -1,7 +1,8 @@
-// Keeps this browser's avatar and its seat's the same.
+// Keeps the player's name and avatar the same in this browser, on its seat and on the server.
 
-import { ANIMALS, type Avatar, type SeatView } from "../protocol.gen";
+import { ANIMALS, type Avatar, type SeatView, type SetProfile } from "../protocol.gen";
 import type { Client } from "./context";
+import type { Session } from "./session";
 
 /** This tab's seat, unless it is in a finished round, which may be gone from the server. */
 export function liveSeat({ session, store }: Client) {
@@ -9,10 +10,22 @@ export function liveSeat({ session, store }: Client) {
   return session.joined.value && isLive ? store.me.value : undefined;
 }
 
+/** A refusal loses nothing, since `sendWholeProfile` comes before any link. */
+export const sendProfile = (session: Session, profile: Pick<SetProfile, "name" | "avatar">) =>
+  session.query({ type: "set_profile", ...profile }).catch(() => {});
+
+/** So that a link brings what this browser shows, even if no room has heard it. */
+export const sendWholeProfile = ({ identity, session }: Client) =>
+  sendProfile(session, {
+    name: identity.savedName() || undefined,
+    avatar: identity.savedAvatar()?.avatar,
+  });
+
 export function setAvatar(client: Client, avatar: Avatar, chosen: boolean) {
   client.identity.saveAvatar({ avatar, chosen });
   // If it is refused, the seat keeps its look until the next room.
   if (liveSeat(client)) client.session.command({ type: "set_avatar", avatar }).catch(() => {});
+  else sendProfile(client.session, { avatar });
 }
 
 /** The server's avatar is kept like a chosen one, but gives way to a friend who sat down first. */
@@ -20,7 +33,7 @@ export function keepTheAvatar(client: Client) {
   const { identity, session, store } = client;
   session.joined.subscribe(() => {
     const me = liveSeat(client);
-    if (!me?.avatar) return;
+    if (!me) return;
     const saved = identity.savedAvatar();
     if (saved?.chosen) {
       // An entry's avatar is for a new seat only, and this one may be older than the choice.
@@ -38,8 +51,8 @@ export function keepTheAvatar(client: Client) {
 
 /** A free animal, if an earlier seat has this one's. */
 function otherAnimal(me: SeatView, seats: SeatView[]) {
-  const owners = (animal?: string) => seats.filter(({ avatar }) => avatar?.animal === animal);
-  if (!owners(me.avatar?.animal).some(({ seat }) => seat < me.seat)) return;
+  const owners = (animal: string) => seats.filter(({ avatar }) => avatar.animal === animal);
+  if (!owners(me.avatar.animal).some(({ seat }) => seat < me.seat)) return;
   const free = ANIMALS.filter((animal) => !owners(animal).length);
   // Going by the seat keeps two who arrive together from moving to the same one.
   return free[me.seat % free.length];
