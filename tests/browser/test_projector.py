@@ -4,7 +4,6 @@ import pytest
 from playwright.async_api import expect
 
 from attrmatch_client import is_set
-from attrmatch_shared.engine.timing import COUNTDOWN
 from tests.support.browser import PHONE, card_of
 from tests.support.layout import PROJECTORS, faults_at
 
@@ -29,8 +28,9 @@ async def seat_people(site, code, names):
 
 
 async def begin(site, *people):
-    """Skip a countdown that has been seen to start."""
-    await site.skip(COUNTDOWN)
+    """Skip to the end of the countdown of a race that has just been started."""
+    await people[0].until(lambda s: s.race and not s.over)
+    await site.skip_to(max(people[0].state.race.starts_at, site.service.clock.now()))
     for person in people:
         await person.until(lambda s: s.race.phase == "running" and s.racing and s.board)
 
@@ -56,12 +56,9 @@ async def test_every_phase_fits_every_projector(site, racers, settings):
     await expect(projector.page.locator(".tile")).to_have_count(racers if racers < 200 else 16)
     await check(projector, "lobby")
 
-    await host.start()
-    # Wound back, the countdown stands at 3 for as long as the check takes.
-    await site.skip(-60_000)
+    await site.start_and_hold(host)
     await expect(projector.page.locator(".countdown b")).to_have_text("3")
     await check(projector, "countdown")
-    await site.skip(60_000)
     await begin(site, *people)
     for person in people[1:]:
         await site.service.claim(person)

@@ -25,10 +25,6 @@ async def rounds_shown(player, rounds):
     await expect(totals.first).to_have_text(str(rounds))
 
 
-async def confirm(player, action):
-    await player.page.get_by_role("dialog").get_by_role("button", name=action, exact=True).click()
-
-
 async def test_two_devices_become_one_player_until_one_is_signed_out(site):
     laptop = await site.open_as(await with_rounds(site, 2, "Ada"), "/stats", script=NOTES_PERSIST)
     await laptop.press("Link a device")
@@ -52,7 +48,7 @@ async def test_two_devices_become_one_player_until_one_is_signed_out(site):
     await expect(stranger.page.get_by_role("alert")).to_contain_text("has been used already")
 
     await laptop.page.get_by_role("button", name="Sign out Chrome").click()
-    await confirm(laptop, "Sign out")
+    await laptop.confirm("Sign out")
     await expect(phone.text("This device was signed out")).to_be_visible()
     await phone.take_set()
     await phone.page.goto(f"{site.url}/stats")
@@ -96,7 +92,7 @@ async def test_a_solved_daily_opens_on_its_result_and_offers_a_recovery_link(sit
 
     await player.from_menu("My stats")
     await player.press("Sign out this device")
-    await confirm(player, "Sign out")
+    await player.confirm("Sign out")
     await expect(player.text("This device was signed out")).to_be_visible()
     await player.page.go_back()
     await expect(player.page).to_have_url(f"{site.url}/")
@@ -166,12 +162,12 @@ async def test_a_room_is_kept_and_its_page_tells_the_story(site):
     sitter = await site.open(f"/r/{code}")
     await expect(sitter.by("region", "People")).to_be_visible()
     await owner.press("Change the code")
-    await confirm(owner, "Change the code")
+    await owner.confirm("Change the code")
     await expect(owner.text("The new code is")).to_be_visible()
     await expect(sitter.page).not_to_have_url(re.compile(code))
     await expect(sitter.by("region", "People")).to_be_visible()
     await owner.press("Remove Bo")
-    await confirm(owner, "Remove")
+    await owner.confirm("Remove")
     await expect(owner.by("region", "Head to head")).not_to_contain_text("Bo")
     await owner.press("Change the title")
     await owner.by("textbox", "Title").fill("Tuesdays")
@@ -180,10 +176,10 @@ async def test_a_room_is_kept_and_its_page_tells_the_story(site):
 
     await guest.page.reload()
     await guest.press("Leave for good")
-    await confirm(guest, "Leave for good")
+    await guest.confirm("Leave for good")
     await expect(guest.text("None is open right now")).to_be_visible()
     await expect(guest.by("region", "My rooms")).to_have_count(0)
     await owner.press("Delete the room")
-    await confirm(owner, "Delete the room")
+    await owner.confirm("Delete the room")
     await owner.page.go_back()
     await expect(owner.page.get_by_role("alert")).to_be_visible()

@@ -50,11 +50,21 @@ async def test_a_miss_names_its_features_and_cools_down(site, stack_deck):
 async def test_a_set_is_judged_without_the_network_and_only_its_slots_change(site):
     with Proxy(int(site.url.rpartition(":")[2])) as proxy:
         player = await site.open(f"{proxy.url}/d/{FULL_DEAL}")
+        await player.take_set()  # A round that has not begun takes no taps without the server.
         before = await player.settled()
         proxy.stall()
-        trio = await player.take_set()
-        await expect(player.counter).to_have_text("1 set")
-        await expect(player.page.locator(".cell.same, .cell.different")).to_have_count(4)
+        trio = trios(before)[0]
+        # In one visit to the page, since the verdict shows for three seconds only.
+        verdicts = await player.cards.evaluate_all(
+            """async (cards, slots) => {
+                for (const slot of slots) cards[slot].click()
+                await new Promise(requestAnimationFrame)
+                return document.querySelectorAll('.cell.same, .cell.different').length
+            }""",
+            [before.index(name) for name in trio],
+        )
+        assert verdicts == 4
+        await expect(player.counter).to_have_text("2 sets")
         await expect(player.cards).to_have_count(9)
         other = next(name for name in before if name not in trio)
         await player.tap(other)

@@ -4,11 +4,12 @@ import json
 import re
 from contextlib import AsyncExitStack
 from itertools import combinations
+from unittest.mock import patch
 
 from playwright.async_api import expect
 
 from attrmatch_client import card_name, is_set
-from attrmatch_shared.engine.timing import COUNTDOWN
+from attrmatch_shared.engine.timing import COUNTDOWN, MINUTE
 from tests.support.chromium import PLAIN_HOST
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -66,6 +67,9 @@ class Player:
     async def from_menu(self, name):
         await self.press("Menu")
         await self.by("dialog", "Menu").get_by_role("button", name=name, exact=True).click()
+
+    async def confirm(self, action):
+        await self.page.get_by_role("dialog").get_by_role("button", name=action, exact=True).click()
 
     async def setting(self, role, name):
         """A control, with `More settings` opened if it lies under that."""
@@ -209,6 +213,9 @@ class Site:
             if not page.is_closed():
                 await page.evaluate("dispatchEvent(new Event('pageshow'))")
 
+    async def skip_to(self, moment):
+        await self.skip(moment - self.service.clock.now())
+
     async def room_with(self, rivals=1, device=DESKTOP, *, name="Ada", **settings):
         """A page seated in a room that Python clients host and race in. Returns it, then them."""
         clients = await self.service.room(rivals, **settings)
@@ -222,6 +229,13 @@ class Site:
         """Have a Python client start its race, and skip the countdown."""
         await self.service.start_race(host, *guests)
         await self.skip(0)
+
+    async def start_and_hold(self, host):
+        """Start a countdown that stays at 3, however slow the machine, until time is skipped."""
+        now = self.service.clock.now()
+        with patch.object(self.service.clock, "now", return_value=now):
+            await host.start()
+        await self.skip_to(now - 10 * MINUTE)
 
     async def start_from(self, player, button="Start race"):
         await player.press(button)
