@@ -12,7 +12,9 @@ export function Headline({ runs, seats, you }: Cast & { runs: readonly RunView[]
   const order = ranked(attending(runs));
   const [first, second] = order;
   if (!order.some((run) => run.sets)) return <>{t("Nobody found a set")}</>;
-  if (!first || !hasScored(first)) return <>{t("No winner")}</>;
+  // With every rival absent, only the one who raced is told their time.
+  const isWalkover = !second && runs.length > 1 && first?.seat !== you;
+  if (!first || !hasScored(first) || isWalkover) return <>{t("No winner")}</>;
   const sets = setsOf(first.sets);
   if (!second)
     return first.time === null

@@ -110,12 +110,13 @@ function Table({ match }: { match: MatchView }) {
   const shown = teams.length ? { ...match, standings: best } : match;
   // A large room's leaders are followed by a line on the rest.
   const rows = isLarge(shown.standings.length) ? LEADERS + 1 : shown.standings.length;
+  const ties = [...teams, ...shown.standings.slice(0, rows)].filter(({ tiebreak }) => tiebreak);
   return (
     <section class="series vstack" aria-label={t("Series")}>
       <h2>
         <Leader match={match} />
       </h2>
-      <div class="fitted" style={{ "--rows": rows + teams.length }}>
+      <div class="fitted" style={{ "--rows": rows + teams.length + ties.length / 4 }}>
         <MatchStandings match={shown} seats={seats} leaders={LEADERS} />
       </div>
     </section>
