@@ -11,13 +11,20 @@ from .store.sqlite import SqliteStore
 
 @asynccontextmanager
 async def open_store(
-    data: Path, redis: str | None, *, access: Access = "admin", create: bool = True
+    data: Path,
+    redis: str | None,
+    *,
+    access: Access = "admin",
+    create: bool = True,
+    accept_loss: bool = False,
 ) -> AsyncIterator[Store]:
     try:
-        store = await _open(data, redis, access, create=create and access != "read")
+        store = await _open(
+            data, redis, access, create=create and access != "read", accept_loss=accept_loss
+        )
     except NeedsMigrationError:  # A reader cannot do that itself.
         async with open_store(data, redis, create=False):
-            store = await _open(data, redis, access, create=False)
+            store = await _open(data, redis, access, create=False, accept_loss=accept_loss)
     try:
         await migrate(store)
         yield store
@@ -25,9 +32,11 @@ async def open_store(
         await store.close()
 
 
-async def _open(data: Path, redis: str | None, access: Access, *, create: bool) -> Store:
+async def _open(
+    data: Path, redis: str | None, access: Access, *, create: bool, accept_loss: bool
+) -> Store:
     if redis:
         from .store.redis import RedisStore  # Slow to import, and most servers never need it.
 
-        return await RedisStore.open(redis, access, create=create)
+        return await RedisStore.open(redis, access, create=create, accept_loss=accept_loss)
     return await SqliteStore.open(data, access, create=create)
