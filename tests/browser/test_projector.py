@@ -68,6 +68,8 @@ async def test_every_phase_fits_every_projector(site, racers, settings):
     assert await projector.standings.get_by_role("listitem").count() <= 8
     await check(projector, "race")
 
+    if racers == 200:  # So that a crowd goes through, and not as many as the machine is slow.
+        await site.skip(60_000)
     await host.end_race()
     await expect(projector.results).to_contain_text(f"{NAMES[0]} won")
     assert await projector.results.get_by_role("row").count() <= 1 + (8 if racers <= 8 else 5)

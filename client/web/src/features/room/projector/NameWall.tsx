@@ -19,14 +19,19 @@ interface Props {
   teams?: number;
   /** Shows who is ready, and in a small room each one's target. */
   terms?: boolean;
+  /** The most columns, for a wall that shares the screen. */
+  widest?: number;
   onManage?(seat: number): void;
 }
 
-export function NameWall({ people, teams = 0, terms = false, onManage }: Props) {
+export function NameWall({ people, teams = 0, terms = false, widest, onManage }: Props) {
   const groups = teams
     ? Array.from({ length: teams }, (_, index) => people.filter((s) => s.terms.team === index + 1))
     : [people];
-  const { columns, rows, named, unnamed } = wallFor(groups.map(({ length }) => length));
+  const { columns, rows, named, unnamed } = wallFor(
+    groups.map(({ length }) => length),
+    widest,
+  );
   return (
     <div class="wall-box">
       <div

@@ -149,7 +149,7 @@ function Survivors({ match }: { match: MatchView }) {
           ? t("Through to the final")
           : t("{count} go through", { count: through.length })}
       </h2>
-      <NameWall people={through} />
+      <NameWall people={through} widest={3} />
     </section>
   );
 }

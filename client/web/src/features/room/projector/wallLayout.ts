@@ -1,23 +1,23 @@
 // How a wall of names is laid out: as large as the number of people allows.
 
-/** A wall names this many people. With more, it names fewer and draws the rest as animals. */
-const NAMED = 36;
+/** A wall names this many in a column. With more, it names fewer and draws the rest as animals. */
+const MOST_ROWS = 9;
 const MOST_COLUMNS = 4;
 const ROWS_IN_A_CROWD = 4;
 
-export const isCrowd = (people: number) => people > NAMED;
+export const isCrowd = (people: number, widest = MOST_COLUMNS) => people > widest * MOST_ROWS;
 
 const sum = (numbers: readonly number[]) => numbers.reduce((all, each) => all + each, 0);
 
 /** For groups that lie one under another, such as teams. `named` is the most of each group. */
-export function wallFor(sizes: readonly number[]) {
+export function wallFor(sizes: readonly number[], widest = MOST_COLUMNS) {
   const people = sum(sizes);
   const largest = Math.max(1, ...sizes);
-  const named = isCrowd(people)
-    ? MOST_COLUMNS * Math.floor(ROWS_IN_A_CROWD / sizes.length)
+  const named = isCrowd(people, widest)
+    ? widest * Math.floor(ROWS_IN_A_CROWD / sizes.length)
     : largest;
   // Names are wide, so a wall has about twice as many rows as columns.
-  const columns = Math.min(MOST_COLUMNS, largest, Math.round(Math.sqrt(people / 2)) || 1);
+  const columns = Math.min(widest, largest, Math.round(Math.sqrt(people / 2)) || 1);
   const rows = sum(sizes.map((size) => Math.ceil(Math.min(size || 1, named) / columns)));
   return { columns, rows, named, unnamed: sum(sizes.map((size) => Math.max(0, size - named))) };
 }
