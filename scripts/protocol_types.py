@@ -127,7 +127,6 @@ def constants() -> Iterator[str]:
             name: {id_: Message(title) for id_, title in titles.items()}
             for name, titles in TITLES.items()
         },
-        "LENGTHS": [length(seconds) for seconds in LENGTHS],
         "FORMATS": {
             name: {"shared": each.shared, "sweeps": each.sweeps, "evens": each.evens}
             for name, each in FORMATS.items()
@@ -184,5 +183,6 @@ if __name__ == "__main__":
         "formats.gen.ts",
         f"export const FORMAT_WORDS = {words} as const;",
         f"export const MATCH_FORMATS = {matches} as const;",
+        f"export const LENGTHS = {literal([length(each) for each in LENGTHS])} as const;",
     )
     (WEB / "i18n/server.gen.json").write_text(json.dumps(said_in_english()), encoding="utf-8")

@@ -1,6 +1,7 @@
 // Choosing a solo round against the clock, with the personal best to beat at each length.
 
 import { useState } from "preact/hooks";
+import { LENGTHS } from "../../formats.gen";
 import { useRoomStore } from "../../net/context";
 import { useQuery } from "../../net/hooks";
 import { playMode } from "../../net/navigation";
@@ -8,7 +9,7 @@ import { setsOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { minutesOf } from "../../platform/i18n/words";
 import { lastMode } from "../../platform/storage/prefs";
-import { LENGTHS, MODES, type Rules } from "../../protocol.gen";
+import { MODES, type Rules } from "../../protocol.gen";
 import { Dialog } from "../../ui/Dialog";
 
 const WITH_CLOCK = (Object.keys(MODES) as Rules["mode"][]).filter((mode) => MODES[mode].clock);

@@ -1,6 +1,7 @@
 // What the host can do about one person, and about those who were removed.
 
 import { useState } from "preact/hooks";
+import { LENGTHS } from "../../../formats.gen";
 import { teamOf } from "../../../game/track/teams";
 import { useRoomStore, useSession } from "../../../net/context";
 import { localized } from "../../../net/roomStore";
@@ -10,7 +11,6 @@ import { setsOf } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";
 import { undoable } from "../../../platform/undo";
 import {
-  LENGTHS,
   MAX_NAME_LENGTH,
   MODES,
   type RoomView,

@@ -1,11 +1,11 @@
 // The room's settings: the host changes them, and everyone sees them. A choice that cannot go with
 // those above it is disabled, and one below it that no longer fits is moved, mostly by the server.
 
-import { FORMAT_WORDS } from "../../../formats.gen";
+import { FORMAT_WORDS, LENGTHS } from "../../../formats.gen";
 import { useRoomStore } from "../../../net/context";
 import { t } from "../../../platform/i18n/i18n";
 import { finishLineOf, formatName, goalsOf } from "../../../platform/i18n/words";
-import { FORMATS, LENGTHS, MODES, type RoomView, type Rules } from "../../../protocol.gen";
+import { FORMATS, MODES, type RoomView, type Rules } from "../../../protocol.gen";
 import { Choice, Toggle } from "../../../ui/fields";
 import { useCommand } from "../../../ui/useCommand";
 import { useConfigure } from "./configure";
