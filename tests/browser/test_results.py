@@ -165,6 +165,9 @@ async def test_a_challenge_from_naming_it_to_erasing_ones_data(site):
     await sender.choose("Time for each set", "Puzzle")
     await sender.press("Delete my data")
     await sender.press("Delete for good")
+    await expect(sender.by("dialog", "Your data has been deleted.")).to_be_visible()
+    await sender.press("Close")
+    await sender.from_menu("My stats")
     await expect(sender.text("Nothing yet.")).to_be_visible()
     await expect(sender.page.locator(".chart")).to_have_count(0)
 

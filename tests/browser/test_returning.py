@@ -6,7 +6,9 @@ import pytest
 from playwright.async_api import expect
 
 from attrmatch_shared.engine.timing import MINUTE
+from tests.support import history
 from tests.support.browser import PHONE
+from tests.support.stored import contents
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -54,6 +56,33 @@ async def test_two_devices_become_one_player_until_one_is_signed_out(site):
     await phone.page.goto(f"{site.url}/stats")
     await rounds_shown(phone, 0)
     await expect(phone.by("textbox", "Your name")).to_have_value("")
+
+
+@pytest.mark.parametrize("offline", [False, True])
+async def test_a_linked_device_is_told_of_an_erasure_and_puts_no_name_back(site, offline):
+    phone, other = await with_rounds(site, 1), await site.service.client()
+    (friend,) = await site.service.room(1)
+    await history.link(other, to=phone)
+    tablet = await site.open_as(other, "/stats")
+    await tablet.by("textbox", "Your name").fill("Lovelace")
+    room = f"{site.url}/r/{friend.state.room.code}"
+    await tablet.page.goto(room)
+    await friend.until(lambda s: 2 in s.seats and s.seats[2].name == "Lovelace")
+    if offline:
+        await tablet.page.goto("about:blank")
+    await phone.erase_data()
+    if offline:
+        await tablet.page.goto(room)
+    notice = tablet.by("dialog", "Your data has been deleted.")
+    await expect(notice).to_contain_text("now plays as someone new")
+    await tablet.press("Close")
+    await tablet.take_set()
+    assert "Lovelace" not in await tablet.page.evaluate("JSON.stringify(localStorage)")
+
+    await tablet.page.goto(room)
+    await friend.until(lambda s: 3 in s.seats)
+    await expect(notice).to_have_count(0)
+    assert "Lovelace" not in repr(contents(site.service.folder, site.service.redis))
 
 
 async def test_a_short_code_links_until_it_expires(site):

@@ -32,6 +32,7 @@ class Identities:
         self._submit = submit
         self._holders: set[Holder] = set()
         self._changed: set[str] = set()
+        self._newcomers: set[Holder] = set()
         self._has_gap = False
         self._version = 0  # Of the log, when every socket was last looked up.
         self._has_work = asyncio.Event()
@@ -40,7 +41,7 @@ class Identities:
         self._holders.add(holder)
 
     def look_up_soon(self, holder: Holder) -> None:
-        self._changed.add(holder.device)
+        self._newcomers.add(holder)
         self._has_work.set()
 
     def discard(self, holder: Holder) -> None:
@@ -70,11 +71,13 @@ class Identities:
 
     async def _catch_up(self) -> None:
         changed, self._changed = self._changed, set()
+        newcomers, self._newcomers = self._newcomers, set()
         has_gap, self._has_gap = self._has_gap, False
         if has_gap and (version := await device_lists.version(self._store)) != self._version:
             self._version, holders = version, list(self._holders)
         else:
-            holders = [holder for holder in self._holders if holder.device in changed]
+            named = (each for each in self._holders if each.device in changed) if changed else ()
+            holders = list(newcomers.union(named))
         for start in range(0, len(holders), _AT_ONCE):
             await self._tell(holders[start : start + _AT_ONCE])
             await asyncio.sleep(0)

@@ -3,6 +3,7 @@
 import "../base/layout.css";
 import "../ui/pages.css";
 
+export { ErasedNotice } from "../features/devices/ErasedNotice";
 export { LinkDevice } from "../features/devices/LinkDevice";
 export { KeptRoom } from "../features/group/KeptRoom";
 export { Help } from "../features/learn/Help";

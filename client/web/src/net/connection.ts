@@ -31,6 +31,9 @@ export function createConnection(url: string, identity: Identity, clock: Clock) 
   /** Counts the times that the server has ended this device's token. */
   const signOuts = signal(0);
 
+  /** Counts the times that this device's player has been erased. */
+  const erasures = signal(0);
+
   let socket: WebSocket | undefined;
   let listener: (message: ServerMessage) => void;
   let failures = 0;
@@ -121,9 +124,12 @@ export function createConnection(url: string, identity: Identity, clock: Clock) 
       if (--pingsWanted > 0) ping();
     } else if (message.type === "health") {
       storeIsUp.value = message.ok;
+    } else if (message.type === "erased") {
+      identity.forget(message.at);
+      erasures.value++;
     }
     listener(message);
   }
 
-  return { status, storeIsUp, welcome, signOuts, start, send, ping, check, reconnect };
+  return { status, storeIsUp, welcome, signOuts, erasures, start, send, ping, check, reconnect };
 }

@@ -34,6 +34,9 @@ export function createIdentity() {
   const guestName = stored("sessionStorage", "guest-name", asName);
   const ownAvatar = stored("localStorage", "avatar", asAvatar);
   const guestAvatar = stored("sessionStorage", "guest-avatar", asAvatar);
+  const asTime = (found: unknown) => (Number.isSafeInteger(found) ? Math.abs(found as number) : 0);
+  const ownErasure = stored("localStorage", "erased", asTime);
+  const guestErasure = stored("sessionStorage", "guest-erased", asTime);
   const savedTab = stored("sessionStorage", "tab", matching(/^[\w-]{1,64}$/));
   const isGuest = () => guestToken.get() !== "";
 
@@ -43,6 +46,10 @@ export function createIdentity() {
     token = randomId();
     ownToken.set(token);
   }
+
+  // Each tab must be told by itself, since it may hold the name in a request.
+  const erasure = () => (isGuest() ? guestErasure : ownErasure);
+  let erasedAt = erasure().get();
 
   // The id is in storage only while the page is hidden or unloading. So a reload keeps it, and a
   // duplicated tab, which copies storage, gets its own.
@@ -54,7 +61,7 @@ export function createIdentity() {
   document.addEventListener("visibilitychange", () => saveTab(document.hidden));
 
   return {
-    credentials: () => ({ token, tab }),
+    credentials: () => ({ token, tab, erased_at: erasedAt }),
     isGuest,
     savedName: () => (isGuest() ? guestName : ownName).get(),
     saveName: (name: string) => (isGuest() ? guestName : ownName).set(name),
@@ -75,6 +82,14 @@ export function createIdentity() {
         ownAvatar.set(null);
       }
       token = ownToken.get();
+    },
+    /** Drop an erased player. Another tab may have done so first, and been given a new name. */
+    forget(at?: number) {
+      erasedAt = at ?? erasedAt;
+      if (at && at <= erasure().get()) return;
+      if (at) erasure().set(at);
+      this.saveName("");
+      this.saveAvatar(null);
     },
     /** A tab duplicated while hidden does share its id. Whichever loses the seat takes a new one. */
     renewTabId() {

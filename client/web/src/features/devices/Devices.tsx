@@ -103,9 +103,13 @@ export function Devices({ onLinked }: { onLinked(): void }) {
           onClose={() => setLeaver(null)}
         >
           <p>
-            {t(
-              "Once signed out, it plays as someone new. Your history stays with your other devices and your recovery link.",
-            )}
+            {devices.length > 1
+              ? t(
+                  "Once signed out, it plays as someone new, and any recovery link made on it stops working. Your history stays with your other devices.",
+                )
+              : t(
+                  "Once signed out, it plays as someone new. Your recovery link is the only way back.",
+                )}
           </p>
           <button type="button" class="danger" onClick={() => signOut(leaver)}>
             {t("Sign out")}

@@ -11,13 +11,12 @@ import { clockTime, setsOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { minutesOf } from "../../platform/i18n/words";
 import { pathTo } from "../../platform/routing/routes";
-import { forgetRounds } from "../../platform/storage/unfinishedRounds";
 import { type Data, MODES, type TimedBest } from "../../protocol.gen";
 import { Dialog } from "../../ui/Dialog";
 import { ErrorScreen } from "../../ui/ErrorScreen";
 import { OwnName } from "../../ui/OwnName";
 import { Loading, Screen } from "../../ui/Screen";
-import { showError, showToast } from "../../ui/toast";
+import { showError } from "../../ui/toast";
 import { Devices } from "../devices/Devices";
 import { HostedMatches } from "../report/links";
 import { History } from "./History";
@@ -26,7 +25,7 @@ import { Trend } from "./Trend";
 import "./Stats.css";
 
 export function Stats() {
-  // An erasure or a newly linked device changes all that this page shows.
+  // A newly linked device changes all that this page shows.
   const [changes, setChanges] = useState(0);
   const refresh = () => setChanges(changes + 1);
   const { answer: stats, error } = useQuery({ type: "get_stats" }, { refresh: changes });
@@ -70,7 +69,7 @@ export function Stats() {
           <Devices onLinked={refresh} />
           <HostedMatches />
           <History />
-          <OwnData onErased={refresh} />
+          <OwnData />
         </Fragment>
       </div>
     </Screen>
@@ -97,23 +96,21 @@ const TimedBests = ({ bests }: { bests: readonly TimedBest[] }) => (
   </section>
 );
 
-function OwnData({ onErased }: { onErased(): void }) {
+function OwnData() {
   const { query } = useSession();
-  const { isGuest, saveAvatar, saveName } = useClient().identity;
+  const { connection, identity } = useClient();
   const [asking, setAsking] = useState(false);
   const erase = async () => {
     setAsking(false);
     await query({ type: "erase_me" });
-    saveName("");
-    saveAvatar(null);
-    forgetRounds();
-    showToast(t("Your data has been deleted."));
-    onErased();
+    // A server that had nothing of this player sends no `erased`.
+    identity.forget();
+    connection.erasures.value++;
   };
   return (
     <section class="panel stack">
       <h2 class="muted">{t("My data")}</h2>
-      {isGuest() ? (
+      {identity.isGuest() ? (
         <p>{t("This tab plays as a second player, who is forgotten when it closes.")}</p>
       ) : (
         <OwnName />
