@@ -43,6 +43,7 @@ from .base import (
     Merger,
     RaceSeats,
     decode,
+    pages,
 )
 
 CHALLENGE: Final = "challenge/"  # + challenge id. Map: INFO -> ChallengeInfo
@@ -300,7 +301,8 @@ async def _ranked_attempts(store: Store, player: str) -> dict[str, tuple[str, st
     """The ranking and the run's id, by replay."""
     return {
         races.split_run_id(run_id.decode())[0]: (RANKING + challenge, run_id.decode())
-        for challenge, run_id in (await store.fields(RANKED + player)).items()
+        async for rows in pages(store, RANKED + player)
+        for challenge, run_id in rows.items()
     }
 
 

@@ -11,7 +11,6 @@ import { matchRoute, type RouteName } from "../platform/routing/routes";
 import { waitingAction } from "../platform/undo";
 import { menuIsOpen } from "../ui/Screen";
 import { toast } from "../ui/toast";
-import { wasErased } from "./effects";
 import { lazy } from "./lazy";
 
 const soloParts: LazyParts = {
@@ -77,14 +76,14 @@ const Toast = () => (
 );
 const Drawer = () => menuIsOpen.value && lazy(({ Menu }) => <Menu />, null);
 const Undo = () => waitingAction.value && lazy(({ UndoBar }) => <UndoBar />, null);
-const Erased = () =>
-  wasErased.value && lazy(({ ErasedNotice }) => <ErasedNotice isOpen={wasErased} />, null);
+const Ending = () =>
+  useClient().connection.ending.value && lazy(({ StartOver }) => <StartOver />, null);
 
 export const App = () => (
   <>
     <CurrentScreen />
     <Drawer />
-    <Erased />
+    <Ending />
     <Outage />
     <Toast />
     <Undo />

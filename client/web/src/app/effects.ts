@@ -1,30 +1,17 @@
 // What the page does by itself, whichever screen is showing.
 
-import { effect, type Signal, signal } from "@preact/signals";
+import { effect } from "@preact/signals";
 import { reportLostSets } from "../game/play/unconfirmed";
 import type { Client } from "../net/context";
-import { keptSeat } from "../net/navigation";
-import { t } from "../platform/i18n/i18n";
-import { forgetHistory, navigate } from "../platform/routing/router";
+import { navigate } from "../platform/routing/router";
 import { matchRoute, pathTo } from "../platform/routing/routes";
-import { forgetStored, matching, stored } from "../platform/storage/storage";
-import { forgetRounds } from "../platform/storage/unfinishedRounds";
+import { matching, stored } from "../platform/storage/storage";
 import { commitAction } from "../platform/undo";
-import { showToast } from "../ui/toast";
 import { retryScreens, whenLoaded } from "./lazy";
-
-/** True until the notice of an erasure has been closed. */
-export const wasErased = signal(false);
 
 export function startEffects(client: Client) {
   checkConnectionOnWake(client);
   reloadWhenOutdated(client);
-  startOverOn(client.connection.signOuts, client, () =>
-    showToast(t("This device was signed out. It now plays as someone new.")),
-  );
-  startOverOn(client.connection.erasures, client, () => {
-    wasErased.value = true;
-  });
   whenLoaded(({ startRoomEffects }) => startRoomEffects(client));
   client.connection.welcome.subscribe(retryScreens);
   client.session.joined.subscribe((joined) => joined && reportLostSets(client.store));
@@ -32,19 +19,6 @@ export function startEffects(client: Client) {
   // A reload just after Leave room must not sit down there again.
   if (client.session.isLeaving() && matchRoute(location.pathname).name === "room")
     navigate(pathTo("home"), { replace: true });
-}
-
-/** Whoever uses the device next must find nothing of the last player. */
-function startOverOn(counter: Signal<number>, { session }: Client, tell: () => void) {
-  counter.subscribe((times) => {
-    if (!times) return;
-    session.reset();
-    forgetRounds();
-    for (const name of ["kept-told", "recovery-declined", "unconfirmed"]) forgetStored(name);
-    keptSeat.set("");
-    forgetHistory();
-    tell();
-  });
 }
 
 /** A socket can die during sleep with no close event. */

@@ -3,8 +3,8 @@
 import "../base/layout.css";
 import "../ui/pages.css";
 
-export { ErasedNotice } from "../features/devices/ErasedNotice";
 export { LinkDevice } from "../features/devices/LinkDevice";
+export { StartOver } from "../features/devices/StartOver";
 export { KeptRoom } from "../features/group/KeptRoom";
 export { Help } from "../features/learn/Help";
 export { Learn } from "../features/learn/Learn";

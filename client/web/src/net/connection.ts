@@ -28,11 +28,8 @@ export function createConnection(url: string, identity: Identity, clock: Clock) 
   const storeIsUp = signal(true);
   const welcome = signal<Welcome | null>(null);
 
-  /** Counts the times that the server has ended this device's token. */
-  const signOuts = signal(0);
-
-  /** Counts the times that this device's player has been erased. */
-  const erasures = signal(0);
+  /** This device was signed out, or its player erased. `StartOver` takes it from there. */
+  const ending = signal<{ erasedAt?: number } | null>(null);
 
   let socket: WebSocket | undefined;
   let listener: (message: ServerMessage) => void;
@@ -87,6 +84,11 @@ export function createConnection(url: string, identity: Identity, clock: Clock) 
     }
   }
 
+  function end(erasedAt?: number) {
+    close();
+    ending.value = { erasedAt };
+  }
+
   function open() {
     close();
     socket = new WebSocket(url);
@@ -94,15 +96,13 @@ export function createConnection(url: string, identity: Identity, clock: Clock) 
     replyTimer = setTimeout(reconnect, REPLY_TIMEOUT * Math.min(2 + failures, 6));
     socket.onopen = () => {
       helloAt = performance.now();
-      send({ type: "hello", protocol: PROTOCOL_VERSION, ...identity.credentials() });
+      const erased_at = identity.erasedAt;
+      send({ type: "hello", protocol: PROTOCOL_VERSION, ...identity.credentials(), erased_at });
     };
     socket.onmessage = ({ data }) => receive(decode(data) as ServerMessage);
     socket.onclose = ({ code }) => {
       if (code === SEAT_LOST) identity.renewTabId();
-      if (code === SIGNED_OUT) {
-        identity.startOver();
-        signOuts.value++;
-      }
+      if (code === SIGNED_OUT) return end();
       if (code !== UNSUPPORTED_PROTOCOL) return reconnect();
       close();
       status.value = "outdated";
@@ -125,11 +125,10 @@ export function createConnection(url: string, identity: Identity, clock: Clock) 
     } else if (message.type === "health") {
       storeIsUp.value = message.ok;
     } else if (message.type === "erased") {
-      identity.forget(message.at);
-      erasures.value++;
+      end(message.at);
     }
     listener(message);
   }
 
-  return { status, storeIsUp, welcome, signOuts, erasures, start, send, ping, check, reconnect };
+  return { status, storeIsUp, welcome, ending, end, start, send, ping, check, reconnect };
 }

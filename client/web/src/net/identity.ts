@@ -34,11 +34,11 @@ export function createIdentity() {
   const guestName = stored("sessionStorage", "guest-name", asName);
   const ownAvatar = stored("localStorage", "avatar", asAvatar);
   const guestAvatar = stored("sessionStorage", "guest-avatar", asAvatar);
-  const asTime = (found: unknown) => (Number.isSafeInteger(found) ? Math.abs(found as number) : 0);
-  const ownErasure = stored("localStorage", "erased", asTime);
-  const guestErasure = stored("sessionStorage", "guest-erased", asTime);
   const savedTab = stored("sessionStorage", "tab", matching(/^[\w-]{1,64}$/));
   const isGuest = () => guestToken.get() !== "";
+  /** The time of the latest erasure that was acted on. */
+  const erasure = () =>
+    stored(isGuest() ? "sessionStorage" : "localStorage", "erased", matching(/^\d{13}$/));
 
   // Made here, not by the server, so that tabs opened together agree before any is answered.
   let token = guestToken.get() || ownToken.get();
@@ -46,10 +46,6 @@ export function createIdentity() {
     token = randomId();
     ownToken.set(token);
   }
-
-  // Each tab must be told by itself, since it may hold the name in a request.
-  const erasure = () => (isGuest() ? guestErasure : ownErasure);
-  let erasedAt = erasure().get();
 
   // The id is in storage only while the page is hidden or unloading. So a reload keeps it, and a
   // duplicated tab, which copies storage, gets its own.
@@ -61,8 +57,11 @@ export function createIdentity() {
   document.addEventListener("visibilitychange", () => saveTab(document.hidden));
 
   return {
-    credentials: () => ({ token, tab, erased_at: erasedAt }),
+    credentials: () => ({ token, tab }),
     isGuest,
+    erasure,
+    /** This tab's own, since each may hold the name in a request and must be told by itself. */
+    erasedAt: +erasure().get(),
     savedName: () => (isGuest() ? guestName : ownName).get(),
     saveName: (name: string) => (isGuest() ? guestName : ownName).set(name),
     savedAvatar: () => (isGuest() ? guestAvatar : ownAvatar).get(),
@@ -82,14 +81,6 @@ export function createIdentity() {
         ownAvatar.set(null);
       }
       token = ownToken.get();
-    },
-    /** Drop an erased player. Another tab may have done so first, and been given a new name. */
-    forget(at?: number) {
-      erasedAt = at ?? erasedAt;
-      if (at && at <= erasure().get()) return;
-      if (at) erasure().set(at);
-      this.saveName("");
-      this.saveAvatar(null);
     },
     /** A tab duplicated while hidden does share its id. Whichever loses the seat takes a new one. */
     renewTabId() {

@@ -103,9 +103,7 @@ function OwnData() {
   const erase = async () => {
     setAsking(false);
     await query({ type: "erase_me" });
-    // A server that had nothing of this player sends no `erased`.
-    identity.forget();
-    connection.erasures.value++;
+    connection.end(0); // A server that had nothing of this player sends no `erased`.
   };
   return (
     <section class="panel stack">

@@ -33,8 +33,6 @@ export function stored<T>(area: Area, name: string, read: (found: unknown) => T)
   };
 }
 
-export const forgetStored = (name: string) => stored("localStorage", name, () => null).set(null);
-
 /** A reader for text that must match a pattern, and is otherwise empty. */
 export const matching = (pattern: RegExp) => (found: unknown) =>
   typeof found === "string" && pattern.test(found) ? found : "";

@@ -1,0 +1,53 @@
+// What follows a sign-out or an erasure: whoever uses the device next finds nothing of the last
+// player. The connection stays closed until that is so, or it could send their name again.
+
+import { useLayoutEffect } from "preact/hooks";
+import { type Client, useClient } from "../../net/context";
+import { keptSeat } from "../../net/navigation";
+import { t } from "../../platform/i18n/i18n";
+import { forgetHistory } from "../../platform/routing/router";
+import { stored } from "../../platform/storage/storage";
+import { forgetRounds } from "../../platform/storage/unfinishedRounds";
+import { Dialog } from "../../ui/Dialog";
+import { showToast } from "../../ui/toast";
+
+const PLAYERS_NOTES = ["kept-told", "recovery-declined", "unconfirmed"];
+
+export function StartOver() {
+  const client = useClient();
+  const { ending, reconnect } = client.connection;
+  const { erasedAt } = ending.value ?? {};
+  const close = () => {
+    ending.value = null;
+  };
+  useLayoutEffect(() => {
+    if (!ending.value) return;
+    if (erasedAt === undefined) {
+      client.identity.startOver();
+      showToast(t("This device was signed out. It now plays as someone new."));
+      close();
+    } else dropErased(client, erasedAt);
+    client.session.reset();
+    forgetRounds();
+    for (const name of PLAYERS_NOTES) stored("localStorage", name, () => null).set(null);
+    keptSeat.set("");
+    reconnect();
+    forgetHistory();
+  }, [ending.value]);
+  if (erasedAt === undefined) return null;
+  return (
+    <Dialog title={t("Your data has been deleted.")} onClose={close}>
+      <p>{t("Your name, animal and history are gone. This device now plays as someone new.")}</p>
+    </Dialog>
+  );
+}
+
+/** `at` is 0 for an erasure that this tab asked for, whose time it has yet to hear. */
+function dropErased({ identity }: Client, at: number) {
+  const saved = identity.erasure();
+  if (at) identity.erasedAt = at;
+  if (at && at <= +saved.get()) return; // Another tab was first, and may have a new name by now.
+  if (at) saved.set(String(at));
+  identity.saveName("");
+  identity.saveAvatar(null);
+}
