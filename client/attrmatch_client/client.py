@@ -194,11 +194,12 @@ class Client(Queries):
         rounds: int | str | None = None,
         teams: int | None = None,
         names: Naming | None = None,
+        spectator_names: bool | None = None,
     ) -> None:
         await self._command(
             requests.Configure,
             *(mode, format, goal, hints, deal, spectators, locked, hide_code, public),
-            *(seconds, evened, cutoff, delay, rounds, teams, names),
+            *(seconds, evened, cutoff, delay, rounds, teams, names, spectator_names),
         )
 
     async def set_terms(
@@ -262,6 +263,14 @@ class Client(Queries):
 
     async def remove_member(self, seat: int, code: str | None = None) -> kept.RoomPage:
         return await self._ask(kept.RoomPage, kept.RemoveMember, self._code(code), seat)
+
+    async def ask_to_join(self, code: str, name: str = "") -> None:
+        await self._command(kept.AskToJoin, code, name, self._avatar)
+
+    async def answer_request(
+        self, seat: int, approved: bool, code: str | None = None
+    ) -> kept.RoomPage:
+        return await self._ask(kept.RoomPage, kept.AnswerRequest, self._code(code), seat, approved)
 
     async def leave_kept_room(self, code: str | None = None) -> None:
         await self._command(kept.LeaveKeptRoom, self._code(code))

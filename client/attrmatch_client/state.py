@@ -71,6 +71,8 @@ def advance(state: RoomState, event: events.ServerMessage) -> None:
             state.match, state.teams = event.match or state.match, event.teams or state.teams
             state.seats.update((seat.seat, seat) for seat in event.seats)
             state.runs.update((run.seat, run) for run in event.runs)
+            for seat in event.hidden:
+                state.runs.pop(seat, None)
             for seat in event.gone:
                 state.seats.pop(seat, None)
         case events.Board(board=board):

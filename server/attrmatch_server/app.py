@@ -29,6 +29,7 @@ from .session.groups import GroupQueries
 from .session.identities import Identities
 from .session.join import Joiner
 from .session.queries import Queries
+from .session.room_codes import RoomCodes
 from .session.session import Session
 from .session.throttle import Throttle
 from .store.base import Store, StoreError
@@ -95,10 +96,18 @@ class Server(Node):
         self._jobs = Tasks()
 
         throttle, today, node = Throttle(), calendar.today, self.heartbeat.node
-        joiner = Joiner(store, self.rooms, clock, today, self.load, throttle, config.limits, node)
         submit, limits = self.rooms.submit, config.limits
+        codes = RoomCodes(store, limits.max_wrong_codes)
+        joiner = Joiner(store, self.rooms, clock, today, self.load, throttle, limits, codes, node)
         groups = GroupQueries(
-            store, clock, today, throttle, submit, limits.max_kept_rooms, limits.max_newly_kept
+            store,
+            clock,
+            today,
+            throttle,
+            submit,
+            codes,
+            limits.max_kept_rooms,
+            limits.max_newly_kept,
         )
         devices = DeviceQueries(store, clock, limits, submit)
         queries = Queries(store, clock.now, calendar, throttle, submit, groups, devices)

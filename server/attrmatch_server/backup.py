@@ -10,7 +10,7 @@ from typing import IO, BinaryIO, Final
 
 from msgspec import DecodeError, Struct, json
 
-from .migrations.records import OldMatchLine, OldRoomLine, Upgrader
+from .migrations.records import OldChallengeLine, OldMatchLine, OldRoomLine, Upgrader
 from .records.base import DamagedDataError, Export, Line, NewerDataError, RaceSeats
 from .records.catalog import EXPORTED
 from .records.races import Finished, RaceLine
@@ -33,10 +33,10 @@ class Ending(Line, frozen=True, tag="end"):
 _KIND_OF: Final = {kind.line: kind for kind in EXPORTED}
 _lines: Final[json.Decoder[Heading | Line]] = json.Decoder(reduce(or_, _KIND_OF, Heading | Ending))
 _UNCHANGED: Final = (
-    line for line in _KIND_OF if line.__struct_config__.tag not in ("room", "match")
+    line for line in _KIND_OF if line.__struct_config__.tag not in ("room", "match", "challenge")
 )
 _old_lines: Final[json.Decoder[Heading | Line]] = json.Decoder(
-    reduce(or_, _UNCHANGED, Heading | Ending | OldRoomLine | OldMatchLine)
+    reduce(or_, _UNCHANGED, Heading | Ending | OldRoomLine | OldMatchLine | OldChallengeLine)
 )
 
 
@@ -139,7 +139,9 @@ def _read(path: Path) -> Iterator[tuple[int, Line]]:
     upgrader, number = Upgrader(), 0
     try:
         for _, number, line in _items(path):  # noqa: B007 - an error names the line
-            if isinstance(line, RaceLine):
+            if isinstance(line, OldRoomLine):
+                upgrader.note_room(line.room)
+            elif isinstance(line, RaceLine):
                 upgrader.note(upgrader.race(Finished(line.record, line.entrants)))
         for _, number, line in _items(path):
             yield number, upgrader.line(line)

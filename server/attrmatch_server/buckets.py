@@ -44,6 +44,14 @@ class Allowance:
             self._buckets[address] = Bucket(self._size, self._size / self._seconds)
         return self._buckets[address].take()
 
+    def book(self, address: str, longest: float) -> float | None:
+        """Take one that a spent address has yet to get. Returns the wait, unless too long."""
+        bucket = self._buckets.get(address) or Bucket(1, 1)
+        if (wait := (1 - bucket.spend(0)) * self._seconds / self._size) > longest:
+            return None
+        bucket.spend()
+        return wait
+
     def is_spent(self, address: str) -> bool:
         return address in self._buckets and self._buckets[address].spend(0) < 1
 

@@ -22,6 +22,7 @@ ErrorCode: TypeAlias = Literal[
     "room_expired",
     "room_full",
     "room_locked",
+    "members_only",
     "removed",
     "seat_in_use",
     "bad_date",
@@ -123,6 +124,7 @@ class Refusal(Enum):
     ROOM_CODE_TAKEN = "not_allowed", "That room code is taken."
     ROOM_FULL = "room_full", "This room is full. You can still watch."
     ROOM_LOCKED = "room_locked", "The host has locked this room. You can still watch."
+    MEMBERS_ONLY = "members_only", "This room is for its members. Ask to join, or come back when its owner is here."
     RACE_BEGUN = "room_locked", "This race has begun. You can still watch."
     SEAT_IN_USE = "seat_in_use", "You already have a seat in this room in another tab."
 
@@ -150,11 +152,7 @@ class Refusal(Enum):
     PLAYER_GONE = "unknown_seat", "That player is no longer in the room."
     PLAYER_NOT_REMOVED = "unknown_seat", "That player has not been removed."
     CANNOT_REMOVE_SELF = "not_allowed", "You cannot remove yourself. Leave the room instead."
-    CANNOT_REMOVE_OWNER = "not_allowed", "A stand-in cannot remove the room's owner."
-    CANNOT_REMOVE_ABSENT = "not_allowed", "Only the room's owner can remove a member who is away."
-    CANNOT_RENAME_OWNER = "not_allowed", "A stand-in cannot change the owner's name."
     HOST_MUST_BE_PRESENT = "not_allowed", "Only a person who is here can be the host."
-    ONLY_OWNER_LISTS = "not_allowed", "Only the room's owner can list it publicly."
     NO_RACERS = "no_racers", "Nobody is racing. Invite someone, or add a bot."
     NO_RACE_RUNNING = "not_racing", "No race is running."
     RACE_ALREADY_RUNNING = "race_running", "A race is already running."

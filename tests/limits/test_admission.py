@@ -9,7 +9,11 @@ from websockets.datastructures import Headers
 from attrmatch_client import Refused
 from attrmatch_server import buckets
 from attrmatch_server.config import Config
+from attrmatch_server.session.caller import Caller, new_guess_limit
+from attrmatch_server.session.room_codes import RoomCodes
 from attrmatch_server.transport.admission import Admission
+from attrmatch_shared.engine.codes import digest, spell
+from attrmatch_shared.refusals import Refusal
 from tests.support.raw import fetch
 from tests.support.service import eventually
 
@@ -102,17 +106,42 @@ async def test_new_rooms_and_rounds_are_limited_apart(serve):
     assert await other.join(code) == code
 
 
-async def test_a_guesser_learns_nothing_and_shuts_nobody_out_of_their_seat(serve):
+async def test_a_guesser_who_reconnects_shuts_no_classmate_out(serve):
     service = await serve(max_wrong_codes=2)
-    (host,), guesser = await service.room(1), await service.client()
-    code = host.state.room.code
+    (host,) = await service.room(1)
     for wrong in ("BBBBB", "CCCCC"):
-        assert (await refusal_of(guesser.join(wrong)))[0] == "unknown_room"
+        assert (await refusal_of((await service.client()).join(wrong)))[0] == "unknown_room"
+    guesser = await service.client()
     refusal = await refusal_of(guesser.join("DDDDD"))
     assert refusal[0] == "rate_limited"
-    assert await refusal_of(guesser.join(code)) == await refusal_of(guesser.watch(code)) == refusal
+    # Its socket is now held back, and cannot tell a right guess from a wrong one.
+    held = await refusal_of(guesser.join("FFFFF"))
+    assert await refusal_of(guesser.watch(host.state.room.code)) == held
+
+    await (await service.client()).join(host.state.room.code)
     await host.resume()
     assert host.state.seat == 1
+
+
+async def test_a_spent_address_waits_its_turn_for_a_room_that_is_not_its_own(serve):
+    service = await serve()
+    (host,) = await service.room(1)
+    code = host.state.room.code
+    await host.close()
+    room_codes = RoomCodes(service.store, max_wrong=600)
+
+    async def enter(id_):
+        if id_ != code:
+            raise Refusal.UNKNOWN_ROOM()
+        return id_
+
+    def use(typed):
+        return room_codes.use(Caller("pupil", "device", "school", new_guess_limit()), typed, enter)
+
+    wrong = [spell(digest(number), 5) for number in range(601)]
+    outcomes = await asyncio.gather(*map(use, wrong), return_exceptions=True)
+    assert {each.code for each in outcomes} == {"unknown_room"}
+    assert await use(code) == code
 
 
 async def test_one_socket_that_keeps_guessing_shuts_out_none_of_its_classmates(serve):

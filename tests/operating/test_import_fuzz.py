@@ -20,7 +20,8 @@ from attrmatch_shared.protocol.codec import encode
 from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.rooms.decide import decide
 from attrmatch_shared.rooms.inputs import CloseRoom, Context, Wake
-from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
+from attrmatch_shared.views.diff import Diff, Viewpoint
+from attrmatch_shared.views.overview import RoomSnapshot
 from tests.support.processes import ROOT
 
 WORDS = ["", "set", "miss", "bot", "ghost", "human", "finished", "puzzle", "one", "solo", "\ud800"]

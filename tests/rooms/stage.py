@@ -33,7 +33,8 @@ from attrmatch_shared.rooms.inputs import (
 from attrmatch_shared.rooms.race import lifecycle
 from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import ConnectionId, Identity, Person, Room
-from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
+from attrmatch_shared.views.diff import Diff, Viewpoint
+from attrmatch_shared.views.overview import RoomSnapshot
 
 STARTER, FULL, PUZZLE = "TX2Q-4KNC-XTM4", "FJTR-CJQT-TQ2C", "PV9K-QMX2-W82W"
 NO_OPENING_SET = "FQJ9-VP3C-FFCJ"
@@ -97,20 +98,21 @@ class Stage:
         self.bring(Manage(by, KeepRoom(0, "", title)))
         return self
 
-    def act(self, seat, kind, *fields, seq=None, **named):
+    def act(self, seat, kind, /, *fields, seq=None, **named):
         """A command as it reaches the server now."""
         command = kind(seq or next(self.seqs), *fields, **named)
         lag = self.round_trips.get(seat, 0) // 2
         return Act(seat, self.room.seats[seat].connection, command, self.now, lag)
 
-    def send(self, seat, kind, *fields, **named):
+    def send(self, seat, kind, /, *fields, **named):
         """Bring a command, holding it if it is early. Returns its outcome, if it has one yet."""
         act = self.act(seat, kind, *fields, **named)
-        try:
-            self.bring(act)
-        except TooEarly as early:
-            self.wait_until(early.until)
-            self.bring(act)
+        while True:  # On a shared table, a rival's set can hold it again.
+            try:
+                self.bring(act)
+                break
+            except TooEarly as early:
+                self.wait_until(early.until)
         receipt = self.room.receipt(seat, act.command.seq)
         return receipt and receipt.outcome
 

@@ -1,7 +1,7 @@
 """A kept room's members, owner and lifetime."""
 
 from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE
-from attrmatch_shared.protocol.requests import Configure, EndMatch, Leave, Remove
+from attrmatch_shared.protocol.requests import Configure, EndMatch, Leave, Readmit, Remove
 from attrmatch_shared.rooms.inputs import Erase
 from attrmatch_shared.rooms.scheduler import next_deadline
 from tests.rooms.stage import lobby, refused
@@ -31,7 +31,7 @@ def test_it_keeps_members_and_settings_for_a_year_after_the_last_visit():
     stage.wait(364 * DAY)
     stage.join("p1")
     stage.play_round(1)
-    seen = stage.seen_by()
+    seen = stage.seen_by(1)
     assert (seen.room.title, seen.room.rules.evened, set(seen.seats)) == ("Friday club", True, {1})
     assert members(stage) == [1, 2]
     empty(stage).wait(365 * DAY)
@@ -84,7 +84,7 @@ def test_a_member_hosts_at_once_but_cannot_remove_those_who_are_away():
     stage.wait(7 * DAY)
     stage.join("p2")
     assert (stage.room.host, stage.room.owner) == (2, 1)
-    with refused("not_allowed"):
+    with refused("not_host"):
         stage.send(2, Remove, 3)
     stage.join("p1")
     stage.send(1, Remove, 3)
@@ -116,3 +116,12 @@ def test_nobody_waits_for_an_owner_who_has_stepped_out():
     stage.wait(0)
     seen = stage.seen_by()
     assert (seen.room.host, seen.room.owner, seen.seats[1].presence) == (2, 1, "away")
+
+
+def test_readmitting_someone_does_not_make_them_a_member_until_they_come_back():
+    stage = lobby(3)
+    stage.send(1, Remove, 3)
+    stage.keep().send(1, Readmit, 3)
+    assert members(stage) == [1, 2]
+    stage.join("p3")
+    assert members(stage) == [1, 2, 3]

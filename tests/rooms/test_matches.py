@@ -154,8 +154,8 @@ def test_a_knockout_halves_down_to_a_final_of_two(people, fields):
     while not stage.room.match.over:
         stage.play_round(*reversed(stage.room.lineup()))
     assert [len(record.runs) for record in stage.records] == fields
-    assert [each.seat for each in stage.seen_by().match.standings] == list(range(people, 0, -1))
-    assert [each.place for each in stage.seen_by().match.standings] == list(range(1, people + 1))
+    assert [each.seat for each in stage.seen_by(1).match.standings] == list(range(people, 0, -1))
+    assert [each.place for each in stage.seen_by(1).match.standings] == list(range(1, people + 1))
     assert len(stage.room.lineup()) == people
 
 

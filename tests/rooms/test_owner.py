@@ -4,12 +4,20 @@ import pytest
 
 from attrmatch_shared.engine.timing import MINUTE, SECOND
 from attrmatch_shared.protocol.requests import (
+    AddBot,
     Configure,
+    EndMatch,
     EndRace,
     HandOver,
     Leave,
+    NewMatch,
+    Readmit,
     Remove,
     ResetName,
+    SetName,
+    SetTerms,
+    Start,
+    TakePart,
 )
 from attrmatch_shared.rooms.inputs import Erase
 from tests.rooms.stage import lobby, refused
@@ -38,17 +46,49 @@ def test_a_stand_in_runs_races_and_the_owner_is_host_again_on_returning(stood_in
         stood_in.send(2, Remove, 1)
 
 
-@pytest.mark.parametrize("command", [Remove, ResetName])
-def test_a_stand_in_has_no_power_over_the_owner(stood_in, command):
-    with refused("not_allowed"):
-        stood_in.send(2, command, 1)
-    assert stood_in.send(2, command, 3) == "ok"
+@pytest.mark.parametrize(
+    ("command", "fields"),
+    [
+        (Remove, {"seat": 1}),
+        (Remove, {"seat": 3}),
+        (ResetName, {"seat": 3}),
+        (SetName, {"seat": 3, "name": "Slowcoach"}),
+        (SetTerms, {"seat": 3, "benched": True}),
+        (Readmit, {"seat": 3}),
+        (NewMatch, {}),
+        (EndMatch, {}),
+        (Configure, {"rounds": 3}),
+        (Configure, {"teams": 2}),
+        (Configure, {"public": True}),
+        (Configure, {"locked": True}),
+        (Configure, {"spectator_names": True}),
+        (Configure, {"names": "generated"}),
+    ],
+)
+def test_a_stand_in_touches_no_score_and_no_person(stood_in, command, fields):
+    stood_in.play_round(2, 3)
+    before = stood_in.room
+    with refused("not_host"):
+        stood_in.send(2, command, **fields)
+    assert stood_in.room == before
 
 
-def test_a_stand_in_cannot_let_strangers_in(stood_in):
-    with refused("not_allowed"):
-        stood_in.send(2, Configure, public=True)
+def test_a_stand_in_chooses_the_next_race_and_the_score_stays(stood_in):
+    score = stood_in.play_round(2, 3).room.match
     assert stood_in.send(2, Configure, mode="starter") == "ok"
+    assert stood_in.send(2, AddBot, "easy") == "ok"
+    assert stood_in.send(2, Remove, 4) == "ok"
+    assert stood_in.room.match == score
+
+
+def test_nobody_stands_in_for_a_host_who_only_watches():
+    stage = lobby(3)
+    stage.send(1, TakePart, False)
+    stage.drop(1)
+    stage.wait(45 * MINUTE)
+    assert roles(stage) == (1, 1)
+    with refused("not_host"):
+        stage.send(2, Start)
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,7 @@ def test_a_member_who_links_a_second_device_is_one_person(rounds):
     stage.bring(Merge("phone", "p2"))
     stage.play_round(phone, 1).drop(phone)
     assert stage.join("p2", tab="phone") == phone
-    seen = stage.seen_by()
+    seen = stage.seen_by(1)
     assert [each.name for each in seen.seats.values()].count("Mia") == 1
     assert (len(seen.seats), sorted(stage.room.group.members)) == (4, [1, 3, 4, phone])
     first = seen.match.standings[0]

@@ -24,7 +24,8 @@ from attrmatch_shared.rooms.apply import apply, apply_all
 from attrmatch_shared.rooms.inputs import Erase, NewRoom
 from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Room
-from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
+from attrmatch_shared.views.diff import Diff, Viewpoint
+from attrmatch_shared.views.overview import RoomSnapshot
 from tests.rooms.stage import Stage
 
 players = st.sampled_from([f"secret-player-{number}" for number in range(5)])

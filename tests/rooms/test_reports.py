@@ -125,7 +125,7 @@ def test_the_spreadsheet_has_a_row_for_each_racer_and_columns_for_each_round():
     summaries = [*map(summary_of, stage.records[:1]), ended(stage)]
     names = {1: 'Bob "B", Jr', 2: "Zoë;=1+1", 3: "1.5x"}
     entrants = {seat: Entrant(f"p{seat}", name) for seat, name in names.items()}
-    report = report_of(0, stage.room.match, summaries, entrants, Reader("p1", True, False))
+    report = report_of(0, stage.room.match, summaries, entrants, Reader("p1", [1], []))
 
     text = "".join(csv_lines(report))
     rows = {row["Name"]: row for row in csv.DictReader(io.StringIO(text), strict=True)}

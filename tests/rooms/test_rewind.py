@@ -25,7 +25,7 @@ KINDS = {
 def picture(room, race):
     """All that a spectator can be sent of a race, but for picks."""
     return (
-        views.race_view(replace(room, race=race), race, blind=False),
+        views.race_view(replace(room, race=race), race),
         {seat: views.run_view(run, race.config.rules) for seat, run in race.runs.items()},
         {seat: replace(views.board_view(race, seat, own=False), picks=()) for seat in race.runs},
     )

@@ -29,4 +29,6 @@ async def test_a_crowd_hears_its_own_moves_at_once_and_all_the_rest_in_the_end(s
         assert racer.state.runs[racer.state.seat].sets == racer.state.board.step == sets[racer]
 
     await eventually(lambda: all(map(service.is_up_to_date, (*racers, *spectators))))
-    assert [spectators[0].state.runs[each.state.seat].sets for each in racers] == [*sets.values()]
+    assert [racers[0].state.runs[each.state.seat].sets for each in racers] == [*sets.values()]
+    leaders = sorted(run.sets for run in spectators[0].state.runs.values())
+    assert leaders == sorted(sets.values())[-5:]

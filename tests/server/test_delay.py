@@ -1,7 +1,5 @@
 """With a delay, whoever is not racing is sent the race late."""
 
-from itertools import count
-
 import pytest
 
 from attrmatch_server.rooms import spectator_delay
@@ -13,14 +11,13 @@ from tests.rooms.stage import FULL, PUZZLE, refused
 from tests.support.service import Service, eventually
 
 DELAY = 30_000
-_names = count()
 
 
-async def settled(racer, *viewers):
-    """Names are not delayed, so a new one arrives after all else that was due."""
-    await racer.rename(name := f"Name {next(_names)}")
-    for viewer in viewers:
-        await viewer.until(lambda s: s.seats[racer.state.seat].name == name)
+async def settled(host, *viewers):
+    """The room's settings are not delayed, so a change arrives after all else that was due."""
+    await host.configure(hide_code=(hidden := not host.state.room.hide_code))
+    for viewer in (host, *viewers):
+        await viewer.until(lambda s: s.room.hide_code == hidden)
 
 
 def skip_to(service, at):
@@ -45,9 +42,10 @@ async def test_nothing_is_on_the_wire_before_its_time(service):
 
         async def after(at):
             skip_to(service, at)
-            await host.rename(name := f"Name {next(_names)}")
-            while name.encode() not in watcher.everything:
-                await watcher.next()
+            await settled(host)
+            wanted = host.state.room.hide_code
+            while ((await watcher.next()).get("room") or {}).get("hide_code") != wanted:
+                pass
             await watcher.ask("list_rooms")  # Boards follow the update.
             return [run for each in watcher.all_of("update") for run in each.get("runs", ())]
 
@@ -166,8 +164,7 @@ async def test_a_rematch_lets_the_late_picture_end(service):
     stranger = await service.spectator(host)
     assert (stranger.state.race.number, score(stranger)) == (1, (0, (), 0))
 
-    await host.set_name(2, "Live")
-    await watcher.until(lambda s: s.seats[2].name == "Live")
+    await settled(host, watcher)
     skip_to(service, first.ended_at + DELAY)
     await watcher.until(lambda s: s.over)
     assert (watcher.state.race.replay, score(watcher)) == (first.replay, after_first)
@@ -249,3 +246,30 @@ async def test_an_ending_counts_as_seen_and_its_score_stays_secret_through_a_res
     await watcher.until(lambda s: s.match.played == 1)
     replay = await service.play_solo(watcher, deal=PUZZLE)
     assert (await watcher.replay(replay)).round.no_best == "seen"
+
+
+async def test_a_late_viewer_learns_nothing_early_from_how_the_racers_behave(service):
+    host, winner, beaten = await service.room(3, goal=1, delay=30)
+    await host.take_part(False)
+    await service.start_race(host, winner, beaten)
+    service.skip(10_000)
+    race = await win(service, winner, host)
+    name = winner.state.seats[2].name
+    async with wire(service) as watcher:
+        await watcher.ask("watch", code=host.state.room.code)
+        await winner.react("clap")
+        await winner.rename("I won")
+        await winner.ready()
+        await beaten.leave()
+        await settled(host)
+        await watcher.next("update")
+        await watcher.ask("list_rooms")
+        seats = host.state.seats
+        assert (seats[2].name, seats[2].ready, seats[3].presence) == (name, False, "here")
+        assert not watcher.all_of("reacted")
+        assert b"I won" not in watcher.everything
+
+        skip_to(service, race.ended_at + 2 * DELAY)
+        await host.until(lambda s: s.seats[2].name == "I won" and s.seats[3].presence == "left")
+        while not watcher.all_of("reacted"):
+            await watcher.next()

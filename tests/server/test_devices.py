@@ -225,10 +225,12 @@ async def test_guessing_is_limited_but_shuts_out_no_link(tmp_path):
 
         assert await guess(guesser, 21) == [*["unknown_link"] * 20, "rate_limited"]
         await laptop.check_link(offer.code)
-        assert await guess(other, 3) == [*["unknown_link"] * 2, "rate_limited"]
+        # The address has now used up its guesses, so each socket gets one at a time.
+        assert await guess(other, 4) == [*["unknown_link"] * 3, "rate_limited"]
         for code in (offer.code, wrong_code(1, codes.LINK_SECRET_LENGTH)):
             with refused("rate_limited"):
-                await laptop.use_link(code)
-        await laptop.use_link(offer.secret)
+                await other.use_link(code)
+        await other.check_link(offer.secret)
+        await laptop.use_link(offer.code)
         with refused("rate_limited"):
             await phone.make_link()

@@ -9,7 +9,8 @@ from attrmatch_client.state import RoomState, advance
 from attrmatch_server.rooms.spectator_delay import SpectatorDelay
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.refusals import Refused
-from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
+from attrmatch_shared.views.diff import Diff, Viewpoint
+from attrmatch_shared.views.overview import RoomSnapshot
 from tests.rooms.stage import lobby
 
 SETTINGS = [
@@ -89,7 +90,8 @@ def test_updates_add_up_and_hold_nothing_recent(seed):
         for seat, viewer in viewers.items():
             state = viewer.sent(feeds.seen_by(seat))
             assert state == Viewer(seat).sent(feeds.seen_by(seat))
-            assert {*state.runs, *(s.seat for s in state.match.standings)} <= state.seats.keys()
+            standings = state.match.standings if state.match else ()
+            assert {*state.runs, *(each.seat for each in standings)} <= state.seats.keys()
             if (race := state.race) and race.late_by and not race.called_off:
                 times = [race.starts_at + at for run in state.runs.values() for at in run.times]
                 assert max([*times, race.ended_at or 0]) <= stage.now - race.late_by

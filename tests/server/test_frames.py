@@ -12,7 +12,8 @@ from attrmatch_server.rooms.frames import FrameCache
 from attrmatch_server.rooms.viewer import Viewer
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.rooms.inputs import NewRoom
-from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
+from attrmatch_shared.views.diff import Diff, Viewpoint
+from attrmatch_shared.views.overview import RoomSnapshot
 from tests.rooms.stage import Stage
 from tests.support.service import Service
 
@@ -23,10 +24,12 @@ def viewer(player, seat, follow):
     return made
 
 
-@pytest.mark.parametrize("sight", ["tables", "progress", "nothing"])
-def test_viewers_share_only_what_fits_them(sight):
+@pytest.mark.parametrize(
+    ("sight", "field"), [("tables", 7), ("progress", 7), ("nothing", 7), ("tables", 10)]
+)
+def test_viewers_share_only_what_fits_them(sight, field):
     stage, luck = Stage(), random.Random(0)
-    seats = [stage.join(f"p{n}", opening=None if n else NewRoom()) for n in range(7)]
+    seats = [stage.join(f"p{n}", opening=None if n else NewRoom()) for n in range(field)]
     stage.send(1, requests.Configure, goal=4, spectators=sight)
     stage.start()
     follows = [requests.Follow(), requests.Follow((2, 5)), requests.Follow(tables=4)]
@@ -38,8 +41,10 @@ def test_viewers_share_only_what_fits_them(sight):
             id(each.sent): FrameCache(each.sent, snapshot, stage.room, {}) for each in viewers
         }
         for each in luck.sample(viewers, 20):  # The rest fall behind.
-            races = each.seat is None and stage.room.id_of(each.player) in racing
-            alone = Diff(each.sent, snapshot).events_for(each.viewpoint, races_elsewhere=races)
+            known = stage.room.id_of(each.player)
+            races = each.seat is None and known in racing
+            diff = Diff(each.sent, snapshot)
+            alone = diff.events_for(each.viewpoint, known_as=known, races_elsewhere=races)
             assert caches[id(each.sent)].for_viewer(each) == (
                 b"".join(map(frame, alone[0])),
                 alone[1],

@@ -163,5 +163,6 @@ async def test_a_change_of_code_is_one_write_and_only_members_can_use_the_old_co
         for enter in (stranger.join, stranger.watch):
             with refused("room_expired"):
                 await enter(old)
+    await (await service.client(token=owner.token)).join(codes[2], takeover=True)
     assert await stranger.join(codes[2]) == codes[2]
     assert [room.code for room in await member.my_rooms()] == [codes[2]]

@@ -159,9 +159,10 @@ async def test_listing_hides_its_names_and_the_match_goes_with_its_last_racer(se
     assert [key for key in stored if key.partition(":")[2].startswith(matches.Matches.keys)] == []
 
 
-async def test_a_stand_in_is_no_host_of_the_report_and_a_new_owner_is(service):
+async def test_a_stand_in_is_no_host_of_the_report(service):
     teacher, ann, bob = await classroom(service, 2)
     code, token = teacher.state.room.code, teacher.token
+    await teacher.take_part(True)
     await teacher.close()
     await ann.until(lambda s: s.seats[1].presence == "away")
     service.skip(MINUTE)
@@ -173,11 +174,12 @@ async def test_a_stand_in_is_no_host_of_the_report_and_a_new_owner_is(service):
     await teacher.join(code)
     await teacher.until(lambda s: s.room.host == s.seat)
     await teacher.hand_over(bob.state.seat)
-    await bob.end_match()
+    await play(service, bob, ann, bob)
     assert [(await each.report(id_)).hosted for each in (teacher, bob)] == [True, True]
     await bob.share_report(id_)
+    assert [(await each.report(id_)).shared for each in (teacher, ann, bob)] == [False, True, True]
     await bob.erase_data()
-    assert not (await teacher.report(id_)).shared
+    assert not (await ann.report(id_)).shared
 
 
 async def test_under_a_delay_a_round_is_only_for_its_racers_until_spectators_see_it(service):

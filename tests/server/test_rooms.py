@@ -73,7 +73,10 @@ async def test_a_class_of_200_joins_at_once_from_one_address_and_races(service):
 
     for client in (teacher, *pupils):
         await client.until(lambda s: s.over)
-        assert client.state.runs == teacher.state.runs
+    places = {seat: run.place for seat, run in teacher.state.runs.items()}
+    for pupil in pupils:
+        assert pupil.state.seat in pupil.state.runs
+        assert {(seat, run.place) for seat, run in pupil.state.runs.items()} <= places.items()
     assert [run.status for run in teacher.state.runs.values()] == ["finished"] * 200
     assert len({seat.name for seat in teacher.state.seats.values()}) == 201
 
@@ -203,7 +206,7 @@ async def test_a_stopped_server_costs_the_owner_nothing(service):
     await pupil.until(lambda s: s.room.host == 2)
     await service.stop()
     await service.start()
-    with refused("not_allowed"):
+    with refused("not_host"):
         await pupil.remove(1)
     await (await service.client(token=teacher.token)).join(code)
     await pupil.until(lambda s: s.room.host == 1)

@@ -17,7 +17,8 @@ from attrmatch_server.opening import open_store
 from attrmatch_server.records import groups, rooms
 from attrmatch_server.transport import addresses
 from attrmatch_shared.engine.timing import COOLDOWN, COUNTDOWN
-from attrmatch_shared.views.diff import Diff, RoomSnapshot, Viewpoint
+from attrmatch_shared.views.diff import Diff, Viewpoint
+from attrmatch_shared.views.overview import RoomSnapshot
 
 
 class SkippingClock(Clock):

@@ -12,20 +12,24 @@ from typing import TypeVar
 from msgspec import to_builtins
 from msgspec.structs import replace
 
+from attrmatch_shared.engine.codes import long_id
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.engine.types import MatchTiebreak, PersonId
 from attrmatch_shared.groups.head_to_head import History, PlayedMatch
+from attrmatch_shared.records.record import ChallengeInfo
+from attrmatch_shared.rooms.kinds import A_FEW
 from attrmatch_shared.rooms.lobby.names import key_of
 from attrmatch_shared.rooms.match.participants import after_run
 from attrmatch_shared.rooms.state import Choice, Match, Participant, Room, Team
 
 from ..records.base import Line
+from ..records.challenges import ChallengeLine
 from ..records.groups import GroupLine
 from ..records.matches import ROUNDS_KEPT, MatchLine, MatchRound, Score
 from ..records.profiles import ProfileLine
 from ..records.races import Finished, RaceLine
 from ..records.rooms import RoomLine
-from .rooms import Old, by_id, typed, upgraded
+from .rooms import Old, by_id, is_private, typed, upgraded
 
 _T = TypeVar("_T")
 
@@ -42,8 +46,14 @@ class OldMatchLine(Line, frozen=True, tag="match"):
     shared: bool
 
 
+class OldChallengeLine(Line, frozen=True, tag="challenge"):
+    info: Old
+
+
 class Upgrader:
     def __init__(self) -> None:
+        self._private: set[str | None] = set()  # The ids of races and of matches.
+        self._private_matches: set[str | None] = set()  # Those with a private round.
         # By match id.
         self._rounds: dict[str | None, dict[int, MatchRound]] = defaultdict(dict)
         self._racers: dict[str | None, dict[PersonId, tuple[int, Participant]]] = defaultdict(dict)
@@ -55,6 +65,8 @@ class Upgrader:
                 return RaceLine(*self.race(Finished(old.record, old.entrants)))
             case OldMatchLine():
                 return self.match(old)
+            case OldChallengeLine():
+                return challenge(old.info)
             case OldRoomLine():
                 room = self.room(old.room)
                 return (
@@ -64,10 +76,19 @@ class Upgrader:
                 )
         return old
 
+    def note_room(self, old: Old) -> None:
+        """A race was not marked as a group's, so it is private if its room still names it."""
+        if is_private(old):
+            self._private.update(each["id"] for each in old.get("ledger", {}).get("matches", ()))
+            self._private.update(old.get("earlier_races", ()))
+            self._private.update([old["race"]["fixture"]["id"]] if old.get("race") else ())
+
     def race(self, old: Finished) -> Finished:
-        record = old.record
+        record, config = old.record, old.record.config
+        if len(record.runs) > A_FEW or self._private & {config.id, config.match or ""}:
+            record = replace(record, private=True)
         if not any(run.times for run in record.runs):  # It did not count as a round.
-            record = replace(record, config=replace(record.config, match=None))
+            record = replace(record, config=replace(config, match=None))
         entrants = old.entrants.items()
         return Finished(
             record, {n: replace(e, generated=bool(key_of(e.name))) for n, e in entrants}
@@ -76,6 +97,8 @@ class Upgrader:
     def note(self, race: Finished) -> None:
         record, config = race.record, race.record.config
         names = {entrant.name for entrant in race.entrants.values()}
+        if record.private and config.match:
+            self._private_matches.add(config.match)
         for run in record.runs:
             entrant = race.entrants[run.seat]
             stem, _, number = entrant.name.rpartition(" ")
@@ -110,7 +133,8 @@ class Upgrader:
         rounds = self._rounds[old.id] | typed(legs, dict[int, MatchRound])
         latest = {number: rounds[number] for number in sorted(rounds)[-ROUNDS_KEPT:]}
         score = Score(self._scored(old.scores[max(old.scores)]))
-        return _checked(MatchLine(old.id, latest, score, old.hosts, old.shared))
+        hosts = tuple((player, 0) for player in old.hosts)  # No round named its host.
+        return _checked(MatchLine(old.id, latest, score, hosts, (0,) if old.shared else ()))
 
     def room(self, old: Old) -> Room:
         old = {"seats": {}, "people": {}} | old
@@ -168,6 +192,8 @@ class Upgrader:
         same = {k: old[k] for k in ("id", "played", "over", "fresh", "races_before") if k in old}
         return replace(
             typed(same, Match),
+            hosts=(0,) if old.get("played") else (),
+            private=id_ in self._private_matches,
             participants=placed | unplaced,
             teams={
                 each["team"]: Team(
@@ -180,6 +206,12 @@ class Upgrader:
                 for each in teams
             },
         )
+
+
+def challenge(old: Old) -> ChallengeLine:
+    """Its id was worked out from its run, and its link must go on working."""
+    id_ = long_id("challenge", old["replay"], old["seat"])
+    return ChallengeLine(typed({"id": id_} | old, ChallengeInfo))
 
 
 def _checked(value: _T) -> _T:

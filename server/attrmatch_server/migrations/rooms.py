@@ -1,5 +1,6 @@
 """Format 2's rooms, in which one seat was a person, their presence, their score and a member."""
 
+import secrets
 from collections.abc import Iterable
 from typing import Any, Final, TypeAlias, TypeVar
 
@@ -7,17 +8,28 @@ from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
 from attrmatch_shared.engine.avatars import default_avatar
+from attrmatch_shared.engine.codes import long_id
 from attrmatch_shared.groups.head_to_head import History
 from attrmatch_shared.groups.membership import Group, Member
 from attrmatch_shared.rooms.apply import apply
 from attrmatch_shared.rooms.facts import Fact
+from attrmatch_shared.rooms.kinds import A_FEW
 from attrmatch_shared.rooms.lobby.settings import match_format_for
 from attrmatch_shared.rooms.state import Match, Person, Room, Seat
 
 Old: TypeAlias = dict[Any, Any]
 """A stored value as plain data, without the fields that were at their defaults."""
 
-_CHANGED: Final = {"code", "seats", "people", "match", "ledger", "kept", "public_score"}
+_CHANGED: Final = {
+    "code",
+    "last_seat",
+    "seats",
+    "people",
+    "match",
+    "ledger",
+    "kept",
+    "public_score",
+}
 _T = TypeVar("_T")
 
 
@@ -52,6 +64,7 @@ def _apply_to_seats(old: Old, fact: list[Any]) -> list[Any] | None:  # noqa: C90
             return ["configured", _settings(settings)]
         case ["seated", n, kind, level]:
             seats[n] = {"kind": kind, "level": level}
+            old["last_seat"] = n
             return ["seated", n]
         case ["connected", n, _, link]:
             seats[n] |= {"link": link, "gone": None}
@@ -118,7 +131,13 @@ def _unchanged_part(old: Old) -> Room:
     if "settings" in rest:
         rest["settings"] = _settings(rest["settings"])
     seats = {n: {"connection": seat.get("link")} for n, seat in old.get("seats", {}).items()}
-    return typed(rest | {"id": old["code"], "seats": seats}, Room)
+    return typed(
+        rest | {"id": old["code"], "seats": seats, "last_seat": old.get("last_seat", 0)}, Room
+    )
+
+
+def is_private(old: Old) -> bool:
+    return bool(old.get("kept")) or len(old.get("seats", ())) > A_FEW
 
 
 def upgraded(old: Old, match: Match, history: History) -> Room:
@@ -133,7 +152,8 @@ def upgraded(old: Old, match: Match, history: History) -> Room:
             and (n in racing or not seat.get("assignment", {}).get("absent"))
         },
         people={n: _person(people[n], seat, n in match.participants) for n, seat in seats.items()},
-        match=match,
+        match=replace(match, private=match.private or is_private(old)),
+        was_crowded=len(seats) > A_FEW,
     )
     if not (kept := old.get("kept")):
         return replace(room, early_history=history)
@@ -143,7 +163,10 @@ def upgraded(old: Old, match: Match, history: History) -> Room:
         if room.people[n].kind == "human" and room.belongs(n)
         if seat.get("link") or seat.get("away_since", 0) >= kept["since"]
     }
-    group = Group(kept["id"], room.id, kept["title"], kept["titled_by"], members, history)
+    invitation = long_id(secrets.token_hex(16))
+    group = Group(
+        kept["id"], room.id, invitation, kept["title"], kept["titled_by"], members, history
+    )
     return replace(room, group=group)
 
 

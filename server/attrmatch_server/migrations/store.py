@@ -14,10 +14,10 @@ from msgspec import msgpack
 from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Room
 
-from ..records import catalog, history, matches, profiles, races, rooms
+from ..records import catalog, challenges, history, matches, profiles, races, rooms
 from ..store.base import MIGRATING, Change, Drop, Store, StoreError, Unrank, Write
-from .records import OldMatchLine, Upgrader
-from .rooms import with_entries
+from .records import OldMatchLine, Upgrader, challenge
+from .rooms import Old, with_entries
 
 log = logging.getLogger(__name__)
 
@@ -45,21 +45,25 @@ async def _run(store: Store, version: int) -> None:
     if await store.fields(MIGRATING):
         log.info("migrating the stored data to this release's format")
         async for writes in _steps(store):
-            steps, batch = steps + 1, [*batch, *writes]
-            if steps % _STEPS_A_WRITE == 0:
+            steps, batch = steps + 1, [*batch, *(writes or ())]
+            if writes is None or steps % _STEPS_A_WRITE == 0:
                 if not await store.append(Change(MIGRATING, version, "checkpoint", b"", batch)):
                     return
                 version, batch = version + 1, []
     await store.append(Change(MIGRATING, version, "close", b"", [*batch, Drop(MIGRATING)]))
 
 
-async def _steps(store: Store) -> AsyncIterator[Iterable[Write]]:
-    upgrader = Upgrader()
-    keyed = ((_race, races.RACE), (_match, matches.MATCH))
-    for step, prefix in keyed:
+async def _steps(store: Store) -> AsyncIterator[Iterable[Write] | None]:
+    """None asks for all before it to be written."""
+    upgrader, room_ids = Upgrader(), await rooms.ids(store)
+    for id_ in room_ids:
+        yield await _unless_damaged(f"room {id_[:5]}", _note_room(store, upgrader, id_))
+    keyed = {races.RACE: _race, challenges.CHALLENGE: _challenge, matches.MATCH: _match}
+    for prefix, step in keyed.items():
         async for key in store.keys(prefix):
             yield await _unless_damaged(key, step(store, upgrader, key.removeprefix(prefix)))
-    for id_ in await rooms.ids(store):
+    yield None  # A room that is migrated no longer tells which races were private.
+    for id_ in room_ids:
         yield await _unless_damaged(f"room {id_[:5]}", _room(store, upgrader, id_))
     for line in upgrader.profiles():
         yield profiles.writes(line.player, line.profile)
@@ -94,18 +98,37 @@ async def _match(store: Store, upgrader: Upgrader, id_: str) -> list[Write]:
         return []
     legs = {int(n): msgpack.decode(data) for n, data in fields.items() if n.isdecimal()}
     after = {int(n): msgpack.decode(data) for n, data in scores.items()}
-    old = OldMatchLine(id_, legs, after, matches.hosts_in(fields), matches.SHARED in fields)
-    return [Drop(matches.SCORES + id_), *matches.line_writes(upgrader.match(old))]
+    hosts = [each.removeprefix(matches.HOST) for each in fields if each.startswith(matches.HOST)]
+    line = upgrader.match(OldMatchLine(id_, legs, after, tuple(hosts), "shared" in fields))
+    return [Drop(matches.MATCH + id_), Drop(matches.SCORES + id_), *matches.line_writes(line)]
+
+
+async def _challenge(store: Store, upgrader: Upgrader, id_: str) -> list[Write]:
+    stored = await store.fields(challenges.CHALLENGE + id_)
+    info = challenge(msgpack.decode(stored[challenges.INFO])).info
+    found = await races.find_runs(store, [races.run_id(info.replay, info.seat)])
+    return challenges.writes_of(info, next((run for _, run, _ in found.values()), None))
+
+
+async def _note_room(store: Store, upgrader: Upgrader, id_: str) -> list[Write]:
+    if found := await _old_room(store, id_):
+        upgrader.note_room(found[0])
+    return []
 
 
 async def _room(store: Store, upgrader: Upgrader, id_: str) -> list[Write]:
-    stored = await rooms.read_log(store, id_, after=0)
-    if stored and "code" in (old := msgpack.decode(stored.checkpoint or b"")):
-        old["people"] = {int(n): msgpack.decode(data) for n, data in stored.fields.items()}
-        facts = [fact for entry in stored.entries for fact in msgpack.decode(entry)]
-        room = upgrader.room(with_entries(old, facts))
+    if found := await _old_room(store, id_):
+        room = upgrader.room(found[0])
         writes = catalog.index_writes(Room(id_), room, next_deadline(room), 0)
-        await store.append(
-            Change(id_, stored.version, "checkpoint", rooms.checkpoint(room), writes)
-        )
+        await store.append(Change(id_, found[1], "checkpoint", rooms.checkpoint(room), writes))
     return []
+
+
+async def _old_room(store: Store, id_: str) -> tuple[Old, int] | None:
+    """With its log's version. None if it has been migrated."""
+    stored = await rooms.read_log(store, id_, after=0)
+    if stored is None or "code" not in (old := msgpack.decode(stored.checkpoint or b"")):
+        return None
+    old["people"] = {int(n): msgpack.decode(data) for n, data in stored.fields.items()}
+    facts = [fact for entry in stored.entries for fact in msgpack.decode(entry)]
+    return with_entries(old, facts), stored.version

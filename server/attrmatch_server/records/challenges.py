@@ -1,6 +1,7 @@
 """Challenges: a run that others are invited to race, and the ranking of those who have."""
 
 import asyncio
+import secrets
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import suppress
 from typing import Final
@@ -23,7 +24,6 @@ from attrmatch_shared.records.record import (
     PlayedRound,
     Record,
     can_challenge,
-    challenge_id,
     ghost_moves,
 )
 from attrmatch_shared.refusals import Refusal
@@ -37,6 +37,7 @@ from .base import DamagedDataError, Erasure, Export, ExportedKind, Line, Merger,
 
 CHALLENGE: Final = "challenge/"  # + challenge id. Map: INFO -> ChallengeInfo
 INFO: Final = "info"
+MADE: Final = "made/"  # + replay id. Map: seat -> id of the challenge made from that run, as ASCII
 RANKING: Final = "ranking/"  # + challenge id. Ranked list: run ids, best first
 TAKERS: Final = "takers/"  # + challenge id. Ranked list: run ids, by start
 ATTEMPTS: Final = "attempts/"  # + player. Map: challenge id -> nothing
@@ -57,7 +58,7 @@ class ChallengeLine(Line, frozen=True, tag="challenge"):
 
 
 class Challenges(ExportedKind[ChallengeLine]):
-    keys = (CHALLENGE, RANKING, TAKERS, ATTEMPTS, RANKED)
+    keys = (CHALLENGE, MADE, RANKING, TAKERS, ATTEMPTS, RANKED)
     line = ChallengeLine
     plural = "challenges"
     restored_late = True  # It ranks its maker's run.
@@ -75,19 +76,15 @@ class Challenges(ExportedKind[ChallengeLine]):
     async def before_deleting(self, store: Store, record: Record) -> None:
         """Unrank the race's runs, and delete any challenge that is left without one."""
         replay = record.config.id
-        made = [challenge_id(replay, run.seat) for run in record.runs]
-        infos = await store.get([(CHALLENGE + each, INFO) for each in made])
-        ranked = [
-            (challenge, run.seat)
-            for challenge, run, info in zip(made, record.runs, infos, strict=True)
-            if info is not None
-        ]
+        made = (await store.fields(MADE + replay)).items()
+        ranked = [(challenge.decode(), int(seat)) for seat, challenge in made]
         if record.challenge is not None:
             ranked += [(record.challenge, run.seat) for run in record.runs if run.kind == "human"]
         for challenge, seat in ranked:
             await store.write([Unrank(RANKING + challenge, races.run_id(replay, seat))])
             if not await store.count(RANKING + challenge):
                 await store.write([Drop(CHALLENGE + challenge)])
+        await store.write([Drop(MADE + replay)] if made else [])
 
     async def second_tries(self, merger: Merger) -> list[str]:
         """Nobody is in a ranking twice. The maker's run stays, or else the earlier attempt."""
@@ -128,7 +125,8 @@ class Challenges(ExportedKind[ChallengeLine]):
 
     def validate(self, line: ChallengeLine, seats: RaceSeats) -> None:
         info = line.info
-        validation.check_deal(info.replay, info.deal, info.rules)
+        for id_ in (info.id, info.replay):
+            validation.check_deal(id_, info.deal, info.rules)
         if info.seat not in seats.get(info.replay, range(2**32)):  # Its race may be deleted.
             raise ValueError(f"its race has no seat {info.seat}")
 
@@ -138,7 +136,7 @@ class Challenges(ExportedKind[ChallengeLine]):
             return False
         race = await races.find(store, info.replay)
         runs = (run for run in race.record.runs if run.seat == info.seat) if race else iter(())
-        await store.write(_writes(info, next(runs, None)))
+        await store.write(writes_of(info, next(runs, None)))
         return True
 
 
@@ -150,8 +148,14 @@ async def make(store: Store, replay: str, player: str, name: str | None = None) 
     if not can_challenge(race.record, run):
         raise Refusal.CHALLENGE_NEEDS_RUN()
     config = race.record.config
-    info = ChallengeInfo(replay, run.seat, config.deal, config.rules, config.from_first_tap)
-    writes = _writes(info, run)
+    # Two who ask at once must get the same one.
+    fresh = long_id(secrets.token_hex(16)).encode()
+    await store.write([Put(MADE + replay, str(run.seat), fresh, overwrite=False)])
+    id_ = (await store.get([(MADE + replay, str(run.seat))]))[0] or fresh
+    info = ChallengeInfo(
+        id_.decode(), replay, run.seat, config.deal, config.rules, config.from_first_tap
+    )
+    writes = writes_of(info, run)
     if name is not None:
         named = replace(race.entrants[run.seat], challenge_name=clean_name(name))
         writes.append(races.entrant_write(replay, run.seat, named))
@@ -177,11 +181,8 @@ async def describe(
     going = room.live_race.config if room and room.live_race else None
     info = await _need(store, challenge, going)
     (seen_in,) = await seen.first_races(store, [player], info.deal)
-    attempt, ranked = await store.get([(key + player, challenge) for key in (ATTEMPTS, RANKED)])
-    # Whoever saw the deal in a race that is over has nothing left to learn from the replays.
-    played = attempt is not None or (
-        seen_in is not None and await races.is_recorded(store, seen_in)
-    )
+    (ranked,) = await store.get([(RANKED + player, challenge)])
+    played = await _has_played(store, info, player)
 
     page = [run_id for run_id, _ in await store.page(RANKING + challenge, offset, _PAGE)]
     makers_run = races.run_id(info.replay, info.seat)
@@ -191,6 +192,10 @@ async def describe(
     for run_id, (record, run, entrant) in runs.items():
         ahead = await store.count(RANKING + challenge, below=_ranking_score(run, info.rules))
         face = _face_on(entrant, run_id == makers_run)
+        # The sender's race has other people in it, who have nothing to do with the challenge.
+        replay = (
+            challenge if run_id == makers_run and entrant.player != player else record.config.id
+        )
         placings[run_id] = Placing(
             ahead + 1,
             face.name,
@@ -199,7 +204,7 @@ async def describe(
             run.hints,
             run.time,
             you=entrant.player == player,
-            replay=record.config.id if played else None,
+            replay=replay if played else None,
             avatar=face.avatar,
             program=entrant.program,
             name_key=face.name_key,
@@ -224,13 +229,41 @@ async def describe(
     )
 
 
-async def new_takers(store: Store, replay: str, seat: PersonId) -> int | None:
-    """How many took a run's challenge since its maker opened it. None if it is no challenge."""
-    challenge = challenge_id(replay, seat)
-    if await _find(store, challenge) is None:
-        return None
+async def _has_played(store: Store, info: ChallengeInfo, player: str) -> bool:
+    """Whoever saw the deal in a race that is over has nothing left to learn from the replays."""
+    (seen_in,) = await seen.first_races(store, [player], info.deal)
+    has_tried = await store.get([(ATTEMPTS + player, info.id)]) != [None]
+    return has_tried or (seen_in is not None and await races.is_recorded(store, seen_in))
+
+
+async def senders_run(store: Store, challenge: str, player: str) -> races.Finished:
+    """As a race of its own, under the challenge's id and the name that its sender chose."""
+    info = await _find(store, challenge)
+    ids = (
+        [races.run_id(info.replay, info.seat)]
+        if info and await _has_played(store, info, player)
+        else []
+    )
+    for record, run, entrant in (await races.find_runs(store, ids)).values():
+        old = record.config
+        config = RaceConfig(challenge, old.deal, old.rules, from_first_tap=old.from_first_tap)
+        alone = replace(run, seat=1, place=1, removed=False, terms=replace(run.terms, team=None))
+        ended_at = run.stopped_at(record.started_at) or record.ended_at
+        record = Record(
+            config, "challenge", record.started_at, ended_at, record.end_reason, (alone,)
+        )
+        return races.Finished(record, {1: _as_sender(entrant)})
+    raise Refusal.UNKNOWN_REPLAY()
+
+
+async def made_from(store: Store, replay: str, seat: PersonId) -> tuple[str | None, int]:
+    """A run's challenge, if it has one, and how many took that since its maker opened it."""
+    (made,) = await store.get([(MADE + replay, str(seat))])
+    if made is None:
+        return None, 0
     (maker,) = await races.find_entrants(store, [(replay, seat)])
-    return max(0, await store.count(TAKERS + challenge) - maker.takers_seen) if maker else 0
+    takers = await store.count(TAKERS + made.decode())
+    return made.decode(), max(0, takers - maker.takers_seen) if maker else 0
 
 
 async def _note_takers_seen(store: Store, info: ChallengeInfo, player: str) -> None:
@@ -243,9 +276,12 @@ async def _note_takers_seen(store: Store, info: ChallengeInfo, player: str) -> N
 
 
 def _face_on(entrant: Entrant, is_maker: bool) -> Face:
-    if is_maker and entrant.challenge_name:
-        entrant = replace(entrant, name=entrant.challenge_name, generated=False)
-    return entrant.face(0)
+    return (_as_sender(entrant) if is_maker else entrant).face(0)
+
+
+def _as_sender(entrant: Entrant) -> Entrant:
+    name = entrant.challenge_name
+    return replace(entrant, name=name, generated=False) if name else entrant
 
 
 async def as_ranked(store: Store, player: str, played: Sequence[PlayedRound]) -> tuple[Round, ...]:
@@ -311,10 +347,11 @@ async def new_attempt(store: Store, challenge: str, replay: str) -> NewChallenge
     return NewChallenge(config, challenge, tuple(ghosts))
 
 
-def _writes(info: ChallengeInfo, makers_run: Run | None) -> list[Write]:
+def writes_of(info: ChallengeInfo, makers_run: Run | None) -> list[Write]:
     writes: list[Write] = [Put(CHALLENGE + info.id, INFO, msgpack.encode(info))]
     if makers_run is not None:  # Its race may have been deleted.
         run_id = races.run_id(info.replay, info.seat)
+        writes.append(Put(MADE + info.replay, str(info.seat), info.id.encode()))
         writes.append(Rank(RANKING + info.id, run_id, _ranking_score(makers_run, info.rules)))
     return writes
 
@@ -344,4 +381,4 @@ async def _need(store: Store, challenge: str, going: RaceConfig | None = None) -
     config = next(finished, going)
     if config is None:
         raise Refusal.UNKNOWN_CHALLENGE()
-    return ChallengeInfo("", 0, config.deal, config.rules, config.from_first_tap)
+    return ChallengeInfo(challenge, "", 0, config.deal, config.rules, config.from_first_tap)

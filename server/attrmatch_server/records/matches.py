@@ -5,9 +5,9 @@ its room. It holds no racer's name or id. Those are read from its races, and so 
 and erasures. A match is deleted with the last of its races.
 """
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import suppress
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 from msgspec import msgpack
 
@@ -15,8 +15,10 @@ from attrmatch_shared.engine.race import Run
 from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.engine.stored import Stored
 from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.records import validation
 from attrmatch_shared.records.record import Entrant, Record, record_of
+from attrmatch_shared.records.report import Reader
 from attrmatch_shared.rooms.decision import Decision
 from attrmatch_shared.rooms.state import Match, Room
 
@@ -35,14 +37,17 @@ from .base import (
     validate_player,
 )
 
-MATCH: Final = "match/"  # + match id. Map: round -> MatchRound; HOST + player, SHARED -> nothing
-HOST: Final = "host/"
-SHARED: Final = "shared"
+# A host is a room's owner, never a stand-in. They are known by their id in that room.
+MATCH: Final = "match/"  # + match id. Map: round -> MatchRound, and these two -> nothing:
+HOST: Final = "host/"  # + player/id
+SHARED: Final = "shared/"  # + id
 SCORES: Final = "scores/"  # + match id. Map: SCORE -> Score
 SCORE: Final = "score"
 HOSTED: Final = "hosted/"  # + player. Ranked list: match ids, by their latest round's start
 
 ROUNDS_KEPT: Final = 200  # The latest. The score is of all.
+
+Host: TypeAlias = tuple[str, PersonId]
 
 
 class MatchRound(Stored, frozen=True):
@@ -66,16 +71,21 @@ class Score(Stored, frozen=True):
 
 class MatchRecord(NamedTuple):
     rounds: dict[int, MatchRound]  # In order.
-    hosts: tuple[str, ...]
-    shared: bool
+    hosts: tuple[Host, ...]
+    shared: tuple[PersonId, ...]  # The hosts who have shared their rounds.
+
+    def reader(self, player: str) -> Reader:
+        return Reader(
+            player, [number for each, number in self.hosts if each == player], self.shared
+        )
 
 
 class MatchLine(Line, frozen=True, tag="match"):
     id: str
     rounds: dict[int, MatchRound]
     score: Score
-    hosts: tuple[str, ...]
-    shared: bool
+    hosts: tuple[Host, ...]
+    shared: tuple[PersonId, ...]
 
     @property
     def label(self) -> str:
@@ -102,7 +112,7 @@ class Matches(ExportedKind[MatchLine]):
             for each in reversed(match.rounds.values()):
                 if each.replay != record.config.id and await races.is_recorded(store, each.replay):
                     return
-            unlisted = (Unrank(HOSTED + host, id_) for host in match.hosts)
+            unlisted = (Unrank(HOSTED + host, id_) for host, _ in match.hosts)
             await store.write([Drop(MATCH + id_), Drop(SCORES + id_), *unlisted])
 
     async def second_tries(self, merger: Merger) -> tuple[()]:
@@ -112,8 +122,10 @@ class Matches(ExportedKind[MatchLine]):
         store, source, target = merger.store, merger.source, merger.target
         for id_, at in await store.page(HOSTED + source, 0, 2**31):
             latest = max(at, await store.score(HOSTED + target, id_) or 0)
-            writes: list[Write] = [Drop(MATCH + id_, HOST + source), Unrank(HOSTED + source, id_)]
-            writes += [Put(MATCH + id_, HOST + target, b""), Rank(HOSTED + target, id_, latest)]
+            writes: list[Write] = [Unrank(HOSTED + source, id_), Rank(HOSTED + target, id_, latest)]
+            for number in await _ids_of_host(store, id_, source):
+                writes.append(Drop(MATCH + id_, f"{HOST}{source}/{number}"))
+                writes.append(Put(MATCH + id_, f"{HOST}{target}/{number}", b""))
             await store.write(writes)
         return 0
 
@@ -121,7 +133,9 @@ class Matches(ExportedKind[MatchLine]):
         """A report that was shared is private again, since nobody may be left to take it back."""
         store, player = erasure.store, erasure.player
         for id_, _ in await store.page(HOSTED + player, 0, 2**31):
-            dropped = (Drop(MATCH + id_, field) for field in (HOST + player, SHARED))
+            numbers = await _ids_of_host(store, id_, player)
+            fields = (f"{prefix}{n}" for n in numbers for prefix in (f"{HOST}{player}/", SHARED))
+            dropped = (Drop(MATCH + id_, field) for field in fields)
             await store.write([*dropped, Unrank(HOSTED + player, id_)])
         return 0
 
@@ -150,7 +164,7 @@ class Matches(ExportedKind[MatchLine]):
             validation.check_match(match)
         for number, each in line.rounds.items():
             validation.check_round(each.replay, each.rules, (number, each, score.until))
-        for host in line.hosts:
+        for host, _ in line.hosts:
             validate_player(host or "missing")
 
     async def restore(self, store: Store, line: MatchLine) -> bool:
@@ -161,7 +175,7 @@ class Matches(ExportedKind[MatchLine]):
 
 
 def line_writes(line: MatchLine) -> Iterator[Write]:
-    yield share_write(line.id, line.shared)
+    yield from share_writes(line.id, line.shared, shared=True)
     yield Put(SCORES + line.id, SCORE, msgpack.encode(line.score))
     for number, each in line.rounds.items():
         yield Put(MATCH + line.id, str(number), msgpack.encode(each))
@@ -175,11 +189,17 @@ async def find(store: Store, id_: str) -> MatchRecord | None:
     if not numbers:
         return None
     rounds = {number: decode(_rounds, fields[str(number)]) for number in numbers}
-    return MatchRecord(rounds, hosts_in(fields), SHARED in fields)
+    hosts = (field.removeprefix(HOST).partition("/") for field in fields if field.startswith(HOST))
+    shared = (int(field.removeprefix(SHARED)) for field in fields if field.startswith(SHARED))
+    return MatchRecord(
+        rounds, tuple(sorted((p, int(n)) for p, _, n in hosts)), tuple(sorted(shared))
+    )
 
 
-def hosts_in(fields: dict[str, bytes]) -> tuple[str, ...]:
-    return tuple(sorted(field.removeprefix(HOST) for field in fields if field.startswith(HOST)))
+async def _ids_of_host(store: Store, id_: str, player: str) -> list[str]:
+    prefix = f"{HOST}{player}/"
+    fields = await store.fields(MATCH + id_)
+    return [field.removeprefix(prefix) for field in fields if field.startswith(prefix)]
 
 
 async def score_of(store: Store, id_: str) -> Score:
@@ -189,37 +209,35 @@ async def score_of(store: Store, id_: str) -> Score:
     return decode(_scores, data)
 
 
-def share_write(id_: str, shared: bool) -> Write:
-    return Put(MATCH + id_, SHARED, b"") if shared else Drop(MATCH + id_, SHARED)
+def share_writes(id_: str, hosts: Iterable[PersonId], *, shared: bool) -> list[Write]:
+    fields = [f"{SHARED}{host}" for host in hosts]
+    return [Put(MATCH + id_, each, b"") if shared else Drop(MATCH + id_, each) for each in fields]
 
 
 async def record_writes(store: Store, before: Room, decision: Decision) -> list[Write]:
     """What keeps a match's record in step with its room."""
     room, ended, writes = decision.room, decision.ended_room, list[Write]()
-    latest = None
     if ended is not None and (record := record_of(ended)).config.match:
         id_, number, latest = record.config.match, record.config.round, MatchRound.of(record)
         writes.append(Put(MATCH + id_, str(number), msgpack.encode(latest)))
-        writes += [Drop(MATCH + id_, str(number - ROUNDS_KEPT)), *_score_writes(id_, ended, latest)]
+        writes += [Drop(MATCH + id_, str(number - ROUNDS_KEPT)), _score_write(id_, ended)]
+        if (host := ended.people.get(record.config.host)) and host.player:
+            writes += _host_writes(id_, (host.player, record.config.host), latest)
     old, match = (ended or before).match, room.match
-    if match.id and match.id == old.id and match != old:
-        with suppress(DamagedDataError):  # Nobody can open it, and it must not break the room.
-            if latest is None and (found := await find(store, match.id)):
-                latest = found.rounds.get(match.played)
-        if latest is not None:
-            writes += _score_writes(match.id, room, latest if match.over else None)
+    if not match.id or match.id != old.id or match == old:
+        return writes
+    # A match that has gone with its races stays gone.
+    if writes or await store.get([(SCORES + match.id, SCORE)]) != [None]:
+        writes.append(_score_write(match.id, room))
     return writes
 
 
-def _score_writes(id_: str, room: Room, hosted: MatchRound | None) -> Iterator[Write]:
-    """The host on record is the room's owner, and never a stand-in, who is often a pupil."""
+def _score_write(id_: str, room: Room) -> Write:
     shown = room.public_score
     score = Score(room.match, shown.match, shown.until) if shown else Score(room.match)
-    yield Put(SCORES + id_, SCORE, msgpack.encode(score))
-    if hosted and (owner := room.people.get(room.owner or 0)) and owner.player:
-        yield from _host_writes(id_, owner.player, hosted)
+    return Put(SCORES + id_, SCORE, msgpack.encode(score))
 
 
-def _host_writes(id_: str, host: str, latest: MatchRound) -> Iterator[Write]:
-    yield Put(MATCH + id_, HOST + host, b"")
-    yield Rank(HOSTED + host, id_, latest.started_at)
+def _host_writes(id_: str, host: Host, latest: MatchRound) -> Iterator[Write]:
+    yield Put(MATCH + id_, f"{HOST}{host[0]}/{host[1]}", b"")
+    yield Rank(HOSTED + host[0], id_, latest.started_at)

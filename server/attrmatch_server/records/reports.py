@@ -12,7 +12,7 @@ from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import reports
 from attrmatch_shared.protocol.base import Answer
 from attrmatch_shared.protocol.events import Done
-from attrmatch_shared.records.report import Reader, report_of
+from attrmatch_shared.records.report import report_of
 from attrmatch_shared.records.round_summary import RoundSummarizer, RoundSummary
 from attrmatch_shared.records.spreadsheet import csv_lines
 from attrmatch_shared.refusals import Refusal
@@ -55,11 +55,11 @@ class Reports:
         id_ = races.tidy_id(query.id)
         if (shown := await self._shown(id_, player, now)) is None:
             raise Refusal.UNKNOWN_REPORT()
-        reader = Reader(player, player in shown.record.hosts, shown.record.shared)
+        reader = shown.record.reader(player)
         if isinstance(query, reports.ShareReport):
             if not reader.hosted:
                 raise Refusal.ONLY_HOST_SHARES()
-            await self._store.write([matches.share_write(id_, query.shared)])
+            await self._store.write(matches.share_writes(id_, reader.hosted, shared=query.shared))
             return Done(query.seq, "ok")
 
         runs = accumulate(each.racers for each in reversed(shown.rounds))

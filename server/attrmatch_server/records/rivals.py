@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Final
 
 from attrmatch_shared.protocol.shapes import Company
-from attrmatch_shared.records.record import Entrant, Summary, challenge_id
+from attrmatch_shared.records.record import Entrant, Summary
 
 from ..store.base import Store
 from . import challenges, races
@@ -31,13 +31,12 @@ async def _of_round(store: Store, summary: Summary) -> Company:
     rivals: list[Entrant] = []
     attempted = None
     has_names = 1 < summary.round.racers <= _LARGEST_NAMED or summary.round.kind == "challenge"
-    if has_names and (race := await races.find(store, replay)):
+    if has_names and (race := await races.find(store, replay)) and not race.record.private:
         others = (run for run in race.record.runs if run.seat != seat and not run.absent)
         rivals = [race.entrants[run.seat] for run in others]
         attempted = race.record.challenge
-    made = challenge_id(replay, seat)
-    unseen = await challenges.new_takers(store, replay, seat)
+    made, unseen = await challenges.made_from(store, replay, seat)
     names, keys = tuple(each.name for each in rivals), tuple(each.name_key for each in rivals)
-    if unseen is None or (attempted and not unseen):
+    if made is None or (attempted and not unseen):
         return Company(replay, names, attempted, 0, keys)
     return Company(replay, names, made, unseen, keys)

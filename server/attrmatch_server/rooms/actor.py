@@ -19,6 +19,7 @@ from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.decide import decide
 from attrmatch_shared.rooms.decision import Decision, TooEarly
 from attrmatch_shared.rooms.inputs import Act, Arrive, Context, Depart, Input, Wake
+from attrmatch_shared.rooms.lobby.admission import need_admission
 from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Room
 
@@ -244,6 +245,8 @@ class RoomActor:
             raise Refusal.UNKNOWN_ROOM()
         if isinstance(job.input, Arrive):
             viewer.seat = room.id_of(viewer.player, viewer.connection.tab)
+        else:
+            need_admission(room, viewer.player, viewer.invitation)
         self._publish()
         self._broadcaster.add(viewer)
         self._on_seeing_race([viewer])

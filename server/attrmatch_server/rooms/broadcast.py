@@ -20,7 +20,8 @@ from attrmatch_shared.protocol.errors import Close
 from attrmatch_shared.protocol.events import Ejected, Ejection, Entered
 from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.state import Receipt, Room, same_lobby
-from attrmatch_shared.views.diff import RoomSnapshot, RunViews, own_update
+from attrmatch_shared.views.diff import own_update
+from attrmatch_shared.views.overview import RoomSnapshot, RunViews
 
 from ..peer import frame
 from .answers import Answers

@@ -1,9 +1,11 @@
 """Diffs as websocket frames, each worked out and encoded once however many viewers get it."""
 
+from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.protocol.base import Event
 from attrmatch_shared.rooms.state import Room
-from attrmatch_shared.views.diff import Diff, RoomSnapshot, RunViews, Viewpoint
-from attrmatch_shared.views.visibility import racing_players
+from attrmatch_shared.views.diff import Diff, Viewpoint
+from attrmatch_shared.views.overview import RoomSnapshot, RunViews
+from attrmatch_shared.views.visibility import Audience, racing_players
 
 from ..peer import frame
 from .viewer import Viewer
@@ -21,6 +23,7 @@ class FrameCache:
         "_diff",
         "_for_bystanders",
         "_frames",
+        "_known",
         "_present",
         "_racing",
         "_spectators",
@@ -34,28 +37,36 @@ class FrameCache:
         self._present = present
         self._racing: set[str] | None = None
         self._bystanders = self._diff.bystanders()
-        self._for_bystanders: bytes | None = None
-        self._spectators: dict[tuple[Viewpoint, bool], tuple[bytes, Viewpoint]] = {}
+        self._known: dict[str, PersonId] = {}
+        self._for_bystanders: dict[Audience, bytes] = {}
+        self._spectators: dict[
+            tuple[Viewpoint, PersonId | None, bool], tuple[bytes, Viewpoint]
+        ] = {}
         self._frames: dict[int, tuple[Event, bytes]] = {}  # By `id`, likewise kept alive.
 
     def for_viewer(self, viewer: Viewer) -> tuple[bytes, Viewpoint]:
         """What to send a viewer, and the viewpoint that it then has."""
         viewpoint = viewer.viewpoint
         if viewer.seat in self._bystanders:
-            if self._for_bystanders is None:
-                self._for_bystanders = self._encode(self._diff.events_for(viewpoint)[0])
-            return self._for_bystanders, viewpoint
+            if (frames := self._for_bystanders.get(viewpoint.audience)) is None:
+                frames = self._encode(self._diff.events_for(viewpoint)[0])
+                self._for_bystanders[viewpoint.audience] = frames
+            return frames, viewpoint
         if viewer.seat is not None:
             events, viewpoint = self._diff.events_for(viewpoint, run_sent=viewer.run_sent)
             return self._encode(events), viewpoint
         # Spectators come in thousands, and most of them look at the same tables.
         if self._racing is None:
             self._racing = racing_players(self._present)
-        races = viewer.player in self._racing
-        result = self._spectators.get((viewpoint, races))
-        if result is None:
-            events, afterwards = self._diff.events_for(viewpoint, races_elsewhere=races)
-            result = self._spectators[viewpoint, races] = self._encode(events), afterwards
+            people = self._present.people.items()
+            self._known = {each.player: number for number, each in people if not each.gone}
+        races, known_as = viewer.player in self._racing, self._known.get(viewer.player)
+        key = viewpoint, known_as, races
+        if (result := self._spectators.get(key)) is None:
+            events, then = self._diff.events_for(
+                viewpoint, known_as=known_as, races_elsewhere=races
+            )
+            result = self._spectators[key] = self._encode(events), then
         return result
 
     def _encode(self, events: list[Event]) -> bytes:

@@ -16,7 +16,7 @@ from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.events import Reacted
 from attrmatch_shared.rooms.state import Room
-from attrmatch_shared.views.diff import RoomSnapshot
+from attrmatch_shared.views.overview import RoomSnapshot
 
 from ..buckets import Bucket
 from .bus import Cheered, NodeReport, Picked, PresenceMessage

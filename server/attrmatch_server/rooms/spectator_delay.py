@@ -1,8 +1,8 @@
 """What those who are not racing are shown of a race with a delay, as time passes.
 
-The late race is worked out from the live one. Only two things are remembered, since the room does
-not keep them: picks, and a race that was followed by the next before its end had been shown. A
-node that has just loaded the room does without both.
+The late race is worked out from the live one. Only what the room does not keep is remembered:
+picks, racers' reactions, and a race that was followed by the next before its end had been shown. A
+node that has just loaded the room does without those.
 """
 
 import asyncio
@@ -10,21 +10,24 @@ from collections.abc import Callable
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from attrmatch_shared.engine.cards import Cards
 from attrmatch_shared.engine.race import Race, called_off
 from attrmatch_shared.engine.timing import SECOND, Millis
 from attrmatch_shared.engine.types import PersonId
+from attrmatch_shared.protocol.events import Reacted
 from attrmatch_shared.rooms.match.standings import public_score
 from attrmatch_shared.rooms.state import Room, same_lobby
 from attrmatch_shared.views.delayed import DelayedView
-from attrmatch_shared.views.diff import RoomSnapshot
+from attrmatch_shared.views.overview import RoomSnapshot
 
 from ..cluster.clock import Clock
 
 _TICK: Final = 100  # Well under a beat, so that fresh cards come before they turn up.
 _RESULTS_FOR: Final = 10 * SECOND
 _MAX_ENDINGS: Final = 8
+_REACTIONS: Final = 6  # The most that one message catches up on.
 
 
 class Feeds(Struct, frozen=True, gc=False):
@@ -50,8 +53,35 @@ class _Ending(Struct, frozen=True):
     until: Millis
 
 
+class _LateReactions:
+    """A racer reacts to the race as it is, so others hear of it when they see that moment."""
+
+    def __init__(self, live: RoomSnapshot) -> None:
+        self.held: list[tuple[Millis, Reacted]] = []
+        self._heard = live.reaction_count
+        self._shown: tuple[Reacted, ...] = ()
+
+    def of(self, live: RoomSnapshot, race: Race, now: Millis) -> RoomSnapshot:
+        new, self._heard = live.reaction_count - self._heard, live.reaction_count
+        for each in live.reactions[-new:] if new else ():
+            self.held.append((now + race.config.spectator_delay * (each.seat in race.runs), each))
+        self._shown = (*self._shown, *(each for at, each in self.held if at <= now))[-_REACTIONS:]
+        self.held = [(at, each) for at, each in self.held if at > now]
+        return replace(live, reactions=self._shown, reaction_count=self._heard - len(self.held))
+
+
 class SpectatorDelay:
-    __slots__ = ("_clock", "_endings", "_feeds", "_now", "_on_change", "_picks", "_timer", "_views")
+    __slots__ = (
+        "_clock",
+        "_endings",
+        "_feeds",
+        "_now",
+        "_on_change",
+        "_picks",
+        "_reactions",
+        "_timer",
+        "_views",
+    )
 
     def __init__(self, clock: Clock, on_change: Callable[[], None]) -> None:
         self._clock = clock
@@ -63,6 +93,7 @@ class SpectatorDelay:
         self._views: tuple[DelayedView, DelayedView] | None = None
         self._endings: tuple[_Ending, ...] = ()
         self._picks: list[tuple[Millis, dict[PersonId, Cards]]] = []  # At most one for each tick.
+        self._reactions: _LateReactions | None = None
 
     def feeds(self, live: RoomSnapshot) -> Feeds:
         """Call this with each snapshot of the room, in order."""
@@ -88,20 +119,24 @@ class SpectatorDelay:
         if self._endings:
             self._endings = tuple(each for each in self._endings if each.until > now)
         if race is None or not (race.config.spectator_delay or self._endings):
-            self._views = None
+            self._views = self._reactions = None
             return Feeds(live, live, live)
 
         self._views = main, other = self._views or (DelayedView(), DelayedView())
         source = self._endings[0].room if self._endings else room
-        public = main.of(live, source, now, self._picks_due())
-        is_behind = self._endings or public.room.live_race or public_score(room, now)
+        self._reactions = reactions = self._reactions or _LateReactions(live)
+        late = reactions.of(live, race, self._clock.now())
+        public = main.of(late, source, now, self._picks_due())
+        is_behind = (
+            self._endings or reactions.held or public.room.live_race or public_score(room, now)
+        )
         if is_behind and self._timer is None:
             self._timer = self._clock.call_at(now + _TICK, self._tick)
         if not self._endings:
             return Feeds(live, public, public)
         knows_score = not _has_results(race)
         feed = (
-            other.of(live, room, now, {}, knows_score=knows_score)
+            other.of(late, room, now, {}, knows_score=knows_score)
             if race.config.spectator_delay
             else live
         )

@@ -4,7 +4,8 @@ from attrmatch_shared.engine.race import Run
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.rooms.state import ConnectionId
-from attrmatch_shared.views.diff import RoomSnapshot, Viewpoint
+from attrmatch_shared.views.diff import Viewpoint
+from attrmatch_shared.views.overview import RoomSnapshot
 
 from ..peer import Peer
 
@@ -16,6 +17,7 @@ class Viewer:
         "entry_seq",
         "has_left",
         "heard_at",
+        "invitation",
         "peer",
         "player",
         "run_sent",
@@ -31,6 +33,7 @@ class Viewer:
         self.player = player
         self.connection = connection
         self.entry_seq = entry_seq  # Of the request to enter.
+        self.invitation = ""  # That came with its code.
         self.seat: PersonId | None = None  # None for a spectator.
         self.heard_at = now  # The last sign of life.
         self.has_left = False  # For good: entering again makes a new viewer.

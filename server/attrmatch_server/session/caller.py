@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..buckets import Bucket
+from ..buckets import Allowance, Bucket
 
 
 class Caller(NamedTuple):
@@ -10,6 +10,10 @@ class Caller(NamedTuple):
     device: str  # Never changes, so the rooms of a device's own rounds are named after it.
     address: str
     guesses: Bucket
+
+    def note_wrong_guess(self, of_addresses: Allowance) -> None:
+        """Once its address has used up its guesses, a socket gets one at a time."""
+        self.guesses.spend(self.guesses.spend(0) if of_addresses.is_spent(self.address) else 1)
 
 
 def new_guess_limit() -> Bucket:

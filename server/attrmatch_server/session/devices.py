@@ -72,10 +72,10 @@ class DeviceQueries:
     ) -> messages.LinkPreview | str:
         """The preview, or the player that the caller has become."""
         store, device, now = self._store, caller.device, self._clock.now()
-        is_spent = self._wrong_links.is_spent(caller.address) or caller.guesses.spend(0) < 1
+        is_spent = caller.guesses.spend(0) < 1
         try:
             code = codes.parse_link_code(query.code)
-            # A link's secret cannot be guessed, so a guesser nearby need not shut its owner out.
+            # A link's secret cannot be guessed, so it is always tried.
             if is_spent and len(code) == codes.LINK_CODE_LENGTH:
                 raise Refusal.WRONG_DEVICE_CODES()
             if isinstance(query, messages.CheckLink):
@@ -86,7 +86,7 @@ class DeviceQueries:
                 raise
             if is_spent:
                 raise Refusal.WRONG_DEVICE_CODES() from None
-            caller.guesses.take()
+            caller.note_wrong_guess(self._wrong_links)
             self._wrong_links.take(caller.address)
             raise
 

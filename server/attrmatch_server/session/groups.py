@@ -22,6 +22,8 @@ from ..cluster.clock import Clock
 from ..records import groups, history, races, rooms, seen
 from ..records.base import DamagedDataError, NewerDataError, SubmitToRoom
 from ..store.base import Store
+from .caller import Caller
+from .room_codes import RoomCodes
 from .throttle import Throttle
 
 _ROOMS_LISTED: Final = 50
@@ -42,6 +44,7 @@ class GroupQueries:
         today: Callable[[], date],
         throttle: Throttle,
         submit: SubmitToRoom,
+        room_codes: RoomCodes,
         max_owned: int,
         max_newly_kept: int,
     ) -> None:
@@ -50,12 +53,16 @@ class GroupQueries:
         self._today = today
         self._throttle = throttle
         self._submit = submit
+        self._codes = room_codes
         self._max_owned = max_owned
         self._newly_kept = Allowance(max_newly_kept, _DAY_SECONDS)
 
-    async def answer(
-        self, player: str, address: str, query: messages.GroupQuery
-    ) -> Answer | Receipt:
+    async def answer(self, caller: Caller, query: messages.GroupQuery) -> Answer | Receipt:
+        player, address = caller.player, caller.address
+        if isinstance(query, messages.AskToJoin):
+            asking = Manage(player, query)
+            await self._codes.use(caller, query.code, lambda id_: self._submit(id_, asking))
+            return Receipt(query.seq, "ok")
         if isinstance(query, messages.GetMyRooms):
             return await self._my_rooms(query.seq, player)
         id_ = await groups.room_for(self._store, codes.parse_room_code(query.code), player)

@@ -21,18 +21,19 @@ from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.inputs import Arrive, NewRoom, NewSolo
 from attrmatch_shared.rooms.state import ConnectionId
 
-from ..buckets import Allowance, Bucket
+from ..buckets import Allowance
 from ..cluster.clock import Clock
 from ..cluster.load import LoadMeter
 from ..config import Limits
 from ..peer import Peer
-from ..records import challenges, groups, listings, paces, rooms
+from ..records import challenges, listings, paces, rooms
 from ..records.races import tidy_id
 from ..rooms.actor import RoomActor
 from ..rooms.registry import RoomRegistry
 from ..rooms.viewer import Viewer
 from ..store.base import Store
 from .caller import Caller
+from .room_codes import RoomCodes, network_of
 from .throttle import Throttle
 
 _FIRST_DAY: Final = date.fromisoformat(FIRST_DAY)
@@ -49,6 +50,7 @@ class Joiner:
         load: LoadMeter,
         throttle: Throttle,
         limits: Limits,
+        room_codes: RoomCodes,
         node: str,
     ) -> None:
         self._store = store
@@ -62,8 +64,7 @@ class Joiner:
         self._matchmaking = asyncio.Lock()
         self._new_rooms = Allowance(limits.max_new_rooms)
         self._new_rounds = Allowance(limits.max_new_rounds)
-        self._wrong_codes = Allowance(limits.max_wrong_codes)
-        self._first_tries = Allowance(1)  # By address and code: a repeat is no new guess.
+        self._codes = room_codes
         for ordinal in _days_to(today()):  # Tens of milliseconds, best spent before anyone plays.
             _daily_deal(ordinal)
 
@@ -71,7 +72,7 @@ class Joiner:
         return Viewer(
             peer,
             player,
-            ConnectionId(self._node, next(self._connections), tab),
+            ConnectionId(self._node, next(self._connections), tab, network_of(peer.address)),
             seq,
             self._clock.now(),
         )
@@ -79,7 +80,7 @@ class Joiner:
     async def join(self, viewer: Viewer, request: requests.Entry, caller: Caller) -> RoomActor:
         """Attach the viewer to the room that the request leads to. Raises `Refused`."""
         if isinstance(request, requests.Watch):
-            return await self._by_code(viewer, request.code, None, caller.guesses)
+            return await self._by_code(viewer, caller, request.code, None)
         arrival = _arrival(viewer, request)
         if not isinstance(request, requests.Solo | requests.TakeChallenge):  # Nobody to even with.
             arrival = replace(arrival, paces=await paces.of(self._store, viewer.player))
@@ -87,7 +88,7 @@ class Joiner:
             case requests.Create():
                 return await self._create(viewer, arrival, NewRoom(settings=_settings(request)))
             case requests.Join():
-                return await self._by_code(viewer, request.code, arrival, caller.guesses)
+                return await self._by_code(viewer, caller, request.code, arrival)
             case requests.Quick():
                 return await self._quick(viewer, arrival)
             case requests.Solo():
@@ -100,9 +101,7 @@ class Joiner:
         await actor.attach(viewer, arrival)
         return actor
 
-    async def _attach_if_open(
-        self, viewer: Viewer, code: str, arrival: Arrive | None
-    ) -> RoomActor | None:
+    async def _attach_if_open(self, viewer: Viewer, code: str, arrival: Arrive) -> RoomActor | None:
         """None if there is no such room."""
         try:
             return await self._attach(viewer, code, arrival)
@@ -128,29 +127,11 @@ class Joiner:
                     raise
 
     async def _by_code(
-        self, viewer: Viewer, typed: str, arrival: Arrive | None, guesses: Bucket
+        self, viewer: Viewer, caller: Caller, typed: str, arrival: Arrive | None
     ) -> RoomActor:
-        address = viewer.peer.address
-        code = codes.parse_room_code(typed)
-        id_ = await groups.room_for(self._store, code, viewer.player)
-        # A guesser must not learn which guess was right, but nor may they shut out the seated.
-        address_is_spent = self._wrong_codes.is_spent(address)
-        is_spent = address_is_spent or guesses.spend(0) < 1
-        if is_spent and not (id_ and await rooms.knows(self._store, viewer.player, id_)):
-            if address_is_spent:
-                raise Refusal.WRONG_CODES_FROM_NETWORK()
-            raise Refusal.WRONG_CODES()
-        if id_ and (actor := await self._attach_if_open(viewer, id_, arrival)):
-            return actor
-        guesses.take()
-        if self._first_tries.take(f"{address} {code}"):
-            self._wrong_codes.take(address)
-        if id_ is None or await rooms.has_expired(self._store, code):
-            raise Refusal.ROOM_EXPIRED(code=code)
-        # Look-alikes were swapped in, and a code that nobody typed would only puzzle.
-        if code not in typed.upper():
-            raise Refusal.UNKNOWN_ROOM_AS_TYPED()
-        raise Refusal.UNKNOWN_ROOM_CODE(code=code)
+        viewer.invitation = codes.parse_invitation(typed)
+        arrival = arrival and replace(arrival, invitation=viewer.invitation)
+        return await self._codes.use(caller, typed, lambda id_: self._attach(viewer, id_, arrival))
 
     async def _quick(self, viewer: Viewer, arrival: Arrive) -> RoomActor:
         async with self._matchmaking:  # One at a time, so that two people who tap together meet.

@@ -12,11 +12,9 @@ from attrmatch_shared.protocol.base import Answer, Query
 from attrmatch_shared.protocol.devices import DeviceQuery
 from attrmatch_shared.protocol.kept import GroupQuery
 from attrmatch_shared.protocol.reports import ReportQuery
-from attrmatch_shared.records.record import summarize
-from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.rooms.state import Receipt
 
-from ..records import catalog, challenges, history, listings, players, races, seen
+from ..records import catalog, challenges, history, listings, players, replays
 from ..records.base import SubmitToRoom
 from ..records.races import tidy_id
 from ..records.reports import Reports
@@ -54,7 +52,7 @@ class Queries:
         if isinstance(query, DeviceQuery):
             return await self._devices.answer(caller, query)
         if isinstance(query, GroupQuery):
-            return await self._groups.answer(caller.player, caller.address, query)
+            return await self._groups.answer(caller, query)
         if isinstance(query, requests.EraseMe):  # Long, and in small steps: it needs no throttle.
             await catalog.erase(self._store, caller.player, self._submit)
             with suppress(StoreError):  # A server finishes a scrub later by itself.
@@ -73,16 +71,7 @@ class Queries:
                 rooms.sort(key=lambda room: (not room.open, room.running, -room.racers, room.code))
                 return events.Rooms(seq, tuple(rooms[:_ROOMS_LISTED]))
             case requests.GetReplay():
-                race = await races.need(store, tidy_id(query.id))
-                await seen.mark_all(store, [player], race.record.config)
-                mine = race.run_by(player)
-                replay = replay_of(seq, *race, mine, query.seats)
-                if mine is None or mine.place is None:
-                    return replay
-                played = summarize(race.record, mine, race.entrants[mine.seat]).round
-                return replace(
-                    replay, round=(await challenges.as_ranked(store, player, [played]))[0]
-                )
+                return await replays.answer(store, player, query)
             case requests.MakeChallenge():
                 challenge = await challenges.make(store, tidy_id(query.replay), player, query.name)
                 return await challenges.describe(store, seq, challenge, player)

@@ -19,6 +19,7 @@ LINK_SECRET_LENGTH: Final = 22
 
 _LOOK_ALIKES: Final = str.maketrans("ZSB6U", "258GV")
 _IN_LINK: Final = re.compile(r"/[rwd]/([^\s/?#]+)", re.IGNORECASE)
+_INVITATION: Final = re.compile(f"#([{ALPHABET}]{{20}})", re.IGNORECASE | re.ASCII)
 _MODE_OF_LETTER: Final = {rules.letter: mode for mode, rules in MODES.items()}
 
 
@@ -55,7 +56,13 @@ def mode_of(deal_code: str) -> Mode:
 
 def parse_room_code(typed: str) -> str:
     """The room code in something typed or pasted, a whole link included."""
+    typed = _INVITATION.sub("", typed)
     return _read(typed, ROOM_CODE_LENGTH, Refusal.ROOM_CODE_LENGTH, Refusal.ROOM_CODE_CHARACTER)
+
+
+def parse_invitation(typed: str) -> str:
+    """The secret after the `#` of a kept room's code or link, if there is one."""
+    return found[1].upper() if (found := _INVITATION.search(typed)) else ""
 
 
 def parse_deal_code(typed: str) -> str:

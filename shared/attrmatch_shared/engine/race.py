@@ -134,6 +134,7 @@ class RaceConfig(Stored, frozen=True):
     match: str | None = None  # The id of the match that this is a round of.
     round: int = 0
     spectator_delay: Millis = field(default=0, name="delay")  # How late they are shown it.
+    host: PersonId = 0  # The room's owner at the start, who may see everyone's figures.
 
 
 class Race(Stored, frozen=True):

@@ -88,6 +88,8 @@ class Update(Event, frozen=True, tag="update"):
     runs: tuple[RunView, ...] = ()
     match: MatchView | None = None
     teams: tuple[TeamScore, ...] = ()
+    hidden: tuple[PersonId, ...] = ()
+    """Runs to forget: in a private room, those that have dropped out of the lead."""
 
 
 class Board(Event, frozen=True, tag="board"):

@@ -2,6 +2,7 @@
 
 from typing import TypeAlias
 
+from ..engine.avatars import Avatar
 from ..engine.timing import Millis
 from ..engine.types import PersonId
 from .base import Answer, Count, Query, Shape, Text
@@ -46,6 +47,22 @@ class LeaveKeptRoom(Query, frozen=True, tag="leave_kept_room"):
     code: Text
 
 
+class AskToJoin(Query, frozen=True, tag="ask_to_join"):
+    """Ask a kept room's owner to be made a member. Answered by `done`."""
+
+    code: Text
+    name: Text = ""
+    avatar: Avatar | None = None
+
+
+class AnswerRequest(Query, frozen=True, tag="answer_request"):
+    """As its owner, answer someone who has asked to join. Answered by `room_page`."""
+
+    code: Text
+    seat: Count
+    approved: bool
+
+
 class GetMyRooms(Query, frozen=True, tag="get_my_rooms"):
     """Answered by `my_rooms`."""
 
@@ -64,6 +81,8 @@ class MyRoom(Shape, frozen=True):
     """The first few of those who are here."""
     running: bool
     visited_at: Millis
+    requests: int
+    """For its owner: how many have asked to join."""
 
 
 class DailyResult(Shape, frozen=True):
@@ -83,7 +102,8 @@ class Member(Shape, frozen=True):
     lost: int
     dailies: tuple[DailyResult | None, ...]
     """One for each of the page's `days`."""
-    week_points: int
+    week_points: int | None
+    """Nil where it is private. So are the results of those who did not lead on a day."""
     week_place: int | None
 
 
@@ -110,6 +130,9 @@ class RoomPage(Answer, frozen=True, tag="room_page"):
     matches: tuple[PastMatch, ...]
     """Newest first."""
     expires_at: Millis
+    invitation: str | None
+    """For its owner, like `requests`."""
+    requests: tuple[Face, ...]
 
 
 class MyRooms(Answer, frozen=True, tag="my_rooms"):
@@ -117,6 +140,8 @@ class MyRooms(Answer, frozen=True, tag="my_rooms"):
     """The last visited first."""
 
 
-GroupCommand: TypeAlias = KeepRoom | ChangeCode | DeleteRoom | RemoveMember | LeaveKeptRoom
-GroupQuery: TypeAlias = GroupCommand | GetRoomPage | GetMyRooms
+GroupCommand: TypeAlias = (
+    KeepRoom | ChangeCode | DeleteRoom | RemoveMember | LeaveKeptRoom | AnswerRequest
+)
+GroupQuery: TypeAlias = GroupCommand | GetRoomPage | GetMyRooms | AskToJoin
 GroupAnswer: TypeAlias = RoomPage | MyRooms

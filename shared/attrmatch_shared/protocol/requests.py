@@ -77,7 +77,10 @@ class Join(Request, frozen=True, tag="join"):
     """Take a seat, or return to the one this player has."""
 
     code: Text
-    """As typed or pasted: case, spaces, dashes and a whole link are forgiven."""
+    """As typed or pasted: case, spaces, dashes and a whole link are forgiven.
+
+    A kept room's invitation goes after a `#`.
+    """
     name: Text = ""
     takeover: bool = False
     """Take the seat from another open tab, instead of getting `seat_in_use`."""
@@ -219,6 +222,7 @@ class Configure(HostCommand, frozen=True, tag="configure"):
     teams: Count | None = None
     """How many teams there are; 0 is none. A change begins a new match."""
     names: Naming | None = None
+    spectator_names: bool | None = None
 
 
 class SetTerms(HostCommand, frozen=True, tag="set_terms"):

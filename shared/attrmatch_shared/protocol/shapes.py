@@ -93,6 +93,10 @@ class RoomView(Shape, frozen=True):
     kept: str | None
     """If the room is kept: its id, which stays the same when its code changes."""
     title: str
+    private: bool
+    """Only its host sees everyone's figures. The others see their own, and the leaders."""
+    spectator_names: bool
+    """In a private room, even outsiders who watch see typed names."""
 
 
 class SeatView(Shape, frozen=True):
@@ -107,9 +111,9 @@ class SeatView(Shape, frozen=True):
     racing: bool
     """False for someone who would not be dealt into the next race."""
     ready: bool
-    wins: int
-    points: int
-    """The series score: one point for each rival beaten."""
+    wins: int | None
+    points: int | None
+    """The series score: one point for each rival beaten. Nil, like `wins`, where it is private."""
     round_trip: Millis | None
     """As the server measured it."""
     avatar: Avatar
@@ -192,6 +196,8 @@ class MatchView(Shape, frozen=True):
     """The score was reset after the last race, which is no part of this match."""
     takes_newcomers: bool
     """Whether someone who sat down now would race in it."""
+    racers: int
+    """How many have a place in it, shown or not."""
 
 
 class RaceView(Shape, frozen=True):
@@ -224,6 +230,10 @@ class RaceView(Shape, frozen=True):
     """Its number in its match, in a hosted room."""
     late_by: Millis
     """How late this viewer is sent the race. Its times stay true, so set the clock back."""
+    racers: tuple[PersonId, ...]
+    """Everyone in it, whether or not their run is shown."""
+    racing: int | None
+    """How many of them have not stopped."""
 
 
 class RunView(Shape, frozen=True):
@@ -233,8 +243,9 @@ class RunView(Shape, frozen=True):
     status: RunStatus
     """Still `racing` once the race is over means short of the finish line."""
     sets: int
-    misses: int
-    hints: int
+    misses: int | None
+    """Nil, like `hints`, where it is private."""
+    hints: int | None
     progress: int
     """Thousandths of the way to the finish line. Against the clock it can pass 1000: it is the
     share of one's target, or with none, of a set every 4 s."""

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from ..engine.avatars import Avatar, default_avatar
 from ..engine.cards import differences
-from ..engine.codes import long_id
 from ..engine.finds import finds
 from ..engine.formats import FORMATS
 from ..engine.modes import MODES, Mode
@@ -35,6 +34,7 @@ class Record(Stored, frozen=True, dict=True, gc=True):
     end_reason: EndReason
     runs: tuple[Run, ...]  # In order of place, with those who were absent last.
     challenge: str | None = always_written(None)  # The one at which this race was an attempt.
+    private: bool = False  # Its room was.
 
     def run_of(self, seat: PersonId) -> Run:
         return next(run for run in self.runs if run.seat == seat)
@@ -78,15 +78,12 @@ NOBODY: Final = Entrant("", ERASED_NAME, generated=True)
 class ChallengeInfo(Stored, frozen=True):
     """A run that others are invited to race."""
 
+    id: str  # Random, so that no replay's link leads to it.
     replay: str
     seat: PersonId
     deal: str
     rules: Rules
     from_first_tap: bool = always_written(False)
-
-    @property
-    def id(self) -> str:
-        return challenge_id(self.replay, self.seat)
 
 
 class PlayedRound(Struct, frozen=True, gc=False):
@@ -143,14 +140,8 @@ def record_of(room: Room) -> Record:
     runs = tuple(sorted(race.runs.values(), key=lambda run: (run.absent, run.place or 0)))
     has_counted = room.match.played == race.config.round
     config = race.config if has_counted else replace(race.config, match=None)
-    return Record(
-        config, room.kind, race.starts_at, race.ended_at, race.end_reason, runs, room.challenge
-    )
-
-
-def challenge_id(replay: str, seat: PersonId) -> str:
-    """Derived one way, so that it is the same every time and does not reveal the replay."""
-    return long_id("challenge", replay, seat)
+    times = race.starts_at, race.ended_at
+    return Record(config, room.kind, *times, race.end_reason, runs, room.challenge, room.is_private)
 
 
 def can_challenge(record: Record, run: Run) -> bool:

@@ -28,6 +28,7 @@ from ..protocol.shapes import (
     Track,
 )
 from ..views.race import board_view, final_run_views, team_scores
+from ..views.visibility import EVERYTHING, Audience, Lens, leaders_of_race
 from .record import Entrant, Record, can_challenge
 
 # Past this, only sets get frames, so that hours of misses cannot make a huge answer.
@@ -44,6 +45,7 @@ def replay_of(
     entrants: Mapping[PersonId, Entrant],
     mine: Run | None,
     asked: Sequence[int],
+    audience: Audience = EVERYTHING,
 ) -> Replay:
     """The replay as the owner of the run `mine` sees it, less their line of history."""
     config = record.config
@@ -64,20 +66,34 @@ def replay_of(
         ends_at=end_of_clock(config.rules, record.started_at),
         lopsided=False,
         late_by=0,
+        racers=tuple(sorted(run.seat for run in record.runs)),
+        racing=0,
         round=config.round,
     )
     runs, tables, misses = _same_for_every_reader(record)
+    leaders, you = leaders_of_race(record.runs, config.rules), [mine.seat] if mine else []
+    lens = Lens(audience, config.match or config.id, leaders, you=you)
+    shown = [run for run in record.runs if lens.shows_run(run.seat)]
+    # In an order that tells no place. Someone who was not there is not told who was.
+    others = (run for run in record.runs if audience.names and not lens.shows_run(run.seat))
+    everyone = [*shown, *sorted(others, key=attrgetter("seat"))]
+    tracks = (track_of(record, r, lens.shows_figures(r.seat)) for r in shown if r.seat in wanted)
     return Replay(
         seq,
         race,
-        tuple(seat_view(run, entrants[run.seat]) for run in record.runs),
-        runs,
-        tuple(track_of(record, run) for run in record.runs if run.seat in wanted),
-        tables,
+        lens.seats(seat_view(run, entrants[run.seat]) for run in everyone),
+        lens.runs(runs),
+        tuple(tracks),
+        tuple(
+            replace(
+                table, finds=tuple([each for each in table.finds if lens.shows_figures(each.seat)])
+            )
+            for table in tables
+        ),
         mine.seat if mine else None,
         None,
         mine is not None and can_challenge(record, mine),
-        misses,
+        tuple([each for each in misses if lens.shows_figures(each.seat)]),
         team_scores(record.runs, config.rules),
     )
 
@@ -101,14 +117,15 @@ def _misses_of(run: Run) -> Iterator[Trio]:
     return (Trio(run.seat, move.cards, move.at) for move in run.moves if move.kind == "miss")
 
 
-def track_of(record: Record, run: Run) -> Track:
+def track_of(record: Record, run: Run, has_figures: bool = True) -> Track:
+    """Without figures it has only the sets: no miss, no hint and no slowest find."""
     seat, mates = run.seat, table_mates(run, record.runs, record.config.rules)
     race = new_race(record.config, map(Run.unplayed, mates), record.started_at)
     timeline = [
         (mate.seat, move)
         for mate in mates
         for index, move in enumerate(mate.moves)
-        if move.kind == "set" or (mate is run and index < _MAX_FRAMES)
+        if move.kind == "set" or (has_figures and mate is run and index < _MAX_FRAMES)
     ]
     timeline.sort(key=lambda step: step[1].at)
     frames = []
@@ -121,7 +138,7 @@ def track_of(record: Record, run: Run) -> Track:
         if move.kind == "set":
             sets = _sets_of(race, seat)
     frames.append(Frame(at, _board(race, seat, lit, None), sets))
-    looks = (find for find in _finds(record, run) if find.took <= LONGEST_LOOK)
+    looks = (find for find in _finds(record, run) if has_figures and find.took <= LONGEST_LOOK)
     return Track(seat, tuple(frames), max(looks, key=_TOOK, default=None))
 
 

@@ -1,7 +1,7 @@
 """A match's report for one reader: the match as it was scored, and its rounds in detail."""
 
-from collections.abc import Mapping, Sequence
-from typing import Final, NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,18 +11,20 @@ from ..engine.types import PersonId
 from ..protocol.reports import Report, ReportRacer, Tally
 from ..protocol.shapes import SeatView
 from ..rooms.state import Match, Participant
+from ..views import visibility
 from ..views.lobby import match_view
 from .record import Entrant
 from .replay import seat_view
 from .round_summary import Entry, RoundSummary
 
-_PODIUM: Final = 3
-
 
 class Reader(NamedTuple):
     player: str
-    hosted: bool
-    shared: bool  # The report is, by its host.
+    hosted: Collection[PersonId]  # The ids under which they hosted rounds.
+    shared: Collection[PersonId]  # Those of the hosts who have shared theirs.
+
+    def may_open(self, host: PersonId) -> bool:
+        return host in self.hosted or host in self.shared
 
 
 def report_of(
@@ -34,33 +36,40 @@ def report_of(
 ) -> Report:
     """`entrants` has each participant as they were in their latest round."""
     everyone = match.participants
-    entries = {n: _entries_of((n, *each.former_ids), summaries) for n, each in everyone.items()}
     mine = [number for number in everyone if entrants[number].player == reader.player]
-    sees_all = reader.hosted or reader.shared
-    open_ = set(everyone if sees_all else mine)
+    opened = [each for each in summaries if reader.may_open(each.host)]
+    is_open = all(map(reader.may_open, match.hosts))
+    was_there = bool(mine or opened)
+    audience = visibility.of_report(is_private=match.private, is_open=is_open, was_there=was_there)
+    lens = visibility.Lens(audience, match.id or "", (), visibility.leaders_of_match(match), mine)
 
-    view = match_view(match, lambda number: entrants[number].face(number), takes_newcomers=False)
-    standings = tuple(
-        each for each in view.standings if each.seat in open_ or each.place <= _PODIUM
-    )
-    named = open_ | {each.seat for each in standings} | {each.seat for each in view.awards}
+    # Whoever hosted only some rounds gets those, and in an order that tells no place.
+    racers, entries = [], {}
+    for number in everyone if is_open else sorted(everyone):
+        who, is_whole = everyone[number], lens.shows_figures(number)
+        entries[number] = _entries_of((number, *who.former_ids), summaries if is_whole else opened)
+        if is_whole or entries[number]:
+            racers.append(_racer(number, who, entries[number], is_whole))
+    view = lens.match(match_view(match, lambda n: entrants[n].face(n), takes_newcomers=False))
+    assert view is not None
+    named = {each.seat for part in (racers, view.standings, view.awards) for each in part}
     raced = {entry.shown.round for number in mine for entry in entries[number]}
     rounds = (
-        each.round if sees_all or each.round.round in raced else replace(each.round, replay=None)
+        each.round
+        if reader.may_open(each.host) or each.round.round in raced
+        else replace(each.round, replay=None)
         for each in summaries
     )
-    hardest = [each.hardest_table for each in summaries if each.hardest_table and open_]
+    hardest = [each.hardest_table for each in (summaries if mine else opened) if each.hardest_table]
     return Report(
         seq,
-        replace(view, standings=standings),
-        tuple(
-            _seat(n, each, entries[n], entrants[n]) for n, each in everyone.items() if n in named
-        ),
+        view,
+        lens.seats(_seat(n, everyone[n], entries[n], entrants[n]) for n in entries if n in named),
         next(iter(mine), None),
-        reader.hosted,
-        reader.shared,
+        bool(reader.hosted),
+        any(host in reader.shared for host in reader.hosted or match.hosts),
         len(everyone),
-        tuple(_racer(n, each, entries[n]) for n, each in everyone.items() if n in open_),
+        tuple(racers),
         tuple(rounds),
         max(hardest, key=lambda each: (each.stumped, each.longest), default=None),
     )
@@ -78,10 +87,19 @@ def _seat(number: PersonId, who: Participant, entries: list[Entry], entrant: Ent
     return replace(seat, wins=who.wins, points=who.points)
 
 
-def _racer(number: PersonId, who: Participant, entries: list[Entry]) -> ReportRacer:
-    did = who.figures
-    tally = Tally(
-        did.sets, did.misses, did.hints, did.find_time // did.finds if did.finds else None
+def _racer(number: PersonId, who: Participant, entries: list[Entry], is_whole: bool) -> ReportRacer:
+    rounds, did = tuple([entry.shown for entry in entries]), who.figures
+    counts, raced, finds, time = (
+        [did.sets, did.misses, did.hints],
+        did.rounds,
+        did.finds,
+        did.find_time,
     )
-    rounds = tuple([entry.shown for entry in entries])
-    return ReportRacer(number, tally, rounds, did.rounds, who.removed)
+    if not is_whole:
+        tallies, raced = [each.tally for each in rounds], len(rounds)
+        counts = [
+            sum(getattr(each, name) for each in tallies) for name in ("sets", "misses", "hints")
+        ]
+        finds, time = counts[0], sum(each.sets * (each.pace or 0) for each in tallies)
+    tally = Tally(counts[0], counts[1], counts[2], time // finds if finds else None)
+    return ReportRacer(number, tally, rounds, raced, who.removed)

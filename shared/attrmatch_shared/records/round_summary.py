@@ -26,6 +26,7 @@ class Entry(NamedTuple):
 
 class RoundSummary(NamedTuple):
     round: ReportRound
+    host: PersonId
     entries: dict[PersonId, Entry]
     hardest_table: Stumper | None
 
@@ -68,7 +69,7 @@ class RoundSummarizer:
         round_ = ReportRound(
             config.round, config.rules, record.started_at, record.racers, sets, config.id
         )
-        return RoundSummary(round_, self._entries, self._hardest_table())
+        return RoundSummary(round_, config.host, self._entries, self._hardest_table())
 
     def _hardest_table(self) -> Stumper | None:
         if not (self._looks and self._find_times):

@@ -20,7 +20,8 @@ from ..rooms.lobby.settings import TEAMS, why_senseless
 from ..rooms.match.formats import MATCH_FORMATS
 from ..rooms.scheduler import next_deadline
 from ..rooms.state import Match, Room
-from ..views.diff import Diff, RoomSnapshot, Viewpoint
+from ..views.diff import Diff, Viewpoint
+from ..views.overview import RoomSnapshot
 from ..views.race import board_view
 from .record import Entrant, Record
 

@@ -16,6 +16,7 @@ from ..engine.race import Move, Race, enter, new_race, play, play_tries, start_c
 from ..engine.types import PersonId
 from . import facts
 from .facts import Fact
+from .kinds import A_FEW
 from .state import Match, Receipt, Room, Seat
 
 _RECEIPTS_KEPT: Final = 8
@@ -49,9 +50,11 @@ def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for eac
             return replace(room, people=room.people | people)
         case facts.GroupChanged(group):
             return replace(room, group=group)
+        case facts.Numbered(number):
+            return replace(room, last_seat=number)
         case facts.Seated(seat):
             seats = room.seats | {seat: Seat()}
-            return replace(room, seats=seats, last_seat=max(seat, room.last_seat))
+            return replace(room, seats=seats, was_crowded=room.was_crowded or len(seats) > A_FEW)
         case facts.Connected(seat, at, connection):
             if room.host not in (None, seat) and not room.is_occupied:
                 room = replace(room, reoccupied_at=at)

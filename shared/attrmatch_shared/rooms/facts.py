@@ -62,6 +62,12 @@ class Closed(_Fact, frozen=True, tag="closed"):
     pass
 
 
+class Numbered(_Fact, frozen=True, tag="numbered"):
+    """A newcomer has this id."""
+
+    number: PersonId
+
+
 class Seated(_Fact, frozen=True, tag="seated"):
     seat: PersonId
 
@@ -213,5 +219,5 @@ Fact: TypeAlias = (
     | (Seated | Connected | Disconnected | Unseated | Forgotten | Readied | Paced | Assigned)
     | (Started | Entered | Dealt | Attended | Began | Moved | Answered | Clued | Contested)
     | (Scripted | TriesOmitted | Picked | Placed | Disqualified | Ended)
-    | (ScoreWithheld | Scored | EarlyHistoryChanged | ScoreReset)
+    | (Numbered | ScoreWithheld | Scored | EarlyHistoryChanged | ScoreReset)
 )

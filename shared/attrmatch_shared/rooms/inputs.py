@@ -11,7 +11,7 @@ from ..engine.pace import PaceEstimate
 from ..engine.race import Move, RaceConfig
 from ..engine.timing import Millis
 from ..engine.types import PersonId
-from ..protocol.kept import GroupCommand
+from ..protocol.kept import AskToJoin, GroupCommand
 from ..protocol.requests import Command, Configure
 from .state import ConnectionId, Person
 
@@ -50,6 +50,7 @@ class Arrive(Struct, frozen=True):
     avatar: Avatar | None = None
     program: bool = False
     paces: dict[Mode, PaceEstimate] = field(default_factory=dict)  # From the player's history.
+    invitation: str = ""
 
 
 class Depart(Struct, frozen=True):
@@ -70,7 +71,7 @@ class Manage(Struct, frozen=True):
     """A change to the room's group, which needs no seat."""
 
     player: str
-    command: GroupCommand
+    command: GroupCommand | AskToJoin
     free_code: str = ""  # For a change of code.
 
 

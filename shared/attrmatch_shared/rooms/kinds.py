@@ -5,6 +5,7 @@ from typing import Final, NamedTuple
 from ..engine.types import RoomKind, Visibility
 
 MAX_RACERS: Final = 200
+A_FEW: Final = 8  # More seats than this make a room private.
 
 
 class Traits(NamedTuple):

@@ -64,8 +64,8 @@ class Person(Stored, frozen=True):
     watches: bool = False  # They chose not to race.
     benched: bool = False
     host_terms: Terms = USUAL_TERMS  # What the host has set for them.
-    # A person who was `merged` turned out to be another one here, on a second device.
-    gone: Literal["left", "removed", "merged"] | None = None
+    # `merged` was another person here, on a second device. One who `asked` awaits the owner.
+    gone: Literal["left", "removed", "merged", "asked"] | None = None
     unseated_at: Millis = 0
 
 
@@ -75,6 +75,7 @@ class ConnectionId(Stored, frozen=True, array_like=True):
     node: str
     number: int
     tab: str
+    network: int = 0  # Equal for sockets from one address, and for one in 65,536 others.
 
 
 class Assignment(Stored, frozen=True):
@@ -104,6 +105,7 @@ class Settings(Stored, frozen=True):
     match_format: str = "open"  # A key of `MATCH_FORMATS`.
     teams: int = 0
     names: Naming = "typed"
+    spectator_names: bool = False  # In a private room, even outsiders who watch see typed names.
 
 
 class Figures(Stored, frozen=True):
@@ -163,6 +165,8 @@ class Match(Stored, frozen=True):
     over: bool = False
     fresh: bool = False  # It began after the room's last race.
     races_before: int = 0
+    hosts: tuple[PersonId, ...] = ()  # Of its rounds.
+    private: bool = False  # Its room was, in any round.
     participants: dict[PersonId, Participant] = field(default_factory=dict)  # In order of place.
     teams: dict[int, Team] = field(default_factory=dict)  # Likewise.
 
@@ -204,6 +208,7 @@ class Room(Stored, frozen=True):
     challenge: str | None = None
     reoccupied_at: Millis = 0  # When a guest last came into the room while it was empty.
     was_public: bool = False  # It has been taken off the public list.
+    was_crowded: bool = False  # It has had more than a few seats.
     earlier_races: tuple[str, ...] = ()  # The ids of the latest few before `race`.
     races_called_off: int = 0
     match: Match = Match()
@@ -230,6 +235,11 @@ class Room(Stored, frozen=True):
     def ever_listed(self) -> bool:
         """Strangers know the code of such a room, and can come at any time."""
         return self.settings.public or self.was_public
+
+    @property
+    def is_private(self) -> bool:
+        """Whether people see little of each other's figures. `views.visibility` has the rule."""
+        return self.was_crowded or self.group is not None
 
     @property
     def hides_names(self) -> bool:

@@ -11,7 +11,7 @@ from ..decision import Decision
 from ..inputs import Arrive, NewChallenge, NewRoom, NewSolo, Opening
 from ..race import lifecycle
 from ..state import DEFAULT_SETTINGS, Settings
-from . import seating
+from . import roster, seating
 from .settings import configured
 
 _QUICK_SETTINGS: Final = Settings(Rules("full", "own", goal=5, hints=False), public=True)
@@ -49,7 +49,8 @@ def start_quick_race(decision: Decision) -> None:
 def _open_challenge(decision: Decision, arrival: Arrive, opening: NewChallenge) -> None:
     settings = Settings(opening.config.rules, spectators="tables")
     decision.add(facts.Opened(decision.now, "challenge", settings, challenge=opening.challenge))
-    ghosts = dict(enumerate(opening.ghosts, seating.arrive(decision, arrival) + 1))
+    seating.arrive(decision, arrival)
+    ghosts = {roster.new_id(decision): ghost for ghost in opening.ghosts}
     decision.add(facts.PeopleChanged({seat: ghost.person for seat, ghost in ghosts.items()}))
     for seat in ghosts:
         decision.add(facts.Seated(seat))

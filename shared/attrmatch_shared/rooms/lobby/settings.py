@@ -38,6 +38,7 @@ def configured(old: Settings, change: Configure) -> Settings:
         old.match_format if change.rounds is None else match_format_for(change.rounds),
         _either(change.teams, old.teams),
         change.names or old.names,
+        _either(change.spectator_names, old.spectator_names),
     )
     if refusal := why_senseless(new):
         raise refusal

@@ -1,0 +1,37 @@
+"""Answers about replays: a race as one reader may see it, or the run behind a challenge."""
+
+from msgspec.structs import replace
+
+from attrmatch_shared.protocol.events import Replay
+from attrmatch_shared.protocol.requests import GetReplay
+from attrmatch_shared.records.record import summarize
+from attrmatch_shared.records.replay import replay_of
+from attrmatch_shared.views import visibility
+
+from ..store.base import Store
+from . import challenges, matches, races, seen
+from .races import Finished
+
+
+async def answer(store: Store, player: str, query: GetReplay) -> Replay:
+    id_ = races.tidy_id(query.id)
+    if race := await races.find(store, id_):
+        mine, audience = race.run_by(player), await _audience(store, race, player)
+    else:
+        race = await challenges.senders_run(store, id_, player)
+        mine, audience = None, visibility.EVERYTHING
+    await seen.mark_all(store, [player], race.record.config)
+    replay = replay_of(query.seq, *race, mine, query.seats, audience)
+    if mine is None or mine.place is None:
+        return replay
+    played = summarize(race.record, mine, race.entrants[mine.seat]).round
+    return replace(replay, round=(await challenges.as_ranked(store, player, [played]))[0])
+
+
+async def _audience(store: Store, race: Finished, player: str) -> visibility.Audience:
+    record, is_open, was_there = race.record, False, race.run_by(player) is not None
+    if record.private and (match := await matches.find(store, record.config.match or "")):
+        is_open = match.reader(player).may_open(record.config.host)
+        rounds = (each.replay for each in match.rounds.values())
+        was_there = was_there or not (await races.raced_by(store, player)).isdisjoint(rounds)
+    return visibility.of_record(is_private=record.private, is_open=is_open, was_there=was_there)
