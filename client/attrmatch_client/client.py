@@ -118,16 +118,27 @@ class Client(Queries):
         round: str | None = None,
         name: str = "",
         seconds: int = 0,
+        turn_over: bool = True,
     ) -> str:
-        """Lay out a solo round. Returns a value for `round` that comes back to it."""
+        """Lay out a solo round. Returns a value for `round` that comes back to it.
+
+        Cards that lie face down are turned over, which starts the clock. Without `turn_over`
+        they wait for `begin`.
+        """
         round = round or secrets.token_urlsafe(9)
         await self._enter(requests.Solo(0, round, mode, deal, day, name, self._avatar, seconds))
+        if turn_over:
+            await self._turn_over()
         return round
 
-    async def take_challenge(self, id: str, *, round: str | None = None, name: str = "") -> str:
-        """Race a challenge's ghosts. Returns a value for `round` that comes back to the attempt."""
+    async def take_challenge(
+        self, id: str, *, round: str | None = None, name: str = "", turn_over: bool = True
+    ) -> str:
+        """Race a challenge's ghosts. `round`, `turn_over` and the result are as for `solo`."""
         round = round or secrets.token_urlsafe(9)
         await self._enter(requests.TakeChallenge(0, id, round, name, self._avatar, self._bot))
+        if turn_over:
+            await self._turn_over()
         return round
 
     async def leave(self, *, stay_member: bool = False) -> None:
@@ -281,6 +292,10 @@ class Client(Queries):
             entry = replace(entry, deal=self.state.race.deal, day=self.state.race.day)
         connection.reentry = entry
         return entered.code
+
+    async def _turn_over(self) -> None:
+        if self.state.race and self.state.race.phase == "waiting" and self.state.board is None:
+            await self.begin()
 
     def _code(self, given: str | None) -> str:
         if given is not None:

@@ -185,6 +185,7 @@ class Refusal(Enum):
     TIME_RAN_OUT = "not_racing", "Time ran out just before that."
     NOT_STARTED = "not_started", "The race has not started yet."
     COUNTING_DOWN = "not_started", "Wait for the end of the countdown."
+    CARDS_FACE_DOWN = "not_started", "Turn the cards over first."
     BEFORE_OWN_START = "not_started", "Wait for your own start."
     NOT_THREE_CARDS = "bad_cards", "A claim needs three different cards."
     CARDS_NOT_ON_TABLE = "bad_cards", "Those cards are not all on your table."

@@ -218,6 +218,9 @@ async def test_a_store_opens_whole_and_play_goes_on(tmp_path, version, load, sto
             await service.finish(player)
             assert player.state.over
         assert (await ada.stats()).rounds == rounds + 2
+        if version < 3:  # An older challenge's deal lies face down too.
+            await bo.solo(deal=bo.state.race.deal, turn_over=False)
+            assert bo.state.board is None
         if version >= 2:
             await return_to_the_club(service, people, bo)
 

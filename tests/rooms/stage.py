@@ -196,6 +196,6 @@ def attempt_at(record, ghosts=1):
         Person("maker", Identity("Ada", Avatar("fox", "teal"), "Ada"), "ghost"),
         ghost_moves(record, record.runs[0]),
     )
-    config = replace(record.config, id=long_id("attempt"))
+    config = replace(record.config, id=long_id("attempt"), face_down=record.config.from_first_tap)
     stage.join("taker", opening=NewChallenge(config, long_id("challenge"), (ghost,) * ghosts))
     return stage

@@ -93,9 +93,10 @@ def test_a_ghost_from_a_solo_round_waits_for_the_first_tap_as_its_own_clock_did(
     stage = attempt_at(solo_record(pace=2000))
     stage.wait(HOUR)
     seen = stage.seen_by(1)
-    assert (seen.race.phase, seen.race.deal, set(seen.boards)) == ("waiting", None, {1})
+    assert (seen.race.phase, seen.race.deal, set(seen.boards)) == ("waiting", None, set())
     check_room(stage.room)
     stage.send(1, Begin)
+    stage.wait_until(stage.race.starts_at)
     stage.finish(1, pace=1999)
     assert [run.time for run in stage.records[0].runs] == [11_994, 12_000]
 
@@ -103,6 +104,7 @@ def test_a_ghost_from_a_solo_round_waits_for_the_first_tap_as_its_own_clock_did(
 @pytest.mark.parametrize("leaves", [True, False])
 def test_an_attempt_that_was_only_looked_at_is_still_recorded(leaves):
     stage = attempt_at(solo_record(pace=2000))
+    stage.send(1, Begin)
     if leaves:
         stage.send(1, Leave)
     stage.wait(2 * DAY)
@@ -113,6 +115,7 @@ def test_an_attempt_that_was_only_looked_at_is_still_recorded(leaves):
 
 def test_a_ghost_that_took_days_does_not_close_the_room_on_its_challenger():
     stage = attempt_at(solo_record(pace=DAY))
+    stage.send(1, Begin)
     stage.finish(1)
     assert (stage.room.phase, stage.race.end_reason) == ("open", "done")
     assert stage.race.runs[2].time == 6 * DAY

@@ -40,15 +40,6 @@ async def test_everyone_who_takes_a_challenge_ranks_once_and_becomes_a_ghost(ser
     assert (await maker.history()).total == 1
 
 
-async def test_a_look_at_the_cards_uses_up_the_first_attempt(service):
-    _, challenge = await challenge_from_solo(service)
-    friend = await service.client()
-    await friend.take_challenge(challenge.id)
-    assert friend.state.race.phase == "waiting"
-    await attempt(service, friend, challenge)
-    assert (await friend.challenge(challenge.id)).yours is None
-
-
 @pytest.mark.parametrize(("format_", "goal"), [("own", 2), ("same", 5)])
 async def test_a_challenge_from_a_race_has_its_rules_and_survives_a_restart(service, format_, goal):
     (maker,) = await service.room(1, format=format_, goal=goal)

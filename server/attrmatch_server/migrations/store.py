@@ -14,7 +14,7 @@ from msgspec import msgpack
 from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Room
 
-from ..records import catalog, history, matches, profiles, races, rooms
+from ..records import catalog, challenges, history, matches, profiles, races, rooms
 from ..store.base import MIGRATING, Change, Drop, Store, StoreError, Unrank, Write
 from .records import OldMatchLine, Upgrader
 from .rooms import with_entries
@@ -59,6 +59,9 @@ async def _steps(store: Store) -> AsyncIterator[Iterable[Write]]:
     for step, prefix in keyed:
         async for key in store.keys(prefix):
             yield await _unless_damaged(key, step(store, upgrader, key.removeprefix(prefix)))
+    async for key in store.keys(challenges.CHALLENGE):  # To list each under its deal.
+        id_ = key.removeprefix(challenges.CHALLENGE)
+        yield await _unless_damaged(key, challenges.rewritten(store, id_))
     for id_ in await rooms.ids(store):
         yield await _unless_damaged(f"room {id_[:5]}", _room(store, upgrader, id_))
     for line in upgrader.profiles():

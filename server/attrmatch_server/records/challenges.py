@@ -41,6 +41,7 @@ RANKING: Final = "ranking/"  # + challenge id. Ranked list: run ids, best first
 TAKERS: Final = "takers/"  # + challenge id. Ranked list: run ids, by start
 ATTEMPTS: Final = "attempts/"  # + player. Map: challenge id -> nothing
 RANKED: Final = "ranked/"  # + player. Map: challenge id -> id of the run that ranks, as ASCII
+ON_DEAL: Final = "challenges-on/"  # + deal code. Map: challenge id -> nothing
 
 _PAGE: Final = 20
 _BEST_GHOSTS: Final = 5
@@ -57,7 +58,7 @@ class ChallengeLine(Line, frozen=True, tag="challenge"):
 
 
 class Challenges(ExportedKind[ChallengeLine]):
-    keys = (CHALLENGE, RANKING, TAKERS, ATTEMPTS, RANKED)
+    keys = (CHALLENGE, RANKING, TAKERS, ATTEMPTS, RANKED, ON_DEAL)
     line = ChallengeLine
     plural = "challenges"
     restored_late = True  # It ranks its maker's run.
@@ -87,7 +88,8 @@ class Challenges(ExportedKind[ChallengeLine]):
         for challenge, seat in ranked:
             await store.write([Unrank(RANKING + challenge, races.run_id(replay, seat))])
             if not await store.count(RANKING + challenge):
-                await store.write([Drop(CHALLENGE + challenge)])
+                on_deal = Drop(ON_DEAL + record.config.deal, challenge)
+                await store.write([Drop(CHALLENGE + challenge), on_deal])
 
     async def second_tries(self, merger: Merger) -> list[str]:
         """Nobody is in a ranking twice. The maker's run stays, or else the earlier attempt."""
@@ -159,6 +161,15 @@ async def make(store: Store, replay: str, player: str, name: str | None = None) 
     return info.id
 
 
+async def any_on(store: Store, deal: str) -> bool:
+    return bool(await store.fields(ON_DEAL + deal))
+
+
+async def rewritten(store: Store, challenge: str) -> list[Write]:
+    info = await _find(store, challenge)
+    return _writes(info, None) if info else []
+
+
 def attempt_code(device: str, challenge: str, round_: str) -> str:
     """The code of the room in which an attempt is played."""
     return long_id("attempt", device, challenge, round_)
@@ -203,6 +214,7 @@ async def describe(
             avatar=face.avatar,
             program=entrant.program,
             name_key=face.name_key,
+            saw_cards_first=record.config.shows_cards_first or not entrant.first_sight,
         )
     maker, yours = placings.get(makers_run), placings.get(own_run)
     if maker and maker.you:
@@ -307,12 +319,14 @@ async def new_attempt(store: Store, challenge: str, replay: str) -> NewChallenge
         identity = Identity(name, face.avatar, "" if face.name_key else name)
         person = Person(entrant.player, identity, "ghost", program=entrant.program)
         ghosts.append(Ghost(person, ghost_moves(record, run)))
-    config = RaceConfig(replay, info.deal, info.rules, from_first_tap=info.from_first_tap)
+    waits = info.from_first_tap
+    config = RaceConfig(replay, info.deal, info.rules, from_first_tap=waits, face_down=waits)
     return NewChallenge(config, challenge, tuple(ghosts))
 
 
 def _writes(info: ChallengeInfo, makers_run: Run | None) -> list[Write]:
     writes: list[Write] = [Put(CHALLENGE + info.id, INFO, msgpack.encode(info))]
+    writes.append(Put(ON_DEAL + info.deal, info.id, b""))
     if makers_run is not None:  # Its race may have been deleted.
         run_id = races.run_id(info.replay, info.seat)
         writes.append(Rank(RANKING + info.id, run_id, _ranking_score(makers_run, info.rules)))

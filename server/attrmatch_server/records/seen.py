@@ -97,9 +97,10 @@ class Seen(ExportedKind[SeenLine]):
 
 def index_writes(before: Room, room: Room) -> Iterator[Put]:
     """Racers have seen the deal from the start of their race, or from when they entered it."""
-    if (race := room.race) is None:
+    was, race = before.race, room.race
+    if race is None or race.lies_face_down:
         return
-    marked = before.race.runs if before.race and before.race.config.id == race.config.id else ()
+    marked = was.runs if was and was.config.id == race.config.id and not was.lies_face_down else ()
     for seat, run in race.runs.items():
         if seat not in marked and run.kind == "human" and (player := room.people[seat].player):
             yield _mark(player, race.config.deal, race.config.id)

@@ -169,8 +169,11 @@ class Joiner:
         if actor := await self._attach_if_open(viewer, code, arrival):
             return actor
         self._admit_new(viewer, self._new_rounds, Refusal.TOO_MANY_NEW_ROUNDS)
-        opening = NewSolo(_solo_config(request, self._today()))
-        return await self._attach(viewer, code, replace(arrival, opening=opening))
+        config = _solo_config(request, self._today())
+        # People are ranked on these deals, and a look at an untouched table leaves no trace.
+        if config.day or (request.deal and await challenges.any_on(self._store, config.deal)):
+            config = replace(config, face_down=True)
+        return await self._attach(viewer, code, replace(arrival, opening=NewSolo(config)))
 
     async def _challenge(
         self, viewer: Viewer, arrival: Arrive, request: requests.TakeChallenge, device: str

@@ -127,19 +127,19 @@ def sample_of(
     if run.shares_table(rules) and not alone:
         return _shared_sample(run, spent, table_mates(run, runs, rules))
     looks = [b - a for a, b in pairwise((run.terms.start, *run.times))]
-    sample = _sample_of_looks(looks, rules, config.from_first_tap, spent - sum(looks))
+    sample = _sample_of_looks(looks, rules, config.shows_cards_first, spent - sum(looks))
     # Alone, a hint comes at once. It counts for the wait that it would have cost in a race.
     return sample and Sample(sample.sets, sample.time + alone * run.hints * hint_wait, idle)
 
 
 def _sample_of_looks(
-    looks: Sequence[Millis], rules: Rules, from_first_tap: bool, unfinished: Millis
+    looks: Sequence[Millis], rules: Rules, saw_cards_first: bool, unfinished: Millis
 ) -> Sample | None:
     """From the time that each set took on a table of one's own, and the look after the last."""
     parts = [(work(rules, n + 1) - work(rules, n), look) for n, look in enumerate(looks)]
     if unfinished > 0:
         parts.append((UNFINISHED, unfinished))
-    if from_first_tap:
+    if saw_cards_first:
         del parts[:1]  # That look began before the clock did.
     parts = [(sets, look) for sets, look in parts if look <= _BREAK]
     if not parts or (looks and parts == [(UNFINISHED, unfinished)]):

@@ -134,6 +134,12 @@ class RaceConfig(Stored, frozen=True):
     match: str | None = None  # The id of the match that this is a round of.
     round: int = 0
     spectator_delay: Millis = field(default=0, name="delay")  # How late they are shown it.
+    face_down: bool = False  # That first tap also turns the cards over, so nobody can study them.
+
+    @property
+    def shows_cards_first(self) -> bool:
+        """Whether the cards can be seen before the clock starts."""
+        return self.from_first_tap and not self.face_down
 
 
 class Race(Stored, frozen=True):
@@ -163,6 +169,11 @@ class Race(Stored, frozen=True):
     def ends_at(self) -> Millis | None:
         """When a race against the clock ends, once that clock runs."""
         return None if self.starts_at is None else end_of_clock(self.config.rules, self.starts_at)
+
+    @property
+    def lies_face_down(self) -> bool:
+        """Nobody has had a sight of it yet, so leaving it costs nothing."""
+        return self.config.face_down and self.starts_at is None
 
     @property
     def shares_tables(self) -> bool:
@@ -250,6 +261,8 @@ def enter(race: Race, run: Run) -> Race:
 def start_clock(race: Race, at: Millis) -> Race:
     """Start a race that was waiting for its first tap."""
     runs = {seat: _held_back(run, at) for seat, run in race.runs.items()}
+    if race.config.face_down:  # A scan of the opening table could not run until now.
+        race = replace(race, tables=new_race(race.config, runs.values(), at).tables)
     return replace(race, starts_at=at, runs=runs)
 
 

@@ -200,7 +200,10 @@ class RaceView(Shape, frozen=True):
     number: int
     rules: Rules
     phase: Literal["waiting", "countdown", "running", "over"]
-    """`waiting` lasts until `begin`. `running` brings the boards 500 ms early."""
+    """`waiting` lasts until `begin`. `running` brings the boards 500 ms early.
+
+    A race that is `waiting` with no board lies face down, and `begin` turns it over.
+    """
     starts_at: Millis | None
     """When the cards turn up and the clock starts."""
     cutoff_at: Millis | None
@@ -209,7 +212,7 @@ class RaceView(Shape, frozen=True):
     end_reason: EndReason | None
     known_deal: bool
     deal: str | None
-    """Withheld until a race is over, but not in solo play."""
+    """Withheld until a race is over, but not in solo play, once a daily puzzle has begun."""
     day: str | None
     """The date, if this is a daily puzzle."""
     replay: str | None
@@ -425,3 +428,5 @@ class Placing(Shape, frozen=True):
     avatar: Avatar
     program: bool
     name_key: NameKey | None
+    saw_cards_first: bool = False
+    """The cards were known to this racer, or face up, before their clock started."""

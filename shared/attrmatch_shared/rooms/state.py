@@ -269,6 +269,11 @@ class Room(Stored, frozen=True):
         return self.race is not None and self.race.starts_at is None and self.traits.solo
 
     @property
+    def is_unplayed(self) -> bool:
+        """Its race has not begun, and leaves no record if it never does."""
+        return self.awaits_first_tap or (self.race is not None and self.race.lies_face_down)
+
+    @property
     def is_occupied(self) -> bool:
         for seat in self.seats.values():  # noqa: SIM110 - every move asks, and `any` is slower
             if seat.connection is not None:
@@ -347,5 +352,6 @@ def same_stage(old: Race | None, new: Race | None) -> bool:
     return (
         old.config.id == new.config.id
         and len(old.runs) == len(new.runs)
+        and old.starts_at == new.starts_at
         and old.ended_at == new.ended_at
     )

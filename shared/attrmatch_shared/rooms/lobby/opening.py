@@ -32,9 +32,10 @@ def open_room(decision: Decision, arrival: Arrive, opening: Opening) -> None:
         case NewSolo(config):
             decision.add(facts.Opened(now, "solo", Settings(config.rules)))
             decision.add(facts.Started(config, (Run(seating.arrive(decision, arrival)),), None))
-            decision.add(facts.Dealt())
         case NewChallenge():
             _open_challenge(decision, arrival, opening)
+    if (race := decision.room.race) and race.config.shows_cards_first:
+        decision.add(facts.Dealt())
 
 
 def start_quick_race(decision: Decision) -> None:
@@ -61,8 +62,6 @@ def _open_challenge(decision: Decision, arrival: Arrive, opening: NewChallenge) 
         decision.add(facts.Scripted(seat, shifted(moves, starts_at or 0)))
         if misses or hints:
             decision.add(facts.TriesOmitted(seat, misses, hints))
-    if starts_at is None:
-        decision.add(facts.Dealt())
 
 
 def _within_limits(moves: Iterable[Move]) -> tuple[list[Move], int, int]:

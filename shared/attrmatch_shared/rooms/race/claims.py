@@ -6,7 +6,7 @@ from ...engine.cards import is_set
 from ...engine.hints import give_hint
 from ...engine.race import MAX_HINTS, MAX_MISSES, Bid, Move, Race, shifted
 from ...engine.table import Table, Trio
-from ...engine.timing import DEAL_LEAD, SECOND, Millis
+from ...engine.timing import BEAT, DEAL_LEAD, SECOND, Millis
 from ...engine.types import Outcome, PersonId
 from ...protocol.requests import Claim, GiveUp, Hint
 from ...refusals import Refusal
@@ -36,7 +36,12 @@ def time_limit(room: Room) -> Millis | None:
 
 
 def begin(decision: Decision, act: Act) -> None:
-    if race := decision.room.race:
+    race = decision.room.race
+    if race and race.lies_face_down:
+        # The cards have a beat to travel in, so that they turn up as the clock starts.
+        start_clock(decision, decision.now + BEAT)
+        decision.add(facts.Dealt())
+    elif race:
         start_clock(decision, _credited(race, act))
 
 
@@ -131,7 +136,7 @@ def give_up(decision: Decision, act: Act, command: GiveUp) -> None:
 
 def withdraw(decision: Decision, seat: PersonId) -> None:
     """Stop this seat's run, if it has one going."""
-    if not decision.room.awaits_first_tap and (race := decision.room.race) and race.is_racing(seat):
+    if not decision.room.is_unplayed and (race := decision.room.race) and race.is_racing(seat):
         start_clock(decision, decision.now)
     race = decision.room.race
     if race and race.starts_at is not None and race.is_racing(seat) and not time_is_up(decision):
@@ -152,6 +157,8 @@ def _credited(race: Race, act: Act) -> Millis:
 def _race_for(decision: Decision, act: Act, command: Claim | Hint | GiveUp) -> Race:
     race = decision.room.race
     if race is not None and race.starts_at is None:
+        if race.lies_face_down:  # Any other answer would tell something of the cards.
+            raise Refusal.CARDS_FACE_DOWN()
         begin(decision, act)
         race = decision.room.race
     if race is None:
