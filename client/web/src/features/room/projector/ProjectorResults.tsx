@@ -20,8 +20,10 @@ import { Awards } from "../../match/Awards";
 import { EvenItOut, ReportLink } from "../../match/actions";
 import { Champion } from "../../match/Champion";
 import { MatchStandings } from "../../match/MatchStandings";
-import { championsOf } from "../../match/order";
+import { Uncounted } from "../../match/NextRound";
+import { asPlayed, championsOf } from "../../match/order";
 import { Podium } from "../../match/Podium";
+import { matchFormatOf } from "../../match/round";
 import { DownloadCsv } from "../../report/links";
 import { MatchActions, NextRace } from "../NextRace";
 import { ReactionBar } from "../Reactions";
@@ -89,7 +91,11 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
       ) : (
         <div class="interval vstack">
           {isUnderWay &&
-            (room.rounds === "knockout" ? <Survivors match={match} /> : <Table match={match} />)}
+            (matchFormatOf(room).eliminates ? (
+              <Survivors match={match} />
+            ) : (
+              <Table match={match} />
+            ))}
           <LastRound race={race} />
         </div>
       )}
@@ -104,12 +110,13 @@ function Table({ match }: { match: MatchView }) {
   const shown = teams.length ? { ...match, standings: best } : match;
   // A large room's leaders are followed by a line on the rest.
   const rows = isLarge(shown.standings.length) ? LEADERS + 1 : shown.standings.length;
+  const ties = [...teams, ...shown.standings.slice(0, rows)].filter(({ tiebreak }) => tiebreak);
   return (
     <section class="series vstack" aria-label={t("Series")}>
       <h2>
         <Leader match={match} />
       </h2>
-      <div class="fitted" style={{ "--rows": rows + teams.length }}>
+      <div class="fitted" style={{ "--rows": rows + teams.length + ties.length / 4 }}>
         <MatchStandings match={shown} seats={seats} leaders={LEADERS} />
       </div>
     </section>
@@ -124,10 +131,10 @@ function Leader({ match: { teams, standings } }: { match: MatchView }) {
   if (!first || level) return <>{t("Level at the top")}</>;
   const isNew = first.was !== null && first.was > 1;
   const name =
-    "team" in first ? (
-      t("Team {team}", { team: teamOf(first.team).name })
+    "seat" in first ? (
+      <Names of={[first]} seats={asPlayed({ standings }, seats)} />
     ) : (
-      <Names of={[first]} seats={seats} />
+      t("Team {team}", { team: teamOf(first.team).name })
     );
   return isNew ? rich("{name} takes the lead", { name }) : rich("{name} leads the match", { name });
 }
@@ -142,7 +149,7 @@ function Survivors({ match }: { match: MatchView }) {
           ? t("Through to the final")
           : t("{count} go through", { count: through.length })}
       </h2>
-      <NameWall people={through} />
+      <NameWall people={through} widest={3} />
     </section>
   );
 }
@@ -170,6 +177,7 @@ function LastRound({ race }: { race: RaceView }) {
         )}
       </div>
       <p class="muted">{endingOf(race)}</p>
+      <Uncounted race={race} />
     </section>
   );
 }
