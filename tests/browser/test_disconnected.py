@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from tests.rooms.stage import PUZZLE
 from tests.support.browser import trios
 from tests.support.proxy import Proxy
 from tests.support.tables import FULL_DEAL
@@ -19,7 +20,7 @@ def proxy(site):
 
 
 async def test_a_round_does_not_start_without_the_server(site, proxy):
-    player = await site.open(f"{proxy.url}/daily")
+    player = await site.open(f"{proxy.url}/d/{PUZZLE}")
     table = await player.settled()
     proxy.cut()
     await expect(player.status).to_have_text("Waiting for the server. The round has not started.")
@@ -32,7 +33,7 @@ async def test_a_round_does_not_start_without_the_server(site, proxy):
 
 
 async def test_sets_tapped_into_a_silent_loss_are_timed_as_they_were_tapped(site, proxy):
-    player = await site.open(f"{proxy.url}/daily")
+    player = await site.open(f"{proxy.url}/d/{PUZZLE}")
     table = await player.settled()
     proxy.stall()
     # All six within the second that the page takes to notice.
@@ -55,7 +56,7 @@ async def test_sets_tapped_into_a_silent_loss_are_timed_as_they_were_tapped(site
 
 
 async def test_only_one_set_waits_for_the_server_and_a_reload_says_that_it_was_lost(site, proxy):
-    player = await site.open(f"{proxy.url}/daily")
+    player = await site.open(f"{proxy.url}/d/{PUZZLE}")
     first, second, third, *_ = trios(await player.settled())
     await player.tap(*first)
     await expect(player.by("button", "Give up")).to_be_visible()

@@ -115,7 +115,7 @@ async def test_enlarged_solo_screens_keep_their_cards_and_controls(site, stack_d
     await expect(player.cards).to_have_count(21)
     await check_enlarged(player)
     await player.page.goto(f"{site.url}/daily")
-    await player.settled()
+    await player.turn_over()
     await check_enlarged(player)
     await player.page.goto(f"{site.url}/help")
     await expect(player.text("The one-partner trick")).to_be_visible()

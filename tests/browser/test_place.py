@@ -54,9 +54,10 @@ async def test_a_deal_is_one_round_however_it_is_spelled(site):
 async def test_midnight_changes_an_untouched_puzzle_and_the_calendar_but_not_a_begun_one(site):
     today = site.service.today()
     begun, untouched, calendar = [await site.open(at) for at in ("/daily", "/daily", "/days")]
+    await begun.turn_over()
     await begun.take_set()
     await expect(begun.by("button", "Give up")).to_be_visible()
-    await untouched.settled()
+    await expect(untouched.by("button", "Turn the cards over")).to_be_visible()
     await site.skip(DAY)
     tomorrow = day_name(today + timedelta(1))
     await expect(untouched.by("heading", tomorrow)).to_be_visible()
@@ -176,6 +177,7 @@ async def test_a_second_player_names_their_attempt_and_goes_back_to_its_results(
     guest = await site.open(f"/c/{challenge.id}", script=script)
     await guest.by("textbox", "Your name").fill("Cy")
     await guest.press("Start race")
+    await guest.turn_over()
     await guest.play_out()
     await guest.press("Replay")
     await guest.page.go_back()

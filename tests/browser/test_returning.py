@@ -88,6 +88,7 @@ async def test_a_solved_daily_opens_on_its_result_and_offers_a_recovery_link(sit
     await player.press("Close")
     await expect(player.by("button", "Save a recovery link")).to_have_count(0)
     await player.press("Solve it again")
+    await player.turn_over()
     await expect(player.cards).to_have_count(12)
 
     await player.from_menu("My stats")

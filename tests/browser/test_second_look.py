@@ -66,16 +66,6 @@ async def test_a_friend_races_my_ghost_and_joins_the_ranking(site):
     await expect(friend.by("link", "Replay")).to_have_count(2)
 
 
-async def test_a_challenge_from_a_solo_round_starts_at_the_first_tap(site):
-    maker = await site.service.client()
-    challenge = await maker.make_challenge(await site.service.play_solo(maker))
-    friend = await site.open(f"/c/{challenge.id}")
-    await friend.press("Start race")
-    await expect(friend.status).to_have_text("Tap a card to begin.")
-    await friend.play_out()
-    await expect(friend.results.get_by_role("listitem")).to_have_count(2)
-
-
 async def test_one_tap_finds_a_lone_visitor_a_race(site):
     player = await site.open("/", PHONE)
     await player.from_menu("Quick race")

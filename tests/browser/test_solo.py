@@ -117,7 +117,7 @@ async def test_the_daily_puzzle_follows_the_servers_date_and_keeps_a_streak(site
     wrong_clock = "Date.now = () => 0"
     east = await site.open("/daily", timezone_id="Pacific/Kiritimati")
     west = await site.open("/daily", timezone_id="Pacific/Pago_Pago", script=wrong_clock)
-    assert await east.settled() == await west.settled()
+    assert await east.turn_over() == await west.turn_over()
     title = f"{today.day} {today:%B %Y}"
     await expect(west.by("heading", title)).to_be_visible()
 
@@ -128,7 +128,7 @@ async def test_the_daily_puzzle_follows_the_servers_date_and_keeps_a_streak(site
     await west.press("Earlier")
     await west.page.locator(".calendar a").first.click()
     await expect(west.page).to_have_url(re.compile(r"/daily/\d{4}-\d\d-01$"))
-    assert await west.settled() != await east.settled()
+    assert await west.turn_over() != await east.settled()
 
 
 async def test_going_back_to_old_results_keeps_the_newer_round(site):
@@ -146,7 +146,7 @@ async def test_going_back_to_old_results_keeps_the_newer_round(site):
 
 async def test_a_tab_left_on_its_results_overnight_keeps_them_and_finds_the_new_daily(site):
     player = await site.open("/daily")
-    table = await player.settled()
+    table = await player.turn_over()
     await player.play_out()
     await site.service.stop()
     await expect(player.text("Reconnecting")).to_be_visible()
@@ -158,4 +158,4 @@ async def test_a_tab_left_on_its_results_overnight_keeps_them_and_finds_the_new_
     await player.press("Daily")
     today = site.service.today()
     await expect(player.by("heading", f"{today.day} {today:%B %Y}")).to_be_visible()
-    assert await player.settled() != table
+    assert await player.turn_over() != table

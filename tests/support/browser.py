@@ -92,6 +92,11 @@ class Player:
         await expect(self.cards.first).to_be_visible()
         return await self.next_table()
 
+    async def turn_over(self):
+        """Begin a face-down table. Returns the names of its cards."""
+        await self.press("Turn the cards over")
+        return await self.settled()
+
     async def tap(self, *names):
         """Click with the real mouse. Far quicker than locators, which a whole game would feel."""
         for x, y in await self.wait_until(_CENTRES.replace("NAMES", json.dumps(names))):

@@ -199,7 +199,7 @@ class Challenge(Answer, frozen=True, tag="challenge"):
     deal: str | None
     """Withheld until the reader has played the challenge."""
     from_first_tap: bool = False
-    """It came from a solo round: there is no countdown, and the cards lie face down until `begin`."""
+    """From a solo round: there is no countdown, and the cards lie face down until `begin`."""
     resumable: bool = False
     """The attempt that the request named as `round` is still going."""
     sent_by_you: bool = False

@@ -17,6 +17,7 @@ const soloParts: LazyParts = {
   results: (props) => lazy(({ SoloResults }) => <SoloResults {...props} />),
   solved: (props) => lazy(({ Solved }) => <Solved {...props} />),
   error: (props) => lazy(({ SoloError }) => <SoloError {...props} />),
+  cover: ({ status }) => lazy(({ TurnOver }) => <TurnOver status={status} />, null),
 };
 
 const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {

@@ -135,7 +135,7 @@ function ThisGame() {
       <div class="inline">
         <p class="grows">
           <small class="muted">{t("This deal")}</small>
-          <code>{current.deal}</code>
+          {current.deal ? <code>{current.deal}</code> : t("Daily puzzle")}
         </p>
         <Item onPress={() => share(publicUrl(gamePath(current)), t("Game link copied."))}>
           {t("Game link")}

@@ -18,6 +18,7 @@ export { SoloError } from "../features/solo/SoloError";
 export { SoloResults, Solved } from "../features/solo/SoloResults";
 export { Replay } from "../features/spectate/Replay";
 export { Stats } from "../features/stats/Stats";
+export { TurnOver } from "../game/play/TurnOver";
 export { ErrorScreen, NotFound } from "../ui/ErrorScreen";
 export { UndoBar } from "../ui/UndoBar";
 export { Menu } from "./Menu";

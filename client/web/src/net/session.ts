@@ -269,7 +269,7 @@ export function createSession(
     if (joined.value !== roomKey(request)) store.clear();
     for (const each of [...(buffer ?? []), event]) store.apply(each);
     // An untouched solo round is not stored, so coming back to it means naming its cards.
-    if (request.type === "solo") request.deal = store.race.value?.deal;
+    if (request.type === "solo") request.deal ??= store.race.value?.deal;
     membership = { request, seq: event.seq, buffer: null };
     if (event.code === leaving.get()) leaving.set("");
     lastSeq = Math.max(lastSeq, event.last_seq);

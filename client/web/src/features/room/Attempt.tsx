@@ -17,11 +17,12 @@ export function Attempt({ id, round }: { id: string; round: string }) {
   const request: JoinRequest = { type: "take_challenge", challenge: id, round, name };
   const ready = useMembership(request);
   const over = store.race.value?.phase === "over";
+  const begun = ready && store.race.value?.phase !== "waiting";
   useEffect(() => {
-    if (ready) saveRound(challengeSlot(id), round, over);
+    if (begun) saveRound(challengeSlot(id), round, over);
     // From here a reload leads to the ranking, never to another attempt.
-    if (ready && over) remember({ over: true });
-  }, [ready, over]);
+    if (begun && over) remember({ over: true });
+  }, [begun, over]);
 
   const [room, error] = [store.room.value, session.error.value];
   if (!error)

@@ -3,6 +3,7 @@
 import { useRef } from "preact/hooks";
 import { TimeLeft } from "../../game/play/Clock";
 import { Play } from "../../game/play/Play";
+import { TurnOver } from "../../game/play/TurnOver";
 import { Chart } from "../../game/review/Chart";
 import { attending } from "../../game/review/standings";
 import { LatestCall, useCall } from "../../game/track/LatestCall";
@@ -47,6 +48,7 @@ export function Racing({ race }: { race: RaceView }) {
         document.querySelector(`.lanes [data-seat="${seat}"] .avatar`) ??
         document.querySelector(".lanes .pack .runner")
       }
+      cover={({ status }) => <TurnOver status={status} />}
       tools={<StandingsSwitch />}
     />
   );

@@ -153,10 +153,13 @@ const Line = ({ placing }: { placing: Placing }) => (
   <li>
     <span class="muted">{placing.place}</span>
     <Avatar of={placing.avatar} />
-    <span class="who hstack">
-      <bdi>{shownName(placing.name, placing.name_key)}</bdi>
-      {placing.program && <small class="tag">{t("bot")}</small>}
-      {placing.you && <small class="tag">{t("you")}</small>}
+    <span class="grows">
+      <span class="who hstack">
+        <bdi>{shownName(placing.name, placing.name_key)}</bdi>
+        {placing.program && <small class="tag">{t("bot")}</small>}
+        {placing.you && <small class="tag">{t("you")}</small>}
+      </span>
+      {placing.saw_cards_first && <small class="muted">{t("saw the cards first")}</small>}
     </span>
     {placing.hints > 0 && <small class="muted">{hintsOf(placing.hints)}</small>}
     <span>{placing.time === null ? setsOf(placing.sets) : clockTime(placing.time)}</span>

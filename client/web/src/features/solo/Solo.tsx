@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { whyNot } from "../../game/cards/card";
 import { CardRow } from "../../game/cards/Face";
+import type { PlayController } from "../../game/play/controller";
 import { Play } from "../../game/play/Play";
 import { useClient, useRoomStore, useSession } from "../../net/context";
 import { useDelayedOff, useMembership, useStatsToday } from "../../net/hooks";
@@ -28,6 +29,7 @@ export interface LazyParts {
   results(props: ResultsProps): ComponentChildren;
   solved(props: SolvedProps): ComponentChildren;
   error(props: ErrorProps): ComponentChildren;
+  cover(controller: PlayController): ComponentChildren;
 }
 
 interface Props {
@@ -111,7 +113,7 @@ export function Solo({ parts, deal: typed, day }: Props) {
     if (!found) return;
     if (begun) saveRound(trueSlot, round, over);
     if (!ready) return navigate(gamePath(found), { replace: true });
-    if (!begun) saveUntouched(slot, round, found.deal ?? undefined);
+    if (!begun) saveUntouched(slot, round, found.deal ?? "");
     // A finished round frees its slot, and stays with its history entry for Back and a reload.
     remember({ slot, round: over ? round : undefined, day: begun ? day : undefined });
   }, [!found, begun, over, round, route.value]);
@@ -146,6 +148,7 @@ export function Solo({ parts, deal: typed, day }: Props) {
           {current.rules.mode !== "puzzle" && <Examples />}
         </>
       }
+      cover={parts.cover}
       tools={
         !begun &&
         knowsTheGame.value && (
@@ -154,7 +157,7 @@ export function Solo({ parts, deal: typed, day }: Props) {
           </a>
         )
       }
-      actions={<RaceLinks primary />}
+      actions={<RaceLinks primary={!day} />}
     />
   );
 }
@@ -171,7 +174,7 @@ export function Daily({ parts, day: named }: Pick<Props, "parts" | "day">) {
   const solved = useMemo(() => {
     const [, round, untouched] = findRound(slotOf(0, "", day)) ?? [];
     if (
-      (round && !untouched) ||
+      (round && untouched === undefined) ||
       state.day === day ||
       (state.slot === slotOf(0, "", day) && state.round)
     )

@@ -44,6 +44,8 @@ interface Props {
   goal?: ComponentChildren;
   /** Where a set flies that a rival took from a shared table. */
   placeOf?(seat: number): Element | null;
+  /** Draws the control that lies over a face-down table. */
+  cover(controller: PlayController): ComponentChildren;
   tools?: ComponentChildren;
   actions?: ComponentChildren;
 }
@@ -76,7 +78,8 @@ function soloGoal(rules: Rules) {
   return t("Find three cards where each feature is all the same or all different.");
 }
 
-export function Play({ race, ready, solo, title, lead, goal, placeOf, tools, actions }: Props) {
+export function Play(props: Props) {
+  const { race, ready, solo, title, lead, goal, placeOf, cover, tools, actions } = props;
   const client = useClient();
   const { amRacing, isWatched, myBoard, myRun, mySeat, nameOf } = client.store;
   const send = useCommand();
@@ -92,7 +95,8 @@ export function Play({ race, ready, solo, title, lead, goal, placeOf, tools, act
   const playing = dealt !== undefined && amRacing.value && timeLeft > 0;
   const controller = useMemo(() => new PlayController(client, race), [ready]);
   const startsAtTap = useMemo(() => race.starts_at === null, [ready]);
-  const opensAt = !dealt ? Infinity : startsAtTap ? null : race.starts_at;
+  const openedFaceUp = useMemo(() => startsAtTap && dealt, [ready]);
+  const opensAt = !dealt ? Infinity : openedFaceUp ? null : race.starts_at;
   const dealing = useDealing(board, { opensAt, tappedAt: controller.tappedAt, shared });
 
   // On a table of one's own nothing can come between a set and its confirmation.
@@ -143,7 +147,7 @@ export function Play({ race, ready, solo, title, lead, goal, placeOf, tools, act
   const opening = race.starts_at === null ? untouched : t("Pick three cards.");
   const waiting = solo ? t("Dealing…") : t("Get ready…");
   const status: Status = (timeLeft <= 0 && { text: t("Time is up.") }) ||
-    (dealt && controller.line) || {
+    (ready && controller.line) || {
       text: slots[0]?.state === "down" ? waiting : opening,
     };
   const left = sweeps
@@ -189,6 +193,7 @@ export function Play({ race, ready, solo, title, lead, goal, placeOf, tools, act
       >
         {!solo && !startsAtTap && race.starts_at !== null && <Countdown until={race.starts_at} />}
       </Table>
+      {ready && !dealt && race.starts_at === null && cover(controller)}
       <Narrator slots={slots} lit={board.lit} starter={starter} ending={timeLeft <= LAST_SECONDS} />
       {rules.mode === "puzzle" && <Found sets={[...board.found, ...optimistic]} />}
       <div class="actions stack">

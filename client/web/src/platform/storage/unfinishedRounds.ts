@@ -5,7 +5,10 @@ import { stored } from "./storage";
 
 const KEPT = 30;
 
-/** The deal is kept only before the first tap, while the server has not stored the round. */
+/**
+ * The deal is kept only before the first tap, while the server has not stored the round.
+ * A daily puzzle's is empty, since the server withholds it.
+ */
 type Entry = [slot: string, round: string, deal?: string];
 
 const read = (found: unknown) =>
