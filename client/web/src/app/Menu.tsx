@@ -4,6 +4,7 @@ import type { Signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { People } from "../features/room/lobby/People";
 import { Settings } from "../features/room/lobby/Settings";
+import { useEndRace } from "../features/room/useEndRace";
 import { TimeLimits } from "../features/solo/TimeLimits";
 import { useRoomStore, useSession } from "../net/context";
 import { keptSeat, playMode, returnToRoom, useNavigation } from "../net/navigation";
@@ -21,7 +22,6 @@ import { openPasted } from "../ui/openPasted";
 import { menuIsOpen } from "../ui/Screen";
 import { share, usePublicUrl } from "../ui/share";
 import { showToast } from "../ui/toast";
-import { useEndRace } from "../ui/useCommand";
 import "./Menu.css";
 
 const themes = () =>

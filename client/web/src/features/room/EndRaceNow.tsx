@@ -6,7 +6,7 @@ import { useClient, useRoomStore } from "../../net/context";
 import { useNowUntil } from "../../net/hooks";
 import { rich, t } from "../../platform/i18n/i18n";
 import { DESERTED_AFTER } from "../../protocol.gen";
-import { useEndRace } from "../../ui/useCommand";
+import { useEndRace } from "./useEndRace";
 
 export function EndRaceNow() {
   const { myRun, runs, seats } = useRoomStore();

@@ -8,7 +8,6 @@ import { useNow } from "../../net/hooks";
 import { t } from "../../platform/i18n/i18n";
 import { remember, remembered } from "../../platform/routing/router";
 import { COUNTDOWN, type RaceView, type RoomView } from "../../protocol.gen";
-import { useEndRace } from "../../ui/useCommand";
 import { dealsIn } from "../match/round";
 import { Arena } from "../spectate/Arena";
 import { useFollowing } from "../spectate/following";
@@ -23,6 +22,7 @@ import { JoinLine } from "./projector/joining";
 import { Projector } from "./projector/Projector";
 import { roundOf, rulesOf } from "./projector/titles";
 import { ReactionBar } from "./Reactions";
+import { useEndRace } from "./useEndRace";
 
 interface Props {
   room: RoomView;
