@@ -289,3 +289,9 @@ def test_delayed_spectators_are_shown_the_score_from_before_the_round():
     stage.wait(10_000)
     with refused("not_racing"):
         stage.send(1, EndRace)
+
+
+def test_a_knockout_promises_no_seat_from_its_first_start():
+    stage = match(4, rounds="knockout")
+    assert stage.seen_by().match.takes_newcomers
+    assert not stage.start().seen_by().match.takes_newcomers

@@ -91,7 +91,7 @@ async def ask_everything(viewer, scene):
     for type_, variants in queries(scene).items():
         for fields in variants or ():
             answer = await viewer.ask(type_, **fields)
-            assert answer.get("code") != "bad_message", answer
+            assert answer.get("code") != "malformed", answer
 
 
 async def gather(service, pupils, *, kept=False, **settings):
@@ -201,7 +201,8 @@ async def test_a_challenge_leads_to_its_senders_run_and_nothing_else(service, pu
     await play(service, scene)
     async with wire(service) as taker:
         assert (await taker.ask("get_replay", id=scene.challenge))["type"] == "error"
-        await taker.ask("take_challenge", id=scene.challenge, round="a-first-attempt")
+        entered = await taker.ask("take_challenge", challenge=scene.challenge, round="attempt")
+        assert entered["type"] == "entered", entered
         service.skip(5 * SECOND)
         await taker.next("board")
         assert (await taker.ask("give_up"))["outcome"] == "ok"

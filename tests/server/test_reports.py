@@ -163,6 +163,7 @@ async def test_a_stand_in_is_no_host_of_the_report(service):
     teacher, ann, bob = await classroom(service, 2)
     code, token = teacher.state.room.code, teacher.token
     await teacher.take_part(True)
+    await teacher.set_terms(1, benched=True)
     await teacher.close()
     await ann.until(lambda s: s.seats[1].presence == "away")
     service.skip(MINUTE)

@@ -193,7 +193,8 @@ class Overview:
     @cached_property
     def _has_match_changed(self) -> bool:
         old, new = self._before.room, self._after.room
-        if old.match is new.match and old.people is new.people and old.settings is new.settings:
+        is_same = old.match is new.match and old.people is new.people
+        if is_same and old.settings is new.settings and bool(old.live_race) == bool(new.live_race):
             return False
         return self._match != lobby.present_match(old)
 

@@ -34,7 +34,9 @@ export function whyWatching(situation: Situation): Why | null {
     return [t("You are on the bench."), t("The host can bring you in for any round.")];
   if (me.sits_out && match?.over) return null;
   const nextMatch = t("You can race in the next match.");
-  if (me.sits_out === "late") return [t("This knockout began without you."), nextMatch];
+  const isShutOut = isOn && me.racing && !!match && !match.takes_newcomers;
+  if (me.sits_out === "late" || isShutOut)
+    return [t("This knockout began without you."), nextMatch];
   if (me.sits_out === "knocked_out") {
     const round = match?.standings.find(({ seat }) => seat === me.seat)?.out_in;
     return [

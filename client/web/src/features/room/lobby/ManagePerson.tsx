@@ -1,6 +1,7 @@
 // What the host can do about one person, and about those who were removed.
 
 import { useState } from "preact/hooks";
+import { LENGTHS } from "../../../formats.gen";
 import { teamOf } from "../../../game/track/teams";
 import { useRoomStore, useSession } from "../../../net/context";
 import { localized } from "../../../net/roomStore";
@@ -10,7 +11,6 @@ import { setsOf } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";
 import { undoable } from "../../../platform/undo";
 import {
-  LENGTHS,
   MAX_NAME_LENGTH,
   MODES,
   type RoomView,
@@ -172,6 +172,9 @@ export function Removed({ room }: { room: RoomView }) {
   const readmit = async (seat: number, name: string) => {
     if (await send({ type: "readmit", seat })) showToast(t("{name} can join again.", { name }));
   };
+  const resetName = async (seat: number) => {
+    if (await send({ type: "reset_name", seat })) showToast(t("The name is reset in past rounds."));
+  };
   return (
     <details class="removed">
       <summary>{t("{count} removed", { count: room.removed.length })}</summary>
@@ -180,6 +183,14 @@ export function Removed({ room }: { room: RoomView }) {
           <li key={seat} class="inline">
             <Avatar of={avatar} />
             <bdi class="grows">{name}</bdi>
+            <button
+              type="button"
+              class="quiet"
+              aria-label={`${t("Reset name")}: ${name}`}
+              onClick={() => resetName(seat)}
+            >
+              {t("Reset name")}
+            </button>
             <button
               type="button"
               class="quiet"
