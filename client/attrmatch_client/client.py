@@ -125,16 +125,27 @@ class Client(Queries):
         round: str | None = None,
         name: str = "",
         seconds: int = 0,
+        turn_over: bool = True,
     ) -> str:
-        """Lay out a solo round. Returns a value for `round` that comes back to it."""
+        """Lay out a solo round. Returns a value for `round` that comes back to it.
+
+        Cards that lie face down are turned over, which starts the clock. Without `turn_over`
+        they wait for `begin`.
+        """
         round = round or secrets.token_urlsafe(9)
         await self._enter(requests.Solo(0, round, mode, deal, day, name, self._avatar, seconds))
+        if turn_over:
+            await self._turn_over()
         return round
 
-    async def take_challenge(self, id: str, *, round: str | None = None, name: str = "") -> str:
-        """Race a challenge's ghosts. Returns a value for `round` that comes back to the attempt."""
+    async def take_challenge(
+        self, id: str, *, round: str | None = None, name: str = "", turn_over: bool = True
+    ) -> str:
+        """Race a challenge's ghosts. `round`, `turn_over` and the result are as for `solo`."""
         round = round or secrets.token_urlsafe(9)
         await self._enter(requests.TakeChallenge(0, id, round, name, self._avatar, self._bot))
+        if turn_over:
+            await self._turn_over()
         return round
 
     async def leave(self, *, stay_member: bool = False) -> None:
@@ -201,11 +212,12 @@ class Client(Queries):
         rounds: int | str | None = None,
         teams: int | None = None,
         names: Naming | None = None,
+        spectator_names: bool | None = None,
     ) -> None:
         await self._command(
             requests.Configure,
             *(mode, format, goal, hints, deal, spectators, locked, hide_code, public),
-            *(seconds, evened, cutoff, delay, rounds, teams, names),
+            *(seconds, evened, cutoff, delay, rounds, teams, names, spectator_names),
         )
 
     async def set_terms(
@@ -270,6 +282,14 @@ class Client(Queries):
     async def remove_member(self, seat: int, code: str | None = None) -> kept.RoomPage:
         return await self._ask(kept.RoomPage, kept.RemoveMember, self._code(code), seat)
 
+    async def ask_to_join(self, code: str, name: str = "") -> None:
+        await self._command(kept.AskToJoin, code, name, self._avatar)
+
+    async def answer_request(
+        self, seat: int, approved: bool, code: str | None = None
+    ) -> kept.RoomPage:
+        return await self._ask(kept.RoomPage, kept.AnswerRequest, self._code(code), seat, approved)
+
     async def leave_kept_room(self, code: str | None = None) -> None:
         await self._command(kept.LeaveKeptRoom, self._code(code))
 
@@ -288,6 +308,10 @@ class Client(Queries):
             entry = replace(entry, deal=self.state.race.deal, day=self.state.race.day)
         connection.reentry = entry
         return entered.code
+
+    async def _turn_over(self) -> None:
+        if self.state.race and self.state.race.phase == "waiting" and self.state.board is None:
+            await self.begin()
 
     def _code(self, given: str | None) -> str:
         if given is not None:

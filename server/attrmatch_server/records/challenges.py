@@ -1,6 +1,7 @@
 """Challenges: a run that others are invited to race, and the ranking of those who have."""
 
 import asyncio
+import secrets
 from collections.abc import AsyncIterator, Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import Final
@@ -23,7 +24,6 @@ from attrmatch_shared.records.record import (
     PlayedRound,
     Record,
     can_challenge,
-    challenge_id,
     ghost_moves,
 )
 from attrmatch_shared.refusals import Refusal
@@ -48,10 +48,12 @@ from .base import (
 
 CHALLENGE: Final = "challenge/"  # + challenge id. Map: INFO -> ChallengeInfo
 INFO: Final = "info"
+MADE: Final = "made/"  # + replay id. Map: seat -> id of the challenge made from that run, as ASCII
 RANKING: Final = "ranking/"  # + challenge id. Ranked list: run ids, best first
 TAKERS: Final = "takers/"  # + challenge id. Ranked list: run ids, by start
 ATTEMPTS: Final = "attempts/"  # + player. Map: challenge id -> nothing
 RANKED: Final = "ranked/"  # + player. Map: challenge id -> id of the run that ranks, as ASCII
+ON_DEAL: Final = "challenges-on/"  # + deal code. Map: challenge id -> nothing
 
 _PAGE: Final = 20
 _BEST_GHOSTS: Final = 5
@@ -68,7 +70,7 @@ class ChallengeLine(Line, frozen=True, tag="challenge"):
 
 
 class Challenges(ExportedKind[ChallengeLine]):
-    keys = (CHALLENGE, RANKING, TAKERS, ATTEMPTS, RANKED)
+    keys = (CHALLENGE, MADE, RANKING, TAKERS, ATTEMPTS, RANKED, ON_DEAL)
     line = ChallengeLine
     plural = "challenges"
     restored_late = True  # It ranks its maker's run.
@@ -86,21 +88,17 @@ class Challenges(ExportedKind[ChallengeLine]):
     async def deletions(self, store: Store, record: Record, going: Collection[str]) -> list[Write]:
         """Unrank the race's runs, and delete any challenge that is left without one."""
         replay = record.config.id
-        made = [challenge_id(replay, run.seat) for run in record.runs]
-        infos = await store.get([(CHALLENGE + each, INFO) for each in made])
-        ranked = [
-            (challenge, run.seat)
-            for challenge, run, info in zip(made, record.runs, infos, strict=True)
-            if info is not None
-        ]
+        made = (await store.fields(MADE + replay)).items()
+        ranked = [(challenge.decode(), int(seat)) for seat, challenge in made]
         if record.challenge is not None:
             ranked += [(record.challenge, run.seat) for run in record.runs if run.kind == "human"]
-        writes: list[Write] = []
+        writes: list[Write] = [Drop(MADE + replay)] if made else []
         for challenge, seat in ranked:
             writes.append(Unrank(RANKING + challenge, races.run_id(replay, seat)))
             best = await store.page(RANKING + challenge, 0, len(going) + 1)
             if all(races.split_run_id(id_)[0] in going for id_, _ in best):
                 writes.append(Drop(CHALLENGE + challenge))
+                writes.append(Drop(ON_DEAL + record.config.deal, challenge))
         return writes
 
     async def second_tries(self, merger: Merger) -> list[str]:
@@ -143,7 +141,8 @@ class Challenges(ExportedKind[ChallengeLine]):
 
     def validate(self, line: ChallengeLine, seats: RaceSeats) -> None:
         info = line.info
-        validation.check_deal(info.replay, info.deal, info.rules)
+        for id_ in (info.id, info.replay):
+            validation.check_deal(id_, info.deal, info.rules)
         if info.seat not in seats.get(info.replay, range(2**32)):  # Its race may be deleted.
             raise ValueError(f"its race has no seat {info.seat}")
 
@@ -158,7 +157,7 @@ class Challenges(ExportedKind[ChallengeLine]):
         if race is None and not await store.count(RANKING + info.id):
             return False
         runs = (run for run in race.record.runs if run.seat == info.seat) if race else iter(())
-        await store.write(_writes(info, next(runs, None)))
+        await store.write(writes_of(info, next(runs, None)))
         return True
 
 
@@ -170,13 +169,23 @@ async def make(store: Store, replay: str, player: str, name: str | None = None) 
     if not can_challenge(race.record, run):
         raise Refusal.CHALLENGE_NEEDS_RUN()
     config = race.record.config
-    info = ChallengeInfo(replay, run.seat, config.deal, config.rules, config.from_first_tap)
-    writes = _writes(info, run)
+    # Two who ask at once must get the same one.
+    fresh = long_id(secrets.token_hex(16)).encode()
+    await store.write([Put(MADE + replay, str(run.seat), fresh, overwrite=False)])
+    id_ = (await store.get([(MADE + replay, str(run.seat))]))[0] or fresh
+    info = ChallengeInfo(
+        id_.decode(), replay, run.seat, config.deal, config.rules, config.from_first_tap
+    )
+    writes = writes_of(info, run)
     if name is not None:
         named = replace(race.entrants[run.seat], challenge_name=clean_name(name))
         writes.append(races.entrant_write(replay, run.seat, named))
     await store.write(writes)
     return info.id
+
+
+async def any_on(store: Store, deal: str) -> bool:
+    return bool(await store.fields(ON_DEAL + deal))
 
 
 def attempt_code(device: str, challenge: str, round_: str) -> str:
@@ -197,11 +206,8 @@ async def describe(
     going = room.live_race.config if room and room.live_race else None
     info = await _need(store, challenge, going)
     (seen_in,) = await seen.first_races(store, [player], info.deal)
-    attempt, ranked = await store.get([(key + player, challenge) for key in (ATTEMPTS, RANKED)])
-    # Whoever saw the deal in a race that is over has nothing left to learn from the replays.
-    played = attempt is not None or (
-        seen_in is not None and await races.is_recorded(store, seen_in)
-    )
+    (ranked,) = await store.get([(RANKED + player, challenge)])
+    played = await _has_played(store, info, player)
 
     page = [run_id for run_id, _ in await store.page(RANKING + challenge, offset, _PAGE)]
     makers_run = races.run_id(info.replay, info.seat)
@@ -211,6 +217,10 @@ async def describe(
     for run_id, (record, run, entrant) in runs.items():
         ahead = await store.count(RANKING + challenge, below=_ranking_score(run, info.rules))
         face = _face_on(entrant, run_id == makers_run)
+        # The sender's race has other people in it, who have nothing to do with the challenge.
+        replay = (
+            challenge if run_id == makers_run and entrant.player != player else record.config.id
+        )
         placings[run_id] = Placing(
             ahead + 1,
             face.name,
@@ -219,10 +229,11 @@ async def describe(
             run.hints,
             run.time,
             you=entrant.player == player,
-            replay=record.config.id if played else None,
+            replay=replay if played else None,
             avatar=face.avatar,
             program=entrant.program,
             name_key=face.name_key,
+            saw_cards_first=record.config.shows_cards_first or not entrant.first_sight,
         )
     maker, yours = placings.get(makers_run), placings.get(own_run)
     if maker and maker.you:
@@ -244,13 +255,41 @@ async def describe(
     )
 
 
-async def new_takers(store: Store, replay: str, seat: PersonId) -> int | None:
-    """How many took a run's challenge since its maker opened it. None if it is no challenge."""
-    challenge = challenge_id(replay, seat)
-    if await _find(store, challenge) is None:
-        return None
+async def _has_played(store: Store, info: ChallengeInfo, player: str) -> bool:
+    """Whoever saw the deal in a race that is over has nothing left to learn from the replays."""
+    (seen_in,) = await seen.first_races(store, [player], info.deal)
+    has_tried = await store.get([(ATTEMPTS + player, info.id)]) != [None]
+    return has_tried or (seen_in is not None and await races.is_recorded(store, seen_in))
+
+
+async def senders_run(store: Store, challenge: str, player: str) -> races.Finished:
+    """As a race of its own, under the challenge's id and the name that its sender chose."""
+    info = await _find(store, challenge)
+    ids = (
+        [races.run_id(info.replay, info.seat)]
+        if info and await _has_played(store, info, player)
+        else []
+    )
+    for record, run, entrant in (await races.find_runs(store, ids)).values():
+        old = record.config
+        config = RaceConfig(challenge, old.deal, old.rules, from_first_tap=old.from_first_tap)
+        alone = replace(run, seat=1, place=1, removed=False, terms=replace(run.terms, team=None))
+        ended_at = run.stopped_at(record.started_at) or record.ended_at
+        record = Record(
+            config, "challenge", record.started_at, ended_at, record.end_reason, (alone,)
+        )
+        return races.Finished(record, {1: _as_sender(entrant)})
+    raise Refusal.UNKNOWN_REPLAY()
+
+
+async def made_from(store: Store, replay: str, seat: PersonId) -> tuple[str | None, int]:
+    """A run's challenge, if it has one, and how many took that since its maker opened it."""
+    (made,) = await store.get([(MADE + replay, str(seat))])
+    if made is None:
+        return None, 0
     (maker,) = await races.find_entrants(store, [(replay, seat)])
-    return max(0, await store.count(TAKERS + challenge) - maker.takers_seen) if maker else 0
+    takers = await store.count(TAKERS + made.decode())
+    return made.decode(), max(0, takers - maker.takers_seen) if maker else 0
 
 
 async def _note_takers_seen(store: Store, info: ChallengeInfo, player: str) -> None:
@@ -263,9 +302,12 @@ async def _note_takers_seen(store: Store, info: ChallengeInfo, player: str) -> N
 
 
 def _face_on(entrant: Entrant, is_maker: bool) -> Face:
-    if is_maker and entrant.challenge_name:
-        entrant = replace(entrant, name=entrant.challenge_name, generated=False)
-    return entrant.face(0)
+    return (_as_sender(entrant) if is_maker else entrant).face(0)
+
+
+def _as_sender(entrant: Entrant) -> Entrant:
+    name = entrant.challenge_name
+    return replace(entrant, name=name, generated=False) if name else entrant
 
 
 async def as_ranked(store: Store, player: str, played: Sequence[PlayedRound]) -> tuple[Round, ...]:
@@ -328,14 +370,17 @@ async def new_attempt(store: Store, challenge: str, replay: str) -> NewChallenge
         identity = Identity(name, face.avatar, "" if face.name_key else name)
         person = Person(entrant.player, identity, "ghost", program=entrant.program)
         ghosts.append(Ghost(person, ghost_moves(record, run)))
-    config = RaceConfig(replay, info.deal, info.rules, from_first_tap=info.from_first_tap)
+    waits = info.from_first_tap
+    config = RaceConfig(replay, info.deal, info.rules, from_first_tap=waits, face_down=waits)
     return NewChallenge(config, challenge, tuple(ghosts))
 
 
-def _writes(info: ChallengeInfo, makers_run: Run | None) -> list[Write]:
+def writes_of(info: ChallengeInfo, makers_run: Run | None) -> list[Write]:
     writes: list[Write] = [Put(CHALLENGE + info.id, INFO, msgpack.encode(info))]
+    writes.append(Put(ON_DEAL + info.deal, info.id, b""))
     if makers_run is not None:  # Its race may have been deleted.
         run_id = races.run_id(info.replay, info.seat)
+        writes.append(Put(MADE + info.replay, str(info.seat), info.id.encode()))
         writes.append(Rank(RANKING + info.id, run_id, _ranking_score(makers_run, info.rules)))
     return writes
 
@@ -365,4 +410,4 @@ async def _need(store: Store, challenge: str, going: RaceConfig | None = None) -
     config = next(finished, going)
     if config is None:
         raise Refusal.UNKNOWN_CHALLENGE()
-    return ChallengeInfo("", 0, config.deal, config.rules, config.from_first_tap)
+    return ChallengeInfo(challenge, "", 0, config.deal, config.rules, config.from_first_tap)

@@ -12,7 +12,7 @@ from attrmatch_shared.engine.terms import USUAL_TERMS
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.protocol.events import Data
-from attrmatch_shared.records.record import Entrant, Record, challenge_id
+from attrmatch_shared.records.record import Entrant, Record
 from attrmatch_shared.rooms.state import Room
 from attrmatch_shared.views.delayed import as_of
 
@@ -53,15 +53,14 @@ async def _heading(store: Store, player: str) -> _Line:
 
 
 async def _run(store: Store, record: Record, run: Run, entrant: Entrant) -> _Line:
-    made = challenge_id(record.config.id, run.seat)
-    is_made = await store.get([(challenges.CHALLENGE + made, challenges.INFO)]) != [None]
+    made, _ = await challenges.made_from(store, record.config.id, run.seat)
     return {"name": entrant.name, "moves": run.moves} | _if_any(
         challenge_name=entrant.challenge_name,
         avatar=entrant.avatar,
         program=entrant.program,
         terms=run.terms != USUAL_TERMS and run.terms,
         challenge_taken=record.challenge,
-        challenge_made=is_made and made,
+        challenge_made=made,
     )
 
 
@@ -125,10 +124,13 @@ async def _hosted(store: Store, player: str) -> AsyncIterator[_Line]:
     hosted: list[str] = []
     shared: list[str] = []
     while ids := [id_ for id_, _ in await store.page(matches.HOSTED + player, len(hosted), PAGE)]:
-        flags = await store.get([(matches.MATCH + id_, matches.SHARED) for id_ in ids])
         hosted += ids
-        shared += [id_ for id_, flag in zip(ids, flags, strict=True) if flag is not None]
-        await asyncio.sleep(0)
+        for id_ in ids:
+            with suppress(DamagedDataError):
+                match = await matches.find(store, id_)
+                if match and set(match.reader(player).hosted) & set(match.shared):
+                    shared.append(id_)
+            await asyncio.sleep(0)
     if hosted:
         yield {"type": "hosted", "matches": hosted, "shared": shared}
 

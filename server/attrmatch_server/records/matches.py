@@ -5,9 +5,10 @@ its room. It holds no racer's name or id. Those are read from its races, and so 
 and erasures. A match is deleted with the last of its races.
 """
 
+import asyncio
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator
 from contextlib import suppress
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 from msgspec import msgpack
 from msgspec.structs import replace
@@ -16,8 +17,10 @@ from attrmatch_shared.engine.race import Run
 from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.engine.stored import Stored
 from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.records import validation
 from attrmatch_shared.records.record import Entrant, Record, record_of
+from attrmatch_shared.records.report import Reader
 from attrmatch_shared.rooms.decision import Decision
 from attrmatch_shared.rooms.state import Match, Room
 
@@ -38,14 +41,17 @@ from .base import (
     validate_player,
 )
 
-MATCH: Final = "match/"  # + match id. Map: round -> MatchRound; HOST + player, SHARED -> nothing
-HOST: Final = "host/"
-SHARED: Final = "shared"
+# A host is a room's owner, never a stand-in. They are known by their id in that room.
+MATCH: Final = "match/"  # + match id. Map: round -> MatchRound, and these two -> nothing:
+HOST: Final = "host/"  # + player/id
+SHARED: Final = "shared/"  # + id
 SCORES: Final = "scores/"  # + match id. Map: SCORE -> Score
 SCORE: Final = "score"
 HOSTED: Final = "hosted/"  # + player. Ranked list: match ids, by their latest round's start
 
 ROUNDS_KEPT: Final = 200  # The latest. The score is of all.
+
+Host: TypeAlias = tuple[str, PersonId]
 
 
 class MatchRound(Stored, frozen=True):
@@ -69,16 +75,21 @@ class Score(Stored, frozen=True):
 
 class MatchRecord(NamedTuple):
     rounds: dict[int, MatchRound]  # In order.
-    hosts: tuple[str, ...]
-    shared: bool
+    hosts: tuple[Host, ...]
+    shared: tuple[PersonId, ...]  # The hosts who have shared their rounds.
+
+    def reader(self, player: str) -> Reader:
+        return Reader(
+            player, [number for each, number in self.hosts if each == player], self.shared
+        )
 
 
 class MatchLine(Line, frozen=True, tag="match"):
     id: str
     rounds: dict[int, MatchRound]
     score: Score
-    hosts: tuple[str, ...]
-    shared: bool
+    hosts: tuple[Host, ...]
+    shared: tuple[PersonId, ...]
 
     @property
     def label(self) -> str:
@@ -103,7 +114,7 @@ class Matches(ExportedKind[MatchLine]):
             if id_ and (match := await find(store, id_)):
                 others = (each for each in match.rounds.values() if each.replay not in going)
                 if not await _any_recorded(store, others):
-                    unlisted = (Unrank(HOSTED + host, id_) for host in match.hosts)
+                    unlisted = (Unrank(HOSTED + host, id_) for host, _ in match.hosts)
                     return [Drop(MATCH + id_), Drop(SCORES + id_), *unlisted]
         return []
 
@@ -116,8 +127,11 @@ class Matches(ExportedKind[MatchLine]):
             writes: list[Write] = []
             for id_, at in hosted:
                 latest = max(at, await store.score(HOSTED + target, id_) or 0)
-                writes += [Drop(MATCH + id_, HOST + source), Unrank(HOSTED + source, id_)]
-                writes += [Put(MATCH + id_, HOST + target, b""), Rank(HOSTED + target, id_, latest)]
+                writes += [Unrank(HOSTED + source, id_), Rank(HOSTED + target, id_, latest)]
+                for number in await _ids_of_host(store, id_, source):
+                    writes.append(Drop(MATCH + id_, f"{HOST}{source}/{number}"))
+                    writes.append(Put(MATCH + id_, f"{HOST}{target}/{number}", b""))
+                await asyncio.sleep(0)
             await merger.write(writes)
         return 0
 
@@ -126,7 +140,10 @@ class Matches(ExportedKind[MatchLine]):
         store, player = erasure.store, erasure.player
         while hosted := await store.page(HOSTED + player, 0, PAGE):
             writes: list[Write] = [Unrank(HOSTED + player, id_) for id_, _ in hosted]
-            writes += [Drop(MATCH + id_, f) for id_, _ in hosted for f in (HOST + player, SHARED)]
+            for id_, _ in hosted:
+                for number in await _ids_of_host(store, id_, player):
+                    writes += [Drop(MATCH + id_, f + number) for f in (f"{HOST}{player}/", SHARED)]
+                await asyncio.sleep(0)
             await erasure.write(writes)
         return 0
 
@@ -155,13 +172,17 @@ class Matches(ExportedKind[MatchLine]):
             validation.check_match(match)
         for number, each in line.rounds.items():
             validation.check_round(each.replay, each.rules, (number, each, score.until))
-        for host in line.hosts:
+        for host, _ in line.hosts:
             validate_player(host or "missing")
 
     async def amended(self, line: MatchLine, since: Hindsight) -> MatchLine:
-        hosts = [await since.heir(host) for host in line.hosts]
-        shared = line.shared and all(hosts) and not await since.has_ended("sharing", line.id)
-        return replace(line, hosts=tuple(filter(None, hosts)), shared=shared)
+        hosts = {number: heir for host, number in line.hosts if (heir := await since.heir(host))}
+        shared = () if await since.has_ended("sharing", line.id) else line.shared
+        return replace(
+            line,
+            hosts=tuple((host, number) for number, host in hosts.items()),
+            shared=tuple(number for number in shared if number in hosts),
+        )
 
     async def restore(self, store: Store, line: MatchLine) -> bool:
         has_races = await _any_recorded(store, line.rounds.values())
@@ -179,8 +200,7 @@ async def _any_recorded(store: Store, rounds: Iterable[MatchRound]) -> bool:
 
 
 def line_writes(line: MatchLine) -> Iterator[Write]:
-    if line.shared:
-        yield Put(MATCH + line.id, SHARED, b"")
+    yield from (Put(MATCH + line.id, f"{SHARED}{host}", b"") for host in line.shared)
     yield Put(SCORES + line.id, SCORE, msgpack.encode(line.score))
     for number, each in line.rounds.items():
         yield Put(MATCH + line.id, str(number), msgpack.encode(each))
@@ -194,11 +214,17 @@ async def find(store: Store, id_: str) -> MatchRecord | None:
     if not numbers:
         return None
     rounds = {number: decode(_rounds, fields[str(number)]) for number in numbers}
-    return MatchRecord(rounds, hosts_in(fields), SHARED in fields)
+    hosts = (field.removeprefix(HOST).partition("/") for field in fields if field.startswith(HOST))
+    shared = (int(field.removeprefix(SHARED)) for field in fields if field.startswith(SHARED))
+    return MatchRecord(
+        rounds, tuple(sorted((p, int(n)) for p, _, n in hosts)), tuple(sorted(shared))
+    )
 
 
-def hosts_in(fields: dict[str, bytes]) -> tuple[str, ...]:
-    return tuple(sorted(field.removeprefix(HOST) for field in fields if field.startswith(HOST)))
+async def _ids_of_host(store: Store, id_: str, player: str) -> list[str]:
+    prefix = f"{HOST}{player}/"
+    fields = await store.fields(MATCH + id_)
+    return [field.removeprefix(prefix) for field in fields if field.startswith(prefix)]
 
 
 async def score_of(store: Store, id_: str) -> Score:
@@ -208,39 +234,37 @@ async def score_of(store: Store, id_: str) -> Score:
     return decode(_scores, data)
 
 
-def share_writes(id_: str, shared: bool, now: Millis) -> list[Write]:
+def share_writes(id_: str, hosts: Iterable[PersonId], now: Millis, *, shared: bool) -> list[Write]:
+    fields = [f"{SHARED}{host}" for host in hosts]
     if shared:
-        return [Put(MATCH + id_, SHARED, b"")]
-    return [Drop(MATCH + id_, SHARED), *tombstones.writes("sharing", id_, now)]
+        return [Put(MATCH + id_, each, b"") for each in fields]
+    return [*(Drop(MATCH + id_, each) for each in fields), *tombstones.writes("sharing", id_, now)]
 
 
 async def record_writes(store: Store, before: Room, decision: Decision) -> list[Write]:
     """What keeps a match's record in step with its room."""
     room, ended, writes = decision.room, decision.ended_room, list[Write]()
-    latest = None
     if ended is not None and (record := record_of(ended)).config.match:
         id_, number, latest = record.config.match, record.config.round, MatchRound.of(record)
         writes.append(Put(MATCH + id_, str(number), msgpack.encode(latest)))
-        writes += [Drop(MATCH + id_, str(number - ROUNDS_KEPT)), *_score_writes(id_, ended, latest)]
+        writes += [Drop(MATCH + id_, str(number - ROUNDS_KEPT)), _score_write(id_, ended)]
+        if (host := ended.people.get(record.config.host)) and host.player:
+            writes += _host_writes(id_, (host.player, record.config.host), latest)
     old, match = (ended or before).match, room.match
-    if match.id and match.id == old.id and match != old:
-        with suppress(DamagedDataError):  # Nobody can open it, and it must not break the room.
-            if latest is None and (found := await find(store, match.id)):
-                latest = found.rounds.get(match.played)
-        if latest is not None:
-            writes += _score_writes(match.id, room, latest if match.over else None)
+    if not match.id or match.id != old.id or match == old:
+        return writes
+    # A match that has gone with its races stays gone.
+    if writes or await store.get([(SCORES + match.id, SCORE)]) != [None]:
+        writes.append(_score_write(match.id, room))
     return writes
 
 
-def _score_writes(id_: str, room: Room, hosted: MatchRound | None) -> Iterator[Write]:
-    """The host on record is the room's owner, and never a stand-in, who is often a pupil."""
+def _score_write(id_: str, room: Room) -> Write:
     shown = room.public_score
     score = Score(room.match, shown.match, shown.until) if shown else Score(room.match)
-    yield Put(SCORES + id_, SCORE, msgpack.encode(score))
-    if hosted and (owner := room.people.get(room.owner or 0)) and owner.player:
-        yield from _host_writes(id_, owner.player, hosted)
+    return Put(SCORES + id_, SCORE, msgpack.encode(score))
 
 
-def _host_writes(id_: str, host: str, latest: MatchRound) -> Iterator[Write]:
-    yield Put(MATCH + id_, HOST + host, b"")
-    yield Rank(HOSTED + host, id_, latest.started_at)
+def _host_writes(id_: str, host: Host, latest: MatchRound) -> Iterator[Write]:
+    yield Put(MATCH + id_, f"{HOST}{host[0]}/{host[1]}", b"")
+    yield Rank(HOSTED + host[0], id_, latest.started_at)

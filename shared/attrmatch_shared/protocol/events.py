@@ -94,6 +94,8 @@ class Update(Event, frozen=True, tag="update"):
     runs: tuple[RunView, ...] = ()
     match: MatchView | None = None
     teams: tuple[TeamScore, ...] = ()
+    hidden: tuple[PersonId, ...] = ()
+    """Runs to forget: in a private room, those that have dropped out of the lead."""
 
 
 class Board(Event, frozen=True, tag="board"):
@@ -205,7 +207,7 @@ class Challenge(Answer, frozen=True, tag="challenge"):
     deal: str | None
     """Withheld until the reader has played the challenge."""
     from_first_tap: bool = False
-    """Timed like the solo round that it came from: no countdown, and `begin` starts the clock."""
+    """From a solo round: there is no countdown, and the cards lie face down until `begin`."""
     resumable: bool = False
     """The attempt that the request named as `round` is still going."""
     sent_by_you: bool = False

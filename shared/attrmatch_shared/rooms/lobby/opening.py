@@ -11,7 +11,7 @@ from ..decision import Decision
 from ..inputs import Arrive, NewChallenge, NewRoom, NewSolo, Opening
 from ..race import lifecycle
 from ..state import DEFAULT_SETTINGS, Settings
-from . import seating
+from . import roster, seating
 from .settings import configured
 
 _QUICK_SETTINGS: Final = Settings(Rules("full", "own", goal=5, hints=False), public=True)
@@ -32,9 +32,10 @@ def open_room(decision: Decision, arrival: Arrive, opening: Opening) -> None:
         case NewSolo(config):
             decision.add(facts.Opened(now, "solo", Settings(config.rules)))
             decision.add(facts.Started(config, (Run(seating.arrive(decision, arrival)),), None))
-            decision.add(facts.Dealt())
         case NewChallenge():
             _open_challenge(decision, arrival, opening)
+    if (race := decision.room.race) and race.config.shows_cards_first:
+        decision.add(facts.Dealt())
 
 
 def start_quick_race(decision: Decision) -> None:
@@ -49,7 +50,8 @@ def start_quick_race(decision: Decision) -> None:
 def _open_challenge(decision: Decision, arrival: Arrive, opening: NewChallenge) -> None:
     settings = Settings(opening.config.rules, spectators="tables")
     decision.add(facts.Opened(decision.now, "challenge", settings, challenge=opening.challenge))
-    ghosts = dict(enumerate(opening.ghosts, seating.arrive(decision, arrival) + 1))
+    seating.arrive(decision, arrival)
+    ghosts = {roster.new_id(decision): ghost for ghost in opening.ghosts}
     decision.add(facts.PeopleChanged({seat: ghost.person for seat, ghost in ghosts.items()}))
     for seat in ghosts:
         decision.add(facts.Seated(seat))
@@ -61,8 +63,6 @@ def _open_challenge(decision: Decision, arrival: Arrive, opening: NewChallenge) 
         decision.add(facts.Scripted(seat, shifted(moves, starts_at or 0)))
         if misses or hints:
             decision.add(facts.TriesOmitted(seat, misses, hints))
-    if starts_at is None:
-        decision.add(facts.Dealt())
 
 
 def _within_limits(moves: Iterable[Move]) -> tuple[list[Move], int, int]:

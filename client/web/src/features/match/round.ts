@@ -26,7 +26,3 @@ export function roundName(room: Format, round: number, match?: MatchView | null)
 /** The match, if this race is the last round to have counted in it. */
 export const countedIn = (match: MatchView | null, { round }: RaceView) =>
   match?.played && match.played === round ? match : null;
-
-/** Whether someone who sits down during a round will be dealt into the next. */
-export const dealsIn = (room: Format, match: MatchView | null) =>
-  !!match?.takes_newcomers && !matchFormatOf(room).eliminates;

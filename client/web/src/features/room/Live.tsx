@@ -8,8 +8,6 @@ import { useNow } from "../../net/hooks";
 import { t } from "../../platform/i18n/i18n";
 import { remember, remembered } from "../../platform/routing/router";
 import { COUNTDOWN, type RaceView, type RoomView } from "../../protocol.gen";
-import { useEndRace } from "../../ui/useCommand";
-import { dealsIn } from "../match/round";
 import { Arena } from "../spectate/Arena";
 import { useFollowing } from "../spectate/following";
 import { setsOn } from "../spectate/sets";
@@ -23,6 +21,7 @@ import { JoinLine } from "./projector/joining";
 import { Projector } from "./projector/Projector";
 import { roundOf, rulesOf } from "./projector/titles";
 import { ReactionBar } from "./Reactions";
+import { useEndRace } from "./useEndRace";
 
 interface Props {
   room: RoomView;
@@ -62,7 +61,7 @@ export function Live({ room, race }: Props) {
       controls={
         <>
           {!me.value && (
-            <p class="muted onlooker">{onlookerLine(room, dealsIn(room, match.value))}</p>
+            <p class="muted onlooker">{onlookerLine(room, !!match.value?.takes_newcomers)}</p>
           )}
           {(!amHost.value || myRun.value) && <ReactionBar />}
           {mayShowSets && (
