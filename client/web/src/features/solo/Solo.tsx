@@ -56,6 +56,8 @@ const placeholderRace = (mode: Rules["mode"], seconds: number): RaceView => ({
   lopsided: false,
   round: 0,
   late_by: 0,
+  racers: [],
+  racing: 0,
 });
 
 const MODE_NAMES = Object.keys(MODES) as Rules["mode"][];

@@ -37,8 +37,8 @@ export function SoloResults({ race, run, face, tabs, onAgain }: ResultsProps) {
   const figures = {
     [t("Sets")]: run.sets,
     [t("Time")]: time,
-    [t("Hints")]: run.hints,
-    [t("Misses")]: run.misses,
+    [t("Hints")]: run.hints ?? 0,
+    [t("Misses")]: run.misses ?? 0,
   };
   const { triumphs = [], notes = [] } =
     (stats && replay?.round && recordsOf(replay.round, stats)) ?? {};
@@ -174,7 +174,7 @@ function ShareButton({ race, run, time }: { race: RaceView; run: RunView; time: 
     run.status === "gave_up"
       ? t("Gave up after {sets} in {time}", values)
       : t("{sets} in {time}", values);
-  const summary = `${NAME}, ${name}\n${seriesOf([outcome, missesOf(run.misses), hintsOf(run.hints)])}`;
+  const summary = `${NAME}, ${name}\n${seriesOf([outcome, missesOf(run.misses ?? 0), hintsOf(run.hints ?? 0)])}`;
   const send = () => share(`${summary}\n${publicUrl(gamePath(race))}`, t("Result copied."));
   return (
     <button type="button" onClick={send}>

@@ -118,7 +118,7 @@ function Person({ seat, room, crowd, onManage }: PersonProps) {
     seat.racing && seat.terms.hints && !room.rules.hints && t("hints"),
     // A class is not told who has the fewest.
     !crowd &&
-      seat.points > 0 &&
+      !!seat.points &&
       t("{points, plural, one{# pt} other{# pts}}", { points: seat.points }),
   );
   return (
