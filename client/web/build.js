@@ -32,6 +32,15 @@ const firstInOneFile = {
     })),
 };
 
+// The protocol has no MessagePack extension types, and the first table has no bytes to spare.
+const noExtensions = {
+  name: "no-extensions",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /msgpack.*ExtensionCodec\.mjs$/ }, () => ({
+      contents: "export const ExtensionCodec = { defaultCodec: { tryToEncode() {} } };",
+    })),
+};
+
 // A style's cascade layer is its folder, so the order in which files load decides nothing.
 const inLayers = {
   name: "in-layers",
@@ -51,7 +60,7 @@ const { metafile } = await build({
   chunkNames: "main-[hash]",
   splitting: true,
   metafile: true,
-  plugins: [firstInOneFile, inlineEnglish(messages)],
+  plugins: [firstInOneFile, noExtensions, inlineEnglish(messages)],
 });
 cpSync("public", target, { recursive: true });
 

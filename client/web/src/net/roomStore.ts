@@ -31,6 +31,36 @@ export const castOf = (seats: Iterable<SeatView>) => bySeat(Array.from(seats, lo
 export const seatName = (seat: number | null | undefined, seats: BySeat<{ name: string }>) =>
   seats.get(seat ?? 0)?.name ?? t("Someone");
 
+const UNSEEN = [Infinity];
+
+/** Holds the place of a private run. It counts as a racer and ranks last, and is never drawn. */
+export const unseenRun = (seat: number): RunView => ({
+  seat,
+  status: "racing",
+  sets: 0,
+  misses: null,
+  hints: null,
+  progress: 0,
+  times: [],
+  time: null,
+  place: null,
+  standing: UNSEEN,
+  scores: [],
+  terms: {},
+  gave_up_at: null,
+  removed: false,
+  absent: false,
+  tiebreak: null,
+});
+
+export const isSeen = (run: RunView) => run.standing !== UNSEEN;
+
+/** A run for everyone in the race, whether or not it was sent. */
+export function fieldOf(race: RaceView | null, sent: BySeat<RunView>): RunView[] {
+  const unsent = race?.racers?.filter((seat) => !sent.has(seat)) ?? [];
+  return [...sent.values(), ...unsent.map(unseenRun)];
+}
+
 export type RoomStore = ReturnType<typeof createRoomStore>;
 
 export function createRoomStore() {
@@ -39,7 +69,8 @@ export function createRoomStore() {
   const match = signal<MatchView | null>(null);
   const sentSeats = signal<BySeat<SeatView>>(new Map());
   const seats = computed(() => castOf(sentSeats.value.values()));
-  const runs = signal<BySeat<RunView>>(new Map());
+  const sentRuns = signal<BySeat<RunView>>(new Map());
+  const runs = computed(() => bySeat(fieldOf(race.value, sentRuns.value)));
   /** What each team would score if the race ended now, the best first. */
   const teams = signal<readonly TeamScore[]>([]);
   const boards = signal<BySeat<BoardView>>(new Map());
@@ -51,7 +82,7 @@ export function createRoomStore() {
   const lastReaction = signal<Reacted | null>(null);
 
   const mine = <T>(all: { value: BySeat<T> }) => computed(() => all.value.get(mySeat.value ?? 0));
-  const myRun = mine(runs);
+  const myRun = mine(sentRuns);
   const lateBy = computed(() => race.value?.late_by ?? 0);
 
   /** Whether anyone can see the racers' picks: a spectator, or a person who is out of the race. */
@@ -61,12 +92,14 @@ export function createRoomStore() {
       return false;
     const watches = ({ seat, kind, presence }: SeatView) =>
       kind === "human" && presence === "here" && runs.value.get(seat)?.status !== "racing";
-    return view.watching > 0 || [...seats.value.values()].some(watches);
+    // Someone whose run is private may be among those who have stopped.
+    const hasStopped = view.private && race.value?.racing !== runs.value.size;
+    return view.watching > 0 || hasStopped || [...seats.value.values()].some(watches);
   });
 
   function setRace(next: RaceView | null) {
     if (next?.number !== race.value?.number) {
-      runs.value = new Map();
+      sentRuns.value = new Map();
       boards.value = new Map();
       teams.value = [];
     }
@@ -85,7 +118,7 @@ export function createRoomStore() {
         match.value = event.match ?? null;
         setRace(event.race);
         sentSeats.value = bySeat(event.seats);
-        runs.value = bySeat(event.runs);
+        sentRuns.value = bySeat(event.runs);
         teams.value = event.teams ?? [];
         showing.value = [];
         withheld.value = false;
@@ -94,7 +127,10 @@ export function createRoomStore() {
         if (event.room) room.value = event.room;
         if (event.match) match.value = event.match;
         if (event.race) setRace(event.race);
-        if (event.runs) runs.value = bySeat([...runs.value.values(), ...event.runs]);
+        if (event.runs || event.hidden) {
+          const known = [...sentRuns.value.values(), ...(event.runs ?? [])];
+          sentRuns.value = bySeat(known.filter(({ seat }) => !event.hidden?.includes(seat)));
+        }
         if (event.teams) teams.value = event.teams;
         if (event.seats || event.gone) {
           const known = [...sentSeats.value.values(), ...(event.seats ?? [])];
@@ -133,6 +169,8 @@ export function createRoomStore() {
     myRun,
     myBoard: mine(boards),
     amHost: computed(() => mySeat.value !== null && room.value?.host === mySeat.value),
+    /** The host, and no stand-in. */
+    amOwner: computed(() => mySeat.value !== null && room.value?.owner === mySeat.value),
     amRacing: computed(() => myRun.value?.status === "racing" && race.value?.phase !== "over"),
     isWatched,
     /** How late this tab is shown the race. */

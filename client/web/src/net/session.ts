@@ -38,6 +38,8 @@ interface Answers {
   delete_room: Wire.Done;
   remove_member: Wire.RoomPage;
   leave_kept_room: Wire.Done;
+  ask_to_join: Wire.Done;
+  answer_request: Wire.RoomPage;
   get_my_rooms: Wire.MyRooms;
   make_link: Wire.Link;
   make_recovery: Wire.Recovery;

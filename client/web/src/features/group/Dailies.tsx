@@ -6,6 +6,7 @@ import { shownName } from "../../platform/i18n/names";
 import { hintsOf } from "../../platform/i18n/words";
 import type { DailyResult, Member, RoomPage } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
+import { sharingNotice } from "./Keep";
 
 export const Who = ({ member: { face }, page }: { member: Member; page: RoomPage }) => (
   <span class="who hstack">
@@ -27,7 +28,7 @@ export function Today({ page }: { page: RoomPage }) {
   return (
     <section class="panel people" aria-label={t("Today's puzzle")}>
       <h2 class="muted">{t("Today's puzzle")}</h2>
-      {!tried.length && <p>{t("Nobody here has played it yet.")}</p>}
+      {!tried.length && <p>{t("Nobody here has solved it yet.")}</p>}
       <ul>
         {tried.map(({ member, result }) => (
           <li key={member.face.seat}>
@@ -38,7 +39,9 @@ export function Today({ page }: { page: RoomPage }) {
           </li>
         ))}
       </ul>
-      <p class="muted small">{t("Members see each other's times. Only a first attempt ranks.")}</p>
+      <p class="muted small">
+        {sharingNotice()} {t("Only a first attempt ranks.")}
+      </p>
     </section>
   );
 }
@@ -79,7 +82,7 @@ export function Week({ page }: { page: RoomPage }) {
                 </td>
               ))}
               <td>
-                <b>{member.week_points}</b>
+                <b>{member.week_points ?? "–"}</b>
               </td>
             </tr>
           ))}

@@ -43,9 +43,8 @@ export function KeepButton({ room }: { room: RoomView }) {
       {asking && (
         <Dialog title={t("Keep this room")} onClose={() => setAsking(false)}>
           <p>
-            {t(
-              "It keeps its code, members, settings and paces for a year after the last visit. Members see each other's daily puzzle times.",
-            )}
+            {t("It keeps its code, members, settings and paces for a year after the last visit.")}{" "}
+            {sharingNotice()}
           </p>
           <TitleForm action={t("Keep it")} onSubmit={keep} />
         </Dialog>
@@ -93,7 +92,7 @@ export function TitleForm({ action, initial = "", onSubmit }: TitleProps) {
 }
 
 export const sharingNotice = () =>
-  t("This room is kept. Its members see each other's daily puzzle times.");
+  t("The owner sees everyone's daily puzzle times, and members see the best.");
 
 /** Tells each member once, on whichever screen they are when they become one. */
 export function KeptNotice({ room: { kept } }: { room: RoomView }) {
@@ -101,7 +100,7 @@ export function KeptNotice({ room: { kept } }: { room: RoomView }) {
   useEffect(() => {
     if (!kept || !isMember || told.get().includes(kept)) return;
     told.set(`${kept} ${told.get()}`.slice(0, TOLD_LENGTH));
-    showToast(t("Members see your daily puzzle times."));
+    showToast(sharingNotice());
   }, [kept, isMember]);
   return null;
 }

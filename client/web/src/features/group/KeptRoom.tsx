@@ -16,6 +16,7 @@ import { Loading, Screen } from "../../ui/Screen";
 import { Today, Week, Who } from "./Dailies";
 import { GroupSettings, RemoveButton } from "./GroupSettings";
 import { titleOfRoom } from "./Keep";
+import { Newcomers } from "./Newcomers";
 import "./KeptRoom.css";
 
 const REFRESH_EVERY = 10_000;
@@ -47,6 +48,8 @@ function Loaded({
   // A refusal means that the room has just gone, as the list will soon say.
   if (!page) return <Loading title={t("Room")} />;
   const me = page.members.find(({ face }) => face.seat === page.you);
+  const newcomers = page.room.owned && <Newcomers page={page} onChanged={onChanged} />;
+  const isAsked = page.requests.length > 0;
   return (
     <Screen
       kind="wide"
@@ -65,11 +68,13 @@ function Loaded({
       }
     >
       <div class="column">
+        {isAsked && newcomers}
         <Today page={page} />
         <Week page={page} />
       </div>
       <div class="column">
         <Members page={page} onChanged={onChanged} />
+        {!isAsked && newcomers}
         <PastMatches page={page} />
         <GroupSettings page={page} onChanged={onChanged} />
       </div>

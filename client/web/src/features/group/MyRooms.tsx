@@ -9,6 +9,7 @@ import { pathTo } from "../../platform/routing/routes";
 import type { MyRoom } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import { titleOfRoom } from "./Keep";
+import { askingToJoin } from "./Newcomers";
 
 export function MyRooms({ refresh }: { refresh: number }) {
   const rooms = useQuery({ type: "get_my_rooms" }, { refresh }).answer?.rooms ?? [];
@@ -26,6 +27,7 @@ export function MyRooms({ refresh }: { refresh: number }) {
               <small class={room.here ? "good" : "muted"}>
                 <Present room={room} />
               </small>
+              {room.requests > 0 && <small class="good">{askingToJoin(room.requests)}</small>}
             </span>
             <button
               type="button"

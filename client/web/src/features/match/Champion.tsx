@@ -8,7 +8,7 @@ import type { MatchView } from "../../protocol.gen";
 import { asPlayed, championsOf } from "./order";
 
 export interface MatchProps extends Cast {
-  match: Pick<MatchView, "over" | "standings" | "teams" | "awards">;
+  match: Pick<MatchView, "over" | "standings" | "teams" | "awards" | "racers">;
 }
 
 export function Champion({ match, seats, you }: MatchProps) {

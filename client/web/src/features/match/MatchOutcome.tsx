@@ -37,12 +37,12 @@ export function MatchOutcome({ match }: { match: MatchView }) {
 
 function consolation(
   { seat, place, points }: Standing,
-  { standings, awards }: MatchView,
+  { racers, awards }: MatchView,
   lastRace: string,
 ): string {
   if (awards.some((award) => award.seat === seat)) return t("You won an award.");
   if (!points) return lastRace || t("Thanks for playing. The next match starts from scratch.");
-  if (place < standings.length && mayShowPlace(place, standings.length))
+  if (place < racers && mayShowPlace(place, racers))
     return t("You came {place} in the match.", { place: ordinal(place) });
   return t("You earned {points}.", { points: pointsOf(points) });
 }

@@ -4,13 +4,15 @@ import type { ComponentChildren } from "preact";
 import { Name } from "../../game/review/Name";
 import { TeamName } from "../../game/review/TeamName";
 import { LEADERS, mayShowPlace } from "../../game/track/lanes";
+import { useRoomStore } from "../../net/context";
 import { t } from "../../platform/i18n/i18n";
 import { andMore, decimal } from "../../platform/i18n/words";
 import type { Standing, TeamStanding } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import { classes } from "../../ui/classes";
 import type { MatchProps } from "./Champion";
-import { asPlayed, moveOf, pointsInWords, rowsOf, scoreOf, tieBreakOf } from "./order";
+import { asPlayed, moveOf, pointsInWords, rowsOf, scoreOf, stillIn, tieBreakOf } from "./order";
+import { matchFormatOf } from "./round";
 import "./MatchStandings.css";
 
 interface Props extends MatchProps {
@@ -19,11 +21,14 @@ interface Props extends MatchProps {
 }
 
 export function MatchStandings({ match, seats: present, you, leaders = LEADERS }: Props) {
-  const { standings, teams } = match;
+  const store = useRoomStore();
+  const { standings, racers, teams } = match;
   const seats = asPlayed(match, present);
-  const rows = rowsOf(standings, leaders, you);
-  const others = standings.length - rows.length;
-  const left = standings.filter(({ out_in }) => !out_in).length;
+  const rows = rowsOf(standings, leaders, you, racers);
+  const others = racers - rows.length;
+  const left = matchFormatOf(store.room.value).eliminates
+    ? stillIn(match, store.seats.value).length
+    : racers;
   const myTeam = standings.find(({ seat }) => seat === you)?.team;
   return (
     <div class="match-standings stack">
@@ -40,7 +45,7 @@ export function MatchStandings({ match, seats: present, you, leaders = LEADERS }
       <ol aria-label={t("Match standings")}>
         {rows.map((standing) => {
           const { seat, face, team, place, out_in } = standing;
-          const placed = mayShowPlace(place, standings.length);
+          const placed = mayShowPlace(place, racers);
           return (
             <Row key={seat} standing={standing} mine={seat === you} placed={placed}>
               <Avatar of={face.avatar} />
@@ -55,7 +60,7 @@ export function MatchStandings({ match, seats: present, you, leaders = LEADERS }
           );
         })}
       </ol>
-      {left < standings.length && !match.over ? (
+      {left < racers && !match.over ? (
         <p>
           {left === 2
             ? t("Two are left for the final.")

@@ -2,14 +2,13 @@
 
 import { Name } from "../../game/review/Name";
 import { attending } from "../../game/review/standings";
-import { isLarge } from "../../game/track/lanes";
 import { useRoomStore } from "../../net/context";
 import { setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { listOf, rulesName } from "../../platform/i18n/words";
 import type { MatchView, RaceView, RoomView } from "../../protocol.gen";
 import { EvenItOut, useCouldEven } from "./actions";
-import { asPlayed, isDuel } from "./order";
+import { asPlayed, isDuel, stillIn } from "./order";
 import { countedIn, matchFormatOf } from "./round";
 import "./NextRound.css";
 
@@ -24,7 +23,7 @@ export function NextRound({ room, race }: { room: RoomView; race: RaceView }) {
       {matchFormatOf(room).eliminates && counted && !counted.over && <Cut match={counted} />}
       {useCouldEven() && <Offer host={room.host} />}
       {room.rules.evened && <NextTarget race={race} />}
-      {room.rules.evened && <RivalsTargets />}
+      {room.rules.evened && !room.private && <RivalsTargets />}
       {rulesName(room.rules) !== rulesName({ ...race.rules, evened: room.rules.evened }) && (
         <p>{t("Next: {rules}", { rules: rulesName(room.rules) })}</p>
       )}
@@ -60,9 +59,9 @@ function HeadToHead({ match }: { match: MatchView }) {
 }
 
 function Cut({ match }: { match: MatchView }) {
-  const { myRun, mySeat } = useRoomStore();
+  const { myRun, mySeat, seats } = useRoomStore();
   const mine = match.standings.find(({ seat }) => seat === mySeat.value);
-  const left = match.standings.filter(({ out_in }) => !out_in).length;
+  const left = stillIn(match, seats.value).length;
   if (!mine) return null;
   if (!mine.out_in) return <b>{left === 2 ? t("You are in the final!") : t("You are through!")}</b>;
   return (
@@ -102,7 +101,6 @@ function RivalsTargets() {
   const racers = [...seats.value.values()].filter(
     ({ racing, presence }) => racing && presence !== "left",
   );
-  if (isLarge(racers.length)) return null;
   const targets = racers.flatMap(({ seat, name, terms: { target } }) =>
     seat === mySeat.value || !target ? (
       []

@@ -17,6 +17,9 @@ export function Podium({ match, seats: present, you }: MatchProps) {
   const seats = asPlayed(match, present);
   const seatsOf = (standings: readonly Standing[]) =>
     standings.flatMap(({ seat }) => seats.get(seat) ?? []);
+  // The reader's own standing may be one of a crowd that ties on nothing.
+  const isWhole = match.standings.length === match.racers;
+  const placed = match.standings.filter(({ points }) => points || isWhole);
   const teamStep = (tied: TeamStanding[]) => (
     <Step
       key={tied[0]?.team}
@@ -40,9 +43,7 @@ export function Podium({ match, seats: present, you }: MatchProps) {
   );
   return (
     <ol class="podium" aria-label={t("Podium")}>
-      {match.teams.length
-        ? stepsOf(match.teams).map(teamStep)
-        : stepsOf(match.standings).map(racerStep)}
+      {match.teams.length ? stepsOf(match.teams).map(teamStep) : stepsOf(placed).map(racerStep)}
     </ol>
   );
 }

@@ -2,10 +2,10 @@
 
 import type { Person } from "../../game/review/Name";
 import { isLarge, mayShowPlace } from "../../game/track/lanes";
-import { type BySeat, localized } from "../../net/roomStore";
+import { type BySeat, bySeat, localized } from "../../net/roomStore";
 import { t } from "../../platform/i18n/i18n";
 import { pointsOf } from "../../platform/i18n/words";
-import type { MatchView, Standing, TeamStanding } from "../../protocol.gen";
+import type { MatchView, SeatView, Standing, TeamStanding } from "../../protocol.gen";
 
 const STEPS = 3;
 
@@ -27,12 +27,27 @@ export function stepsOf<T extends Standing | TeamStanding>(standings: readonly T
 }
 
 /** Everyone in a small room. In a large one, the leaders and the reader. */
-export function rowsOf(standings: readonly Standing[], leaders: number, you?: number | null) {
-  const racers = standings.length;
+export function rowsOf(
+  standings: readonly Standing[],
+  leaders: number,
+  you?: number | null,
+  racers = standings.length,
+) {
   if (!isLarge(racers)) return standings;
   const leads = ({ place, points }: Standing, index: number) =>
     index < leaders && points > 0 && mayShowPlace(place, racers);
   return standings.filter((standing, index) => leads(standing, index) || standing.seat === you);
+}
+
+/** Those whom a knockout has not put out. Where a standing is private, the seat tells. */
+export function stillIn(
+  { standings, racers }: Pick<MatchView, "standings" | "racers">,
+  seats: BySeat<SeatView>,
+) {
+  const known = bySeat(standings);
+  return [...seats.values()].filter(({ seat, racing }) =>
+    known.has(seat) ? !known.get(seat)?.out_in : racing && standings.length < racers,
+  );
 }
 
 /** Those in the standings as they played, whatever they have been called since. */
@@ -69,5 +84,5 @@ export const moveOf = (rise: number) =>
     : t("down {places, plural, one{# place} other{# places}}", { places: -rise });
 
 /** Two racers need a score, not a table. */
-export const isDuel = ({ standings, teams, played }: MatchView) =>
-  played > 0 && standings.length === 2 && !teams.length;
+export const isDuel = ({ standings, racers, teams, played }: MatchView) =>
+  played > 0 && racers === 2 && standings.length === 2 && !teams.length;

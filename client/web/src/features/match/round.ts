@@ -12,14 +12,13 @@ export const matchFormatOf = (room: Format | null) =>
 export const matchTitleOf = (room: Format) => matchFormatOf(room).title(Number(room.rounds));
 
 /** Like "Round 3 of 5", "Round 2" or "Final". */
-export function roundName(room: Format, round: number, match?: MatchView | null) {
+export function roundName(room: Format, round: number, racers?: number) {
   const { rounds, eliminates } = matchFormatOf(room);
   if (!eliminates)
     return Number(rounds)
       ? t("Round {round} of {rounds}", { round, rounds })
       : t("Round {round}", { round });
-  const racers = match?.standings.filter(({ out_in }) => !out_in || out_in >= round);
-  if (racers?.length === 2) return t("Final");
+  if (racers === 2) return t("Final");
   return t("{format}, round {round}", { format: matchTitleOf(room), round });
 }
 

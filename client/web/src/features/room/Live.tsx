@@ -18,7 +18,7 @@ import { TakeSeat } from "./NextRace";
 import { Delayed, Together } from "./projector/badges";
 import { showSets } from "./projector/displayPrefs";
 import { JoinLine } from "./projector/joining";
-import { Projector } from "./projector/Projector";
+import { Projector, useProjects } from "./projector/Projector";
 import { roundOf, rulesOf } from "./projector/titles";
 import { ReactionBar } from "./Reactions";
 import { useEndRace } from "./useEndRace";
@@ -43,7 +43,7 @@ export function Live({ room, race }: Props) {
 
   return (
     <Projector
-      title={roundOf(room, race, match.value) ?? t("Race")}
+      title={roundOf(room, race) ?? t("Race")}
       subtitle={rulesOf(race)}
       corner={
         <>
@@ -117,10 +117,11 @@ interface ArenaProps {
 }
 
 function LiveArena({ race, seesTables, withSets }: ArenaProps) {
-  const { boards, mySeat, runs, seats, showing, teams } = useRoomStore();
+  const { boards, mySeat, room, runs, seats, showing, teams } = useRoomStore();
   const { joinCount, sendUnstored } = useSession();
   const following = useFollowing(remembered().chosen?.filter((seat) => runs.value.has(seat)));
   const { chosen, tables } = following;
+  const projects = useProjects();
   const now = useNow(100);
   useEffect(() => remember({ chosen }), [chosen]);
   useEffect(
@@ -141,6 +142,7 @@ function LiveArena({ race, seesTables, withSets }: ArenaProps) {
       tables={shown.map((board) => ({ board, sets: withSets ? setsOn(board, now) : undefined }))}
       now={now}
       you={mySeat.value}
+      discreet={projects && !!room.value?.private}
       following={seesTables ? following : null}
       news={
         isHeld

@@ -32,7 +32,7 @@ export function TakeSeat({ primary = true }) {
  * that they are ready. `rematch` is for a screen that shows the last race's results.
  */
 export function NextRace({ rematch }: { rematch: boolean }) {
-  const { amHost, match, me, room } = useRoomStore();
+  const { amHost, amOwner, match, me, room } = useRoomStore();
   const send = useCommand();
   const seat = me.value;
   if (!seat) return <TakeSeat />;
@@ -40,14 +40,15 @@ export function NextRace({ rematch }: { rematch: boolean }) {
   const openEnded = !matchFormatOf(room.value).hasEnd;
   const again = rematch && openEnded && !over && t("Rematch");
   if (amHost.value) {
-    const first = played && !openEnded ? t("Next round") : t("Start race");
+    const anew = over && amOwner.value;
+    const first = played && !openEnded && !over ? t("Next round") : t("Start race");
     return (
       <button
         type="button"
         class="primary"
-        onClick={() => send({ type: over ? "new_match" : "start" })}
+        onClick={() => send({ type: anew ? "new_match" : "start" })}
       >
-        {over ? t("New match") : again || first}
+        {anew ? t("New match") : again || first}
       </button>
     );
   }
@@ -64,11 +65,11 @@ export function NextRace({ rematch }: { rematch: boolean }) {
   );
 }
 
-/** The host's two ways out of a match that is under way: to its podium, or to a clean score. */
+/** The owner's two ways out of a match that is under way: to its podium, or to a clean score. */
 export function MatchActions() {
-  const { amHost, match, race } = useRoomStore();
+  const { amOwner, match, race } = useRoomStore();
   const send = useCommand();
-  if (!amHost.value || !match.value?.played || match.value.over) return null;
+  if (!amOwner.value || !match.value?.played || match.value.over) return null;
   const action = (label: string, doing: string, type: "end_match" | "new_match") => (
     <button type="button" class="quiet" onClick={() => undoable(doing, () => send({ type }))}>
       {label}

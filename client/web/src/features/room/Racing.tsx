@@ -7,7 +7,7 @@ import { TurnOver } from "../../game/play/TurnOver";
 import { Chart } from "../../game/review/Chart";
 import { attending } from "../../game/review/standings";
 import { LatestCall, useCall } from "../../game/track/LatestCall";
-import { isUpperHalf } from "../../game/track/lanes";
+import { isUpperHalf, placeIn } from "../../game/track/lanes";
 import { Track } from "../../game/track/Track";
 import { teamOf } from "../../game/track/teams";
 import { useRoomStore } from "../../net/context";
@@ -61,7 +61,8 @@ function titleOf({ race, order }: Props, room: RoomView | null, you: number | nu
   if (room && hasEnd) return roundName(room, round);
   const racers = attending(order).length;
   // The lower half need not be told. Nor does a place go beside a counter that says "1 of 2".
-  const place = order.findIndex((run) => run.seat === you && run.sets > 0) + 1;
+  const mine = order.find((run) => run.seat === you && run.sets > 0);
+  const place = (mine && placeIn(order, mine)) ?? 0;
   const isAhead = racers > 1 && place > 0 && isUpperHalf(place, racers);
   if (isAhead && !room?.teams && !race.rules.evened)
     return t("{place} of {racers}", { place: ordinal(place), racers });

@@ -27,7 +27,7 @@ import { RaceOutcome } from "../match/RaceOutcome";
 import { matchFormatOf, roundName } from "../match/round";
 import { DownloadCsv } from "../report/links";
 import { WhyWatching } from "../spectate/WhyWatching";
-import { LeaveButton, Watching } from "./controls";
+import { HostAway, LeaveButton, Watching } from "./controls";
 import { SmallInvite } from "./lobby/Invite";
 import { MatchActions, NextRace } from "./NextRace";
 import { ReactionBar } from "./Reactions";
@@ -55,8 +55,7 @@ export function Results({ room, race, onLobby }: Props) {
   const cast = { seats: seats.value, you: mySeat.value };
   const current = match.value;
   const hosted = room.kind === "hosted";
-  const ranks =
-    current?.played && current.standings.length > 1 && !isDuel(current) ? current : null;
+  const ranks = current?.played && current.racers > 1 && !isDuel(current) ? current : null;
   const alone = useIsAlone();
   return (
     <Screen
@@ -65,13 +64,14 @@ export function Results({ room, race, onLobby }: Props) {
       kind={ranks ? "wide" : "page"}
       title={
         matchFormatOf(room).hasEnd && race.round && !current?.over
-          ? roundName(room, race.round, current)
+          ? roundName(room, race.round, race.racers.length)
           : t("Results")
       }
       corner={<Watching room={room} />}
       footer={
         <>
           {hosted && <Company room={room} />}
+          <HostAway />
           <div class="row wraps whole second-actions">
             {!race.called_off && (
               <Opener face={t("Review")} title={t("Review")}>
@@ -162,7 +162,7 @@ function useIsAlone() {
 function Company({ room }: { room: RoomView }) {
   const { amHost, match, me, seats } = useRoomStore();
   const { others, rivals, left } = useOthers();
-  const away = rivals.filter(({ presence }) => presence === "away");
+  const away = rivals.filter(({ seat, presence }) => presence === "away" && seat !== room.host);
   const ready = amHost.value ? others.filter((seat) => seat.ready) : [];
   const say = (who: typeof others, words: (values: { names: VNode; count: number }) => VNode) =>
     who.length > 0 && (
@@ -170,7 +170,7 @@ function Company({ room }: { room: RoomView }) {
     );
   const host = <Name seat={room.host} seats={seats.value} />;
   const isRematch = !matchFormatOf(room).hasEnd && !match.value?.over;
-  const isGuest = me.value && !amHost.value;
+  const isGuest = me.value && !amHost.value && seats.value.get(room.host ?? 0)?.presence !== "away";
   return (
     <p class="muted whole small" aria-live="polite">
       {say(left, (who) => rich("{names} {count, plural, one{has} other{have}} left.", who))}

@@ -1,21 +1,24 @@
 // A room, as a racer or a spectator: getting in, and choosing the screen for the moment.
 
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useClient, useRoomStore, useSession } from "../../net/context";
 import { useDelayedOff, useMembership } from "../../net/hooks";
 import { keptSeat, roomPath, useNavigation } from "../../net/navigation";
 import type { JoinRequest } from "../../net/session";
 import { t } from "../../platform/i18n/i18n";
+import { invitationIn } from "../../platform/routing/pasted";
 import { navigate, remembered, route } from "../../platform/routing/router";
 import { HIDDEN_CODE } from "../../platform/routing/routes";
 import { mediaQuery } from "../../platform/storage/prefs";
 import type { RoomView } from "../../protocol.gen";
 import { ErrorScreen } from "../../ui/ErrorScreen";
-import { Loading } from "../../ui/Screen";
+import { Loading, Screen } from "../../ui/Screen";
+import { AskToJoin } from "../group/AskToJoin";
 import { KeptNotice } from "../group/Keep";
 import { HostNotice } from "./HostNotice";
 import { Live } from "./Live";
 import { Lobby } from "./lobby/Lobby";
+import { TakeSeat } from "./NextRace";
 import { clean } from "./projector/displayPrefs";
 import { useProjects } from "./projector/Projector";
 import { ProjectorLobby } from "./projector/ProjectorLobby";
@@ -40,17 +43,19 @@ export function Room({ typed, seated }: { typed: string; seated: boolean }) {
 
 function KnownRoom({ code, typed, seated }: { code: string; typed: string; seated: boolean }) {
   const { room } = useRoomStore();
-  const { error } = useSession();
+  const { error, join } = useSession();
   const { savedName } = useClient().identity;
-  const request: JoinRequest = seated
-    ? { type: "join", code, name: savedName() }
-    : { type: "watch", code };
+  // `show` takes an invitation out of the address once it has been used.
+  const key = code + invitationIn(location.hash);
+  const request = (): JoinRequest =>
+    seated ? { type: "join", code: key, name: savedName() } : { type: "watch", code: key };
   const show = (actual: string, hide: boolean) =>
     navigate(roomPath(hide ? HIDDEN_CODE : actual, seated), {
       replace: true,
       state: { ...remembered(), code: actual },
     });
-  const ready = useMembership(request, (actual) => show(actual, !!room.value?.hide_code));
+  const onJoined = (actual: string) => show(actual, !!room.value?.hide_code);
+  const ready = useMembership(request(), onJoined);
   const hide = ready ? room.value?.hide_code : undefined;
   useEffect(() => {
     if (hide !== undefined && hide !== (typed === HIDDEN_CODE)) show(code, hide);
@@ -60,12 +65,17 @@ function KnownRoom({ code, typed, seated }: { code: string; typed: string; seate
     if (error.value && seated && code === keptSeat.get()) keptSeat.set("");
   }, [error.value]);
 
-  if (error.value) return <RoomError error={error.value} code={code} />;
+  // Each new try clears the error, and must not clear the screen.
+  const isShutOut = useRef(false);
+  if (error.value || ready) isShutOut.current = error.value?.code === "members_only";
+  if (isShutOut.current)
+    return <AskToJoin code={code} knock={() => join(request(), { onJoined })} />;
+  if (error.value) return <RoomError error={error.value} code={key} />;
   return ready && room.value ? <RoomScreen room={room.value} /> : <Loading title={t("Room")} />;
 }
 
 export function RoomScreen({ room }: { room: RoomView }) {
-  const { amHost, amRacing, match, me, myRun, race } = useRoomStore();
+  const { amHost, amRacing, match, me, myRun, race, seats } = useRoomStore();
   const current = race.value;
   const number = current?.number;
   const [chosen, choose] = useState<{ number?: number; lobby: boolean } | null>(null);
@@ -76,6 +86,7 @@ export function RoomScreen({ room }: { room: RoomView }) {
   useWakeLock();
 
   function screen() {
+    if (room.spectators === "nothing" && !seats.value.size) return <Hidden />;
     if (!current) return <Before room={room} />;
     if (racing && myRun.value) return <Racing key={number} race={current} />;
     if (current.phase !== "over") return <Live key={number} room={room} race={current} />;
@@ -97,6 +108,16 @@ export function RoomScreen({ room }: { room: RoomView }) {
     </>
   );
 }
+
+const Hidden = () => (
+  <Screen kind="page" title={t("Watching a room")}>
+    <section class="panel problem stack">
+      <h2>{t("Nothing to watch")}</h2>
+      <p>{t("The host keeps this room hidden from spectators.")}</p>
+      <TakeSeat />
+    </section>
+  </Screen>
+);
 
 export function QuickRace() {
   const { error } = useSession();

@@ -4,9 +4,9 @@ import type { ComponentChildren } from "preact";
 import type { Cards } from "../../game/cards/card";
 import { Chart } from "../../game/review/Chart";
 import { ranked } from "../../game/review/standings";
-import { isLarge, LEADERS } from "../../game/track/lanes";
+import { isLarge, LEADERS, leadersOnly } from "../../game/track/lanes";
 import { type Side, Track } from "../../game/track/Track";
-import type { BySeat } from "../../net/roomStore";
+import { type BySeat, isSeen } from "../../net/roomStore";
 import {
   type BoardView,
   FORMATS,
@@ -37,6 +37,8 @@ interface Props {
   you: number | null;
   /** Null where no tables may be seen, and the track takes their place. */
   following: Following | null;
+  /** A class may be looking, so only the leaders are shown, and those who are picked. */
+  discreet: boolean;
   /** A replay has reached the end of its race. */
   over?: boolean;
   /** Said in place of the race's events. */
@@ -55,7 +57,15 @@ function rowsFor(runs: readonly RunView[], teams: number) {
 export function Arena(props: Props) {
   const { race, seats, runs, teams, tables, now, you, following, over = false } = props;
   const { rules } = race;
-  const order = ranked(runs);
+  const sent = ranked(runs);
+  const picked = [
+    ...(following?.chosen ?? []),
+    ...(FORMATS[rules.format].shared ? [] : tables.map(({ board }) => board.seat)),
+  ];
+  const order = props.discreet ? leadersOnly(sent, picked) : sent;
+  const isWhole = order.every(isSeen);
+  // Until someone leads, a private room has no table to show.
+  const hasTables = following && (isWhole || tables.length > 0);
   const startsAt = race.starts_at ?? now;
   const { shared } = FORMATS[rules.format];
   const { rows, herds } = rowsFor(order, teams.length);
@@ -64,7 +74,7 @@ export function Arena(props: Props) {
   return (
     <div
       class={classes("arena vstack", {
-        "no-tables": !following,
+        "no-tables": !hasTables,
         shared,
         full: rows > CHARTED_ROWS,
       })}
@@ -109,11 +119,15 @@ export function Arena(props: Props) {
         {chooser && (
           <FollowControls
             following={chooser}
-            runs={order.length > rows - herds ? order.filter(({ seat }) => seat !== you) : []}
+            runs={
+              order.length > rows - herds || !isWhole
+                ? sent.filter((run) => isSeen(run) && run.seat !== you)
+                : []
+            }
             seats={seats}
           />
         )}
-        {!isLarge(order.length) && (
+        {!isLarge(order.length) && order.some(isSeen) && (
           <div class="panel paper">
             <Chart runs={order} seats={seats} until={Math.max(0, now - startsAt)} you={you} />
           </div>

@@ -4,7 +4,7 @@ import { Names } from "../../game/review/Name";
 import { hasScored, winnersOf } from "../../game/review/outcome";
 import { attending } from "../../game/review/standings";
 import { LatestCall, useCall } from "../../game/track/LatestCall";
-import type { BySeat } from "../../net/roomStore";
+import { type BySeat, isSeen } from "../../net/roomStore";
 import { rich, t } from "../../platform/i18n/i18n";
 import type { RaceView, RunView, SeatView } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
@@ -38,5 +38,7 @@ export function Callout({ race, order, seats, you, over }: Props) {
     );
   if (hasScored(first))
     return <LatestCall call={{ kind: "leads", seat: first.seat }} seats={seats} you={you} />;
+  if (!over && !order.every(isSeen))
+    return <span key="first">{t("Who will find the first set?")}</span>;
   return over && !race.called_off ? <span key="none">{t("No winner")}</span> : null;
 }

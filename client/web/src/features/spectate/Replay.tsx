@@ -6,10 +6,11 @@ import { endingOf, lengthOf } from "../../game/review/outcome";
 import { RaceReview } from "../../game/review/RaceReview";
 import { ChallengeButton } from "../../game/review/Review";
 import { runsAt } from "../../game/review/standings";
+import { isLarge } from "../../game/track/lanes";
 import { useClient } from "../../net/context";
 import { useQuery } from "../../net/hooks";
 import { roomPath } from "../../net/navigation";
-import { castOf } from "../../net/roomStore";
+import { bySeat, castOf, fieldOf, isSeen } from "../../net/roomStore";
 import { clockTime, dotted } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { decimal, rulesName } from "../../platform/i18n/words";
@@ -77,8 +78,11 @@ function Player({ replay, following }: { replay: Recording; following: Following
     return () => clearInterval(timer);
   }, [playing, speed, length]);
 
-  const wanted = [...following.chosen, you, ...tracks.map(({ seat }) => seat)];
-  const runs = ended ? replay.runs : runsAt(replay.runs, time, start);
+  const field = fieldOf(race, bySeat(replay.runs));
+  const isCrowd = isLarge(field.length);
+  const leaders = replay.runs.filter((run) => run.sets || !isCrowd).map(({ seat }) => seat);
+  const wanted = [...following.chosen, you, ...leaders];
+  const runs = ended ? field : runsAt(field, time, start);
   const shown = [...new Set(wanted)]
     .filter((seat) => runs.some((run) => run.seat === seat))
     .flatMap((seat) => tracks.find((track) => track.seat === seat) ?? [])
@@ -152,6 +156,9 @@ function Player({ replay, following }: { replay: Recording; following: Following
         now={start + time}
         you={null}
         following={following}
+        discreet={isCrowd}
+        // Who led at a past moment cannot be told from the final leaders alone.
+        news={ended || field.every(isSeen) ? "" : t("The other racers' runs are private.")}
       >
         <div class="row wraps">
           <button
@@ -162,7 +169,7 @@ function Player({ replay, following }: { replay: Recording; following: Following
             {t("Share")}
           </button>
           <Opener face={t("Review")} title={t("Review")}>
-            <RaceReview race={race} runs={replay.runs} replay={replay} seats={seats} you={you} />
+            <RaceReview race={race} runs={field} replay={replay} seats={seats} you={you} />
           </Opener>
           <PlayThisDeal race={race} />
           <ChallengeButton replay={replay} />

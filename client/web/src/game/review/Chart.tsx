@@ -1,6 +1,6 @@
 // Progress over time: a line in their own color for each of the leaders and the reader.
 
-import { seatName } from "../../net/roomStore";
+import { isSeen, seatName } from "../../net/roomStore";
 import { clockTime, seriesOf, setsOf } from "../../platform/i18n/format";
 import { locale, t } from "../../platform/i18n/i18n";
 import type { RunView } from "../../protocol.gen";
@@ -31,7 +31,9 @@ export const chartTitle = (runs: readonly RunView[]) =>
 export function Chart({ runs, seats, until, you }: Props) {
   const time = until ?? Math.max(0, ...runs.map((run) => run.times.at(-1) ?? 0));
   const leads = (index: number) => index < LINES && mayShowPlace(index + 1, runs.length);
-  const drawn = ranked(runs).filter((run, index) => leads(index) || run.seat === you);
+  const drawn = ranked(runs).filter(
+    (run, index) => isSeen(run) && (leads(index) || run.seat === you),
+  );
   const shares = hasTargets(runs);
   const height = (run: RunView, sets = run.sets) =>
     shares ? (100 * sets) / (run.terms.target ?? 1) : sets;

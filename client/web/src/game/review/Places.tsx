@@ -2,6 +2,7 @@
 // left out, but for the reader's own figures.
 
 import { useState } from "preact/hooks";
+import { isSeen } from "../../net/roomStore";
 import { clockTime } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { andMore } from "../../platform/i18n/words";
@@ -27,18 +28,20 @@ export function Places({ order, rules, seats, you }: Props) {
   const racers = attending(order).length;
   const isPlaced = ({ place, sets }: RunView) =>
     mayShowPlace(sets ? (place ?? racers) : racers, racers);
-  const placed = (isLarge(order.length) ? attending(order) : order).filter(isPlaced);
+  const placed = (isLarge(order.length) ? attending(order) : order).filter(isSeen).filter(isPlaced);
   const leaders = showAll ? placed : placed.slice(0, LEADERS);
   const listed = order.filter((run) => leaders.includes(run) || run.seat === you);
   const unlisted = racers - attending(listed).length;
   const hinted = listed.some(({ hints }) => hints);
+  const missed = listed.some(({ misses }) => misses !== null);
   const columns = [
     t("Sets"),
     rules.seconds ? t("Last set") : t("Time"),
     ...(hinted ? [t("Hints")] : []),
-    t("Misses"),
+    ...(missed ? [t("Misses")] : []),
   ];
   const decided = order.some(hasScored);
+  if (!listed.length) return <p>{t("Nobody found a set")}</p>;
   return (
     <>
       <table class="places">
@@ -66,8 +69,8 @@ export function Places({ order, rules, seats, you }: Props) {
               </th>
               <td>{run.terms.target ? `${run.sets}/${run.terms.target}` : run.sets}</td>
               <td>{timeOf(run, rules)}</td>
-              {hinted && <td>{run.hints}</td>}
-              <td>{run.misses}</td>
+              {hinted && <td>{run.hints ?? "–"}</td>}
+              {missed && <td>{run.misses ?? "–"}</td>}
             </tr>
           ))}
         </tbody>
@@ -113,7 +116,9 @@ function timeOf(run: RunView, rules: Rules): string {
 export function TieBreaks({ order, seats, you }: Omit<Props, "rules">) {
   const lines = order.flatMap((ahead, index) => {
     const behind = order[index + 1];
-    const matters = behind && (index < PODIUM || ahead.seat === you || behind.seat === you);
+    // Private runs may lie between the two.
+    const matters =
+      behind?.place === index + 2 && (index < PODIUM || ahead.seat === you || behind.seat === you);
     const why = matters && tieBreak(ahead, behind);
     if (!why) return [];
     return (

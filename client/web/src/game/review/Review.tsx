@@ -1,7 +1,7 @@
 // The review of a finished race: its chart, lead changes, slowest find and tables.
 
 import { useRoomStore, useSession } from "../../net/context";
-import { castOf } from "../../net/roomStore";
+import { bySeat, castOf, fieldOf, isSeen } from "../../net/roomStore";
 import { clockTime, dotted } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { listOf, seconds } from "../../platform/i18n/words";
@@ -25,8 +25,12 @@ export function Review({
   replay,
   seats = castOf(replay.seats),
 }: { replay: Replay } & Partial<Cast>) {
-  const { you, tables } = replay;
-  const runs = attending(replay.runs);
+  const { you } = replay;
+  const runs = attending(fieldOf(replay.race, bySeat(replay.runs)));
+  const hasAllFinds = runs.every(({ misses }) => misses !== null);
+  const tables = replay.tables
+    .map((table, index) => ({ table, number: index + 1 }))
+    .filter(({ table }) => hasAllFinds || table.finds.length);
   const starter = replay.race.rules.mode === "starter";
   const slowest = replay.tracks.find(({ seat }) => seat === you)?.slowest;
   const changes = leadChanges(runs).slice(1);
@@ -48,7 +52,7 @@ export function Review({
           you={you}
           until={replay.race.rules.seconds ? lengthOf(replay.race) : undefined}
         />
-        {runs.length > 1 && (
+        {runs.length > 1 && runs.every(isSeen) && (
           <p class="muted">
             {changes.length
               ? rich("{count, plural, one{# lead change} other{# lead changes}}: {leads}", {
@@ -68,11 +72,11 @@ export function Review({
       {tables.length > 0 && (
         <section class="panel">
           <h3>{t("Table by table")}</h3>
-          {tables.map((table, index) => (
+          {tables.map(({ table, number }) => (
             <TableSummary
-              key={index}
+              key={number}
               table={table}
-              number={index + 1}
+              number={number}
               seats={seats}
               you={you}
               starter={starter}

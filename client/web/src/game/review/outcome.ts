@@ -60,7 +60,7 @@ export function tieBreak(ahead: RunView, behind: RunView): string {
   const [reached = 0, followed = 0] = [ahead.times.at(-1), behind.times.at(-1)];
   const digits = clockTime(reached) === clockTime(followed) ? 3 : 1;
   const times = { time: clockTime(reached, digits), other: clockTime(followed, digits) };
-  return ahead.terms.target === behind.terms.target
+  return ahead.terms.target === behind.terms.target && ahead.sets === behind.sets
     ? t("reaching {sets} first, at {time} against {other}", { ...times, sets: setsOf(ahead.sets) })
     : t("reaching the same share of their target first, at {time} against {other}", times);
 }

@@ -1,5 +1,6 @@
 // Something true and good to tell a racer about their own race.
 
+import { isSeen } from "../../net/roomStore";
 import { clockTime, setsOf, targetOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { seconds } from "../../platform/i18n/words";
@@ -35,7 +36,8 @@ export function praiseOf({ mine, runs, rules, match, teams = [] }: Story): strin
   const quickest = quickestFind(mine, runs, rules);
   const standing = match?.standings.find(({ seat }) => seat === mine.seat);
   const rise = standing?.was ? standing.was - standing.place : 0;
-  const beats = (test: (rival: RunView) => boolean) => rivals.length > 0 && rivals.every(test);
+  const beats = (test: (rival: RunView) => boolean) =>
+    rivals.length > 0 && rivals.every((rival) => isSeen(rival) && test(rival));
   const lost = mine.place !== 1;
   const lead = lost && leadChanges(runs).findLast(({ seat }) => seat === mine.seat);
 
@@ -57,6 +59,9 @@ export function praiseOf({ mine, runs, rules, match, teams = [] }: Story): strin
   if (sets > 1 && !misses) return t("You found {sets} without a miss.", { sets: setsOf(sets) });
   if (time !== null && !rules.seconds)
     return t("You made it to the line in {time}.", { time: clockTime(time) });
+  // On a shared table, a find is timed from a set that may be private.
+  if (FORMATS[rules.format].shared && !runs.every(isSeen))
+    return t("You found {sets}.", { sets: setsOf(sets) });
   if (sets === 1) return t("You found a set in {time}.", { time: seconds(quickest) });
   return t("You found {sets}, the quickest in {time}.", {
     sets: setsOf(sets),

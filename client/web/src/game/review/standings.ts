@@ -1,6 +1,7 @@
 // The order of the standings, and where the lead changed hands. What makes one run better than
 // another is the engine's business: it comes as each run's `standing` and `scores`.
 
+import { isSeen } from "../../net/roomStore";
 import type { RunView } from "../../protocol.gen";
 
 type Key = readonly number[];
@@ -25,7 +26,7 @@ export interface Lead {
   sets: number;
 }
 
-/** Each time that someone new was first to the highest score. */
+/** Each time that someone new was first to the highest score. None is known with private runs. */
 export function leadChanges(runs: readonly RunView[]): Lead[] {
   const steps = runs.flatMap(({ seat, times, scores, removed }) =>
     (removed ? [] : times).map((time, index) => ({
@@ -41,7 +42,7 @@ export function leadChanges(runs: readonly RunView[]): Lead[] {
     if (score > best && step.seat !== changes.at(-1)?.seat) changes.push(step);
     best = Math.max(best, score);
   }
-  return attending(runs).length > 1 ? changes : [];
+  return attending(runs).length > 1 && runs.every(isSeen) ? changes : [];
 }
 
 /** The runs that had begun by a past time, as they stood. Misses and hints have no times. */
@@ -49,6 +50,7 @@ export const runsAt = (runs: readonly RunView[], time: number, startsAt = 0) =>
   runs
     .filter(({ terms }) => (terms.start ?? 0) <= time)
     .map((run): RunView => {
+      if (!isSeen(run)) return run;
       const times = run.times.filter((each) => each <= time);
       const scores = run.scores.slice(0, times.length);
       const stoppedAt = run.time ?? (run.gave_up_at ?? Infinity) - startsAt;

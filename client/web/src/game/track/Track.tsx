@@ -3,16 +3,16 @@
 
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
-import type { BySeat } from "../../net/roomStore";
+import { type BySeat, isSeen } from "../../net/roomStore";
 import { setsOf, targetOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
-import { decimal, pointsOf } from "../../platform/i18n/words";
+import { decimal, pointsOf, racersOf } from "../../platform/i18n/words";
 import type { Rules, RunView, SeatView } from "../../protocol.gen";
 import { Avatar, colorOf } from "../../ui/Avatar";
 import { classes } from "../../ui/classes";
 import { attending } from "../review/standings";
 import { type Course, courseOf, huddle } from "./course";
-import { inLanes, isLarge, mayShowPlace, presence } from "./lanes";
+import { inLanes, isLarge, mayShowPlace, placeIn, presence } from "./lanes";
 import { KindTag, SignalBars } from "./marks";
 import { Mover, Rail, useGlide } from "./Rail";
 import { teamOf } from "./teams";
@@ -47,7 +47,8 @@ type Shared = Props & { course: Course; row: number };
 export function Track(props: Props) {
   const { order, teams: sides, rules, rows, crowd = 40, you, chosen = [] } = props;
   const course = courseOf(order, rules);
-  const hasPack = !sides.length && (order.length > rows || isLarge(order.length));
+  const isWhole = order.every(isSeen);
+  const hasPack = !sides.length && (!isWhole || order.length > rows || isLarge(order.length));
   const lanes = rows - sides.length - Number(hasPack);
   const laned = lanes > 0 ? inLanes(order, lanes, [you, ...chosen]) : [];
   const pack = hasPack ? order.filter((run) => !laned.includes(run)) : [];
@@ -70,10 +71,16 @@ export function Track(props: Props) {
       ))}
       {pack.length > 0 && (
         <li class="pack">
-          <span class="runner bare hstack">{t("{count} more", { count: pack.length })}</span>
-          <Rail>
-            <Herd {...shared} row={0} runs={pack} />
-          </Rail>
+          <span class="runner bare hstack">
+            {laned.length ? t("{count} more", { count: pack.length }) : racersOf(pack.length)}
+          </span>
+          {isWhole ? (
+            <Rail>
+              <Herd {...shared} row={0} runs={pack} />
+            </Rail>
+          ) : (
+            <Throng {...shared} row={0} runs={pack} />
+          )}
         </li>
       )}
     </ol>
@@ -96,7 +103,7 @@ function Lane(props: Shared & { run: RunView }) {
   const { run, row, order, seats, rules, course, you, chosen, onChoose } = props;
   const seat = seats.get(run.seat);
   const mine = run.seat === you;
-  const place = run.place ?? order.indexOf(run) + 1;
+  const place = placeIn(order, run);
   const target = targetOf(rules, run.terms);
   const state = presence(run, seat);
   const at = course.at(run);
@@ -118,7 +125,9 @@ function Lane(props: Shared & { run: RunView }) {
       data-seat={run.seat}
       {...colorOf(seat?.avatar)}
     >
-      {!run.absent && mayShowPlace(place, order.length) && <span class="unseen">{place}</span>}
+      {!run.absent && place && mayShowPlace(place, order.length) && (
+        <span class="unseen">{place}</span>
+      )}
       {onChoose && !mine ? (
         <button
           type="button"
@@ -151,14 +160,21 @@ function Lane(props: Shared & { run: RunView }) {
   );
 }
 
-/** The bar is the team's mean progress. The figure is what decides: its points as things stand. */
+/**
+ * The figure is what decides: the team's points as things stand. The bar is its mean progress, or
+ * where that is private, its share of the points.
+ */
 function TeamLane(props: Shared & { side: Side }) {
-  const { side, row, order, course, you } = props;
+  const { side, teams, row, order, course, you } = props;
   const { name, color } = teamOf(side.team);
   const runs = attending(order).filter(({ terms }) => terms.team === side.team);
   const mine = runs.some(({ seat }) => seat === you);
   const points = side.points === undefined ? null : side.points / 10;
-  const way = runs.reduce((sum, run) => sum + course.at(run) / runs.length, 0);
+  const allPoints = teams.reduce((sum, each) => sum + (each.points ?? 0), 0);
+  const isWhole = order.every(isSeen);
+  const way = isWhole
+    ? runs.reduce((sum, run) => sum + course.at(run) / runs.length, 0)
+    : (side.points ?? 0) / (allPoints || 1);
   return (
     <Row row={row} class={classes("team", { you: mine })} data-color={color}>
       <span class="runner bare hstack">
@@ -169,12 +185,26 @@ function TeamLane(props: Shared & { side: Side }) {
         {points !== null && decimal(points, 1)}
       </span>
       <span class="unseen">{points !== null && pointsOf(points)}</span>
-      <Rail at={way}>
-        <Herd {...props} runs={runs} />
-      </Rail>
+      <Rail at={way}>{isWhole && <Herd {...props} runs={runs} />} </Rail>
     </Row>
   );
 }
+
+/** Animals whose progress is private. They stand in a row by seat, which tells no place. */
+const Throng = ({ runs, seats, crowd }: Shared & { runs: readonly RunView[] }) => (
+  <span class="unplaced" aria-hidden="true">
+    {runs
+      .map(({ seat }) => seat)
+      .filter((seat) => seats.has(seat))
+      .sort((a, b) => a - b)
+      .slice(0, crowd)
+      .map((seat) => (
+        <span key={seat}>
+          <Avatar of={seats.get(seat)?.avatar} />
+        </span>
+      ))}
+  </span>
+);
 
 /** Animals that share a lane. They are picked by seat, so that the same ones stay in view. */
 function Herd({ runs, seats, course, crowd, you }: Shared & { runs: readonly RunView[] }) {

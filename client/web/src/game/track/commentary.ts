@@ -1,10 +1,11 @@
 // Calls a race: what is worth saying about the step from one order of runs to the next.
 
+import { isSeen } from "../../net/roomStore";
 import { targetOf } from "../../platform/i18n/format";
 import { FORMATS, type Rules, type RunView } from "../../protocol.gen";
 import { attending } from "../review/standings";
 import { isOpenEnded, shareOf } from "./course";
-import { isLarge, LEADERS } from "./lanes";
+import { isLarge, LEADERS, placeIn } from "./lanes";
 
 /** From the least news to the greatest. */
 const KINDS = ["overtakes", "level", "leads", "one_left", "finishes", "close_finish"] as const;
@@ -66,14 +67,20 @@ function callsOf(before: Order, after: Order, rules: Rules): Call[] {
     const { seat } = run;
     const from = before.findIndex((each) => each.seat === seat);
     const old = before[from];
-    if (!old || run.removed) return [];
+    if (!old || run.removed || !isSeen(run)) return [];
     if (run.time !== null) {
       // A shared table ends for everyone at once, so no margin tells how close it was.
       if (old.time !== null || FORMATS[rules.format].shared) return [];
       const margin = (second.time ?? Infinity) - (first.time ?? -Infinity);
       if (index < 2 && margin <= CLOSE_FINISH)
         return [{ kind: "close_finish", seat: first.seat, rival: second.seat, margin }];
-      return [{ kind: "finishes", seat, place: index + 1 < after.length ? index + 1 : undefined }];
+      return [
+        {
+          kind: "finishes",
+          seat,
+          place: index + 1 < after.length ? placeIn(after, run) : undefined,
+        },
+      ];
     }
     if (run.sets === old.sets) return [];
 

@@ -17,8 +17,8 @@ export const isOpenEnded = (rules: Rules) =>
 
 /** What runs are compared by: the share of one's own way, or the sets where there is no such way. */
 export function shareOf(run: RunView, rules: Rules): number {
-  if (!isOpenEnded(rules)) return run.progress / 1000;
-  return run.sets / (run.terms.target ?? 1);
+  if (!isOpenEnded(rules) || rules.evened) return run.progress / 1000;
+  return run.sets;
 }
 
 /** The first of `least`, half as much again, and so on, that leaves room ahead of the leader. */
@@ -41,7 +41,7 @@ export function courseOf(runs: readonly RunView[], rules: Rules): Course {
   return {
     line: rules.evened ? 1 / length : null,
     at: (run) => shareOf(run, rules) / length,
-    stride: (run) => 1 / length / (run.terms.target ?? 1),
+    stride: (run) => 1 / length / (rules.evened ? (run.terms.target ?? Infinity) : 1),
   };
 }
 

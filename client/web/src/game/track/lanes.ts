@@ -1,11 +1,41 @@
 // Who is shown on the track, and who may be named. Every list of runs here is in order of place.
 
+import { isSeen, unseenRun } from "../../net/roomStore";
 import { clockTime } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import type { RunView, SeatView } from "../../protocol.gen";
 
 /** How many leaders a public screen names in a large room. */
 export const LEADERS = 5;
+
+/** As in the server's `views/visibility.py`. */
+const FEWEST_LEADERS = 3;
+export const leadersAmong = (racers: number) =>
+  Math.min(Math.max(Math.floor(racers / 2), FEWEST_LEADERS), LEADERS);
+
+/** A host is sent every run. A screen that a class may see shows no more than the class is sent. */
+export const leadersOnly = (order: readonly RunView[], picked: readonly unknown[] = []) => {
+  const isShown = (run: RunView, index: number) =>
+    picked.includes(run.seat) ||
+    (index < leadersAmong(order.length) && run.sets > 0 && !run.removed);
+  const shown = order.filter(isShown);
+  return [
+    ...shown.map((run) => ({
+      ...run,
+      misses: null,
+      hints: null,
+      terms: { ...run.terms, target: undefined },
+    })),
+    ...order.filter((run) => !shown.includes(run)).map(({ seat }) => unseenRun(seat)),
+  ];
+};
+
+/** Undefined where private runs may lie between this one and the leaders. */
+export function placeIn(order: readonly RunView[], run: RunView): number | undefined {
+  const index = order.indexOf(run);
+  const next = order[index + 1];
+  return run.place ?? (index < FEWEST_LEADERS || !next || isSeen(next) ? index + 1 : undefined);
+}
 
 export const isLarge = (racers: number) => racers > 8;
 
@@ -27,9 +57,9 @@ export function inLanes(
   lanes: number,
   pinned: readonly (number | null | undefined)[] = [],
 ): RunView[] {
-  const kept = order.filter(({ seat }) => pinned.includes(seat));
+  const kept = order.filter((run) => pinned.includes(run.seat) && isSeen(run));
   const leaders = order.filter(
-    (run, index) => !kept.includes(run) && mayShowPlace(index + 1, order.length),
+    (run, index) => !kept.includes(run) && isSeen(run) && mayShowPlace(index + 1, order.length),
   );
   const free = Math.max(0, lanes - kept.length);
   const racing = leaders.filter(isRacing).slice(0, free > 1 ? Math.ceil(free / 2) : 0);

@@ -30,6 +30,7 @@ export const setsOf = (sets: number) => t("{sets, plural, one{# set} other{# set
 export const missesOf = (misses: number) =>
   t("{misses, plural, one{# miss} other{# misses}}", { misses });
 
-/** The sets that a racer needs, or against the clock aims for. 0 if there is no such number. */
-export const targetOf = ({ goal, mode, format }: Rules, terms?: Terms) =>
-  terms?.target || goal || (mode === "puzzle" && !FORMATS[format].shared ? PUZZLE_SETS : 0);
+/** The sets that a racer needs, or against the clock aims for. 0 if there is none to tell. */
+export const targetOf = ({ goal, mode, format, evened }: Rules, terms?: Terms) =>
+  terms?.target ||
+  (evened ? 0 : goal || (mode === "puzzle" && !FORMATS[format].shared ? PUZZLE_SETS : 0));

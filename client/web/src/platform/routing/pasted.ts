@@ -11,6 +11,9 @@ const CODE_LENGTHS: Record<number, RouteName> = { 5: "room", 10: "link", 12: "de
 
 const kindOf = (code: string) => CODE_LENGTHS[code.replace(/-\d+min$|[^\p{L}\d]/giu, "").length];
 
+/** The `#` and secret of a kept room's invitation, which goes after its code. Empty if none. */
+export const invitationIn = (text: string) => decoded(text).match(/#[a-z\d]{20}/i)?.[0] ?? "";
+
 /** Where the text leads. What is no link or code goes to `otherwise`, whose refusal says why. */
 export function readPasted(text: string, otherwise: RouteName): { name: RouteName; id: string } {
   // Decoded, because mail and chat apps wrap a link in one of their own.

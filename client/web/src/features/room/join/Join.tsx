@@ -1,6 +1,6 @@
 // Join or watch: by a code, by a quick race, or from the public rooms.
 
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useClient, useSession } from "../../../net/context";
 import { useNow, useQuery } from "../../../net/hooks";
 import { openRoom, roomPath, useNavigation } from "../../../net/navigation";
@@ -9,7 +9,7 @@ import { dotted } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";
 import { shownName } from "../../../platform/i18n/names";
 import { racersOf } from "../../../platform/i18n/words";
-import { readPasted } from "../../../platform/routing/pasted";
+import { invitationIn, readPasted } from "../../../platform/routing/pasted";
 import { navigate, remember, route } from "../../../platform/routing/router";
 import { HIDDEN_CODE, pathTo } from "../../../platform/routing/routes";
 import type { Listing } from "../../../protocol.gen";
@@ -31,15 +31,24 @@ export function Join() {
   const [typed, setTyped] = useState(route.value.state.code ?? "");
   // A refusal belongs to the visit on which it came, so "Enter a code" leads back to the field.
   const [triedOn, setTriedOn] = useState<unknown>(null);
-  const { name, id: code } = readPasted(typed, "room");
+  const { name, id } = readPasted(typed, "room");
+  const code = id + invitationIn(typed);
+  const watches = useRef(false);
   const refresh = Math.floor(useNow(REFRESH_EVERY) / REFRESH_EVERY);
   const rooms = useQuery({ type: "list_rooms" }, { refresh }).answer?.rooms;
   const refusal = triedOn === route.value ? error.value : null;
   useLayoutEffect(() => document.querySelector<HTMLElement>(".code-field")?.focus(), []);
 
+  // The room's own address is where one asks to join, and waits.
+  const isForMembers = refusal?.code === "members_only";
+  useLayoutEffect(() => {
+    if (isForMembers) openRoom(id, !watches.current);
+  }, [isForMembers]);
+
   const go = (type: "join" | "watch") => {
-    remember({ code: typed });
+    remember({ code: typed.replace(invitationIn(typed), "") });
     setTriedOn(route.value);
+    watches.current = type === "watch";
     if (name !== "room" && name !== "watch") openPasted(typed);
     else goToRoom(type === "join" ? { type, code, name: savedName() } : { type, code });
   };

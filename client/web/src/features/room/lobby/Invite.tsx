@@ -1,13 +1,18 @@
 // How others get in: the code, a QR code, the address in words, and links to share.
 
 import { useRoomStore } from "../../../net/context";
+import { useNow, useQuery } from "../../../net/hooks";
 import { roomPath } from "../../../net/navigation";
 import { rich, t } from "../../../platform/i18n/i18n";
+import { pathTo } from "../../../platform/routing/routes";
 import type { RoomView } from "../../../protocol.gen";
 import { Opener } from "../../../ui/Dialog";
 import { Qr } from "../../../ui/Qr";
 import { share, usePublicUrl } from "../../../ui/share";
+import { askingToJoin, ShareInvite } from "../../group/Newcomers";
 import "./Invite.css";
+
+const REFRESH_EVERY = 10_000;
 
 export const withoutScheme = (url: string) => url.replace(/^https?:\/\//, "");
 const isLoopback = (url: string) =>
@@ -38,15 +43,17 @@ export function Invite({ room }: { room: RoomView }) {
 
 /** The buttons that share the links, and what would keep someone from using them. */
 export function InviteLinks({ room }: { room: RoomView }) {
-  const { amHost } = useRoomStore();
+  const { amHost, amOwner } = useRoomStore();
   const publicUrl = usePublicUrl();
   const invite = publicUrl(roomPath(room.code, true));
   return (
     <>
-      <div class="row">
-        <button type="button" onClick={() => share(invite, t("Invite link copied."))}>
-          {t("Share invite")}
-        </button>
+      <div class="row wraps">
+        {room.kept && amOwner.value ? (
+          <OwnersInvite code={room.code} />
+        ) : (
+          <ShareInvite code={room.code} />
+        )}
         <button
           type="button"
           onClick={() => share(publicUrl(roomPath(room.code, false)), t("Watch link copied."))}
@@ -56,6 +63,28 @@ export function InviteLinks({ room }: { room: RoomView }) {
       </div>
       {room.locked && <p class="notice">{t("The room is locked: newcomers can only watch.")}</p>}
       {amHost.value && <LoopbackNotice link={invite} />}
+    </>
+  );
+}
+
+/** The secret goes only into the shared link, never onto a screen that a class can see. */
+function OwnersInvite({ code }: { code: string }) {
+  const refresh = Math.floor(useNow(REFRESH_EVERY) / REFRESH_EVERY);
+  const page = useQuery({ type: "get_room_page", code }, { refresh }).answer;
+  if (!page)
+    return (
+      <button type="button" disabled>
+        {t("Share invite")}
+      </button>
+    );
+  return (
+    <>
+      {page.requests.length > 0 && (
+        <a class="button" href={pathTo("kept", page.room.id)}>
+          {askingToJoin(page.requests.length)}
+        </a>
+      )}
+      <ShareInvite code={code} invitation={page.invitation} />
     </>
   );
 }

@@ -9,7 +9,7 @@ import { Screen } from "../../../ui/Screen";
 import { KeepButton, sharingNotice, titleOfRoom } from "../../group/Keep";
 import { matchFormatOf, roundName } from "../../match/round";
 import { WhyWatching } from "../../spectate/WhyWatching";
-import { LeaveButton, Watching } from "../controls";
+import { HostAway, LeaveButton, Watching } from "../controls";
 import { BotAdder, MatchActions, NextRace } from "../NextRace";
 import { ReactionBar } from "../Reactions";
 import { summaryOf } from "./configure";
@@ -25,7 +25,7 @@ interface Props {
 }
 
 export function Lobby({ room, onResults }: Props) {
-  const { amHost, nameOf } = useRoomStore();
+  const { amHost, me, nameOf } = useRoomStore();
   if (room.starts_by !== null) return <QuickLobby room={room} startsBy={room.starts_by} />;
   const hosts = amHost.value;
   const owner = room.owner ?? room.host;
@@ -34,7 +34,7 @@ export function Lobby({ room, onResults }: Props) {
     <Screen
       kind={hosts ? "wide lobby" : "wide lobby guest"}
       title={
-        room.kept
+        room.title || (room.kept && me.value)
           ? titleOfRoom(room)
           : hosts
             ? t("Your room")
@@ -54,6 +54,7 @@ export function Lobby({ room, onResults }: Props) {
       }
       footer={
         <>
+          <HostAway />
           {hosts ? <BotAdder /> : <InviteButton room={room} />}
           <NextRace rematch={false} />
         </>
@@ -76,7 +77,7 @@ export function Lobby({ room, onResults }: Props) {
       </div>
       <div class="column">
         <Settings room={room} />
-        {room.kept && <p class="notice">{sharingNotice()}</p>}
+        {room.kept && me.value && <p class="notice">{sharingNotice()}</p>}
         <ReactionBar />
         <div class="row wraps">
           {onResults && (

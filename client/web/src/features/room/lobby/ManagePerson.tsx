@@ -25,10 +25,23 @@ import { useCommand } from "../../../ui/useCommand";
 
 const upTo = (last: number) => Array.from({ length: last }, (_, index) => index + 1);
 
+/** What the reader may do about a seat. A stand-in can only hand over, or take back a new bot. */
+export function usePowersOver({ seat, kind, presence }: SeatView) {
+  const { amHost, amOwner, match, mySeat, race } = useRoomStore();
+  const isOther = amHost.value && seat !== mySeat.value;
+  const hasRaced = race.value?.racers.includes(seat) && !match.value?.fresh;
+  return {
+    all: amOwner.value,
+    handOver: isOther && kind === "human" && presence === "here",
+    remove: isOther && presence !== "left" && (amOwner.value || (kind === "bot" && !hasRaced)),
+  };
+}
+
 export function ManagePerson({ seat, onClose }: { seat: SeatView; onClose(): void }) {
   const { mySeat, room } = useRoomStore();
   const { command } = useSession();
   const send = useCommand();
+  const may = usePowersOver(seat);
   // A toast would lie behind the dialog.
   const [refusal, setRefusal] = useState("");
   const attempt = (request: Request, onDone?: () => void) => {
@@ -45,18 +58,17 @@ export function ManagePerson({ seat, onClose }: { seat: SeatView; onClose(): voi
       send({ type: "remove", seat: seat.seat }),
     );
   if (!room.value) return null;
-  const isOther = seat.seat !== mySeat.value;
-  const isPerson = isOther && seat.kind === "human";
+  const mayRename = may.all && seat.seat !== mySeat.value && seat.kind === "human";
   return (
     <Dialog title={seat.name} onClose={onClose}>
-      {seat.presence !== "left" && (
+      {may.all && seat.presence !== "left" && (
         <Terms
           seat={seat}
           room={room.value}
           set={(terms) => attempt({ type: "set_terms", seat: seat.seat, ...terms })}
         />
       )}
-      {isPerson && !room.value.generated_names && (
+      {mayRename && !room.value.generated_names && (
         <NameForm
           onSubmit={(name) => attempt({ type: "set_name", seat: seat.seat, name }, onClose)}
         />
@@ -66,14 +78,13 @@ export function ManagePerson({ seat, onClose }: { seat: SeatView; onClose(): voi
           {refusal}
         </p>
       )}
-      {isPerson && (
+      {(mayRename || may.handOver) && (
         <div class="row wraps">
-          {choice(t("Reset name"), { type: "reset_name", seat: seat.seat })}
-          {seat.presence === "here" &&
-            choice(t("Make host"), { type: "hand_over", seat: seat.seat })}
+          {mayRename && choice(t("Reset name"), { type: "reset_name", seat: seat.seat })}
+          {may.handOver && choice(t("Make host"), { type: "hand_over", seat: seat.seat })}
         </div>
       )}
-      {isOther && seat.presence !== "left" && (
+      {may.remove && (
         <button type="button" class="danger" onClick={remove}>
           {t("Remove from room")}
         </button>
@@ -164,11 +175,11 @@ function NameForm({ onSubmit }: { onSubmit(name: string): void }) {
   );
 }
 
-/** For the host alone: everyone who was removed, with the way back in. */
+/** For the owner alone: everyone who was removed, with the way back in. */
 export function Removed({ room }: { room: RoomView }) {
-  const { amHost } = useRoomStore();
+  const { amOwner } = useRoomStore();
   const send = useCommand();
-  if (!amHost.value || !room.removed.length) return null;
+  if (!amOwner.value || !room.removed.length) return null;
   const readmit = async (seat: number, name: string) => {
     if (await send({ type: "readmit", seat })) showToast(t("{name} can join again.", { name }));
   };

@@ -11,7 +11,7 @@ import "./Me.css";
 const TYPING_PAUSE = 400;
 
 export function Me({ seat, room }: { seat: SeatView; room: RoomView }) {
-  const locked = room.names === "locked" && seat.seat !== room.host;
+  const locked = room.names === "locked" && seat.seat !== room.owner;
   const why = room.generated_names
     ? t("Names here are generated. Yours follows your animal.")
     : locked && t("Only the host can change names here.");

@@ -38,10 +38,13 @@ const namings = () =>
   ] as const;
 
 export function MoreSettings({ room }: { room: RoomView }) {
-  const { amHost } = useRoomStore();
+  const { amHost, amOwner, me } = useRoomStore();
   const { configure, setter } = useConfigure();
   const { rules } = room;
-  const wasListed = room.generated_names && (room.public || room.names !== "generated");
+  // An outsider gets generated names whatever the setting is.
+  const isOutsider = room.private && !me.value;
+  const wasListed =
+    room.generated_names && !isOutsider && (room.public || room.names !== "generated");
   return (
     <details class="more-settings">
       <summary>{t("More settings")}</summary>
@@ -65,6 +68,18 @@ export function MoreSettings({ room }: { room: RoomView }) {
         onChange={setter("spectators")}
         options={sights()}
       />
+      {amOwner.value && room.private && room.spectators !== "nothing" && !room.generated_names && (
+        <Toggle
+          label={t("Spectators see typed names")}
+          checked={room.spectator_names}
+          note={
+            room.spectator_names
+              ? t("Anyone who watches can read them.")
+              : t("They now see generated ones.")
+          }
+          onChange={setter("spectator_names")}
+        />
+      )}
       <Choice
         label={t("Delay")}
         value={room.delay}
@@ -90,25 +105,22 @@ export function MoreSettings({ room }: { room: RoomView }) {
               )}
         </p>
       )}
-      {amHost.value && (
-        <>
-          <AccessToggles room={room} wasListed={wasListed} />
-          {room.known_deal ? (
-            <button type="button" onClick={() => configure({ deal: "" })}>
-              {t("Use a fresh deal")}
-            </button>
-          ) : (
-            <DealCodeForm action={t("Use this deal")} onSubmit={(deal) => configure({ deal })} />
-          )}
-        </>
-      )}
+      {amOwner.value && <AccessToggles room={room} wasListed={wasListed} />}
+      {amHost.value &&
+        (room.known_deal ? (
+          <button type="button" onClick={() => configure({ deal: "" })}>
+            {t("Use a fresh deal")}
+          </button>
+        ) : (
+          <DealCodeForm action={t("Use this deal")} onSubmit={(deal) => configure({ deal })} />
+        ))}
     </details>
   );
 }
 
 function MatchChoices({ room }: { room: RoomView }) {
   const { configure, matchIsFixed } = useConfigure();
-  const canChange = useRoomStore().amHost.value && !matchIsFixed;
+  const canChange = useRoomStore().amOwner.value && !matchIsFixed;
   const { format } = room.rules;
   const { eliminates, summary } = matchFormatOf(room);
   const teamless = eliminates ? matchTitleOf(room) : FORMATS[format].shared && formatName(format);
@@ -141,7 +153,6 @@ function MatchChoices({ room }: { room: RoomView }) {
 
 function AccessToggles({ room, wasListed }: { room: RoomView; wasListed: boolean }) {
   const { configure } = useConfigure();
-  const standsIn = room.host !== room.owner;
   return (
     <>
       <Toggle
@@ -154,14 +165,14 @@ function AccessToggles({ room, wasListed }: { room: RoomView; wasListed: boolean
         checked={room.hide_code}
         onChange={(hide_code) => configure({ hide_code })}
       />
-      {(room.public || !standsIn) && (
+      {!room.kept && (
         <Toggle
           label={t("List it publicly")}
           checked={room.public}
           onChange={(value) => configure({ public: value })}
         />
       )}
-      {!wasListed && !standsIn && (
+      {!wasListed && !room.kept && (
         <p class="notice">{t("A room that was once listed shows generated names for good.")}</p>
       )}
     </>

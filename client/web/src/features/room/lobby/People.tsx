@@ -13,7 +13,7 @@ import type { RoomView, SeatView } from "../../../protocol.gen";
 import { Avatar } from "../../../ui/Avatar";
 import { classes } from "../../../ui/classes";
 import { Scrolling } from "../../../ui/Scrolling";
-import { ManagePerson, Removed } from "./ManagePerson";
+import { ManagePerson, Removed, usePowersOver } from "./ManagePerson";
 import { Me } from "./Me";
 import "./People.css";
 
@@ -24,12 +24,12 @@ const TILED = 4;
 const sitsOut = () => ({ benched: t("benched"), knocked_out: t("out"), late: t("waiting") });
 
 export function People({ room }: { room: RoomView }) {
-  const { amHost, me, mySeat, seats } = useRoomStore();
+  const { amHost, amOwner, me, mySeat, seats } = useRoomStore();
   const [managed, setManaged] = useState<number | null>(null);
   const [sought, seek] = useState("");
   // Whoever left is still in the results, and the host may need to take their name out.
   const listed = [...seats.value.values()].filter(
-    ({ kind, presence }) => presence !== "left" || (amHost.value && kind === "human"),
+    ({ kind, presence }) => presence !== "left" || (amOwner.value && kind === "human"),
   );
   const racers = listed.filter(willRace).length;
   const ready = listed.filter((seat) => seat.ready && willRace(seat)).length;
@@ -102,7 +102,8 @@ interface PersonProps {
 }
 
 function Person({ seat, room, crowd, onManage }: PersonProps) {
-  const { amHost, mySeat } = useRoomStore();
+  const { mySeat } = useRoomStore();
+  const may = usePowersOver(seat);
   const isMe = seat.seat === mySeat.value;
   const isAbsent = !willRace(seat) || seat.presence === "away";
   const isWatching = !seat.racing && seat.presence === "here";
@@ -134,7 +135,7 @@ function Person({ seat, room, crowd, onManage }: PersonProps) {
         </p>
         {seat.ready && <span class="unseen">{t("ready")}</span>}
       </div>
-      {amHost.value && (isMe || seat.seat !== room.owner) && (
+      {(may.all || may.handOver || may.remove) && (
         <button
           type="button"
           class="bare cover"

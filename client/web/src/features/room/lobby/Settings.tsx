@@ -16,7 +16,7 @@ const MODE_NAMES = Object.keys(MODES) as Rules["mode"][];
 const FORMAT_NAMES = Object.keys(FORMATS) as Rules["format"][];
 
 export function Settings({ room }: { room: RoomView }) {
-  const { amHost, me } = useRoomStore();
+  const { amHost, amOwner, me } = useRoomStore();
   const { configure, matchIsFixed, setter } = useConfigure();
   const send = useCommand();
   const { rules } = room;
@@ -45,7 +45,8 @@ export function Settings({ room }: { room: RoomView }) {
           value,
           label: formatName(value),
           disabled:
-            !goalsOf({ ...rules, format: value }).length || (matchIsFixed && dropsTeams(value)),
+            !goalsOf({ ...rules, format: value }).length ||
+            ((matchIsFixed || !amOwner.value) && dropsTeams(value)),
         }))}
       />
       <FinishLine rules={rules} />

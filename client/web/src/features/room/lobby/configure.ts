@@ -9,17 +9,22 @@ import { matchFormatOf, matchTitleOf } from "../../match/round";
 
 type Change = Omit<Configure, "type" | "seq">;
 
+/** Those of `setter`'s that a stand-in may change too. */
+const RULES: (keyof Change)[] = ["mode", "evened", "hints"];
+
 export function useConfigure() {
-  const { amHost, match, race, room } = useRoomStore();
+  const { amHost, amOwner, match, race, room } = useRoomStore();
   const send = useCommand();
   const configure = (change: Change) => send({ type: "configure", ...change });
   const underWay = !!match.value?.played && !match.value.over;
   const racing = !!race.value && race.value.phase !== "over";
   return {
     configure,
-    /** A control's handler. Anyone but the host gets none, and so only sees the setting. */
+    /** A control's handler. Whoever may not change it gets none, and so only sees the setting. */
     setter: <Name extends keyof Change>(name: Name) =>
-      amHost.value ? (value: Change[Name]) => configure({ [name]: value }) : undefined,
+      (RULES.includes(name) ? amHost : amOwner).value
+        ? (value: Change[Name]) => configure({ [name]: value })
+        : undefined,
     /** The rounds and the teams cannot change just now. */
     matchIsFixed: racing || (underWay && matchFormatOf(room.value).hasEnd),
   };

@@ -1,6 +1,5 @@
 // People by name, filling their box. In a crowd the first are named, and the rest are animals.
 
-import { isLarge } from "../../../game/track/lanes";
 import { KindTag } from "../../../game/track/marks";
 import { teamOf } from "../../../game/track/teams";
 import { t } from "../../../platform/i18n/i18n";
@@ -17,14 +16,22 @@ interface Props {
   people: readonly SeatView[];
   /** How many teams to sort them into. */
   teams?: number;
-  /** Shows who is ready, and in a small room each one's target. */
+  /** Shows who is ready. */
   terms?: boolean;
+  targets?: boolean;
   /** The most columns, for a wall that shares the screen. */
   widest?: number;
   onManage?(seat: number): void;
 }
 
-export function NameWall({ people, teams = 0, terms = false, widest, onManage }: Props) {
+export function NameWall({
+  people,
+  teams = 0,
+  terms = false,
+  targets = false,
+  widest,
+  onManage,
+}: Props) {
   const groups = teams
     ? Array.from({ length: teams }, (_, index) => people.filter((s) => s.terms.team === index + 1))
     : [people];
@@ -51,7 +58,7 @@ export function NameWall({ people, teams = 0, terms = false, widest, onManage }:
                   key={seat.seat}
                   seat={seat}
                   terms={terms}
-                  targeted={terms && !isLarge(people.length)}
+                  targeted={targets}
                   onManage={onManage}
                 />
               ))}
@@ -77,7 +84,6 @@ function Tile({
   onManage,
 }: Pick<Props, "terms" | "onManage"> & { seat: SeatView; targeted: boolean }) {
   const { name, presence, ready } = seat;
-  // A low target on a class's wall would name its slowest pupil.
   const target = targeted && seat.terms.target;
   return (
     <li class={classes("tile hstack", { away: presence === "away" })}>

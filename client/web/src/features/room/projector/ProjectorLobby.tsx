@@ -13,6 +13,7 @@ import { classes } from "../../../ui/classes";
 import { Opener } from "../../../ui/Dialog";
 import { Scrolling } from "../../../ui/Scrolling";
 import { KeepButton, titleOfRoom } from "../../group/Keep";
+import { HostAway } from "../controls";
 import { summaryOf } from "../lobby/configure";
 import { InviteLinks } from "../lobby/Invite";
 import { ManagePerson } from "../lobby/ManagePerson";
@@ -31,13 +32,19 @@ import "./ProjectorLobby.css";
 const CLASS = 29;
 
 export function ProjectorLobby({ room, onResults }: { room: RoomView; onResults?: () => void }) {
-  const { amHost, seats } = useRoomStore();
+  const { amHost, amOwner, me, seats } = useRoomStore();
   const { leaveRoom } = useNavigation();
   const hosts = amHost.value && !clean.value;
   const present = [...seats.value.values()].filter(({ presence }) => presence !== "left");
   return (
     <Projector
-      title={room.kept ? titleOfRoom(room) : amHost.value ? t("Room") : t("Watching a room")}
+      title={
+        room.title || (room.kept && me.value)
+          ? titleOfRoom(room)
+          : amHost.value
+            ? t("Room")
+            : t("Watching a room")
+      }
       subtitle={dotted(summaryOf(room), room.known_deal && t("known deal"))}
       corner={
         room.watching > 0 && (
@@ -71,7 +78,7 @@ export function ProjectorLobby({ room, onResults }: { room: RoomView; onResults?
         })}
       >
         <JoinBoard room={room} />
-        <Gathered room={room} present={present} manages={hosts} />
+        <Gathered room={room} present={present} manages={hosts && amOwner.value} />
         {hosts && (
           <Scrolling label={t("The host's settings")}>
             <Settings room={room} />
@@ -105,7 +112,7 @@ function Gathered({ room, present, manages }: GatheredProps) {
         <h2>{dotted(racersOf(racers.length), ready && t("{count} ready", { count: ready }))}</h2>
         {room.rules.evened ? (
           <p class="muted">
-            {isLarge(racers.length)
+            {room.private
               ? t("Your target is on your own screen.")
               : t("Each number is a target in sets.")}
           </p>
@@ -117,12 +124,15 @@ function Gathered({ room, present, manages }: GatheredProps) {
           )
         )}
       </div>
+      <HostAway />
       {racers.length ? (
         <NameWall
           // Whoever has just joined a crowd looks for their name.
           people={isCrowd(racers.length) ? racers.reverse() : racers}
           teams={room.teams}
           terms
+          // A low target on a class's wall would name its slowest pupil.
+          targets={!room.private}
           onManage={manages ? setManaged : undefined}
         />
       ) : (

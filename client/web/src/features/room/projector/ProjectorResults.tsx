@@ -2,12 +2,13 @@
 
 import { Headline } from "../../../game/review/Headline";
 import { Names } from "../../../game/review/Name";
-import { endingOf, hasScored, winnersOf } from "../../../game/review/outcome";
+import { endingOf, winnersOf } from "../../../game/review/outcome";
 import { Places } from "../../../game/review/Places";
 import { ranked } from "../../../game/review/standings";
-import { isLarge, LEADERS } from "../../../game/track/lanes";
+import { LEADERS, leadersAmong, leadersOnly } from "../../../game/track/lanes";
 import { teamOf } from "../../../game/track/teams";
 import { useRoomStore } from "../../../net/context";
+import { isSeen } from "../../../net/roomStore";
 import { rich, t } from "../../../platform/i18n/i18n";
 import { roundsOf } from "../../../platform/i18n/words";
 import { navigate } from "../../../platform/routing/router";
@@ -21,7 +22,7 @@ import { EvenItOut, ReportLink } from "../../match/actions";
 import { Champion } from "../../match/Champion";
 import { MatchStandings } from "../../match/MatchStandings";
 import { Uncounted } from "../../match/NextRound";
-import { asPlayed, championsOf } from "../../match/order";
+import { asPlayed, championsOf, stillIn } from "../../match/order";
 import { Podium } from "../../match/Podium";
 import { matchFormatOf } from "../../match/round";
 import { DownloadCsv } from "../../report/links";
@@ -45,11 +46,11 @@ interface Props {
 
 export function ProjectorResults({ room, race, onLobby }: Props) {
   const { amHost, match: current, mySeat } = useRoomStore();
-  const match = current.value;
-  const isUnderWay = !!match?.played && match.standings.length > 1;
+  const match = current.value && room.private ? ofLeaders(current.value) : current.value;
+  const isUnderWay = !!match?.played && match.racers > 1;
   return (
     <Projector
-      title={match?.over ? t("Final results") : (roundOf(room, race, match) ?? t("Results"))}
+      title={match?.over ? t("Final results") : (roundOf(room, race) ?? t("Results"))}
       subtitle={match?.over ? roundsOf(match.played) : rulesOf(race)}
       corner={<Delayed race={race} />}
       foot={
@@ -96,20 +97,29 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
             ) : (
               <Table match={match} />
             ))}
-          <LastRound race={race} />
+          <LastRound race={race} discreet={room.private} />
         </div>
       )}
     </Projector>
   );
 }
 
+/** What the class is sent, of all that its host is. */
+const ofLeaders = (match: MatchView): MatchView => ({
+  ...match,
+  standings: match.standings.filter(
+    ({ place, points }) => place <= leadersAmong(match.racers) && (points || match.racers === 1),
+  ),
+});
+
 function Table({ match }: { match: MatchView }) {
   const seats = useRoomStore().seats.value;
   const { teams, standings } = match;
   const best = standings.slice(0, TEAM_LEADERS).filter(({ points }) => points > 0);
-  const shown = teams.length ? { ...match, standings: best } : match;
-  // A large room's leaders are followed by a line on the rest.
-  const rows = isLarge(shown.standings.length) ? LEADERS + 1 : shown.standings.length;
+  const shown = teams.length ? { ...match, standings: best, racers: best.length } : match;
+  // A private room's leaders are followed by a line on the rest.
+  const named = shown.standings.length;
+  const rows = named < shown.racers ? Math.min(named, LEADERS) + 1 : named;
   const ties = [...teams, ...shown.standings.slice(0, rows)].filter(({ tiebreak }) => tiebreak);
   return (
     <section class="series vstack" aria-label={t("Series")}>
@@ -141,7 +151,7 @@ function Leader({ match: { teams, standings } }: { match: MatchView }) {
 
 function Survivors({ match }: { match: MatchView }) {
   const seats = useRoomStore().seats.value;
-  const through = match.standings.flatMap(({ seat, out_in }) => (!out_in && seats.get(seat)) || []);
+  const through = stillIn(match, seats);
   return (
     <section class="series vstack" aria-label={t("Still in")}>
       <h2>
@@ -154,10 +164,10 @@ function Survivors({ match }: { match: MatchView }) {
   );
 }
 
-function LastRound({ race }: { race: RaceView }) {
+function LastRound({ race, discreet }: { race: RaceView; discreet: boolean }) {
   const { runs, seats } = useRoomStore();
   const order = ranked(runs.value.values());
-  const listed = isLarge(order.length) ? order.slice(0, LEADERS).filter(hasScored) : order;
+  const listed = discreet ? leadersOnly(order).filter(isSeen) : order;
   const [winner] = winnersOf(order);
   return (
     <section class="last-round vstack" aria-label={t("Results")}>

@@ -1,6 +1,7 @@
 // Small facts that stay in a clean picture.
 
 import { useRoomStore } from "../../../net/context";
+import { isSeen } from "../../../net/roomStore";
 import { setsOf } from "../../../platform/i18n/format";
 import { rich, t } from "../../../platform/i18n/i18n";
 import type { RaceView } from "../../../protocol.gen";
@@ -16,6 +17,7 @@ export function Together() {
   const sets = runs.reduce((sum, run) => sum + run.sets, 0);
   return (
     runs.length > 2 &&
+    runs.every(isSeen) &&
     sets > 0 && <p class="together">{rich("Together: {sets}", { sets: <b>{setsOf(sets)}</b> })}</p>
   );
 }

@@ -3,12 +3,14 @@
 import { dotted } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";
 import { rulesName } from "../../../platform/i18n/words";
-import type { MatchView, RaceView, RoomView } from "../../../protocol.gen";
+import type { RaceView, RoomView } from "../../../protocol.gen";
 import { matchFormatOf, roundName } from "../../match/round";
 
 /** Null for a lone race, which is no round. */
-export const roundOf = (room: RoomView, race: RaceView, match: MatchView | null) =>
-  matchFormatOf(room).hasEnd || race.round > 1 ? roundName(room, race.round, match) : null;
+export const roundOf = (room: RoomView, race: RaceView) =>
+  matchFormatOf(room).hasEnd || race.round > 1
+    ? roundName(room, race.round, race.racers.length)
+    : null;
 
 /** The rules, with the finish line even where it is the usual one. */
 export function rulesOf({ rules, known_deal }: RaceView): string {
