@@ -32,12 +32,13 @@ const firstInOneFile = {
     })),
 };
 
-// The protocol has no MessagePack extension types, and the first table has no bytes to spare.
-const noExtensions = {
-  name: "no-extensions",
+// The first table has no bytes to spare for MessagePack's extension types, or its cache of keys.
+const leanMsgpack = {
+  name: "lean-msgpack",
   setup: ({ onLoad }) =>
-    onLoad({ filter: /msgpack.*ExtensionCodec\.mjs$/ }, () => ({
-      contents: "export const ExtensionCodec = { defaultCodec: { tryToEncode() {} } };",
+    onLoad({ filter: /msgpack.*(ExtensionCodec|CachedKeyDecoder)\.mjs$/ }, () => ({
+      contents: `export const ExtensionCodec = { defaultCodec: { tryToEncode() {} } };
+        export class CachedKeyDecoder { canBeCached() {} }`,
     })),
 };
 
@@ -60,7 +61,7 @@ const { metafile } = await build({
   chunkNames: "main-[hash]",
   splitting: true,
   metafile: true,
-  plugins: [firstInOneFile, noExtensions, inlineEnglish(messages)],
+  plugins: [firstInOneFile, leanMsgpack, inlineEnglish(messages)],
 });
 cpSync("public", target, { recursive: true });
 

@@ -80,7 +80,7 @@ async def test_a_class_gets_a_champion_and_its_last_pupil_no_place(site):
 
     await site.start(host, second, *rest)
     await last.take_set()
-    await second.until(lambda s: s.runs[10].sets)
+    await second.until(lambda s: 10 in s.runs and s.runs[10].sets)
     for pupil in (host, second, *rest):
         await site.service.finish(pupil)
     await expect(last.by("heading", "Pupil A is the champion")).to_be_visible()

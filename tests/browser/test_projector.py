@@ -46,7 +46,7 @@ async def begin(site, *people):
 )
 async def test_every_phase_fits_every_projector(site, racers, settings):
     usual = {"goal": 5, "rounds": 3, "cutoff": False, "spectators": "tables"}
-    (host,) = await site.service.room(1, **usual | settings)
+    (host,) = await site.service.room(1, spectator_names=True, **usual | settings)
     await host.take_part(False)
     people = await seat_people(site, host.state.room.code, NAMES[:racers])
     for _ in range(racers - len(people)):

@@ -110,11 +110,16 @@ async def test_a_large_room_has_lanes_for_leaders_and_tells_no_low_place(site):
         await rival.rename(f"R{number}")
     await site.start(*rivals)
     await player.settled()
+    await site.service.claim(rivals[2])  # Only a set earns a lane.
+    await expect(player.standings).to_contain_text("R2")
+    await expect(player.text(f"{rivals[2].state.board.deck} in the deck")).to_be_visible()
+    await site.skip(0)
+    await player.settled()
     await player.page.evaluate(WATCH_FLIGHTS)
     await site.service.claim(rivals[2])
     assert await player.wait_until("() => landings.length && landings") == ["3"] * 3
 
-    for step, rival in enumerate((*rivals[:2], *rivals[3:6]), 1):
+    for step, rival in enumerate((*rivals[:2], *rivals[3:6]), 2):
         await rival.until(lambda state, step=step: state.board.step == step)
         await site.service.claim(rival)
     await expect(player.text(f"{rival.state.board.deck} in the deck")).to_be_visible()

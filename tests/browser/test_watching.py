@@ -136,9 +136,10 @@ async def test_a_host_who_only_watches_projects_progress_and_chooses_what_shows(
     await teacher.choose("Spectators", "See the tables")
     await expect(watcher.page.locator(".card.up").first).to_be_visible()
     await teacher.choose("Spectators", "See nothing")
-    await expect(watcher.text("keeps it hidden")).to_be_visible()
+    await expect(watcher.text("keeps this room hidden")).to_be_visible()
     await teacher.by("dialog", "Menu").get_by_role("button", name="End race").click()
-    await expect(watcher.results).to_contain_text("The host ended the race")
+    await expect(teacher.results).to_contain_text("The host ended the race")
+    await expect(watcher.text("keeps this room hidden")).to_be_visible()
 
 
 async def test_same_tables_are_compared_one_by_one(site):

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createClock } from "../src/net/clock";
-import { createRoomStore } from "../src/net/roomStore";
+import { createRoomStore, isSeen } from "../src/net/roomStore";
 import { entered, run, seat, snapshot } from "./support";
 
 function storeAfter(...events) {
@@ -65,3 +65,11 @@ for (const [audience, watched, view] of AUDIENCES) {
     assert.equal(storeAfter(snapshot(view)).isWatched.value, watched);
   });
 }
+
+test("a private run counts as a racer, and one that drops out of the lead is forgotten", () => {
+  const store = storeAfter(snapshot({ race: { racers: [1, 2, 3] } }));
+  const seen = () => [...store.runs.value.values()].filter(isSeen).map(({ seat }) => seat);
+  assert.deepEqual([seen(), store.runs.value.size], [[1, 2], 3]);
+  store.apply({ type: "update", runs: [run(3, { sets: 1 })], hidden: [2] });
+  assert.deepEqual([seen(), store.runs.value.size], [[1, 3], 3]);
+});

@@ -100,7 +100,7 @@ export function KeptNotice({ room: { kept } }: { room: RoomView }) {
   useEffect(() => {
     if (!kept || !isMember || told.get().includes(kept)) return;
     told.set(`${kept} ${told.get()}`.slice(0, TOLD_LENGTH));
-    showToast(sharingNotice());
+    showToast(t("Members may see your daily puzzle times."));
   }, [kept, isMember]);
   return null;
 }

@@ -44,8 +44,8 @@ export function MatchStandings({ match, seats: present, you, leaders = LEADERS }
       )}
       <ol aria-label={t("Match standings")}>
         {rows.map((standing) => {
-          const { seat, face, team, place, out_in } = standing;
-          const placed = mayShowPlace(place, racers);
+          const { seat, face, team, place, points, out_in } = standing;
+          const placed = mayShowPlace(place, racers) && (points > 0 || standings.length === racers);
           return (
             <Row key={seat} standing={standing} mine={seat === you} placed={placed}>
               <Avatar of={face.avatar} />

@@ -160,21 +160,15 @@ function Lane(props: Shared & { run: RunView }) {
   );
 }
 
-/**
- * The figure is what decides: the team's points as things stand. The bar is its mean progress, or
- * where that is private, its share of the points.
- */
+/** The bar is the team's mean progress. The figure is what decides: its points as things stand. */
 function TeamLane(props: Shared & { side: Side }) {
-  const { side, teams, row, order, course, you } = props;
+  const { side, row, order, seats, course, you } = props;
   const { name, color } = teamOf(side.team);
-  const runs = attending(order).filter(({ terms }) => terms.team === side.team);
+  const teamIn = (run: RunView) => (isSeen(run) ? run : seats.get(run.seat))?.terms.team;
+  const runs = attending(order).filter((run) => teamIn(run) === side.team);
   const mine = runs.some(({ seat }) => seat === you);
   const points = side.points === undefined ? null : side.points / 10;
-  const allPoints = teams.reduce((sum, each) => sum + (each.points ?? 0), 0);
-  const isWhole = order.every(isSeen);
-  const way = isWhole
-    ? runs.reduce((sum, run) => sum + course.at(run) / runs.length, 0)
-    : (side.points ?? 0) / (allPoints || 1);
+  const way = runs.reduce((sum, run) => sum + course.at(run) / runs.length, 0);
   return (
     <Row row={row} class={classes("team", { you: mine })} data-color={color}>
       <span class="runner bare hstack">
@@ -185,7 +179,13 @@ function TeamLane(props: Shared & { side: Side }) {
         {points !== null && decimal(points, 1)}
       </span>
       <span class="unseen">{points !== null && pointsOf(points)}</span>
-      <Rail at={way}>{isWhole && <Herd {...props} runs={runs} />} </Rail>
+      {order.every(isSeen) ? (
+        <Rail at={way}>
+          <Herd {...props} runs={runs} />
+        </Rail>
+      ) : (
+        <Throng {...props} runs={runs} />
+      )}
     </Row>
   );
 }
