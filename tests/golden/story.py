@@ -46,6 +46,8 @@ REQUESTS = [
     *(kept.KeepRoom(40, "K5M2G", "Club"), kept.GetRoomPage(41, "K5M2G"), kept.GetMyRooms(42)),
     *(kept.ChangeCode(43, "K5M2G"), kept.DeleteRoom(44, "K5M2G")),
     *(kept.RemoveMember(51, "K5M2G", 2), kept.LeaveKeptRoom(52, "K5M2G")),
+    *(kept.AskToJoin(54, "K5M2G", "Bo", FOX), kept.AnswerRequest(55, "K5M2G", 2, True)),
+    r.Configure(16, spectator_names=True),
     devices.SetProfile(53, "Mia", FOX),
     *(devices.MakeLink(45, "Phone"), devices.MakeRecovery(46, "Phone"), devices.GetDevices(47)),
     *(devices.CheckLink(48, ID), devices.UseLink(49, ID, "Laptop"), devices.SignOut(50, ID)),
@@ -239,6 +241,7 @@ def _ghost_facts(record):
     hints = (Move("hint", record.started_at),) * (MAX_HINTS + 2)
     stage = attempt_at(replace(record, runs=(replace(run, moves=hints + run.moves),)))
     stage.enter(1, Terms(target=2))
+    stage.send(1, r.Begin)
     stage.claim(1)
     stage.finish(1)
     stage.wait(2 * DAY)
@@ -246,15 +249,15 @@ def _ghost_facts(record):
 
 
 def _stand_in_facts():
-    """A stand-in calls one race off and removes the leader of the next."""
+    """A stand-in calls one race off, and the owner returns to remove the leader of the next."""
     stage = lobby(3, deal=FULL)
     stage.drop(1)
     stage.wait(MINUTE)
     stage.send(2, r.Start)
     stage.send(2, r.EndRace)
     stage.start().claim(3)
-    stage.send(2, r.Remove, 3)
     stage.join("p1")
+    stage.send(1, r.Remove, 3)
     stage.send(1, r.EndRace)
     stage.wait(2 * DAY)
     return stage.facts

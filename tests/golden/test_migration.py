@@ -10,6 +10,7 @@ import apsw
 import pytest
 
 from attrmatch_client import Client
+from attrmatch_server.migrations import rooms as old_rooms
 from attrmatch_server.migrations import store as migration
 from attrmatch_server.opening import open_store
 from attrmatch_server.records import races
@@ -84,6 +85,12 @@ async def test_a_released_node_that_was_taken_for_dead_stays_out_of_service(
         wait_for(lambda: not old.is_ready(), "the old node to give up")
         async with open_store(None, redis_url, access="serve") as store:
             assert await store.heartbeat("new") == {"new"}
+
+
+@pytest.fixture(autouse=True)
+def same_invitation(monkeypatch):
+    """So that two migrations of one store can be compared."""
+    monkeypatch.setattr(old_rooms, "secrets", SimpleNamespace(token_hex=lambda size: "ab" * size))
 
 
 async def migrated(folder, url):

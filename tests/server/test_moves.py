@@ -109,7 +109,8 @@ async def test_what_comes_meanwhile_waits_for_the_move(service):
         queued.set()
         return await service.nodes[0].rooms.submit(code, input_)
 
-    erasing = asyncio.create_task(catalog.erase(service.store, actor.room.people[2].player, submit))
+    player = actor.room.people[2].player
+    erasing = asyncio.create_task(catalog.erase(service.store, player, submit, service.clock.now))
     await queued.wait()
     result.set_result(await service.store.append(change))
     assert (await claim).outcome == "set"

@@ -111,6 +111,12 @@ def team_means(points, teams):
     return {team: Fraction(sum(each), len(each)) for team, each in by_team.items()}
 
 
+def figures(match, seats=None):
+    shown = (each for each in match.standings if seats is None or each.seat in seats)
+    lines = [(each.seat, each.place, each.points, each.wins, each.team) for each in shown]
+    return lines, match.teams, match.played, match.over
+
+
 class Walk:
     def __init__(self, service, seed):
         self.service, self.dice, self.ahead = service, Random(seed), Counter()
@@ -278,13 +284,22 @@ class Walk:
         for ahead, behind in zip(match.standings, match.standings[1:], strict=False):
             assert ahead.points > behind.points or ahead.place == behind.place or ahead.tiebreak
         for client in (self.watcher, *(each.client for each in self.guests if each.client)):
-            await client.until(lambda s: s.match == match)
+            shown = self.figures_for(client.state.seat, match)
+            await client.until(lambda s, shown=shown: s.match and figures(s.match) == shown)
         if match.id:
             await self.compare_report(match, places)
         if self.is_kept:
             for member in (await self.host.room_page()).members:
                 pair = self.owner, self.seats[member.face.seat]
                 assert (member.won, member.lost) == (self.ahead[pair], self.ahead[pair[::-1]])
+
+    def figures_for(self, seat, match):
+        """In a private room, others are told their own line and the leaders'."""
+        if not self.host.state.room.private:
+            return figures(match)
+        alone = len(match.standings) == len(self.tally.lines) == 1
+        leaders = {each.seat for each in match.standings if each.place <= 3 and (each.points or alone)}
+        return figures(match, leaders | {seat})
 
     async def compare_report(self, match, places):
         report = await self.host.report(match.id)

@@ -12,7 +12,7 @@ from attrmatch_client.state import RoomState, advance
 from attrmatch_server import app
 from attrmatch_server.cluster.clock import Clock
 from attrmatch_server.cluster.load import LoadMeter
-from attrmatch_server.config import Config
+from attrmatch_server.config import Config, Limits
 from attrmatch_server.opening import open_store
 from attrmatch_server.records import groups, rooms
 from attrmatch_server.transport import addresses
@@ -85,7 +85,8 @@ class Service:
     """One node on SQLite, or two on Redis with successive clients on alternate nodes."""
 
     def __init__(self, folder, redis=None, config=None):
-        self.folder, self.redis, self.config = folder, redis, config or Config()
+        self.folder, self.redis = folder, redis
+        self.config = config or Config(limits=Limits(max_messages=10_000))  # Skips refill none.
         self.clock = SkippingClock()
         self.nodes, self.urls = [], []
         self._addresses = [0, 0] if redis else [0]

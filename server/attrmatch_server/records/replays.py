@@ -29,9 +29,11 @@ async def answer(store: Store, player: str, query: GetReplay) -> Replay:
 
 
 async def _audience(store: Store, race: Finished, player: str) -> visibility.Audience:
-    record, is_open, was_there = race.record, False, race.run_by(player) is not None
+    record, mine = race.record, race.run_by(player)
+    was_there = mine is not None
+    is_open = mine is not None and mine.seat == record.config.host  # Also if it did not count.
     if record.private and (match := await matches.find(store, record.config.match or "")):
-        is_open = match.reader(player).may_open(record.config.host)
+        is_open = is_open or match.reader(player).may_open(record.config.host)
         rounds = (each.replay for each in match.rounds.values())
         was_there = was_there or not (await races.raced_by(store, player)).isdisjoint(rounds)
     return visibility.of_record(is_private=record.private, is_open=is_open, was_there=was_there)

@@ -7,6 +7,7 @@ from typing import Final
 
 from attrmatch_shared.protocol.shapes import Company
 from attrmatch_shared.records.record import Entrant, Summary
+from attrmatch_shared.views.visibility import in_telling_order
 
 from ..store.base import Store
 from . import challenges, races
@@ -31,9 +32,10 @@ async def _of_round(store: Store, summary: Summary) -> Company:
     rivals: list[Entrant] = []
     attempted = None
     has_names = 1 < summary.round.racers <= _LARGEST_NAMED or summary.round.kind == "challenge"
-    if has_names and (race := await races.find(store, replay)) and not race.record.private:
-        others = (run for run in race.record.runs if run.seat != seat and not run.absent)
-        rivals = [race.entrants[run.seat] for run in others]
+    if has_names and (race := await races.find(store, replay)):
+        runs, rules = race.record.runs, race.record.config.rules
+        ordered = in_telling_order(runs, rules) if race.record.private else runs
+        rivals = [race.entrants[run.seat] for run in ordered if run.seat != seat and not run.absent]
         attempted = race.record.challenge
     made, unseen = await challenges.made_from(store, replay, seat)
     names, keys = tuple(each.name for each in rivals), tuple(each.name_key for each in rivals)

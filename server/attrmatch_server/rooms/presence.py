@@ -122,7 +122,7 @@ class Presence:
             self._recount()
 
     def report(self, *, wants_reply: bool = False) -> None:
-        """NodeReport to the other nodes shortly, so that a burst of changes makes one message."""
+        """Report to the other nodes shortly, so that a burst of changes makes one message."""
         self._wants_reply |= wants_reply
         if self._publish and self._report_timer is None:
             loop = asyncio.get_running_loop()
