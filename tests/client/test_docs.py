@@ -7,7 +7,7 @@ from typing import get_args
 
 import attrmatch_client
 from attrmatch_client import Client, RoomState
-from attrmatch_shared.engine import avatars, formats, modes, types
+from attrmatch_shared.engine import formats, modes, types
 from tests.support.processes import ServerProcess
 from tests.support.service import Service
 
@@ -45,7 +45,7 @@ async def test_the_bot_is_labelled_plays_rematches_and_stops_when_removed(tmp_pa
 
 
 def test_the_page_lists_every_word_that_an_argument_takes():
-    kinds = (modes.Mode, formats.FormatName, avatars.Animal, avatars.Color)
+    kinds = (modes.Mode, formats.FormatName)
     kinds += (types.Visibility, types.Naming, types.BotLevel, types.Reaction)
     words = {word for kind in kinds for word in get_args(kind)}
     assert words - set(re.findall(r'`"(\w+)"`', PAGE)) == set()

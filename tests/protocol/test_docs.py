@@ -1,7 +1,6 @@
 """The docs name everything that is on the wire, each in its own place."""
 
 import re
-from collections import defaultdict
 from pathlib import Path
 from typing import get_args
 
@@ -13,12 +12,8 @@ from attrmatch_shared.protocol.events import ServerMessage
 from attrmatch_shared.protocol.requests import ClientMessage
 from attrmatch_shared.refusals import ErrorCode
 
-# The messages of one topic may be on that topic's page, under the same headings.
-PAGES = (page.read_text() for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
-PAGE = "\n## ".join(page for page in PAGES if "\n## Client messages\n" in page)
-CHAPTERS = defaultdict(str)
-for chapter in PAGE.split("\n## "):
-    CHAPTERS[chapter.partition("\n")[0]] += f"{chapter}\n#\n"
+PAGE = (Path(__file__).parents[2] / "docs/protocol.md").read_text()
+CHAPTERS = {chapter.partition("\n")[0]: f"{chapter}\n#\n" for chapter in PAGE.split("\n## ")}
 
 
 def parts_of(info):
