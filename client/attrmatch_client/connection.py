@@ -30,6 +30,7 @@ _FIRST_PAUSE: Final = 0.1
 _LONGEST_PAUSE: Final = 1.0
 _STABLE_AFTER: Final = 1.0  # A socket that closes sooner has not ended the outage.
 _ENDED: Final = "The connection ended before an answer came."
+_SERVER_IS_OLDER: Final = "The server is older than this client. Upgrade it."
 _TEMPORARY_ERRORS: Final = ("store_unavailable", "rate_limited", "overloaded")
 _EJECTIONS: Final[dict[str, events.Ejection]] = {
     "seat_in_use": "replaced",
@@ -242,7 +243,11 @@ class Connection:
 
     async def _receive(self) -> events.ServerMessage | None:
         assert self._socket is not None
-        event = decode_event(await self._socket.recv(decode=False))
+        data = await self._socket.recv(decode=False)
+        try:
+            event = decode_event(data)
+        except TypeError:  # A field is missing.
+            raise Refused("unsupported_protocol", _SERVER_IS_OLDER, "", {}) from None
         if event is not None:
             self._dispatch(event)
         return event

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from functools import partial, reduce
+from io import BufferedReader, TextIOWrapper
 from itertools import islice
+from json import detect_encoding
 from operator import or_
 from pathlib import Path
-from typing import IO, BinaryIO, Final
+from typing import BinaryIO, Final
 
 from msgspec import DecodeError, Struct, json
 
@@ -213,19 +215,25 @@ def _items(path: Path) -> Iterator[tuple[int, int, Line]]:
         )
 
 
-def read_lines(file: IO[bytes]) -> Iterator[bytes]:
-    """Refuses a line that is too long without reading the rest of it."""
-    for number, text in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), 1):
-        if len(text) > MAX_LINE_BYTES:
-            limit = f"{MAX_LINE_BYTES // 2**20} MiB"
-            raise BadBackupError(f"Line {number} is over {limit}, which no line of an export is.")
-        yield text
+def read_lines(file: BufferedReader) -> Iterator[bytes]:
+    """In UTF-8, though PowerShell's `>` writes UTF-16. A line that is too long is not read on."""
+    text, number = TextIOWrapper(file, detect_encoding(file.peek(4)[:4]), "surrogateescape"), 0
+    try:
+        for number, line in enumerate(iter(partial(text.readline, MAX_LINE_BYTES + 1), ""), 1):
+            if len(line) > MAX_LINE_BYTES:
+                limit = f"{MAX_LINE_BYTES // 2**20} MiB"
+                raise BadBackupError(
+                    f"Line {number} is over {limit}, which no line of an export is."
+                )
+            yield line.encode(errors="surrogateescape")
+    except UnicodeError:
+        raise BadBackupError(f"The file is not text after line {number}.") from None
 
 
 def _decode(number: int, text: bytes, version: int) -> Heading | Line:
     decoder = _old_lines if 0 < version < FORMAT_VERSION else _lines
     try:
-        return decoder.decode(text.decode("utf-8-sig"))
+        return decoder.decode(text.decode())
     except (DecodeError, UnicodeError, RecursionError) as error:
         cause = "it is not UTF-8 text" if isinstance(error, UnicodeError) else error
         what = "cannot be read" if version else "is not the heading of an Attribute Match export"

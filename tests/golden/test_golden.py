@@ -208,6 +208,8 @@ async def test_a_store_opens_whole_and_play_goes_on(tmp_path, version, load, sto
         old = list(map(json.loads, lines(fixtures / "download.jsonl")))
         new = list(map(json.loads, (await ada.download_data()).splitlines()))
         new = [line for line in new if line["type"] in {each["type"] for each in old}]
+        for each in (old, new):  # Rooms come in no set order.
+            each.sort(key=lambda line: str(line) if line["type"] == "room" else "")
         assert trimmed_to(old, new) == corrected(old)
 
         rounds = (await ada.stats()).rounds

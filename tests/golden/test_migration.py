@@ -61,6 +61,9 @@ async def test_the_format_is_raised_only_once_the_released_server_has_stopped(
                 with pytest.raises(UnusableStoreError, match=r"^[^\n]*Stop every older[^\n]*$"):
                     async with open_store(old.data, store_url, access=access):
                         pass
+            async with Client(old.url) as too_new:
+                with pytest.raises(Exception, match="The server is older"):
+                    await too_new.create()
             assert (await host.ask("rename", name="Still Ada"))["type"] == "done"
             assert stored_format() < FORMAT_VERSION
             assert old.stop() == 0

@@ -162,8 +162,11 @@ async def test_an_export_survives_windows_and_pipes(exported, tmp_path, command)
     await command("import", exported, "--data", tmp_path / "windows")
     assert contents(tmp_path / "windows", None) == contents(tmp_path / "piped", None)
     exported.write_text(text, "utf-16")
-    said = await command("import", exported, "--data", tmp_path / "windows", status=1)
-    assert "it is not UTF-8 text" in said.output
+    await command("import", exported, "--data", tmp_path / "powershell")
+    assert contents(tmp_path / "powershell", None) == contents(tmp_path / "piped", None)
+    exported.write_bytes(exported.read_bytes()[:-1])
+    said = await command("import", exported, "--data", tmp_path / "cut", status=1)
+    assert "is not text after line" in said.output
 
     os.mkfifo(pipe := tmp_path / "pipe")
     exporting = command("export", pipe, "--data", tmp_path / "source")

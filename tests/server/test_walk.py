@@ -298,7 +298,9 @@ class Walk:
         if not self.host.state.room.private:
             return figures(match)
         alone = len(match.standings) == len(self.tally.lines) == 1
-        leaders = {each.seat for each in match.standings if each.place <= 3 and (each.points or alone)}
+        leaders = {
+            each.seat for each in match.standings if each.place <= 3 and (each.points or alone)
+        }
         return figures(match, leaders | {seat})
 
     async def compare_report(self, match, places):

@@ -1,13 +1,14 @@
-"""`attribute-match export`, `import` and `check`. All work beside a running server."""
+"""`attribute-match export`, `import` and `check`. All work beside a server of this release."""
 
 import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader, RawIOBase
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import click
 
@@ -65,7 +66,7 @@ def import_(file: Path, data: Path, redis: str | None) -> None:
 @click.command()
 @store_options
 def check(data: Path, redis: str | None) -> None:
-    """Verify the store and every record in it. Changes nothing, and exits with 1 on a problem."""
+    """Verify the store and every record in it. Repairs nothing, and exits with 1 on a problem."""
     problems: list[str] = []
 
     def report(problem: str) -> None:
@@ -115,7 +116,7 @@ def _rereadable(file: Path) -> Iterator[Path]:
     with TemporaryDirectory() as folder:
         copy = Path(folder) / "export.jsonl"
         with click.open_file(file, "rb") as source, copy.open("wb") as target:
-            target.writelines(backup.read_lines(source))
+            target.writelines(backup.read_lines(BufferedReader(cast(RawIOBase, source))))
         yield copy
 
 

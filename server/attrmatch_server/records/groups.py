@@ -16,7 +16,7 @@ from . import rooms
 from .base import Erasure, Export, ExportedKind, Hindsight, Job, Line, Merger, RaceSeats, undo
 from .rooms import FORMER_CODES, GROUP, GROUP_FIELD, NEW_CODES, RoomLine
 
-# Each is + player, and a ranked list of room ids, by when the player got on it.
+# Each is + player, and a ranked list of room ids, by when the player became a member.
 MEMBER_OF: Final = "member-of/"
 OWNER_OF: Final = "owner-of/"
 
@@ -79,8 +79,8 @@ def index_writes(before: Room, room: Room) -> Iterator[Write]:
         yield from undo(_rows(before))
         yield from _rows(room)
     old, new = _lists_with(before), _lists_with(room)
-    yield from (Unrank(key, room.id) for key in old - new)
-    yield from (Rank(key, room.id, room.active_at) for key in new - old)
+    yield from (Unrank(key, room.id) for key in old.keys() - new.keys())
+    yield from (Rank(key, room.id, since) for key, since in new.items() - old.items())
 
 
 def _rows(room: Room) -> Iterator[Put]:
@@ -92,10 +92,12 @@ def _rows(room: Room) -> Iterator[Put]:
             yield from (Put(FORMER_CODES, code, room.id.encode()) for code in former)
 
 
-def _lists_with(room: Room) -> set[str]:
-    members = {n: room.people[n].player for n in room.group.members} if room.group else {}
-    owners = [OWNER_OF + player for number, player in members.items() if number == room.owner]
-    return {*owners, *(MEMBER_OF + player for player in members.values())}
+def _lists_with(room: Room) -> dict[str, Millis]:
+    return {
+        key + room.people[number].player: member.since
+        for number, member in (room.group.members.items() if room.group else ())
+        for key in ((MEMBER_OF, OWNER_OF) if number == room.owner else (MEMBER_OF,))
+    }
 
 
 async def room_for(store: Store, code: str, player: str | None = None) -> str | None:

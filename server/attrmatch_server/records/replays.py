@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from attrmatch_shared.protocol.events import Replay
 from attrmatch_shared.protocol.requests import GetReplay
-from attrmatch_shared.records.record import summarize
+from attrmatch_shared.records.record import Entrant, summarize
 from attrmatch_shared.records.replay import replay_of
+from attrmatch_shared.rooms.state import Person, Room
 from attrmatch_shared.views import visibility
 
 from ..store.base import Store
@@ -13,10 +14,10 @@ from . import challenges, matches, races, seen
 from .races import Finished
 
 
-async def answer(store: Store, player: str, query: GetReplay) -> Replay:
+async def answer(store: Store, player: str, query: GetReplay, room: Room | None) -> Replay:
     id_ = races.tidy_id(query.id)
     if race := await races.find(store, id_):
-        mine, audience = race.run_by(player), await _audience(store, race, player)
+        mine, audience = race.run_by(player), await _audience(store, race, player, room)
     else:
         race = await challenges.senders_run(store, id_, player)
         mine, audience = None, visibility.EVERYTHING
@@ -28,10 +29,16 @@ async def answer(store: Store, player: str, query: GetReplay) -> Replay:
     return replace(replay, round=(await challenges.as_ranked(store, player, [played]))[0])
 
 
-async def _audience(store: Store, race: Finished, player: str) -> visibility.Audience:
+async def _audience(
+    store: Store, race: Finished, player: str, room: Room | None
+) -> visibility.Audience:
     record, mine = race.record, race.run_by(player)
     was_there = mine is not None
-    is_open = mine is not None and mine.seat == record.config.host  # Also if it did not count.
+    # A race that did not count is in no match, which would know its host.
+    host: Entrant | Person | None = race.entrants.get(record.config.host)
+    if room and room.race and room.race.config.id == record.config.id:
+        host = room.people.get(record.config.host)
+    is_open = host is not None and host.player == player
     if record.private and (match := await matches.find(store, record.config.match or "")):
         is_open = is_open or match.reader(player).may_open(record.config.host)
         rounds = (each.replay for each in match.rounds.values())

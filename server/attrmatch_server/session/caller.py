@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from attrmatch_shared.rooms.state import Room
+
 from ..buckets import Allowance, Bucket
 
 
@@ -10,6 +12,7 @@ class Caller(NamedTuple):
     device: str  # Never changes, so the rooms of a device's own rounds are named after it.
     address: str
     guesses: Bucket
+    room: Room | None  # The one that the socket is in.
 
     def note_wrong_guess(self, of_addresses: Allowance) -> None:
         """Once its address has used up its guesses, a socket gets one at a time."""

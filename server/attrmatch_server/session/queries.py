@@ -71,7 +71,7 @@ class Queries:
                 rooms.sort(key=lambda room: (not room.open, room.running, -room.racers, room.code))
                 return events.Rooms(seq, tuple(rooms[:_ROOMS_LISTED]))
             case requests.GetReplay():
-                return await replays.answer(store, player, query)
+                return await replays.answer(store, player, query, caller.room)
             case requests.MakeChallenge():
                 challenge = await challenges.make(store, tidy_id(query.replay), player, query.name)
                 return await challenges.describe(store, seq, challenge, player)

@@ -203,7 +203,8 @@ class Session:
             raise Refusal.SIGNED_OUT()
         if self._is_outdated:  # The request may hold the erased name.
             return None
-        caller = Caller(self.player, self.device, self._peer.address, self._guess_limit)
+        room = self._viewing[0].room if self._viewing else None
+        caller = Caller(self.player, self.device, self._peer.address, self._guess_limit, room)
         if isinstance(request, Query):
             return await self._queries.answer(caller, request)
         assert isinstance(request, requests.Entry)
