@@ -35,11 +35,11 @@ class _RaceUpdate(Struct, gc=False):
 class _Run(Struct, gc=False):
     seat: int
     sets: int
-    misses: int
 
 
 class _RunsUpdate(Struct, gc=False):
     runs: tuple[_Run, ...] = ()
+    hidden: tuple[int, ...] = ()
 
 
 _boards: Final = msgpack.Decoder(_Board)
@@ -112,13 +112,13 @@ class OurRacer(Racer):
 
 
 class Spectator(Socket):
-    """Reads everything that it is sent. One that `keeps_time` also notes how late each move is."""
+    """Reads everything that it is sent. One that `keeps_time` also notes how late each set is."""
 
     def __init__(self, party: Party, *, keeps_time: bool) -> None:
         super().__init__()
         self._party = party
         self._keeps_time = keeps_time
-        self._moves_seen: dict[int, int] = {}
+        self._sets_seen: dict[int, int] = {}
         self._entered = asyncio.Event()
 
     async def enter(self, port: int) -> None:
@@ -134,8 +134,13 @@ class Spectator(Socket):
                 self._entered.set()
         elif self._keeps_time and kind_of(message) == b"update":
             now, party = time.time(), self._party
-            for run in _runs_updates.decode(message).runs:
-                moves = run.sets + run.misses
-                dues = party.racers[run.seat].dues[self._moves_seen.get(run.seat, 0) : moves]
+            update = _runs_updates.decode(message)
+            for seat in update.hidden:
+                self._sets_seen.pop(seat, None)
+            for run in update.runs:
+                # Whoever comes into the lead does so by their latest set.
+                dues = party.racers[run.seat].dues[
+                    self._sets_seen.get(run.seat, max(run.sets - 1, 0)) : run.sets
+                ]
                 party.tally.sightings += [now - due for due in dues]
-                self._moves_seen[run.seat] = moves
+                self._sets_seen[run.seat] = run.sets

@@ -42,7 +42,7 @@ class Tally:
     """What the clients saw. Times are in seconds."""
 
     verdicts: list[float] = field(default_factory=list)
-    sightings: list[float] = field(default_factory=list)  # How late spectators saw each move.
+    sightings: list[float] = field(default_factory=list)  # How late spectators saw each set.
     picks: int = 0
     races: int = 0
     refusals: int = 0
@@ -69,7 +69,7 @@ class Racer(Socket, ABC):
         self.seat = 0
         self.ready_at = math.inf
         self.due: float | None = None  # When the claim that awaits its verdict was due.
-        self.dues: list[float] = []  # Of every claim in this race.
+        self.dues: list[float] = []  # Of every set in this race, and of a claim under way.
         self._table = Table(0, (), (), 0)
         self._sets: list[Cards] = []
         self._turn: Cards = ()  # The three cards being tapped.
@@ -139,6 +139,8 @@ class Racer(Socket, ABC):
         if self.due is not None:
             self.party.tally.verdicts.append(time.time() - self.due)
             self.due = None
+            if outcome != "set":
+                del self.dues[-1:]
             self._look(after=COOLDOWN if outcome == "miss" else 0)
 
     def refused(self) -> None:

@@ -136,7 +136,9 @@ async def test_a_spent_address_waits_its_turn_for_a_room_that_is_not_its_own(ser
         return id_
 
     def use(typed):
-        return room_codes.use(Caller("pupil", "device", "school", new_guess_limit()), typed, enter)
+        return room_codes.use(
+            Caller("pupil", "device", "school", new_guess_limit(), None), typed, enter
+        )
 
     wrong = [spell(digest(number), 5) for number in range(601)]
     outcomes = await asyncio.gather(*map(use, wrong), return_exceptions=True)
@@ -229,6 +231,6 @@ async def test_no_default_limit_trips_for_200_racers_behind_one_address(serve):
         assert {answer.outcome for answer in answers} == {"set"}
     await host.end_race()
     for racer in racers:
-        await racer.until(lambda s: s.over and len(s.runs) == 200)
+        await racer.until(lambda s: s.over and len(s.race.racers) == 200)
     metrics = service.nodes[0].metrics
     assert [sample for family in metrics.cut_offs.collect() for sample in family.samples] == []

@@ -56,6 +56,7 @@ async def test_during_a_race_each_is_sent_only_what_they_may_see(service, sight)
         secrets = (FULL, host.state.race.replay, host.token, player_id(host.token))
         for client in (rival, watcher):
             assert not [secret for secret in secrets if secret.encode() in client.everything]
+        for client in (rival,) if sight == "nothing" else (rival, watcher):
             while FULL.encode() not in client.everything:
                 event = await client.next()
             assert event["race"]["phase"] == "over"
