@@ -104,7 +104,8 @@ async def test_a_challenge_gives_away_neither_deal_nor_replay_until_it_is_played
 
         await friend.ask("give_up")
         played = await friend.ask("get_challenge", id=challenge)
-        assert (played["deal"], played["ranking"][0]["replay"]) == (FULL, replay)
+        assert (played["deal"], played["ranking"][0]["replay"]) == (FULL, challenge)
+        assert replay.encode() not in friend.everything
 
 
 async def test_a_players_download_does_not_give_away_a_running_races_deal(service):
