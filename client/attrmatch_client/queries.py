@@ -26,6 +26,11 @@ class Queries:
     async def list_rooms(self) -> tuple[Listing, ...]:
         return (await self._ask(answers.Rooms, requests.ListRooms)).rooms
 
+    async def find_room(
+        self, code: str | None = None, *, watching: bool = False
+    ) -> answers.FoundRoom:
+        return await self._ask(answers.FoundRoom, requests.FindRoom, code, watching)
+
     async def replay(self, id: str, seats: Iterable[int] = ()) -> answers.Replay:
         return await self._ask(answers.Replay, requests.GetReplay, id, tuple(seats))
 

@@ -24,6 +24,7 @@ from .rooms.presence import Presence
 from .rooms.registry import RoomRegistry
 from .session.calendar import Calendar
 from .session.clients import Clients
+from .session.current_room import CurrentRooms
 from .session.devices import DeviceQueries
 from .session.groups import GroupQueries
 from .session.identities import Identities
@@ -110,7 +111,8 @@ class Server(Node):
             limits.max_newly_kept,
         )
         devices = DeviceQueries(store, clock, limits, submit)
-        queries = Queries(store, clock.now, calendar, throttle, submit, groups, devices)
+        current = CurrentRooms(store, clock.now, throttle, submit, codes)
+        queries = Queries(store, clock.now, calendar, throttle, submit, groups, devices, current)
         self._identities = identities = Identities(store, clock, submit)
 
         def open_session(peer: Peer) -> Session:

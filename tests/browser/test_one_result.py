@@ -99,6 +99,7 @@ async def test_a_champion_over_equal_points_has_a_reason_and_a_removed_leader_a_
     await host.page.get_by_role("button", name="Reset name").click()
     await expect(host.text("The name is reset")).to_be_visible()
     await host.page.go_back()
+    await host.page.go_back()
     await expect(rows.last).to_contain_text("removed")
     await expect(rows.last).not_to_contain_text("Cy")
 
@@ -175,7 +176,7 @@ async def test_a_kept_room_needs_no_seat_to_be_run_and_its_members_follow_its_co
     for member in (phone, offline):
         await expect(member.page).to_have_url(f"{site.url}/r/{code}")
         await expect(member.by("button", "Leave room")).to_be_visible()
-        assert code in await member.page.evaluate("sessionStorage['attribute-match:1:seat']")
+        assert code in await member.page.evaluate("localStorage['attribute-match:1:room']")
 
 
 async def test_a_link_brings_the_name_that_was_chosen_and_a_typed_one_is_not_translated(site):

@@ -98,12 +98,7 @@ async def test_back_closes_the_menu_and_then_finds_the_results(site):
     table = await player.settled()
     await player.press("Menu")
     await expect(player.by("dialog", "Menu")).to_be_visible()
-    await player.page.evaluate(
-        """() => new Promise((done) => {
-            addEventListener('popstate', () => history.state.slot == 'puzzle' && done())
-            history.back()
-        })"""
-    )
+    await player.page.go_back()
     await expect(player.by("dialog", "Menu")).to_be_hidden()
     assert await player.settled() == table
     await player.page.go_back()

@@ -170,6 +170,7 @@ async def events_sent(told):
     ada = told.player
     await ada.react("clap")
     await ada.list_rooms()
+    await ada.find_room()
     await ada.replay(told.replays[1], [1])
     await ada.challenge(told.people["challenge"])
     await ada.stats()

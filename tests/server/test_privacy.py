@@ -59,6 +59,7 @@ def queries(scene):
     replays = [scene.replay, scene.evened, scene.challenge]
     return {
         "list_rooms": [{}],
+        "find_room": [{}, *by_code],
         "get_replay": [{"id": id_, "seats": n} for id_ in replays for n in ([], [scene.last])],
         "make_challenge": [{"replay": id_} for id_ in replays],
         "get_challenge": [{"id": id_} for id_ in replays],

@@ -219,3 +219,27 @@ async def test_a_race_that_was_called_off_is_in_no_history(service):
     assert host.state.race.called_off
     assert (await guest.replay(host.state.race.replay)).round is None
     assert (await guest.stats()).rounds == 0
+
+
+async def test_a_ready_seat_is_held_for_whoever_asks_after_the_room(service):
+    host, ready, idle = await service.room(3)
+    code = host.state.room.code
+    await ready.ready()
+    for guest in (ready, idle):
+        await guest.solo()
+    await host.until(lambda s: s.seats[3].presence == "away")
+    for _ in range(3):
+        service.skip(70 * SECOND)
+        found = [await guest.find_room(code) for guest in (ready, idle)]
+    assert [(each.code, each.waits) for each in found] == [(code, "seat"), (code, None)]
+    await host.start()
+    assert set(host.state.runs) == {1, 2}
+    assert (await ready.find_room(code)).waits == "race"
+
+    stranger = await service.client()
+    assert (await stranger.find_room(code)).code is None
+    assert (await stranger.find_room(code, watching=True)).code == code
+    assert (await idle.find_room()).code == code
+    await idle.join(code)
+    await idle.leave()
+    assert [(await idle.find_room(each)).code for each in (code, None)] == [None, None]

@@ -258,6 +258,11 @@ async def knows(store: Store, player: str, id_: str) -> bool:
     return await store.get([(ROOMS_OF + player, id_)]) != [None]
 
 
+async def joined_by(store: Store, player: str) -> list[str]:
+    """The ids of the rooms that know this player, without their solo rounds and attempts."""
+    return [id_ for id_ in await store.fields(ROOMS_OF + player) if len(id_) == ROOM_CODE_LENGTH]
+
+
 async def has_expired(store: Store, code: str) -> bool:
     return await store.score(EXPIRED, code) is not None
 

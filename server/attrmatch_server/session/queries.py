@@ -21,6 +21,7 @@ from ..records.reports import Reports
 from ..store.base import Store, StoreError
 from .calendar import Calendar
 from .caller import Caller
+from .current_room import CurrentRooms
 from .devices import DeviceQueries
 from .groups import GroupQueries
 from .throttle import Throttle
@@ -38,6 +39,7 @@ class Queries:
         submit: SubmitToRoom,
         groups: GroupQueries,
         devices: DeviceQueries,
+        current_rooms: CurrentRooms,
     ) -> None:
         self._store = store
         self._reports = Reports(store)
@@ -47,12 +49,15 @@ class Queries:
         self._submit = submit
         self._groups = groups
         self._devices = devices
+        self._current_rooms = current_rooms
 
     async def answer(self, caller: Caller, query: Query) -> Answer | Receipt:
         if isinstance(query, DeviceQuery):
             return await self._devices.answer(caller, query)
         if isinstance(query, GroupQuery):
             return await self._groups.answer(caller, query)
+        if isinstance(query, requests.FindRoom):
+            return await self._current_rooms.answer(caller, query)
         if isinstance(query, requests.EraseMe):  # Long, and in small steps: it needs no throttle.
             await catalog.erase(self._store, caller.device, self._submit, self._now)
             with suppress(StoreError):  # A server finishes a scrub later by itself.

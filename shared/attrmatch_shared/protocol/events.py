@@ -174,6 +174,15 @@ class Rooms(Answer, frozen=True, tag="rooms"):
     rooms: tuple[Listing, ...]
 
 
+class FoundRoom(Answer, frozen=True, tag="found_room"):
+    """A room to go back to."""
+
+    code: str | None
+    """As it is now. Nil if the room is over, or this player has left it."""
+    waits: Literal["seat", "race"] | None
+    """This player's seat is held and empty, or even has a run in a race that has begun."""
+
+
 class Replay(Answer, frozen=True, tag="replay"):
     """A finished race or round, with its review."""
 
@@ -257,6 +266,6 @@ class Data(Answer, frozen=True, tag="data"):
 ServerMessage: TypeAlias = (
     (Welcome | Erased | Pong | Health | Error)
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
-    | (Entered | Done | Rooms | Replay | Challenge | Stats | History | Data)
+    | (Entered | Done | Rooms | FoundRoom | Replay | Challenge | Stats | History | Data)
     | (ReportAnswer | GroupAnswer | DeviceAnswer)
 )

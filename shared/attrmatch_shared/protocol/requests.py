@@ -300,6 +300,14 @@ class ListRooms(Query, frozen=True, tag="list_rooms"):
     """Answered by `rooms`."""
 
 
+class FindRoom(Query, frozen=True, tag="find_room"):
+    """Ask after a room from outside it. Answered by `found_room`. It keeps a ready seat held."""
+
+    code: Text | None = None
+    """By default, the room that this player was last in on any device, and has not left."""
+    watching: bool = False
+
+
 class GetReplay(Query, frozen=True, tag="get_replay"):
     """Answered by `replay`. The deal then counts as seen by this player."""
 
@@ -354,7 +362,7 @@ ClientMessage: TypeAlias = (
     | (Begin | Claim | Hint | GiveUp | Rename | SetAvatar | Ready | TakePart | Leave)
     | (Configure | Start | EndRace | AddBot | Remove | ResetName | HandOver)
     | (SetTerms | NewMatch | EndMatch | Readmit | SetName)
-    | (ListRooms | GetReplay | MakeChallenge | GetChallenge)
+    | (ListRooms | FindRoom | GetReplay | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
     | (ReportQuery | GroupQuery | DeviceQuery)
 )

@@ -16,13 +16,14 @@ from .inputs import (
     Context,
     Depart,
     Erase,
+    Hold,
     Input,
     Manage,
     Merge,
     NewRoom,
     Wake,
 )
-from .lobby import group, hosting, identity, merging, seating
+from .lobby import group, hosting, identity, merging, returning, seating
 from .lobby.opening import open_room
 from .race import claims, lifecycle
 from .state import Receipt, Room
@@ -42,6 +43,8 @@ def decide(room: Room, input_: Input, context: Context) -> Decision:
             group.manage(decision, input_)
         case Wake():
             seating.drop_dead_connections(decision)
+        case Hold(player):
+            returning.hold(decision, player)
         case Erase(player):
             _erase(decision, player)
         case Merge(source, target):

@@ -79,6 +79,12 @@ class Wake(Struct, frozen=True):
     """Time has passed."""
 
 
+class Hold(Struct, frozen=True):
+    """A player who is on another screen is listening for the next race."""
+
+    player: str
+
+
 class Erase(Struct, frozen=True):
     player: str
 
@@ -94,7 +100,7 @@ class CloseRoom(Struct, frozen=True):
     """The operator closes the room."""
 
 
-Input: TypeAlias = Arrive | Depart | Act | Manage | Wake | Erase | Merge | CloseRoom
+Input: TypeAlias = Arrive | Depart | Act | Manage | Wake | Hold | Erase | Merge | CloseRoom
 
 
 class Context(Struct, gc=False):

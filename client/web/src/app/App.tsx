@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { Daily, type LazyParts, Solo } from "../features/solo/Solo";
 import { Patterns } from "../game/cards/Face";
 import { useClient, useSession } from "../net/context";
+import { raceWaits } from "../net/currentRoom";
 import { useNavigation } from "../net/navigation";
 import { t } from "../platform/i18n/i18n";
 import { route } from "../platform/routing/router";
@@ -77,6 +78,7 @@ const Toast = () => (
 );
 const Drawer = () => menuIsOpen.value && lazy(({ Menu }) => <Menu />, null);
 const Undo = () => waitingAction.value && lazy(({ UndoBar }) => <UndoBar />, null);
+const Call = () => raceWaits.value && lazy(({ RaceCall }) => <RaceCall />, null);
 const Ending = () =>
   useClient().connection.ending.value && lazy(({ StartOver }) => <StartOver />, null);
 
@@ -88,6 +90,7 @@ export const App = () => (
     <Outage />
     <Toast />
     <Undo />
+    <Call />
     <Patterns />
   </>
 );

@@ -7,7 +7,8 @@ import { Settings } from "../features/room/lobby/Settings";
 import { useEndRace } from "../features/room/useEndRace";
 import { TimeLimits } from "../features/solo/TimeLimits";
 import { useRoomStore, useSession } from "../net/context";
-import { keptSeat, playMode, returnToRoom, useNavigation } from "../net/navigation";
+import { currentRoom } from "../net/currentRoom";
+import { playMode, returnToRoom, useNavigation } from "../net/navigation";
 import { t } from "../platform/i18n/i18n";
 import { chosenLanguage, loadLanguage } from "../platform/i18n/language";
 import LANGUAGES from "../platform/i18n/languages.json";
@@ -34,6 +35,11 @@ const themes = () =>
 const close = () => {
   menuIsOpen.value = false;
 };
+
+function isAwayFromRoom() {
+  const room = currentRoom.value;
+  return room && matchRoute(route.value.path).name !== (room.seated ? "room" : "watch");
+}
 
 const Item = ({ children, onPress }: { children: string; onPress(): void }) => (
   <button
@@ -63,9 +69,7 @@ export function Menu() {
   if (menuIsOpen.value === "clock") return <TimeLimits onClose={close} />;
   return (
     <Dialog title={t("Menu")} kind="drawer" onClose={close}>
-      {keptSeat.get() && matchRoute(route.value.path).name !== "room" && (
-        <Item onPress={returnToRoom}>{t("Back to room")}</Item>
-      )}
+      {isAwayFromRoom() && <Item onPress={returnToRoom}>{t("Back to room")}</Item>}
       {joined.value && <ThisGame />}
       <nav class="items" aria-label={t("menu|Play")}>
         {(Object.keys(MODES) as Rules["mode"][]).map((mode) => (

@@ -3,16 +3,18 @@
 import { effect } from "@preact/signals";
 import { reportLostSets } from "../game/play/unconfirmed";
 import type { Client } from "../net/context";
-import { navigate } from "../platform/routing/router";
+import { currentRoom } from "../net/currentRoom";
+import { navigate, remember, remembered } from "../platform/routing/router";
 import { matchRoute, pathTo } from "../platform/routing/routes";
 import { matching, stored } from "../platform/storage/storage";
 import { commitAction } from "../platform/undo";
-import { retryScreens, whenLoaded } from "./lazy";
+import { needScreens, retryScreens, whenLoaded } from "./lazy";
 
 export function startEffects(client: Client) {
   checkConnectionOnWake(client);
   reloadWhenOutdated(client);
   whenLoaded(({ startRoomEffects }) => startRoomEffects(client));
+  if (currentRoom.value) needScreens(); // Its race may start before the page is touched.
   client.connection.welcome.subscribe(retryScreens);
   client.session.joined.subscribe((joined) => joined && reportLostSets(client.store));
   addEventListener("pagehide", () => commitAction());
@@ -39,9 +41,9 @@ function reloadWhenOutdated({ connection, session }: Client) {
     if (!wanted || wanted === own || (session.pendingCount.value > 0 && !outdated)) return;
     // Once for each build, or nodes in mid-upgrade could keep a page reloading for ever.
     // The history entry remembers where storage is blocked.
-    if (reloadedFor.get() === wanted || history.state?.reloadedFor === wanted) return;
+    if (reloadedFor.get() === wanted || remembered().reloadedFor === wanted) return;
     reloadedFor.set(wanted);
-    history.replaceState({ ...history.state, reloadedFor: wanted }, "");
+    remember({ reloadedFor: wanted });
     location.reload();
   });
 }

@@ -36,6 +36,10 @@ export function whenLoaded(start: (loaded: Screens) => void) {
   screens.subscribe((loaded) => loaded && loaded !== "failed" && start(loaded));
 }
 
+export function needScreens() {
+  if (!attempts) fetchScreens();
+}
+
 export function retryScreens() {
   if (screens.value === "failed") fetchScreens();
 }
@@ -52,7 +56,7 @@ export function lazy(
   draw: (loaded: Screens) => ComponentChildren,
   fallback: ComponentChildren = <Loading />,
 ) {
-  if (!attempts) fetchScreens();
+  needScreens();
   if (screens.value === "failed") return <LoadFailed />;
   return screens.value ? draw(screens.value) : fallback;
 }

@@ -2,12 +2,15 @@
 
 import { computed, effect, untracked } from "@preact/signals";
 import type { Client } from "../net/context";
-import { keptSeat, openRoom } from "../net/navigation";
+import { setCurrentRoom } from "../net/currentRoom";
+import { openRoom } from "../net/navigation";
 import { keepTheAvatar } from "../net/profile";
-import { closeDialogs, navigate, remembered, route } from "../platform/routing/router";
+import { navigate, remembered, route } from "../platform/routing/router";
 import { HIDDEN_CODE, matchRoute, pathTo } from "../platform/routing/routes";
+import { closeDialogs } from "../platform/routing/views";
 import { knowsTheGame } from "../platform/storage/prefs";
 import { keepStorage } from "../platform/storage/storage";
+import { keepTheWayBack } from "./wayBack";
 
 export function startRoomEffects(client: Client) {
   returnForRaces(client);
@@ -60,9 +63,14 @@ function exitWithTheScreen({ session, store }: Client) {
     const awaited = session.awaited()?.type;
     if (awaited === "quick" && name === "quick") return;
     if (awaited) session.abandon();
-    else if (room && (store.mySeat.value === null || room.starts_by !== null)) session.leave();
+    else if (!room) return;
+    else if (store.mySeat.value === null) session.exit();
+    else if (room.starts_by !== null) {
+      session.leave();
+      setCurrentRoom(null);
+    }
     // Whoever walks out on a countdown will not see the cards, and must count as absent.
-    else if (room?.kind === "hosted" && store.race.value?.phase === "countdown") session.exit();
+    else if (room.kind === "hosted" && store.race.value?.phase === "countdown") session.exit();
   });
 }
 
@@ -78,12 +86,5 @@ function followTheCode({ store }: Client) {
         replace: true,
         state: { ...remembered(), code: room.code },
       });
-  });
-}
-
-function keepTheWayBack({ session, store }: Client) {
-  session.joined.subscribe((joined) => {
-    const room = store.room.value;
-    if (joined && room?.kind === "hosted" && store.mySeat.value !== null) keptSeat.set(room.code);
   });
 }

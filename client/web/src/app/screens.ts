@@ -13,6 +13,7 @@ export { Report } from "../features/report/Report";
 export { Attempt } from "../features/room/Attempt";
 export { Join } from "../features/room/join/Join";
 export { QuickRace, Room } from "../features/room/Room";
+export { RaceCall } from "../features/room/WayBack";
 export { Challenge } from "../features/solo/Challenge";
 export { Days } from "../features/solo/Days";
 export { SoloError } from "../features/solo/SoloError";

@@ -2,12 +2,12 @@
 
 import { t } from "../platform/i18n/i18n";
 import { navigate, route } from "../platform/routing/router";
-import { HIDDEN_CODE, pathTo } from "../platform/routing/routes";
+import { HIDDEN_CODE, matchRoute, pathTo } from "../platform/routing/routes";
 import { lastMode, lastSeconds } from "../platform/storage/prefs";
-import { matching, stored } from "../platform/storage/storage";
 import { undoable } from "../platform/undo";
 import type { Rules } from "../protocol.gen";
 import { useClient } from "./context";
+import { currentRoom, setCurrentRoom } from "./currentRoom";
 import type { JoinRequest } from "./session";
 
 /** In seconds: short enough for a newcomer, who still plays to the end. */
@@ -22,21 +22,23 @@ export function playMode(mode: Rules["mode"], seconds = lastSeconds.value) {
   navigate(pathTo("home"));
 }
 
-/** The room in which this tab has a seat, while it looks at other things. */
-export const keptSeat = stored("sessionStorage", "seat", matching(/^\w+$/));
-
 /** The code shows in the address only once the room has said that it may. */
 export const openRoom = (code: string, seated = true) =>
   navigate(roomPath(HIDDEN_CODE, seated), { state: { code } });
 
-export const returnToRoom = () => openRoom(keptSeat.get());
+export function returnToRoom() {
+  const room = currentRoom.value;
+  if (room) openRoom(room.code, room.seated);
+}
 
 export function useNavigation() {
   const { session, store, identity } = useClient();
 
   return {
     /** Ask for a room, and go there once it is given. A refusal lands in `session.error`. */
-    goToRoom(request: JoinRequest, { replace = false } = {}) {
+    goToRoom(request: JoinRequest) {
+      // From a seat to watching or the reverse is one visit, and Back must not undo it.
+      const replace = matchRoute(route.value.path).name !== "join";
       session.join(request, {
         onJoined: (code) => {
           const shown = store.room.value?.hide_code ? HIDDEN_CODE : code;
@@ -63,9 +65,12 @@ export function useNavigation() {
     leaveRoom() {
       const from = route.value.path;
       undoable(t("Leaving the room"), (early) => {
+        // Whoever stops watching a room in which they have a seat has not left it.
+        const { code, seated } = currentRoom.value ?? {};
+        if (code === store.room.value?.code && (!seated || store.me.value)) setCurrentRoom(null);
         if (!session.error.value) session.leave();
-        keptSeat.set("");
-        if (!early && route.value.path === from) navigate(pathTo("home"));
+        // Back would only sit down there again.
+        if (!early && route.value.path === from) navigate(pathTo("home"), { replace: true });
       });
     },
   };

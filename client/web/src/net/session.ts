@@ -21,6 +21,7 @@ export type JoinRequest = Unnumbered<
 
 interface Answers {
   list_rooms: Wire.Rooms;
+  find_room: Wire.FoundRoom;
   get_replay: Wire.Replay;
   make_challenge: Wire.Challenge;
   get_challenge: Wire.Challenge;

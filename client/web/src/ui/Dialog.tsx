@@ -1,25 +1,34 @@
-// A modal panel that closes by Escape, by its button, or by a tap outside it.
+// A modal panel that closes by Back or Escape, by its button, or by a tap outside it.
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../platform/i18n/i18n";
+import { PASSING } from "../platform/routing/router";
+import { useView } from "../platform/routing/views";
 import "./Dialog.css";
+
+const useName = (view?: string) => useState(view ?? PASSING + Math.random())[0];
 
 interface Props {
   title: string;
   kind?: "drawer" | "box";
+  /** Its view's name, if a reload and Forward are to open it again. */
+  view?: string;
   onClose(): void;
   children: ComponentChildren;
 }
 
-export function Dialog({ title, kind = "box", onClose, children }: Props) {
+export function Dialog({ title, kind = "box", view, onClose, children }: Props) {
+  const [isOpen, setOpen] = useView(useName(view));
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const element = dialog.current as HTMLDialogElement;
+    setOpen(true);
     element.showModal();
     element.addEventListener("click", ({ target }) => target === element && element.close());
     return () => element.close();
   }, []);
+  useLayoutEffect(() => () => void (isOpen && dialog.current?.close()), [isOpen]);
   // The event comes late, and must not close a dialog that has taken this one's place.
   const onClosed = ({ target }: Event) => (target as Element).isConnected && onClose();
   return (
@@ -45,19 +54,22 @@ interface OpenerProps {
   /** The button's name, if its face is a picture. */
   label?: string;
   title: string;
+  /** As for `Dialog`. */
+  view?: string;
   children: ComponentChildren;
 }
 
 /** A button, and the dialog that it opens. */
-export function Opener({ face, label, title, children }: OpenerProps) {
-  const [open, setOpen] = useState(false);
+export function Opener({ face, label, title, view, children }: OpenerProps) {
+  const name = useName(view);
+  const [open, setOpen] = useView(name);
   return (
     <>
       <button type="button" aria-label={label} aria-haspopup="dialog" onClick={() => setOpen(true)}>
         {face}
       </button>
       {open && (
-        <Dialog title={title} onClose={() => setOpen(false)}>
+        <Dialog title={title} view={name} onClose={() => setOpen(false)}>
           {children}
         </Dialog>
       )}

@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../platform/i18n/i18n";
-import { closeDialogs } from "../platform/routing/router";
+import { closeDialogs } from "../platform/routing/views";
 import { undo, waitingAction } from "../platform/undo";
 import "./UndoBar.css";
 

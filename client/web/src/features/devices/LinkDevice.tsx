@@ -11,7 +11,7 @@ import { reasonOf } from "../../platform/i18n/errors";
 import { dotted, seriesOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { roundsOf } from "../../platform/i18n/words";
-import { navigate, remembered } from "../../platform/routing/router";
+import { navigate, remember, remembered } from "../../platform/routing/router";
 import { decoded, pathTo } from "../../platform/routing/routes";
 import { knowsTheGame } from "../../platform/storage/prefs";
 import { keepStorage } from "../../platform/storage/storage";
@@ -23,7 +23,7 @@ import { showToast } from "../../ui/toast";
 export function LinkDevice() {
   const [code] = useState(() => decoded(location.hash.slice(1)) || remembered().code);
   // Out of the address bar, where the next user of a shared computer would find it.
-  useLayoutEffect(() => history.replaceState({ ...remembered(), code }, "", pathTo("link")), []);
+  useLayoutEffect(() => remember({ code }, pathTo("link")), []);
   return code ? (
     <Checked code={code} />
   ) : (

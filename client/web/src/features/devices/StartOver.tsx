@@ -3,9 +3,9 @@
 
 import { useLayoutEffect } from "preact/hooks";
 import { type Client, useClient } from "../../net/context";
-import { keptSeat } from "../../net/navigation";
+import { setCurrentRoom } from "../../net/currentRoom";
 import { t } from "../../platform/i18n/i18n";
-import { forgetHistory } from "../../platform/routing/router";
+import { forgetHistory, navigate } from "../../platform/routing/router";
 import { stored } from "../../platform/storage/storage";
 import { forgetRounds } from "../../platform/storage/unfinishedRounds";
 import { Dialog } from "../../ui/Dialog";
@@ -30,9 +30,10 @@ export function StartOver() {
     client.session.reset();
     forgetRounds();
     for (const name of PLAYERS_NOTES) stored("localStorage", name, () => null).set(null);
-    keptSeat.set("");
+    setCurrentRoom(null);
     reconnect();
     forgetHistory();
+    navigate("/", { replace: true });
   }, [ending.value]);
   if (erasedAt === undefined) return null;
   return (

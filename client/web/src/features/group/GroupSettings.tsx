@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { useSession } from "../../net/context";
-import { keptSeat } from "../../net/navigation";
+import { currentRoom, setCurrentRoom } from "../../net/currentRoom";
 import { t } from "../../platform/i18n/i18n";
 import { shownName } from "../../platform/i18n/names";
 import { dateOf } from "../../platform/i18n/words";
@@ -80,7 +80,7 @@ export function GroupSettings({ page: { room, expires_at }, onChanged }: Props) 
   const [retitling, setRetitling] = useState(false);
   const { code, running } = room;
   const gone = () => {
-    if (keptSeat.get() === code) keptSeat.set("");
+    if (currentRoom.value?.code === code) setCurrentRoom(null);
     navigate(pathTo("join"), { replace: true });
   };
   const retitle = async (title: string) => {

@@ -2,7 +2,8 @@
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import { useClient } from "../../net/context";
-import { keptSeat, playMode, returnToRoom } from "../../net/navigation";
+import { currentRoom } from "../../net/currentRoom";
+import { playMode, returnToRoom } from "../../net/navigation";
 import { t } from "../../platform/i18n/i18n";
 import { remember, remembered } from "../../platform/routing/router";
 import { knowsTheGame } from "../../platform/storage/prefs";
@@ -13,10 +14,9 @@ const LESSONS = ladder();
 
 export function Learn() {
   const { session, store } = useClient();
-  const [code] = useState(
-    remembered().code ?? (keptSeat.get() === store.room.peek()?.code ? keptSeat.get() : ""),
-  );
-  const cameFromRoom = code !== "" && code === keptSeat.get();
+  const seat = currentRoom.value?.seated ? currentRoom.value.code : "";
+  const [code] = useState(remembered().code ?? (seat === store.room.peek()?.code ? seat : ""));
+  const cameFromRoom = code !== "" && code === seat;
   // The seat is held through a reload too, so that a start still fetches its racer.
   useLayoutEffect(() => {
     const request = { type: "join", code } as const;

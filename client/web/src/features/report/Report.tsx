@@ -5,7 +5,6 @@ import { TeamName } from "../../game/review/TeamName";
 import { isLarge } from "../../game/track/lanes";
 import { useRoomStore, useSession } from "../../net/context";
 import { useQuery } from "../../net/hooks";
-import { keptSeat, returnToRoom } from "../../net/navigation";
 import { castOf } from "../../net/roomStore";
 import { dotted, setsOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
@@ -21,6 +20,7 @@ import { Awards } from "../match/Awards";
 import { Champion } from "../match/Champion";
 import { scoreOf, tieBreakOf } from "../match/order";
 import { Podium } from "../match/Podium";
+import { BackToRoom } from "../room/WayBack";
 import { HardestTable } from "./HardestTable";
 import { DownloadCsv } from "./links";
 import { OwnFigures, Racers } from "./Racers";
@@ -54,7 +54,12 @@ function Page({ report }: { report: Answer }) {
     </>
   );
   return (
-    <Screen kind="page" title={t("Match report")} corner={<WayBack />} footer={footer}>
+    <Screen
+      kind="page"
+      title={t("Match report")}
+      corner={<BackToRoom kind="quiet" />}
+      footer={footer}
+    >
       <div class="report">
         {(!seesAll || (!hosted && isLarge(entered))) && <OwnFigures report={report} />}
         <Outcome report={report} />
@@ -66,13 +71,6 @@ function Page({ report }: { report: Answer }) {
     </Screen>
   );
 }
-
-const WayBack = () =>
-  !!keptSeat.get() && (
-    <button type="button" class="quiet" onClick={returnToRoom}>
-      {t("Back to room")}
-    </button>
-  );
 
 function Outcome({ report }: { report: Answer }) {
   const { match, rounds, entered } = report;

@@ -74,7 +74,7 @@ export function Results({ room, race, onLobby }: Props) {
           <HostAway />
           <div class="row wraps whole second-actions">
             {!race.called_off && (
-              <Opener face={t("Review")} title={t("Review")}>
+              <Opener face={t("Review")} title={t("Review")} view="review">
                 <RaceReview race={race} runs={[...runs.value.values()]} replay={replay} {...cast} />
                 {!!myRun.value?.sets && <MissedSet />}
               </Opener>

@@ -1,14 +1,15 @@
 // A room, as a racer or a spectator: getting in, and choosing the screen for the moment.
 
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { useClient, useRoomStore, useSession } from "../../net/context";
 import { useDelayedOff, useMembership } from "../../net/hooks";
-import { keptSeat, roomPath, useNavigation } from "../../net/navigation";
+import { roomPath, useNavigation } from "../../net/navigation";
 import type { JoinRequest } from "../../net/session";
 import { t } from "../../platform/i18n/i18n";
 import { invitationIn } from "../../platform/routing/pasted";
 import { navigate, remembered, route } from "../../platform/routing/router";
 import { HIDDEN_CODE } from "../../platform/routing/routes";
+import { useView } from "../../platform/routing/views";
 import { mediaQuery } from "../../platform/storage/prefs";
 import type { RoomView } from "../../protocol.gen";
 import { ErrorScreen } from "../../ui/ErrorScreen";
@@ -61,10 +62,6 @@ function KnownRoom({ code, typed, seated }: { code: string; typed: string; seate
     if (hide !== undefined && hide !== (typed === HIDDEN_CODE)) show(code, hide);
   }, [hide, typed]);
 
-  useEffect(() => {
-    if (error.value && seated && code === keptSeat.get()) keptSeat.set("");
-  }, [error.value]);
-
   // Each new try clears the error, and must not clear the screen.
   const isShutOut = useRef(false);
   if (error.value || ready) isShutOut.current = error.value?.code === "members_only";
@@ -78,7 +75,8 @@ export function RoomScreen({ room }: { room: RoomView }) {
   const { amHost, amRacing, match, me, myRun, race, seats } = useRoomStore();
   const current = race.value;
   const number = current?.number;
-  const [chosen, choose] = useState<{ number?: number; lobby: boolean } | null>(null);
+  const [inLobby, showLobby] = useView(`lobby ${number}`);
+  const [inResults, showResults] = useView(`results ${number}`);
   const racing = useDelayedOff(amRacing.value);
   const projected = useProjects() && (wide.value || clean.value);
   const Before = projected && room.kind === "hosted" ? ProjectorLobby : Lobby;
@@ -94,8 +92,11 @@ export function RoomScreen({ room }: { room: RoomView }) {
     // Someone who has just sat down cares for the next race, not the last.
     const isInMatch = match.value?.standings.some(({ seat }) => seat === me.value?.seat);
     const isNew = !!me.value?.racing && !isInMatch && !myRun.value && !amHost.value;
-    const lobby = chosen && chosen.number === number ? chosen.lobby : isNew;
-    const flip = () => choose({ number, lobby: !lobby });
+    const lobby = inLobby || (isNew && !inResults);
+    const flip = () => {
+      showLobby(!lobby && !isNew);
+      showResults(lobby && isNew);
+    };
     if (lobby) return <Before room={room} onResults={flip} />;
     return <After key={number} room={room} race={current} onLobby={flip} />;
   }
@@ -122,7 +123,7 @@ const Hidden = () => (
 export function QuickRace() {
   const { error } = useSession();
   const { goToRoom } = useNavigation();
-  const find = () => goToRoom({ type: "quick" }, { replace: true });
+  const find = () => goToRoom({ type: "quick" });
   useLayoutEffect(find, []);
   if (!error.value) return <Loading title={t("Quick race")} />;
   return <ErrorScreen error={error.value} onRetry={find} />;

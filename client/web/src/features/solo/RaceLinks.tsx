@@ -1,4 +1,5 @@
-import { keptSeat, returnToRoom, useNavigation } from "../../net/navigation";
+import { currentRoom } from "../../net/currentRoom";
+import { returnToRoom, useNavigation } from "../../net/navigation";
 import { t } from "../../platform/i18n/i18n";
 import { navigate } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
@@ -8,7 +9,7 @@ export function RaceLinks({ primary = false }) {
   const { raceAFriend } = useNavigation();
   return (
     <div class="row">
-      {keptSeat.get() && (
+      {currentRoom.value && (
         <button type="button" class="back" onClick={returnToRoom}>
           {t("Back to room")}
         </button>

@@ -84,7 +84,7 @@ export function SoloResults({ race, run, face, tabs, onAgain }: ResultsProps) {
         )}
         <div class="row wraps second-actions">
           {run.sets > 0 && (
-            <Opener face={t("Review")} title={t("Review")}>
+            <Opener face={t("Review")} title={t("Review")} view="review">
               <div class="review stack">{replay && <Review replay={replay} />}</div>
             </Opener>
           )}

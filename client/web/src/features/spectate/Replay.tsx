@@ -168,7 +168,7 @@ function Player({ replay, following }: { replay: Recording; following: Following
           >
             {t("Share")}
           </button>
-          <Opener face={t("Review")} title={t("Review")}>
+          <Opener face={t("Review")} title={t("Review")} view="review">
             <RaceReview race={race} runs={field} replay={replay} seats={seats} you={you} />
           </Opener>
           <PlayThisDeal race={race} />

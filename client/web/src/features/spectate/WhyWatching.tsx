@@ -2,6 +2,7 @@
 
 import { attending } from "../../game/review/standings";
 import { useRoomStore } from "../../net/context";
+import { raceWaits } from "../../net/currentRoom";
 import { t } from "../../platform/i18n/i18n";
 import { whyWatching } from "./why";
 import "./WhyWatching.css";
@@ -17,7 +18,7 @@ export function WhyWatching() {
       me: me.value,
       run: myRun.value,
       racers: attending(runs.value.values()).length,
-      withheld: withheld.value,
+      withheld: withheld.value && !raceWaits.value,
     });
   return (
     why && (

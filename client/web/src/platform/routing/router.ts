@@ -1,4 +1,8 @@
 // The address bar as a signal, and what each history entry remembers.
+//
+// A page has one entry, and one more for each view that is opened over it, such as a dialog.
+// Moving through history is asynchronous, so a view that closes by itself leaves its entry spent:
+// the next view or page takes that entry, and Back passes over it.
 
 import { signal } from "@preact/signals";
 import type { ApiError } from "../i18n/errors";
@@ -6,10 +10,18 @@ import { stored } from "../storage/storage";
 
 /** What a history entry remembers across a reload without showing it in the address. */
 export interface HistoryState {
-  /** How many entries of this site lie behind this one. */
+  /** How many pages of this site lie behind this one. */
   depth?: number;
-  /** Entries of an earlier era are those of a player who was signed out. */
+  /** Entries of an earlier era are those of another player. */
   era?: number;
+  /** The same in all entries of one page. */
+  page?: number;
+  /** How many of the page's entries lie behind this one. */
+  level?: number;
+  /** The open views, the topmost last. */
+  views?: string[];
+  /** The build for which this page has reloaded itself. */
+  reloadedFor?: string;
   /** A room's or a device's code, or what was typed into the code field. */
   code?: string;
   /** The racers whom a spectator follows. */
@@ -33,54 +45,83 @@ interface Route {
   createError?: ApiError;
 }
 
-export const remembered = (): HistoryState => history.state ?? {};
+type Entry = HistoryState & Required<Pick<HistoryState, "depth" | "level" | "views">>;
 
-/** Add to the present entry, for a reload or a return by Back. */
-export const remember = (more: HistoryState) =>
-  history.replaceState({ ...remembered(), ...more }, "");
+const PAGES_KEPT = 20;
 
 const era = stored("sessionStorage", "era", (found) => Number(found) || 0);
+/** Each recent page as it was last written. Only the present entry can be brought up to date. */
+const pages = stored("sessionStorage", "pages", (found): [Entry, address: string][] =>
+  Array.isArray(found) ? found.filter((each) => each?.[0]?.page) : [],
+);
 
-function read(): Route {
-  const { depth, era: own = 0 } = remembered();
-  if (depth !== undefined && own !== era.get())
-    history.replaceState({ depth, era: era.get() }, "", "/");
-  return { path: location.pathname, state: remembered() };
+export const remembered = (): Entry => ({ depth: 0, level: 0, views: [], ...history.state });
+
+/** The present entry. Unlike `route`, it follows every write. */
+export const entry = signal(remembered());
+
+export function write(state: Entry, address = location.href, push = false) {
+  history[push ? "pushState" : "replaceState"](state, "", address);
+  const others = pages.get().filter(([{ page }]) => page !== state.page);
+  pages.set([...others.slice(-PAGES_KEPT), [state, location.href]]);
+  entry.value = state;
 }
 
-const depthOf = ({ depth = 0 }: HistoryState) => depth;
+/** Add to the present entry, for a reload or a return by Back. */
+export const remember = (more: HistoryState, address?: string) =>
+  write({ ...remembered(), ...more }, address);
 
+/** A view with such a name is not opened again by a reload or by Forward. */
+export const PASSING = "#";
+const lasts = (view: string) => !view.startsWith(PASSING);
+
+const read = (): Route => ({ path: location.pathname, state: remembered() });
+
+/** Bring the entry that the browser has landed on up to date. */
+function arrive(views = remembered().views.filter(lasts)) {
+  const own = remembered();
+  const { page = Math.random(), depth, level } = own;
+  const [state, address] = pages
+    .get()
+    .find(([each]) => each.page === page && each.level !== level) ?? [own];
+  const place = { page, depth, level, era: era.get() };
+  if (history.state && (own.era ?? 0) !== place.era) write({ ...place, views: [] }, "/");
+  else write({ ...state, ...place, views }, address);
+}
+
+arrive();
 export const route = signal(read());
 
 export function navigate(path: string, { replace = false, state = {} as HistoryState } = {}) {
-  const stays = replace || (path === location.pathname && state.round === remembered().round);
-  const depth = depthOf(remembered()) + (stays ? 0 : 1);
-  history[stays ? "replaceState" : "pushState"]({ ...state, depth, era: era.get() }, "", path);
+  const { page, depth, level, views, round } = remembered();
+  const next = { ...state, era: era.get() };
+  if (replace || (path === location.pathname && state.round === round)) {
+    const open = views.filter((view) => !lasts(view) || state.views?.includes(view));
+    write({ ...next, page, depth, level, views: open }, path);
+  } else {
+    const place = { page: Math.random(), depth: depth + 1, level: 0, views: [] };
+    write({ ...next, ...place }, path, level <= views.filter(lasts).length);
+  }
   route.value = read();
 }
 
-/** Go home, and have Back and Forward lead nowhere else that was visited so far. */
-export function forgetHistory() {
+/** Have Back and Forward lead to nothing that was visited so far. */
+export function forgetHistory(address = "/", state: HistoryState = {}) {
   era.set(era.get() + 1);
-  navigate("/", { replace: true });
+  pages.set([]);
+  const { page, depth, level, views } = remembered();
+  const open = views.filter((view) => !lasts(view));
+  write({ page, depth, level, views: open, era: era.get(), ...state }, address);
 }
 
-/** Returns whether any was open. */
-export function closeDialogs(): boolean {
-  const open = document.querySelectorAll<HTMLDialogElement>("dialog[open]");
-  for (const dialog of open) dialog.close();
-  return open.length > 0;
-}
-
-let returning = false;
-
-// Back closes an open menu and goes no further. It cannot be cancelled, so it is reversed.
 addEventListener("popstate", () => {
-  const steps = depthOf(route.peek().state) - depthOf(remembered());
-  const isBack = returning && !steps;
-  returning = closeDialogs() && steps > 0;
-  if (returning) history.go(steps);
-  else if (!isBack) route.value = read();
+  const [from, { page, level, era: own }] = [entry.peek(), remembered()];
+  const isSamePage = page === from.page;
+  const isBack = isSamePage && level < from.level;
+  if (isSamePage && own !== from.era) history.replaceState({ ...from, level }, "");
+  arrive(isBack ? from.views.slice(0, level) : undefined);
+  if (!isSamePage) route.value = read();
+  else if (isBack && from.views.length <= level) history.go(from.views.length - 1 - level);
 });
 
 // Links within the site change the screen and keep the socket.

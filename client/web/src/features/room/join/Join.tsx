@@ -2,6 +2,7 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useClient, useSession } from "../../../net/context";
+import { currentRoom } from "../../../net/currentRoom";
 import { useNow, useQuery } from "../../../net/hooks";
 import { openRoom, roomPath, useNavigation } from "../../../net/navigation";
 import { reasonOf } from "../../../platform/i18n/errors";
@@ -20,6 +21,7 @@ import { MyRooms } from "../../group/MyRooms";
 import { matchFormatOf } from "../../match/round";
 import { summaryOf } from "../lobby/configure";
 import { RoomError } from "../RoomError";
+import { BackToRoom } from "../WayBack";
 
 const REFRESH_EVERY = 4000;
 const INLINE_ERRORS = ["bad_code", "unknown_room", "room_expired", "rate_limited"];
@@ -62,6 +64,7 @@ export function Join() {
   }
   return (
     <Screen kind="page" title={t("Join or watch")}>
+      <BackToRoom kind={typed ? undefined : "primary"} />
       <form class="panel stack" onSubmit={submit}>
         <label class="stack">
           <span class="muted">{t("Room code")}</span>
@@ -80,7 +83,7 @@ export function Join() {
           </p>
         )}
         <div class="row">
-          <button type="submit" class="primary">
+          <button type="submit" class={currentRoom.value && !typed ? undefined : "primary"}>
             {t("Join")}
           </button>
           <button type="button" onClick={() => go("watch")}>
@@ -119,6 +122,7 @@ function PublicRoom({ room }: { room: Listing }) {
   const name = room.host
     ? t("{name}'s room", { name: shownName(room.host, room.host_key) })
     : t("Quick race");
+  const isMine = currentRoom.value?.seated && currentRoom.value.code === room.code;
   const letsIn = room.open && room.rules.seconds && !matchFormatOf(room).eliminates;
   const state = room.running
     ? letsIn
@@ -147,7 +151,7 @@ function PublicRoom({ room }: { room: Listing }) {
         <b translate={false}>{name}</b>
         <small class="muted">{dotted(summaryOf(room), racersOf(room.racers), state)}</small>
       </span>
-      {room.open && link(t("Join"), true)}
+      {(room.open || isMine) && link(t("Join"), true)}
       {link(t("Watch"), false)}
     </li>
   );
