@@ -115,6 +115,7 @@ def test_its_ghost_keeps_its_counts_and_its_time_but_not_its_bulk(copied):
     original.finish(1)
     stage = attempt_at(original.records[0], ghosts=7)
     check_room(stage.room)
+    stage.send(1, Begin)
     copied.clear()
     stage.send(1, GiveUp)
     assert len(copied) < 70

@@ -82,9 +82,9 @@ def test_hints_wait_against_a_ghost_and_not_alone():
     assert (alone.send(1, Hint), alone.seen_by(1).board.hint_at) == ("lit", None)
     alone.finish(1, pace=60_000)
     stage = attempt_at(alone.records[0])
+    stage.send(1, Begin)
     with refused("hint_not_ready"):
         stage.send(1, Hint)
-    stage.send(1, Begin)
     assert stage.seen_by(1).board.hint_at == stage.now + 12_000
 
 

@@ -220,8 +220,8 @@ class RandomRoom(RuleBasedStateMachine):
 
     @invariant()
     def standings_and_awards_name_seats_that_clients_know(self):
-        if self.stage.room.phase == "open":
-            match = (seen := self.stage.seen_by()).match
+        if self.stage.room.phase == "open" and (seen := self.stage.seen_by()).match:
+            match = seen.match
             assert {each.seat for each in (*match.standings, *match.awards)} <= set(seen.seats)
             assert all(each.points == seen.seats[each.seat].points for each in match.standings)
 

@@ -23,6 +23,7 @@ async def test_a_kept_room_is_there_months_and_a_restart_later(service):
     await bob.until(lambda s: s.over and s.room.title == "Friday club")
     match = bob.state.match.id
     await ann.solo()
+    await bob.until(lambda s: s.seats[1].presence != "here")
     (listed,) = await ann.my_rooms()
     assert (listed.code, listed.owned, listed.members) == (code, True, 2)
     assert [face.seat for face in listed.faces] == [bob.state.seat]

@@ -167,11 +167,12 @@ async def test_expiry_frees_every_task_and_key(service):
     assert f"log:{code}" in contents(service.folder, service.redis)
 
     service.skip(2 * HOUR)
-    await eventually(lambda: set(contents(service.folder, service.redis)) == {"list:expired"})
+    traces = {"list:expired", "map:tombstones", "list:tombstones-by-age"}
+    await eventually(lambda: set(contents(service.folder, service.redis)) == traces)
     with refused("room_expired"):
         await (visitor := await service.client()).join(code)
     await visitor.close()
-    service.skip(8 * DAY)
+    service.skip(401 * DAY)
     await eventually(lambda: contents(service.folder, service.redis) == {})
     await eventually(lambda: nothing_is_loaded(service))
     await eventually(lambda: len(asyncio.all_tasks()) <= tasks_before)
