@@ -85,7 +85,7 @@ def test_hints_wait_against_a_ghost_and_not_alone():
     stage.send(1, Begin)
     with refused("hint_not_ready"):
         stage.send(1, Hint)
-    assert stage.seen_by(1).board.hint_at == stage.now + 12_000
+    assert stage.seen_by(1).board.hint_at == stage.race.starts_at + 12_000
 
 
 def press(stage, picks=()):
