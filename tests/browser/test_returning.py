@@ -211,5 +211,6 @@ async def test_a_room_is_kept_and_its_page_tells_the_story(site):
     await expect(guest.by("region", "My rooms")).to_have_count(0)
     await owner.press("Delete the room")
     await owner.confirm("Delete the room")
+    await expect(owner.by("heading", "Join or watch")).to_be_visible()
     await owner.page.go_back()
     await expect(owner.page.get_by_role("alert")).to_be_visible()

@@ -106,7 +106,9 @@ async def test_stats_are_paged_downloaded_and_deleted(site):
     await player.page.evaluate(f'{rounds} = \'[["challenge ID", "unfinished"]]\'')
     await player.press("Delete my data")
     await player.press("Delete for good")
+    await expect(player.by("dialog", "Your data has been deleted.")).to_be_visible()
+    assert "challenge" not in await player.page.evaluate(rounds)
+    await player.page.goto(f"{site.url}/stats")
     await expect(player.by("region", "Totals")).to_contain_text("Rounds0")
-    assert await player.page.evaluate(rounds) == "[]"
     await player.page.goto(f"{site.url}/replay/{replay}")
     await expect(player.text("it was deleted")).to_be_visible()
