@@ -82,7 +82,7 @@ async def test_the_calendar_keeps_its_month_marks_late_days_and_stops_at_the_fir
     await expect(player.by("heading", "January 2020")).to_be_visible()
     await expect(player.by("link", "5 January 2020, solved late")).to_have_class("late")
     await player.by("link", "6 January 2020").click()
-    await player.settled()
+    await player.turn_over()
     await player.page.go_back()
     await expect(player.by("heading", "January 2020")).to_be_visible()
 

@@ -68,7 +68,7 @@ async def test_a_double_click_on_rematch_counts_once(site):
     assert host.state.seats[2].ready
 
 
-async def test_a_double_tap_on_a_calendar_day_picks_no_card(site):
+async def test_a_double_tap_on_a_calendar_day_turns_no_card_over(site):
     player = await site.open("/days", PHONE)
     await player.press("Earlier")
     box = await player.page.locator(".calendar a").nth(10).bounding_box()
@@ -82,11 +82,13 @@ async def test_a_double_tap_on_a_calendar_day_picks_no_card(site):
             await touch.send("Input.dispatchTouchEvent", event)
 
     await tap(0)
-    await player.settled()
+    cover = player.by("button", "Turn the cards over")
+    await expect(cover).to_be_enabled()
     await tap(0.2)
-    await expect(player.status).to_have_text("Tap a card to begin.")
+    await expect(player.status).to_have_text("The clock starts when the cards turn up.")
+    await expect(cover).to_be_visible()
     await tap(1)
-    await expect(player.picked).to_have_count(1)
+    await player.settled()
 
 
 async def test_either_field_opens_any_link_and_keeps_what_was_refused(site):
