@@ -32,6 +32,16 @@ const firstInOneFile = {
     })),
 };
 
+// The first table has no bytes to spare for MessagePack's extension types, or its cache of keys.
+const leanMsgpack = {
+  name: "lean-msgpack",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /msgpack.*(ExtensionCodec|CachedKeyDecoder)\.mjs$/ }, () => ({
+      contents: `export const ExtensionCodec = { defaultCodec: { tryToEncode() {} } };
+        export class CachedKeyDecoder { canBeCached() {} }`,
+    })),
+};
+
 // A style's cascade layer is its folder, so the order in which files load decides nothing.
 const inLayers = {
   name: "in-layers",
@@ -51,7 +61,7 @@ const { metafile } = await build({
   chunkNames: "main-[hash]",
   splitting: true,
   metafile: true,
-  plugins: [firstInOneFile, inlineEnglish(messages)],
+  plugins: [firstInOneFile, leanMsgpack, inlineEnglish(messages)],
 });
 cpSync("public", target, { recursive: true });
 
