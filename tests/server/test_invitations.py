@@ -16,6 +16,7 @@ async def club(service):
     """The page of a group whose owner is out and whose other member is in, and those two."""
     owner, member = await service.room(2)
     await member.rename("Marked member")
+    await owner.configure(names="locked")
     page = await owner.keep_room("Marked title")
     await owner.leave(stay_member=True)
     return page, owner, member
