@@ -9,6 +9,7 @@ import { TimeLimits } from "../features/solo/TimeLimits";
 import { useRoomStore, useSession } from "../net/context";
 import { currentRoom } from "../net/currentRoom";
 import { playMode, returnToRoom, useNavigation } from "../net/navigation";
+import { useRoomMoves } from "../net/roomMoves";
 import { t } from "../platform/i18n/i18n";
 import { chosenLanguage, loadLanguage } from "../platform/i18n/language";
 import LANGUAGES from "../platform/i18n/languages.json";
@@ -128,7 +129,7 @@ function Language() {
 
 function ThisGame() {
   const { amHost, race, room } = useRoomStore();
-  const { leaveRoom } = useNavigation();
+  const { leaveRoom } = useRoomMoves();
   const endRace = useEndRace();
   const publicUrl = usePublicUrl();
   const [managing, setManaging] = useState(false);

@@ -1,14 +1,11 @@
 // The moves between screens that more than one screen offers.
 
-import { t } from "../platform/i18n/i18n";
 import { navigate, route } from "../platform/routing/router";
-import { HIDDEN_CODE, matchRoute, pathTo } from "../platform/routing/routes";
+import { HIDDEN_CODE, pathTo } from "../platform/routing/routes";
 import { lastMode, lastSeconds } from "../platform/storage/prefs";
-import { undoable } from "../platform/undo";
 import type { Rules } from "../protocol.gen";
 import { useClient } from "./context";
-import { currentRoom, setCurrentRoom } from "./currentRoom";
-import type { JoinRequest } from "./session";
+import { currentRoom } from "./currentRoom";
 
 /** In seconds: short enough for a newcomer, who still plays to the end. */
 const FRIENDLY_RACE = 120;
@@ -35,17 +32,6 @@ export function useNavigation() {
   const { session, store, identity } = useClient();
 
   return {
-    /** Ask for a room, and go there once it is given. A refusal lands in `session.error`. */
-    goToRoom(request: JoinRequest) {
-      // From a seat to watching or the reverse is one visit, and Back must not undo it.
-      const replace = matchRoute(route.value.path).name !== "join";
-      session.join(request, {
-        onJoined: (code) => {
-          const shown = store.room.value?.hide_code ? HIDDEN_CODE : code;
-          navigate(roomPath(shown, request.type !== "watch"), { replace, state: { code } });
-        },
-      });
-    },
     raceAFriend() {
       // While a round is on its way, the store still holds the one before it.
       const playing = session.joined.value === session.memberOf() && store.race.value;
@@ -61,17 +47,6 @@ export function useNavigation() {
           },
         },
       );
-    },
-    leaveRoom() {
-      const from = route.value.path;
-      undoable(t("Leaving the room"), (early) => {
-        // Whoever stops watching a room in which they have a seat has not left it.
-        const { code, seated } = currentRoom.value ?? {};
-        if (code === store.room.value?.code && (!seated || store.me.value)) setCurrentRoom(null);
-        if (!session.error.value) session.leave();
-        // Back would only sit down there again.
-        if (!early && route.value.path === from) navigate(pathTo("home"), { replace: true });
-      });
     },
   };
 }

@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { botLevels } from "../../game/track/PlayerName";
 import { useClient, useRoomStore } from "../../net/context";
-import { useNavigation } from "../../net/navigation";
+import { useRoomMoves } from "../../net/roomMoves";
 import { t } from "../../platform/i18n/i18n";
 import { undoable } from "../../platform/undo";
 import type { AddBot } from "../../protocol.gen";
@@ -13,7 +13,7 @@ import "./NextRace.css";
 
 export function TakeSeat({ primary = true }) {
   const { room } = useRoomStore();
-  const { goToRoom } = useNavigation();
+  const { goToRoom } = useRoomMoves();
   const { savedName } = useClient().identity;
   const { code = "", kind, locked } = room.value ?? {};
   const sit = () => goToRoom({ type: "join", code, name: savedName() });

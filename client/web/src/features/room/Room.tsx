@@ -3,7 +3,8 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { useClient, useRoomStore, useSession } from "../../net/context";
 import { useDelayedOff, useMembership } from "../../net/hooks";
-import { roomPath, useNavigation } from "../../net/navigation";
+import { roomPath } from "../../net/navigation";
+import { useRoomMoves } from "../../net/roomMoves";
 import type { JoinRequest } from "../../net/session";
 import { t } from "../../platform/i18n/i18n";
 import { invitationIn } from "../../platform/routing/pasted";
@@ -122,7 +123,7 @@ const Hidden = () => (
 
 export function QuickRace() {
   const { error } = useSession();
-  const { goToRoom } = useNavigation();
+  const { goToRoom } = useRoomMoves();
   const find = () => goToRoom({ type: "quick" });
   useLayoutEffect(find, []);
   if (!error.value) return <Loading title={t("Quick race")} />;

@@ -2,6 +2,7 @@
 
 import { useClient } from "../../net/context";
 import { useNavigation } from "../../net/navigation";
+import { useRoomMoves } from "../../net/roomMoves";
 import type { ApiError } from "../../platform/i18n/errors";
 import { t } from "../../platform/i18n/i18n";
 import { navigate } from "../../platform/routing/router";
@@ -9,7 +10,8 @@ import { pathTo } from "../../platform/routing/routes";
 import { ErrorScreen } from "../../ui/ErrorScreen";
 
 export function RoomError({ error, code }: { error: ApiError; code: string }) {
-  const { goToRoom, raceAFriend } = useNavigation();
+  const { raceAFriend } = useNavigation();
+  const { goToRoom } = useRoomMoves();
   const { becomeGuest, savedName } = useClient().identity;
   const { reconnect } = useClient().connection;
   const join = (takeover: boolean) => goToRoom({ type: "join", code, takeover, name: savedName() });

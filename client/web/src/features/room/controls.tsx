@@ -1,7 +1,7 @@
 // Small pieces that every screen of a room shows.
 
 import { useRoomStore } from "../../net/context";
-import { useNavigation } from "../../net/navigation";
+import { useRoomMoves } from "../../net/roomMoves";
 import { rich, t } from "../../platform/i18n/i18n";
 import type { RoomView } from "../../protocol.gen";
 
@@ -21,7 +21,7 @@ export function HostAway() {
 }
 
 export const LeaveButton = () => (
-  <button type="button" class="quiet" onClick={useNavigation().leaveRoom}>
+  <button type="button" class="quiet" onClick={useRoomMoves().leaveRoom}>
     {t("Leave room")}
   </button>
 );

@@ -5,6 +5,7 @@ import { useClient, useSession } from "../../../net/context";
 import { currentRoom } from "../../../net/currentRoom";
 import { useNow, useQuery } from "../../../net/hooks";
 import { openRoom, roomPath, useNavigation } from "../../../net/navigation";
+import { useRoomMoves } from "../../../net/roomMoves";
 import { reasonOf } from "../../../platform/i18n/errors";
 import { dotted } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";
@@ -28,7 +29,8 @@ const INLINE_ERRORS = ["bad_code", "unknown_room", "room_expired", "rate_limited
 
 export function Join() {
   const { error } = useSession();
-  const { goToRoom, raceAFriend } = useNavigation();
+  const { raceAFriend } = useNavigation();
+  const { goToRoom } = useRoomMoves();
   const { savedName } = useClient().identity;
   const [typed, setTyped] = useState(route.value.state.code ?? "");
   // A refusal belongs to the visit on which it came, so "Enter a code" leads back to the field.

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { Names } from "../../../game/review/Name";
 import { isLarge } from "../../../game/track/lanes";
 import { useRoomStore } from "../../../net/context";
-import { useNavigation } from "../../../net/navigation";
+import { useRoomMoves } from "../../../net/roomMoves";
 import { dotted } from "../../../platform/i18n/format";
 import { rich, t } from "../../../platform/i18n/i18n";
 import { racersOf } from "../../../platform/i18n/words";
@@ -33,7 +33,7 @@ const CLASS = 29;
 
 export function ProjectorLobby({ room, onResults }: { room: RoomView; onResults?: () => void }) {
   const { amHost, amOwner, me, seats } = useRoomStore();
-  const { leaveRoom } = useNavigation();
+  const { leaveRoom } = useRoomMoves();
   const hosts = amHost.value && !clean.value;
   const present = [...seats.value.values()].filter(({ presence }) => presence !== "left");
   return (
