@@ -97,6 +97,8 @@ class RoomView(Shape, frozen=True):
     """Only its host sees everyone's figures. The others see their own, and the leaders."""
     spectator_names: bool
     """In a private room, even outsiders who watch see typed names."""
+    lacks_paces: bool = False
+    """Someone in the next race has no pace in its mode yet, so their target would be a guess."""
 
 
 class SeatView(Shape, frozen=True):
@@ -111,6 +113,7 @@ class SeatView(Shape, frozen=True):
     racing: bool
     """False for someone who would not be dealt into the next race."""
     ready: bool
+    """Only ever of someone who is `racing`."""
     wins: int | None
     points: int | None
     """The series score: one point for each rival beaten. Nil, like `wins`, where it is private."""

@@ -16,13 +16,25 @@ interface ChoiceProps<T> {
   label: string;
   value: T;
   options: readonly Option<T>[];
+  /** More options, set apart after the usual ones. */
+  rare?: readonly Option<T>[];
   /** Without it, the choice is only shown. */
   onChange?(value: T): void;
   note?: string;
 }
 
-export function Choice<T>({ label, value, options, onChange, note }: ChoiceProps<T>) {
+export function Choice<T>({ label, value, options, rare = [], onChange, note }: ChoiceProps<T>) {
   const id = useId();
+  const draw = (option: Option<T>) => (
+    <option
+      key={option.label}
+      value={String(option.value)}
+      disabled={option.disabled}
+      lang={option.lang}
+    >
+      {option.label}
+    </option>
+  );
   return (
     <div class="field hstack">
       <label for={id}>{label}</label>
@@ -32,19 +44,11 @@ export function Choice<T>({ label, value, options, onChange, note }: ChoiceProps
         disabled={!onChange}
         aria-describedby={note && `${id}-note`}
         onChange={({ currentTarget }) =>
-          onChange?.(options[currentTarget.selectedIndex]?.value as T)
+          onChange?.([...options, ...rare][currentTarget.selectedIndex]?.value as T)
         }
       >
-        {options.map((option) => (
-          <option
-            key={option.label}
-            value={String(option.value)}
-            disabled={option.disabled}
-            lang={option.lang}
-          >
-            {option.label}
-          </option>
-        ))}
+        {options.map(draw)}
+        {rare.length > 0 && <optgroup label={t("Less usual")}>{rare.map(draw)}</optgroup>}
       </select>
       {note && (
         <small id={`${id}-note`} class="note">

@@ -75,7 +75,15 @@ export function RemoveButton({
   );
 }
 
-export function GroupSettings({ page: { room, expires_at }, onChanged }: Props) {
+function leavingWords(owned: boolean, members: number) {
+  if (members === 1) return t("You are its last member, so the room will close.");
+  const page = owned
+    ? t("You leave its page, and another member becomes its owner.")
+    : t("You leave its page, and it leaves your list.");
+  return `${page} ${t("Your head-to-head scores come back if you return.")}`;
+}
+
+export function GroupSettings({ page: { room, members, expires_at }, onChanged }: Props) {
   const { query } = useSession();
   const [retitling, setRetitling] = useState(false);
   const { code, running } = room;
@@ -128,11 +136,7 @@ export function GroupSettings({ page: { room, expires_at }, onChanged }: Props) 
         )}
         <Confirmed
           label={t("Leave for good")}
-          warning={`${
-            room.owned
-              ? t("You leave its page, and the longest-standing member becomes its owner.")
-              : t("You leave its page, and it leaves your list.")
-          } ${t("Your head-to-head scores come back if you return.")}`}
+          warning={leavingWords(room.owned, members.length)}
           disabled={running}
           run={() => query({ type: "leave_kept_room", code }).then(gone)}
         />

@@ -25,7 +25,7 @@ export function KeepButton({ room }: { room: RoomView }) {
   if (mySeat.value === null || room.kind !== "hosted") return null;
   if (room.kept)
     return (
-      <a class="button quiet" href={pathTo("kept", room.kept)}>
+      <a class="button" href={pathTo("kept", room.kept)}>
         {t("Room page")}
       </a>
     );
@@ -37,7 +37,7 @@ export function KeepButton({ room }: { room: RoomView }) {
   };
   return (
     <>
-      <button type="button" class="quiet" onClick={() => setAsking(true)}>
+      <button type="button" aria-haspopup="dialog" onClick={() => setAsking(true)}>
         {t("Keep this room")}
       </button>
       {asking && (

@@ -1,4 +1,4 @@
-// The first three of a match. The champion comes first in the list, and stands in the middle.
+// A match's first three, or all of its teams. The champion is first in the list, and stands second.
 
 import type { ComponentChildren } from "preact";
 import { Names, type Person } from "../../game/review/Name";
@@ -20,15 +20,13 @@ export function Podium({ match, seats: present, you }: MatchProps) {
   // The reader's own standing may be one of a crowd that ties on nothing.
   const isWhole = match.standings.length === match.racers;
   const placed = match.standings.filter(({ points }) => points || isWhole);
-  const teamStep = (tied: TeamStanding[]) => (
+  const teamStep = (standing: TeamStanding) => (
     <Step
-      key={tied[0]?.team}
-      standing={tied[0] as TeamStanding}
-      faces={seatsOf(match.standings.filter((each) => tied.some(({ team }) => team === each.team)))}
+      key={standing.team}
+      standing={standing}
+      faces={seatsOf(match.standings.filter(({ team }) => team === standing.team))}
     >
-      {tied.map(({ team }) => (
-        <TeamName key={team} team={team} />
-      ))}
+      <TeamName team={standing.team} />
     </Step>
   );
   const racerStep = (tied: Standing[]) => (
@@ -43,7 +41,7 @@ export function Podium({ match, seats: present, you }: MatchProps) {
   );
   return (
     <ol class="podium" aria-label={t("Podium")}>
-      {match.teams.length ? stepsOf(match.teams).map(teamStep) : stepsOf(placed).map(racerStep)}
+      {match.teams.length ? match.teams.map(teamStep) : stepsOf(placed).map(racerStep)}
     </ol>
   );
 }

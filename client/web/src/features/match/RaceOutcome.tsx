@@ -25,10 +25,11 @@ const ROWS = 5;
 
 export function RaceOutcome({ race }: { race: RaceView }) {
   const { myRun, mySeat, runs, seats, teams } = useRoomStore();
+  const ending = endingOf(race, runs.value.values(), seats.value);
   if (race.called_off)
     return (
       <Hero headline={t("The race was called off")}>
-        <p class="muted">{endingOf(race)}</p>
+        <p class="muted">{ending}</p>
       </Hero>
     );
   const you = mySeat.value;
@@ -58,7 +59,7 @@ export function RaceOutcome({ race }: { race: RaceView }) {
         )}
         {winners.length > 0 && <TieBreaks order={order.slice(0, 2)} seats={seats.value} />}
         {mine && <Improvement race={race} racers={order.length} />}
-        {endingOf(race) && <p class="muted small">{endingOf(race)}</p>}
+        {ending && <p class="muted small">{ending}</p>}
       </Hero>
       {everyone.length > 1 && (
         <Track

@@ -2,16 +2,17 @@
 
 import { isClose } from "../../game/review/outcome";
 import { ranked } from "../../game/review/standings";
+import { isLarge } from "../../game/track/lanes";
 import { useRoomStore } from "../../net/context";
 import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
 import { useCommand } from "../../ui/useCommand";
 
-export function ReportLink({ quiet = false }) {
+export function ReportLink() {
   const id = useRoomStore().match.value?.id;
   return (
     !!id && (
-      <a class={quiet ? "button quiet" : "button"} href={pathTo("report", id)}>
+      <a class="button" href={pathTo("report", id)}>
         {t("Report")}
       </a>
     )
@@ -20,10 +21,11 @@ export function ReportLink({ quiet = false }) {
 
 /** Whether the last race was lopsided, and the next is yet to be evened out. */
 export function useCouldEven(): boolean {
-  const { race, room, runs } = useRoomStore();
+  const { race, room, runs, seats } = useRoomStore();
   const [last, next] = [race.value, room.value];
   if (!last?.lopsided || next?.kind !== "hosted" || next.rules.evened) return false;
-  if (runs.value.size === 2 && isClose(ranked(runs.value.values()))) return false;
+  if ([...seats.value.values()].filter(({ racing }) => racing).length < 2) return false;
+  if (!isLarge(runs.value.size) && isClose(ranked(runs.value.values()))) return false;
   // Another format may not allow it.
   return next.rules.format === last.rules.format;
 }

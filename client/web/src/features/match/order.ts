@@ -17,7 +17,7 @@ export const championsOf = <T extends { place: number }>(standings: readonly T[]
   standings.filter(({ place }) => place === 1);
 
 /** A step for each of the first three. If ties make them more than three, those tied share one. */
-export function stepsOf<T extends Standing | TeamStanding>(standings: readonly T[]): T[][] {
+export function stepsOf(standings: readonly Standing[]): Standing[][] {
   const top = standings.filter(({ place }) => place <= STEPS);
   if (top.length <= STEPS) return top.map((standing) => [standing]);
   const places = [...new Set(top.map(({ place }) => place))];
@@ -83,6 +83,11 @@ export const moveOf = (rise: number) =>
     ? t("up {places, plural, one{# place} other{# places}}", { places: rise })
     : t("down {places, plural, one{# place} other{# places}}", { places: -rise });
 
-/** Two racers need a score, not a table. */
+/** Two racers need a score, not a table. Points won off someone since removed are no such score. */
 export const isDuel = ({ standings, racers, teams, played }: MatchView) =>
-  played > 0 && racers === 2 && standings.length === 2 && !teams.length;
+  played > 0 &&
+  racers === 2 &&
+  standings.length === 2 &&
+  !teams.length &&
+  standings.every(({ points, wins }) => points === wins) &&
+  standings.reduce((sum, { wins }) => sum + wins, 0) <= played;

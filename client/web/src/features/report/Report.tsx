@@ -1,17 +1,18 @@
 // A match's report: the podium, each racer's figures, the hardest table and the replays.
 
 import { useState } from "preact/hooks";
-import { TeamName } from "../../game/review/TeamName";
+import { CloseParts, openPart, Parts } from "../../game/review/Parts";
 import { isLarge } from "../../game/track/lanes";
 import { useRoomStore, useSession } from "../../net/context";
 import { useQuery } from "../../net/hooks";
 import { keptSeat, returnToRoom } from "../../net/navigation";
 import { castOf } from "../../net/roomStore";
-import { dotted, setsOf } from "../../platform/i18n/format";
+import { setsOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
-import { dateAndTime, pointsOf, racersOf, roundsOf, rulesName } from "../../platform/i18n/words";
+import { dateAndTime, racersOf, roundsOf, rulesName } from "../../platform/i18n/words";
+import { remembered } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
-import type { Report as Answer, TeamStanding } from "../../protocol.gen";
+import type { Report as Answer } from "../../protocol.gen";
 import { ErrorScreen } from "../../ui/ErrorScreen";
 import { Toggle } from "../../ui/fields";
 import { Loading, Screen } from "../../ui/Screen";
@@ -19,7 +20,6 @@ import { share, usePublicUrl } from "../../ui/share";
 import { showError } from "../../ui/toast";
 import { Awards } from "../match/Awards";
 import { Champion } from "../match/Champion";
-import { scoreOf, tieBreakOf } from "../match/order";
 import { Podium } from "../match/Podium";
 import { HardestTable } from "./HardestTable";
 import { DownloadCsv } from "./links";
@@ -45,6 +45,7 @@ function Page({ report }: { report: Answer }) {
   const id = match.id ?? "";
   const seesAll = hosted || shared;
   const rules = rounds.find(({ round }) => round === stumper?.round)?.rules;
+  const replay = remembered().review?.replay ?? rounds.findLast((each) => each.replay)?.replay;
   const footer = racers.length > 0 && (
     <>
       <button type="button" onClick={() => print()}>
@@ -54,7 +55,18 @@ function Page({ report }: { report: Answer }) {
     </>
   );
   return (
-    <Screen kind="page" title={t("Match report")} corner={<WayBack />} footer={footer}>
+    <Screen
+      kind="page"
+      title={t("Match report")}
+      corner={
+        <>
+          <WayBack />
+          <CloseParts />
+        </>
+      }
+      footer={footer}
+    >
+      <Parts shown="report" replay={replay} match={id} />
       <div class="report">
         {(!seesAll || (!hosted && isLarge(entered))) && <OwnFigures report={report} />}
         <Outcome report={report} />
@@ -94,7 +106,6 @@ function Outcome({ report }: { report: Answer }) {
         </p>
       </div>
       <Podium {...cast} />
-      {match.teams.length > 3 && <Teams teams={match.teams.slice(3)} />}
       <Awards {...cast} />
       {!report.racers.length && (
         <p class="muted">{t("The host has not shared the racers' figures.")}</p>
@@ -102,14 +113,6 @@ function Outcome({ report }: { report: Answer }) {
     </section>
   );
 }
-
-/** Those for which the podium has no step. */
-const Teams = ({ teams }: { teams: readonly TeamStanding[] }) =>
-  teams.map((standing) => (
-    <p key={standing.team} class="muted">
-      <TeamName team={standing.team} /> {dotted(pointsOf(scoreOf(standing)), tieBreakOf(standing))}
-    </p>
-  ));
 
 function Rounds({ report: { rounds, match } }: { report: Answer }) {
   const [shown, more] = useLatest(rounds);
@@ -130,6 +133,11 @@ function Rounds({ report: { rounds, match } }: { report: Answer }) {
               <a
                 href={pathTo("replay", replay)}
                 aria-label={t("Replay of round {round}", { round })}
+                onClick={(event) => {
+                  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+                  event.preventDefault();
+                  openPart("replay", { replay, match: match.id }, true);
+                }}
               >
                 {t("Replay")}
               </a>

@@ -12,6 +12,7 @@ import { Arena } from "../spectate/Arena";
 import { useFollowing } from "../spectate/following";
 import { setsOn } from "../spectate/sets";
 import { WhyWatching } from "../spectate/WhyWatching";
+import { AskName } from "./AskName";
 import { Watching } from "./controls";
 import { EndRaceNow } from "./EndRaceNow";
 import { TakeSeat } from "./NextRace";
@@ -61,7 +62,7 @@ export function Live({ room, race }: Props) {
       controls={
         <>
           {!me.value && (
-            <p class="muted onlooker">{onlookerLine(room, !!match.value?.takes_newcomers)}</p>
+            <p class="muted onlooker">{onlookerLine(room, race, !!match.value?.takes_newcomers)}</p>
           )}
           {(!amHost.value || myRun.value) && <ReactionBar />}
           {mayShowSets && (
@@ -87,6 +88,7 @@ export function Live({ room, race }: Props) {
     >
       <div class="own cluster">
         <WhyWatching />
+        {!amHost.value && <AskName />}
         <MissedSet />
       </div>
       <EndRaceNow />
@@ -102,12 +104,14 @@ export function Live({ room, race }: Props) {
   );
 }
 
-function onlookerLine({ kind, locked }: RoomView, hasPlace: boolean): string {
+function onlookerLine({ kind, locked }: RoomView, race: RaceView, hasPlace: boolean): string {
   if (kind !== "hosted") return t("You are watching. The results will show here.");
   if (locked) return t("The room is locked, so you can only watch.");
-  return hasPlace
+  if (!hasPlace) return t("You are watching. Take a seat to race in the next match.");
+  // Only a race against the clock deals a latecomer in.
+  return race.rules.seconds
     ? t("You are watching. Take a seat to race too.")
-    : t("You are watching. Take a seat to race in the next match.");
+    : t("You are watching. Take a seat to join the next race.");
 }
 
 interface ArenaProps {

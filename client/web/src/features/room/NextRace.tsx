@@ -5,7 +5,7 @@ import { botLevels } from "../../game/track/PlayerName";
 import { useClient, useRoomStore } from "../../net/context";
 import { useNavigation } from "../../net/navigation";
 import { t } from "../../platform/i18n/i18n";
-import { undoable } from "../../platform/undo";
+import { undoable, waitingAction } from "../../platform/undo";
 import type { AddBot } from "../../protocol.gen";
 import { useCommand } from "../../ui/useCommand";
 import { matchFormatOf } from "../match/round";
@@ -42,17 +42,28 @@ export function NextRace({ rematch }: { rematch: boolean }) {
   if (amHost.value) {
     const anew = over && amOwner.value;
     const first = played && !openEnded && !over ? t("Next round") : t("Start race");
+    // A start must not overtake an action that can still be undone.
+    const waits = !!waitingAction.value;
+    const go = () =>
+      anew
+        ? undoable(t("Resetting the score"), () => send({ type: "new_match" }))
+        : send({ type: "start" });
     return (
-      <button
-        type="button"
-        class="primary"
-        onClick={() => send({ type: anew ? "new_match" : "start" })}
-      >
+      <button type="button" class="primary" aria-disabled={waits} onClick={() => waits || go()}>
         {anew ? t("New match") : again || first}
       </button>
     );
   }
-  if (seat.sits_out && !over) return null;
+  if (seat.sits_out) return null;
+  if (!seat.racing) {
+    const takePart = async () =>
+      (await send({ type: "take_part", racing: true })) && send({ type: "ready", ready: true });
+    return (
+      <button type="button" class="primary" onClick={takePart}>
+        {t("Count me in")}
+      </button>
+    );
+  }
   return (
     <button
       type="button"
@@ -71,7 +82,7 @@ export function MatchActions() {
   const send = useCommand();
   if (!amOwner.value || !match.value?.played || match.value.over) return null;
   const action = (label: string, doing: string, type: "end_match" | "new_match") => (
-    <button type="button" class="quiet" onClick={() => undoable(doing, () => send({ type }))}>
+    <button type="button" onClick={() => undoable(doing, () => send({ type }))}>
       {label}
     </button>
   );

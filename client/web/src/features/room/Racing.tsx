@@ -18,6 +18,7 @@ import { mediaQuery, showStandings } from "../../platform/storage/prefs";
 import { FORMATS, type RaceView, type RoomView, type RunView } from "../../protocol.gen";
 import { classes } from "../../ui/classes";
 import { matchFormatOf, roundName } from "../match/round";
+import { AskName } from "./AskName";
 import { useOrder } from "./useOrder";
 import "./Racing.css";
 
@@ -42,7 +43,12 @@ export function Racing({ race }: { race: RaceView }) {
       ready
       solo={false}
       title={titleOf({ race, order }, room.value, mySeat.value)}
-      lead={showStandings.value && <Field race={race} order={order} />}
+      lead={
+        <>
+          <AskName />
+          {showStandings.value && <Field race={race} order={order} />}
+        </>
+      }
       goal={<Goal race={race} order={order} />}
       placeOf={(seat) =>
         document.querySelector(`.lanes [data-seat="${seat}"] .avatar`) ??

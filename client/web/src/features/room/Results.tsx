@@ -2,6 +2,7 @@
 
 import type { VNode } from "preact";
 import { Name, Names } from "../../game/review/Name";
+import { ReviewButton } from "../../game/review/Parts";
 import { RaceReview } from "../../game/review/RaceReview";
 import { ChallengeButton, MissedSet } from "../../game/review/Review";
 import { isLarge } from "../../game/track/lanes";
@@ -12,7 +13,7 @@ import { placeOf } from "../../platform/i18n/words";
 import { navigate } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
 import type { RaceView, RoomView } from "../../protocol.gen";
-import { Opener } from "../../ui/Dialog";
+import { More } from "../../ui/More";
 import { Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { useCommand } from "../../ui/useCommand";
@@ -27,6 +28,7 @@ import { RaceOutcome } from "../match/RaceOutcome";
 import { matchFormatOf, roundName } from "../match/round";
 import { DownloadCsv } from "../report/links";
 import { WhyWatching } from "../spectate/WhyWatching";
+import { AskName } from "./AskName";
 import { HostAway, LeaveButton, Watching } from "./controls";
 import { SmallInvite } from "./lobby/Invite";
 import { MatchActions, NextRace } from "./NextRace";
@@ -46,12 +48,11 @@ export function Results({ room, race, onLobby }: Props) {
   const publicUrl = usePublicUrl();
   const spread = REVIEW_GAP * (runs.value.size + (me.value ? 0 : room.watching));
   const replay = useQuery({ type: "get_replay", id: race.replay ?? "" }, { spread }).answer;
-  const replayPath = pathTo("replay", race.replay ?? "");
   // An attempt's replay would show the cards to a friend who has yet to play them.
   const shareLink = () =>
     room.challenge
       ? share(publicUrl(pathTo("challenge", room.challenge)), t("Challenge link copied."))
-      : share(publicUrl(replayPath), t("Replay link copied."));
+      : share(publicUrl(pathTo("replay", race.replay ?? "")), t("Replay link copied."));
   const cast = { seats: seats.value, you: mySeat.value };
   const current = match.value;
   const hosted = room.kind === "hosted";
@@ -74,10 +75,10 @@ export function Results({ room, race, onLobby }: Props) {
           <HostAway />
           <div class="row wraps whole second-actions">
             {!race.called_off && (
-              <Opener face={t("Review")} title={t("Review")}>
+              <ReviewButton replay={race.replay} match={current?.id}>
                 <RaceReview race={race} runs={[...runs.value.values()]} replay={replay} {...cast} />
                 {!!myRun.value?.sets && <MissedSet />}
-              </Opener>
+              </ReviewButton>
             )}
             {current?.over ? (
               <ReportLink />
@@ -88,11 +89,24 @@ export function Results({ room, race, onLobby }: Props) {
                 </button>
               )
             )}
-            {hosted && !alone && (
-              <button type="button" onClick={onLobby}>
-                {amHost.value ? t("Change settings") : t("Lobby")}
+            <More>
+              {room.kind !== "challenge" && <ReactionBar />}
+              {hosted && (
+                <button type="button" onClick={onLobby}>
+                  {amHost.value ? t("Change settings") : t("Lobby")}
+                </button>
+              )}
+              {replay && room.kind !== "challenge" && <ChallengeButton replay={replay} />}
+              {!current?.over && <ReportLink />}
+              {ranks?.id && room.owner === mySeat.value && <DownloadCsv id={ranks.id} />}
+              <MatchActions />
+              <KeepButton room={room} />
+              <button type="button" onClick={() => navigate(pathTo("today"))}>
+                {t("Daily puzzle")}
               </button>
-            )}
+              {room.kind !== "challenge" && <LeaveButton />}
+              {myRun.value && !isLarge(runs.value.size) && <RecoveryOffer />}
+            </More>
           </div>
           {alone ? <AloneActions onLobby={onLobby} /> : <NextAction room={room} />}
         </>
@@ -104,6 +118,7 @@ export function Results({ room, race, onLobby }: Props) {
         {room.challenge && replay?.round && (
           <p>{t("This attempt: {place}.", { place: placeOf(replay.round) })}</p>
         )}
+        <AskName last />
         {hosted && <NextRound room={room} race={race} />}
       </section>
       <div class="column aftermath">
@@ -119,24 +134,6 @@ export function Results({ room, race, onLobby }: Props) {
         )}
         {myRun.value?.sets === 0 && <MissedSet />}
         {!me.value && <SmallInvite room={room} />}
-        {room.kind !== "challenge" && <ReactionBar />}
-        {myRun.value && !isLarge(runs.value.size) && <RecoveryOffer />}
-        <div class="more-actions cluster">
-          {!race.called_off && (
-            <button type="button" class="quiet" onClick={() => navigate(replayPath)}>
-              {t("Replay")}
-            </button>
-          )}
-          {replay && room.kind !== "challenge" && <ChallengeButton replay={replay} />}
-          {!current?.over && <ReportLink />}
-          {ranks?.id && room.owner === mySeat.value && <DownloadCsv id={ranks.id} />}
-          <MatchActions />
-          <KeepButton room={room} />
-          <button type="button" class="quiet" onClick={() => navigate(pathTo("today"))}>
-            {t("Daily puzzle")}
-          </button>
-          {room.kind !== "challenge" && <LeaveButton />}
-        </div>
       </div>
     </Screen>
   );
@@ -163,7 +160,9 @@ function Company({ room }: { room: RoomView }) {
   const { amHost, match, me, seats } = useRoomStore();
   const { others, rivals, left } = useOthers();
   const away = rivals.filter(({ seat, presence }) => presence === "away" && seat !== room.host);
-  const ready = amHost.value ? others.filter((seat) => seat.ready) : [];
+  const ready = amHost.value
+    ? others.filter(({ ready, presence }) => ready && presence === "here")
+    : [];
   const say = (who: typeof others, words: (values: { names: VNode; count: number }) => VNode) =>
     who.length > 0 && (
       <span>{words({ names: <Names of={who} seats={seats.value} />, count: who.length })} </span>

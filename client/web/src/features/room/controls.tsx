@@ -21,7 +21,7 @@ export function HostAway() {
 }
 
 export const LeaveButton = () => (
-  <button type="button" class="quiet" onClick={useNavigation().leaveRoom}>
+  <button type="button" onClick={useNavigation().leaveRoom}>
     {t("Leave room")}
   </button>
 );

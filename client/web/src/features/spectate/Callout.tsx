@@ -37,7 +37,16 @@ export function Callout({ race, order, seats, you, over }: Props) {
       </span>
     );
   if (hasScored(first))
-    return <LatestCall call={{ kind: "leads", seat: first.seat }} seats={seats} you={you} />;
+    return first.status === "gave_up" ? null : (
+      <span key="leads" class="called">
+        <Avatar of={seats.get(first.seat)?.avatar} />
+        <span>
+          {first.seat === you
+            ? t("You are in the lead")
+            : rich("{name} is in the lead", { name: <Names of={[first]} seats={seats} /> })}
+        </span>
+      </span>
+    );
   if (!over && !order.every(isSeen))
     return <span key="first">{t("Who will find the first set?")}</span>;
   return over && !race.called_off ? <span key="none">{t("No winner")}</span> : null;

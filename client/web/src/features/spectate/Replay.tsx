@@ -1,8 +1,9 @@
-// A finished race, played again in the spectator's view.
+// A finished race at its own address: played again in the spectator's view, or reviewed.
 
 import { useEffect, useState } from "preact/hooks";
 import { ClockFace } from "../../game/play/Clock";
 import { endingOf, lengthOf } from "../../game/review/outcome";
+import { CloseParts, Parts } from "../../game/review/Parts";
 import { RaceReview } from "../../game/review/RaceReview";
 import { ChallengeButton } from "../../game/review/Review";
 import { runsAt } from "../../game/review/standings";
@@ -14,7 +15,7 @@ import { bySeat, castOf, fieldOf, isSeen } from "../../net/roomStore";
 import { clockTime, dotted } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { decimal, rulesName } from "../../platform/i18n/words";
-import { navigate } from "../../platform/routing/router";
+import { navigate, route } from "../../platform/routing/router";
 import { gamePath } from "../../platform/routing/routes";
 import {
   FORMATS,
@@ -23,11 +24,11 @@ import {
   type RaceView,
   type Replay as Recording,
 } from "../../protocol.gen";
-import { Opener } from "../../ui/Dialog";
 import { ErrorScreen } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { showError } from "../../ui/toast";
+import { keepDeal } from "../room/lobby/configure";
 import { Arena, type Following, useFollowing } from "./Arena";
 import "./Replay.css";
 
@@ -45,10 +46,33 @@ export function Replay({ id }: { id: string }) {
   const { answer, error } = useQuery({ type: "get_replay", id, seats });
   useEffect(() => setOrder(answer?.runs.map((run) => run.seat) ?? []), [answer]);
   if (error) return <ErrorScreen error={error} />;
-  return answer ? (
-    <Player replay={answer} following={following} />
+  if (!answer) return <Loading title={t("Replay")} />;
+  return route.value.state.review?.part === "review" ? (
+    <Reviewed replay={answer} />
   ) : (
-    <Loading title={t("Replay")} />
+    <Player replay={answer} following={following} />
+  );
+}
+
+/** A replay's link alone does not give away its match's report. */
+const idsOf = ({ race, round }: Recording) => ({
+  replay: race.replay,
+  match: route.value.state.review?.match ?? (round?.sets ? round.match : null),
+});
+
+function Reviewed({ replay }: { replay: Recording }) {
+  const { race, runs, seats, you } = replay;
+  return (
+    <Screen kind="page" title={t("Review")} corner={<CloseParts />}>
+      <Parts shown="review" {...idsOf(replay)} />
+      <RaceReview
+        race={race}
+        runs={fieldOf(race, bySeat(runs))}
+        replay={replay}
+        seats={castOf(seats)}
+        you={you}
+      />
+    </Screen>
   );
 }
 
@@ -79,6 +103,7 @@ function Player({ replay, following }: { replay: Recording; following: Following
   }, [playing, speed, length]);
 
   const field = fieldOf(race, bySeat(replay.runs));
+  const ending = endingOf(race, field, seats);
   const isCrowd = isLarge(field.length);
   const leaders = replay.runs.filter((run) => run.sets || !isCrowd).map(({ seat }) => seat);
   const wanted = [...following.chosen, you, ...leaders];
@@ -103,7 +128,10 @@ function Player({ replay, following }: { replay: Recording; following: Following
       kind="watch"
       title={dotted(t("Replay"), rulesName(race.rules))}
       corner={
-        <ClockFace time={race.rules.seconds ? race.rules.seconds * 1000 - elapsed : elapsed} />
+        <>
+          <ClockFace time={race.rules.seconds ? race.rules.seconds * 1000 - elapsed : elapsed} />
+          <CloseParts />
+        </>
       }
       footer={
         <div class="transport hstack">
@@ -141,9 +169,10 @@ function Player({ replay, following }: { replay: Recording; following: Following
         </div>
       }
     >
-      {ended && endingOf(race) && (
+      <Parts shown="replay" {...idsOf(replay)} />
+      {ended && ending && (
         <p class="own-state cluster" role="status" aria-label={t("Status")}>
-          {endingOf(race)}
+          {ending}
         </p>
       )}
       <Arena
@@ -168,9 +197,6 @@ function Player({ replay, following }: { replay: Recording; following: Following
           >
             {t("Share")}
           </button>
-          <Opener face={t("Review")} title={t("Review")}>
-            <RaceReview race={race} runs={field} replay={replay} seats={seats} you={you} />
-          </Opener>
           <PlayThisDeal race={race} />
           <ChallengeButton replay={replay} />
         </div>
@@ -201,6 +227,7 @@ function PlayThisDeal({ race }: { race: RaceView }) {
       {
         onJoined(code) {
           session.command({ type: "configure", ...rules, deal }).catch(showError);
+          keepDeal(code, deal ?? "");
           navigate(roomPath(code, true));
         },
         onRefused: showError,

@@ -1,4 +1,4 @@
-// The details of a finished race, for the dialog behind `Review`.
+// The details of a finished race, for its review.
 
 import { dotted } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
@@ -24,7 +24,11 @@ export function RaceReview({ race, runs, replay, seats, you }: Props) {
     <div class="review stack">
       <section class="panel results stack" aria-label={t("Places")}>
         <p class="muted">
-          {dotted(rulesName(race.rules), race.known_deal && t("known deal"), endingOf(race))}
+          {dotted(
+            rulesName(race.rules),
+            race.known_deal && t("known deal"),
+            endingOf(race, runs, seats),
+          )}
         </p>
         <Places order={ranked(runs)} rules={race.rules} seats={seats} you={you} />
         <p class="muted">

@@ -3,6 +3,7 @@
 import { clockTime, setsOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import type { RaceView, RunView } from "../../protocol.gen";
+import type { Cast } from "./Name";
 import { attending } from "./standings";
 
 const CLOSE_TIME = 2000;
@@ -17,9 +18,14 @@ const endings = () => ({
 });
 
 /** Empty for a race that ran its course. */
-export function endingOf({ called_off, end_reason, rules }: RaceView): string {
+export function endingOf(race: RaceView, runs: Iterable<RunView>, seats: Cast["seats"]): string {
+  const { called_off, end_reason, rules } = race;
   if (called_off) return t("It ended in the countdown, and does not count.");
-  return rules.seconds && end_reason === "time" ? "" : endings()[end_reason ?? "done"];
+  // With no person left racing, the server plays the bots out at once, and no time passes.
+  const isCutOff = ({ seat, status }: RunView) =>
+    status === "racing" && (seats.get(seat)?.kind ?? "human") === "human";
+  if (end_reason === "time" && (rules.seconds || ![...runs].some(isCutOff))) return "";
+  return endings()[end_reason ?? "done"];
 }
 
 /** How long a race that is over ran for. Against the clock it ends a moment after time is up. */

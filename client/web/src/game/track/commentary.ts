@@ -100,7 +100,7 @@ function holds({ kind, seat, rival }: Call, order: Order, rules: Rules): boolean
   if (kind === "finishes" || kind === "close_finish") return true;
   const [run, other] = [seat, rival].map((each) => order.find((run) => run.seat === each));
   const [first] = order;
-  if (!run || !first || run.removed) return false;
+  if (!run || !first || run.removed || run.status === "gave_up") return false;
   const isUndecided = first.time === null && run.status === "racing";
   if (kind === "leads") return run === first;
   if (kind === "one_left")
@@ -109,5 +109,5 @@ function holds({ kind, seat, rival }: Call, order: Order, rules: Rules): boolean
   if (kind === "overtakes") return order.indexOf(run) < order.indexOf(other);
   const gap = shareOf(first, rules) - Math.min(shareOf(run, rules), shareOf(other, rules));
   // At one set each, being level is no news yet.
-  return isUndecided && gap < LEVEL && run.sets + other.sets > 2;
+  return isUndecided && other.status === "racing" && gap < LEVEL && run.sets + other.sets > 2;
 }

@@ -14,6 +14,8 @@ export interface HistoryState {
   code?: string;
   /** The racers whom a spectator follows. */
   chosen?: readonly number[];
+  /** The part of a finished race that is shown, and the ids of its other parts. */
+  review?: { part: string; replay?: string | null; match?: string | null };
   slot?: string;
   round?: string;
   /** That round has ended. */

@@ -61,7 +61,13 @@ export function InviteLinks({ room }: { room: RoomView }) {
           {t("Watch link")}
         </button>
       </div>
-      {room.locked && <p class="notice">{t("The room is locked: newcomers can only watch.")}</p>}
+      {room.locked && (
+        <p class="notice">
+          {room.spectators === "nothing"
+            ? t("The room is locked to newcomers.")
+            : t("The room is locked: newcomers can only watch.")}
+        </p>
+      )}
       {amHost.value && <LoopbackNotice link={invite} />}
     </>
   );
@@ -115,7 +121,7 @@ export function SmallInvite({ room }: { room: RoomView }) {
       <div class="small-invite hstack">
         <Qr text={publicUrl(roomPath(room.code, true))} />
         <p class="muted">
-          {rich("Scan to join the next race, or enter {code} at {site}", {
+          {rich("Scan to join, or enter {code} at {site}", {
             code: <b translate={false}>{room.code}</b>,
             site: <bdi>{withoutScheme(publicUrl(""))}</bdi>,
           })}

@@ -1,10 +1,13 @@
 // A room between races. The host invites and sets up; everyone else sees who is here, and warms up.
 
+import { useEffect } from "preact/hooks";
 import { useRoomStore } from "../../../net/context";
 import { useNow } from "../../../net/hooks";
+import { dotted } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";
 import { rulesName } from "../../../platform/i18n/words";
 import type { RoomView } from "../../../protocol.gen";
+import { More } from "../../../ui/More";
 import { Screen } from "../../../ui/Screen";
 import { KeepButton, sharingNotice, titleOfRoom } from "../../group/Keep";
 import { matchFormatOf, roundName } from "../../match/round";
@@ -14,6 +17,7 @@ import { BotAdder, MatchActions, NextRace } from "../NextRace";
 import { ReactionBar } from "../Reactions";
 import { summaryOf } from "./configure";
 import { Invite, InviteButton } from "./Invite";
+import { nameAskedIn, OnlyWatch } from "./Me";
 import { People } from "./People";
 import { Settings } from "./Settings";
 import { WarmUp } from "./WarmUp";
@@ -26,6 +30,9 @@ interface Props {
 
 export function Lobby({ room, onResults }: Props) {
   const { amHost, me, nameOf } = useRoomStore();
+  useEffect(() => {
+    if (me.value) nameAskedIn.set(room.code);
+  }, [room.code, !me.value]);
   if (room.starts_by !== null) return <QuickLobby room={room} startsBy={room.starts_by} />;
   const hosts = amHost.value;
   const owner = room.owner ?? room.host;
@@ -76,18 +83,26 @@ export function Lobby({ room, onResults }: Props) {
         )}
       </div>
       <div class="column">
-        <Settings room={room} />
+        {hosts ? (
+          <Settings room={room} />
+        ) : (
+          <div class="panel own-part">
+            <OnlyWatch />
+          </div>
+        )}
         {room.kept && me.value && <p class="notice">{sharingNotice()}</p>}
         <ReactionBar />
         <div class="row wraps">
           {onResults && (
-            <button type="button" class="quiet" onClick={onResults}>
+            <button type="button" onClick={onResults}>
               {t("Last results")}
             </button>
           )}
-          <MatchActions />
-          <KeepButton room={room} />
-          <LeaveButton />
+          <More>
+            <MatchActions />
+            <KeepButton room={room} />
+            <LeaveButton />
+          </More>
         </div>
       </div>
     </Screen>
@@ -100,13 +115,12 @@ function NextRound({ room }: { room: RoomView }) {
   const { played = 0, over = false } = match.value ?? {};
   const { hasEnd } = matchFormatOf(room);
   const isNumbered = hasEnd && played > 0 && !over;
-  if (amHost.value && !hasEnd) return null;
-  const round = roundName(room, played + 1);
-  return (
-    <p class="summary">
-      {isNumbered ? `${round} · ${summaryOf({ ...room, rounds: 0 })}` : summaryOf(room)}
-    </p>
+  const words = dotted(
+    isNumbered && roundName(room, played + 1),
+    !amHost.value && summaryOf(isNumbered ? { ...room, rounds: 0 } : room),
+    !amHost.value && room.known_deal && t("known deal"),
   );
+  return !!words && <p class="summary">{words}</p>;
 }
 
 function QuickLobby({ room, startsBy }: { room: RoomView; startsBy: number }) {

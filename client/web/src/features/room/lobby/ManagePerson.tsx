@@ -1,18 +1,15 @@
 // What the host can do about one person, and about those who were removed.
 
 import { useState } from "preact/hooks";
-import { LENGTHS } from "../../../formats.gen";
 import { teamOf } from "../../../game/track/teams";
 import { useRoomStore, useSession } from "../../../net/context";
 import { localized } from "../../../net/roomStore";
 import type { Request } from "../../../net/session";
 import { reasonOf } from "../../../platform/i18n/errors";
-import { setsOf } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";
 import { undoable } from "../../../platform/undo";
 import {
   MAX_NAME_LENGTH,
-  MODES,
   type RoomView,
   type SeatView,
   type SetTerms,
@@ -22,8 +19,7 @@ import { Dialog } from "../../../ui/Dialog";
 import { Choice, Toggle } from "../../../ui/fields";
 import { showToast } from "../../../ui/toast";
 import { useCommand } from "../../../ui/useCommand";
-
-const upTo = (last: number) => Array.from({ length: last }, (_, index) => index + 1);
+import { TargetChoice, upTo } from "./Targets";
 
 /** What the reader may do about a seat. A stand-in can only hand over, or take back a new bot. */
 export function usePowersOver({ seat, kind, presence }: SeatView) {
@@ -100,28 +96,17 @@ interface TermsProps {
 }
 
 function Terms({ seat, room: { host, rules, teams }, set }: TermsProps) {
-  const { target, team, hints } = seat.terms;
-  const [ownTarget, ownTeam] = [seat.by_hand.includes("target"), seat.by_hand.includes("team")];
-  const { longestTarget } =
-    LENGTHS.find(({ seconds }) => seconds === rules.seconds) ?? MODES[rules.mode];
-  const byPace =
-    target && !ownTarget ? t("By pace: {sets}", { sets: setsOf(target) }) : t("By pace");
+  const { team, hints } = seat.terms;
+  const ownTeam = seat.by_hand.includes("team");
   const balanced =
     team && !ownTeam ? t("Balanced: {team}", { team: teamOf(team).name }) : t("Balanced");
   return (
     <div class="panel">
-      <Choice
+      <TargetChoice
         label={t("Target")}
-        value={(ownTarget && target) || 0}
-        note={rules.evened ? undefined : t("Even it out gives each racer a target of their own.")}
-        onChange={rules.evened ? (target) => set({ target }) : undefined}
-        options={[
-          { value: 0, label: rules.evened ? byPace : t("As everyone") },
-          ...upTo(rules.evened ? longestTarget : 0).map((value) => ({
-            value,
-            label: setsOf(value),
-          })),
-        ]}
+        seat={seat}
+        rules={rules}
+        onChange={(target) => set({ target })}
       />
       {teams > 0 && (
         <Choice

@@ -1,30 +1,63 @@
-// This player's own animal and name in a room.
+// This player's own animal and name in a room, and whether they race.
 
 import { useRef, useState } from "preact/hooks";
-import { useClient, useSession } from "../../../net/context";
+import { useClient, useRoomStore, useSession } from "../../../net/context";
 import { t } from "../../../platform/i18n/i18n";
+import { matching, stored } from "../../../platform/storage/storage";
 import { MAX_NAME_LENGTH, type RoomView, type SeatView } from "../../../protocol.gen";
 import { AvatarButton } from "../../../ui/AvatarPicker";
+import { classes } from "../../../ui/classes";
+import { Toggle } from "../../../ui/fields";
 import { showError } from "../../../ui/toast";
+import { useCommand } from "../../../ui/useCommand";
 import "./Me.css";
 
 const TYPING_PAUSE = 400;
 
-export function Me({ seat, room }: { seat: SeatView; room: RoomView }) {
-  const locked = room.names === "locked" && seat.seat !== room.owner;
-  const why = room.generated_names
-    ? t("Names here are generated. Yours follows your animal.")
-    : locked && t("Only the host can change names here.");
+/** The room in which this tab has had its chance to give a name. */
+export const nameAskedIn = stored("sessionStorage", "name-asked", matching(/^\w+$/));
+
+export const mayRename = ({ seat }: SeatView, room: RoomView) =>
+  !room.generated_names && (room.names !== "locked" || seat === room.owner);
+
+interface Props {
+  seat: SeatView;
+  room: RoomView;
+  /** The field is empty until a name is typed. */
+  asks?: boolean;
+}
+
+export function Me({ seat, room, asks = false }: Props) {
+  const fixed = !mayRename(seat, room);
   return (
-    <div class="me hstack">
-      <AvatarButton />
-      <NameField seat={seat} fixed={!!why} />
-      {why && <small class="muted">{why}</small>}
+    <div class={classes("me hstack", { "ask-name": asks })}>
+      {!asks && <AvatarButton />}
+      <NameField seat={seat} fixed={fixed} asks={asks} />
+      {fixed && !asks && (
+        <small class="muted">
+          {room.generated_names
+            ? t("Names here are generated. Yours follows your animal.")
+            : t("Only the host can change names here.")}
+        </small>
+      )}
     </div>
   );
 }
 
-function NameField({ seat, fixed }: { seat: SeatView; fixed: boolean }) {
+export function OnlyWatch() {
+  const seat = useRoomStore().me.value;
+  const send = useCommand();
+  if (!seat || seat.sits_out) return null;
+  return (
+    <Toggle
+      label={t("I will only watch")}
+      checked={!seat.racing}
+      onChange={(watching) => send({ type: "take_part", racing: !watching })}
+    />
+  );
+}
+
+function NameField({ seat, fixed, asks }: { seat: SeatView; fixed: boolean; asks: boolean }) {
   const { command } = useSession();
   const { saveName } = useClient().identity;
   // While someone types, the field is theirs. Otherwise it shows the name that the room has.
@@ -47,7 +80,8 @@ function NameField({ seat, fixed }: { seat: SeatView; fixed: boolean }) {
     <label class="field hstack name">
       <span>{t("Your name")}</span>
       <input
-        value={draft ?? seat.name}
+        value={draft ?? (asks && seat.name_key ? "" : seat.name)}
+        placeholder={asks ? t("What should we call you?") : undefined}
         maxLength={2 * MAX_NAME_LENGTH}
         readOnly={fixed}
         dir="auto"

@@ -31,8 +31,6 @@ export function People({ room }: { room: RoomView }) {
   const listed = [...seats.value.values()].filter(
     ({ kind, presence }) => presence !== "left" || (amOwner.value && kind === "human"),
   );
-  const racers = listed.filter(willRace).length;
-  const ready = listed.filter((seat) => seat.ready && willRace(seat)).length;
   const crowd = isLarge(listed.length);
   const searches = listed.length > SEARCHED_FROM;
   const text = searches ? sought.trim().toLowerCase() : "";
@@ -68,9 +66,7 @@ export function People({ room }: { room: RoomView }) {
   return (
     <section class="panel roster stack" aria-label={t("People")}>
       <div class="heading">
-        <h2 class="muted">
-          {dotted(racersOf(racers), ready && t("{count} ready", { count: ready }))}
-        </h2>
+        <h2 class="muted">{headcountOf(listed)}</h2>
         {searches && (
           <input
             aria-label={t("Find a name")}
@@ -89,6 +85,18 @@ export function People({ room }: { room: RoomView }) {
       <Removed room={room} />
       {subject && amHost.value && <ManagePerson seat={subject} onClose={() => setManaged(null)} />}
     </section>
+  );
+}
+
+/** Someone who is away counts apart, since the race may well start without them. */
+export function headcountOf(seats: readonly SeatView[]) {
+  const racers = seats.filter(willRace);
+  const here = racers.filter(({ presence }) => presence === "here");
+  const [ready, away] = [here.filter((seat) => seat.ready).length, racers.length - here.length];
+  return dotted(
+    racersOf(here.length),
+    ready && t("{count} ready", { count: ready }),
+    away && t("{count} away", { count: away }),
   );
 }
 

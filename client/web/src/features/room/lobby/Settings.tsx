@@ -1,116 +1,86 @@
-// The room's settings: the host changes them, and everyone sees them. A choice that cannot go with
-// those above it is disabled, and one below it that no longer fits is moved, mostly by the server.
+// The host's settings: a preset that says whom the race is for, and each setting one tap further.
 
-import { FORMAT_WORDS, LENGTHS } from "../../../formats.gen";
+import { useId } from "preact/hooks";
 import { useRoomStore } from "../../../net/context";
+import { dotted } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";
-import { finishLineOf, formatName, goalsOf } from "../../../platform/i18n/words";
-import { FORMATS, MODES, type RoomView, type Rules } from "../../../protocol.gen";
-import { Choice, Toggle } from "../../../ui/fields";
-import { useCommand } from "../../../ui/useCommand";
-import { useConfigure } from "./configure";
-import { MoreSettings } from "./MoreSettings";
+import type { RoomView } from "../../../protocol.gen";
+import { matchFormatOf } from "../../match/round";
+import { summaryOf, useConfigure } from "./configure";
+import { OnlyWatch } from "./Me";
+import { RaceSettings } from "./RaceSettings";
+import { RoomSettings } from "./RoomSettings";
+import { SetAside } from "./SetAside";
+import { Targets } from "./Targets";
 import "./Settings.css";
 
-const MODE_NAMES = Object.keys(MODES) as Rules["mode"][];
-const FORMAT_NAMES = Object.keys(FORMATS) as Rules["format"][];
+const presets = () => ({
+  race: {
+    title: t("preset|Race"),
+    whom: t("For friends who are about as quick as each other."),
+    setup: { evened: false, rounds: 0 },
+  },
+  evened: {
+    title: t("Evened"),
+    whom: t("For mixed ages and skills: slower racers need fewer sets."),
+    setup: { evened: true, rounds: 0 },
+  },
+  club: {
+    title: t("Club night"),
+    whom: t("For a crowd: several rounds, and a champion."),
+    setup: { evened: false, rounds: 5 },
+  },
+});
+
+/** Whatever else is changed, a room is one of the three. */
+const presetOf = (room: RoomView): keyof ReturnType<typeof presets> =>
+  matchFormatOf(room).hasEnd ? "club" : room.rules.evened ? "evened" : "race";
 
 export function Settings({ room }: { room: RoomView }) {
-  const { amHost, amOwner, me } = useRoomStore();
-  const { configure, matchIsFixed, setter } = useConfigure();
-  const send = useCommand();
-  const { rules } = room;
-  const format = FORMATS[rules.format];
-  const dropsTeams = (name: Rules["format"]) => room.teams > 0 && FORMATS[name].shared;
-  const setFormat = (name: Rules["format"]) =>
-    configure({ format: name, teams: dropsTeams(name) ? 0 : undefined });
+  const { amOwner } = useRoomStore();
+  // A crowd's host often runs it from a projector.
+  const isClub = presetOf(room) === "club";
   return (
     <section class="panel settings" aria-label={t("Settings")}>
-      <Choice
-        label={t("Mode")}
-        value={rules.mode}
-        onChange={setter("mode")}
-        options={MODE_NAMES.map((value) => ({
-          value,
-          label: MODES[value].title(),
-          disabled: !goalsOf({ ...rules, mode: value }).length,
-        }))}
-      />
-      <Choice
-        label={t("Format")}
-        value={rules.format}
-        note={FORMAT_WORDS[rules.format].summary()}
-        onChange={amHost.value ? setFormat : undefined}
-        options={FORMAT_NAMES.map((value) => ({
-          value,
-          label: formatName(value),
-          disabled:
-            !goalsOf({ ...rules, format: value }).length ||
-            ((matchIsFixed || !amOwner.value) && dropsTeams(value)),
-        }))}
-      />
-      <FinishLine rules={rules} />
-      <Toggle
-        label={t("Even it out")}
-        checked={!!rules.evened}
-        note={evenNote(rules)}
-        onChange={format.evens ? setter("evened") : undefined}
-      />
-      {me.value && (
-        <Toggle
-          label={t("I will only watch")}
-          checked={!me.value.racing}
-          onChange={
-            me.value.sits_out
-              ? undefined
-              : (watching) => send({ type: "take_part", racing: !watching })
-          }
-        />
-      )}
-      {room.known_deal && (
-        <p class="notice">{t("The next race uses a known deal, entered by the host.")}</p>
-      )}
-      <MoreSettings room={room} />
+      <Presets room={room} />
+      <SetAside room={room} by="preset" />
+      {room.rules.evened && <Targets room={room} />}
+      {isClub && <OnlyWatch />}
+      <details class="more-settings">
+        <summary>{t("More settings")}</summary>
+        <RaceSettings room={room} />
+        {!isClub && <OnlyWatch />}
+        {amOwner.value && <RoomSettings room={room} />}
+      </details>
     </section>
   );
 }
 
-function evenNote({ evened, format, seconds }: Rules): string {
-  if (!FORMATS[format].evens) return t("Not on a table that is shared.");
-  if (!evened) return t("Slower racers need fewer sets.");
-  return seconds
-    ? t("The highest share of one's own target wins.")
-    : t("The first to reach their own target wins.");
-}
-
-function FinishLine({ rules }: { rules: Rules }) {
-  const { amHost } = useRoomStore();
-  const { configure } = useConfigure();
-  const goals = goalsOf(rules).map((goal) => ({ goal, seconds: 0 }));
-  const lengths = MODES[rules.mode].clock
-    ? LENGTHS.map(({ seconds }) => ({ seconds, goal: 0 }))
-    : [];
-  // The lengths come before the long run of "First to", or nobody would find them.
-  const lines = [
-    ...goals.filter(({ goal }) => !goal),
-    ...lengths,
-    ...goals.filter(({ goal }) => goal),
-  ];
-  const idOf = ({ goal, seconds }: Pick<Rules, "goal" | "seconds">) =>
-    seconds ? `${seconds}s` : String(goal);
-  const choose = (id: string) => {
-    const { goal, seconds } = lines.find((line) => idOf(line) === id) ?? rules;
-    configure({ goal, seconds });
-  };
+function Presets({ room }: { room: RoomView }) {
+  const { change, mayChangeMatch } = useConfigure(room);
+  const id = useId();
+  const all = presets();
+  const current = presetOf(room);
   return (
-    <Choice
-      label={t("Finish line")}
-      value={idOf(rules)}
-      onChange={amHost.value ? choose : undefined}
-      options={lines.map((line) => ({
-        value: idOf(line),
-        label: finishLineOf({ ...rules, ...line }),
-      }))}
-    />
+    <>
+      <div class="presets" role="radiogroup" aria-label={t("Preset")} aria-describedby={id}>
+        {Object.entries(all).map(([name, { title, whom, setup }]) => (
+          <label key={name} title={whom}>
+            <input
+              type="radio"
+              name={id}
+              checked={name === current}
+              disabled={name !== current && setup.rounds !== room.rounds && !mayChangeMatch}
+              onChange={() => change("preset", setup)}
+            />
+            <span>{title}</span>
+          </label>
+        ))}
+      </div>
+      <p id={id} class="preset-words">
+        {all[current].whom}
+        <b>{dotted(summaryOf(room), room.known_deal && t("known deal"))}</b>
+      </p>
+    </>
   );
 }

@@ -55,6 +55,7 @@ export function WarmUp({ mode, prompt }: { mode: Rules["mode"]; prompt: string }
 
   return (
     <section class="warm-up">
+      <h2 class="muted">{t("Warm-up")}</h2>
       <p class={missed ? "bad" : undefined} aria-live="polite">
         {line()}
       </p>

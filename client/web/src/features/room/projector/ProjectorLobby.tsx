@@ -4,20 +4,19 @@ import { useState } from "preact/hooks";
 import { Names } from "../../../game/review/Name";
 import { isLarge } from "../../../game/track/lanes";
 import { useRoomStore } from "../../../net/context";
-import { useNavigation } from "../../../net/navigation";
 import { dotted } from "../../../platform/i18n/format";
 import { rich, t } from "../../../platform/i18n/i18n";
-import { racersOf } from "../../../platform/i18n/words";
 import type { RoomView, SeatView } from "../../../protocol.gen";
 import { classes } from "../../../ui/classes";
 import { Opener } from "../../../ui/Dialog";
+import { More } from "../../../ui/More";
 import { Scrolling } from "../../../ui/Scrolling";
 import { KeepButton, titleOfRoom } from "../../group/Keep";
-import { HostAway } from "../controls";
+import { HostAway, LeaveButton } from "../controls";
 import { summaryOf } from "../lobby/configure";
 import { InviteLinks } from "../lobby/Invite";
 import { ManagePerson } from "../lobby/ManagePerson";
-import { People } from "../lobby/People";
+import { headcountOf, People } from "../lobby/People";
 import { Settings } from "../lobby/Settings";
 import { BotAdder, MatchActions, NextRace } from "../NextRace";
 import { ReactionBar } from "../Reactions";
@@ -33,7 +32,6 @@ const CLASS = 29;
 
 export function ProjectorLobby({ room, onResults }: { room: RoomView; onResults?: () => void }) {
   const { amHost, amOwner, me, seats } = useRoomStore();
-  const { leaveRoom } = useNavigation();
   const hosts = amHost.value && !clean.value;
   const present = [...seats.value.values()].filter(({ presence }) => presence !== "left");
   return (
@@ -57,15 +55,16 @@ export function ProjectorLobby({ room, onResults }: { room: RoomView; onResults?
           <Opener face={t("Everyone")} title={t("Everyone in the room")}>
             <People room={room} />
           </Opener>
-          {onResults && (
-            <button type="button" class="quiet" onClick={onResults}>
-              {t("Last results")}
-            </button>
-          )}
-          <MatchActions />
-          <button type="button" class="quiet" onClick={leaveRoom}>
-            {t("Leave room")}
-          </button>
+          <More>
+            {onResults && (
+              <button type="button" onClick={onResults}>
+                {t("Last results")}
+              </button>
+            )}
+            <MatchActions />
+            <KeepButton room={room} />
+            <LeaveButton />
+          </More>
         </>
       }
       action={<NextRace rematch={false} />}
@@ -84,7 +83,6 @@ export function ProjectorLobby({ room, onResults }: { room: RoomView; onResults?
             <Settings room={room} />
             <div class="panel stack">
               <InviteLinks room={room} />
-              <KeepButton room={room} />
             </div>
           </Scrolling>
         )}
@@ -103,13 +101,12 @@ function Gathered({ room, present, manages }: GatheredProps) {
   const { amHost, nameOf, seats } = useRoomStore();
   const [managed, setManaged] = useState<number | null>(null);
   const racers = present.filter(({ racing }) => racing);
-  const ready = racers.filter((seat) => seat.ready).length;
   const benched = present.filter(({ sits_out }) => sits_out === "benched");
   const subject = manages && present.find(({ seat }) => seat === managed);
   return (
     <section class="gathered vstack" aria-label={t("People")}>
       <div class="heading">
-        <h2>{dotted(racersOf(racers.length), ready && t("{count} ready", { count: ready }))}</h2>
+        <h2>{headcountOf(present)}</h2>
         {room.rules.evened ? (
           <p class="muted">
             {room.private

@@ -3,6 +3,7 @@
 import { Headline } from "../../../game/review/Headline";
 import { Names } from "../../../game/review/Name";
 import { endingOf, winnersOf } from "../../../game/review/outcome";
+import { openPart } from "../../../game/review/Parts";
 import { Places } from "../../../game/review/Places";
 import { ranked } from "../../../game/review/standings";
 import { LEADERS, leadersAmong, leadersOnly } from "../../../game/track/lanes";
@@ -11,11 +12,10 @@ import { useRoomStore } from "../../../net/context";
 import { isSeen } from "../../../net/roomStore";
 import { rich, t } from "../../../platform/i18n/i18n";
 import { roundsOf } from "../../../platform/i18n/words";
-import { navigate } from "../../../platform/routing/router";
-import { pathTo } from "../../../platform/routing/routes";
 import type { MatchView, RaceView, RoomView } from "../../../protocol.gen";
 import { Avatar } from "../../../ui/Avatar";
 import { Confetti } from "../../../ui/Confetti";
+import { More } from "../../../ui/More";
 import { KeepButton } from "../../group/Keep";
 import { Awards } from "../../match/Awards";
 import { EvenItOut, ReportLink } from "../../match/actions";
@@ -26,6 +26,7 @@ import { asPlayed, championsOf, stillIn } from "../../match/order";
 import { Podium } from "../../match/Podium";
 import { matchFormatOf } from "../../match/round";
 import { DownloadCsv } from "../../report/links";
+import { LeaveButton } from "../controls";
 import { MatchActions, NextRace } from "../NextRace";
 import { ReactionBar } from "../Reactions";
 import { Delayed, Together } from "./badges";
@@ -47,6 +48,9 @@ interface Props {
 export function ProjectorResults({ room, race, onLobby }: Props) {
   const { amHost, match: current, mySeat } = useRoomStore();
   const match = current.value && room.private ? ofLeaders(current.value) : current.value;
+  // A class may be looking, and the replay names only the leaders of a crowd.
+  const review = () =>
+    openPart(room.private ? "replay" : "review", { replay: race.replay, match: match?.id }, false);
   const isUnderWay = !!match?.played && match.racers > 1;
   return (
     <Projector
@@ -63,26 +67,25 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
       }
       controls={
         <>
-          {!amHost.value && <ReactionBar />}
-          <MatchActions />
-          {match?.over && <KeepButton room={room} />}
+          {match?.over ? <ReportLink /> : <EvenItOut />}
           {!race.called_off && (
-            <button
-              type="button"
-              class="quiet"
-              onClick={() => navigate(pathTo("replay", race.replay ?? ""))}
-            >
-              {t("Replay")}
+            <button type="button" onClick={review}>
+              {t("Review")}
             </button>
           )}
-          {room.kind === "hosted" && (
-            <button type="button" class="quiet" onClick={onLobby}>
-              {amHost.value ? t("Change settings") : t("Lobby")}
-            </button>
-          )}
-          {!match?.over && <EvenItOut />}
-          {match?.over && match.id && mySeat.value === room.owner && <DownloadCsv id={match.id} />}
-          <ReportLink quiet={!match?.over} />
+          <More>
+            {!amHost.value && <ReactionBar />}
+            {room.kind === "hosted" && (
+              <button type="button" onClick={onLobby}>
+                {amHost.value ? t("Change settings") : t("Lobby")}
+              </button>
+            )}
+            {!match?.over && <ReportLink />}
+            {match?.id && mySeat.value === room.owner && <DownloadCsv id={match.id} />}
+            <MatchActions />
+            <KeepButton room={room} />
+            <LeaveButton />
+          </More>
         </>
       }
       action={<NextRace rematch />}
@@ -186,7 +189,7 @@ function LastRound({ race, discreet }: { race: RaceView; discreet: boolean }) {
           <Places order={listed} rules={race.rules} seats={seats.value} you={null} />
         )}
       </div>
-      <p class="muted">{endingOf(race)}</p>
+      <p class="muted">{endingOf(race, order, seats.value)}</p>
       <Uncounted race={race} />
     </section>
   );

@@ -18,6 +18,8 @@ export function JoinBoard({ room }: { room: RoomView }) {
     <section class="join-board hstack" aria-label={t("Invite")}>
       {room.hide_code ? (
         <p class="muted">{t("The host has hidden the room code.")}</p>
+      ) : room.locked && room.spectators === "nothing" ? (
+        <p class="muted">{t("The room is locked to newcomers.")}</p>
       ) : (
         <>
           <div>
