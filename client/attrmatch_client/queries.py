@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from attrmatch_shared.engine.avatars import Avatar
+from attrmatch_shared.engine.table import Trio
 from attrmatch_shared.protocol import devices as links
 from attrmatch_shared.protocol import events as answers
 from attrmatch_shared.protocol import kept, reports, requests
@@ -20,8 +21,11 @@ class Queries:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    async def my_rooms(self) -> tuple[kept.MyRoom, ...]:
-        return (await self._ask(kept.MyRooms, kept.GetMyRooms)).rooms
+    async def my_rooms(self, *, day: str | None = None) -> tuple[kept.MyRoom, ...]:
+        return (await self._ask(kept.MyRooms, kept.GetMyRooms, day)).rooms
+
+    async def sets_taken(self) -> tuple[Trio, ...]:
+        return (await self._ask(answers.SetsTaken, requests.GetSetsTaken)).sets
 
     async def list_rooms(self) -> tuple[Listing, ...]:
         return (await self._ask(answers.Rooms, requests.ListRooms)).rooms

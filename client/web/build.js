@@ -84,7 +84,7 @@ const tags = [
 const page = readFileSync("index.html", "utf8").replace("<!-- bundle -->", tags.join(""));
 writeFileSync(join(target, "index.html"), page.replace(/\n\s*/g, " "));
 
-for (const folder of [target, join(target, "assets")]) {
+for (const folder of [target, join(target, "assets"), join(target, "pictures")]) {
   for (const name of readdirSync(folder).filter((each) =>
     /\.(js|css|svg|webmanifest)$/.test(each),
   )) {

@@ -51,6 +51,7 @@ REQUESTS = [
     devices.SetProfile(53, "Mia", FOX),
     *(devices.MakeLink(45, "Phone"), devices.MakeRecovery(46, "Phone"), devices.GetDevices(47)),
     *(devices.CheckLink(48, ID), devices.UseLink(49, ID, "Laptop"), devices.SignOut(50, ID)),
+    *(r.GetSetsTaken(56), kept.GetMyRooms(57, "today")),
     r.EraseMe(2**48),
 ]
 
@@ -178,7 +179,8 @@ async def events_sent(told):
     await ada.report(told.people["match"])
     await ada.report_csv(told.people["match"])
     await ada.matches()
-    await ada.my_rooms()
+    await ada.my_rooms(day="today")
+    await ada.sets_taken()
     await ada.room_page(told.people["club"])
     await ada.devices()
     await told.clients[1].check_link((await ada.make_link()).code)

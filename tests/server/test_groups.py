@@ -68,6 +68,17 @@ async def test_only_a_first_attempt_at_the_daily_ranks_and_no_cards_are_given_aw
     assert replay.encode() not in encode(page)
     assert deal.encode() not in encode(page)
 
+    async def place(member, day):
+        (room,) = await member.my_rooms(day=day)
+        return room.daily and (room.daily.place, room.daily.solvers)
+
+    assert [await place(m, "today") for m in (ann, bob, cat, dan)] == [(1, 2), None, None, (2, 2)]
+    assert [await place(ann, day) for day in (yesterday, None)] == [(1, 1), None]
+    with refused("bad_date"):
+        await ann.my_rooms(day="soon")
+    again = [(await m.replay(m.state.race.replay)).seen_before for m in (ann, bob, cat, dan)]
+    assert again == [False, True, True, False]
+
 
 async def test_the_page_is_for_members_and_tells_others_nothing(service):
     code, (ann, bob, cat) = await club(service, 3)

@@ -70,7 +70,8 @@ def queries(scene):
         "get_report_csv": by_match,
         "get_matches": [{}],
         "get_room_page": by_code,
-        "get_my_rooms": [{}],
+        "get_my_rooms": [{}, {"day": "today"}],
+        "get_sets_taken": [{}],
         "ask_to_join": by_code,
         # Only an owner gets an answer to these, and it is what `get_room_page` gives.
         **dict.fromkeys(("keep_room", "change_code", "remove_member", "answer_request")),

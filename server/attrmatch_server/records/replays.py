@@ -25,8 +25,10 @@ async def answer(store: Store, player: str, query: GetReplay, room: Room | None)
     replay = replay_of(query.seq, *race, mine, query.seats, audience)
     if mine is None or mine.place is None:
         return replay
-    played = summarize(race.record, mine, race.entrants[mine.seat]).round
-    return replace(replay, round=(await challenges.as_ranked(store, player, [played]))[0])
+    entrant = race.entrants[mine.seat]
+    played = summarize(race.record, mine, entrant).round
+    (ranked,) = await challenges.as_ranked(store, player, [played])
+    return replace(replay, round=ranked, seen_before=not entrant.first_sight)
 
 
 async def _audience(

@@ -5,12 +5,14 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import Final, NamedTuple
 
+from msgspec.structs import replace
+
 from attrmatch_shared.engine import codes
 from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.groups.membership import Group
 from attrmatch_shared.protocol import kept as messages
 from attrmatch_shared.protocol.base import Answer
-from attrmatch_shared.records.group_page import group_page, my_room
+from attrmatch_shared.records.group_page import daily_place, group_page, my_room
 from attrmatch_shared.records.record import PlayedRound
 from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.inputs import Manage, Wake
@@ -22,6 +24,7 @@ from ..cluster.clock import Clock
 from ..records import groups, history, races, rooms, seen
 from ..records.base import DamagedDataError, NewerDataError, SubmitToRoom
 from ..store.base import Store
+from .calendar import read_day
 from .caller import Caller
 from .room_codes import RoomCodes
 from .throttle import Throttle
@@ -64,7 +67,8 @@ class GroupQueries:
             await self._codes.use(caller, query.code, lambda id_: self._submit(id_, asking))
             return Receipt(query.seq, "ok")
         if isinstance(query, messages.GetMyRooms):
-            return await self._my_rooms(query.seq, player)
+            day = None if query.day is None else read_day(query.day, self._today())
+            return await self._my_rooms(query.seq, player, day)
         id_ = await groups.room_for(self._store, codes.parse_room_code(query.code), player)
         # Whether a room exists is not told, so that this is no way to guess codes.
         if id_ is None or not await rooms.knows(self._store, player, id_):
@@ -92,21 +96,29 @@ class GroupQueries:
         if self._newly_kept.is_spent(address):
             raise Refusal.TOO_MANY_KEPT_TODAY()
 
-    async def _my_rooms(self, seq: int, player: str) -> messages.MyRooms:
+    async def _my_rooms(self, seq: int, player: str, day: date | None) -> messages.MyRooms:
         found = []
         for id_ in await groups.latest_of(self._store, player, _ROOMS_LISTED):
             async with self._throttle:
                 # One that cannot be read must not hide the others.
                 with suppress(DamagedDataError, NewerDataError, Refused):
                     if room := await rooms.load(self._store, id_):
-                        found.append(my_room(*_membership(room, player)))
+                        found.append(await self._my_room(_membership(room, player), day))
                     else:
                         await groups.unlist(self._store, player, id_)
         return messages.MyRooms(seq, tuple(sorted(found, key=lambda each: -each.visited_at)))
 
+    async def _my_room(self, membership: _Membership, day: date | None) -> messages.MyRoom:
+        room, group, you = membership
+        listed = my_room(room, group, you)
+        if day is None:
+            return listed
+        attempts = await self._first_attempts(_players_of(room, group), day)
+        return replace(listed, daily=daily_place(attempts, you))
+
     async def _page(self, seq: int, room: Room, player: str) -> messages.RoomPage:
         room, group, you = _membership(as_of(room, self._clock.now()), player)
-        members = {number: room.people[number].player for number in group.members}
+        members = _players_of(room, group)
         week = {}
         for day in (self._today() - timedelta(ago) for ago in reversed(range(7))):
             async with self._throttle:
@@ -125,6 +137,10 @@ class GroupQueries:
         stored = zip(replays, await self._store.get(places), strict=True)
         rounds = {number: history.decode_summary(data).round for number, data in stored if data}
         return {number: each for number, each in rounds.items() if each.kind == "solo"}
+
+
+def _players_of(room: Room, group: Group) -> dict[PersonId, str]:
+    return {number: room.people[number].player for number in group.members}
 
 
 def _membership(room: Room, player: str) -> _Membership:

@@ -16,7 +16,6 @@ from attrmatch_shared.engine.race import RaceConfig
 from attrmatch_shared.engine.rules import Rules, why_unplayable
 from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.protocol import requests
-from attrmatch_shared.protocol.routes import FIRST_DAY
 from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.inputs import Arrive, NewRoom, NewSolo
 from attrmatch_shared.rooms.state import ConnectionId
@@ -32,11 +31,11 @@ from ..rooms.actor import RoomActor
 from ..rooms.registry import RoomRegistry
 from ..rooms.viewer import Viewer
 from ..store.base import Store
+from .calendar import EARLIEST, read_day
 from .caller import Caller
 from .room_codes import RoomCodes, network_of
 from .throttle import Throttle
 
-_FIRST_DAY: Final = date.fromisoformat(FIRST_DAY)
 _TIME_TO_SETTLE_IN: Final = SECOND // 2
 
 
@@ -193,7 +192,7 @@ def _settings(request: requests.Create) -> requests.Configure | None:
 
 
 def _solo_config(request: requests.Solo, today: date) -> RaceConfig:
-    day = None if request.day is None else _read_day(request.day, today)
+    day = None if request.day is None else read_day(request.day, today)
     if day is not None:
         deal = codes.daily_deal_code(day)
     elif request.deal is not None:
@@ -220,7 +219,7 @@ def _day_of(deal: str, today: date) -> date | None:
 
 
 def _days_to(today: date) -> range:
-    return range(today.toordinal(), _FIRST_DAY.toordinal() - 1, -1)
+    return range(today.toordinal(), EARLIEST.toordinal() - 1, -1)
 
 
 @cache
@@ -230,15 +229,3 @@ def _daily_deal(ordinal: int) -> str:
 
 def _new_race_id() -> str:
     return codes.long_id(secrets.token_hex(16))
-
-
-def _read_day(typed: str, today: date) -> date:
-    try:
-        day = today if typed == "today" else date.fromisoformat(typed)
-    except ValueError:
-        raise Refusal.NOT_A_DATE(today=today.isoformat()) from None
-    if day > today:
-        raise Refusal.FUTURE_DATE(day=day.isoformat(), today=today.isoformat())
-    if day < _FIRST_DAY:
-        raise Refusal.DATE_TOO_EARLY(first=FIRST_DAY)
-    return day

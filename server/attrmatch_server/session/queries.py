@@ -13,6 +13,7 @@ from attrmatch_shared.protocol.devices import DeviceQuery
 from attrmatch_shared.protocol.kept import GroupQuery
 from attrmatch_shared.protocol.reports import ReportQuery
 from attrmatch_shared.rooms.state import Receipt
+from attrmatch_shared.views.race import sets_taken
 
 from ..records import catalog, challenges, download, history, listings, replays
 from ..records.base import SubmitToRoom
@@ -72,6 +73,9 @@ class Queries:
                 return events.Rooms(seq, tuple(rooms[:_ROOMS_LISTED]))
             case requests.GetReplay():
                 return await replays.answer(store, player, query, caller.room)
+            case requests.GetSetsTaken():
+                here = caller.room
+                return events.SetsTaken(seq, sets_taken(here, here.id_of(player)) if here else ())
             case requests.MakeChallenge():
                 challenge = await challenges.make(store, tidy_id(query.replay), player, query.name)
                 return await challenges.describe(store, seq, challenge, player)

@@ -191,6 +191,15 @@ class Replay(Answer, frozen=True, tag="replay"):
     misses: tuple[Trio, ...] = ()
     """On a shared table: everyone's first 1,000 misses, in order."""
     teams: tuple[TeamScore, ...] = ()
+    seen_before: bool = False
+    """The reader took part, and had seen the deal before that."""
+
+
+class SetsTaken(Answer, frozen=True, tag="sets_taken"):
+    """The sets taken so far from the reader's table."""
+
+    sets: tuple[Trio, ...]
+    """In order. `seat` is 0 where that racer's run is private."""
 
 
 class Challenge(Answer, frozen=True, tag="challenge"):
@@ -257,6 +266,6 @@ class Data(Answer, frozen=True, tag="data"):
 ServerMessage: TypeAlias = (
     (Welcome | Erased | Pong | Health | Error)
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
-    | (Entered | Done | Rooms | Replay | Challenge | Stats | History | Data)
+    | (Entered | Done | Rooms | Replay | SetsTaken | Challenge | Stats | History | Data)
     | (ReportAnswer | GroupAnswer | DeviceAnswer)
 )

@@ -66,6 +66,16 @@ class AnswerRequest(Query, frozen=True, tag="answer_request"):
 class GetMyRooms(Query, frozen=True, tag="get_my_rooms"):
     """Answered by `my_rooms`."""
 
+    day: Text | None = None
+    """A daily puzzle's date, to be told one's place on it in each room."""
+
+
+class DailyPlace(Shape, frozen=True):
+    """Where a first attempt at a daily puzzle stands among the members who have solved it."""
+
+    place: int
+    solvers: int
+
 
 class MyRoom(Shape, frozen=True):
     """A kept room that the player is a member of."""
@@ -83,6 +93,8 @@ class MyRoom(Shape, frozen=True):
     visited_at: Millis
     requests: int
     """For its owner: how many have asked to join."""
+    daily: DailyPlace | None = None
+    """The reader's own, on the day that was asked for, if their first attempt solved it."""
 
 
 class DailyResult(Shape, frozen=True):

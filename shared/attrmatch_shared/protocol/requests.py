@@ -308,6 +308,10 @@ class GetReplay(Query, frozen=True, tag="get_replay"):
     """Whose tracks to include. By default the first two and the player's own."""
 
 
+class GetSetsTaken(Query, frozen=True, tag="get_sets_taken"):
+    """Answered by `sets_taken`, which is empty unless this player is racing in their room."""
+
+
 class MakeChallenge(Query, frozen=True, tag="make_challenge"):
     """Turn this player's run into a challenge. Answered by `challenge`; safe to repeat."""
 
@@ -354,7 +358,7 @@ ClientMessage: TypeAlias = (
     | (Begin | Claim | Hint | GiveUp | Rename | SetAvatar | Ready | TakePart | Leave)
     | (Configure | Start | EndRace | AddBot | Remove | ResetName | HandOver)
     | (SetTerms | NewMatch | EndMatch | Readmit | SetName)
-    | (ListRooms | GetReplay | MakeChallenge | GetChallenge)
+    | (ListRooms | GetReplay | GetSetsTaken | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
     | (ReportQuery | GroupQuery | DeviceQuery)
 )

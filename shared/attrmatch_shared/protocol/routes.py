@@ -26,6 +26,7 @@ ROUTES: Final = {
     "learn": Route("/learn", "Learn Attribute Match in two minutes"),
     "practise": Route("/practise/*"),
     "link": Route("/link"),
+    "groups": Route("/groups"),
     "kept": Route("/k/*"),
     "today": Route("/daily", "The Attribute Match daily puzzle"),
     "day": Route("/daily/*", "The Attribute Match daily puzzle"),

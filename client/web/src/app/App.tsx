@@ -1,21 +1,20 @@
 // From the address to a screen, with what shows over every screen.
 
 import type { ComponentChildren } from "preact";
-import { Daily, type LazyParts, Solo } from "../features/solo/Solo";
+import { type LazyParts, Solo } from "../features/solo/Solo";
 import { Patterns } from "../game/cards/Face";
-import { useClient, useSession } from "../net/context";
+import { useClient } from "../net/context";
 import { useNavigation } from "../net/navigation";
 import { t } from "../platform/i18n/i18n";
 import { route } from "../platform/routing/router";
 import { matchRoute, type RouteName } from "../platform/routing/routes";
 import { waitingAction } from "../platform/undo";
-import { menuIsOpen } from "../ui/Screen";
+import { NoticesContext, openPanel } from "../ui/Screen";
 import { toast } from "../ui/toast";
 import { lazy } from "./lazy";
 
 const soloParts: LazyParts = {
   results: (props) => lazy(({ SoloResults }) => <SoloResults {...props} />),
-  solved: (props) => lazy(({ Solved }) => <Solved {...props} />),
   error: (props) => lazy(({ SoloError }) => <SoloError {...props} />),
   cover: ({ status }) => lazy(({ TurnOver }) => <TurnOver status={status} />, null),
 };
@@ -23,14 +22,15 @@ const soloParts: LazyParts = {
 const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {
   home: () => <Solo parts={soloParts} />,
   deal: (id) => <Solo parts={soloParts} deal={id} />,
-  day: (id) => <Daily key={route.value} parts={soloParts} day={id} />,
-  today: () => <Daily key={route.value} parts={soloParts} />,
+  day: (id) => lazy(({ Daily }) => <Daily key={route.value} parts={soloParts} day={id} />),
+  today: () => lazy(({ Daily }) => <Daily key={route.value} parts={soloParts} />),
   join: () => lazy(({ Join }) => <Join />),
   quick: () => lazy(({ QuickRace }) => <QuickRace />),
   help: () => lazy(({ Help }) => <Help />),
   learn: () => lazy(({ Learn }) => <Learn />),
   practise: (id) => lazy(({ Practise }) => <Practise key={id} kind={id} />),
   link: () => lazy(({ LinkDevice }) => <LinkDevice key={route.value} />),
+  groups: () => lazy(({ Groups }) => <Groups />),
   kept: (id) => lazy(({ KeptRoom }) => <KeptRoom key={id} id={id} />),
   stats: () => lazy(({ Stats }) => <Stats />),
   days: () => lazy(({ Days }) => <Days />),
@@ -38,19 +38,8 @@ const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {
   watch: (id) => lazy(({ Room }) => <Room typed={id} seated={false} />),
   replay: (id) => lazy(({ Replay }) => <Replay key={id} id={id} />),
   report: (id) => lazy(({ Report }) => <Report key={id} id={id} />),
-  challenge: (id) => <ChallengeOrAttempt key={id} id={id} />,
+  challenge: (id) => lazy(({ ChallengeOrAttempt }) => <ChallengeOrAttempt key={id} id={id} />),
 };
-
-/** A finished attempt shows only while this tab still holds it. Joining again could start anew. */
-function ChallengeOrAttempt({ id }: { id: string }) {
-  const { isMemberOf } = useSession();
-  const { round, over } = route.value.state;
-  const shows =
-    round && (!over || isMemberOf({ type: "take_challenge", challenge: id, round, name: "" }));
-  return lazy(({ Attempt, Challenge }) =>
-    shows ? <Attempt id={id} round={round} /> : <Challenge id={id} />,
-  );
-}
 
 function CurrentScreen() {
   const { path, createError } = route.value;
@@ -75,19 +64,26 @@ function Outage() {
 const Toast = () => (
   <div aria-live="polite">{toast.value && <p class="toast">{toast.value}</p>}</div>
 );
-const Drawer = () => menuIsOpen.value && lazy(({ Menu }) => <Menu />, null);
+const Panels = () => openPanel.value && lazy(({ Panel }) => <Panel />, null);
 const Undo = () => waitingAction.value && lazy(({ UndoBar }) => <UndoBar />, null);
 const Ending = () =>
   useClient().connection.ending.value && lazy(({ StartOver }) => <StartOver />, null);
 
-export const App = () => (
+const notices = (
   <>
-    <CurrentScreen />
-    <Drawer />
-    <Ending />
     <Outage />
     <Toast />
     <Undo />
+  </>
+);
+
+export const App = () => (
+  <>
+    <NoticesContext.Provider value={notices}>
+      <CurrentScreen />
+    </NoticesContext.Provider>
+    <Panels />
+    <Ending />
     <Patterns />
   </>
 );

@@ -1,39 +1,45 @@
-// The menu: what belongs to this round or room, the other screens, and preferences.
+// The menu: who I am, what belongs to this room, and the places to go.
 
-import type { Signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { People } from "../features/room/lobby/People";
 import { Settings } from "../features/room/lobby/Settings";
 import { useEndRace } from "../features/room/useEndRace";
-import { TimeLimits } from "../features/solo/TimeLimits";
-import { useRoomStore, useSession } from "../net/context";
-import { keptSeat, playMode, returnToRoom, useNavigation } from "../net/navigation";
+import { useClient, useRoomStore, useSession } from "../net/context";
+import { keptSeat, returnToRoom, useNavigation } from "../net/navigation";
+import { liveSeat } from "../net/profile";
 import { t } from "../platform/i18n/i18n";
-import { chosenLanguage, loadLanguage } from "../platform/i18n/language";
-import LANGUAGES from "../platform/i18n/languages.json";
 import { navigate, route } from "../platform/routing/router";
-import { gamePath, matchRoute, pathTo } from "../platform/routing/routes";
-import { colorMarks, showReactions, sound, theme } from "../platform/storage/prefs";
-import { MODES, type Rules } from "../protocol.gen";
-import { AvatarItem } from "../ui/AvatarPicker";
+import { matchRoute, pathTo, type RouteName } from "../platform/routing/routes";
+import { AvatarButton } from "../ui/AvatarPicker";
 import { Dialog } from "../ui/Dialog";
-import { Choice, DealCodeForm, Toggle } from "../ui/fields";
-import { openPasted } from "../ui/openPasted";
-import { menuIsOpen } from "../ui/Screen";
-import { share, usePublicUrl } from "../ui/share";
-import { showToast } from "../ui/toast";
+import { OwnName } from "../ui/OwnName";
+import { opens } from "../ui/Screen";
 import "./Menu.css";
 
-const themes = () =>
-  [
-    { value: "auto", label: t("As the device") },
-    { value: "light", label: t("Light") },
-    { value: "dark", label: t("Dark") },
-  ] as const;
+const close = opens(null);
 
-const close = () => {
-  menuIsOpen.value = false;
+const destinations = (): [label: string, icon: string, go: () => void][] => [
+  [t("Daily"), "M4 6h16v14H4zM4 11h16M8 3v5M16 3v5", page("today")],
+  [
+    t("Groups"),
+    "M9 5a3 3 0 1 0 .01 0M3 20c0-7 12-7 12 0M16 5a3 3 0 0 1 0 6M18 15c2 1 3 3 3 5",
+    page("groups"),
+  ],
+  [t("Learn"), "M12 7C9 5 6 5 3 5v13c3 0 6 0 9 2 3-2 6-2 9-2V5c-3 0-6 0-9 2v13", page("learn")],
+  [t("My stats"), "M5 20v-7M12 20V4M19 20V9", page("stats")],
+  [t("Settings"), "M4 7h16M4 17h16M9 4v6M15 14v6", opens("settings")],
+];
+
+const page = (name: RouteName) => () => {
+  close();
+  navigate(pathTo(name));
 };
+
+const Icon = ({ path }: { path: string }) => (
+  <svg viewBox="0 0 24 24" aria-hidden="true">
+    <path d={path} />
+  </svg>
+);
 
 const Item = ({ children, onPress }: { children: string; onPress(): void }) => (
   <button
@@ -47,78 +53,48 @@ const Item = ({ children, onPress }: { children: string; onPress(): void }) => (
   </button>
 );
 
-const setTo =
-  <T,>(preference: Signal<T>) =>
-  (value: T) => {
-    preference.value = value;
-  };
-
 export function Menu() {
   const { joined } = useSession();
-  const { raceAFriend } = useNavigation();
-  const page = (path: string) => () => navigate(path);
-  const chooseLimit = () => {
-    menuIsOpen.value = "clock";
-  };
-  if (menuIsOpen.value === "clock") return <TimeLimits onClose={close} />;
+  const home = (
+    <button type="button" class="quiet to-home" onClick={page("home")}>
+      <Icon path="M3 11l9-8 9 8M6 9v11h12V9" />
+      {t("Home")}
+    </button>
+  );
   return (
-    <Dialog title={t("Menu")} kind="drawer" onClose={close}>
+    <Dialog title={t("Menu")} kind="drawer" corner={home} onClose={close}>
+      <Me />
       {keptSeat.get() && matchRoute(route.value.path).name !== "room" && (
         <Item onPress={returnToRoom}>{t("Back to room")}</Item>
       )}
       {joined.value && <ThisGame />}
-      <nav class="items" aria-label={t("menu|Play")}>
-        {(Object.keys(MODES) as Rules["mode"][]).map((mode) => (
-          <Item key={mode} onPress={() => playMode(mode)}>
-            {MODES[mode].title()}
-          </Item>
+      <nav class="destinations" aria-label={t("Menu")}>
+        {destinations().map(([label, icon, go]) => (
+          <button key={label} type="button" onClick={go}>
+            <Icon path={icon} />
+            {label}
+          </button>
         ))}
-        <Item onPress={page(pathTo("today"))}>{t("Daily")}</Item>
-        <Item onPress={chooseLimit}>{t("Against the clock")}</Item>
-        <Item onPress={raceAFriend}>{t("Race a friend")}</Item>
-        <Item onPress={page(pathTo("join"))}>{t("Join or watch")}</Item>
-        <Item onPress={page(pathTo("quick"))}>{t("Quick race")}</Item>
-        <Item onPress={page(pathTo("days"))}>{t("Past puzzles")}</Item>
-        <Item onPress={page(pathTo("stats"))}>{t("My stats")}</Item>
-        <Item onPress={page(pathTo("help"))}>{t("How to play")}</Item>
-        <Item onPress={page(pathTo("learn"))}>{t("Learn to play")}</Item>
       </nav>
-      <AvatarItem />
-      <DealCodeForm
-        action={t("Play it")}
-        onSubmit={(code) => {
-          close();
-          openPasted(code);
-        }}
-      />
-      <div>
-        <Language />
-        <Toggle label={t("Color marks")} checked={colorMarks.value} onChange={setTo(colorMarks)} />
-        <Toggle label={t("Sound and vibration")} checked={sound.value} onChange={setTo(sound)} />
-        <Toggle
-          label={t("Show reactions")}
-          checked={showReactions.value}
-          onChange={setTo(showReactions)}
-        />
-        <Choice label={t("Theme")} value={theme.value} options={themes()} onChange={setTo(theme)} />
-      </div>
     </Dialog>
   );
 }
 
-function Language() {
-  const choose = (language: string) => {
-    chosenLanguage.value = language;
-    loadLanguage().catch(() => showToast(t("That language could not be fetched. Try again.")));
-  };
-  const named = Object.entries(LANGUAGES).map(([value, label]) => ({ value, label, lang: value }));
+/** In a room the name is the seat's, and is changed in the lobby under the host's rules. */
+function Me() {
+  const client = useClient();
+  const seat = client.store.room.value?.kind === "hosted" ? liveSeat(client) : undefined;
   return (
-    <Choice
-      label={t("Language")}
-      value={chosenLanguage.value}
-      options={[{ value: "", label: t("As the browser") }, ...named]}
-      onChange={choose}
-    />
+    <div class="whoami inline">
+      <AvatarButton />
+      {seat ? (
+        <p class="who hstack">
+          <bdi>{seat.name}</bdi>
+        </p>
+      ) : (
+        <OwnName />
+      )}
+    </div>
   );
 }
 
@@ -126,23 +102,9 @@ function ThisGame() {
   const { amHost, race, room } = useRoomStore();
   const { leaveRoom } = useNavigation();
   const endRace = useEndRace();
-  const publicUrl = usePublicUrl();
   const [managing, setManaging] = useState(false);
   const [here, current] = [room.value, race.value];
-  if (!here) return null;
-  if (here.kind === "solo" && current) {
-    return (
-      <div class="inline">
-        <p class="grows">
-          <small class="muted">{t("This deal")}</small>
-          {current.deal ? <code>{current.deal}</code> : t("Daily puzzle")}
-        </p>
-        <Item onPress={() => share(publicUrl(gamePath(current)), t("Game link copied."))}>
-          {t("Game link")}
-        </Item>
-      </div>
-    );
-  }
+  if (!here || here.kind === "solo") return null;
   const hostsARace = amHost.value && current !== null && current.phase !== "over";
   return (
     <>

@@ -69,18 +69,6 @@ export function useNowUntil(moments: (now: number) => Iterable<number>): number 
 export const useNow = (step: number, origin = 0) =>
   useNowUntil((now) => [origin + (Math.floor((now - origin) / step) + 1) * step]);
 
-// Midnight in any time zone falls on a quarter of an hour.
-const QUARTER_HOUR = 900_000;
-const AFTER_MIDNIGHT = 1000;
-
-/** This player's stats, which name the server's day. They are asked for again when it may change. */
-export function useStatsToday() {
-  const quarter = Math.floor(
-    (useNow(QUARTER_HOUR, AFTER_MIDNIGHT) - AFTER_MIDNIGHT) / QUARTER_HOUR,
-  );
-  return useQuery({ type: "get_stats" }, { refresh: quarter });
-}
-
 /** Stays true a moment longer than `value`, so that the last set can fly before a screen changes. */
 export function useDelayedOff(value: boolean): boolean {
   const [delayed, setDelayed] = useState(value);

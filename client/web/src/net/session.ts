@@ -25,6 +25,7 @@ interface Answers {
   make_challenge: Wire.Challenge;
   get_challenge: Wire.Challenge;
   get_stats: Wire.Stats;
+  get_sets_taken: Wire.SetsTaken;
   get_history: Wire.History;
   get_data: Wire.Data;
   erase_me: Wire.Done;

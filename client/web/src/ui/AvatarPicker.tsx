@@ -47,12 +47,6 @@ export function AvatarButton() {
   );
 }
 
-export const AvatarItem = () => (
-  <Opener face={t("My animal and color")} title={t("My animal and color")}>
-    <AvatarPicker />
-  </Opener>
-);
-
 function AvatarPicker() {
   const client = useClient();
   const [look, setLook] = useState(ownAvatar(client) ?? UNSET);

@@ -8,11 +8,13 @@ import "./Dialog.css";
 interface Props {
   title: string;
   kind?: "drawer" | "box";
+  /** A control beside the one that closes it. */
+  corner?: ComponentChildren;
   onClose(): void;
   children: ComponentChildren;
 }
 
-export function Dialog({ title, kind = "box", onClose, children }: Props) {
+export function Dialog({ title, kind = "box", corner, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const element = dialog.current as HTMLDialogElement;
@@ -26,7 +28,8 @@ export function Dialog({ title, kind = "box", onClose, children }: Props) {
     <dialog ref={dialog} class={kind} aria-label={title} onClose={onClosed}>
       <div>
         <div class="heading">
-          <h2>{title}</h2>
+          <h2 class="grows">{title}</h2>
+          {corner}
           <button type="button" class="icon" aria-label={t("Close")} onClick={onClose}>
             <svg viewBox="0 0 24 24" aria-hidden="true">
               <path d="M6 6l12 12M18 6L6 18" />

@@ -10,23 +10,33 @@ const CHOICE = ":is(button, a):not([aria-haspopup], [aria-expanded], [type=submi
 
 export function More({ children }: { children: ComponentChildren }) {
   const [open, setOpen] = useState(false);
-  const closeOnChoice = ({ target, currentTarget }: Event) => {
-    const dialog = (currentTarget as Element).closest("dialog");
-    if ((target as Element).closest(CHOICE)?.closest("dialog") === dialog) setOpen(false);
-  };
   return (
     <>
       <button type="button" aria-haspopup="dialog" onClick={() => setOpen(true)}>
         {t("More")}
       </button>
-      {open && (
-        <Dialog title={t("More")} onClose={() => setOpen(false)}>
-          {/* biome-ignore lint/a11y: it only hears the clicks of the controls in it */}
-          <div class="stack" onClick={closeOnChoice}>
-            {children}
-          </div>
-        </Dialog>
-      )}
+      {open && <MoreDialog onClose={() => setOpen(false)}>{children}</MoreDialog>}
     </>
+  );
+}
+
+export function MoreDialog({
+  onClose,
+  children,
+}: {
+  onClose(): void;
+  children: ComponentChildren;
+}) {
+  const closeOnChoice = ({ target, currentTarget }: Event) => {
+    const dialog = (currentTarget as Element).closest("dialog");
+    if ((target as Element).closest(CHOICE)?.closest("dialog") === dialog) onClose();
+  };
+  return (
+    <Dialog title={t("More")} onClose={onClose}>
+      {/* biome-ignore lint/a11y: it only hears the clicks of the controls in it */}
+      <div class="stack" onClick={closeOnChoice}>
+        {children}
+      </div>
+    </Dialog>
   );
 }

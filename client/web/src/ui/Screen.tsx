@@ -1,19 +1,30 @@
 // The frame of every screen: the menu button, a title, and the screen's own corner.
 
 import { signal } from "@preact/signals";
-import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { type ComponentChildren, createContext } from "preact";
+import { useContext, useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../platform/i18n/i18n";
 import "./Screen.css";
 
 export const NAME = "Attribute Match";
 
-/** `clock` is the menu's page for playing against the clock. */
-export const menuIsOpen = signal<boolean | "clock">(false);
+/** The dialogs that any screen can open. `more` is the table's. */
+type Panel = "menu" | "settings" | "clock" | "more";
+
+export const openPanel = signal<Panel | null>(null);
+export const opens = (panel: Panel | null) => () => {
+  openPanel.value = panel;
+};
+
+/** The app's messages. Each screen gives them a place, so that they cover no control. */
+export const NoticesContext = createContext<ComponentChildren>(null);
+export const Notices = () => <div class="notices">{useContext(NoticesContext)}</div>;
 
 interface Props {
   kind:
     | "play"
+    | "play solo"
+    | "play solo home"
     | "course"
     | "page"
     | "wide"
@@ -38,9 +49,6 @@ export function Screen({ kind, title, corner, children, footer }: Props) {
   useEffect(() => {
     document.title = title === NAME ? NAME : `${title} · ${NAME}`;
   }, [title]);
-  const openMenu = () => {
-    menuIsOpen.value = true;
-  };
   return (
     <div class={`screen ${kind}`}>
       <header>
@@ -49,21 +57,27 @@ export function Screen({ kind, title, corner, children, footer }: Props) {
           class="icon"
           aria-label={t("Menu")}
           aria-haspopup="dialog"
-          onClick={openMenu}
+          onClick={opens("menu")}
         >
           <svg viewBox="0 0 24 24" aria-hidden="true">
             <path d="M4 6h16M4 12h16M4 18h16" />
           </svg>
         </button>
-        <h1 ref={heading} class="clipped" tabIndex={-1}>
+        <h1 ref={heading} tabIndex={-1}>
           {title}
         </h1>
         {corner}
       </header>
       <main>
         {children}
-        {footer && <div class="footer hstack">{footer}</div>}
+        {footer && (
+          <div class="footer hstack">
+            <Notices />
+            {footer}
+          </div>
+        )}
       </main>
+      {!footer && !kind.startsWith("play") && <Notices />}
     </div>
   );
 }

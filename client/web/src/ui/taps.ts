@@ -2,6 +2,7 @@
 // Without this, the second half would undo the first, or hit whatever had taken its place.
 
 const DOUBLE_TAP_TIME = 400;
+const LATE_TAP_TIME = 700;
 const FINGER_REACH = 30;
 const MOUSE_REACH = 4;
 /** Buttons inside these are meant to be pressed in quick succession. */
@@ -38,6 +39,15 @@ function onClick(click: MouseEvent) {
   const isSecond = firstHalf && (click.detail > 1 || (byTouch && follows(click)));
   if (isSecond && !(control === firstHalf?.control && control.closest(REPEATS))) drop(click);
   else firstHalf = control && !isOnCard(click) ? { click, control } : undefined;
+}
+
+/** For when a table gives way to buttons by itself, under a finger that was going for a card. */
+export function ignoreLateTaps() {
+  const { style } = document.body;
+  style.pointerEvents = "none";
+  setTimeout(() => {
+    style.pointerEvents = "";
+  }, LATE_TAP_TIME);
 }
 
 addEventListener("pointerdown", onPointerDown, true);

@@ -1,6 +1,7 @@
 // What a newcomer gets of a kept room while its owner is out: a way to ask, and then to wait.
 
 import { useEffect, useState } from "preact/hooks";
+import { Primer } from "../../game/play/Primer";
 import { useClient } from "../../net/context";
 import { useNow } from "../../net/hooks";
 import { t } from "../../platform/i18n/i18n";
@@ -47,6 +48,7 @@ export function AskToJoin({ code, knock }: { code: string; knock(): void }) {
           {t("Play on my own")}
         </a>
       </form>
+      <Primer />
     </Screen>
   );
 }

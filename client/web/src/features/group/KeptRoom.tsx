@@ -11,6 +11,7 @@ import { t } from "../../platform/i18n/i18n";
 import { dateAndTime, listOf, roundsOf } from "../../platform/i18n/words";
 import { pathTo } from "../../platform/routing/routes";
 import type { Member, PastMatch, RoomPage } from "../../protocol.gen";
+import { Picture } from "../../ui/Avatar";
 import { ErrorScreen, NotFound } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
 import { Today, Week, Who } from "./Dailies";
@@ -128,8 +129,7 @@ function PastMatches({ page: { matches, you } }: { page: RoomPage }) {
           <li key={match.id}>
             <span class="grows">
               <b>
-                <span aria-hidden="true">🏆 </span>
-                {leaders(match)}
+                <Picture name="trophy" /> {leaders(match)}
               </b>
               <small class="muted">{dotted(dateAndTime(match.at), roundsOf(match.rounds))}</small>
             </span>

@@ -1,13 +1,16 @@
 // One lesson. The cards and the check bar say all that it needs, and the words only repeat them.
 
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Cards } from "../../game/cards/card";
 import { cardName, isSet, sameCards, whyNot } from "../../game/cards/card";
 import { Face } from "../../game/cards/Face";
 import { CheckBar } from "../../game/play/CheckBar";
 import { playCue } from "../../game/play/feedback";
+import { useInput } from "../../game/table/input";
+import { keyLabel, keysInUse } from "../../game/table/keys";
 import { t } from "../../platform/i18n/i18n";
 import { seconds } from "../../platform/i18n/words";
+import { mediaQuery } from "../../platform/storage/prefs";
 import { classes } from "../../ui/classes";
 import type { Lesson } from "./lessons";
 import "./Exercise.css";
@@ -15,6 +18,9 @@ import "./Exercise.css";
 /** Long enough to read the check bar. */
 const ADMIRED_FOR = 1500;
 const LIT_AFTER = 2;
+
+// As in Exercise.css.
+const sideways = mediaQuery("(orientation: landscape) and (min-width: 35.0625em)");
 
 const NONE: Cards = [];
 
@@ -41,6 +47,11 @@ export function Exercise({ lesson, onSolved }: { lesson: Lesson; onSolved(): voi
       playCue(isMiss ? "miss" : solves([...given, ...picks]) ? "set" : "pick");
       return { picks, misses: was.misses + Number(isMiss) };
     });
+
+  const table = useRef<HTMLDivElement>(null);
+  const inColumns = sideways.value && choices.length > 6;
+  const slots = choices.map((card) => ({ card, state: "up" as const }));
+  const handlers = useInput(table, slots, inColumns, pick);
 
   // Each further miss lights one more card of the answer.
   const lit = sets[0]
@@ -85,13 +96,14 @@ export function Exercise({ lesson, onSolved }: { lesson: Lesson; onSolved(): voi
       </p>
       <div class="choices-box">
         <div
+          ref={table}
           class="choices"
           role="group"
           aria-label={t("Table")}
           data-cards={choices.length}
           style={{ "--cards": choices.length }}
         >
-          {choices.map((card) => {
+          {choices.map((card, slot) => {
             const [name, picked] = [cardName(card, starter), picks.includes(card)];
             const hinted = !solved && lit?.includes(card);
             return (
@@ -101,9 +113,10 @@ export function Exercise({ lesson, onSolved }: { lesson: Lesson; onSolved(): voi
                 class={classes("card up", { picked, hinted, shaking: picked && missed })}
                 aria-label={hinted ? t("{card}, hint", { card: name }) : name}
                 aria-pressed={picked}
-                onClick={() => pick(card)}
+                {...handlers(slot)}
               >
                 <Face card={card} />
+                {keysInUse.value && <kbd data-key={keyLabel(slot, inColumns)} />}
               </button>
             );
           })}

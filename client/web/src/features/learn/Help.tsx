@@ -2,7 +2,7 @@
 
 import { FORMAT_WORDS } from "../../formats.gen";
 import type { Cards } from "../../game/cards/card";
-import { CardRow } from "../../game/cards/Face";
+import { CardRow, Sign } from "../../game/cards/Face";
 import { CheckBar } from "../../game/play/CheckBar";
 import { rich, t } from "../../platform/i18n/i18n";
 import { navigate, remembered } from "../../platform/routing/router";
@@ -48,8 +48,13 @@ export function Help() {
           <h2>{t("Find a set")}</h2>
           <Example cards={[39, 40, 41]}>{t("A set. Only the number differs.")}</Example>
           <p>
-            {t(
-              "Take one feature at a time. On all three cards it must be the same (=), or on all three it must differ (≠). If it is two of one kind and one of another (✗), there is no set.",
+            {rich(
+              "Take one feature at a time. On all three cards it must be the same ({same}), or on all three it must differ ({different}). If it is two of one kind and one of another ({mixed}), there is no set.",
+              {
+                same: <Sign of="same" />,
+                different: <Sign of="different" />,
+                mixed: <Sign of="mixed" />,
+              },
             )}
           </p>
 
@@ -90,7 +95,7 @@ export function Help() {
             <dt>{t("Against the clock")}</dt>
             <dd>
               {t(
-                "Most sets in 1, 2, 3 or 5 minutes, in Starter or Full deck. The cards never run out. Choose it in the menu.",
+                "Most sets in 1, 2, 3 or 5 minutes, in Starter or Full deck. The cards never run out. Choose it with the stopwatch beside the modes.",
               )}
             </dd>
           </dl>
@@ -169,7 +174,7 @@ export function Help() {
           </p>
           <p>
             {t(
-              "Color marks, in the menu, tick a corner: top left for blue, top right for orange, bottom right for ink.",
+              "Color marks, in Settings, tick a corner: top left for blue, top right for orange, bottom right for ink.",
             )}
           </p>
           <figure class="marks">

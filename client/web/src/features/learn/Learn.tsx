@@ -4,7 +4,8 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { useClient } from "../../net/context";
 import { keptSeat, playMode, returnToRoom } from "../../net/navigation";
 import { t } from "../../platform/i18n/i18n";
-import { remember, remembered } from "../../platform/routing/router";
+import { navigate, remember, remembered } from "../../platform/routing/router";
+import { pathTo } from "../../platform/routing/routes";
 import { knowsTheGame } from "../../platform/storage/prefs";
 import { Course } from "./Course";
 import { ladder } from "./lessons";
@@ -23,9 +24,11 @@ export function Learn() {
     remember({ code });
     if (cameFromRoom && !session.isMemberOf(request)) session.join(request);
   }, []);
+  const { returns } = remembered();
   const leave = () => {
     knowsTheGame.value = true;
     if (cameFromRoom) returnToRoom();
+    else if (returns) history.back();
     else playMode("starter", 0);
   };
   return (
@@ -33,15 +36,23 @@ export function Learn() {
       title={t("Learn")}
       lessons={LESSONS}
       skip={
-        <button type="button" onClick={leave}>
-          {t("Skip")}
-        </button>
+        <>
+          <button type="button" onClick={() => navigate(pathTo("help"))}>
+            {t("How to play")}
+          </button>
+          <button type="button" onClick={leave}>
+            {t("Skip")}
+          </button>
+        </>
       }
       headline={t("You can spot a set!")}
     >
       <button type="button" class="primary" onClick={leave}>
-        <span aria-hidden="true">▶︎&nbsp;</span>
-        {cameFromRoom ? t("Back to room") : t("Play Starter")}
+        <svg class="sign" viewBox="0 0 12 12" aria-hidden="true">
+          <path d="M2 2l7 4-7 4z" fill="currentColor" />
+        </svg>
+        &nbsp;
+        {cameFromRoom ? t("Back to room") : returns ? t("Back to the game") : t("Play Starter")}
       </button>
     </Course>
   );

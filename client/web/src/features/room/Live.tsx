@@ -1,7 +1,9 @@
 // A race in progress, for a spectator, a late arrival, or a racer who is done.
 
 import { useEffect, useState } from "preact/hooks";
-import { Clock, Countdown, TimeLeft } from "../../game/play/Clock";
+import { Clock } from "../../game/play/Clock";
+import { Countdown, TimeLeft } from "../../game/play/Countdown";
+import { Primer } from "../../game/play/Primer";
 import { MissedSet } from "../../game/review/Review";
 import { useRoomStore, useSession } from "../../net/context";
 import { useNow } from "../../net/hooks";
@@ -16,7 +18,7 @@ import { Watching } from "./controls";
 import { EndRaceNow } from "./EndRaceNow";
 import { TakeSeat } from "./NextRace";
 import { Delayed, Together } from "./projector/badges";
-import { showSets } from "./projector/displayPrefs";
+import { clean, showSets } from "./projector/displayPrefs";
 import { JoinLine } from "./projector/joining";
 import { Projector, useProjects } from "./projector/Projector";
 import { roundOf, rulesOf } from "./projector/titles";
@@ -88,6 +90,7 @@ export function Live({ room, race }: Props) {
       <div class="own cluster">
         <WhyWatching />
         <MissedSet />
+        {!me.value && !clean.value && <Primer />}
       </div>
       <EndRaceNow />
       {runs.value.size ? (

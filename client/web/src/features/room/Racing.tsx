@@ -1,7 +1,7 @@
 // The racer's screen: the table, with the track by it.
 
 import { useRef } from "preact/hooks";
-import { TimeLeft } from "../../game/play/Clock";
+import { Countdown, TimeLeft } from "../../game/play/Countdown";
 import { Play } from "../../game/play/Play";
 import { TurnOver } from "../../game/play/TurnOver";
 import { Chart } from "../../game/review/Chart";
@@ -36,6 +36,7 @@ interface Props {
 export function Racing({ race }: { race: RaceView }) {
   const { mySeat, room } = useRoomStore();
   const order = useOrder();
+  const startsAtTap = useRef(race.starts_at === null).current;
   return (
     <Play
       race={race}
@@ -49,8 +50,9 @@ export function Racing({ race }: { race: RaceView }) {
         document.querySelector(".lanes .pack .runner")
       }
       cover={({ status }) => <TurnOver status={status} />}
-      tools={<StandingsSwitch />}
-    />
+    >
+      {!startsAtTap && race.starts_at !== null && <Countdown until={race.starts_at} />}
+    </Play>
   );
 }
 
@@ -131,24 +133,5 @@ function Field({ race, order }: Props) {
         </div>
       )}
     </>
-  );
-}
-
-function StandingsSwitch() {
-  const toggle = () => {
-    showStandings.value = !showStandings.value;
-  };
-  return (
-    <button
-      type="button"
-      class="icon"
-      aria-label={showStandings.value ? t("Hide standings") : t("Show standings")}
-      title={t("Standings")}
-      onClick={toggle}
-    >
-      <svg viewBox="0 0 24 24" aria-hidden="true">
-        <path d={`M5 7h14M5 12h9M5 17h5${showStandings.value ? "" : "M4 21L20 3"}`} />
-      </svg>
-    </button>
   );
 }

@@ -7,16 +7,9 @@ import { seatName } from "../../net/roomStore";
 import { t } from "../../platform/i18n/i18n";
 import { showReactions } from "../../platform/storage/prefs";
 import type { Reacted } from "../../protocol.gen";
+import { Picture } from "../../ui/Avatar";
 import "./Reactions.css";
 
-const REACTIONS = {
-  clap: "👏",
-  fire: "🔥",
-  wow: "😮\ufe0f",
-  laugh: "😄\ufe0f",
-  heart: "💙",
-  luck: "🍀",
-};
 const meanings = () => ({
   clap: t("Applause"),
   fire: t("On fire"),
@@ -33,7 +26,7 @@ export function ReactionBar() {
   return (
     showReactions.value && (
       <div class="reactions" role="group" aria-label={t("Reactions")} data-repeats>
-        {(Object.keys(REACTIONS) as Reacted["reaction"][]).map((reaction) => (
+        {(Object.keys(meanings()) as Reacted["reaction"][]).map((reaction) => (
           <button
             key={reaction}
             type="button"
@@ -41,7 +34,7 @@ export function ReactionBar() {
             aria-label={meanings()[reaction]}
             onClick={() => sendUnstored({ type: "react", reaction })}
           >
-            {REACTIONS[reaction]}
+            <Picture name={reaction} />
           </button>
         ))}
       </div>
@@ -53,23 +46,23 @@ let nextId = 0;
 
 export function ReactionFeed() {
   const { lastReaction, seats } = useRoomStore();
-  const [shown, setShown] = useState<{ id: number; emoji: string; from: string }[]>([]);
+  const [shown, setShown] = useState<{ id: number; picture: string; from: string }[]>([]);
   useSignalEffect(() => {
     const reaction = lastReaction.value;
     if (!reaction) return;
     lastReaction.value = null;
     const id = nextId++;
     const from = reaction.seat === null ? t("Spectator") : seatName(reaction.seat, seats.peek());
-    const emoji = REACTIONS[reaction.reaction] ?? "";
-    setShown((old) => [...old, { id, emoji, from }].slice(-SHOWN_AT_ONCE));
+    const picture = reaction.reaction;
+    setShown((old) => [...old, { id, picture, from }].slice(-SHOWN_AT_ONCE));
     setTimeout(() => setShown((old) => old.filter((each) => each.id !== id)), SHOWN_FOR);
   });
   return (
     <div class="cheers" aria-hidden="true">
       {showReactions.value &&
-        shown.map(({ id, emoji, from }) => (
+        shown.map(({ id, picture, from }) => (
           <span key={id}>
-            {emoji} <bdi>{from}</bdi>
+            <Picture name={picture} /> <bdi>{from}</bdi>
           </span>
         ))}
     </div>

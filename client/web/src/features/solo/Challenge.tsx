@@ -1,6 +1,7 @@
 // A challenge link: its ranking, and the button that starts an attempt.
 
 import { useRef, useState } from "preact/hooks";
+import { Primer } from "../../game/play/Primer";
 import { mayShowPlace } from "../../game/track/lanes";
 import { useClient } from "../../net/context";
 import { useQuery } from "../../net/hooks";
@@ -94,6 +95,7 @@ export function Challenge({ id }: { id: string }) {
           <SenderName challenge={answer} onSaved={() => setRenames(Date.now())} />
         )}
       </section>
+      <Primer />
       <section class="panel people" aria-label={t("Ranking")}>
         <h3>{t("Ranking · {runs, plural, one{# run} other{# runs}}", { runs: answer.total })}</h3>
         <ul>

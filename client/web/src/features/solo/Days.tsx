@@ -1,7 +1,6 @@
 // The daily puzzles, a month at a time, with the streak.
 
 import { useState } from "preact/hooks";
-import { useStatsToday } from "../../net/hooks";
 import { dayName } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { remember, remembered } from "../../platform/routing/router";
@@ -9,6 +8,7 @@ import { pathTo } from "../../platform/routing/routes";
 import { FIRST_DAY } from "../../protocol.gen";
 import { ErrorScreen } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
+import { useStatsToday } from "./today";
 import "./Days.css";
 
 /** Any seven days from a Monday. */

@@ -7,27 +7,28 @@ import { CardRow } from "../../game/cards/Face";
 import type { PlayController } from "../../game/play/controller";
 import { Play } from "../../game/play/Play";
 import { useClient, useRoomStore, useSession } from "../../net/context";
-import { useDelayedOff, useMembership, useStatsToday } from "../../net/hooks";
+import { useDelayedOff, useMembership } from "../../net/hooks";
 import { randomId } from "../../net/identity";
 import { playMode } from "../../net/navigation";
 import type { JoinRequest } from "../../net/session";
 import { dayName } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
-import { navigate, remember, remembered, route } from "../../platform/routing/router";
+import { navigate, remember, route } from "../../platform/routing/router";
 import { gamePath, pathTo } from "../../platform/routing/routes";
-import { knowsTheGame, lastMode, lastSeconds } from "../../platform/storage/prefs";
+import { lastMode, lastSeconds } from "../../platform/storage/prefs";
 import { findRound, saveRound, saveUntouched } from "../../platform/storage/unfinishedRounds";
 import { MODES, type RaceView, type Rules } from "../../protocol.gen";
-import { Loading, menuIsOpen, NAME } from "../../ui/Screen";
+import { NAME } from "../../ui/Screen";
+import { MODE_NAMES, Modes } from "./Modes";
 import { RaceLinks } from "./RaceLinks";
 import type { ErrorProps } from "./SoloError";
-import type { ResultsProps, SolvedProps } from "./SoloResults";
+import type { ResultsProps } from "./SoloResults";
+import { Waiting } from "./Waiting";
 import "./Solo.css";
 
 /** The parts of this screen that come with the second download. */
 export interface LazyParts {
   results(props: ResultsProps): ComponentChildren;
-  solved(props: SolvedProps): ComponentChildren;
   error(props: ErrorProps): ComponentChildren;
   cover(controller: PlayController): ComponentChildren;
 }
@@ -39,7 +40,7 @@ interface Props {
 }
 
 /** What the screen is drawn from while the round is on its way. */
-const placeholderRace = (mode: Rules["mode"], seconds: number): RaceView => ({
+const placeholderRace = (mode: Rules["mode"], seconds: number, day?: string): RaceView => ({
   number: 0,
   rules: { mode, format: "own", goal: 0, hints: true, seconds },
   phase: "waiting",
@@ -50,7 +51,7 @@ const placeholderRace = (mode: Rules["mode"], seconds: number): RaceView => ({
   called_off: false,
   known_deal: false,
   deal: null,
-  day: null,
+  day: day ?? null,
   replay: null,
   ends_at: null,
   lopsided: false,
@@ -60,10 +61,8 @@ const placeholderRace = (mode: Rules["mode"], seconds: number): RaceView => ({
   racing: 0,
 });
 
-const MODE_NAMES = Object.keys(MODES) as Rules["mode"][];
-
 /** Each time limit has a round of its own. */
-function slotOf(
+export function slotOf(
   seconds: number | undefined,
   mode: string,
   day?: string | null,
@@ -107,7 +106,7 @@ export function Solo({ parts, deal: typed, day }: Props) {
   // A deal has one slot and one address however it was spelled, and the server knows the spelling.
   const trueSlot = found && (day || deal) ? slotOf(seconds, mode, found.day, found.deal) : slot;
   const ready = found !== null && trueSlot === slot;
-  const current = ready ? found : placeholderRace(day ? "puzzle" : mode, seconds);
+  const current = ready ? found : placeholderRace(day ? "puzzle" : mode, seconds, day);
   const begun = typeof found?.starts_at === "number";
   const over = found?.phase === "over";
 
@@ -125,7 +124,8 @@ export function Solo({ parts, deal: typed, day }: Props) {
     myRun.value?.status === "gave_up" && (day || deal)
       ? navigate(location.pathname, { state: { day } })
       : playMode(current.rules.mode, seconds);
-  const tabs = <Tabs selected={day ? "daily" : current.rules.mode} seconds={seconds} />;
+  // Whoever arrives at the front door may want something other than the round they left there.
+  const isHome = !begun || !(day || deal || state.slot);
   const showsTable = useDelayedOff(ready && !over) || !ready;
 
   if (error.value) return parts.error({ error: error.value, typed, onRetry: () => join(request) });
@@ -134,7 +134,6 @@ export function Solo({ parts, deal: typed, day }: Props) {
       race: current,
       run: myRun.value,
       face: me.value?.avatar,
-      tabs,
       onAgain: playAgain,
     });
   return (
@@ -146,89 +145,28 @@ export function Solo({ parts, deal: typed, day }: Props) {
       title={current.day ? dayName(current.day) : NAME}
       lead={
         <>
-          {tabs}
+          <Modes race={current} />
           {current.rules.mode !== "puzzle" && <Examples />}
         </>
       }
       cover={parts.cover}
-      tools={
-        !begun &&
-        knowsTheGame.value && (
-          <a class="button quiet" href={pathTo("help")}>
-            {t("How to play")}
-          </a>
-        )
+      home={
+        isHome
+          ? {
+              waiting: <Waiting day={day} />,
+              actions: (
+                <RaceLinks primary={!day}>
+                  {day && (
+                    <button type="button" onClick={() => navigate(pathTo("days"))}>
+                      {t("Past puzzles")}
+                    </button>
+                  )}
+                </RaceLinks>
+              ),
+            }
+          : undefined
       }
-      actions={<RaceLinks primary={!day} />}
     />
-  );
-}
-
-/**
- * A day's puzzle, or my result if I have solved it. The server names today, and a puzzle that has
- * been begun stays on the screen past midnight. Key it by the route, so that it asks afresh.
- */
-export function Daily({ parts, day: named }: Pick<Props, "parts" | "day">) {
-  const { answer: stats, error } = useStatsToday();
-  const { state } = route.value;
-  // Whoever comes back to results from another day wants the new puzzle.
-  const day = named ?? ((!state.round && remembered().day) || stats?.today);
-  const solved = useMemo(() => {
-    const [, round, untouched] = findRound(slotOf(0, "", day)) ?? [];
-    if (
-      (round && untouched === undefined) ||
-      state.day === day ||
-      (state.slot === slotOf(0, "", day) && state.round)
-    )
-      return;
-    return stats?.recent.findLast((each) => each.day === day && each.time !== null);
-  }, [day, !stats]);
-  if (!day || !(stats || error)) return <Loading title={t("Daily puzzle")} />;
-  if (solved) return parts.solved({ round: solved, tabs: <Tabs selected="daily" seconds={0} /> });
-  return <Solo parts={parts} day={day} />;
-}
-
-function Tabs({ selected, seconds }: { selected: Rules["mode"] | "daily"; seconds: number }) {
-  const limit = seconds ? t("{minutes} min", { minutes: seconds / 60 }) : "";
-  const chooseLimit = () => {
-    menuIsOpen.value = "clock";
-  };
-  return (
-    <nav class="tabs" aria-label={t("Modes")}>
-      {MODE_NAMES.map((mode) => (
-        <button
-          key={mode}
-          type="button"
-          aria-pressed={mode === selected}
-          onClick={() => playMode(mode)}
-        >
-          {MODES[mode].title()}
-        </button>
-      ))}
-      <button
-        type="button"
-        aria-pressed={selected === "daily"}
-        onClick={() => navigate(pathTo("today"))}
-      >
-        {t("Daily")}
-      </button>
-      {(knowsTheGame.value || limit) && (
-        <button
-          type="button"
-          class="limit"
-          aria-label={limit ? t("Against the clock, {limit}", { limit }) : t("Against the clock")}
-          title={t("Against the clock")}
-          aria-haspopup="dialog"
-          onClick={chooseLimit}
-        >
-          {limit || (
-            <svg viewBox="0 0 24 24" aria-hidden="true">
-              <path d="M10 3h4M12 10v4M12 7a7 7 0 1 0 .01 0" />
-            </svg>
-          )}
-        </button>
-      )}
-    </nav>
   );
 }
 
@@ -236,7 +174,7 @@ const NEAR_MISS = [0, 4, 26];
 
 /** Two examples, for screens with room beside the table. */
 const Examples = () => (
-  <div class="primer">
+  <div class="examples">
     <p>
       <b class="good">{t("A set.")}</b> {t("One color, one shape, three different numbers.")}
     </p>

@@ -1,6 +1,5 @@
 // The results of a solo round.
 
-import type { ComponentChildren } from "preact";
 import { Figures } from "../../game/review/Figures";
 import { Hero } from "../../game/review/Hero";
 import { lengthOf } from "../../game/review/outcome";
@@ -12,13 +11,18 @@ import { rich, t } from "../../platform/i18n/i18n";
 import { hintsOf, minutesOf, rulesName } from "../../platform/i18n/words";
 import { navigate } from "../../platform/routing/router";
 import { gamePath, pathTo } from "../../platform/routing/routes";
-import type { Avatar as Look, RaceView, Round, RunView } from "../../protocol.gen";
+import type { Avatar as Look, RaceView, Replay, Round, RunView } from "../../protocol.gen";
 import { Confetti } from "../../ui/Confetti";
 import { Opener } from "../../ui/Dialog";
 import { ErrorScreen } from "../../ui/ErrorScreen";
+import { More } from "../../ui/More";
 import { Loading, NAME, Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { RecoveryOffer } from "../devices/Recovery";
+import { GameLink } from "./GameLink";
+import { GroupPlaces } from "./GroupPlaces";
+import { Modes } from "./Modes";
+import { pictureOfPuzzle } from "./picture";
 import { RaceLinks } from "./RaceLinks";
 import { recordsOf } from "./records";
 
@@ -26,11 +30,10 @@ export interface ResultsProps {
   race: RaceView;
   run: RunView;
   face?: Look;
-  tabs: ComponentChildren;
   onAgain(): void;
 }
 
-export function SoloResults({ race, run, face, tabs, onAgain }: ResultsProps) {
+export function SoloResults({ race, run, face, onAgain }: ResultsProps) {
   const replay = useQuery({ type: "get_replay", id: race.replay ?? "" }).answer;
   const stats = useQuery({ type: "get_stats" }).answer;
   const time = clockTime(run.time ?? lengthOf(race), race.rules.seconds ? 0 : 1);
@@ -43,6 +46,15 @@ export function SoloResults({ race, run, face, tabs, onAgain }: ResultsProps) {
   const { triumphs = [], notes = [] } =
     (stats && replay?.round && recordsOf(replay.round, stats)) ?? {};
   const won = triumphs.length > 0;
+  const solvedDaily = !!race.day && run.status === "finished";
+  const again = (
+    <button type="button" class={solvedDaily ? undefined : "primary"} onClick={onAgain}>
+      {t("Play again")}
+    </button>
+  );
+  const shares = (
+    <ShareButton race={race} run={run} replay={replay} time={time} primary={solvedDaily} />
+  );
 
   return (
     <Screen
@@ -50,19 +62,40 @@ export function SoloResults({ race, run, face, tabs, onAgain }: ResultsProps) {
       title={race.day ? dayName(race.day) : t("Results")}
       footer={
         <>
-          <button
-            type="button"
-            onClick={() => navigate(race.day ? pathTo("days") : pathTo("today"))}
-          >
-            {race.day ? t("Past puzzles") : t("Daily puzzle")}
-          </button>
-          <button type="button" class="primary" onClick={onAgain}>
-            {t("Play again")}
-          </button>
+          <div class="row wraps whole second-actions">
+            {run.sets > 0 && (
+              <Opener face={t("Review")} title={t("Review")}>
+                <div class="review stack">{replay && <Review replay={replay} />}</div>
+              </Opener>
+            )}
+            {solvedDaily ? again : shares}
+            <More>
+              {replay && <ChallengeButton replay={replay} />}
+              <button type="button" onClick={() => navigate(pathTo("replay", race.replay ?? ""))}>
+                {t("Replay")}
+              </button>
+              {solvedDaily && (
+                <button
+                  type="button"
+                  onClick={() =>
+                    navigate(gamePath(race), { state: { day: race.day ?? undefined } })
+                  }
+                >
+                  {t("Solve it again")}
+                </button>
+              )}
+              <button type="button" onClick={() => navigate(pathTo(race.day ? "days" : "today"))}>
+                {race.day ? t("Past puzzles") : t("Daily puzzle")}
+              </button>
+              <Modes race={race} />
+              <RaceLinks />
+              <GameLink race={race} />
+            </More>
+          </div>
+          {solvedDaily ? shares : again}
         </>
       }
     >
-      {tabs}
       <section class="outcome vstack" aria-label={t("Results")}>
         {won && <Confetti />}
         <Hero face={face} headline={headlineOf(race, run)} won={won}>
@@ -78,52 +111,19 @@ export function SoloResults({ race, run, face, tabs, onAgain }: ResultsProps) {
         <div class="panel">
           <Figures figures={figures} />
         </div>
+        {race.day && <GroupPlaces day={race.day} refresh={!replay} />}
         {run.status !== "finished" && <MissedSet />}
         {race.day && stats?.days.includes(stats.today) && (
           <NextPuzzle at={stats.next_day_at ?? 0} />
         )}
-        <div class="row wraps second-actions">
-          {run.sets > 0 && (
-            <Opener face={t("Review")} title={t("Review")}>
-              <div class="review stack">{replay && <Review replay={replay} />}</div>
-            </Opener>
-          )}
-          <ShareButton race={race} run={run} time={time} />
-          {replay && <ChallengeButton replay={replay} />}
-        </div>
-        <div class="more-actions cluster">
-          <p class="muted small">{rich("Deal code {code}", { code: <code>{race.deal}</code> })}</p>
-          <button
-            type="button"
-            class="quiet"
-            onClick={() => navigate(pathTo("replay", race.replay ?? ""))}
-          >
-            {t("Replay")}
-          </button>
-          {race.day && run.status === "finished" && (
-            <button
-              type="button"
-              class="quiet"
-              onClick={() => navigate(gamePath(race), { state: { day: race.day ?? undefined } })}
-            >
-              {t("Solve it again")}
-            </button>
-          )}
-        </div>
       </section>
       <RecoveryOffer />
-      <RaceLinks />
     </Screen>
   );
 }
 
-export interface SolvedProps {
-  round: Round;
-  tabs: ComponentChildren;
-}
-
 /** The results of a daily puzzle that was solved earlier, perhaps on another device. */
-export function Solved({ round, tabs }: SolvedProps) {
+export function Solved({ round }: { round: Round }) {
   const { answer, error } = useQuery({ type: "get_replay", id: round.replay });
   const run = answer?.runs[0];
   if (error) return <ErrorScreen error={error} />;
@@ -133,7 +133,6 @@ export function Solved({ round, tabs }: SolvedProps) {
       race={answer.race}
       run={run}
       face={answer.seats[0]?.avatar}
-      tabs={tabs}
       onAgain={() => playMode("puzzle")}
     />
   );
@@ -164,7 +163,14 @@ function headlineOf({ rules }: RaceView, { status, sets }: RunView): string {
   return rules.mode === "puzzle" ? t("Puzzle solved") : t("No sets left. Well played!");
 }
 
-function ShareButton({ race, run, time }: { race: RaceView; run: RunView; time: string }) {
+interface ShareProps extends Pick<ResultsProps, "race" | "run"> {
+  /** It tells whether this was a first attempt, so nothing is shared without it. */
+  replay?: Replay;
+  time: string;
+  primary: boolean;
+}
+
+function ShareButton({ race, run, replay, time, primary }: ShareProps) {
   const publicUrl = usePublicUrl();
   const name = race.day
     ? t("daily puzzle, {day}", { day: dayName(race.day) })
@@ -174,10 +180,17 @@ function ShareButton({ race, run, time }: { race: RaceView; run: RunView; time: 
     run.status === "gave_up"
       ? t("Gave up after {sets} in {time}", values)
       : t("{sets} in {time}", values);
-  const summary = `${NAME}, ${name}\n${seriesOf([outcome, missesOf(run.misses ?? 0), hintsOf(run.hints ?? 0)])}`;
-  const send = () => share(`${summary}\n${publicUrl(gamePath(race))}`, t("Result copied."));
+  const lines = [
+    `${NAME}, ${name}`,
+    replay?.seen_before
+      ? `🔁 ${t("Not a first attempt")}`
+      : race.day && pictureOfPuzzle(run.times, replay?.tracks[0]?.frames ?? []),
+    seriesOf([outcome, missesOf(run.misses ?? 0), hintsOf(run.hints ?? 0)]),
+    publicUrl(gamePath(race)),
+  ];
+  const send = () => share(lines.filter(Boolean).join("\n"), t("Result copied."));
   return (
-    <button type="button" onClick={send}>
+    <button type="button" class={primary ? "primary" : undefined} disabled={!replay} onClick={send}>
       {t("Share")}
     </button>
   );

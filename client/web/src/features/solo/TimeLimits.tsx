@@ -8,6 +8,7 @@ import { playMode } from "../../net/navigation";
 import { setsOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { minutesOf } from "../../platform/i18n/words";
+import { closeDialogs } from "../../platform/routing/router";
 import { lastMode } from "../../platform/storage/prefs";
 import { MODES, type Rules } from "../../protocol.gen";
 import { Dialog } from "../../ui/Dialog";
@@ -19,6 +20,7 @@ export function TimeLimits({ onClose }: { onClose(): void }) {
   const [mode, setMode] = useState(MODES[playing].clock ? playing : "full");
   const bests = useQuery({ type: "get_stats" }).answer?.timed_bests;
   const play = (seconds: number) => () => {
+    closeDialogs(); // It may have been opened from another.
     onClose();
     playMode(mode, seconds);
   };

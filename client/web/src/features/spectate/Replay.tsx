@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { ClockFace } from "../../game/play/Clock";
+import { Primer } from "../../game/play/Primer";
 import { endingOf, lengthOf } from "../../game/review/outcome";
 import { RaceReview } from "../../game/review/RaceReview";
 import { ChallengeButton } from "../../game/review/Review";
@@ -160,6 +161,7 @@ function Player({ replay, following }: { replay: Recording; following: Following
         // Who led at a past moment cannot be told from the final leaders alone.
         news={ended || field.every(isSeen) ? "" : t("The other racers' runs are private.")}
       >
+        <Primer />
         <div class="row wraps">
           <button
             type="button"

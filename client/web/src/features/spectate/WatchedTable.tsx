@@ -43,7 +43,7 @@ interface Props {
 }
 
 export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, over }: Props) {
-  const { shared, sweeps } = FORMATS[rules.format];
+  const { shared } = FORMATS[rules.format];
   const section = useRef<HTMLElement>(null);
   const { slots, scanning } = useDealing(board, { opensAt });
   const seat = seats.get(run.seat);
@@ -101,7 +101,6 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
         }
         rules={rules}
         slots={slots}
-        deck={sweeps ? 0 : board.deck}
         scanning={scanning}
         picked={[...picks, ...missed]}
         lit={board.lit}

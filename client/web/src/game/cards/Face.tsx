@@ -33,23 +33,40 @@ export function Face({ card, tall = false }: { card: number; tall?: boolean }) {
 // A drop of paint, which is none of the shapes.
 const DROP = "M0-16c7 9 12 14 12 20a12 12 0 0 1-24 0c0-6 5-11 12-20z";
 
+// Not text, which forced dark mode would bleach.
+const DIGITS = [
+  "M-6-7l7-6v26",
+  "M-8-7c1-8 16-8 16 1 0 6-9 10-16 19H9",
+  "M-8-10c13-9 22 8 6 9 18 0 10 21-7 11",
+];
+
 /** One feature of a card, drawn so that it says nothing of the other three. */
 export function Value({ card, feature }: { card: number; feature: Feature }) {
   const value = features(card)[feature];
   const look = ["number", "hollow", COLORS[value], FILLS[value]][feature];
-  const outline = feature === 1 ? OUTLINES[value] : DROP;
+  const outline = [DIGITS[value], OUTLINES[value]][feature] ?? DROP;
   return (
     <svg class={`value ${look}`} viewBox="-22 -22 44 44" aria-hidden="true">
       <rect x="-22" y="-22" width="44" height="44" />
       {look === "dotted" && <path d={outline} mask="url(#dots)" />}
-      {feature ? (
-        <path d={outline} fill={look === "dotted" || look === "hollow" ? "none" : undefined} />
-      ) : (
-        <text y="13">{value + 1}</text>
-      )}
+      <path d={outline} fill={feature === 2 || look === "solid" ? undefined : "none"} />
     </svg>
   );
 }
+
+const SIGNS = {
+  same: "M2 4h8M2 8h8",
+  different: "M2 4h8M2 8h8M8 1L4 11",
+  mixed: "M3 3l6 6M9 3L3 9",
+  set: "M2 7l3 3 5-8",
+};
+
+/** Drawn, since a device's fonts may lack it. */
+export const Sign = ({ of }: { of: keyof typeof SIGNS }) => (
+  <svg class="sign" viewBox="0 0 12 12" aria-hidden="true">
+    <path d={SIGNS[of]} />
+  </svg>
+);
 
 /** The dots of every dotted face. A mask, since forced dark mode would bleach a pattern of ink. */
 export const Patterns = () => (

@@ -4,10 +4,9 @@
 import { t } from "../../platform/i18n/i18n";
 import { classes } from "../../ui/classes";
 import { type Cards, compare, type Feature, featureNames, oddOne } from "../cards/card";
-import { Value } from "../cards/Face";
+import { Sign, Value } from "../cards/Face";
 import "./CheckBar.css";
 
-const SIGNS = { same: "=", different: "≠", mixed: "✗" };
 const spoken = (feature: string) => ({
   same: t("{feature}: all the same.", { feature }),
   different: t("{feature}: all different.", { feature }),
@@ -30,7 +29,7 @@ export function CheckBar({ cards, starter = false }: { cards: Cards; starter?: b
               ))}
             </span>
             <small aria-hidden={!!likeness || undefined}>
-              {likeness && <b>{SIGNS[likeness]}</b>}
+              {likeness && <Sign of={likeness} />}
               {name}
             </small>
             {likeness && <span class="unseen">{spoken(name)[likeness]}</span>}

@@ -2,12 +2,16 @@
 
 import { t } from "../../platform/i18n/i18n";
 import { PUZZLE_SETS } from "../../protocol.gen";
+import { classes } from "../../ui/classes";
 import type { Cards } from "../cards/card";
 import { CardRow } from "../cards/Face";
 import "./Found.css";
 
-export const Found = ({ sets }: { sets: readonly Cards[] }) => (
-  <ol class="found ltr" aria-label={t("Sets found")}>
+export const Found = ({ sets, covered }: { sets: readonly Cards[]; covered?: boolean }) => (
+  <ol
+    class={classes("found ltr", { covered: covered && !sets.length })}
+    aria-label={t("Sets found")}
+  >
     {Array.from({ length: PUZZLE_SETS }, (_, index) => {
       const cards = sets[index];
       return (

@@ -1,13 +1,12 @@
 // The screen on which this player plays, alone or in a race.
 
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { useClient } from "../../net/context";
 import { useNowUntil } from "../../net/hooks";
 import { dotted, missesOf, targetOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
-import { knowsTheGame } from "../../platform/storage/prefs";
-import { undoable } from "../../platform/undo";
+import { knowsTheGame, showCheckBar } from "../../platform/storage/prefs";
 import {
   type BoardView,
   FORMATS,
@@ -16,20 +15,21 @@ import {
   type RaceView,
   type Rules,
 } from "../../protocol.gen";
-import { Screen } from "../../ui/Screen";
-import { useCommand } from "../../ui/useCommand";
+import { classes } from "../../ui/classes";
+import { Notices, openPanel, opens, Screen } from "../../ui/Screen";
+import { ignoreLateTaps } from "../../ui/taps";
 import { isSwept, type Slot } from "../table/dealing";
-import { isForTheTable } from "../table/keys";
-import { isEndless } from "../table/layout";
+import { isForTheTable, isHintKey } from "../table/keys";
+import { isEndless, placesFor } from "../table/layout";
 import { faceDown, Table } from "../table/Table";
 import { useDealing } from "../table/useDealing";
 import { CheckBar } from "./CheckBar";
-import { Clock, Countdown, Counter, LAST_SECONDS } from "./Clock";
+import { Clock, Counter, LAST_SECONDS } from "./Clock";
 import { offers, PlayController, type Status } from "./controller";
 import { Found } from "./Found";
 import { HintButton } from "./HintButton";
-import { LearnLink, STUCK_AFTER } from "./LearnLink";
 import { Narrator } from "./Narrator";
+import { Example, LearnLink, Primer, STUCK_AFTER, theRule } from "./Primer";
 import "./Play.css";
 
 interface Props {
@@ -40,14 +40,16 @@ interface Props {
   title: string;
   /** Above the table on a phone, beside it on a wide screen. */
   lead: ComponentChildren;
-  /** In place of the line that a round alone has above its table. */
+  /** What the line above the table says while there is no news. */
   goal?: ComponentChildren;
   /** Where a set flies that a rival took from a shared table. */
   placeOf?(seat: number): Element | null;
   /** Draws the control that lies over a face-down table. */
   cover(controller: PlayController): ComponentChildren;
-  tools?: ComponentChildren;
-  actions?: ComponentChildren;
+  /** Shown until the table is touched. Each part lies where it makes no card move when it goes. */
+  home?: { waiting: ComponentChildren; actions: ComponentChildren };
+  /** Over the table. */
+  children?: ComponentChildren;
 }
 
 /** Stands in until the cards arrive, so that the screen keeps its shape. */
@@ -67,7 +69,7 @@ const placeholderBoard = (size: number): BoardView => ({
   hint_at: null,
 });
 
-/** Someone alone may be meeting the game for the first time, so the line teaches it. */
+/** Nothing for a plain round, whose goal is the rule itself. */
 function soloGoal(rules: Rules) {
   if (rules.seconds)
     return t("Find as many sets as you can in {minutes, plural, one{# minute} other{# minutes}}.", {
@@ -75,14 +77,12 @@ function soloGoal(rules: Rules) {
     });
   if (rules.mode === "puzzle")
     return t("Find all {sets} sets. A card can be in several.", { sets: PUZZLE_SETS });
-  return t("Find three cards where each feature is all the same or all different.");
 }
 
 export function Play(props: Props) {
-  const { race, ready, solo, title, lead, goal, placeOf, cover, tools, actions } = props;
+  const { race, ready, solo, title, lead, placeOf, cover } = props;
   const client = useClient();
   const { amRacing, isWatched, myBoard, myRun, mySeat, nameOf } = client.store;
-  const send = useCommand();
   const { rules } = race;
   const { shared, sweeps } = FORMATS[rules.format];
   const starter = rules.mode === "starter";
@@ -94,8 +94,7 @@ export function Play(props: Props) {
   const timeLeft = endsAt - useNowUntil(() => [endsAt - LAST_SECONDS, endsAt]);
   const playing = dealt !== undefined && amRacing.value && timeLeft > 0;
   const controller = useMemo(() => new PlayController(client, race), [ready]);
-  const startsAtTap = useMemo(() => race.starts_at === null, [ready]);
-  const openedFaceUp = useMemo(() => startsAtTap && dealt, [ready]);
+  const openedFaceUp = useMemo(() => race.starts_at === null && dealt, [ready]);
   const opensAt = !dealt ? Infinity : openedFaceUp ? null : race.starts_at;
   const dealing = useDealing(board, { opensAt, tappedAt: controller.tappedAt, shared });
 
@@ -118,17 +117,17 @@ export function Play(props: Props) {
     if (!dealt) return;
     controller.follow(board);
     if (!sweeps && isSwept(board)) {
-      controller.announce({ text: t("That deck has no set left, so here is a fresh one.") });
+      controller.announce({ text: () => t("That deck has no set left, so here is a fresh one.") });
     } else if (rivalScored && !claims.length && !controller.missed.peek().length) {
       controller.announce({
-        text: rich("{name} took a set.", { name: <bdi>{nameOf(board.taken?.seat)}</bdi> }),
+        text: () => rich("{name} took a set.", { name: <bdi>{nameOf(board.taken?.seat)}</bdi> }),
       });
     }
   }, [board.step]);
   useLayoutEffect(() => {
     if (dealing.toppedUp)
       controller.announce({
-        text: t("There really is no set here, so three more cards are added."),
+        text: () => t("There really is no set here, so three more cards are added."),
       });
   }, [dealing.toppedUp, board.step]);
   // Someone who begins to watch is shown the present picks. A reconnect clears them on the server.
@@ -137,28 +136,41 @@ export function Play(props: Props) {
   }, [isWatched.value, client.session.joinCount.value]);
   useShortcuts(controller, playing);
 
-  const giveUp = () =>
-    undoable(t("Giving up"), () => amRacing.value && send({ type: "give_up", race: race.number }));
+  useEnding(dealt !== undefined && !playing);
+
+  const home = controller.touched.value ? undefined : props.home;
   const missed = controller.missed.value;
   const picks = [...controller.picks.value, ...missed];
-  const isNew = solo && starter && !rules.seconds && !knowsTheGame.value;
-  const offersLessons = isNew || (solo && controller.missesInARow.value >= STUCK_AFTER);
-  const untouched = isNew ? soloGoal(rules) : t("Tap a card to begin.");
-  const opening = race.starts_at === null ? untouched : t("Pick three cards.");
+  const isNew = !knowsTheGame.value && !(shared ? run?.sets : sets);
+  const isStuck = solo && controller.missesInARow.value >= STUCK_AFTER;
+  const isPuzzle = rules.mode === "puzzle";
+  const hasSpareLine = slots.length < placesFor(rules);
+  const openedFull = useMemo(() => solo && board.cards.length >= placesFor(rules), [ready]);
+  const hasRoom = isPuzzle ? !sets : hasSpareLine && !openedFull;
+
+  const news: Status | null =
+    timeLeft <= 0 ? { text: () => t("Time is up.") } : ready ? controller.line : null;
+  const opening = race.starts_at === null ? t("Tap a card to begin.") : t("Pick three cards.");
   const waiting = solo ? t("Dealing…") : t("Get ready…");
-  const status: Status = (timeLeft <= 0 && { text: t("Time is up.") }) ||
-    (ready && controller.line) || {
-      text: slots[0]?.state === "down" ? waiting : opening,
-    };
+  const prompt =
+    [t("Pick two more cards."), t("Pick one more card.")][picks.length - 1] ??
+    (slots[0]?.state === "down" ? waiting : opening);
+  const aim = solo ? !sets && !picks.length && soloGoal(rules) : props.goal;
+  // The rule goes under the cards if the line is taken and there is room.
+  const isPlain = solo && !soloGoal(rules);
+  const saysRule = isNew && (isPlain || !hasRoom) && !picks.length && race.phase !== "countdown";
+  const goal = saysRule && !race.cutoff_at ? theRule() : aim;
+  const example = solo ? <LearnLink /> : <Example />;
+  const primer = isNew && hasRoom && !isStuck && (isPlain ? example : <Primer>{example}</Primer>);
   const left = sweeps
     ? finishLine &&
       t("Table {table} of {tables}", { table: Math.min(sets + 1, finishLine), tables: finishLine })
     : !isEndless(rules) && t("{cards} in the deck", { cards: board.deck });
-  const tally = dotted(rules.mode !== "puzzle" && left, run?.misses && missesOf(run.misses));
+  const tally = dotted(!isPuzzle && left, run?.misses && missesOf(run.misses));
 
   return (
     <Screen
-      kind="play"
+      kind={home ? "play solo home" : solo ? "play solo" : "play"}
       title={title}
       corner={
         <>
@@ -168,18 +180,18 @@ export function Play(props: Props) {
       }
     >
       <div class="lead">{lead}</div>
-      <div class="guide">
-        <p class="goal">{offersLessons ? <LearnLink /> : (goal ?? soloGoal(rules))}</p>
-        <CheckBar cards={controller.checked} starter={starter} />
-        <p class={`status ${status.tone ?? ""}`} role="status" aria-label={t("Status")}>
-          <span>{status.text}</span>
+      {showCheckBar.value && <CheckBar cards={controller.checked} starter={starter} />}
+      <div class={classes("guide", { idle: !news && goal, waits: controller.line?.waits })}>
+        <p class="goal">{goal}</p>
+        <p class={`status ${news?.tone ?? ""}`} role="status" aria-label={t("Status")}>
+          <span>{news?.text() ?? prompt}</span>
         </p>
+        <Notices />
       </div>
       <Table
         label={t("Table")}
         rules={rules}
         slots={slots}
-        deck={sweeps ? 0 : board.deck}
         scanning={dealing.scanning}
         picked={shared ? [...picks, ...claims.flat()] : picks}
         lit={board.lit}
@@ -191,27 +203,46 @@ export function Play(props: Props) {
         }
         onPick={controller.pick}
       >
-        {!solo && !startsAtTap && race.starts_at !== null && <Countdown until={race.starts_at} />}
+        {props.children}
       </Table>
       {ready && !dealt && race.starts_at === null && cover(controller)}
       <Narrator slots={slots} lit={board.lit} starter={starter} ending={timeLeft <= LAST_SECONDS} />
-      {rules.mode === "puzzle" && <Found sets={[...board.found, ...optimistic]} />}
-      <div class="actions stack">
-        <div class="tools hstack">
-          {(ready ? controller.hasHints : rules.hints) && (
-            <HintButton readyAt={board.hint_at} disabled={!playing} onPress={controller.hint} />
-          )}
-          <span class="tally">{dealt && tally}</span>
-          {playing && race.starts_at !== null && (
-            <button type="button" class="quiet" onClick={giveUp}>
-              {t("Give up")}
-            </button>
-          )}
-          {tools}
+      {isPuzzle && <Found sets={[...board.found, ...optimistic]} covered={!!primer || !!home} />}
+      {(primer || home || openedFull) && (
+        <div class={classes("welcome", { spare: !isPuzzle && !openedFull })}>
+          {primer}
+          {home?.waiting}
         </div>
-        {actions}
+      )}
+      <div class="actions hstack">
+        {(ready ? controller.hasHints : rules.hints) && !(home && race.day && !dealt) && (
+          <HintButton readyAt={board.hint_at} disabled={!playing} onPress={controller.hint} />
+        )}
+        {home ? (
+          home.actions
+        ) : (
+          <>
+            <span class="tally">{isStuck ? <LearnLink /> : dealt && tally}</span>
+            <button type="button" aria-haspopup="dialog" onClick={opens("more")}>
+              {t("More")}
+            </button>
+          </>
+        )}
       </div>
     </Screen>
+  );
+}
+
+/** Whatever follows a table that has ended must not get the taps that were meant for its cards. */
+function useEnding(hasEnded: boolean) {
+  const ended = useRef(false);
+  ended.current = hasEnded;
+  useLayoutEffect(
+    () => () => {
+      if (ended.current) ignoreLateTaps();
+      if (openPanel.peek() === "more") openPanel.value = null;
+    },
+    [],
   );
 }
 
@@ -220,7 +251,7 @@ function useShortcuts(controller: PlayController, playing: boolean) {
     const onKey = (event: KeyboardEvent) => {
       if (!playing || event.repeat || !isForTheTable(event)) return;
       if (event.key === "Escape") controller.clear();
-      if (event.code === "Slash") {
+      if (isHintKey(event)) {
         event.preventDefault();
         controller.hint();
       }

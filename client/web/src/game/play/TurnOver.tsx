@@ -18,13 +18,12 @@ export function TurnOver({ status }: Pick<PlayController, "status">) {
   const send = useCommand();
   const button = useRef<HTMLButtonElement>(null);
   const [turning, setTurning] = useState(false);
-  const text = t("The clock starts when the cards turn up.");
   useLayoutEffect(() => {
-    status.value = { text };
+    status.value = { text: () => t("The clock starts when the cards turn up.") };
     return () => {
       status.value = null;
     };
-  }, [status, text]);
+  }, [status]);
   useLayoutEffect(() => {
     if (keysInUse.value) button.current?.focus();
   }, []);

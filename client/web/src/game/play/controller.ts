@@ -19,12 +19,13 @@ import { playCue } from "./feedback";
 import { noteUnconfirmed } from "./unconfirmed";
 
 export interface Status {
-  text: ComponentChild;
+  /** Called while drawing, so that it follows the language. */
+  text(): ComponentChild;
   tone?: "good" | "bad";
+  /** It is about the connection. */
+  waits?: boolean;
 }
 
-const promptAfter = (picks: Cards) =>
-  [t("Pick three cards."), t("Pick two more cards."), t("Pick one more card.")][picks.length];
 const HINT_SHAKE = 400;
 const NEWS_LASTS = 3000;
 
@@ -45,6 +46,8 @@ export class PlayController {
   readonly claims = signal<readonly Cards[]>([]);
 
   readonly missesInARow = signal(0);
+  /** A card has been picked, or a hint asked for, since this screen opened. */
+  readonly touched = signal(false);
 
   private taps: { cards: Cards; at: number }[] = [];
   private readonly number: number;
@@ -96,11 +99,11 @@ export class PlayController {
       : "";
   }
 
-  /** What the status line says, unless there is nothing to say yet. */
+  /** What the status line says, if there is more to say than the prompt. */
   get line(): Status | null {
     const hintIsLate = this.hintPending.value && !this.client.session.reachable.value;
     const text = this.holdUp || (hintIsLate && t("The hint comes once the server answers."));
-    return text ? { text } : this.status.value;
+    return text ? { text: () => text, waits: true } : this.status.value;
   }
 
   /** Say something that is true only of this moment. The prompt comes back after it. */
@@ -108,7 +111,7 @@ export class PlayController {
     this.status.value = news;
     setTimeout(() => {
       if (this.status.value !== news) return;
-      this.status.value = { text: promptAfter(this.picks.value) };
+      this.status.value = null;
       this.judged.value = [];
     }, NEWS_LASTS);
   }
@@ -126,7 +129,7 @@ export class PlayController {
       playCue(picks.length > was.length ? "pick" : "unpick");
       this.judged.value = [];
       this.setPicks(picks);
-      this.status.value = { text: promptAfter(picks) };
+      this.status.value = null;
     });
 
   clear = () => {
@@ -150,7 +153,9 @@ export class PlayController {
     if (this.hintPending.value || !this.hasHints) return;
     if (this.holdUp && this.isWaiting) return;
     if (this.client.clock.now() < (this.client.store.myBoard.value?.hint_at ?? 0)) {
-      this.announce({ text: t("In a race, a hint comes only after some seconds of looking.") });
+      this.announce({
+        text: () => t("In a race, a hint comes only after some seconds of looking."),
+      });
       return;
     }
     this.begin();
@@ -164,20 +169,20 @@ export class PlayController {
       });
       batch(() => this.hinted(outcome, picks));
     } catch (error) {
-      this.status.value = { text: reasonOf(error as ApiError) };
+      this.status.value = { text: () => reasonOf(error as ApiError) };
     } finally {
       this.hintPending.value = false;
     }
   };
 
   private hinted(outcome: Done["outcome"], picks: Cards) {
-    const say = (text: string) => {
+    const say = (text: Status["text"]) => {
       this.status.value = { text };
     };
     playCue("notice");
     this.judged.value = [];
     if (outcome === "wrong_picks") {
-      say(
+      say(() =>
         picks.length > 1
           ? t("Those cards are in no set that is left.")
           : t("That card is in no set that is left."),
@@ -189,13 +194,13 @@ export class PlayController {
       }, HINT_SHAKE);
     } else if (outcome === "lit") {
       const two = (this.client.store.myBoard.value?.lit.length ?? 0) + picks.length > 1;
-      say(
+      say(() =>
         two
           ? t("The lit card belongs with the other. Find the third.")
           : t("The lit card is in a set."),
       );
     } else {
-      say(
+      say(() =>
         picks.length
           ? t("Your picks are on track. The last card is yours to find.")
           : t("The last card is yours to find."),
@@ -204,6 +209,7 @@ export class PlayController {
   }
 
   private begin() {
+    this.touched.value = true;
     if (!this.isWaiting) return;
     this.firstTap ??= {
       at: performance.now(),
@@ -249,7 +255,7 @@ export class PlayController {
     } else if (!offers(board, cards) || this.claims.value.some((each) => sameCards(each, cards))) {
       playCue("notice");
       this.setPicks([]);
-      this.announce({ text: t("That set has already been found.") });
+      this.announce({ text: () => t("That set has already been found.") });
       return;
     } else {
       this.setClaims([...this.claims.value, cards]);
@@ -269,20 +275,22 @@ export class PlayController {
     try {
       const { outcome, by } = await session.command({ type: "claim", cards, race: this.number });
       if (outcome === "set" && this.shared) this.celebrate();
-      if (outcome === "repeat") this.announce({ text: t("That set has already been found.") });
+      if (outcome === "repeat")
+        this.announce({ text: () => t("That set has already been found.") });
       if (outcome === "beaten") {
         playCue("notice");
         this.setPicks(this.picks.value);
         this.announce({
-          text: rich("{name} got there first. That is not a miss.", {
-            name: h("bdi", null, store.nameOf(by)),
-          }),
+          text: () =>
+            rich("{name} got there first. That is not a miss.", {
+              name: h("bdi", null, store.nameOf(by)),
+            }),
         });
       }
     } catch (error) {
       // The race may have ended, and the status line gone with it.
 
-      if (store.amRacing.value) this.status.value = { text: reasonOf(error as ApiError) };
+      if (store.amRacing.value) this.status.value = { text: () => reasonOf(error as ApiError) };
       else if (this.claims.value.includes(cards))
         showToast(t("Your last set reached the server too late to count."));
     }
@@ -292,12 +300,15 @@ export class PlayController {
 
   private celebrate() {
     playCue("set");
-    this.announce({ text: t("That's a set!"), tone: "good" });
+    this.announce({ text: () => t("That's a set!"), tone: "good" });
   }
 
   private coolDown(cards: Cards, time: number) {
     this.judged.value = cards;
-    this.status.value = { text: t("Not a set. {reason}", { reason: whyNot(cards) }), tone: "bad" };
+    this.status.value = {
+      text: () => t("Not a set. {reason}", { reason: whyNot(cards) }),
+      tone: "bad",
+    };
     this.missed.value = cards;
     setTimeout(() => {
       this.missed.value = [];

@@ -4,7 +4,7 @@ import { isSeen, seatName } from "../../net/roomStore";
 import { clockTime, seriesOf, setsOf } from "../../platform/i18n/format";
 import { locale, t } from "../../platform/i18n/i18n";
 import type { RunView } from "../../protocol.gen";
-import { colorOf, EMOJI } from "../../ui/Avatar";
+import { colorOf, pictureOf } from "../../ui/Avatar";
 import { mayShowPlace } from "../track/lanes";
 import { labelOf } from "../track/marks";
 import type { Cast } from "./Name";
@@ -85,8 +85,16 @@ export function Chart({ runs, seats, until, you }: Props) {
         return (
           <g key={run.seat} class="line" {...colorOf(person?.avatar)}>
             <path d={path} />
-            <text x={x(time) + 6} y={labelAt + 3}>
-              {person?.avatar && `${EMOJI[person.avatar.animal]} `}
+            {person?.avatar && (
+              <image
+                href={pictureOf(person.avatar.animal)}
+                x={x(time) + 6}
+                y={labelAt - 6}
+                width="11"
+                height="11"
+              />
+            )}
+            <text x={x(time) + 20} y={labelAt + 3}>
               {shortened(nameOf(run.seat), LABEL_LENGTH - label.length / 2) + label}
             </text>
           </g>

@@ -21,7 +21,6 @@ interface Props {
   label: string;
   rules: Rules;
   slots: Slot[];
-  deck?: number;
   scanning?: boolean;
   picked?: Cards;
   lit?: Cards;
@@ -37,16 +36,7 @@ interface Props {
 }
 
 export function Table(props: Props) {
-  const {
-    rules,
-    slots,
-    deck = 0,
-    picked = [],
-    lit = [],
-    shaking = [],
-    scored = [],
-    onPick,
-  } = props;
+  const { rules, slots, picked = [], lit = [], shaking = [], scored = [], onPick } = props;
   const element = useRef<HTMLDivElement>(null);
   const [area, setArea] = useState<Size>({ width: 0, height: 0 });
   const places = Math.max(placesFor(rules), slots.length);
@@ -93,7 +83,6 @@ export function Table(props: Props) {
         minHeight: `${leastHeight(places, mayBeTall)}px`,
       }}
     >
-      {deck > 0 && slots.length < layout.deck && <div class="deck" style={box(layout.deck)} />}
       {slots.map(({ card, state }, slot) => {
         const isUp = state === "up";
         const hinted = isUp && lit.includes(card);

@@ -25,8 +25,13 @@ export function isForTheTable(event: KeyboardEvent): boolean {
   return !(elsewhere || event.ctrlKey || event.metaKey || event.altKey);
 }
 
+/** Where a US keyboard has `/`, or wherever this one has it, unless that is among the letters. */
+export const isHintKey = ({ code, key }: KeyboardEvent) =>
+  code === "Slash" || (key === "/" && !code.startsWith("Key"));
+
 /** The slot whose key was pressed, or -1. */
 export function slotOfKey(event: KeyboardEvent, tall: boolean, slots: number): number {
+  if (isHintKey(event)) return -1;
   const slot = Array.from({ length: slots }, (_, each) => codeOf(each, tall)).indexOf(event.code);
   if (slot >= 0 && event.key.length === 1) {
     printed.value = new Map([...printed.value, [event.code, event.key]]);

@@ -10,7 +10,7 @@ export interface Size {
 export interface Layout extends Size {
   tall: boolean;
   gap: number;
-  /** The place where the deck lies, in the middle of the spare line. */
+  /** Where new cards come from: the middle of the spare line. */
   deck: number;
   at(slot: number): { left: number; top: number };
 }

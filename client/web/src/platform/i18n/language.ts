@@ -50,7 +50,7 @@ export async function loadLanguage(part = "first") {
   if (language !== wanted() || size !== parts.size) return; // A later call has taken over.
   batch(() => {
     catalog.value = Object.assign({}, ...fetched);
-    locale.value = `${varietyOf(language) ?? language}`.replace(/-u-.*|$/, "-u-nu-latn");
+    locale.value = `${varietyOf(language) ?? language}`.replace(/-u-.*|$/, "-u-ca-gregory-nu-latn");
   });
   const dir = /^(ar|fa|he|ur)\b/.test(language) ? "rtl" : "ltr";
   Object.assign(document.documentElement, { lang: language, dir });

@@ -23,6 +23,8 @@ export interface HistoryState {
   month?: string;
   /** How many lessons are done. */
   lesson?: number;
+  /** The lessons were opened from a shared link's page, and lead back to it. */
+  returns?: boolean;
 }
 
 interface Route {

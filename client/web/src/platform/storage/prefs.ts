@@ -22,6 +22,7 @@ export const theme = preference("theme", oneOf("auto", "light", "dark"));
 export const colorMarks = preference<boolean>("marks", oneOf(false, true));
 export const sound = preference<boolean>("sound", oneOf(true, false));
 export const showReactions = preference<boolean>("reactions", oneOf(true, false));
+export const showCheckBar = preference<boolean>("check-bar", oneOf(true, false));
 export const showStandings = preference<boolean>("standings", oneOf(true, false));
 
 export function mediaQuery(query: string): Signal<boolean> {

@@ -4,7 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { type Cards, isSet, whyNot } from "../../../game/cards/card";
 import { refilled } from "../../../game/cards/practice";
 import { playCue } from "../../../game/play/feedback";
-import { LearnLink, STUCK_AFTER } from "../../../game/play/LearnLink";
+import { LearnLink, STUCK_AFTER } from "../../../game/play/Primer";
 import { faceDown, Table } from "../../../game/table/Table";
 import { setsOf } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";

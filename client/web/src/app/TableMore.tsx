@@ -1,0 +1,61 @@
+// What lies one tap from the table: giving up, the sets taken, and what the screen shows.
+
+import { GameLink } from "../features/solo/GameLink";
+import { Modes } from "../features/solo/Modes";
+import { RaceLinks } from "../features/solo/RaceLinks";
+import { SetsTaken } from "../game/play/SetsTaken";
+import { useRoomStore } from "../net/context";
+import { t } from "../platform/i18n/i18n";
+import { navigate } from "../platform/routing/router";
+import { pathTo } from "../platform/routing/routes";
+import { showCheckBar, showStandings } from "../platform/storage/prefs";
+import { undoable } from "../platform/undo";
+import { MoreDialog } from "../ui/More";
+import { opens } from "../ui/Screen";
+import { useCommand } from "../ui/useCommand";
+import { Switch } from "./Preferences";
+
+export function TableMore() {
+  const { amRacing, race, room } = useRoomStore();
+  const send = useCommand();
+  const current = race.value;
+  if (!current) return null;
+  const isSolo = room.value?.kind === "solo";
+  const giveUp = () =>
+    undoable(
+      t("Giving up"),
+      () => amRacing.value && send({ type: "give_up", race: current.number }),
+    );
+  const flipStandings = () => {
+    showStandings.value = !showStandings.value;
+  };
+  return (
+    <MoreDialog onClose={opens(null)}>
+      <div class="row">
+        {isSolo ? (
+          <button type="button" onClick={() => navigate(pathTo("help"))}>
+            {t("How to play")}
+          </button>
+        ) : (
+          <button type="button" onClick={flipStandings}>
+            {showStandings.value ? t("Hide standings") : t("Show standings")}
+          </button>
+        )}
+        {amRacing.value && current.starts_at !== null && (
+          <button type="button" class="danger" onClick={giveUp}>
+            {t("Give up")}
+          </button>
+        )}
+      </div>
+      <Switch label={t("Check bar")} of={showCheckBar} />
+      <SetsTaken rules={current.rules} />
+      {isSolo && (
+        <>
+          <Modes race={current} />
+          <RaceLinks />
+          <GameLink race={current} />
+        </>
+      )}
+    </MoreDialog>
+  );
+}

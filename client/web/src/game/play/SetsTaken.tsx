@@ -1,0 +1,38 @@
+// The sets taken so far from my table, the latest first, and on a shared one who took each.
+
+import { useRoomStore } from "../../net/context";
+import { useQuery } from "../../net/hooks";
+import { t } from "../../platform/i18n/i18n";
+import { FORMATS, type Rules } from "../../protocol.gen";
+import { Avatar } from "../../ui/Avatar";
+import { CardRow } from "../cards/Face";
+import "./SetsTaken.css";
+
+export function SetsTaken({ rules }: { rules: Rules }) {
+  const { myBoard, mySeat, nameOf, seats } = useRoomStore();
+  const { answer } = useQuery({ type: "get_sets_taken" }, { refresh: myBoard.value?.step });
+  const sets = answer?.sets ?? [];
+  const isShared = FORMATS[rules.format].shared || sets.some(({ seat }) => seat !== mySeat.value);
+  const rows = sets.map(({ seat, cards }, index) => (
+    <li key={index} class="hstack">
+      <small class="muted">{index + 1}</small>
+      <CardRow cards={cards} starter={rules.mode === "starter"} />
+      {isShared && (
+        <span class="who hstack">
+          <Avatar of={seats.value.get(seat)?.avatar} />
+          <bdi>{seat === mySeat.value ? t("You") : nameOf(seat)}</bdi>
+        </span>
+      )}
+    </li>
+  ));
+  return (
+    <section class="panel sets-taken">
+      <h3>{t("Sets taken")}</h3>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: keys must be able to scroll it */}
+      <ol class="scrolls stack" aria-label={t("Sets taken")} tabIndex={0}>
+        {rows.reverse()}
+      </ol>
+      {answer && !sets.length && <p class="small">{t("None yet.")}</p>}
+    </section>
+  );
+}
