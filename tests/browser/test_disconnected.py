@@ -59,7 +59,7 @@ async def test_only_one_set_waits_for_the_server_and_a_reload_says_that_it_was_l
     player = await site.open(f"{proxy.url}/d/{PUZZLE}")
     first, second, third, *_ = trios(await player.settled())
     await player.tap(*first)
-    await expect(player.by("button", "Give up")).to_be_visible()
+    await player.clock_runs()
     await player.wait_until("() => localStorage['attribute-match:1:unconfirmed'] == '\"\"'")
     proxy.cut()
     await expect(player.text("Reconnecting")).to_be_visible()

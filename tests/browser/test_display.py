@@ -27,7 +27,7 @@ UNUSABLE = """async () => {
     const within = document.querySelector('dialog[open]') ?? document.documentElement
     if (within.scrollWidth > within.clientWidth) found.push('scrolls sideways')
     for (const each of within.querySelectorAll('button, .button, input, select, .card')) {
-        if (!each.checkVisibility()) continue
+        if (!each.checkVisibility({ visibilityProperty: true })) continue
         const name = each.ariaLabel ?? each.textContent
         const reached = ['center', 'start'].some(block => {
             each.scrollIntoView({ block })
@@ -117,6 +117,9 @@ async def test_enlarged_solo_screens_keep_their_cards_and_controls(site, stack_d
     await player.page.goto(f"{site.url}/daily")
     await player.turn_over()
     await check_enlarged(player)
+    await player.page.goto(f"{site.url}/learn")
+    await player.cards.first.click()
+    await check_enlarged(player)
     await player.page.goto(f"{site.url}/help")
     await expect(player.text("The one-partner trick")).to_be_visible()
     await check_enlarged(player)
@@ -158,7 +161,7 @@ async def test_a_translated_race_goes_on_and_keeps_names_and_codes(site):
     )
     await player.take_set()
     await expect(player.counter).to_have_text("1 SET")
-    await expect(player.page.locator(".cell small").first).to_have_text(re.compile("^[=≠]?NUMBER$"))
+    await expect(player.page.locator(".cell small").first).to_have_text(re.compile("^NUMBER$"))
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
@@ -177,6 +180,10 @@ async def test_a_browsers_dark_mode_leaves_cards_and_the_qr_code_alone(
     assert {CARD, INK} <= await main_colors(player, ".card:has(.ink)")
     ink = [(await painted(player, f".card >> nth={slot}")).get(INK, 0) for slot in (2, 3, 4)]
     assert ink[0] > ink[1] > 1.05 * ink[2] > 0  # Solid, dotted and hollow can be told apart.
+    await player.tap("3 ink solid circles")
+    for small in (".value.number", ".value.ink"):
+        assert {CARD, INK} <= await main_colors(player, small)
+    await player.from_menu("Home")
     await player.open_room()
     assert {"ffffff", "10131c"} <= await main_colors(player, ".qr")
 

@@ -44,7 +44,7 @@ async def test_a_key_turns_the_cards_and_they_stay_down_until_the_clock_starts(s
     await player.by("button", TURN).focus()
     with patch("attrmatch_shared.rooms.race.claims.BEAT", 10 * MINUTE):
         await player.page.keyboard.press("Enter")
-        await expect(player.by("button", "Give up")).to_be_visible()
+        await player.clock_runs()
     await expect(player.cards).to_have_count(0)
     await site.skip(10 * MINUTE)
     await expect(player.cards.first).to_be_focused()

@@ -57,6 +57,11 @@ async def test_no_screen_has_text_cut_off_or_left_in_english(site):
     assert not faults, "\n".join(f"{screen}: {found}" for screen, found in faults.items())
 
 
+async def test_the_arabic_calendar_is_the_gregorian_one(site):
+    player = await site.open("/daily/2024-03-01", locale="ar-SA-u-ca-islamic")
+    await expect(player.page.locator("h1")).to_have_text("1 مارس 2024")
+
+
 async def test_that_check_can_fail(site):
     player = await site.open("/", SMALL_PHONE, script=speaking("en-XA"))
     await expect(player.page.locator(".card.up")).not_to_have_count(0)
@@ -72,9 +77,17 @@ async def test_the_browser_chooses_until_the_menu_does_and_only_that_is_fetched(
     player.page.on("request", lambda request: fetched.append(request.url.rpartition("/")[2]))
     await player.page.goto(site.url)
     portuguese, japanese = catalog("pt"), catalog("ja")
+    await player.page.locator(".card.up").first.click()
+    await player.press(portuguese["Hint"])
+    status = player.page.locator(".status")
+    await expect(status).not_to_have_text(portuguese["Pick two more cards."])
+    said = await status.text_content()
     await player.press(portuguese["Menu"])
+    await player.press(portuguese["Settings"])
     await player.by("combobox", portuguese["Language"]).select_option(label="日本語")
-    await expect(player.by("dialog", japanese["Menu"])).to_be_visible()
+    await expect(player.by("dialog", japanese["Settings"])).to_be_visible()
+    (message,) = (key for key, text in portuguese.items() if text == said)
+    await expect(status).to_have_text(japanese[message])
     assert {name[:2] for name in fetched if "-first-" in name or "-rest-" in name} == {"pt", "ja"}
 
     await player.page.goto(f"{site.url}/daily/2019-01-01")

@@ -1,12 +1,11 @@
 """The check bar, the lessons, and where they are offered."""
 
-import re
-
 import pytest
 from playwright.async_api import expect
 
 from attrmatch_client import is_set
 from tests.support.browser import PHONE, card_of, trios
+from tests.support.tables import FULL_DEAL
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -39,11 +38,12 @@ async def test_the_check_bar_draws_what_is_picked_and_rings_the_odd_one(site, st
     bar = player.by("group", "Check bar")
     await player.tap("1 blue circle", "2 orange triangles")
     await expect(bar.locator(".value")).to_have_count(6)
-    await expect(bar).not_to_contain_text(re.compile("[=≠✗]"))
+    await expect(bar.locator(".sign")).to_have_count(0)
 
     await player.tap("3 orange squares")
     await expect(player.status).to_have_text("Not a set. Two are orange and one is blue.")
     await expect(bar.locator(".odd .value")).to_have_class(["value blue"])
+    await expect(bar.locator(".sign")).to_have_count(3)
     await player.settled()
     marked = player.table.locator(".marked")
     assert await labels(marked) == ["1 blue circle", "2 orange triangles", "3 orange squares"]
@@ -57,7 +57,9 @@ async def test_a_first_visitor_climbs_the_ladder_to_starter(site):
     await learner.page.goto(site.url)
     await learner.settled()
     await learner.by("link", "Learn to play").click()
-    await learner.card("3 orange squares").click()
+    await expect(learner.by("group", "The set")).to_be_visible()
+    slot = (await labels(learner.cards)).index("3 orange squares")
+    await learner.page.keyboard.press("123"[slot])
     await expect(learner.status).to_contain_text("Two have triangles and one has squares.")
     await learner.card("3 blue triangles").click()
     await learner.by("button", "3 orange triangles, hint").click()
@@ -82,7 +84,7 @@ async def test_a_newcomer_learns_in_a_lobby_and_misses_no_start(site):
     await guest.by("link", "Learn to play").click()
     await guest.press("Skip")
     await expect(guest.text("Warm up until Ada starts the race.")).to_be_visible()
-    await guest.from_menu("Learn to play")
+    await guest.from_menu("Learn")
     await expect(guest.by("group", "The set")).to_be_visible()
     await guest.page.reload()
     await expect(guest.by("group", "The set")).to_be_visible()
@@ -107,3 +109,24 @@ async def test_practice_drills_a_kind_and_then_the_table_that_i_stalled_on(site)
         await solve(player, done, lessons)
     await expect(player.status).to_contain_text("This table took you 4")
     assert tuple(map(card_of, await labels(player.cards))) == stalled_on
+
+
+async def test_a_newcomer_is_shown_a_set_at_any_shared_link(site):
+    host, rival = await site.service.room(2)
+    replay = await site.service.play_solo(await site.service.client(token=host.token))
+    challenge = await host.make_challenge(replay)
+    await host.configure(seconds=300)
+    await site.start(host, rival)
+    code = host.state.room.code
+    newcomer = await site.open("about:blank", PHONE)
+    links = ("/daily", f"/d/{FULL_DEAL}", f"/c/{challenge.id}", f"/replay/{replay}", f"/w/{code}")
+    for link in (*links, f"/r/{code}"):
+        await newcomer.page.goto(site.url + link)
+        await expect(newcomer.text("all the same or all different")).to_be_in_viewport()
+        await expect(newcomer.page.locator(".example")).to_be_in_viewport()
+
+    await newcomer.page.goto(f"{site.url}/c/{challenge.id}")
+    await newcomer.by("link", "Learn to play").click()
+    await newcomer.press("Skip")
+    await expect(newcomer.by("region", "Ranking")).to_be_visible()
+    await expect(newcomer.page.locator(".example")).to_have_count(0)

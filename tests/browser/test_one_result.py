@@ -163,7 +163,7 @@ async def test_a_kept_room_needs_no_seat_to_be_run_and_its_members_follow_its_co
     await laptop.press("Remove Bo")
     await laptop.confirm("Remove")
     await expect(laptop.by("region", "Head to head")).not_to_contain_text("Bo")
-    await expect(laptop.by("region", "Past matches")).to_contain_text("🏆 Bo")
+    await expect(laptop.by("region", "Past matches")).to_contain_text("Bo")
     await phone.press("Change settings")
     await expect(phone.by("heading", "Tuesdays")).to_be_visible()
 

@@ -136,7 +136,7 @@ async def test_a_best_against_the_clock_is_cheered_shared_and_sent_as_a_challeng
     await expect(player.text("Result copied.")).to_be_visible()
     shared = await player.page.evaluate("navigator.clipboard.readText()")
     assert re.search(r"most sets in 1 minute\n2 sets in 1:00, .*\n.*/d/.*-1min$", shared)
-    await player.press("Challenge a friend")
+    await player.from_more("Challenge a friend")
     await expect(player.by("region", "Ranking")).to_contain_text("2 sets")
     await player.page.goto(f"{site.url}/stats")
     bests = player.by("region", "Bests against the clock")

@@ -116,7 +116,7 @@ async def test_a_solved_daily_opens_on_its_result_and_offers_a_recovery_link(sit
     link = await player.by("textbox", "Recovery link").input_value()
     await player.press("Close")
     await expect(player.by("button", "Save a recovery link")).to_have_count(0)
-    await player.press("Solve it again")
+    await player.from_more("Solve it again")
     await player.turn_over()
     await expect(player.cards).to_have_count(12)
 

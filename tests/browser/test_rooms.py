@@ -112,12 +112,13 @@ async def test_names_stay_text_and_break_no_layout(site):
 async def test_reactions_show_until_muted(site):
     player, rival = await site.room_with()
     await rival.react("fire")
-    await expect(player.page.locator(".cheers")).to_have_text("🔥 Ada")
+    await expect(player.page.locator(".cheers")).to_have_text("Ada")
+    await expect(player.page.locator(".cheers img")).to_have_attribute("src", "/pictures/fire.svg")
     await player.press("Applause")
     async for event in rival.events():
         if getattr(event, "reaction", None) == "clap":
             break
-    await player.press("Menu")
+    await player.from_menu("Settings")
     await player.by("checkbox", "Show reactions").uncheck()
     await expect(player.page.locator(".cheers span, .reactions")).to_have_count(0)
 

@@ -21,6 +21,7 @@ MISFITS = """async () => {
     const found = []
     if (page.scrollWidth > innerWidth || page.scrollHeight > innerHeight) found.push('scrolls')
     for (const each of document.querySelectorAll('button, .found, .check-bar, .lanes')) {
+        if (!each.checkVisibility({ visibilityProperty: true, opacityProperty: true })) continue
         const box = each.getBoundingClientRect()
         const name = each.ariaLabel ?? each.textContent
         const inside = box.left >= 0 && box.top >= 0
@@ -98,6 +99,11 @@ async def test_axe_finds_nothing_on_any_screen(site, device, scheme):
     await check(player.page.locator(".hinted"))
     await player.press("Menu")
     await check(player.by("dialog", "Menu"))
+    await player.press("Settings")
+    await check(player.by("dialog", "Settings"))
+    await player.press("Close")
+    await player.press("More")
+    await check(player.text("None yet."))
     await visit("/daily", player.by("button", "Turn the cards over"))
     await player.turn_over()
     await player.play_out()
@@ -105,7 +111,7 @@ async def test_axe_finds_nothing_on_any_screen(site, device, scheme):
     await player.press("Review")
     await check(player.text("Your slowest find"))
     await player.press("Close")
-    await player.press("Challenge a friend")
+    await player.from_more("Challenge a friend")
     await check(player.by("region", "Ranking"))
     await visit("/stats", player.by("region", "History").get_by_role("listitem"))
     await player.press("Delete my data")
@@ -135,7 +141,7 @@ async def test_axe_finds_nothing_on_any_screen(site, device, scheme):
     )
     await check(watcher.page.locator(".card.up"), of=watcher)
     await watcher.page.close()
-    await player.press("Give up")
+    await player.from_more("Give up")
     await check(player.text("This set was there"))
     await site.service.finish(rival)
     await check(player.results)

@@ -66,9 +66,10 @@ async def test_a_friend_races_my_ghost_and_joins_the_ranking(site):
     await expect(friend.by("link", "Replay")).to_have_count(2)
 
 
-async def test_one_tap_finds_a_lone_visitor_a_race(site):
+async def test_a_quick_race_finds_a_lone_visitor_rivals(site):
     player = await site.open("/", PHONE)
-    await player.from_menu("Quick race")
+    await player.press("Join or watch")
+    await player.press("Quick race")
     await expect(player.text("Looking for racers")).to_be_visible()
     await site.skip(5000)
     await expect(player.standings.locator(".tag")).to_have_text(["bot"] * 3)

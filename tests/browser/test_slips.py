@@ -21,13 +21,15 @@ async def test_final_actions_can_be_undone_however_they_are_pressed(site):
     await guest.join(await host.open_room())
     await site.start_from(host)
     await host.settled()
-    undo, give_up = host.by("button", "Undo"), host.by("button", "Give up")
+    undo, give_up, more = (host.by("button", name) for name in ("Undo", "Give up", "More"))
 
+    await more.press("Enter")
     await give_up.press("Enter")
     await expect(undo).to_be_focused()
     await host.page.keyboard.press("Escape")
-    await expect(give_up).to_be_focused()
+    await expect(more).to_be_focused()
     for press in (give_up.tap, give_up.click, give_up.dblclick):
+        await more.click()
         await press()
         await undo.click()
     for item in ("End race", "Leave room"):
@@ -42,8 +44,8 @@ async def test_final_actions_can_be_undone_however_they_are_pressed(site):
     await guest.until(lambda s: s.runs[1].sets == 1)
     assert [run.status for run in guest.state.runs.values()] == ["racing", "racing"]
     # Going on to something else carries the action out.
-    await give_up.click()
-    await host.from_menu("Puzzle")
+    await host.from_more("Give up")
+    await host.go_home("Puzzle")
     await guest.until(lambda s: s.runs[1].status == "gave_up")
     await host.press("Back to room")
     await expect(host.text("You gave up.")).to_be_visible()
@@ -93,7 +95,7 @@ async def test_either_field_opens_any_link_and_keeps_what_was_refused(site):
     player = await site.open("/daily/2020-01-05.")
     await expect(player.by("heading", "5 January 2020")).to_be_visible()
     field = player.by("textbox", "Deal code")
-    await player.press("Menu")
+    await player.from_menu("Settings")
     await field.fill("F7QX-23")
     await field.press("Enter")
     await expect(player.page.get_by_role("alert")).to_contain_text("this has 6")

@@ -31,6 +31,7 @@ async def test_a_first_visit_is_starter_and_the_next_is_the_last_mode(site):
     later = await site.open("/", within=player.page.context)
     assert await later.settled() == table
     await expect(later.counter).to_have_text("1 set")
+    await expect(later.by("button", "Race a friend")).to_be_visible()
     await expect(later.by("timer", "Clock")).to_have_text(re.compile(r"^72:00:"))
 
 
@@ -85,7 +86,7 @@ async def test_hints_light_two_cards_and_clear_picks_that_lead_nowhere(site):
     await player.press("Hint")
     await expect(player.status).to_have_text("The last card is yours to find.")
 
-    await player.press("Give up")
+    await player.from_more("Give up")
     await expect(player.results).to_contain_text("Hints3Misses0")
     await player.press("Share")
     assert "\nGave up after 0 sets in " in await player.page.evaluate(
@@ -98,14 +99,14 @@ async def test_hints_light_two_cards_and_clear_picks_that_lead_nowhere(site):
 async def test_the_game_link_and_a_typed_code_deal_the_same_cards(site):
     player = await site.open("/", **CLIPBOARD)
     table = await player.settled()
-    await player.press("Menu")
+    await player.from_menu("Settings")
     await player.press("Game link")
     link = await player.page.evaluate("navigator.clipboard.readText()")
 
     friend = await site.open("/", PHONE)
     await friend.press("Full deck")
     await expect(friend.by("timer", "Clock")).to_be_visible()
-    await friend.press("Menu")
+    await friend.from_menu("Settings")
     await friend.by("textbox", "Deal code").fill(link.split("/")[-1].lower().replace("-", " "))
     await friend.press("Play it")
     await expect(friend.card(table[0])).to_be_visible()
@@ -123,7 +124,7 @@ async def test_the_daily_puzzle_follows_the_servers_date_and_keeps_a_streak(site
 
     await west.play_out()
     await expect(west.results).to_contain_text("Daily streak: 1 day")
-    await west.press("Past puzzles")
+    await west.from_more("Past puzzles")
     await expect(west.by("link", f"{title}, solved")).to_be_visible()
     await west.press("Earlier")
     await west.page.locator(".calendar a").first.click()
@@ -134,7 +135,7 @@ async def test_the_daily_puzzle_follows_the_servers_date_and_keeps_a_streak(site
 async def test_going_back_to_old_results_keeps_the_newer_round(site):
     player = await site.open("/")
     await player.take_set()
-    await player.press("Give up")
+    await player.from_more("Give up")
     await player.press("Play again")
     await player.take_set()
     table = await player.settled()
@@ -155,7 +156,7 @@ async def test_a_tab_left_on_its_results_overnight_keeps_them_and_finds_the_new_
     await expect(player.text("Reconnecting")).to_be_hidden()
     await expect(player.results).to_be_visible()
 
-    await player.press("Daily")
+    await player.from_menu("Daily")
     today = site.service.today()
     await expect(player.by("heading", f"{today.day} {today:%B %Y}")).to_be_visible()
     assert await player.turn_over() != table

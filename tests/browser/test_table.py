@@ -210,7 +210,7 @@ async def test_a_rivals_move_leaves_my_picks_and_focus_alone(site):
 async def test_color_marks_tell_the_colors_apart_by_corner(site, stack_deck):
     stack_deck([0, 9, 18])
     player = await full_deck(site)
-    await player.press("Menu")
+    await player.from_menu("Settings")
     await player.by("checkbox", "Color marks").check()
     await player.page.reload()
     assert [*map(card_of, (await player.settled())[:3])] == [0, 9, 18]
@@ -238,7 +238,7 @@ async def test_sounds_play_until_muted(site):
     await player.tap(name)
     heard = await player.page.evaluate("tones")
     assert heard > 0
-    await player.press("Menu")
+    await player.from_menu("Settings")
     await player.by("checkbox", "Sound and vibration").uncheck()
     await player.press("Close")
     await player.take_set()

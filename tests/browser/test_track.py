@@ -96,7 +96,7 @@ async def test_against_the_clock_from_a_latecomer_to_the_last_second(site):
     # With the server gone, only the page can stop the taps.
     await site.service.stop()
     notice = await player.text("Reconnecting…").bounding_box()
-    assert notice["y"] >= table["y"] + table["height"]
+    assert notice["y"] + notice["height"] <= table["y"]
     await player.page.clock.fast_forward(180_000)
     await expect(clock).to_have_text("0:00")
     await expect(clock).to_contain_class("ending")
@@ -133,7 +133,7 @@ async def test_a_large_room_has_lanes_for_leaders_and_tells_no_low_place(site):
 
     await rivals[2].close()
     await expect(player.standings.locator(".state")).to_have_text(["away"])
-    await player.press("Hide standings")
+    await player.from_more("Hide standings")
     await expect(player.standings).to_have_count(0)
 
 

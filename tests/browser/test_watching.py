@@ -113,7 +113,7 @@ async def test_a_racers_own_watch_tab_shows_progress_and_says_why(site):
     await site.service.claim(rival)
     await expect(watcher.standings).to_contain_text("Ada1")
     await expect(watcher.page.locator(".card")).to_have_count(0)
-    await player.press("Give up")
+    await player.from_more("Give up")
     await expect(watcher.by("group", "Ada's table")).to_be_visible()
     await expect(watcher.status).to_have_count(0)
 

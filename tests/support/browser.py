@@ -68,6 +68,18 @@ class Player:
         await self.press("Menu")
         await self.by("dialog", "Menu").get_by_role("button", name=name, exact=True).click()
 
+    async def from_more(self, name):
+        await self.press("More")
+        await self.by("dialog", "More").get_by_role("button", name=name, exact=True).click()
+
+    async def go_home(self, then):
+        await self.from_menu("Home")
+        await self.press(then)
+
+    async def clock_runs(self):
+        await expect(self.by("button", "More")).to_be_visible()
+        await self.wait_until("() => localStorage['attribute-match:1:rounds']?.length > 2")
+
     async def confirm(self, action):
         await self.page.get_by_role("dialog").get_by_role("button", name=action, exact=True).click()
 

@@ -19,6 +19,7 @@ import { FORMATS, type RaceView, type RoomView, type RunView } from "../../proto
 import { classes } from "../../ui/classes";
 import { matchFormatOf, roundName } from "../match/round";
 import { useOrder } from "./useOrder";
+import "../../game/play/HintWait.css";
 import "./Racing.css";
 
 const CHARTED = 6;

@@ -9,7 +9,5 @@ export function ChallengeOrAttempt({ id }: { id: string }) {
   const { round, over } = route.value.state;
   const shows =
     round && (!over || isMemberOf({ type: "take_challenge", challenge: id, round, name: "" }));
-  return 
-    shows ? <Attempt id={id} round={round} /> : <Challenge id={id} />;
+  return shows ? <Attempt id={id} round={round} /> : <Challenge id={id} />;
 }
-

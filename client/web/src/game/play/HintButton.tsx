@@ -3,7 +3,6 @@
 import { useMemo } from "preact/hooks";
 import { useNowUntil } from "../../net/hooks";
 import { t } from "../../platform/i18n/i18n";
-import "./HintButton.css";
 
 interface Props {
   /** When a hint comes on offer, by the server's clock. Null means no wait. */
