@@ -94,7 +94,7 @@ async def test_a_champion_over_equal_points_has_a_reason_and_a_removed_leader_a_
     await expect(rows.last).to_contain_text(re.compile(r"^–\W*Cy removed–"))
 
     await host.press("Back to room")
-    await host.press("Change settings")
+    await host.from_more("Change settings")
     await host.text("1 removed").click()
     await host.page.get_by_role("button", name="Reset name").click()
     await expect(host.text("The name is reset")).to_be_visible()
@@ -164,7 +164,7 @@ async def test_a_kept_room_needs_no_seat_to_be_run_and_its_members_follow_its_co
     await laptop.confirm("Remove")
     await expect(laptop.by("region", "Head to head")).not_to_contain_text("Bo")
     await expect(laptop.by("region", "Past matches")).to_contain_text("Bo")
-    await phone.press("Change settings")
+    await phone.from_more("Change settings")
     await expect(phone.by("heading", "Tuesdays")).to_be_visible()
 
     await laptop.press("Change the code")
@@ -174,7 +174,7 @@ async def test_a_kept_room_needs_no_seat_to_be_run_and_its_members_follow_its_co
     offline = await site.open_as(cy, f"/r/{kept.code}")
     for member in (phone, offline):
         await expect(member.page).to_have_url(f"{site.url}/r/{code}")
-        await expect(member.by("button", "Leave room")).to_be_visible()
+        await expect(member.by("button", "More")).to_be_visible()
         assert code in await member.page.evaluate("sessionStorage['attribute-match:1:seat']")
 
 

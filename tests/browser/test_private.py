@@ -92,7 +92,6 @@ async def test_a_class_sees_its_leaders_and_no_screen_shows_who_is_behind(site):
     rows = pupil.by("region", "Places").get_by_role("row")
     await expect(rows.nth(1).get_by_role("cell").last).to_have_text("–")
     await expect(rows.last.get_by_role("cell")).to_have_text(["7", "1", "–", "0"])
-    await pupil.press("Close")
     await pupil.press("Replay")
     await expect(pupil.text("The other racers' runs are private.")).to_be_visible()
     await expect(pupil.standings).to_contain_text("9 more")
@@ -106,7 +105,7 @@ async def test_a_crowd_that_ties_on_nothing_is_on_no_podium(site):
     await pupil.settled()
     await score(site, pupils[0])
     await teacher.press("End race")
-    await teacher.press("End match")
+    await teacher.from_more("End match")
     for screen in (teacher, pupil):
         await expect(screen.results).to_contain_text("Ada is the champion")
         await expect(screen.by("list", "Podium").get_by_role("listitem")).to_have_count(1)
@@ -135,7 +134,7 @@ async def test_a_stand_in_is_offered_only_what_they_may_do(site):
     await guest.choose("Mode", "Puzzle")
     await guest.choose("Hints", "On")
     for name in ("Rounds", "Teams", "Spectators", "Delay", "Names"):
-        await expect(guest.by("combobox", name)).to_be_disabled()
+        await expect(guest.by("combobox", name)).to_have_count(0)
     await expect(guest.by("checkbox", "Lock the room")).to_have_count(0)
     await guest.page.get_by_role("button", name=re.compile("^Manage ")).click()
     choices = guest.page.get_by_role("dialog").get_by_role("button", name=re.compile("^(?!Close)"))
@@ -144,6 +143,7 @@ async def test_a_stand_in_is_offered_only_what_they_may_do(site):
     await site.start_from(guest)
     await guest.from_menu("End race")
     await expect(guest.by("button", "Rematch")).to_be_visible()
+    await guest.press("More")
     await expect(guest.by("button", "New match")).to_have_count(0)
 
 

@@ -40,7 +40,7 @@ async def begin(site, *people):
     [
         (2, {}),
         (8, {"evened": True, "spectators": "progress"}),
-        (28, {"teams": 3}),
+        (28, {"teams": 4}),
         (200, {"rounds": "knockout", "spectators": "progress"}),
     ],
 )
@@ -76,13 +76,15 @@ async def test_every_phase_fits_every_projector(site, racers, settings):
     await check(projector, "between rounds")
     await host.end_match()
     await expect(projector.by("list", "Podium")).to_be_visible()
+    if teams := settings.get("teams"):
+        await expect(projector.by("list", "Podium").get_by_role("listitem")).to_have_count(teams)
     await check(projector, "podium")
 
 
 async def test_a_teacher_runs_a_match_from_the_projector(site):
     teacher = await site.open("/")
     code = await teacher.open_room(mode="Starter", finish="Most sets in 1 minute")
-    await teacher.by("checkbox", "I will only watch").click()
+    await (await teacher.setting("checkbox", "I will only watch")).click()
     await expect(teacher.text("Names show here as people join")).to_be_visible()
     await teacher.choose("Rounds", "Knockout")
     ada, bo, cy, *_ = await seat_people(site, code, ["Ada", "Bo", "Cy", *NAMES] + [""] * 19)
@@ -110,7 +112,7 @@ async def test_a_teacher_runs_a_match_from_the_projector(site):
     await expect(teacher.by("region", "Still in")).to_contain_text("Ada")
     await expect(teacher.by("button", "Next round")).to_be_visible()
     await check(teacher, "between rounds")
-    await teacher.press("End match")
+    await teacher.from_more("End match")
     await expect(teacher.results).to_contain_text("Ada is the champion")
     await expect(teacher.by("link", "Report")).to_be_visible()
     await check(teacher, "podium")

@@ -93,6 +93,45 @@ async def test_a_finisher_need_not_wait_for_a_closed_tab_and_is_told_who_left(si
     await expect(player.by("button", "Rematch")).to_have_count(0)
 
 
+async def test_a_result_has_few_actions_and_one_place_to_look_back(site):
+    player, host, removed = await site.room_with(2, PHONE, goal=1)
+    await site.start(host, removed)
+    await site.service.finish(host)
+    await player.take_set()
+    await site.service.finish(removed)
+    await host.remove(2)
+    # Ada has two points from one race, which is no score of races won.
+    await expect(player.by("list", "Match standings").get_by_role("listitem")).to_have_count(2)
+    actions = player.page.locator("main").locator("button, a")
+    await expect(actions).to_have_text(["Review", "Share", "More", "Rematch"])
+
+    await player.open_replay()
+    await player.press("Report")
+    await expect(player.page).to_have_url(f"{site.url}/m/{host.state.match.id}")
+    await player.press("Review")
+    await expect(player.by("region", "Places")).to_be_visible()
+    await player.page.go_back()
+
+    await player.from_more("Lobby")
+    await player.switch("I will only watch")
+    await player.press("Count me in")
+    await host.until(lambda s: s.seats[3].racing and s.seats[3].ready)
+    await host.set_terms(3, benched=True)
+    assert not host.state.seats[3].ready
+
+
+async def test_nobody_takes_the_lead_after_giving_up_and_an_absentee_is_counted_apart(site):
+    player, host, away = await site.room_with(2)
+    await away.close()
+    await expect(player.by("heading", "2 racers · 1 away")).to_be_visible()
+    await site.start(host)
+    await player.take_set()
+    await host.until(lambda s: s.runs[3].sets)
+    await player.from_more("Give up")
+    await expect(player.text("You gave up.")).to_be_visible()
+    await expect(player.page.locator(".callout")).to_be_empty()
+
+
 async def test_a_replay_shows_giving_up_and_runs_until_the_host_ended_it(site):
     ada, bo = await named(site.service, "Ada", "Bo", format="same")
     await site.service.start_race(ada, bo)
@@ -133,8 +172,9 @@ async def test_a_replay_of_one_table_shows_a_rivals_miss_and_has_a_review(site):
     viewer = await site.open(f"/replay/{ada.state.race.replay}")
     await viewer.press("Pause")
     await viewer.press("Review")
-    await expect(viewer.by("dialog", "Review")).to_contain_text("The lead never changed.")
-    await viewer.press("Close")
+    await viewer.page.reload()
+    await expect(viewer.text("The lead never changed.")).to_be_visible()
+    await viewer.press("Replay")
     await viewer.by("slider", "Position").press("End")
     await expect(viewer.text("Ada wins!")).to_be_visible()
     await seek(viewer, missed_at + 100)

@@ -29,13 +29,12 @@ async def test_the_host_manages_the_room(site):
     await guest.press("Ready")
     people = host.by("region", "People")
     await expect(people).to_contain_text("Rudeready")
-    await expect(guest.by("combobox", "Mode")).to_be_disabled()
+    await expect(guest.by("region", "Settings")).to_have_count(0)
 
     await host.choose("Format", "Same tables")
-    await expect(guest.by("combobox", "Finish line")).to_have_value("10")
+    await expect(guest.text("Same tables · 10 tables")).to_be_visible()
     await expect(host.by("option", "Puzzle")).to_be_disabled()
 
-    await host.text("More settings").click()
     await host.by("checkbox", "Hide the code").click()
     await expect(guest.page).to_have_url(re.compile("/r/-$"))
     await guest.page.reload()
@@ -76,7 +75,7 @@ async def test_the_role_passes_on_and_an_empty_room_expires(site):
     await expect(player.by("button", "Start race")).to_be_visible()
 
     code = player.page.url[-5:]
-    await player.press("Leave room")
+    await player.from_more("Leave room")
     await eventually(lambda: not site.service.is_loaded(code))
     await site.skip(3 * HOUR)
     await site.service.until_closed(code)
@@ -141,7 +140,7 @@ async def test_someone_reading_a_replay_is_called_back_for_the_rematch(site):
     await player.play_out()
     await site.service.finish(host)
     await expect(player.by("region", "Series")).to_contain_text("You 1 – 0 Ada")
-    await player.press("Replay")
+    await player.open_replay()
     await expect(player.by("slider", "Position")).to_be_visible()
     await host.start()
     await expect(player.table).to_be_visible()

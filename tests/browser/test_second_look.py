@@ -49,7 +49,7 @@ async def test_a_friend_races_my_ghost_and_joins_the_ranking(site):
     await player.press("Review")
     await expect(player.text("Your slowest find")).to_be_visible()
     await player.press("Close")
-    await player.press("Challenge a friend")
+    await player.from_more("Challenge a friend")
     await expect(player.by("heading", "Your challenge is ready")).to_be_visible()
 
     friend = await site.open(player.page.url, PHONE)

@@ -64,7 +64,7 @@ async def test_a_double_click_on_rematch_counts_once(site):
     await expect(rematch).to_have_attribute("aria-pressed", "true")
     await player.page.mouse.down(click_count=2)
     await player.page.mouse.up(click_count=2)
-    await player.press("Lobby")
+    await player.from_more("Lobby")
     await player.by("textbox", "Your name").fill("Bo")
     await host.until(lambda s: s.seats[2].name == "Bo")
     assert host.state.seats[2].ready

@@ -121,7 +121,7 @@ async def test_a_racers_own_watch_tab_shows_progress_and_says_why(site):
 async def test_a_host_who_only_watches_projects_progress_and_chooses_what_shows(site):
     teacher = await site.open("/")
     code = await teacher.open_room()
-    await teacher.by("checkbox", "I will only watch").click()
+    await (await teacher.setting("checkbox", "I will only watch")).click()
     await expect(teacher.by("button", "Hide controls")).to_be_visible()
     await expect(await teacher.setting("combobox", "Spectators")).to_have_value("progress")
     await teacher.press("Add a bot")

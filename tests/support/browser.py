@@ -72,6 +72,10 @@ class Player:
         await self.press("More")
         await self.by("dialog", "More").get_by_role("button", name=name, exact=True).click()
 
+    async def open_replay(self):
+        await self.press("Review")
+        await self.press("Replay")
+
     async def go_home(self, then):
         await self.from_menu("Home")
         await self.press(then)

@@ -95,6 +95,7 @@ async def tour(site, language, device, visit):
 
     await see("results", ".hero")
     await open_dialog("Review", ".chart")
+    await by("button", "More").click()
     await by("button", "Change settings").click()
     await page.locator(".more-settings summary").click()
     await see("lobby", ".more-settings[open]")
@@ -110,5 +111,7 @@ async def tour(site, language, device, visit):
     await by("button", "Give up").click()
     await see("watching", ".watched")
     await site.skip(2 * MINUTE)
+    await see("round", ".hero")
+    await by("button", "More").click()
     await by("button", "End match").click()
     await see("podium", ".podium")

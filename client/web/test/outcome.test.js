@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { tieBreak, winnersOf } from "../src/game/review/outcome";
+import { endingOf, tieBreak, winnersOf } from "../src/game/review/outcome";
 import { leadChanges } from "../src/game/review/standings";
 import { placeOf, seconds } from "../src/platform/i18n/words";
 
@@ -44,4 +44,12 @@ test("history says where an attempt ranks, or that it does not", () => {
   assert.equal(placeOf(attempt), "22nd of 28 in the ranking");
   assert.equal(placeOf({ ...attempt, unranked: true }), "for fun, not ranked");
   assert.equal(placeOf({ kind: "hosted", place: 1, racers: 2, sets: 0 }), "no winner");
+});
+
+test("time runs out for people, and not for bots that were played out at once", () => {
+  const race = { end_reason: "time", rules: { seconds: 0 } };
+  const runs = [run(1, [5], { status: "finished" }), run(2, [], { status: "racing" })];
+  const ending = (kind) => endingOf(race, runs, new Map([[2, { kind }]]));
+  assert.equal(ending("human"), "Time ran out for the rest.");
+  assert.equal(ending("bot"), "");
 });

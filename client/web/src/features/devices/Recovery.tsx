@@ -43,7 +43,11 @@ export function RecoveryButton({ replaces = false, onClose }: Props) {
   const save = () => saveFile("attribute-match-recovery.txt", "text/plain", [`${link}\n`]);
   return (
     <>
-      <button type="button" onClick={() => (replaces ? setAsking(true) : make().catch(showError))}>
+      <button
+        type="button"
+        aria-haspopup="dialog"
+        onClick={() => (replaces ? setAsking(true) : make().catch(showError))}
+      >
         {replaces ? t("Replace the recovery link") : t("Save a recovery link")}
       </button>
       {asking && (

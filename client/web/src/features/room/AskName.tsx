@@ -14,6 +14,7 @@ export function AskName({ last = false }) {
     () =>
       here?.kind === "hosted" &&
       !!seat?.name_key &&
+      seat.seat !== here.owner &&
       mayRename(seat, here) &&
       nameAskedIn.get() !== here.code,
   );

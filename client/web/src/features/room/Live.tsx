@@ -90,7 +90,7 @@ export function Live({ room, race }: Props) {
     >
       <div class="own cluster">
         <WhyWatching />
-        {!amHost.value && <AskName />}
+        <AskName />
         <MissedSet />
         {!me.value && !clean.value && <Primer />}
       </div>

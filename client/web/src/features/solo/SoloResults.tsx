@@ -3,6 +3,7 @@
 import { Figures } from "../../game/review/Figures";
 import { Hero } from "../../game/review/Hero";
 import { lengthOf } from "../../game/review/outcome";
+import { ReviewButton } from "../../game/review/Parts";
 import { ChallengeButton, MissedSet, Review } from "../../game/review/Review";
 import { useNow, useQuery } from "../../net/hooks";
 import { playMode } from "../../net/navigation";
@@ -13,7 +14,6 @@ import { navigate } from "../../platform/routing/router";
 import { gamePath, pathTo } from "../../platform/routing/routes";
 import type { Avatar as Look, RaceView, Replay, Round, RunView } from "../../protocol.gen";
 import { Confetti } from "../../ui/Confetti";
-import { Opener } from "../../ui/Dialog";
 import { ErrorScreen } from "../../ui/ErrorScreen";
 import { More } from "../../ui/More";
 import { Loading, NAME, Screen } from "../../ui/Screen";
@@ -64,9 +64,9 @@ export function SoloResults({ race, run, face, onAgain }: ResultsProps) {
         <>
           <div class="row wraps whole second-actions">
             {run.sets > 0 && (
-              <Opener face={t("Review")} title={t("Review")}>
+              <ReviewButton replay={race.replay}>
                 <div class="review stack">{replay && <Review replay={replay} />}</div>
-              </Opener>
+              </ReviewButton>
             )}
             {solvedDaily ? again : shares}
             <More>
