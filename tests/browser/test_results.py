@@ -155,7 +155,7 @@ async def test_a_replay_shows_giving_up_and_runs_until_the_host_ended_it(site):
     await expect(viewer.page.locator(".callout")).to_have_text("No winner")
 
     await viewer.press("Play this deal")
-    await expect(viewer.text("uses a known deal")).to_be_visible()
+    await expect(viewer.text("known deal")).to_be_visible()
     await ada.join(viewer.page.url)
     await site.start_from(viewer)
     await ada.until(lambda s: s.board)
