@@ -62,6 +62,12 @@ async def test_the_arabic_calendar_is_the_gregorian_one(site):
     await expect(player.page.locator("h1")).to_have_text("1 مارس 2024")
 
 
+async def test_a_long_date_fits_beside_the_clock(site):
+    player = await site.open("/daily/2024-09-28", SMALL_PHONE, locale="es")
+    await expect(player.page.locator(".turn-over")).to_be_visible()
+    assert [each for each in await player.page.evaluate(FAULTS) if "English" not in each] == []
+
+
 async def test_that_check_can_fail(site):
     player = await site.open("/", SMALL_PHONE, script=speaking("en-XA"))
     await expect(player.page.locator(".card.up")).not_to_have_count(0)

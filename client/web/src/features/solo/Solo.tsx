@@ -61,6 +61,10 @@ const placeholderRace = (mode: Rules["mode"], seconds: number, day?: string): Ra
   racing: 0,
 });
 
+/** Beside the clock and the count there is room for about twenty letters. */
+const titleOf = (day: string) =>
+  dayName(day, { dateStyle: dayName(day).length > 20 ? "medium" : "long" });
+
 /** Each time limit has a round of its own. */
 export function slotOf(
   seconds: number | undefined,
@@ -142,7 +146,7 @@ export function Solo({ parts, deal: typed, day }: Props) {
       race={current}
       ready={ready}
       solo
-      title={current.day ? dayName(current.day) : NAME}
+      title={current.day ? titleOf(current.day) : NAME}
       lead={
         <>
           <Modes race={current} />

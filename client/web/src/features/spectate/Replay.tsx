@@ -147,6 +147,7 @@ function Player({ replay, following }: { replay: Recording; following: Following
           {endingOf(race)}
         </p>
       )}
+      <Primer />
       <Arena
         race={race}
         seats={seats}
@@ -161,7 +162,6 @@ function Player({ replay, following }: { replay: Recording; following: Following
         // Who led at a past moment cannot be told from the final leaders alone.
         news={ended || field.every(isSeen) ? "" : t("The other racers' runs are private.")}
       >
-        <Primer />
         <div class="row wraps">
           <button
             type="button"
