@@ -288,3 +288,17 @@ async def test_a_new_host_gains_no_figures_of_rounds_that_they_did_not_host(serv
         assert [each["round"] for each in last["rounds"]] == [2]
     [last] = (e for e in (await scene.teacher.report(scene.match)).racers if e.seat == scene.last)
     assert last.tally.misses == MISSES
+
+
+async def test_the_sets_taken_name_only_leaders_and_go_only_to_those_still_racing(service):
+    scene = await gather(service, 9, format="one")
+    await service.start_race(scene.teacher, *scene.racers)
+    for step, scorer in enumerate(scene.racers[:6]):
+        await scorer.until(lambda state, step=step: state.board.step == step)
+        await service.claim(scorer)
+    *_, sixth, other, _, last = scene.racers
+    leaders = [each.state.seat for each in scene.racers[:4]]
+    assert [each.seat for each in await other.sets_taken()] == [*leaders, 0, 0]
+    assert [each.seat for each in await sixth.sets_taken()] == [*leaders, 0, sixth.state.seat]
+    await last.give_up()
+    assert (await last.sets_taken(), await scene.teacher.sets_taken()) == ((), ())
