@@ -176,6 +176,7 @@ function Player({ replay, following }: { replay: Recording; following: Following
           {ending}
         </p>
       )}
+      <Primer />
       <Arena
         race={race}
         seats={seats}
@@ -190,7 +191,6 @@ function Player({ replay, following }: { replay: Recording; following: Following
         // Who led at a past moment cannot be told from the final leaders alone.
         news={ended || field.every(isSeen) ? "" : t("The other racers' runs are private.")}
       >
-        <Primer />
         <div class="row wraps">
           <button
             type="button"
