@@ -12,13 +12,15 @@ const useName = (view?: string) => useState(view ?? PASSING + Math.random())[0];
 interface Props {
   title: string;
   kind?: "drawer" | "box";
+  /** A control beside the one that closes it. */
+  corner?: ComponentChildren;
   /** Its view's name, if a reload and Forward are to open it again. */
   view?: string;
   onClose(): void;
   children: ComponentChildren;
 }
 
-export function Dialog({ title, kind = "box", view, onClose, children }: Props) {
+export function Dialog({ title, kind = "box", corner, view, onClose, children }: Props) {
   const [isOpen, setOpen] = useView(useName(view));
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
@@ -35,7 +37,8 @@ export function Dialog({ title, kind = "box", view, onClose, children }: Props) 
     <dialog ref={dialog} class={kind} aria-label={title} onClose={onClosed}>
       <div>
         <div class="heading">
-          <h2>{title}</h2>
+          <h2 class="grows">{title}</h2>
+          {corner}
           <button type="button" class="icon" aria-label={t("Close")} onClick={onClose}>
             <svg viewBox="0 0 24 24" aria-hidden="true">
               <path d="M6 6l12 12M18 6L6 18" />

@@ -1,7 +1,9 @@
 // A race in progress, for a spectator, a late arrival, or a racer who is done.
 
 import { useEffect, useState } from "preact/hooks";
-import { Clock, Countdown, TimeLeft } from "../../game/play/Clock";
+import { Clock } from "../../game/play/Clock";
+import { Countdown, TimeLeft } from "../../game/play/Countdown";
+import { Primer } from "../../game/play/Primer";
 import { MissedSet } from "../../game/review/Review";
 import { useRoomStore, useSession } from "../../net/context";
 import { useNow } from "../../net/hooks";
@@ -12,11 +14,12 @@ import { Arena } from "../spectate/Arena";
 import { useFollowing } from "../spectate/following";
 import { setsOn } from "../spectate/sets";
 import { WhyWatching } from "../spectate/WhyWatching";
+import { AskName } from "./AskName";
 import { Watching } from "./controls";
 import { EndRaceNow } from "./EndRaceNow";
 import { TakeSeat } from "./NextRace";
 import { Delayed, Together } from "./projector/badges";
-import { showSets } from "./projector/displayPrefs";
+import { clean, showSets } from "./projector/displayPrefs";
 import { JoinLine } from "./projector/joining";
 import { Projector, useProjects } from "./projector/Projector";
 import { roundOf, rulesOf } from "./projector/titles";
@@ -61,7 +64,7 @@ export function Live({ room, race }: Props) {
       controls={
         <>
           {!me.value && (
-            <p class="muted onlooker">{onlookerLine(room, !!match.value?.takes_newcomers)}</p>
+            <p class="muted onlooker">{onlookerLine(room, race, !!match.value?.takes_newcomers)}</p>
           )}
           {(!amHost.value || myRun.value) && <ReactionBar />}
           {mayShowSets && (
@@ -87,7 +90,9 @@ export function Live({ room, race }: Props) {
     >
       <div class="own cluster">
         <WhyWatching />
+        <AskName />
         <MissedSet />
+        {!me.value && !clean.value && <Primer />}
       </div>
       <EndRaceNow />
       {runs.value.size ? (
@@ -102,12 +107,14 @@ export function Live({ room, race }: Props) {
   );
 }
 
-function onlookerLine({ kind, locked }: RoomView, hasPlace: boolean): string {
+function onlookerLine({ kind, locked }: RoomView, race: RaceView, hasPlace: boolean): string {
   if (kind !== "hosted") return t("You are watching. The results will show here.");
   if (locked) return t("The room is locked, so you can only watch.");
-  return hasPlace
+  if (!hasPlace) return t("You are watching. Take a seat to race in the next match.");
+  // Only a race against the clock deals a latecomer in.
+  return race.rules.seconds
     ? t("You are watching. Take a seat to race too.")
-    : t("You are watching. Take a seat to race in the next match.");
+    : t("You are watching. Take a seat to join the next race.");
 }
 
 interface ArenaProps {

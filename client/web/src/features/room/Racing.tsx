@@ -1,7 +1,7 @@
 // The racer's screen: the table, with the track by it.
 
 import { useRef } from "preact/hooks";
-import { TimeLeft } from "../../game/play/Clock";
+import { Countdown, TimeLeft } from "../../game/play/Countdown";
 import { Play } from "../../game/play/Play";
 import { TurnOver } from "../../game/play/TurnOver";
 import { Chart } from "../../game/review/Chart";
@@ -18,7 +18,9 @@ import { mediaQuery, showStandings } from "../../platform/storage/prefs";
 import { FORMATS, type RaceView, type RoomView, type RunView } from "../../protocol.gen";
 import { classes } from "../../ui/classes";
 import { matchFormatOf, roundName } from "../match/round";
+import { AskName } from "./AskName";
 import { useOrder } from "./useOrder";
+import "../../game/play/HintWait.css";
 import "./Racing.css";
 
 const CHARTED = 6;
@@ -36,21 +38,28 @@ interface Props {
 export function Racing({ race }: { race: RaceView }) {
   const { mySeat, room } = useRoomStore();
   const order = useOrder();
+  const startsAtTap = useRef(race.starts_at === null).current;
   return (
     <Play
       race={race}
       ready
       solo={false}
       title={titleOf({ race, order }, room.value, mySeat.value)}
-      lead={showStandings.value && <Field race={race} order={order} />}
+      lead={
+        <>
+          <AskName />
+          {showStandings.value && <Field race={race} order={order} />}
+        </>
+      }
       goal={<Goal race={race} order={order} />}
       placeOf={(seat) =>
         document.querySelector(`.lanes [data-seat="${seat}"] .avatar`) ??
         document.querySelector(".lanes .pack .runner")
       }
       cover={({ status }) => <TurnOver status={status} />}
-      tools={<StandingsSwitch />}
-    />
+    >
+      {!startsAtTap && race.starts_at !== null && <Countdown until={race.starts_at} />}
+    </Play>
   );
 }
 
@@ -131,24 +140,5 @@ function Field({ race, order }: Props) {
         </div>
       )}
     </>
-  );
-}
-
-function StandingsSwitch() {
-  const toggle = () => {
-    showStandings.value = !showStandings.value;
-  };
-  return (
-    <button
-      type="button"
-      class="icon"
-      aria-label={showStandings.value ? t("Hide standings") : t("Show standings")}
-      title={t("Standings")}
-      onClick={toggle}
-    >
-      <svg viewBox="0 0 24 24" aria-hidden="true">
-        <path d={`M5 7h14M5 12h9M5 17h5${showStandings.value ? "" : "M4 21L20 3"}`} />
-      </svg>
-    </button>
   );
 }

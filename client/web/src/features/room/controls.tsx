@@ -21,7 +21,7 @@ export function HostAway() {
 }
 
 export const LeaveButton = () => (
-  <button type="button" class="quiet" onClick={useRoomMoves().leaveRoom}>
+  <button type="button" onClick={useRoomMoves().leaveRoom}>
     {t("Leave room")}
   </button>
 );

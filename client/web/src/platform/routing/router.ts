@@ -26,6 +26,8 @@ export interface HistoryState {
   code?: string;
   /** The racers whom a spectator follows. */
   chosen?: readonly number[];
+  /** The part of a finished race that is shown, and the ids of its other parts. */
+  review?: { part: string; replay?: string | null; match?: string | null };
   slot?: string;
   round?: string;
   /** That round has ended. */
@@ -35,6 +37,8 @@ export interface HistoryState {
   month?: string;
   /** How many lessons are done. */
   lesson?: number;
+  /** The lessons were opened from a shared link's page, and lead back to it. */
+  returns?: boolean;
 }
 
 interface Route {
