@@ -32,14 +32,21 @@ const firstInOneFile = {
     })),
 };
 
-// The first table has no bytes to spare for MessagePack's extension types, or its cache of keys.
+// The first table has no bytes to spare for MessagePack's extension types, its cache of keys,
+// streams or big integers. A bundler cannot drop a class's unused methods by itself.
+const UNUSED_METHODS =
+  /^ {4}(async )?\*?(decode(Multi|Async|MultiAsync|ArrayStream|Stream)|appendBuffer|readArraySize|encodeExtension|\w*Big(Int|Uint)\w*)\(.*\{\n[\s\S]*?^ {4}\}\n/gm;
 const leanMsgpack = {
   name: "lean-msgpack",
-  setup: ({ onLoad }) =>
+  setup({ onLoad }) {
     onLoad({ filter: /msgpack.*(ExtensionCodec|CachedKeyDecoder)\.mjs$/ }, () => ({
       contents: `export const ExtensionCodec = { defaultCodec: { tryToEncode() {} } };
         export class CachedKeyDecoder { canBeCached() {} }`,
-    })),
+    }));
+    onLoad({ filter: /msgpack.*[\\/](De|En)coder\.mjs$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(UNUSED_METHODS, ""),
+    }));
+  },
 };
 
 // A style's cascade layer is its folder, so the order in which files load decides nothing.
