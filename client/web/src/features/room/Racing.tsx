@@ -27,7 +27,7 @@ const CHARTED = 6;
 const CROWD = 12;
 
 const hasSidePanel = mediaQuery("(orientation: landscape) and (min-height: 35em)");
-const tall = mediaQuery("(min-height: 43.75em), (orientation: landscape)");
+const tall = mediaQuery("(min-height: 50em), (orientation: landscape)");
 
 interface Props {
   race: RaceView;
@@ -114,7 +114,10 @@ function Field({ race, order }: Props) {
   return (
     <>
       <div
-        class={classes("rivals", { shared: FORMATS[rules.format].shared })}
+        class={classes("rivals", {
+          shared: FORMATS[rules.format].shared,
+          thin: !tall.value && rows > 2,
+        })}
         style={{ "--height": height, "--rows": Math.max(rows, height) }}
       >
         <Track
