@@ -33,7 +33,7 @@ const firstInOneFile = {
 };
 
 // The first table has no bytes to spare for MessagePack's extension types, its cache of keys,
-// streams or big integers. A bundler cannot drop a class's unused methods by itself.
+// streams, big integers or its own UTF-8. A bundler cannot drop a class's unused methods.
 const UNUSED_METHODS =
   /^ {4}(async )?\*?(decode(Multi|Async|MultiAsync|ArrayStream|Stream)|appendBuffer|readArraySize|encodeExtension|\w*Big(Int|Uint)\w*)\(.*\{\n[\s\S]*?^ {4}\}\n/gm;
 const leanMsgpack = {
@@ -42,6 +42,12 @@ const leanMsgpack = {
     onLoad({ filter: /msgpack.*(ExtensionCodec|CachedKeyDecoder)\.mjs$/ }, () => ({
       contents: `export const ExtensionCodec = { defaultCodec: { tryToEncode() {} } };
         export class CachedKeyDecoder { canBeCached() {} }`,
+    }));
+    onLoad({ filter: /msgpack.*utf8\.mjs$/ }, () => ({
+      contents: `const [out, into] = [new TextEncoder(), new TextDecoder("utf-8", { ignoreBOM: true })];
+        export const utf8Count = (text) => out.encode(text).length;
+        export const utf8Encode = (text, bytes, at) => bytes.set(out.encode(text), at);
+        export const utf8Decode = (bytes, at, size) => into.decode(bytes.subarray(at, at + size));`,
     }));
     onLoad({ filter: /msgpack.*[\\/](De|En)coder\.mjs$/ }, ({ path }) => ({
       contents: readFileSync(path, "utf8").replace(UNUSED_METHODS, ""),
