@@ -62,7 +62,7 @@ async def test_a_room_outlasts_its_tab_until_it_is_left_or_gone(site):
     (other,) = await site.service.room(1)
     watched = f"{site.url}/w/{other.state.room.code}"
     await again.page.goto(watched)
-    await other.until(lambda s: s.room.watching == 1)
+    await expect(way_back).to_be_visible()
     await again.page.close()
     await way_back.click()
     await expect(home.page).to_have_url(watched)

@@ -71,7 +71,8 @@ function keepAsking(session: Session, { code, seated }: CurrentRoom) {
     const found = await session.query(question).catch(() => null);
     if (!wanted) return;
     if (found && seated) waits.value = found.waits;
-    if (found && found.code !== code)
+    // Another tab may have entered a room meanwhile.
+    if (found && found.code !== code && savedRoom()?.code === code)
       setCurrentRoom(found.code ? { code: found.code, seated } : null);
     else timer = setTimeout(ask, waits.peek() ? ASK_WITH_A_SEAT : ASK_OTHERWISE);
   }
