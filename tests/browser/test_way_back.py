@@ -104,7 +104,7 @@ async def test_back_closes_one_view_at_a_time_on_a_first_page(site):
     await page.go_forward()
     await guest.press("Close")
 
-    await guest.press("Lobby")
+    await guest.from_more("Lobby")
     await guest.press("Menu")
     await expect(guest.by("dialog", "Menu")).to_be_visible()
     await page.go_back()
