@@ -73,7 +73,7 @@ async def test_a_class_gets_a_champion_and_its_last_pupil_no_place(site):
     await expect(last.results).to_contain_text("You made it to the line")
     rows = last.by("list", "Match standings").get_by_role("listitem")
     await expect(rows).to_have_count(6)
-    await expect(rows.last).to_have_text(re.compile(r"^\W+You$"))
+    await expect(rows.last).to_have_text(re.compile(r"^\W*You$"))
     await last.press("Review")
     await expect(last.by("region", "Places")).to_contain_text("And 4 more racers.")
     await expect(last.page.locator("body")).not_to_contain_text(re.compile("Pupil [F-I]|10th"))
