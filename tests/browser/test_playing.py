@@ -1,4 +1,4 @@
-"""The playing screen, home, the menu and a solo result: what is in sight, and what is a tap away."""
+"""Playing, home, the menu and a solo result: what is in sight, and what is a tap away."""
 
 import re
 
@@ -19,7 +19,8 @@ BOXES = "cards => cards.map(c => [c.offsetLeft, c.getBoundingClientRect().y, c.o
 # Whatever lies under a message, among the things that none may cover.
 COVERED = """() => [...document.querySelectorAll('.outage, .toast')].flatMap(message => {
     const a = message.getBoundingClientRect()
-    return [...document.querySelectorAll('.screen :is(button, .button, h1, .clock)')].filter(each => {
+    const kept = document.querySelectorAll('.screen :is(button, .button, h1, .clock)')
+    return [...kept].filter(each => {
         const b = each.getBoundingClientRect()
         return !message.contains(each) && each.checkVisibility({ visibilityProperty: true })
             && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom

@@ -18,7 +18,7 @@ import { Watching } from "./controls";
 import { EndRaceNow } from "./EndRaceNow";
 import { TakeSeat } from "./NextRace";
 import { Delayed, Together } from "./projector/badges";
-import { clean, showSets } from "./projector/displayPrefs";
+import { clean, showSets, wide } from "./projector/displayPrefs";
 import { JoinLine } from "./projector/joining";
 import { Projector, useProjects } from "./projector/Projector";
 import { roundOf, rulesOf } from "./projector/titles";
@@ -62,6 +62,7 @@ export function Live({ room, race }: Props) {
       }
       controls={
         <>
+          {!me.value && wide.value && <Primer />}
           {!me.value && (
             <p class="muted onlooker">{onlookerLine(room, !!match.value?.takes_newcomers)}</p>
           )}
@@ -90,7 +91,7 @@ export function Live({ room, race }: Props) {
       <div class="own cluster">
         <WhyWatching />
         <MissedSet />
-        {!me.value && !clean.value && <Primer />}
+        {!me.value && !clean.value && !wide.value && <Primer />}
       </div>
       <EndRaceNow />
       {runs.value.size ? (

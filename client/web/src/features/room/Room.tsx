@@ -9,7 +9,6 @@ import { t } from "../../platform/i18n/i18n";
 import { invitationIn } from "../../platform/routing/pasted";
 import { navigate, remembered, route } from "../../platform/routing/router";
 import { HIDDEN_CODE } from "../../platform/routing/routes";
-import { mediaQuery } from "../../platform/storage/prefs";
 import type { RoomView } from "../../protocol.gen";
 import { ErrorScreen } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
@@ -19,7 +18,7 @@ import { HostNotice } from "./HostNotice";
 import { Live } from "./Live";
 import { Lobby } from "./lobby/Lobby";
 import { TakeSeat } from "./NextRace";
-import { clean } from "./projector/displayPrefs";
+import { clean, wide } from "./projector/displayPrefs";
 import { useProjects } from "./projector/Projector";
 import { ProjectorLobby } from "./projector/ProjectorLobby";
 import { ProjectorResults } from "./projector/ProjectorResults";
@@ -28,9 +27,6 @@ import { ReactionFeed } from "./Reactions";
 import { Results } from "./Results";
 import { RoomError } from "./RoomError";
 import { useWakeLock } from "./wakeLock";
-
-// As in projector/Projector.css.
-const wide = mediaQuery("(orientation: landscape) and (min-width: 56em) and (min-height: 35em)");
 
 export function Room({ typed, seated }: { typed: string; seated: boolean }) {
   const code = typed === HIDDEN_CODE ? route.value.state.code : typed;
