@@ -182,7 +182,7 @@ async def test_a_link_brings_the_name_that_was_chosen_and_a_typed_one_is_not_tra
     (first,) = await room_of(site, "Mia")
     mia = await site.open(f"/r/{first.state.room.code}")
     await mia.by("textbox", "Your name").fill("Mia")
-    await first.until(lambda s: s.seats[2].name == "Mia 2")
+    await first.until(lambda s: s.seats[2].name == "Mia (2)")
     await mia.from_menu("My stats")
     await mia.press("Link a device")
     phone = await site.open(await mia.by("textbox", "Device link").input_value())

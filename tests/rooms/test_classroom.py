@@ -1,6 +1,7 @@
 """What a host can do about names and removals, and everyone's avatars."""
 
 import pytest
+from msgspec.structs import replace
 
 from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.protocol.requests import (
@@ -75,6 +76,26 @@ def test_a_reset_name_cannot_be_typed_back_by_anyone(again):
         assert stage.room.people[seat].identity.name == ""
     stage.send(2, Rename, "Kind word")
     assert name(stage, 2) == "Kind word"
+
+
+def test_a_reset_bars_no_name_that_its_vowels_make_another():
+    stage = lobby(2)
+    for reset in ("मोना", "มน"):
+        stage.send(2, Rename, reset)
+        stage.send(1, ResetName, 2)
+    for other in ("मीना", "มีน"):
+        stage.send(2, Rename, other)
+        assert name(stage, 2) == other
+    with refused("bad_name"):
+        stage.send(2, Rename, "मो ना २")
+
+
+@pytest.mark.parametrize(("typed", "stored"), [("मोना", 2989322226), ("Rúde word", 563961677)])
+def test_a_name_stays_barred_by_the_digest_that_an_earlier_release_stored(typed, stored):
+    stage = lobby(2)
+    stage.room.people[2] = replace(stage.room.people[2], barred=(stored,))
+    with refused("bad_name"):
+        stage.send(2, Rename, typed)
 
 
 def test_a_removal_can_be_undone_with_name_and_score_even_in_a_locked_room():

@@ -6,7 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from attrmatch_shared.refusals import Refused
-from attrmatch_shared.rooms.lobby.names import clean_name, fit_to_show, generated_name, told_apart
+from attrmatch_shared.rooms.lobby.names import (
+    clean_name,
+    fit_to_show,
+    generated_name,
+    name_digest,
+    older_name_digest,
+    told_apart,
+)
 from tests.rooms.stage import refused
 
 
@@ -39,7 +46,46 @@ def test_what_could_break_a_layout_is_taken_out(typed, name):
 def test_a_name_is_bounded_even_when_numbered():
     with refused("bad_name"):
         clean_name("x" * 25)
-    assert told_apart("x" * 24, ["X" * 24]) == "x" * 22 + " 2"
+    assert told_apart("x" * 24, ["X" * 24]) == "x" * 20 + " (2)"
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "มิน มีน",
+        "มน มีน",
+        "ต้น ตน",
+        "मोनू मोनु",
+        "मोना मीना",
+        "কমল কমলা",
+        "மீனா மோனா",
+        "ガイ カイ",
+        "ばん ぱん",
+    ],
+)
+def test_marks_that_spell_another_name_are_not_accents(pair):
+    one, other = pair.split()
+    assert told_apart(one, [other]) == one
+    assert name_digest(other) not in (name_digest(one), older_name_digest(one))
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "محمد مُحَمَّد",
+        "שרה שָׂרָה",
+        "ガイ ｶﾞｲ",
+        "İpek ipek",
+        "Ada A\u0e34da",
+        "मीना मीना\u0301",
+        "葛 葛\U000e0100",
+        "❤ ❤\ufe0f",
+    ],
+)
+def test_marks_that_spell_nothing_leave_the_same_name(pair):
+    one, other = pair.split()
+    assert told_apart(one, [other]) == f"{one} (2)"
+    assert name_digest(one) == name_digest(other)
 
 
 def test_a_stored_name_is_cleaned_and_cut_short_instead_of_refused():

@@ -166,8 +166,8 @@ def test_equal_names_are_told_apart_and_the_host_can_reset_one():
     stage = lobby(1)
     for player, name in (("a", "Zoë"), ("b", "ZOË"), ("c", "Ｚoë\u200d")):
         stage.join(player, name)
-    assert [stage.name_of(seat) for seat in (2, 3)] == ["Zoë", "ZOË 2"]
-    assert stage.name_of(4).endswith(" 3")
+    assert [stage.name_of(seat) for seat in (2, 3)] == ["Zoë", "ZOË (2)"]
+    assert stage.name_of(4).endswith(" (3)")
     stage.send(1, requests.ResetName, 2)
     assert stage.seen_by().seats[2].name == stage.room.people[2].identity.alias
 

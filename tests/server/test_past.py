@@ -35,7 +35,7 @@ async def test_a_player_has_a_name_and_an_animal_of_their_own(service):
     mia, laptop = await service.client(avatar=owl), await service.client()
     await mia.join(host.state.room.code, "Mia")
     await play(service, host, mia)
-    assert mia.state.seats[2].name == "Mia 2"
+    assert mia.state.seats[2].name == "Mia (2)"
     await short_round(service, mia)
     await laptop.set_profile(name="Laptop", avatar=Avatar("fox", "red"))
 

@@ -29,6 +29,9 @@ _BLANKS: Final = frozenset(
 # Unassigned code points that fonts ignore, and those that will never be characters. Any other
 # unassigned one may be an emoji newer than this Python.
 _RESERVED: Final = re.compile("[\u2065\ufdd0-\ufdef\ufff0-\ufff8\ufffe\uffff\U000e0000-\U000e0fff]")
+# Here a mark is an accent, or a vowel that is mostly left unwritten. In Thai, Devanagari or kana
+# it spells another name.
+_MARKS_OPTIONAL: Final = ("LATIN", "GREEK", "CYRILLIC", "ARABIC", "HEBREW", "SYRIAC")
 
 
 def generated_name(seed: object, taken: Collection[str] = (), animal: Animal | None = None) -> str:
@@ -96,6 +99,13 @@ def told_apart(name: str, others: Iterable[str]) -> str:
 
 def name_digest(name: str) -> int:
     """The same for names that differ only in case, accents, spacing, punctuation or a number."""
+    plain = _unaccented(unicodedata.normalize("NFKD", _as_read(name)))
+    letters = "".join(c for c in plain if unicodedata.category(c)[0] in "LM")
+    return digest("barred name", letters or plain) % 2**32
+
+
+def older_name_digest(name: str) -> int:
+    """As rooms may still hold it: without any mark. A digest cannot be made anew from itself."""
     plain = unicodedata.normalize("NFKD", _as_read(name))
     return digest("barred", "".join(filter(str.isalpha, plain)) or plain) % 2**32
 
@@ -111,7 +121,7 @@ def _harmless(character: str) -> str:
 
 
 def _numbered(name: str, number: int) -> str:
-    suffix = f" {number}" if number > 1 else ""
+    suffix = f" ({number})" if number > 1 else ""  # "Jan 2" would be a date.
     return name[: MAX_NAME_LENGTH - len(suffix)].rstrip() + suffix
 
 
@@ -119,5 +129,17 @@ def _as_read(name: str) -> str:
     if name.isascii():
         return name.lower()
     folded = unicodedata.normalize("NFKC", name).casefold()
-    visible = (c for c in folded if unicodedata.category(c) not in ("Cf", "Mn", "Me"))
-    return "".join(visible).strip()
+    return _unaccented("".join(c for c in folded if unicodedata.category(c) != "Cf")).strip()
+
+
+def _unaccented(text: str) -> str:
+    """Keeps a combining mark only where it is part of the spelling of its letter's script."""
+    kept, script = [], ""
+    for character in text:
+        called = unicodedata.name(character, "")
+        if unicodedata.category(character)[0] != "M":
+            script = called.partition(" ")[0] if character.isalpha() else ""
+        elif not script or script in _MARKS_OPTIONAL or script not in called:
+            continue
+        kept.append(character)
+    return "".join(kept)
