@@ -31,6 +31,7 @@ from attrmatch_shared.rooms.state import DEFAULT_SETTINGS  # noqa: E402
 SCALARS = {
     inspect.IntType: "number",
     inspect.StrType: "string",
+    inspect.BytesType: "Uint8Array<ArrayBuffer>",
     inspect.BoolType: "boolean",
     inspect.NoneType: "null",
 }

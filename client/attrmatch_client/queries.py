@@ -43,10 +43,16 @@ class Queries:
     async def share_report(self, id: str, shared: bool = True) -> None:
         await self._command(reports.ShareReport, id, shared)
 
-    async def report_csv(self, id: str, *, decimal_comma: bool = False) -> bytes:
+    async def report_csv(
+        self, id: str, *, decimal_comma: bool = False, semicolons: bool = False
+    ) -> bytes:
         """The bytes of a file that Excel and Sheets open."""
-        answer = await self._ask(reports.ReportCsv, reports.GetReportCsv, id, decimal_comma)
+        request = reports.GetReportCsv
+        answer = await self._ask(reports.ReportCsv, request, id, decimal_comma, semicolons)
         return answer.text.encode("utf-8-sig")
+
+    async def report_xlsx(self, id: str) -> bytes:
+        return (await self._ask(reports.ReportXlsx, reports.GetReportXlsx, id)).file
 
     async def matches(self, *, offset: int = 0) -> reports.Matches:
         return await self._ask(reports.Matches, reports.GetMatches, offset)

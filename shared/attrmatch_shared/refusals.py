@@ -109,6 +109,7 @@ class Refusal(Enum):
     DEVICE_CODE_LENGTH = "bad_code", "A device code has {length} characters, and this has {typed}."
     DEVICE_CODE_CHARACTER = "bad_code", "A device code never contains “{character}”."
     DEVICE_CODE_TYPO = "bad_code", "This device code has a typo: a character is wrong, or two are swapped."
+    SEVERAL_CODES = "bad_code", "Both {first} and {second} could be the code. Enter only one."
     LINK_SECRET_LENGTH = "bad_code", "A link's secret has {length} characters, and this has {typed}."
     LINK_SECRET_CHARACTER = "bad_code", "A link's secret never contains “{character}”."
     LINK_SECRET_TYPO = "bad_code", "This link's secret has a typo: a character is wrong, or two are swapped."

@@ -1,5 +1,7 @@
+import re
 from contextlib import suppress
 from itertools import combinations
+from urllib.parse import quote
 
 import pytest
 from hypothesis import given
@@ -9,10 +11,15 @@ from attrmatch_shared.engine.codes import (
     ALPHABET,
     mode_of,
     new_deal_code,
+    new_link_code,
     parse_deal_code,
+    parse_id,
+    parse_invitation,
+    parse_link_code,
     parse_room_code,
 )
 from attrmatch_shared.engine.modes import MODES
+from attrmatch_shared.protocol.routes import path_meant
 from attrmatch_shared.refusals import Refused
 
 modes = st.sampled_from(list(MODES))
@@ -75,6 +82,11 @@ def test_a_room_code_is_accepted_however_it_is_typed(typed):
     [
         (parse_room_code, "K5M2", "has 5 characters, and this has 4"),
         (parse_room_code, "K5M2A", "never contains “A”"),
+        (parse_room_code, "join my room K5M2A", "never contains “A”"),
+        (parse_room_code, "K5M2G or NQQXR?", "Both K5M2G and NQQXR"),
+        (parse_room_code, "FJTR CJQTT TQ2C", "this has 13"),
+        (parse_link_code, "the code is K5M2G-7QXD", "has 10 characters, and this has 9"),
+        (parse_deal_code, "try FJTR-CJQT-TQ2D now", "typo"),
         (parse_deal_code, "", "has 12 characters, and this has 0"),
         (parse_deal_code, "KJTR-CJQT-TQ2C", "starts with T, F or P"),
         (parse_deal_code, "FJTR-CJQT-TQ2D", "typo"),
@@ -93,3 +105,117 @@ def test_fuzzed_text_gives_a_standard_code_or_a_refusal(parse, typed):
     if code is not None:
         assert set(code) <= set(ALPHABET + "-")
         assert parse(code) == code
+
+
+SITE = "https://days.example:8000"
+DEAL, ID = "FJTR-CJQT-TQ2C", "2345789CDFGHJKMNPQRT"
+DEVICE, SECRET = new_link_code(10**30, 10), new_link_code(10**40, 22)
+
+
+def digits_from(zero):
+    return lambda code: code.translate({ord("0") + n: ord(zero) + n for n in range(10)})
+
+
+def full_width(code):
+    return "".join(chr(ord(c) + 0xFEE0) for c in code)
+
+
+KEYBOARDS = [
+    *(str, str.lower, full_width, *map(digits_from, "٠۰०๐")),
+    *(lambda code, dash=dash: code.replace("-", dash) for dash in "ーｰ‐‑–—−ـ_. \u00a0\u3000"),
+    lambda code: full_width(code.lower()).replace("－", "ー"),
+    lambda code: f"\u2066{code[:2]}\u200b{code[2:]}\u2069\u200f",
+    lambda code: code.translate(str.maketrans("CHKMPTX", "СНКМРТХ")),
+]
+MESSAGES = [
+    *("{}", " {}\r\n", "join my room {}", "HURRY up! room {}", "CHECK this: {}", "“{}”.", "*{}*"),
+    *(
+        "I am STUCK, use {} at 15:45",
+        "{} hurry",
+        "部屋は{}です",
+        "房间号：{}，快来",
+        "الرمز {} هيا",
+    ),
+    *("déjà là ? {} !", f"Go to {SITE}/join and enter {{}}", f"{SITE}/ code {{}}"),
+]
+
+
+@pytest.mark.parametrize(
+    ("parse", "code", "meant", "path"),
+    [
+        (parse_room_code, "QWCN2", "QWCN2", "/r/"),
+        (parse_room_code, "NQQXR", "NQQXR", "/r/"),
+        (parse_room_code, f"QWCN2#{ID}", "QWCN2", "/r/"),
+        (parse_invitation, f"QWCN2#{ID}", ID, "/r/"),
+        (parse_deal_code, DEAL, DEAL, "/d/"),
+        (parse_deal_code, f"{DEAL}-2min", DEAL, "/d/"),
+        (parse_link_code, f"{DEVICE[:5]}-{DEVICE[5:]}", DEVICE, "/link#"),
+        (parse_link_code, SECRET, SECRET, "/link#"),
+        (parse_id, ID, ID, None),
+    ],
+)
+def test_every_kind_of_code_is_read_from_any_keyboard_and_message(parse, code, meant, path):
+    for keyboard in KEYBOARDS:
+        for message in MESSAGES:
+            typed = message.format(keyboard(code))
+            assert parse(typed) == meant, typed
+            if path:
+                assert path_meant(typed) == path + (meant if path == "/link#" else code), typed
+
+
+@given(modes, bits)
+def test_any_deal_code_is_read_in_full_width_within_a_message(mode, bits):
+    code = new_deal_code(mode, bits)
+    assert path_meant(f"CHECK this: {full_width(code).replace('－', 'ー')}") == f"/d/{code}"
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("/r/K7QXM", "/w/K7QXM", f"/r/K7QXM#{ID}", f"/d/{DEAL}", f"/d/{DEAL}-2min", "/r/-"),
+        *("/daily/2026-01-05", "/daily", f"/c/{ID}", f"/replay/{ID}", f"/m/{ID}", "/help", "/"),
+        *(f"/link#{SECRET}", "/join"),
+    ],
+)
+def test_any_address_is_found_in_a_pasted_message(path):
+    link = SITE + path
+    endings = ["", "?fbclid=x"]
+    if path != "/":
+        endings += ["/", ".", ").", "!", ",", "…", "。来てね", "%22", "&utm_source=a/b", "#x"]
+    for text in (
+        *(link + ending for ending in endings),
+        link.lower(),
+        full_width(link),
+        f"Come and/or watch {link} at 10/11!",
+        f"Attribute Match, Puzzle\n6 sets in 0:20.0, 0 misses, 0 hints\n{link}",
+        *[f"<{link}>", f"days.example{path}"] * (path != "/"),
+        *[f"https://mail.example/out?u={quote(link, safe='')}&h=1"] * (path != "/"),
+    ):
+        assert path_meant(text) == path, text
+        if path.startswith(("/c/", "/m/", "/replay/")):
+            assert parse_id(text) == ID
+        elif "K7QXM" in path:
+            assert (parse_room_code(text), parse_invitation(text)) == ("K7QXM", path[9:])
+        elif "#" in path:
+            assert parse_link_code(text) == SECRET
+
+
+@pytest.mark.parametrize(
+    ("typed", "path"),
+    [
+        ("join my room", None),
+        ("K7Q", None),
+        ("FJTR-CJQTT-TQ2C", None),
+        ("K5M2G or NQQXR", None),
+        ("K5M2A", "/r/K5M2A"),
+        ("try FJTR-CJQT-TQ2D", "/d/FJTRCJQTTQ2D"),
+        ("k5m2g 7qxdr", "/link#K5M2G7QXDR"),
+    ],
+)
+def test_a_mistyped_code_leads_to_its_own_kind_or_nowhere(typed, path):
+    assert path_meant(typed) == path
+
+
+@given(typing)
+def test_fuzzed_text_leads_to_an_address_of_this_site_or_nowhere(typed):
+    assert re.fullmatch(r"/[a-z]*(/[0-9A-Z-]*(min)?)?(#[0-9A-Z-]+)?", path_meant(typed) or "/")

@@ -104,6 +104,7 @@ def test_racers_who_took_other_sets_are_at_other_tables_and_bots_are_not_people(
     [
         *("=1+1", "+1", "-1", "@SUM(A1)", "\tAda", "\r=1", " =1", "\u200d=1+1", "\u2212A1"),
         *("\uff1d1+1", "\uff0b1", "\uff0d1", "\uff20A", "007", "3/4", "1e5", "1.50", "10:30"),
+        *("Jan 2", "JAN-2", "2 May", "März 3", "3 août", "Sept2", "5 pm", "1月2日", "true", "٣/٤"),
     ],
 )
 def test_a_name_that_a_spreadsheet_would_rewrite_is_marked_as_text(name):
@@ -112,6 +113,7 @@ def test_a_name_that_a_spreadsheet_would_rewrite_is_marked_as_text(name):
 
 def test_other_names_are_left_alone():
     names = ["Ann-Marie", "a=b", "12", "2Pac", "O'Neil", "美咲", "نور", "🙂"]
+    names += ["Jan", "Jan (2)", "Maria 2", "Table 3", "May 7B"]
     assert list(map(as_text, names)) == names
 
 
@@ -141,3 +143,5 @@ def test_the_spreadsheet_has_a_row_for_each_racer_and_columns_for_each_round():
     european = csv.DictReader(csv_lines(report, decimal_comma=True), delimiter=";")
     paces = {row["Name"]: row["Round 2 seconds a set"] for row in european}
     assert paces == {names[2]: "1,5", names[3]: "2,5", names[1]: "3,5"}
+    swiss = csv.DictReader(csv_lines(report, semicolons=True), delimiter=";")
+    assert [row["Round 2 seconds a set"] for row in swiss] == ["1.5", "2.5", "3.5"]

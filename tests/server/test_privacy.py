@@ -68,6 +68,7 @@ def queries(scene):
         "get_devices": [{}],
         "get_report": by_match,
         "get_report_csv": by_match,
+        "get_report_xlsx": by_match,
         "get_matches": [{}],
         "get_room_page": by_code,
         "get_my_rooms": [{}],
@@ -77,7 +78,7 @@ def queries(scene):
         # These are about the asker alone, or are answered by `done`.
         **dict.fromkeys(("make_link", "make_recovery", "check_link", "use_link", "sign_out")),
         **dict.fromkeys(("set_profile", "erase_me", "share_report")),
-        **dict.fromkeys(("delete_room", "leave_kept_room")),
+        **dict.fromkeys(("delete_room", "leave_kept_room", "read_code")),
     }  # fmt: skip
 
 

@@ -80,6 +80,7 @@ async def test_the_host_sees_all_and_others_only_what_is_theirs_until_it_is_shar
     assert {each.replay for each in outside.rounds} == {None}
     assert {each.seat for each in outside.seats} == {2, 3, 4, *(a.seat for a in whole.match.awards)}
     assert await refusal(stranger.report_csv(id_)) == "not_allowed"
+    assert await refusal(stranger.report_xlsx(id_)) == "not_allowed"
     assert await refusal(ann.share_report(id_)) == "not_host"
     assert await refusal(ann.report(whole.rounds[0].replay)) == "not_found"
     assert '"deals":[]' in await stranger.download_data()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, parse_room_code
+from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, parse_id, parse_room_code
 from attrmatch_shared.refusals import Refused
 from attrmatch_shared.rooms.inputs import CloseRoom
 from attrmatch_shared.rooms.state import Room
@@ -115,7 +115,7 @@ def erase_player(
         async with _admin_node(data, redis) as node:
             found = player or (token and player_id(token))
             if replay is not None:
-                race = await races.find(node.store, races.tidy_id(replay))
+                race = await races.find(node.store, parse_id(replay))
                 entrants = race.entrants.values() if race else ()
                 found = next((each.player for each in entrants if each.name == name), None)
             places, was_erased = await _erase(node, found, bool(token)) if found else (None, False)

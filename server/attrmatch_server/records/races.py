@@ -5,7 +5,6 @@ erased. Histories and challenge rankings are indexes of its runs, written and un
 """
 
 import asyncio
-import re
 from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Final, NamedTuple, Protocol
@@ -304,12 +303,6 @@ def run_id(replay: str, seat: PersonId) -> str:
 def split_run_id(run: str) -> RunRef:
     replay, seat = run.split("/")
     return replay, int(seat)
-
-
-def tidy_id(typed: str) -> str:
-    """A replay's or challenge's id, as it is stored, from one typed or from its whole link."""
-    last_segment = re.split("[?#]", typed)[0].rstrip("/ ").rpartition("/")[2]
-    return re.sub("[^A-Z0-9]", "", last_segment.upper())
 
 
 @lru_cache(maxsize=4)  # A whole class opens the same record at once.

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from attrmatch_shared.engine.codes import parse_id
 from attrmatch_shared.protocol.events import Replay
 from attrmatch_shared.protocol.requests import GetReplay
 from attrmatch_shared.records.record import summarize
@@ -14,7 +15,7 @@ from .races import Finished
 
 
 async def answer(store: Store, player: str, query: GetReplay) -> Replay:
-    id_ = races.tidy_id(query.id)
+    id_ = parse_id(query.id)
     if race := await races.find(store, id_):
         mine, audience = race.run_by(player), await _audience(store, race, player)
     else:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import accumulate
 from typing import Final, NamedTuple, TypeVar
 
+from attrmatch_shared.engine.codes import parse_id
 from attrmatch_shared.engine.race import RaceConfig
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import reports
@@ -22,6 +23,7 @@ from ..store.base import Store
 from . import matches, races, seen
 from .base import DamagedDataError, NewerDataError
 from .matches import MatchRecord, MatchRound
+from .workbook import xlsx_of
 
 RUNS_DETAILED: Final = 4000
 """The most that a report lists round by round, which is about 300 KB. Totals are of all."""
@@ -52,7 +54,7 @@ class Reports:
     async def answer(self, player: str, query: reports.ReportQuery, now: Millis) -> Answer:
         if isinstance(query, reports.GetMatches):
             return await self._hosted_by(player, query, now)
-        id_ = races.tidy_id(query.id)
+        id_ = parse_id(query.id)
         if (shown := await self._shown(id_, player, now)) is None:
             raise Refusal.UNKNOWN_REPORT()
         reader = shown.record.reader(player)
@@ -71,7 +73,7 @@ class Reports:
         entrants = {number: named[run] for number, run in last_runs.items()}
         summaries = [each.summary for each in rounds]
         report = report_of(query.seq, shown.match, summaries, entrants, reader)
-        if isinstance(query, reports.GetReportCsv):
+        if isinstance(query, reports.GetReportCsv | reports.GetReportXlsx):
             return await _spreadsheet(report, query)
         for config, _ in rounds:
             if report.stumper and report.stumper.round == config.round:
@@ -126,10 +128,14 @@ class Reports:
         return reports.Matches(query.seq, total, tuple(lines))
 
 
-async def _spreadsheet(report: reports.Report, query: reports.GetReportCsv) -> Answer:
+async def _spreadsheet(
+    report: reports.Report, query: reports.GetReportCsv | reports.GetReportXlsx
+) -> Answer:
     if not report.racers:
         raise Refusal.REPORT_NOT_SHARED()
-    lines = csv_lines(report, decimal_comma=query.decimal_comma)
+    if isinstance(query, reports.GetReportXlsx):
+        return reports.ReportXlsx(query.seq, await asyncio.to_thread(xlsx_of, report))
+    lines = csv_lines(report, decimal_comma=query.decimal_comma, semicolons=query.semicolons)
     return reports.ReportCsv(query.seq, "".join([line async for line in _in_turns(lines)]))
 
 

@@ -27,7 +27,6 @@ from ..cluster.load import LoadMeter
 from ..config import Limits
 from ..peer import Peer
 from ..records import challenges, listings, paces, rooms
-from ..records.races import tidy_id
 from ..rooms.actor import RoomActor
 from ..rooms.registry import RoomRegistry
 from ..rooms.viewer import Viewer
@@ -159,7 +158,7 @@ class Joiner:
     async def _challenge(
         self, viewer: Viewer, arrival: Arrive, request: requests.TakeChallenge, device: str
     ) -> RoomActor:
-        challenge = tidy_id(request.challenge)
+        challenge = codes.parse_id(request.challenge)
         code = challenges.attempt_code(device, challenge, request.round)
         async with self._throttle:
             if actor := await self._attach_if_open(viewer, code, arrival):

@@ -6,17 +6,18 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from attrmatch_shared.engine.codes import parse_id
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.protocol.base import Answer, Query
 from attrmatch_shared.protocol.devices import DeviceQuery
 from attrmatch_shared.protocol.kept import GroupQuery
 from attrmatch_shared.protocol.reports import ReportQuery
+from attrmatch_shared.protocol.routes import path_meant
 from attrmatch_shared.rooms.state import Receipt
 
 from ..records import catalog, challenges, download, history, listings, replays
 from ..records.base import SubmitToRoom
-from ..records.races import tidy_id
 from ..records.reports import Reports
 from ..store.base import Store, StoreError
 from .calendar import Calendar
@@ -70,13 +71,15 @@ class Queries:
                 rooms = await listings.public_rooms(store)
                 rooms.sort(key=lambda room: (not room.open, room.running, -room.racers, room.code))
                 return events.Rooms(seq, tuple(rooms[:_ROOMS_LISTED]))
+            case requests.ReadCode():
+                return events.Destination(seq, path_meant(query.text))
             case requests.GetReplay():
                 return await replays.answer(store, player, query)
             case requests.MakeChallenge():
-                challenge = await challenges.make(store, tidy_id(query.replay), player, query.name)
+                challenge = await challenges.make(store, parse_id(query.replay), player, query.name)
                 return await challenges.describe(store, seq, challenge, player)
             case requests.GetChallenge():
-                challenge = tidy_id(query.id)
+                challenge = parse_id(query.id)
                 room = query.round and challenges.attempt_code(
                     caller.device, challenge, query.round
                 )

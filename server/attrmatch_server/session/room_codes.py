@@ -44,7 +44,7 @@ class RoomCodes:
         if id_ is None or await rooms.has_expired(self._store, code):
             raise Refusal.ROOM_EXPIRED(code=code)
         # Look-alikes were swapped in, and a code that nobody typed would only puzzle.
-        if code not in typed.upper():
+        if code not in codes.plain(typed):
             raise Refusal.UNKNOWN_ROOM_AS_TYPED()
         raise Refusal.UNKNOWN_ROOM_CODE(code=code)
 

@@ -1,10 +1,13 @@
-"""Room codes and deal codes: how they are made from random bits, and read back from people."""
+"""Codes and ids: how they are made from random bits, and read back from people."""
 
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterator
 from datetime import date
+from itertools import accumulate
 from typing import Final
+from urllib.parse import unquote
 
 from ..refusals import Refusal
 from .modes import MODES, Mode
@@ -16,10 +19,15 @@ ROOM_CODE_LENGTH: Final = 5
 DEAL_CODE_LENGTH: Final = 12
 LINK_CODE_LENGTH: Final = 10
 LINK_SECRET_LENGTH: Final = 22
+_ID_LENGTH: Final = 20
 
 _LOOK_ALIKES: Final = str.maketrans("ZSB6U", "258GV")
-_IN_LINK: Final = re.compile(r"/[rwd]/([^\s/?#]+)", re.IGNORECASE)
-_INVITATION: Final = re.compile(f"#([{ALPHABET}]{{20}})", re.IGNORECASE | re.ASCII)
+_CYRILLIC: Final = str.maketrans("ВСНКМРТХ", "BCHKMPTX")
+# Scripts that put no space round a code are left out, and so end a word.
+_WORD: Final = re.compile(r"[0-9A-ZÀ-ÖØ-ɏЀ-ӿ]+(?:-[0-9A-ZÀ-ÖØ-ɏЀ-ӿ]+)*")
+_INVITATION: Final = re.compile(f"#([0-9A-Z]{{{_ID_LENGTH}}})(?![0-9A-Z])")
+TIME_LIMIT: Final = re.compile(rf"(?<=[{ALPHABET}ZSB6U]{{4}})[\W_ーـ]([0-9]{{1,2}})MIN(?![A-Z])")
+"""What follows a deal code in the address of a round against the clock."""
 _MODE_OF_LETTER: Final = {rules.letter: mode for mode, rules in MODES.items()}
 
 
@@ -37,7 +45,7 @@ def spell(bits: int, length: int) -> str:
 
 def long_id(*parts: object) -> str:
     """An id of 90 bits for links that must not be guessed."""
-    return spell(digest(*parts), 20)
+    return spell(digest(*parts), _ID_LENGTH)
 
 
 def new_deal_code(mode: Mode, bits: int) -> str:
@@ -54,61 +62,120 @@ def mode_of(deal_code: str) -> Mode:
     return _MODE_OF_LETTER[deal_code[0]]
 
 
-def parse_room_code(typed: str) -> str:
-    """The room code in something typed or pasted, a whole link included."""
-    typed = _INVITATION.sub("", typed)
-    return _read(typed, ROOM_CODE_LENGTH, Refusal.ROOM_CODE_LENGTH, Refusal.ROOM_CODE_CHARACTER)
-
-
-def parse_invitation(typed: str) -> str:
-    """The secret after the `#` of a kept room's code or link, if there is one."""
-    return found[1].upper() if (found := _INVITATION.search(typed)) else ""
-
-
-def parse_deal_code(typed: str) -> str:
-    """The deal code in something typed or pasted, in its one standard spelling."""
-    code = _read(typed, DEAL_CODE_LENGTH, Refusal.DEAL_CODE_LENGTH, Refusal.DEAL_CODE_CHARACTER)
-    if code[0] not in _MODE_OF_LETTER:
-        raise Refusal.DEAL_CODE_START(character=code[0])
-    if code[-1] != _check_character(code[:-1]):
-        raise Refusal.DEAL_CODE_TYPO()
-    return _grouped(code)
-
-
 def new_link_code(bits: int, length: int) -> str:
     """A short code or a link's secret, for linking a device. It ends in a check character."""
     body = spell(bits, length - 1)
     return body + _check_character(body)
 
 
+def parse_room_code(typed: str) -> str:
+    """The room code in something typed or pasted: alone, in a link or in a message."""
+    code = find_code(_linked(typed, "[RW]/"), ROOM_CODE_LENGTH)
+    return _spelled(code, ROOM_CODE_LENGTH, Refusal.ROOM_CODE_LENGTH, Refusal.ROOM_CODE_CHARACTER)
+
+
+def parse_invitation(typed: str) -> str:
+    """The secret after the `#` of a kept room's code or link, if there is one."""
+    found = _INVITATION.search(plain(typed))
+    return found[1].translate(_LOOK_ALIKES) if found else ""
+
+
+def parse_deal_code(typed: str) -> str:
+    """The deal code in something typed or pasted, in its one standard spelling."""
+    code = find_code(_linked(typed, "D/"), DEAL_CODE_LENGTH)
+    code = _spelled(code, DEAL_CODE_LENGTH, Refusal.DEAL_CODE_LENGTH, Refusal.DEAL_CODE_CHARACTER)
+    if code[0] not in _MODE_OF_LETTER:
+        raise Refusal.DEAL_CODE_START(character=code[0])
+    if not _checks_out(code):
+        raise Refusal.DEAL_CODE_TYPO()
+    return _grouped(code)
+
+
 def parse_link_code(typed: str) -> str:
     """The short code in something typed, or the secret in a pasted link."""
-    text = typed.rpartition("#")[2]
-    is_link = "#" in typed[1:] or sum(map(str.isalnum, text)) > 16
+    code = find_code(_linked(typed, r"LINK/?(?:\?[^#]*)?#"), LINK_CODE_LENGTH, LINK_SECRET_LENGTH)
+    is_link = len(code) > 16 or ("#" in typed[1:] and "/" in typed)
     if is_link:
-        code = _read(
-            text, LINK_SECRET_LENGTH, Refusal.LINK_SECRET_LENGTH, Refusal.LINK_SECRET_CHARACTER
+        code = _spelled(
+            code, LINK_SECRET_LENGTH, Refusal.LINK_SECRET_LENGTH, Refusal.LINK_SECRET_CHARACTER
         )
     else:
-        code = _read(
-            text, LINK_CODE_LENGTH, Refusal.DEVICE_CODE_LENGTH, Refusal.DEVICE_CODE_CHARACTER
+        code = _spelled(
+            code, LINK_CODE_LENGTH, Refusal.DEVICE_CODE_LENGTH, Refusal.DEVICE_CODE_CHARACTER
         )
-    if code[-1] != _check_character(code[:-1]):
+    if not _checks_out(code):
         raise Refusal.LINK_SECRET_TYPO() if is_link else Refusal.DEVICE_CODE_TYPO()
     return code
 
 
-def _read(typed: str, length: int, bad_length: Refusal, bad_character: Refusal) -> str:
-    text = unicodedata.normalize("NFKC", typed)
-    if link := _IN_LINK.search(text):
-        text = link[1].replace("%20", "")
-    code = "".join(filter(str.isalnum, text)).upper().translate(_LOOK_ALIKES)
+def parse_id(typed: str) -> str:
+    """The id of a replay, challenge or report. What is none comes out as one that nothing has."""
+    return find_code(_linked(typed, "(?:REPLAY|C|M)/"), _ID_LENGTH).translate(_LOOK_ALIKES)
+
+
+def plain(typed: str) -> str:
+    """In capitals and ASCII digits, without what keyboards, mail and chat apps add."""
+    text = unicodedata.normalize("NFKC", unquote(typed)).upper().translate(_CYRILLIC)
+    visible = (c for c in text if unicodedata.category(c) != "Cf")
+    return "".join(str(unicodedata.decimal(c, c)) for c in visible)
+
+
+def find_code(text: str, *lengths: int) -> str:
+    """The likeliest code of one of these lengths in `plain` text, or else all of its letters."""
+    text = TIME_LIMIT.sub(" ", text)
+    if ROOM_CODE_LENGTH in lengths:
+        text = _INVITATION.sub(" ", text)
+    # Japanese and Arabic keyboards give a modifier letter for a dash.
+    whole = "".join(c for c in text if c.isalnum() and unicodedata.category(c) != "Lm")
+    if set(whole) <= set(ALPHABET):  # One character too many must not make a part of it a code.
+        return whole
+    found = dict(_candidates(_WORD.findall(text), lengths))
+    best = max(found.values(), default=())
+    first, *others = [code for code, rank in found.items() if rank == best] or [whole]
+    if others and best[0]:
+        raise Refusal.SEVERAL_CODES(first=first, second=others[0])
+    return first
+
+
+def is_spellable(code: str) -> bool:
+    return set(code.translate(_LOOK_ALIKES)) <= set(ALPHABET)
+
+
+def _candidates(
+    words: list[str], lengths: tuple[int, ...]
+) -> Iterator[tuple[str, tuple[int, ...]]]:
+    """Each word or run of words that may be a code, and how likely that is."""
+    for start, word in enumerate(words):
+        code = word.replace("-", "")
+        if not word.isalpha() and any(abs(len(code) - length) <= 1 for length in lengths):
+            yield code, (False, len(code))  # If it is mistyped, the refusal can say how.
+        for spaces, run in enumerate(accumulate(words[start : start + max(lengths)])):
+            code = run.replace("-", "")
+            if len(code) in lengths and is_spellable(code):
+                meant = code.translate(_LOOK_ALIKES)
+                is_checked = len(code) not in (ROOM_CODE_LENGTH, _ID_LENGTH) and _checks_out(meant)
+                # STUCK is a code only through look-alikes, and 23457 may be any number.
+                yield code, (True, is_checked, code == meant, -spaces, not code.isdigit())
+
+
+def _linked(typed: str, path: str) -> str:
+    """What follows this path in a link, or else all of the text."""
+    links = (re.search(f"/{path}([^/?#&]+)", plain(word)) for word in typed.split())
+    return next((link[1] for link in links if link), plain(typed))
+
+
+def _spelled(found: str, length: int, bad_length: Refusal, bad_character: Refusal) -> str:
+    code = found.translate(_LOOK_ALIKES)
     if len(code) != length:
         raise bad_length(length=length, typed=len(code))
     for character in code:
         if character not in ALPHABET:
             raise bad_character(character=character)
     return code
+
+
+def _checks_out(code: str) -> bool:
+    return code[-1] == _check_character(code[:-1])
 
 
 def _check_character(body: str) -> str:

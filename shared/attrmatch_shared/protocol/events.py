@@ -168,6 +168,13 @@ class Done(Answer, frozen=True, tag="done"):
     """With `beaten`: who took the cards."""
 
 
+class Destination(Answer, frozen=True, tag="destination"):
+    """Where a code or link leads."""
+
+    path: str | None
+    """One of the browser's addresses, with any secret after a `#`. Nil if the text has none."""
+
+
 class Rooms(Answer, frozen=True, tag="rooms"):
     """Up to 50 public rooms, open ones first."""
 
@@ -257,6 +264,6 @@ class Data(Answer, frozen=True, tag="data"):
 ServerMessage: TypeAlias = (
     (Welcome | Erased | Pong | Health | Error)
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
-    | (Entered | Done | Rooms | Replay | Challenge | Stats | History | Data)
+    | (Entered | Done | Destination | Rooms | Replay | Challenge | Stats | History | Data)
     | (ReportAnswer | GroupAnswer | DeviceAnswer)
 )

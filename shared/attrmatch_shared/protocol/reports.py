@@ -29,6 +29,14 @@ class GetReportCsv(Query, frozen=True, tag="get_report_csv"):
     id: Text
     decimal_comma: bool = False
     """For a spreadsheet that writes 4,2 for 4.2, and so expects semicolons between cells."""
+    semicolons: bool = False
+    """For one that expects them though it writes 4.2, as in Switzerland."""
+
+
+class GetReportXlsx(Query, frozen=True, tag="get_report_xlsx"):
+    """Answered by `report_xlsx`."""
+
+    id: Text
 
 
 class GetMatches(Query, frozen=True, tag="get_matches"):
@@ -138,6 +146,12 @@ class ReportCsv(Answer, frozen=True, tag="report_csv"):
     """Save it as UTF-8 with a byte order mark, without which Excel misreads names."""
 
 
+class ReportXlsx(Answer, frozen=True, tag="report_xlsx"):
+    """The same rows as an Excel workbook, in which nothing is guessed from how it is written."""
+
+    file: bytes
+
+
 class Matches(Answer, frozen=True, tag="matches"):
     """One page of the matches that a player has hosted."""
 
@@ -145,5 +159,5 @@ class Matches(Answer, frozen=True, tag="matches"):
     matches: tuple[HostedMatch, ...]
 
 
-ReportQuery: TypeAlias = GetReport | ShareReport | GetReportCsv | GetMatches
-ReportAnswer: TypeAlias = Report | ReportCsv | Matches
+ReportQuery: TypeAlias = GetReport | ShareReport | GetReportCsv | GetReportXlsx | GetMatches
+ReportAnswer: TypeAlias = Report | ReportCsv | ReportXlsx | Matches

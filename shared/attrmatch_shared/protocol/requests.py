@@ -300,6 +300,13 @@ class ListRooms(Query, frozen=True, tag="list_rooms"):
     """Answered by `rooms`."""
 
 
+class ReadCode(Query, frozen=True, tag="read_code"):
+    """Answered by `destination`. It looks nothing up, and so is no way to guess codes."""
+
+    text: Annotated[str, Meta(max_length=900)]
+    """A code of any kind, a link, or a message with either."""
+
+
 class GetReplay(Query, frozen=True, tag="get_replay"):
     """Answered by `replay`. The deal then counts as seen by this player."""
 
@@ -354,7 +361,7 @@ ClientMessage: TypeAlias = (
     | (Begin | Claim | Hint | GiveUp | Rename | SetAvatar | Ready | TakePart | Leave)
     | (Configure | Start | EndRace | AddBot | Remove | ResetName | HandOver)
     | (SetTerms | NewMatch | EndMatch | Readmit | SetName)
-    | (ListRooms | GetReplay | MakeChallenge | GetChallenge)
+    | (ListRooms | ReadCode | GetReplay | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
     | (ReportQuery | GroupQuery | DeviceQuery)
 )

@@ -4,7 +4,11 @@ The server and the browser's router both read this table, the router through gen
 """
 
 import re
+from contextlib import suppress
 from typing import Final, NamedTuple
+
+from ..engine import codes
+from ..refusals import Refused
 
 TAGLINE: Final = "Attribute Match: race a friend at spotting sets"
 FIRST_DAY: Final = "2020-01-01"
@@ -39,9 +43,55 @@ ROUTES: Final = {
 _TITLES: Final = dict(ROUTES.values())
 # What sticks to a link in a message: parameters with no question mark, and punctuation.
 _STUCK_ON: Final = re.compile(r"&.*|[.,;:!)\]*]{1,8}$")
+_HOST: Final = re.compile(r"//[^/?#]*")
+_PATH: Final = re.compile(r"(/[A-Z]+)(?:/([^/?#&]+))?")
+_ID_IN_PATH: Final = re.compile(r"[0-9A-Z-]*")
+_BY_LENGTH: Final = {
+    codes.ROOM_CODE_LENGTH: "/r",
+    codes.LINK_CODE_LENGTH: "/link",
+    codes.DEAL_CODE_LENGTH: "/d",
+    codes.LINK_SECRET_LENGTH: "/link",
+}
 
 
 def page_title(path: str) -> str | None:
     """The title of the page at this path, or None if there is no such page."""
     first, _, rest = _STUCK_ON.sub("", path).lower().strip("/").partition("/")
     return None if "/" in rest else _TITLES.get(f"/{first}/*" if rest else f"/{first}")
+
+
+def path_meant(typed: str) -> str | None:
+    """Where a code, one of these addresses or a message with either leads, if anywhere."""
+    words, front_door = [], None
+    for word in map(codes.plain, typed.split()):
+        for start, rest in _PATH.findall(_HOST.sub("", word)):
+            page = start.lower()
+            if page == "/join":  # "Go to /join and enter this code."
+                front_door = page
+            elif rest and f"{page}/*" in _TITLES:
+                return _with_id(page, rest, word)
+            elif page in _TITLES:
+                secret = _ID_IN_PATH.findall(word.partition("#")[2])[0]
+                return f"{page}#{secret}" if page == "/link" and secret else page
+        if "://" not in word:
+            words.append(word)
+        elif re.search(r"://[^/]+/?([?#]|$)", word):
+            front_door = front_door or "/"
+    text = " ".join(words)
+    with suppress(Refused):
+        code = codes.find_code(text, *_BY_LENGTH)
+        is_one_word = code.isascii() and code in text.replace("-", "")  # If mistyped.
+        if len(code) in _BY_LENGTH and (codes.is_spellable(code) or is_one_word):
+            page = _BY_LENGTH[len(code)]
+            return f"{page}#{code}" if page == "/link" else _with_id(page, code, text)
+    return front_door
+
+
+def _with_id(page: str, id_: str, text: str) -> str:
+    """A mistyped id stays as it is, for its page to say what is wrong."""
+    if page == "/d":
+        with suppress(Refused):
+            deal, limit = codes.parse_deal_code(id_), codes.TIME_LIMIT.search(text)
+            return f"/d/{deal}-{limit[1]}min" if limit else f"/d/{deal}"
+    secret = codes.parse_invitation(text) if page in ("/r", "/w") else ""
+    return f"{page}/{_ID_IN_PATH.findall(id_)[0]}{secret and '#'}{secret}"
