@@ -74,7 +74,7 @@ class Queries:
             case requests.ReadCode():
                 return events.Destination(seq, path_meant(query.text))
             case requests.GetReplay():
-                return await replays.answer(store, player, query)
+                return await replays.answer(store, player, query, caller.room)
             case requests.MakeChallenge():
                 challenge = await challenges.make(store, parse_id(query.replay), player, query.name)
                 return await challenges.describe(store, seq, challenge, player)
