@@ -23,6 +23,15 @@ package_for() {
     systemd-analyze:*) echo systemd ;;
     redis-server:apt-get) echo redis-server ;;
     redis-server:*) echo redis ;;
+    soffice:apt-get) echo libreoffice-calc-nogui ;;
+    soffice:dnf | soffice:apk) echo libreoffice-calc ;;
+    soffice:pacman) echo libreoffice-fresh ;;
+    soffice:*) echo libreoffice ;;
+    firefox:apt-get) echo firefox-esr ;;
+    WebKitWebDriver:apt-get) echo webkit2gtk-driver ;;
+    Xvfb:apt-get | Xvfb:apk) echo xvfb ;;
+    Xvfb:dnf) echo xorg-x11-server-Xvfb ;;
+    Xvfb:pacman) echo xorg-server-xvfb ;;
     *) echo "$1" ;;
   esac
 }
@@ -65,17 +74,22 @@ need_node() {
     fail "Attribute Match needs Node.js 18 or newer. This is $version. Install a newer one, then try again."
 }
 
+# From conda-forge into .tools, where micromamba is at hand. Otherwise from the system.
+need_tool() {
+  local program=$1 tools=$root/.tools/$2
+  PATH=$PATH:$tools/bin
+  if has "$program"; then return; fi
+  if has micromamba; then
+    echo "Installing $program in .tools ..." >&2
+    micromamba create --yes --quiet --prefix "$tools" --override-channels --channel conda-forge \
+      "$program" >&2 && return
+  fi
+  install_packages "$program"
+}
+
 # Compose only checks a file here, so it needs no Docker engine.
 need_compose() {
-  local tools=$root/.tools/compose
-  PATH=$PATH:$tools/bin
-  if has docker-compose || docker compose version >/dev/null 2>&1; then return; fi
-  if has micromamba; then
-    echo "Installing docker-compose in .tools ..." >&2
-    micromamba create --yes --quiet --prefix "$tools" --override-channels --channel conda-forge \
-      docker-compose >&2 && return
-  fi
-  install_packages docker-compose
+  docker compose version >/dev/null 2>&1 || need_tool docker-compose compose
 }
 
 create_venv() {
