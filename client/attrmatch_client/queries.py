@@ -26,6 +26,9 @@ class Queries:
     async def list_rooms(self) -> tuple[Listing, ...]:
         return (await self._ask(answers.Rooms, requests.ListRooms)).rooms
 
+    async def read_code(self, text: str) -> str | None:
+        return (await self._ask(answers.Destination, requests.ReadCode, text)).path
+
     async def replay(self, id: str, seats: Iterable[int] = ()) -> answers.Replay:
         return await self._ask(answers.Replay, requests.GetReplay, id, tuple(seats))
 

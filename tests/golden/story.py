@@ -51,6 +51,8 @@ REQUESTS = [
     devices.SetProfile(53, "Mia", FOX),
     *(devices.MakeLink(45, "Phone"), devices.MakeRecovery(46, "Phone"), devices.GetDevices(47)),
     *(devices.CheckLink(48, ID), devices.UseLink(49, ID, "Laptop"), devices.SignOut(50, ID)),
+    *(r.ReadCode(70, "room k5m2g"), reports.GetReportXlsx(71, ID)),
+    reports.GetReportCsv(38, ID, semicolons=True),
     r.EraseMe(2**48),
 ]
 
@@ -177,6 +179,8 @@ async def events_sent(told):
     await ada.download_data()
     await ada.report(told.people["match"])
     await ada.report_csv(told.people["match"])
+    await ada.report_xlsx(told.people["match"])
+    await ada.read_code("room k5m2g")
     await ada.matches()
     await ada.my_rooms()
     await ada.room_page(told.people["club"])
