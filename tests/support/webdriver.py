@@ -14,15 +14,15 @@ from tests.support.browser import trios
 from tests.support.processes import ROOT
 
 _ELEMENTS = {"button": "button", "textbox": "input", "region": "section"}
-# WebKit's driver computes no accessible names.
+# WebDriver cannot search by accessible name.
 _FIND = """const [selector, name] = arguments
     return [...document.querySelectorAll(selector)].find(each => each.getClientRects().length &&
-        (each.getAttribute('aria-label') ?? (each.labels?.[0] ?? each).textContent).trim() == name)"""
+        (each.ariaLabel ?? (each.labels?.[0] ?? each).textContent).trim() == name)"""
 _SETTLED = """const table = document.querySelector('[aria-label=Table]')
     const slides = each => 'translate' in each.effect.getKeyframes()[0]
     if (!table || table.querySelector('.card:not(.up)') || document.getAnimations().some(slides))
         return
-    return [...table.querySelectorAll('.card')].map(card => card.getAttribute('aria-label'))"""
+    return [...table.querySelectorAll('.card')].map(card => card.ariaLabel)"""
 
 
 def _program(*names):
