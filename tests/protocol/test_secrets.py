@@ -56,6 +56,7 @@ async def test_during_a_race_each_is_sent_only_what_they_may_see(service, sight)
         secrets = (FULL, host.state.race.replay, host.token, player_id(host.token))
         for client in (rival, watcher):
             assert not [secret for secret in secrets if secret.encode() in client.everything]
+        for client in (rival,) if sight == "nothing" else (rival, watcher):
             while FULL.encode() not in client.everything:
                 event = await client.next()
             assert event["race"]["phase"] == "over"
@@ -103,7 +104,8 @@ async def test_a_challenge_gives_away_neither_deal_nor_replay_until_it_is_played
 
         await friend.ask("give_up")
         played = await friend.ask("get_challenge", id=challenge)
-        assert (played["deal"], played["ranking"][0]["replay"]) == (FULL, replay)
+        assert (played["deal"], played["ranking"][0]["replay"]) == (FULL, challenge)
+        assert replay.encode() not in friend.everything
 
 
 async def test_a_players_download_does_not_give_away_a_running_races_deal(service):
