@@ -16,7 +16,8 @@ const options = {
   bundle: true,
   minify: true,
   format: "esm",
-  target: ["es2022", "safari16"],
+  // Set by CSS that cannot be lowered: `color-mix`, `:has` and `subgrid`, in this order.
+  target: ["es2022", "safari16.2", "firefox121", "chrome117"],
   charset: "utf8",
   legalComments: "linked",
 };

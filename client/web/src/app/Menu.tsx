@@ -18,7 +18,7 @@ import { MODES, type Rules } from "../protocol.gen";
 import { AvatarItem } from "../ui/AvatarPicker";
 import { Dialog } from "../ui/Dialog";
 import { Choice, DealCodeForm, Toggle } from "../ui/fields";
-import { openPasted } from "../ui/openPasted";
+import { useOpenPasted } from "../ui/openPasted";
 import { menuIsOpen } from "../ui/Screen";
 import { share, usePublicUrl } from "../ui/share";
 import { showToast } from "../ui/toast";
@@ -54,6 +54,7 @@ const setTo =
   };
 
 export function Menu() {
+  const openPasted = useOpenPasted();
   const { joined } = useSession();
   const { raceAFriend } = useNavigation();
   const page = (path: string) => () => navigate(path);

@@ -31,6 +31,8 @@ interface Answers {
   get_report: Wire.Report;
   share_report: Wire.Done;
   get_report_csv: Wire.ReportCsv;
+  get_report_xlsx: Wire.ReportXlsx;
+  read_code: Wire.Destination;
   get_matches: Wire.Matches;
   keep_room: Wire.RoomPage;
   get_room_page: Wire.RoomPage;

@@ -4,6 +4,7 @@ import { useClient } from "../net/context";
 import { sendProfile } from "../net/profile";
 import { t } from "../platform/i18n/i18n";
 import { MAX_NAME_LENGTH } from "../protocol.gen";
+import { NAME_INPUT } from "./fields";
 
 export function OwnName() {
   const { identity, session } = useClient();
@@ -12,11 +13,10 @@ export function OwnName() {
     <label class="field hstack name">
       {t("Your name")}
       <input
+        {...NAME_INPUT}
         defaultValue={savedName()}
         placeholder={t("A generated one")}
         maxLength={MAX_NAME_LENGTH}
-        dir="auto"
-        autocomplete="off"
         onInput={(event) => saveName(event.currentTarget.value.trim())}
         onChange={(event) => sendProfile(session, { name: event.currentTarget.value.trim() })}
       />

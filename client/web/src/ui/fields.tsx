@@ -86,13 +86,31 @@ export function Toggle({ label, checked, onChange, note }: ToggleProps) {
   );
 }
 
-/** Codes are no words: keep phones from correcting them. */
-export const CODE_INPUT = {
+/** Names and codes are no words: keep phones from correcting them. */
+export const NAME_INPUT = {
+  dir: "auto",
   autocomplete: "off",
-  autocapitalize: "characters",
-  autocorrect: "off",
+  // In small letters Preact would set the boolean property, for which "off" is true.
+  autoCorrect: "off",
   spellcheck: false,
 } as const;
+
+export const CODE_INPUT = {
+  ...NAME_INPUT,
+  autocapitalize: "characters",
+  enterkeyhint: "go",
+} as const;
+
+// Safari sends the Enter that confirms a composed word after the composition has ended.
+addEventListener(
+  "keydown",
+  (event) => {
+    if (event.key !== "Enter" || event.keyCode !== 229 || event.isComposing) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
 
 export function DealCodeForm({
   action,

@@ -6,7 +6,7 @@ import { useNow, useQuery } from "../../net/hooks";
 import { sendWholeProfile } from "../../net/profile";
 import { deviceLabel } from "../../platform/deviceName";
 import { clockTime } from "../../platform/i18n/format";
-import { rich, t } from "../../platform/i18n/i18n";
+import { isolated, rich, t } from "../../platform/i18n/i18n";
 import { dateOf } from "../../platform/i18n/words";
 import { pathTo } from "../../platform/routing/routes";
 import { keepStorage } from "../../platform/storage/storage";
@@ -99,7 +99,7 @@ export function Devices({ onLinked }: { onLinked(): void }) {
       )}
       {leaver && (
         <Dialog
-          title={leaver.you ? t("This device") : labelOfDevice(leaver)}
+          title={leaver.you ? t("This device") : isolated(labelOfDevice(leaver))}
           onClose={() => setLeaver(null)}
         >
           <p>

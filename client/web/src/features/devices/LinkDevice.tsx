@@ -9,7 +9,7 @@ import { deviceLabel } from "../../platform/deviceName";
 import type { ApiError } from "../../platform/i18n/errors";
 import { reasonOf } from "../../platform/i18n/errors";
 import { dotted, seriesOf } from "../../platform/i18n/format";
-import { rich, t } from "../../platform/i18n/i18n";
+import { isolated, rich, t } from "../../platform/i18n/i18n";
 import { roundsOf } from "../../platform/i18n/words";
 import { navigate, remembered } from "../../platform/routing/router";
 import { decoded, pathTo } from "../../platform/routing/routes";
@@ -43,7 +43,7 @@ function CodeForm({ initial = "", error }: { initial?: string; error?: ApiError 
   const [typed, setTyped] = useState(initial);
   const submit = (event: Event) => {
     event.preventDefault();
-    navigate(pathTo("link"), { state: { code: typed.trim().slice(0, 200) } });
+    navigate(pathTo("link"), { state: { code: typed.trim().slice(0, 500) } });
   };
   return (
     <form class="panel stack" onSubmit={submit}>
@@ -52,7 +52,6 @@ function CodeForm({ initial = "", error }: { initial?: string; error?: ApiError 
         <input
           {...CODE_INPUT}
           class="code-field long"
-          enterkeyhint="go"
           aria-invalid={!!error}
           value={typed}
           onInput={(event) => setTyped(event.currentTarget.value)}
@@ -116,7 +115,10 @@ function Confirm({ code, preview: { theirs, yours } }: { code: string; preview: 
       <section class="panel problem stack">
         <Hero face={theirs.avatar} headline={headlineOf(theirs, !yours)}>
           <p class="muted">
-            {dotted(roundsOf(theirs.rounds), seriesOf(theirs.devices.filter(Boolean)))}
+            {dotted(
+              roundsOf(theirs.rounds),
+              seriesOf(theirs.devices.filter(Boolean).map(isolated)),
+            )}
           </p>
         </Hero>
         {yours ? (

@@ -3,7 +3,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { useRoomStore, useSession } from "../../net/context";
 import { reasonOf } from "../../platform/i18n/errors";
-import { t } from "../../platform/i18n/i18n";
+import { isolated, t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
 import { keepStorage, matching, stored } from "../../platform/storage/storage";
 import type { RoomView } from "../../protocol.gen";
@@ -15,7 +15,8 @@ import { showToast } from "../../ui/toast";
 const told = stored("localStorage", "kept-told", matching(/./));
 const TOLD_LENGTH = 1000;
 
-export const titleOfRoom = ({ title }: { title: string }) => title || t("Our room");
+export const titleOfRoom = ({ title }: { title: string }) =>
+  title ? isolated(title) : t("Our room");
 
 /** The way to a kept room's page, or for the owner of any other room the way to keep it. */
 export function KeepButton({ room }: { room: RoomView }) {

@@ -22,7 +22,7 @@ import { Champion } from "../match/Champion";
 import { scoreOf, tieBreakOf } from "../match/order";
 import { Podium } from "../match/Podium";
 import { HardestTable } from "./HardestTable";
-import { DownloadCsv } from "./links";
+import { DownloadCsv, DownloadExcel } from "./links";
 import { OwnFigures, Racers } from "./Racers";
 import { useLatest } from "./useLatest";
 import "./Report.css";
@@ -50,7 +50,8 @@ function Page({ report }: { report: Answer }) {
       <button type="button" onClick={() => print()}>
         {t("Print")}
       </button>
-      <DownloadCsv id={id} primary />
+      <DownloadCsv id={id} />
+      <DownloadExcel id={id} />
     </>
   );
   return (

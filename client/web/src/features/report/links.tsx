@@ -11,22 +11,35 @@ import { Pager } from "../../ui/fields";
 import { showError } from "../../ui/toast";
 
 const BYTE_ORDER_MARK = "\ufeff";
+const XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+/** Where Excel writes a decimal point, and splits on semicolons all the same. */
+const SEMICOLONS = /^ar\b|-(CH|LI)\b/i;
 
-export function DownloadCsv({ id, primary = false }: { id: string; primary?: boolean }) {
+export function DownloadCsv({ id }: { id: string }) {
   const { query } = useSession();
   const download = async () => {
     // Excel goes by the device's region, where a decimal comma means semicolons between cells.
     const decimal_comma = (0.5).toLocaleString().includes(",");
-    const { text } = await query({ type: "get_report_csv", id, decimal_comma });
+    const semicolons = SEMICOLONS.test(navigator.language);
+    const { text } = await query({ type: "get_report_csv", id, decimal_comma, semicolons });
     saveFile(`attribute-match-${id}.csv`, "text/csv;charset=utf-8", [BYTE_ORDER_MARK, text]);
   };
   return (
-    <button
-      type="button"
-      class={primary ? "primary" : undefined}
-      onClick={() => download().catch(showError)}
-    >
+    <button type="button" onClick={() => download().catch(showError)}>
       {t("Download CSV")}
+    </button>
+  );
+}
+
+export function DownloadExcel({ id }: { id: string }) {
+  const { query } = useSession();
+  const download = async () => {
+    const { file } = await query({ type: "get_report_xlsx", id });
+    saveFile(`attribute-match-${id}.xlsx`, XLSX, [file]);
+  };
+  return (
+    <button type="button" class="primary" onClick={() => download().catch(showError)}>
+      {t("Download Excel")}
     </button>
   );
 }

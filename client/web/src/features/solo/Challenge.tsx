@@ -16,7 +16,7 @@ import { challengeSlot, savedRound } from "../../platform/storage/unfinishedRoun
 import { type Challenge as Details, MAX_NAME_LENGTH, type Placing } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import { ErrorScreen } from "../../ui/ErrorScreen";
-import { Pager } from "../../ui/fields";
+import { NAME_INPUT, Pager } from "../../ui/fields";
 import { OwnName } from "../../ui/OwnName";
 import { Loading, Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
@@ -136,10 +136,9 @@ function SenderName({ challenge, onSaved }: { challenge: Details; onSaved(): voi
     <label class="field hstack name">
       {t("Your name")}
       <input
+        {...NAME_INPUT}
         defaultValue={first}
         maxLength={MAX_NAME_LENGTH}
-        dir="auto"
-        autocomplete="off"
         onInput={({ currentTarget: { value } }) => {
           clearTimeout(pause.current);
           pause.current = setTimeout(() => save(value.trim()), TYPING_PAUSE);

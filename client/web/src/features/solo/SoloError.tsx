@@ -6,7 +6,7 @@ import { navigate } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
 import { ErrorScreen } from "../../ui/ErrorScreen";
 import { DealCodeForm } from "../../ui/fields";
-import { openPasted } from "../../ui/openPasted";
+import { useOpenPasted } from "../../ui/openPasted";
 
 export interface ErrorProps {
   error: ApiError;
@@ -16,6 +16,7 @@ export interface ErrorProps {
 }
 
 export function SoloError({ error, typed, onRetry }: ErrorProps) {
+  const openPasted = useOpenPasted();
   if (error.code === "overloaded")
     return <ErrorScreen error={error} onRetry={onRetry} offersSolo={false} />;
   const wrongDay = error.code.endsWith("_date");

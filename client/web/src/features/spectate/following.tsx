@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { type BySeat, seatName } from "../../net/roomStore";
-import { t } from "../../platform/i18n/i18n";
+import { isolated, t } from "../../platform/i18n/i18n";
 import { mediaQuery } from "../../platform/storage/prefs";
 import type { RunView, SeatView } from "../../protocol.gen";
 
@@ -56,7 +56,7 @@ export function FollowControls({ following: { chosen, choose, reset }, runs, sea
           <option value="">{t("Follow a racer")}</option>
           {others.map(({ seat, name }) => (
             <option key={seat} value={seat} translate={false}>
-              {name}
+              {isolated(name)}
             </option>
           ))}
         </select>

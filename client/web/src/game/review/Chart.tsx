@@ -2,7 +2,7 @@
 
 import { isSeen, seatName } from "../../net/roomStore";
 import { clockTime, seriesOf, setsOf } from "../../platform/i18n/format";
-import { locale, t } from "../../platform/i18n/i18n";
+import { isolated, locale, t } from "../../platform/i18n/i18n";
 import type { RunView } from "../../protocol.gen";
 import { colorOf, EMOJI } from "../../ui/Avatar";
 import { mayShowPlace } from "../track/lanes";
@@ -87,7 +87,7 @@ export function Chart({ runs, seats, until, you }: Props) {
             <path d={path} />
             <text x={x(time) + 6} y={labelAt + 3}>
               {person?.avatar && `${EMOJI[person.avatar.animal]} `}
-              {shortened(nameOf(run.seat), LABEL_LENGTH - label.length / 2) + label}
+              {isolated(shortened(nameOf(run.seat), LABEL_LENGTH - label.length / 2)) + label}
             </text>
           </g>
         );

@@ -38,9 +38,18 @@ function partsOf(message: unknown, values?: Values) {
   return typeof found === "string" ? [found] : found(values).flat(9);
 }
 
+/** Someone's own text, for where `bdi` cannot go. Left alone while all runs left to right. */
+export const isolated = (text: string) =>
+  /[\u0590-\u08ff\ufb1d-\ufefc]/.test(text) || globalThis.document?.dir === "rtl"
+    ? `\u2068${text}\u2069`
+    : text;
+
 /** A message as text. Call it while drawing, so that the text follows the language. */
-export const t = <Text extends string>(message: Text, ...values: Given<Text, string | number>) =>
-  partsOf(message, values[0]).join("");
+export function t<Text extends string>(message: Text, ...given: Given<Text, string | number>) {
+  const values: Values = { ...given[0] };
+  for (const own of ["name", "owner", "room", "path"]) values[own] &&= isolated(`${values[own]}`);
+  return partsOf(message, values).join("");
+}
 
 /** A message whose values may be elements. */
 export const rich = <Text extends string>(

@@ -9,12 +9,12 @@ import { dotted } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";
 import { shownName } from "../../../platform/i18n/names";
 import { racersOf } from "../../../platform/i18n/words";
-import { invitationIn, readPasted } from "../../../platform/routing/pasted";
+import { invitationIn } from "../../../platform/routing/pasted";
 import { navigate, remember, route } from "../../../platform/routing/router";
 import { HIDDEN_CODE, pathTo } from "../../../platform/routing/routes";
 import type { Listing } from "../../../protocol.gen";
 import { CODE_INPUT } from "../../../ui/fields";
-import { openPasted } from "../../../ui/openPasted";
+import { useOpenPasted } from "../../../ui/openPasted";
 import { Screen } from "../../../ui/Screen";
 import { MyRooms } from "../../group/MyRooms";
 import { matchFormatOf } from "../../match/round";
@@ -31,8 +31,8 @@ export function Join() {
   const [typed, setTyped] = useState(route.value.state.code ?? "");
   // A refusal belongs to the visit on which it came, so "Enter a code" leads back to the field.
   const [triedOn, setTriedOn] = useState<unknown>(null);
-  const { name, id } = readPasted(typed, "room");
-  const code = id + invitationIn(typed);
+  const [code, setCode] = useState("");
+  const openPasted = useOpenPasted();
   const watches = useRef(false);
   const refresh = Math.floor(useNow(REFRESH_EVERY) / REFRESH_EVERY);
   const rooms = useQuery({ type: "list_rooms" }, { refresh }).answer?.rooms;
@@ -42,15 +42,17 @@ export function Join() {
   // The room's own address is where one asks to join, and waits.
   const isForMembers = refusal?.code === "members_only";
   useLayoutEffect(() => {
-    if (isForMembers) openRoom(id, !watches.current);
+    if (isForMembers) openRoom(code.replace(invitationIn(code), ""), !watches.current);
   }, [isForMembers]);
 
   const go = (type: "join" | "watch") => {
     remember({ code: typed.replace(invitationIn(typed), "") });
-    setTriedOn(route.value);
     watches.current = type === "watch";
-    if (name !== "room" && name !== "watch") openPasted(typed);
-    else goToRoom(type === "join" ? { type, code, name: savedName() } : { type, code });
+    openPasted(typed, (code) => {
+      setCode(code);
+      setTriedOn(route.value);
+      goToRoom(type === "join" ? { type, code, name: savedName() } : { type, code });
+    });
   };
   const submit = (event: Event) => {
     event.preventDefault();
@@ -68,7 +70,6 @@ export function Join() {
           <input
             {...CODE_INPUT}
             class="code-field"
-            enterkeyhint="go"
             aria-invalid={!!refusal}
             value={typed}
             onInput={(event) => setTyped(event.currentTarget.value)}

@@ -8,7 +8,7 @@ import { localized } from "../../../net/roomStore";
 import type { Request } from "../../../net/session";
 import { reasonOf } from "../../../platform/i18n/errors";
 import { setsOf } from "../../../platform/i18n/format";
-import { t } from "../../../platform/i18n/i18n";
+import { isolated, t } from "../../../platform/i18n/i18n";
 import { undoable } from "../../../platform/undo";
 import {
   MAX_NAME_LENGTH,
@@ -19,7 +19,7 @@ import {
 } from "../../../protocol.gen";
 import { Avatar } from "../../../ui/Avatar";
 import { Dialog } from "../../../ui/Dialog";
-import { Choice, Toggle } from "../../../ui/fields";
+import { Choice, NAME_INPUT, Toggle } from "../../../ui/fields";
 import { showToast } from "../../../ui/toast";
 import { useCommand } from "../../../ui/useCommand";
 
@@ -60,7 +60,7 @@ export function ManagePerson({ seat, onClose }: { seat: SeatView; onClose(): voi
   if (!room.value) return null;
   const mayRename = may.all && seat.seat !== mySeat.value && seat.kind === "human";
   return (
-    <Dialog title={seat.name} onClose={onClose}>
+    <Dialog title={isolated(seat.name)} onClose={onClose}>
       {may.all && seat.presence !== "left" && (
         <Terms
           seat={seat}
@@ -162,11 +162,10 @@ function NameForm({ onSubmit }: { onSubmit(name: string): void }) {
   return (
     <form class="inline" onSubmit={submit}>
       <input
+        {...NAME_INPUT}
         aria-label={t("New name")}
         placeholder={t("New name")}
         maxLength={2 * MAX_NAME_LENGTH}
-        dir="auto"
-        autocomplete="off"
         value={typed}
         onInput={(event) => setTyped(event.currentTarget.value)}
       />

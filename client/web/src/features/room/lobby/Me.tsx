@@ -5,6 +5,7 @@ import { useClient, useSession } from "../../../net/context";
 import { t } from "../../../platform/i18n/i18n";
 import { MAX_NAME_LENGTH, type RoomView, type SeatView } from "../../../protocol.gen";
 import { AvatarButton } from "../../../ui/AvatarPicker";
+import { NAME_INPUT } from "../../../ui/fields";
 import { showError } from "../../../ui/toast";
 import "./Me.css";
 
@@ -47,11 +48,10 @@ function NameField({ seat, fixed }: { seat: SeatView; fixed: boolean }) {
     <label class="field hstack name">
       <span>{t("Your name")}</span>
       <input
+        {...NAME_INPUT}
         value={draft ?? seat.name}
         maxLength={2 * MAX_NAME_LENGTH}
         readOnly={fixed}
-        dir="auto"
-        autocomplete="off"
         enterkeyhint="done"
         onInput={({ currentTarget: { value } }) => {
           setDraft(value);

@@ -12,6 +12,7 @@ import { racersOf } from "../../../platform/i18n/words";
 import type { RoomView, SeatView } from "../../../protocol.gen";
 import { Avatar } from "../../../ui/Avatar";
 import { classes } from "../../../ui/classes";
+import { NAME_INPUT } from "../../../ui/fields";
 import { Scrolling } from "../../../ui/Scrolling";
 import { ManagePerson, Removed, usePowersOver } from "./ManagePerson";
 import { Me } from "./Me";
@@ -19,6 +20,8 @@ import "./People.css";
 
 /** With more people than this, a name is quicker typed than looked for. */
 const SEARCHED_FROM = 30;
+
+const folded = (text: string) => text.normalize("NFKC").toLowerCase();
 /** As many as fit side by side on a phone. */
 const TILED = 4;
 const sitsOut = () => ({ benched: t("benched"), knocked_out: t("out"), late: t("waiting") });
@@ -35,11 +38,11 @@ export function People({ room }: { room: RoomView }) {
   const ready = listed.filter((seat) => seat.ready && willRace(seat)).length;
   const crowd = isLarge(listed.length);
   const searches = listed.length > SEARCHED_FROM;
-  const text = searches ? sought.trim().toLowerCase() : "";
+  const text = searches ? folded(sought.trim()) : "";
   // In a crowd, one's own target and team must not be a long scroll away.
   const rank = (seat: SeatView) => (crowd && seat.seat === mySeat.value ? -1 : +!willRace(seat));
   const shown = listed
-    .filter(({ name }) => name.toLowerCase().includes(text))
+    .filter(({ name }) => folded(name).includes(text))
     .sort((a, b) => rank(a) - rank(b));
   const sideOf = (seat: SeatView) => (room.teams && willRace(seat) && seat.terms.team) || 0;
   const teams = Array.from({ length: room.teams }, (_, index) => index + 1);
@@ -73,9 +76,9 @@ export function People({ room }: { room: RoomView }) {
         </h2>
         {searches && (
           <input
+            {...NAME_INPUT}
             aria-label={t("Find a name")}
             placeholder={t("Find a name")}
-            autocomplete="off"
             value={sought}
             onInput={(event) => seek(event.currentTarget.value)}
           />
