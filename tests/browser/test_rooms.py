@@ -93,7 +93,7 @@ async def test_names_stay_text_and_break_no_layout(site):
         await rival.rename(name)
     await player.by("textbox", "Your name").fill("w" * 30)
     await player.page.keyboard.press("Enter")
-    await expect(player.by("textbox", "Your name")).to_have_value("w" * 22 + " 2")
+    await expect(player.by("textbox", "Your name")).to_have_value("w" * 20 + " (2)")
     await expect(player.text(AWKWARD_NAMES[0])).to_be_visible()
     assert not await player.overflows()
 
