@@ -300,6 +300,13 @@ class ListRooms(Query, frozen=True, tag="list_rooms"):
     """Answered by `rooms`."""
 
 
+class ReadCode(Query, frozen=True, tag="read_code"):
+    """Answered by `destination`. It looks nothing up, and so is no way to guess codes."""
+
+    text: Annotated[str, Meta(max_length=900)]
+    """A code of any kind, a link, or a message with either."""
+
+
 class FindRoom(Query, frozen=True, tag="find_room"):
     """Ask after a room from outside it. Answered by `found_room`. It keeps a ready seat held."""
 
@@ -366,7 +373,7 @@ ClientMessage: TypeAlias = (
     | (Begin | Claim | Hint | GiveUp | Rename | SetAvatar | Ready | TakePart | Leave)
     | (Configure | Start | EndRace | AddBot | Remove | ResetName | HandOver)
     | (SetTerms | NewMatch | EndMatch | Readmit | SetName)
-    | (ListRooms | FindRoom | GetReplay | GetSetsTaken | MakeChallenge | GetChallenge)
+    | (ListRooms | FindRoom | ReadCode | GetReplay | GetSetsTaken | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
     | (ReportQuery | GroupQuery | DeviceQuery)
 )
