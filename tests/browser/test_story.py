@@ -27,7 +27,7 @@ async def test_two_friends_race_while_a_third_watches(site):
     await expect(friend.by("textbox", "Your name")).to_have_value(re.compile(r"^\w+ \w+$"))
     await friend.by("textbox", "Your name").fill("Bo")
     await expect(host.by("region", "People")).to_contain_text("Bo")
-    await expect(friend.text("Starter · ")).to_be_visible()
+    await expect(friend.page.locator(".summary")).to_contain_text("Starter")
 
     await friend.page.evaluate(
         """new MutationObserver(() => { window.count ||= document.querySelector('.countdown b') })

@@ -1,6 +1,6 @@
 // Keeping a room, and what its members are told of that.
 
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { useRoomStore, useSession } from "../../net/context";
 import { reasonOf } from "../../platform/i18n/errors";
 import { t } from "../../platform/i18n/i18n";
@@ -22,6 +22,7 @@ export function KeepButton({ room }: { room: RoomView }) {
   const { mySeat } = useRoomStore();
   const { query } = useSession();
   const [asking, setAsking] = useState(false);
+  const button = useRef<HTMLButtonElement>(null);
   if (mySeat.value === null || room.kind !== "hosted") return null;
   if (room.kept)
     return (
@@ -31,13 +32,15 @@ export function KeepButton({ room }: { room: RoomView }) {
     );
   if (room.owner !== mySeat.value || room.public) return null;
   const keep = async (title: string) => {
+    const list = button.current?.closest("dialog");
     await query({ type: "keep_room", code: room.code, title });
     keepStorage();
     setAsking(false);
+    list?.close();
   };
   return (
     <>
-      <button type="button" aria-haspopup="dialog" onClick={() => setAsking(true)}>
+      <button ref={button} type="button" aria-haspopup="dialog" onClick={() => setAsking(true)}>
         {t("Keep this room")}
       </button>
       {asking && (
