@@ -53,6 +53,7 @@ REQUESTS = [
     *(devices.CheckLink(48, ID), devices.UseLink(49, ID, "Laptop"), devices.SignOut(50, ID)),
     *(r.ReadCode(70, "room k5m2g"), reports.GetReportXlsx(71, ID)),
     reports.GetReportCsv(38, ID, semicolons=True),
+    *(r.GetSetsTaken(56), kept.GetMyRooms(57, "today")),
     r.EraseMe(2**48),
 ]
 
@@ -182,7 +183,8 @@ async def events_sent(told):
     await ada.report_xlsx(told.people["match"])
     await ada.read_code("room k5m2g")
     await ada.matches()
-    await ada.my_rooms()
+    await ada.my_rooms(day="today")
+    await ada.sets_taken()
     await ada.room_page(told.people["club"])
     await ada.devices()
     await told.clients[1].check_link((await ada.make_link()).code)

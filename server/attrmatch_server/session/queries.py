@@ -15,6 +15,7 @@ from attrmatch_shared.protocol.kept import GroupQuery
 from attrmatch_shared.protocol.reports import ReportQuery
 from attrmatch_shared.protocol.routes import path_meant
 from attrmatch_shared.rooms.state import Receipt
+from attrmatch_shared.views.race import sets_taken
 
 from ..records import catalog, challenges, download, history, listings, replays
 from ..records.base import SubmitToRoom
@@ -75,6 +76,9 @@ class Queries:
                 return events.Destination(seq, path_meant(query.text))
             case requests.GetReplay():
                 return await replays.answer(store, player, query, caller.room)
+            case requests.GetSetsTaken():
+                here = caller.room
+                return events.SetsTaken(seq, sets_taken(here, here.id_of(player)) if here else ())
             case requests.MakeChallenge():
                 challenge = await challenges.make(store, parse_id(query.replay), player, query.name)
                 return await challenges.describe(store, seq, challenge, player)
