@@ -7,7 +7,7 @@ import { matching, stored } from "../../../platform/storage/storage";
 import { MAX_NAME_LENGTH, type RoomView, type SeatView } from "../../../protocol.gen";
 import { AvatarButton } from "../../../ui/AvatarPicker";
 import { classes } from "../../../ui/classes";
-import { Toggle } from "../../../ui/fields";
+import { NAME_INPUT, Toggle } from "../../../ui/fields";
 import { showError } from "../../../ui/toast";
 import { useCommand } from "../../../ui/useCommand";
 import "./Me.css";
@@ -80,12 +80,11 @@ function NameField({ seat, fixed, asks }: { seat: SeatView; fixed: boolean; asks
     <label class="field hstack name">
       <span>{t("Your name")}</span>
       <input
+        {...NAME_INPUT}
         value={draft ?? (asks && seat.name_key ? "" : seat.name)}
         placeholder={asks ? t("What should we call you?") : undefined}
         maxLength={2 * MAX_NAME_LENGTH}
         readOnly={fixed}
-        dir="auto"
-        autocomplete="off"
         enterkeyhint="done"
         onInput={({ currentTarget: { value } }) => {
           setDraft(value);
