@@ -187,6 +187,7 @@ async def test_a_room_is_kept_and_its_page_tells_the_story(site):
     await expect(guest.by("region", "Past matches").get_by_role("link")).to_have_count(1)
     await expect(guest.by("button", "Delete the room")).to_have_count(0)
 
+    await owner.press("More")
     await owner.by("link", "Room page").click()
     await expect(owner.by("img", "You won 1 and lost 0")).to_be_visible()
     sitter = await site.open(f"/r/{code}")

@@ -56,8 +56,8 @@ async def test_two_friends_race_while_a_third_watches(site):
     for player in (host, friend):
         await player.press("Review")
         rows = player.by("region", "Places").get_by_role("row")
-        await expect(rows.nth(1)).to_have_text(re.compile(r"^1\W+Ada[679]\d:\d\d\.\d0$"))
-        await expect(rows.nth(2)).to_have_text(re.compile(r"^2\W+Bo[679]\d:\d\d\.\d1$"))
+        await expect(rows.nth(1)).to_have_text(re.compile(r"^1Ada[679]\d:\d\d\.\d0$"))
+        await expect(rows.nth(2)).to_have_text(re.compile(r"^2Bo[679]\d:\d\d\.\d1$"))
         await player.press("Close")
 
     await friend.press("Rematch")
