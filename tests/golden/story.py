@@ -54,6 +54,7 @@ REQUESTS = [
     *(r.ReadCode(70, "room k5m2g"), reports.GetReportXlsx(71, ID)),
     reports.GetReportCsv(38, ID, semicolons=True),
     *(r.GetSetsTaken(56), kept.GetMyRooms(57, "today")),
+    r.FindRoom(56, "K5M2G", True),
     r.EraseMe(2**48),
 ]
 
