@@ -7,7 +7,7 @@ import { setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { listOf, rulesName } from "../../platform/i18n/words";
 import type { MatchView, RaceView, RoomView } from "../../protocol.gen";
-import { EvenItOut, useCouldEven } from "./actions";
+import { useCouldEven } from "./actions";
 import { asPlayed, isDuel, stillIn } from "./order";
 import { countedIn, matchFormatOf } from "./round";
 import "./NextRound.css";
@@ -82,10 +82,7 @@ function Offer({ host }: { host: number | null }) {
   const { amHost, me, seats } = useRoomStore();
   if (!amHost.value && !me.value?.racing) return null;
   return amHost.value ? (
-    <div class="offer cluster">
-      <p>{t("For a closer race, give everyone a target that fits their pace.")}</p>
-      <EvenItOut />
-    </div>
+    <p>{t("For a closer race, give everyone a target that fits their pace.")}</p>
   ) : (
     <p>
       {rich(

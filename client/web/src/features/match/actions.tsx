@@ -19,11 +19,12 @@ export function ReportLink() {
   );
 }
 
-/** Whether the last race was lopsided, and the next is yet to be evened out. */
+/** Whether the last race was lopsided, and the match's next is yet to be evened out. */
 export function useCouldEven(): boolean {
-  const { race, room, runs, seats } = useRoomStore();
+  const { match, race, room, runs, seats } = useRoomStore();
   const [last, next] = [race.value, room.value];
   if (!last?.lopsided || next?.kind !== "hosted" || next.rules.evened) return false;
+  if (match.value?.over) return false;
   if ([...seats.value.values()].filter(({ racing }) => racing).length < 2) return false;
   if (!isLarge(runs.value.size) && isClose(ranked(runs.value.values()))) return false;
   // Another format may not allow it.
@@ -31,14 +32,10 @@ export function useCouldEven(): boolean {
 }
 
 export function EvenItOut() {
-  const { amHost } = useRoomStore();
   const send = useCommand();
   return (
-    useCouldEven() &&
-    amHost.value && (
-      <button type="button" onClick={() => send({ type: "configure", evened: true })}>
-        {t("Even it out")}
-      </button>
-    )
+    <button type="button" onClick={() => send({ type: "configure", evened: true })}>
+      {t("Even it out")}
+    </button>
   );
 }

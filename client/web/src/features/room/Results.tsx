@@ -19,7 +19,7 @@ import { share, usePublicUrl } from "../../ui/share";
 import { useCommand } from "../../ui/useCommand";
 import { RecoveryOffer } from "../devices/Recovery";
 import { KeepButton } from "../group/Keep";
-import { ReportLink } from "../match/actions";
+import { EvenItOut, ReportLink, useCouldEven } from "../match/actions";
 import { MatchOutcome } from "../match/MatchOutcome";
 import { MatchStandings } from "../match/MatchStandings";
 import { NextRound } from "../match/NextRound";
@@ -58,6 +58,14 @@ export function Results({ room, race, onLobby }: Props) {
   const hosted = room.kind === "hosted";
   const ranks = current?.played && current.racers > 1 && !isDuel(current) ? current : null;
   const alone = useIsAlone();
+  const evens = useCouldEven() && amHost.value;
+  const shares = !race.called_off && (
+    <button type="button" onClick={shareLink}>
+      {t("Share")}
+    </button>
+  );
+  // One place is in sight between Review and More. Share gives it up to whatever matters more.
+  const pressing = alone ? <RaceAlone /> : evens ? <EvenItOut /> : current?.over && <ReportLink />;
   return (
     <Screen
       // The podium is a screen of its own, which starts at the top.
@@ -80,15 +88,7 @@ export function Results({ room, race, onLobby }: Props) {
                 {!!myRun.value?.sets && <MissedSet />}
               </ReviewButton>
             )}
-            {current?.over ? (
-              <ReportLink />
-            ) : (
-              !race.called_off && (
-                <button type="button" onClick={shareLink}>
-                  {t("Share")}
-                </button>
-              )
-            )}
+            {pressing || shares}
             <More>
               {room.kind !== "challenge" && <ReactionBar />}
               {hosted && (
@@ -96,8 +96,9 @@ export function Results({ room, race, onLobby }: Props) {
                   {amHost.value ? t("Change settings") : t("Lobby")}
                 </button>
               )}
+              {pressing && shares}
               {replay && room.kind !== "challenge" && <ChallengeButton replay={replay} />}
-              {!current?.over && <ReportLink />}
+              {(alone || !current?.over) && <ReportLink />}
               {ranks?.id && room.owner === mySeat.value && <DownloadCsv id={ranks.id} />}
               <MatchActions />
               <KeepButton room={room} />
@@ -108,7 +109,13 @@ export function Results({ room, race, onLobby }: Props) {
               {myRun.value && !isLarge(runs.value.size) && <RecoveryOffer />}
             </More>
           </div>
-          {alone ? <AloneActions onLobby={onLobby} /> : <NextAction room={room} />}
+          {alone ? (
+            <button type="button" class="primary" onClick={onLobby}>
+              {t("button|Invite")}
+            </button>
+          ) : (
+            <NextAction room={room} />
+          )}
         </>
       }
     >
@@ -187,17 +194,12 @@ function Company({ room }: { room: RoomView }) {
   );
 }
 
-function AloneActions({ onLobby }: Pick<Props, "onLobby">) {
+function RaceAlone() {
   const send = useCommand();
   return (
-    <>
-      <button type="button" onClick={() => send({ type: "start" })}>
-        {t("Race alone")}
-      </button>
-      <button type="button" class="primary" onClick={onLobby}>
-        {t("button|Invite")}
-      </button>
-    </>
+    <button type="button" onClick={() => send({ type: "start" })}>
+      {t("Race alone")}
+    </button>
   );
 }
 

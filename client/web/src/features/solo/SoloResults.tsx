@@ -90,6 +90,7 @@ export function SoloResults({ race, run, face, onAgain }: ResultsProps) {
               <Modes race={race} />
               <RaceLinks />
               <GameLink race={race} />
+              <RecoveryOffer />
             </More>
           </div>
           {solvedDaily ? shares : again}
@@ -117,7 +118,6 @@ export function SoloResults({ race, run, face, onAgain }: ResultsProps) {
           <NextPuzzle at={stats.next_day_at ?? 0} />
         )}
       </section>
-      <RecoveryOffer />
     </Screen>
   );
 }

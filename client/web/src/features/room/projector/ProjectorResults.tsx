@@ -18,7 +18,7 @@ import { Confetti } from "../../../ui/Confetti";
 import { More } from "../../../ui/More";
 import { KeepButton } from "../../group/Keep";
 import { Awards } from "../../match/Awards";
-import { EvenItOut, ReportLink } from "../../match/actions";
+import { EvenItOut, ReportLink, useCouldEven } from "../../match/actions";
 import { Champion } from "../../match/Champion";
 import { MatchStandings } from "../../match/MatchStandings";
 import { Uncounted } from "../../match/NextRound";
@@ -51,6 +51,14 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
   // A class may be looking, and the replay names only the leaders of a crowd.
   const review = () =>
     openPart(room.private ? "replay" : "review", { replay: race.replay, match: match?.id }, false);
+  const reviews = !race.called_off && (
+    <button type="button" onClick={review}>
+      {t("Review")}
+    </button>
+  );
+  const evens = useCouldEven() && amHost.value;
+  // One place is in sight beside More and Hide controls.
+  const pressing = evens ? <EvenItOut /> : match?.over && match.id && <ReportLink />;
   const isUnderWay = !!match?.played && match.racers > 1;
   return (
     <Projector
@@ -67,12 +75,7 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
       }
       controls={
         <>
-          {match?.over ? <ReportLink /> : <EvenItOut />}
-          {!race.called_off && (
-            <button type="button" onClick={review}>
-              {t("Review")}
-            </button>
-          )}
+          {pressing || reviews}
           <More>
             {!amHost.value && <ReactionBar />}
             {room.kind === "hosted" && (
@@ -80,6 +83,7 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
                 {amHost.value ? t("Change settings") : t("Lobby")}
               </button>
             )}
+            {pressing && reviews}
             {!match?.over && <ReportLink />}
             {match?.id && mySeat.value === room.owner && <DownloadCsv id={match.id} />}
             <MatchActions />
