@@ -126,6 +126,7 @@ class Refusal(Enum):
     ROOM_FULL = "room_full", "This room is full. You can still watch."
     ROOM_LOCKED = "room_locked", "The host has locked this room. You can still watch."
     MEMBERS_ONLY = "members_only", "This room is for its members. Ask to join, or come back when its owner is here."
+    NOT_ANSWERED_YET = "members_only", "You have asked to join, and the owner has yet to answer."
     RACE_BEGUN = "room_locked", "This race has begun. You can still watch."
     SEAT_IN_USE = "seat_in_use", "You already have a seat in this room in another tab."
 

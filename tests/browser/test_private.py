@@ -169,7 +169,12 @@ async def test_a_newcomer_asks_and_gets_in_once_the_owner_says_yes(site, button)
     await newcomer.press("Ask to join")
     await expect(newcomer.by("heading", "You have asked to join")).to_be_visible()
     assert "Chess" not in await newcomer.page.content()
-    await (await site.service.client()).ask_to_join(page.room.code, "Stranger")
+    stranger = await site.open(f"/r/{page.room.code}", PHONE)
+    await stranger.by("textbox", "Your name").fill("Stranger")
+    await stranger.press("Ask to join")
+    await expect(stranger.by("heading", "You have asked to join")).to_be_visible()
+    await stranger.page.reload()
+    await expect(stranger.by("heading", "You have asked to join")).to_be_visible()
 
     keeper = await site.open_as(owner, "/join", PHONE)
     await expect(keeper.by("region", "My rooms")).to_contain_text("Asking to join: 2")
@@ -179,6 +184,7 @@ async def test_a_newcomer_asks_and_gets_in_once_the_owner_says_yes(site, button)
     await keeper.press("Let in: Noor")
     await expect(keeper.by("region", "Head to head")).to_contain_text("Noor")
     await expect(newcomer.by("heading", "Chess club")).to_be_visible()
+    await expect(stranger.text("You were not let in.")).to_be_visible()
 
 
 async def test_an_invitation_admits_and_is_never_on_show(site):

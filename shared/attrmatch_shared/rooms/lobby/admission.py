@@ -22,7 +22,7 @@ def need_admission(room: Room, player: str, invitation: str) -> None:
     number = room.id_of(player)
     is_known = number is not None and room.people[number].gone in (None, "removed")
     if not (is_known or compare_digest(invitation, room.group.invitation)):
-        raise Refusal.MEMBERS_ONLY()
+        raise Refusal.NOT_ANSWERED_YET() if number in waiting(room) else Refusal.MEMBERS_ONLY()
 
 
 def waiting(room: Room) -> list[PersonId]:
