@@ -158,6 +158,7 @@ async def test_a_kept_room_needs_no_seat_to_be_run_and_its_members_follow_its_co
         await expect(page.results).to_be_visible()
 
     laptop = await site.open_as(ada, f"/k/{kept.id}")
+    await laptop.text("More settings").click()
     await laptop.press("Change the title")
     await laptop.by("textbox", "Title").fill("Tuesdays")
     await laptop.press("Save")

@@ -11,6 +11,7 @@ import { pathTo } from "../../platform/routing/routes";
 import type { Member, RoomPage } from "../../protocol.gen";
 import { Dialog } from "../../ui/Dialog";
 import { showError, showToast } from "../../ui/toast";
+import { Who } from "./Dailies";
 import { TitleForm } from "./Keep";
 
 interface Props {
@@ -56,11 +57,7 @@ function Confirmed({ label, title = label, warning, disabled, run }: ConfirmedPr
   );
 }
 
-export function RemoveButton({
-  page: { room },
-  member: { face },
-  onChanged,
-}: Props & { member: Member }) {
+function RemoveButton({ page: { room }, member: { face }, onChanged }: Props & { member: Member }) {
   const { query } = useSession();
   return (
     <Confirmed
@@ -83,7 +80,8 @@ function leavingWords(owned: boolean, members: number) {
   return `${page} ${t("Your head-to-head scores come back if you return.")}`;
 }
 
-export function GroupSettings({ page: { room, members, expires_at }, onChanged }: Props) {
+export function GroupSettings({ page, onChanged }: Props) {
+  const { room, members, expires_at } = page;
   const { query } = useSession();
   const [retitling, setRetitling] = useState(false);
   const { code, running } = room;
@@ -102,7 +100,8 @@ export function GroupSettings({ page: { room, members, expires_at }, onChanged }
     onChanged();
   };
   return (
-    <section class="panel stack" aria-label={t("This room")}>
+    <details class="panel people group-settings">
+      <summary>{t("More settings")}</summary>
       <p class="muted small">
         {running
           ? t("A race is on. The room can be changed once it is over.")
@@ -110,6 +109,18 @@ export function GroupSettings({ page: { room, members, expires_at }, onChanged }
               date: dateOf(expires_at),
             })}
       </p>
+      {room.owned && (
+        <ul>
+          {members
+            .filter(({ face }) => face.seat !== page.you)
+            .map((member) => (
+              <li key={member.face.seat}>
+                <Who member={member} page={page} />
+                <RemoveButton page={page} member={member} onChanged={onChanged} />
+              </li>
+            ))}
+        </ul>
+      )}
       <div class="row wraps">
         {room.owned && (
           <>
@@ -146,6 +157,6 @@ export function GroupSettings({ page: { room, members, expires_at }, onChanged }
           <TitleForm action={t("Save")} initial={room.title} onSubmit={retitle} />
         </Dialog>
       )}
-    </section>
+    </details>
   );
 }

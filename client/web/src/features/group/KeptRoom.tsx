@@ -15,7 +15,7 @@ import { Picture } from "../../ui/Avatar";
 import { ErrorScreen, NotFound } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
 import { Today, Week, Who } from "./Dailies";
-import { GroupSettings, RemoveButton } from "./GroupSettings";
+import { GroupSettings } from "./GroupSettings";
 import { titleOfRoom } from "./Keep";
 import { Newcomers } from "./Newcomers";
 import "./KeptRoom.css";
@@ -74,7 +74,7 @@ function Loaded({
         <Week page={page} />
       </div>
       <div class="column">
-        <Members page={page} onChanged={onChanged} />
+        <Members page={page} />
         {!isAsked && newcomers}
         <PastMatches page={page} />
         <GroupSettings page={page} onChanged={onChanged} />
@@ -83,7 +83,7 @@ function Loaded({
   );
 }
 
-function Members({ page, onChanged }: { page: RoomPage; onChanged(): void }) {
+function Members({ page }: { page: RoomPage }) {
   const others = page.members.filter(({ face }) => face.seat !== page.you);
   const score = ({ won, lost }: Member) =>
     won + lost > 0 && (
@@ -105,7 +105,6 @@ function Members({ page, onChanged }: { page: RoomPage; onChanged(): void }) {
               </small>
             )}
             {score(member)}
-            {page.room.owned && <RemoveButton page={page} member={member} onChanged={onChanged} />}
           </li>
         ))}
       </ul>
