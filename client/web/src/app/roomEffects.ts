@@ -10,6 +10,7 @@ import { HIDDEN_CODE, matchRoute, pathTo } from "../platform/routing/routes";
 import { closeDialogs } from "../platform/routing/views";
 import { knowsTheGame } from "../platform/storage/prefs";
 import { keepStorage } from "../platform/storage/storage";
+import { toast } from "../ui/toast";
 import { keepTheWayBack } from "./wayBack";
 
 export function startRoomEffects(client: Client) {
@@ -46,6 +47,7 @@ function returnForRaces({ store }: Client) {
     if (room.kind === "solo" || start === lastStart) return;
     lastStart = start;
     closeDialogs();
+    if (race.phase === "countdown") toast.value = "";
     const isAway = room.kind !== "challenge" && matchRoute(location.pathname).name !== "room";
     if (isAway && store.amRacing.peek()) untracked(() => openRoom(room.code));
   });

@@ -98,13 +98,14 @@ export function TitleForm({ action, initial = "", onSubmit }: TitleProps) {
 export const sharingNotice = () =>
   t("The owner sees everyone's daily puzzle times, and members see the best.");
 
-/** Tells each member once, on whichever screen they are when they become one. */
+/** Tells each member once, as soon as they are one and no race is on. */
 export function KeptNotice({ room: { kept } }: { room: RoomView }) {
   const isMember = useRoomStore().mySeat.value !== null;
+  const isRaceOn = (useRoomStore().race.value?.phase ?? "over") !== "over";
   useEffect(() => {
-    if (!kept || !isMember || told.get().includes(kept)) return;
+    if (!kept || !isMember || isRaceOn || told.get().includes(kept)) return;
     told.set(`${kept} ${told.get()}`.slice(0, TOLD_LENGTH));
     showToast(t("Members may see your daily puzzle times."));
-  }, [kept, isMember]);
+  }, [kept, isMember, isRaceOn]);
   return null;
 }
