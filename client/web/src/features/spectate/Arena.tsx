@@ -1,6 +1,6 @@
 // The spectator's layout, shared by live races and replays: the track, the tables and the chart.
 
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { Cards } from "../../game/cards/card";
 import { Chart } from "../../game/review/Chart";
 import { ranked } from "../../game/review/standings";
@@ -43,6 +43,8 @@ interface Props {
   over?: boolean;
   /** Said in place of the race's events. */
   news?: string;
+  /** Said while there are none. */
+  idle?: VNode;
   /** Drawn over the tables, such as the countdown. */
   overlay?: ComponentChildren;
   children?: ComponentChildren;
@@ -80,7 +82,16 @@ export function Arena(props: Props) {
       })}
     >
       <p class="callout hstack" aria-live="polite">
-        {props.news || <Callout race={race} order={order} seats={seats} you={you} over={over} />}
+        {props.news || (
+          <Callout
+            race={race}
+            order={order}
+            seats={seats}
+            you={you}
+            over={over}
+            idle={props.idle}
+          />
+        )}
       </p>
       <div class="ranks" style={{ "--rows": rows, "--herds": herds }}>
         <Track

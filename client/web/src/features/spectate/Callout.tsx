@@ -1,5 +1,6 @@
 // The line over the track: what has just happened, or else who leads or has won.
 
+import type { VNode } from "preact";
 import { Names } from "../../game/review/Name";
 import { hasScored, winnersOf } from "../../game/review/outcome";
 import { attending } from "../../game/review/standings";
@@ -15,13 +16,14 @@ interface Props {
   seats: BySeat<SeatView>;
   you: number | null;
   over: boolean;
+  idle?: VNode;
 }
 
-export function Callout({ race, order, seats, you, over }: Props) {
+export function Callout({ race, order, seats, you, over, idle }: Props) {
   const call = useCall(order, race.rules);
   const winners = winnersOf(order);
   const [first, second] = attending(order);
-  if (!first || !second) return null;
+  if (!first || !second) return idle;
   const isTheWin = call?.kind === "finishes" && call.place === 1 && winners.length > 0;
   if (call && !over && !isTheWin) return <LatestCall call={call} seats={seats} you={you} />;
   const names = <Names of={winners} seats={seats} />;
@@ -32,12 +34,16 @@ export function Callout({ race, order, seats, you, over }: Props) {
         <span>
           {winners.length > 1
             ? rich("{names} share first place", { names })
-            : rich("{name} wins!", { name: names })}
+            : first.seat === you
+              ? t("You won!")
+              : rich("{name} wins!", { name: names })}
         </span>
       </span>
     );
   if (hasScored(first))
-    return first.status === "gave_up" ? null : (
+    return first.status === "gave_up" ? (
+      idle
+    ) : (
       <span key="leads" class="called">
         <Avatar of={seats.get(first.seat)?.avatar} />
         <span>
@@ -49,5 +55,5 @@ export function Callout({ race, order, seats, you, over }: Props) {
     );
   if (!over && !order.every(isSeen))
     return <span key="first">{t("Who will find the first set?")}</span>;
-  return over && !race.called_off ? <span key="none">{t("No winner")}</span> : null;
+  return over && !race.called_off ? <span key="none">{t("No winner")}</span> : idle;
 }

@@ -13,7 +13,7 @@ import { useClient } from "../../net/context";
 import { useQuery } from "../../net/hooks";
 import { roomPath } from "../../net/navigation";
 import { bySeat, castOf, fieldOf, isSeen } from "../../net/roomStore";
-import { clockTime, dotted } from "../../platform/i18n/format";
+import { clockTime } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { decimal, rulesName } from "../../platform/i18n/words";
 import { navigate, route } from "../../platform/routing/router";
@@ -127,7 +127,7 @@ function Player({ replay, following }: { replay: Recording; following: Following
   return (
     <Screen
       kind="watch"
-      title={dotted(t("Replay"), rulesName(race.rules))}
+      title={t("Replay")}
       corner={
         <>
           <ClockFace time={race.rules.seconds ? race.rules.seconds * 1000 - elapsed : elapsed} />
@@ -188,6 +188,7 @@ function Player({ replay, following }: { replay: Recording; following: Following
         you={null}
         following={following}
         discreet={isCrowd}
+        idle={<span class="muted">{rulesName(race.rules)}</span>}
         // Who led at a past moment cannot be told from the final leaders alone.
         news={ended || field.every(isSeen) ? "" : t("The other racers' runs are private.")}
       >

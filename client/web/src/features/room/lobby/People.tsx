@@ -128,11 +128,9 @@ function Person({ seat, room, crowd, onManage }: PersonProps) {
     seat.presence === "left" && t("left"),
     seat.sits_out ? sitsOut()[seat.sits_out] : isWatching && t("watching"),
     seat.racing && seat.terms.hints && !room.rules.hints && t("hints"),
-    // A class is not told who has the fewest.
-    !crowd &&
-      !!seat.points &&
-      t("{points, plural, one{# pt} other{# pts}}", { points: seat.points }),
   );
+  // A class is not told who has the fewest.
+  const points = !crowd && seat.points;
   return (
     <li class={classes("person hstack", { ready: seat.ready, absent: isAbsent, mine: isMe })}>
       <Avatar of={seat.avatar} />
@@ -143,6 +141,7 @@ function Person({ seat, room, crowd, onManage }: PersonProps) {
         <p>
           {target && <b>{setsOf(target)}</b>}
           {labels && <span>{labels}</span>}
+          {!!points && <span>{t("{points, plural, one{# pt} other{# pts}}", { points })}</span>}
         </p>
         {seat.ready && <span class="unseen">{t("ready")}</span>}
       </div>
