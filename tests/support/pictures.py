@@ -61,10 +61,12 @@ async def screenshot(browser, site):
     lesson = await learner.page.screenshot(animations="disabled")
     phone = await site.open(f"/r/{code}", PHONE)
     await expect(phone.by("group", "Warm-up")).to_be_visible()
-    wide = {"viewport": {"width": 1350, "height": 844}}
-    watcher = await site.open(f"/w/{code}", wide, color_scheme="dark")
 
     await site.start(host, *pupils)
+    await host.close()
+    wide = {"viewport": {"width": 1350, "height": 844}}
+    projector = await site.open_as(host, f"/r/{code}", wide, color_scheme="dark")
+    await expect(projector.standings).to_be_visible()
     for lap in range(9):
         for pupil in pupils[: (9 - lap) ** 2 // 4 + 1]:
             await service.claim(pupil)
@@ -73,9 +75,9 @@ async def screenshot(browser, site):
             await phone.take_set()
     await site.skip(0)
     await phone.tap(*(await phone.settled())[3:5])
-    await expect(watcher.text("Together")).to_be_visible()
+    await expect(projector.text("Together")).to_be_visible()
     shots = await asyncio.gather(
-        *(p.page.screenshot(animations="disabled") for p in (phone, watcher))
+        *(p.page.screenshot(animations="disabled") for p in (phone, projector))
     )
     frames = "".join(image(shot, "height:675px;border-radius:18px") for shot in (lesson, *shots))
     await compose(
