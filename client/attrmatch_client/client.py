@@ -16,14 +16,14 @@ from attrmatch_shared.protocol import kept, requests
 from attrmatch_shared.protocol.events import Done, ServerMessage
 from attrmatch_shared.refusals import Refused
 
+from .classroom import Classes
 from .connection import Connection, ConnectionLost
-from .queries import Queries
 from .state import RoomState, advance, clear
 
 _EVENTS_KEPT: Final = 10_000
 
 
-class Client(Queries):
+class Client(Classes):
     """Use as `async with Client(url) as client`.
 
     A request that the server turns down raises `Refused`. After a dropped connection the client

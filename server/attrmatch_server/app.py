@@ -23,6 +23,7 @@ from .rooms.log import RoomLog
 from .rooms.presence import Presence
 from .rooms.registry import RoomRegistry
 from .session.calendar import Calendar
+from .session.classes import ClassQueries
 from .session.clients import Clients
 from .session.devices import DeviceQueries
 from .session.groups import GroupQueries
@@ -109,8 +110,9 @@ class Server(Node):
             limits.max_kept_rooms,
             limits.max_newly_kept,
         )
+        classes = ClassQueries(store, clock, throttle, submit, codes, groups)
         devices = DeviceQueries(store, clock, limits, submit)
-        queries = Queries(store, clock.now, calendar, throttle, submit, groups, devices)
+        queries = Queries(store, clock.now, calendar, throttle, submit, groups, classes, devices)
         self._identities = identities = Identities(store, clock, submit)
 
         def open_session(peer: Peer) -> Session:
@@ -132,6 +134,7 @@ class Server(Node):
         self._jobs.spawn(sweeper.keep_expiring(self.store, self.clock, self._retention_days))
         self._jobs.spawn(sweeper.keep_merging(self.store, self.clock, self.rooms))
         self._jobs.spawn(sweeper.keep_erasing(self.store, self.clock, self.rooms))
+        self._jobs.spawn(sweeper.keep_erasing_leavers(self.store, self.clock, self.rooms))
         self._jobs.spawn(self._identities.run())
         await self.listener.open(sock)
 

@@ -14,7 +14,7 @@ def _limit(default: int, help_: str) -> Any:
 class Limits:
     """The defaults leave room for a full class of 200 behind one address."""
 
-    max_message_bytes: int = _limit(4096, "Largest message from a client.")
+    max_message_bytes: int = _limit(32_768, "Largest message from a client.")
     max_messages: int = _limit(40, "Messages a second on a socket, in bursts of three times that.")
     max_sockets: int = _limit(20_000, "Open sockets on this node.")
     max_address_sockets: int = _limit(2000, "Open sockets from one address.")

@@ -43,6 +43,11 @@ ErrorCode: TypeAlias = Literal[
     "bad_cards",
     "hints_off",
     "hint_not_ready",
+    # Classes
+    "who_are_you",
+    "no_lesson",
+    "name_in_use",
+    "device_in_use",
     # Devices
     "unknown_link",
     "link_used",
@@ -202,6 +207,26 @@ class Refusal(Enum):
     CANNOT_KEEP_LISTED = "not_allowed", "Strangers know the code of a room that was listed publicly."
     CANNOT_LIST_KEPT = "bad_settings", "A kept room is for its members, and cannot be listed."
     TOO_MANY_KEPT_ROOMS = "storage_limit", "You can keep {most} rooms. Delete one, or hand it over."
+
+    # Classes
+    WHO_ARE_YOU = "who_are_you", "Tap your name to join this class."
+    NAME_FREED = "who_are_you", "This device no longer has that name. Tap your name to go on."
+    NO_LESSON = "no_lesson", "This class has no lesson open."
+    LESSON_ENDED = "no_lesson", "The lesson is over."
+    NAME_IN_USE = "name_in_use", "Someone is using that name. If it is yours, ask your teacher."
+    NAME_MISSING = "bad_name", "Type a first name."
+    SELF_ADD_OFF = "not_allowed", "Ask your teacher to add your name."
+    NOT_TEACHER = "not_host", "Only a teacher of this class can do that."
+    TEACHER_CANNOT_TAP = "not_allowed", "A teacher cannot take a pupil's name."
+    LAST_TEACHER = "not_allowed", "A class needs a teacher. Add another first, or delete the class."
+    UNKNOWN_PUPIL = "not_found", "That pupil is no longer in the class."
+    SAME_PUPIL = "not_allowed", "Choose two different pupils."
+    TOO_MANY_PUPILS = "storage_limit", "A class can have {most} pupils."
+    TOO_MANY_TEACHERS = "storage_limit", "A class can have {most} teachers."
+    BAD_TIME_ZONE = "bad_settings", "There is no time zone called “{zone}”."
+    UNKNOWN_CARD = "unknown_link", "This card does not work. Ask your teacher for a new one."
+    CARD_NEEDS_NEW_PLAYER = "device_in_use", "This device has a player already. Use the card as a new player."
+    PUPIL_USES_CARD = "not_allowed", "A pupil's devices are linked only with their card."
 
     # Replays, challenges and reports
     UNKNOWN_REPLAY = "not_found", "There is no such replay. The link is wrong, or it was deleted."

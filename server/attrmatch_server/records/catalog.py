@@ -16,7 +16,19 @@ from attrmatch_shared.rooms.decision import Decision
 from attrmatch_shared.rooms.state import Room, same_lobby
 
 from ..store.base import Store, StoreError, Write
-from . import device_lists, erasures, groups, listings, matches, name_resets, profiles, rooms, seen
+from . import (
+    corrections,
+    device_lists,
+    erasures,
+    groups,
+    listings,
+    matches,
+    name_resets,
+    profiles,
+    pupils,
+    rooms,
+    seen,
+)
 from .base import (
     Erasure,
     ExportedKind,
@@ -42,6 +54,7 @@ def index_writes(before: Room, room: Room, deadline: Millis | None, now: Millis)
         writes += rooms.index_writes(before, room, now)
         writes += listings.index_writes(before, room)
         writes += groups.index_writes(before, room)
+        writes += pupils.index_writes(before, room, now)
         writes += seen.index_writes(before, room)
     return writes
 
@@ -60,6 +73,7 @@ KINDS: Final[tuple[RecordKind, ...]] = (
     _ROOMS,
     listings.Listings(),
     groups.Groups(_ROOMS),
+    pupils.Pupils(),
     RACES,
     _HISTORY,
     _CHALLENGES,
@@ -78,6 +92,10 @@ async def record_writes(store: Store, before: Room, decision: Decision) -> list[
     """What a race's end, or a change of score or of a name, does to the records."""
     writes = await name_resets.writes(store, before, decision)
     writes += profiles.choice_writes(before, decision.room)
+    if decision.leaver:
+        writes.append(pupils.leaver_write(decision.leaver, decision.now))
+    if decision.traded:
+        writes += await corrections.writes(store, RACES, decision.room, decision.traded)
     if decision.ended_room is not None:
         writes += await _race_end_writes(store, decision.ended_room)
     return writes + await matches.record_writes(store, before, decision)
@@ -128,6 +146,16 @@ async def finish_erasing(
 ) -> None:
     if intent := await erasures.find(store, device):
         await _carry_out(store, intent, submit, now)
+        with suppress(StoreError):  # A server finishes a scrub later by itself.
+            await store.scrub()
+
+
+async def erase_leaver(
+    store: Store, player: str, submit: SubmitToRoom, now: Callable[[], Millis]
+) -> None:
+    """Erase a pupil who was removed, or whose class is gone. The last of them scrubs the files."""
+    await erase(store, player, submit, now)
+    if await pupils.forget_leaver(store, player):
         with suppress(StoreError):  # A server finishes a scrub later by itself.
             await store.scrub()
 

@@ -116,6 +116,8 @@ def _in_room(room: Room, public: Room, number: PersonId) -> Iterator[_Line]:
         yield {"type": "group", "title": group.title} | _if_any(
             code=code,
             titled_by_you=group.titled_by == number,
+            role=group.classroom and room.role_of(number),
+            time_zone=room.is_teacher(number) and group.classroom and group.classroom.time_zone,
             member_since=is_member and group.members[number].since,
         )
 
@@ -141,7 +143,7 @@ async def _devices(store: Store, player: str) -> AsyncIterator[_Line]:
             "type": "devices",
             "devices": list(linked.devices.values()),
             "recoveries": linked.recoveries,
-            "signed_out": len(linked.signed_out),
+            "signed_out": len(linked.signed_out) - linked.is_pupil,
         }
 
 

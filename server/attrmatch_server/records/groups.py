@@ -1,19 +1,36 @@
 """Stored groups. Each is written in the same step as the log of the room that it meets in."""
 
 from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
 from typing import Final
+from zoneinfo import ZoneInfo
 
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from attrmatch_shared.engine.race import LessonRef
 from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.groups.membership import Group
+from attrmatch_shared.refusals import Refusal
 from attrmatch_shared.rooms.lobby.names import MAX_TITLE_LENGTH, fit_to_show
 from attrmatch_shared.rooms.state import Room
+from attrmatch_shared.views.visibility import ClassReader, of_lesson
 
 from ..store.base import Put, Rank, Store, Unrank, Write
 from . import rooms
-from .base import Erasure, Export, ExportedKind, Hindsight, Job, Line, Merger, RaceSeats, undo
+from .base import (
+    DamagedDataError,
+    Erasure,
+    Export,
+    ExportedKind,
+    Hindsight,
+    Job,
+    Line,
+    Merger,
+    RaceSeats,
+    undo,
+)
 from .rooms import FORMER_CODES, GROUP, GROUP_FIELD, NEW_CODES, RoomLine
 
 # Each is + player, and a ranked list of room ids, by when the player became a member.
@@ -58,6 +75,8 @@ class Groups(ExportedKind[GroupLine]):
 
     def validate(self, line: GroupLine, seats: RaceSeats) -> None:
         self._rooms.validate(RoomLine(replace(line.room, group=line.group)), seats)
+        if line.group.classroom:
+            check_time_zone(line.group.classroom.time_zone)
 
     async def amended(self, line: GroupLine, since: Hindsight) -> GroupLine | None:
         return None if await rooms.is_outdated(line.room, since) else line
@@ -96,8 +115,35 @@ def _lists_with(room: Room) -> dict[str, Millis]:
     return {
         key + room.people[number].player: member.since
         for number, member in (room.group.members.items() if room.group else ())
-        for key in ((MEMBER_OF, OWNER_OF) if number == room.owner else (MEMBER_OF,))
+        for key in ((MEMBER_OF, OWNER_OF) if _owns(room, number) else (MEMBER_OF,))
     }
+
+
+def _owns(room: Room, number: PersonId) -> bool:
+    return number == room.owner or room.is_teacher(number)
+
+
+def check_time_zone(name: str) -> None:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise Refusal.BAD_TIME_ZONE(zone=name) from None
+
+
+async def tapped_by(store: Store, id_: str, device: str) -> str | None:
+    """The player of the pupil whose name this device has tapped in a room, if it has."""
+    with suppress(DamagedDataError):  # The room will say so.
+        number = Room(id_, group=await rooms.group_of(store, id_)).tapped_by(device)
+        if number and (person := await rooms.person_in(store, id_, number)):
+            return person.player
+    return None
+
+
+async def reader_of(store: Store, lesson: LessonRef, player: str, device: str) -> ClassReader:
+    room = None
+    with suppress(DamagedDataError):  # The race is still its racers'.
+        room = await rooms.load(store, lesson.room)
+    return of_lesson(room, lesson, player, device)
 
 
 async def room_for(store: Store, code: str, player: str | None = None) -> str | None:

@@ -8,6 +8,7 @@ from . import catalog, device_lists, races
 from .base import DamagedDataError, Line, NewerDataError
 from .device_lists import DeviceListLine
 from .erasures import Intent
+from .pupils import Leaver
 from .races import RaceLine
 
 
@@ -15,6 +16,8 @@ async def around(store: Store, line: Line) -> AsyncIterator[str]:
     match line:
         case Intent():
             yield f"{line.label} is unfinished. A server finishes it, and so does erase-player."
+        case Leaver():
+            yield f"{line.label} is unfinished. A server finishes it."
         case DeviceListLine(linked):
             for id_ in sorted({*linked.devices, *linked.signed_out} - {*linked.merging}):
                 if id_ != linked.player and await catalog.holds(store, id_):

@@ -1,6 +1,5 @@
 """Linking devices to a player, and signing them out."""
 
-import hashlib
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,20 +17,20 @@ from ..store.base import Store, StoreError
 from . import device_lists, history, profiles, tombstones
 from .base import DamagedDataError
 from .device_lists import Draft
+from .players import link_hash
 
 
 async def make_link(store: Store, seq: int, device: str, label: str, now: Millis) -> messages.Link:
     code, secret = map(_new_code, (codes.LINK_CODE_LENGTH, codes.LINK_SECRET_LENGTH))
-    await _add(store, device, label, Secret((_hash(secret), _hash(code)), now))
-    half = len(code) // 2
-    return messages.Link(seq, f"{code[:half]}-{code[half:]}", secret, now + rules.LINK_LIFE)
+    await _add(store, device, label, Secret((link_hash(secret), link_hash(code)), now))
+    return messages.Link(seq, codes.in_fives(code), secret, now + rules.LINK_LIFE)
 
 
 async def make_recovery(
     store: Store, seq: int, device: str, label: str, now: Millis
 ) -> messages.Recovery:
     secret = _new_code(codes.LINK_SECRET_LENGTH)
-    made = Secret((_hash(secret),), now, recovery=True, made_by=device)
+    made = Secret((link_hash(secret),), now, recovery=True, made_by=device)
     await _add(store, device, label, made)
     return messages.Recovery(seq, secret)
 
@@ -39,22 +38,24 @@ async def make_recovery(
 async def preview(
     store: Store, seq: int, device: str, code: str, now: Millis
 ) -> messages.LinkPreview:
-    _, own = await _devices_of(store, device, now)
-    target, secret = await _look_up(store, device, code, now)
-    yours = None if own.player == target.player else await _profile(store, own)
-    return messages.LinkPreview(seq, await _profile(store, target), yours, secret.recovery)
+    _, own = await devices_of(store, device, now)
+    target, secret = await _look_up(store, own, device, code, now)
+    yours = None if own.player == target.player else await profile_of(store, own)
+    return messages.LinkPreview(seq, await profile_of(store, target), yours, secret.recovery)
 
 
 async def link(store: Store, device: str, code: str, label: str, now: Millis) -> str:
     """Spend the code, and move the devices. Returns their player, whose merge has then begun."""
 
     async def edit(draft: Draft) -> str:
-        stored, own = await _devices_of(store, device, now)
-        target, secret = await _look_up(store, device, code, now)
+        stored, own = await devices_of(store, device, now)
+        target, secret = await _look_up(store, own, device, code, now)
         if own.player != target.player:
             source = rules.used(own, device, now, fit_to_show(label))
             draft.replace(stored, None)
-            draft.replace(target, rules.merged(target, source, secret, device, now))
+            draft.replace(
+                target, rules.merged(rules.spent(target, secret, device), source, device, now)
+            )
             draft.writes += tombstones.writes("merged", own.player, now)
         return target.player
 
@@ -62,7 +63,7 @@ async def link(store: Store, device: str, code: str, label: str, now: Millis) ->
 
 
 async def devices(store: Store, seq: int, device: str, now: Millis) -> messages.Devices:
-    _, linked = await _devices_of(store, device, now)
+    _, linked = await devices_of(store, device, now)
     listed = [
         messages.Device(id_, each.label, each.linked_at, each.used_at, you=id_ == device)
         for id_, each in linked.devices.items()
@@ -90,6 +91,8 @@ async def note_use(store: Store, device: str, player: str, now: Millis) -> None:
 
 async def _add(store: Store, device: str, label: str, secret: Secret) -> None:
     def add(linked: DeviceList) -> DeviceList:
+        if linked.is_pupil:  # Whoever used it would bring their history along.
+            raise Refusal.PUPIL_USES_CARD()
         labelled = rules.used(linked, device, secret.made_at, fit_to_show(label))
         return rules.with_secret(labelled, secret)
 
@@ -100,7 +103,7 @@ async def _edit_own(
     store: Store, device: str, now: Millis, how: Callable[[DeviceList], DeviceList]
 ) -> None:
     async def edit(draft: Draft) -> None:
-        stored, linked = await _devices_of(store, device, now)
+        stored, linked = await devices_of(store, device, now)
         draft.replace(stored, new := how(linked))
         if new.signed_out != linked.signed_out or {*linked.recovery_links} - {*new.recovery_links}:
             draft.writes += tombstones.writes("devices", linked.player, now)
@@ -108,7 +111,7 @@ async def _edit_own(
     await device_lists.change(store, edit)
 
 
-async def _devices_of(
+async def devices_of(
     store: Store, device: str, now: Millis
 ) -> tuple[DeviceList | None, DeviceList]:
     """A device's device list as it is stored, if it is, and as it stands either way."""
@@ -125,8 +128,12 @@ async def _devices_of(
     raise Refusal.DEVICES_CHANGED()
 
 
-async def _look_up(store: Store, device: str, code: str, now: Millis) -> tuple[DeviceList, Secret]:
-    hash_ = _hash(code)
+async def _look_up(
+    store: Store, own: DeviceList, device: str, code: str, now: Millis
+) -> tuple[DeviceList, Secret]:
+    if own.is_pupil:
+        raise Refusal.PUPIL_USES_CARD()
+    hash_ = link_hash(code)
     linked = await device_lists.holder_of(store, hash_)
     secret = linked.secret(hash_) if linked else None
     if linked is None or secret is None:
@@ -137,7 +144,7 @@ async def _look_up(store: Store, device: str, code: str, now: Millis) -> tuple[D
     return linked, secret
 
 
-async def _profile(store: Store, linked: DeviceList) -> messages.Profile:
+async def profile_of(store: Store, linked: DeviceList) -> messages.Profile:
     profile = await profiles.find(store, linked.player)
     return messages.Profile(
         profile.name or None,
@@ -149,7 +156,3 @@ async def _profile(store: Store, linked: DeviceList) -> messages.Profile:
 
 def _new_code(length: int) -> str:
     return codes.new_link_code(secrets.randbits(160), length)
-
-
-def _hash(code: str) -> str:
-    return hashlib.sha256(f"link/{code}".encode()).hexdigest()[:32]

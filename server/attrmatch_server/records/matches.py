@@ -13,7 +13,7 @@ from typing import Final, NamedTuple, TypeAlias
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from attrmatch_shared.engine.race import Run
+from attrmatch_shared.engine.race import LessonRef, Run
 from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.engine.stored import Stored
 from attrmatch_shared.engine.timing import Millis
@@ -61,10 +61,12 @@ class MatchRound(Stored, frozen=True):
     rules: Rules
     racers: int
     started_at: Millis
+    lesson: LessonRef | None = None
 
     @classmethod
     def of(cls, record: Record) -> "MatchRound":
-        return cls(record.config.id, record.config.rules, record.racers, record.started_at)
+        config = record.config
+        return cls(config.id, config.rules, record.racers, record.started_at, config.lesson)
 
 
 class Score(Stored, frozen=True):

@@ -1,6 +1,11 @@
-"""The id that stands for a player."""
+"""The ids that stand for a player, and for a secret that leads to one."""
 
 import hashlib
+
+
+def link_hash(code: str) -> str:
+    """What stands for the code or the secret of a link or a card."""
+    return hashlib.sha256(f"link/{code}".encode()).hexdigest()[:32]
 
 
 def player_id(token: str) -> str:

@@ -5,7 +5,7 @@ erased. Histories and challenge rankings are indexes of its runs, written and un
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Final, NamedTuple, Protocol
 
@@ -166,6 +166,14 @@ class Races(ExportedKind[RaceLine]):
         for run in reversed(record.runs):
             if entrants[run.seat].player == merger.target:
                 yield from self._entrant_writes(record, run, entrants[run.seat])
+
+    def reassigning(self, race: Finished, entrants: Mapping[PersonId, Entrant]) -> Iterator[Write]:
+        """What makes these runs other people's."""
+        runs = [run for run in reversed(race.record.runs) if run.seat in entrants]
+        for run in runs:
+            yield from undo(self._entrant_writes(race.record, run, race.entrants[run.seat]))
+        for run in runs:
+            yield from self._entrant_writes(race.record, run, entrants[run.seat])
 
     async def _unrank(self, merger: Merger, ids: Sequence[str]) -> None:
         for start in range(0, len(ids), BATCH):

@@ -11,19 +11,27 @@ from attrmatch_shared.rooms.state import Person, Room
 from attrmatch_shared.views import visibility
 
 from ..store.base import Store
-from . import challenges, matches, races, seen
+from . import challenges, groups, matches, races, seen
 from .races import Finished
 
 
-async def answer(store: Store, player: str, query: GetReplay, room: Room | None) -> Replay:
+async def answer(
+    store: Store, own: str, device: str, query: GetReplay, room: Room | None
+) -> Replay:
+    player = own
     id_ = parse_id(query.id)
     if race := await races.find(store, id_):
-        mine, audience = race.run_by(player), await _audience(store, race, player, room)
+        teaches = None
+        if lesson := race.record.config.lesson:
+            player, teaches = await groups.reader_of(store, lesson, own, device)
+        mine, audience = race.run_by(player), await _audience(store, race, player, room, teaches)
     else:
         race = await challenges.senders_run(store, id_, player)
         mine, audience = None, visibility.EVERYTHING
     await seen.mark_all(store, [player], race.record.config)
     replay = replay_of(query.seq, *race, mine, query.seats, audience)
+    if player != own:  # A challenge would outlast the lesson.
+        replay = replace(replay, can_challenge=False)
     if mine is None or mine.place is None:
         return replay
     played = summarize(race.record, mine, race.entrants[mine.seat]).round
@@ -31,17 +39,19 @@ async def answer(store: Store, player: str, query: GetReplay, room: Room | None)
 
 
 async def _audience(
-    store: Store, race: Finished, player: str, room: Room | None
+    store: Store, race: Finished, player: str, room: Room | None, teaches: bool | None
 ) -> visibility.Audience:
+    """`teaches` is None unless it was a class's race."""
     record, mine = race.record, race.run_by(player)
     was_there = mine is not None
     # A race that did not count is in no match, which would know its host.
     host: Entrant | Person | None = race.entrants.get(record.config.host)
     if room and room.race and room.race.config.id == record.config.id:
         host = room.people.get(record.config.host)
-    is_open = host is not None and host.player == player
+    is_open = host is not None and host.player == player if teaches is None else teaches
     if record.private and (match := await matches.find(store, record.config.match or "")):
-        is_open = is_open or match.reader(player).may_open(record.config.host)
+        reader = match.reader(player if teaches is None else "")
+        is_open = is_open or reader.may_open(record.config.host)
         rounds = (each.replay for each in match.rounds.values())
         was_there = was_there or not (await races.raced_by(store, player)).isdisjoint(rounds)
     return visibility.of_record(is_private=record.private, is_open=is_open, was_there=was_there)

@@ -13,16 +13,16 @@ from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import reports
 from attrmatch_shared.protocol.base import Answer
 from attrmatch_shared.protocol.events import Done
-from attrmatch_shared.records.report import report_of
+from attrmatch_shared.records.report import Reader, report_of
 from attrmatch_shared.records.round_summary import RoundSummarizer, RoundSummary
 from attrmatch_shared.records.spreadsheet import csv_lines
 from attrmatch_shared.refusals import Refusal
 from attrmatch_shared.rooms.state import Match
 
 from ..store.base import Store
-from . import matches, races, seen
+from . import groups, matches, races, seen
 from .base import DamagedDataError, NewerDataError
-from .matches import MatchRecord, MatchRound
+from .matches import MatchRound
 from .workbook import xlsx_of
 
 RUNS_DETAILED: Final = 4000
@@ -40,7 +40,7 @@ class _Round(NamedTuple):
 
 
 class _Shown(NamedTuple):
-    record: MatchRecord
+    reader: Reader
     match: Match
     rounds: list[MatchRound]
 
@@ -51,13 +51,16 @@ class Reports:
         self._cache: OrderedDict[str, _Round] = OrderedDict()  # By replay. They name nobody.
         self._runs_cached = 0
 
-    async def answer(self, player: str, query: reports.ReportQuery, now: Millis) -> Answer:
+    async def answer(
+        self, player: str, device: str, query: reports.ReportQuery, now: Millis
+    ) -> Answer:
         if isinstance(query, reports.GetMatches):
             return await self._hosted_by(player, query, now)
         id_ = parse_id(query.id)
-        if (shown := await self._shown(id_, player, now)) is None:
+        shown = await self._shown(id_, player, now, device)
+        if shown is None:
             raise Refusal.UNKNOWN_REPORT()
-        reader = shown.record.reader(player)
+        reader = shown.reader
         if isinstance(query, reports.ShareReport):
             if not reader.hosted:
                 raise Refusal.ONLY_HOST_SHARES()
@@ -77,21 +80,24 @@ class Reports:
             return await _spreadsheet(report, query)
         for config, _ in rounds:
             if report.stumper and report.stumper.round == config.round:
-                await seen.mark_all(self._store, [player], config)
+                await seen.mark_all(self._store, [reader.player], config)
         return report
 
-    async def _shown(self, id_: str, player: str, now: Millis) -> _Shown | None:
+    async def _shown(self, id_: str, player: str, now: Millis, device: str = "") -> _Shown | None:
         """Under a delay, rounds that have just ended are only for those who raced in them."""
         if (record := await matches.find(self._store, id_)) is None:
             return None
         score = await matches.score_of(self._store, id_)
-        match = score.match
+        match, reader = score.match, record.reader(player)
+        if device and (lesson := record.rounds[max(record.rounds)].lesson):
+            player, teaches = await groups.reader_of(self._store, lesson, player, device)
+            reader = Reader(player, match.hosts if teaches else (), record.shared)
         if score.public and now < score.until:
             hidden = {each.replay for n, each in record.rounds.items() if n > score.public.played}
             if not hidden <= await races.raced_by(self._store, player):
                 match = score.public
         rounds = [each for number, each in record.rounds.items() if number <= match.played]
-        return _Shown(record, match, rounds) if rounds else None
+        return _Shown(reader, match, rounds) if rounds else None
 
     async def _round(self, replay: str) -> _Round | None:
         """None if its race has been deleted."""

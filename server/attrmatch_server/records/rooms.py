@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, spell
 from attrmatch_shared.engine.timing import DAY, SECOND, Millis
+from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.groups.membership import Group
 from attrmatch_shared.records import validation
 from attrmatch_shared.rooms.apply import apply_all
@@ -25,7 +26,7 @@ from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Identity, Person, Room
 
 from ..store.base import Change, Drop, Log, Put, Rank, Store, Unrank, Write
-from . import listings, races, tombstones
+from . import listings, pupils, races, tombstones
 from .base import (
     BATCH,
     BETWEEN_BATCHES,
@@ -190,6 +191,17 @@ async def load(store: Store, id_: str) -> Room | None:
     return None if log is None else apply_log(Room(id_), log)
 
 
+async def group_of(store: Store, id_: str) -> Group | None:
+    """Without reading the room, like `person_in`."""
+    (data,) = await store.get([(GROUP + id_, GROUP_FIELD)])
+    return None if data is None else decode(_groups, data)
+
+
+async def person_in(store: Store, id_: str, number: PersonId) -> Person | None:
+    (data,) = await store.get([(ROSTER + id_, str(number))])
+    return None if data is None else decode(_people, data)
+
+
 async def load_to_export(export: Export, id_: str) -> Room | None:
     room = await load(export.store, id_)
     if room and room.live_race:
@@ -206,9 +218,14 @@ async def discard(store: Store, id_: str) -> None:
             listings.unlist(id_),
             Unrank(DEADLINES, id_),
         ]
-        for data in log.fields.values():
+        people = {}
+        for number, data in log.fields.items():
             with suppress(DamagedDataError, NewerDataError):
-                writes.append(Drop(ROOMS_OF + decode(_people, data).player, id_))
+                people[int(number)] = decode(_people, data)
+        writes += [Drop(ROOMS_OF + person.player, id_) for person in people.values()]
+        with suppress(DamagedDataError, NewerDataError):
+            known = Room(id_, people=people, group=await group_of(store, id_))
+            writes += pupils.index_writes(known, Room(id_, "closed"), 0)
         await store.append(Change(id_, log.version, "close", b"", writes))
 
 

@@ -244,7 +244,8 @@ class RoomActor:
         if room.phase != "open":
             raise Refusal.UNKNOWN_ROOM()
         if isinstance(job.input, Arrive):
-            viewer.seat = room.id_of(viewer.player, viewer.connection.tab)
+            tapped = room.tapped_by(viewer.device)
+            viewer.seat = tapped or room.id_of(viewer.player, viewer.connection.tab)
         else:
             need_admission(room, viewer.player, viewer.invitation)
         self._publish()
@@ -256,8 +257,9 @@ class RoomActor:
         for viewer in viewers:
             if viewer.seat is not None:
                 viewer.peer.measure()
-        for race in filter(None, (*self._delay.earlier_races(), self._log.room.race)):
-            self._log.mark_seen(race, ((viewer.player, viewer.seat) for viewer in viewers))
+        room = self._log.room
+        for race in filter(None, (*self._delay.earlier_races(), room.race)):
+            self._log.mark_seen(race, ((viewer.player_in(room), viewer.seat) for viewer in viewers))
 
     def _refuse(self, job: Job, error: Exception) -> None:
         if isinstance(error, Refused):

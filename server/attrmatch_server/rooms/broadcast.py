@@ -19,6 +19,7 @@ from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.errors import Close
 from attrmatch_shared.protocol.events import Ejected, Ejection, Entered
 from attrmatch_shared.refusals import Refusal, Refused
+from attrmatch_shared.rooms.lobby.admission import may_watch_class
 from attrmatch_shared.rooms.state import Receipt, Room, same_lobby
 from attrmatch_shared.views.diff import own_update
 from attrmatch_shared.views.overview import RoomSnapshot, RunViews
@@ -232,6 +233,12 @@ class Broadcaster:
             refusal = Refusal.CODE_CHANGED if room.phase == "open" else Refusal.ROOM_CLOSED
             for viewer in self.viewers():
                 self._eject(viewer, "closed", refusal())
+        if room.classroom and not room.lesson:
+            for viewer in self.viewers():
+                if (before.lesson or viewer.seat is None) and not may_watch_class(
+                    room, viewer.player
+                ):
+                    self._eject(viewer, "closed", Refusal.LESSON_ENDED())
         for viewer in list(self._seated):
             number = viewer.seat or 0
             if (held := room.connection_of(number)) == viewer.connection:
@@ -242,6 +249,8 @@ class Broadcaster:
                 self._eject(viewer, "removed", Refusal.REMOVED())
             elif held and held.tab != viewer.connection.tab:
                 self._eject(viewer, "replaced", Refusal.REPLACED())
+            elif room.is_pupil(number) and number not in room.seats:
+                self._eject(viewer, "removed", Refusal.NAME_FREED())
             elif not room.belongs(number):
                 self._eject(viewer, "removed", Refusal.UNSEATED())
             else:  # Either this socket is dead, or this node was wrongly taken for dead.

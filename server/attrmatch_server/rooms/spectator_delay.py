@@ -117,7 +117,7 @@ class SpectatorDelay:
     def _late(self, live: RoomSnapshot) -> Feeds:
         room, race, now = live.room, live.room.race, self._now
         if self._endings:
-            self._endings = tuple(each for each in self._endings if each.until > now)
+            self._endings = tuple(each for each in self._endings if race and each.until > now)
         if race is None or not (race.config.spectator_delay or self._endings):
             self._views = self._reactions = None
             return Feeds(live, live, live)

@@ -13,7 +13,7 @@ from typing import Final
 from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE, SECOND, Millis
 
 from ..cluster.clock import Clock
-from ..records import catalog, device_lists, erasures, listings, rooms
+from ..records import catalog, device_lists, erasures, listings, pupils, rooms
 from ..records.base import NewerDataError, SubmitToRoom
 from ..store.base import Store, StoreError
 from .registry import RoomRegistry
@@ -62,6 +62,10 @@ async def keep_merging(store: Store, clock: Clock, registry: RoomRegistry) -> No
 
 async def keep_erasing(store: Store, clock: Clock, registry: RoomRegistry) -> None:
     await _keep_finishing(store, clock, registry, erasures.lease, catalog.finish_erasing)
+
+
+async def keep_erasing_leavers(store: Store, clock: Clock, registry: RoomRegistry) -> None:
+    await _keep_finishing(store, clock, registry, pupils.lease_leavers, catalog.erase_leaver)
 
 
 async def _keep_finishing(

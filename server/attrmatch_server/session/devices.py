@@ -12,7 +12,7 @@ from attrmatch_shared.rooms.state import Choice, Receipt
 from ..buckets import Allowance
 from ..cluster.clock import Clock
 from ..config import Limits
-from ..records import catalog, linking, profiles
+from ..records import cards, catalog, linking, profiles
 from ..records.base import SubmitToRoom
 from ..store.base import Store
 from .caller import Caller
@@ -76,8 +76,12 @@ class DeviceQueries:
         try:
             code = codes.parse_link_code(query.code)
             # A link's secret cannot be guessed, so it is always tried.
-            if is_spent and len(code) == codes.LINK_CODE_LENGTH:
+            if is_spent and len(code) < codes.LINK_SECRET_LENGTH:
                 raise Refusal.WRONG_DEVICE_CODES()
+            if len(code) in (codes.CARD_CODE_LENGTH, codes.CARD_SECRET_LENGTH):
+                if isinstance(query, messages.CheckLink):
+                    return await cards.preview(store, query.seq, device, code, now)
+                return await cards.use(store, device, code, query.label, now)
             if isinstance(query, messages.CheckLink):
                 return await linking.preview(store, query.seq, device, code, now)
             return await linking.link(store, device, code, query.label, now)

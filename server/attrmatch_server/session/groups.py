@@ -1,13 +1,13 @@
 """Answers to the requests about groups. They need a member, but not one who is in the room."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from contextlib import asynccontextmanager, suppress
 from datetime import date, timedelta
 from typing import Final, NamedTuple
 
 from attrmatch_shared.engine import codes
 from attrmatch_shared.engine.types import PersonId
-from attrmatch_shared.groups.membership import Group
+from attrmatch_shared.groups.membership import Group, pupils
 from attrmatch_shared.protocol import kept as messages
 from attrmatch_shared.protocol.base import Answer
 from attrmatch_shared.records.group_page import group_page, my_room
@@ -19,7 +19,7 @@ from attrmatch_shared.views.delayed import as_of
 
 from ..buckets import Allowance
 from ..cluster.clock import Clock
-from ..records import groups, history, races, rooms, seen
+from ..records import catalog, groups, history, races, rooms, seen
 from ..records.base import DamagedDataError, NewerDataError, SubmitToRoom
 from ..store.base import Store
 from .caller import Caller
@@ -58,25 +58,24 @@ class GroupQueries:
         self._newly_kept = Allowance(max_newly_kept, _DAY_SECONDS)
 
     async def answer(self, caller: Caller, query: messages.GroupQuery) -> Answer | Receipt:
-        player, address = caller.player, caller.address
+        player = caller.player
         if isinstance(query, messages.AskToJoin):
             asking = Manage(player, query)
             await self._codes.use(caller, query.code, lambda id_: self._submit(id_, asking))
             return Receipt(query.seq, "ok")
         if isinstance(query, messages.GetMyRooms):
             return await self._my_rooms(query.seq, player)
-        id_ = await groups.room_for(self._store, codes.parse_room_code(query.code), player)
-        # Whether a room exists is not told, so that this is no way to guess codes.
-        if id_ is None or not await rooms.knows(self._store, player, id_):
-            raise Refusal.NOT_A_MEMBER()
-        room = await self._submit(id_, Wake())
+        room = await self.room_of(player, query.code)
+        id_ = room.id
         match query:
             case messages.GetRoomPage():
                 pass
             case messages.KeepRoom() if room.group is None:
-                await self._admit_group(player, address)
-                room = await self._submit(id_, Manage(player, query))
-                self._newly_kept.take(address)
+                async with self.one_more(caller):
+                    room = await self._submit(id_, Manage(player, query))
+            case messages.DeleteRoom():
+                await self._submit(id_, Manage(player, query))
+                await self.erase_pupils(room, pupils(room.group) if room.group else ())
             case messages.ChangeCode():
                 code = await rooms.free_code(self._store)
                 room = await self._submit(id_, Manage(player, query, code))
@@ -86,11 +85,27 @@ class GroupQueries:
             return Receipt(query.seq, "ok")
         return await self._page(query.seq, room, player)
 
-    async def _admit_group(self, player: str, address: str) -> None:
-        if len(await groups.owned_by(self._store, player)) >= self._max_owned:
+    async def room_of(self, player: str, code: str) -> Room:
+        """Whether a room exists is not told to others, so that this is no way to guess codes."""
+        id_ = await groups.room_for(self._store, codes.parse_room_code(code), player)
+        if id_ is None or not await rooms.knows(self._store, player, id_):
+            raise Refusal.NOT_A_MEMBER()
+        return await self._submit(id_, Wake())
+
+    async def erase_pupils(self, room: Room, numbers: Iterable[PersonId]) -> None:
+        """Those who have left it since. Any node would do it soon, but the answer waits for it."""
+        for player in (room.people[number].player for number in numbers):
+            await catalog.erase_leaver(self._store, player, self._submit, self._clock.now)
+
+    @asynccontextmanager
+    async def one_more(self, caller: Caller) -> AsyncIterator[None]:
+        """Round the making of a group, which counts against the limits if it succeeds."""
+        if len(await groups.owned_by(self._store, caller.player)) >= self._max_owned:
             raise Refusal.TOO_MANY_KEPT_ROOMS(most=self._max_owned)
-        if self._newly_kept.is_spent(address):
+        if self._newly_kept.is_spent(caller.address):
             raise Refusal.TOO_MANY_KEPT_TODAY()
+        yield
+        self._newly_kept.take(caller.address)
 
     async def _my_rooms(self, seq: int, player: str) -> messages.MyRooms:
         found = []
@@ -99,13 +114,15 @@ class GroupQueries:
                 # One that cannot be read must not hide the others.
                 with suppress(DamagedDataError, NewerDataError, Refused):
                     if room := await rooms.load(self._store, id_):
-                        found.append(my_room(*_membership(room, player)))
+                        found.append(my_room(*membership(room, player)))
                     else:
                         await groups.unlist(self._store, player, id_)
         return messages.MyRooms(seq, tuple(sorted(found, key=lambda each: -each.visited_at)))
 
     async def _page(self, seq: int, room: Room, player: str) -> messages.RoomPage:
-        room, group, you = _membership(as_of(room, self._clock.now()), player)
+        room, group, you = membership(as_of(room, self._clock.now()), player)
+        if room.is_pupil(you):  # It would list their classmates.
+            raise Refusal.NOT_TEACHER()
         members = {number: room.people[number].player for number in group.members}
         week = {}
         for day in (self._today() - timedelta(ago) for ago in reversed(range(7))):
@@ -127,7 +144,7 @@ class GroupQueries:
         return {number: each for number, each in rounds.items() if each.kind == "solo"}
 
 
-def _membership(room: Room, player: str) -> _Membership:
+def membership(room: Room, player: str) -> _Membership:
     number = room.id_of(player)
     if room.group is None or number is None or number not in room.group.members:
         raise Refusal.NOT_A_MEMBER()

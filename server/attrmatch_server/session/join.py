@@ -26,7 +26,7 @@ from ..cluster.clock import Clock
 from ..cluster.load import LoadMeter
 from ..config import Limits
 from ..peer import Peer
-from ..records import challenges, listings, paces, rooms
+from ..records import challenges, groups, listings, paces, rooms
 from ..rooms.actor import RoomActor
 from ..rooms.registry import RoomRegistry
 from ..rooms.viewer import Viewer
@@ -67,10 +67,11 @@ class Joiner:
         for ordinal in _days_to(today()):  # Tens of milliseconds, best spent before anyone plays.
             _daily_deal(ordinal)
 
-    def new_viewer(self, peer: Peer, player: str, tab: str, seq: int) -> Viewer:
+    def new_viewer(self, peer: Peer, caller: Caller, tab: str, seq: int) -> Viewer:
         return Viewer(
             peer,
-            player,
+            caller.player,
+            caller.device,
             ConnectionId(self._node, next(self._connections), tab, network_of(peer.address)),
             seq,
             self._clock.now(),
@@ -130,7 +131,14 @@ class Joiner:
     ) -> RoomActor:
         viewer.invitation = codes.parse_invitation(typed)
         arrival = arrival and replace(arrival, invitation=viewer.invitation)
-        return await self._codes.use(caller, typed, lambda id_: self._attach(viewer, id_, arrival))
+
+        async def enter(id_: str) -> RoomActor:
+            if arrival and (pupil := await groups.tapped_by(self._store, id_, viewer.device)):
+                as_pupil = replace(arrival, paces=await paces.of(self._store, pupil))
+                return await self._attach(viewer, id_, as_pupil)
+            return await self._attach(viewer, id_, arrival)
+
+        return await self._codes.use(caller, typed, enter)
 
     async def _quick(self, viewer: Viewer, arrival: Arrive) -> RoomActor:
         async with self._matchmaking:  # One at a time, so that two people who tap together meet.
@@ -183,6 +191,7 @@ def _arrival(
         takeover=not isinstance(request, requests.Join) or request.takeover,
         avatar=request.avatar,
         program=not isinstance(request, requests.Solo) and request.bot,
+        device=viewer.device,
     )
 
 

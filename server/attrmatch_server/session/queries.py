@@ -10,6 +10,7 @@ from attrmatch_shared.engine.codes import parse_id
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.protocol.base import Answer, Query
+from attrmatch_shared.protocol.classes import ClassQuery
 from attrmatch_shared.protocol.devices import DeviceQuery
 from attrmatch_shared.protocol.kept import GroupQuery
 from attrmatch_shared.protocol.reports import ReportQuery
@@ -22,6 +23,7 @@ from ..records.reports import Reports
 from ..store.base import Store, StoreError
 from .calendar import Calendar
 from .caller import Caller
+from .classes import ClassQueries
 from .devices import DeviceQueries
 from .groups import GroupQueries
 from .throttle import Throttle
@@ -38,6 +40,7 @@ class Queries:
         throttle: Throttle,
         submit: SubmitToRoom,
         groups: GroupQueries,
+        classes: ClassQueries,
         devices: DeviceQueries,
     ) -> None:
         self._store = store
@@ -47,11 +50,14 @@ class Queries:
         self._throttle = throttle
         self._submit = submit
         self._groups = groups
+        self._classes = classes
         self._devices = devices
 
     async def answer(self, caller: Caller, query: Query) -> Answer | Receipt:
         if isinstance(query, DeviceQuery):
             return await self._devices.answer(caller, query)
+        if isinstance(query, ClassQuery):
+            return await self._classes.answer(caller, query)
         if isinstance(query, GroupQuery):
             return await self._groups.answer(caller, query)
         if isinstance(query, requests.EraseMe):  # Long, and in small steps: it needs no throttle.
@@ -65,7 +71,7 @@ class Queries:
     async def _read(self, caller: Caller, query: Query) -> Answer:
         store, seq, player = self._store, query.seq, caller.player
         if isinstance(query, ReportQuery):
-            return await self._reports.answer(player, query, self._now())
+            return await self._reports.answer(player, caller.device, query, self._now())
         match query:
             case requests.ListRooms():
                 rooms = await listings.public_rooms(store)
@@ -74,7 +80,7 @@ class Queries:
             case requests.ReadCode():
                 return events.Destination(seq, path_meant(query.text))
             case requests.GetReplay():
-                return await replays.answer(store, player, query, caller.room)
+                return await replays.answer(store, player, caller.device, query, caller.room)
             case requests.MakeChallenge():
                 challenge = await challenges.make(store, parse_id(query.replay), player, query.name)
                 return await challenges.describe(store, seq, challenge, player)

@@ -208,7 +208,7 @@ class Session:
         if isinstance(request, Query):
             return await self._queries.answer(caller, request)
         assert isinstance(request, requests.Entry)
-        viewer = self._joiner.new_viewer(self._peer, self.player, self._tab, request.seq)
+        viewer = self._joiner.new_viewer(self._peer, caller, self._tab, request.seq)
         self._viewing = await self._joiner.join(viewer, request, caller), viewer
         self._update_viewer()
         # Meanwhile the socket may have closed, or been signed out.

@@ -19,6 +19,9 @@ ROOM_CODE_LENGTH: Final = 5
 DEAL_CODE_LENGTH: Final = 12
 LINK_CODE_LENGTH: Final = 10
 LINK_SECRET_LENGTH: Final = 22
+CARD_CODE_LENGTH: Final = 15  # 63 bits, since it lasts a year and not five minutes.
+CARD_SECRET_LENGTH: Final = 25
+LINK_LENGTHS: Final = (LINK_CODE_LENGTH, CARD_CODE_LENGTH, LINK_SECRET_LENGTH, CARD_SECRET_LENGTH)
 _ID_LENGTH: Final = 20
 
 _LOOK_ALIKES: Final = str.maketrans("ZSB6U", "258GV")
@@ -68,6 +71,10 @@ def new_link_code(bits: int, length: int) -> str:
     return body + _check_character(body)
 
 
+def in_fives(code: str) -> str:
+    return _grouped(code, 5)
+
+
 def parse_room_code(typed: str) -> str:
     """The room code in something typed or pasted: alone, in a link or in a message."""
     code = find_code(_linked(typed, "[RW]/"), ROOM_CODE_LENGTH)
@@ -92,17 +99,16 @@ def parse_deal_code(typed: str) -> str:
 
 
 def parse_link_code(typed: str) -> str:
-    """The short code in something typed, or the secret in a pasted link."""
-    code = find_code(_linked(typed, r"LINK/?(?:\?[^#]*)?#"), LINK_CODE_LENGTH, LINK_SECRET_LENGTH)
-    is_link = len(code) > 16 or ("#" in typed[1:] and "/" in typed)
+    """The short code in something typed, or the secret in a pasted link. A card has both too."""
+    code = find_code(_linked(typed, r"LINK/?(?:\?[^#]*)?#"), *LINK_LENGTHS)
+    is_in_link = "#" in typed[1:] and "/" in typed and len(code) != CARD_CODE_LENGTH
+    is_link = len(code) > CARD_CODE_LENGTH + 2 or is_in_link
+    lengths = LINK_LENGTHS[2:] if is_link else LINK_LENGTHS[:2]
+    length = min(lengths, key=lambda each: abs(each - len(code)))
     if is_link:
-        code = _spelled(
-            code, LINK_SECRET_LENGTH, Refusal.LINK_SECRET_LENGTH, Refusal.LINK_SECRET_CHARACTER
-        )
+        code = _spelled(code, length, Refusal.LINK_SECRET_LENGTH, Refusal.LINK_SECRET_CHARACTER)
     else:
-        code = _spelled(
-            code, LINK_CODE_LENGTH, Refusal.DEVICE_CODE_LENGTH, Refusal.DEVICE_CODE_CHARACTER
-        )
+        code = _spelled(code, length, Refusal.DEVICE_CODE_LENGTH, Refusal.DEVICE_CODE_CHARACTER)
     if not _checks_out(code):
         raise Refusal.LINK_SECRET_TYPO() if is_link else Refusal.DEVICE_CODE_TYPO()
     return code
@@ -128,6 +134,8 @@ def find_code(text: str, *lengths: int) -> str:
     # Japanese and Arabic keyboards give a modifier letter for a dash.
     whole = "".join(c for c in text if c.isalnum() and unicodedata.category(c) != "Lm")
     if set(whole) <= set(ALPHABET):  # One character too many must not make a part of it a code.
+        return whole
+    if len(whole) in lengths and is_spellable(whole):  # Nor may a part of a card's be a device's.
         return whole
     found = dict(_candidates(_WORD.findall(text), lengths))
     best = max(found.values(), default=())
@@ -183,5 +191,5 @@ def _check_character(body: str) -> str:
     return ALPHABET[total % len(ALPHABET)]
 
 
-def _grouped(code: str) -> str:
-    return "-".join(code[start : start + 4] for start in range(0, len(code), 4))
+def _grouped(code: str, size: int = 4) -> str:
+    return "-".join(code[start : start + size] for start in range(0, len(code), size))

@@ -120,6 +120,14 @@ class Bid(Stored, frozen=True):
     pause: Millis
 
 
+class LessonRef(Stored, frozen=True):
+    """A lesson of a class. Once the class is gone, another may have a room with that id."""
+
+    room: str
+    group: str
+    number: int
+
+
 class RaceConfig(Stored, frozen=True):
     """All that is settled about a race before it starts."""
 
@@ -136,6 +144,7 @@ class RaceConfig(Stored, frozen=True):
     spectator_delay: Millis = field(default=0, name="delay")  # How late they are shown it.
     host: PersonId = 0  # The room's owner at the start, who may see everyone's figures.
     face_down: bool = False  # That first tap also turns the cards over, so nobody can study them.
+    lesson: LessonRef | None = None  # In a class. A race between lessons has the number 0.
 
     @property
     def shows_cards_first(self) -> bool:

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**48)]
 Text: TypeAlias = Annotated[str, Meta(max_length=500)]
+Nonce: TypeAlias = Annotated[str, Meta(pattern=r"\A[\w-]{1,64}\Z")]
 
 
 class Message(Struct, frozen=True, gc=False, tag_field="type"):

@@ -84,6 +84,8 @@ class LinkPreview(Answer, frozen=True, tag="link_preview"):
     yours: Profile | None
     """Nil if this device is that player already."""
     recovery: bool
+    class_title: str | None = None
+    """If it is a pupil's card. That merges nothing, and so needs a device with no player yet."""
 
 
 class Device(Shape, frozen=True):

@@ -10,6 +10,7 @@ from ..engine.timing import Millis
 from ..engine.types import Outcome, PersonId, Reaction
 from ..refusals import ErrorCode, Refused, Value
 from .base import Answer, Event
+from .classes import ClassAnswer
 from .devices import DeviceAnswer
 from .kept import GroupAnswer
 from .reports import ReportAnswer
@@ -265,5 +266,5 @@ ServerMessage: TypeAlias = (
     (Welcome | Erased | Pong | Health | Error)
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
     | (Entered | Done | Destination | Rooms | Replay | Challenge | Stats | History | Data)
-    | (ReportAnswer | GroupAnswer | DeviceAnswer)
+    | (ReportAnswer | GroupAnswer | ClassAnswer | DeviceAnswer)
 )

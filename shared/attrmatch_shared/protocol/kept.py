@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from ..engine.avatars import Avatar
 from ..engine.timing import Millis
-from ..engine.types import PersonId
+from ..engine.types import PersonId, Role
 from .base import Answer, Count, Query, Shape, Text
 from .shapes import Face
 
@@ -83,6 +83,8 @@ class MyRoom(Shape, frozen=True):
     visited_at: Millis
     requests: int
     """For its owner: how many have asked to join."""
+    role: Role
+    """The player's. It is `member` unless this is a class."""
 
 
 class DailyResult(Shape, frozen=True):

@@ -8,7 +8,8 @@ from ..engine.avatars import Avatar
 from ..engine.formats import FormatName
 from ..engine.modes import Mode
 from ..engine.types import BotLevel, Naming, Reaction, Visibility
-from .base import Count, Message, Query, Request, Text
+from .base import Count, Message, Nonce, Query, Request, Text
+from .classes import ClassQuery
 from .devices import DeviceQuery
 from .kept import GroupQuery
 from .reports import ReportQuery
@@ -18,7 +19,6 @@ MAX_FOLLOWED: Final = 4
 CardId: TypeAlias = Annotated[int, Meta(ge=0, le=80)]
 Picks: TypeAlias = Annotated[tuple[CardId, ...], Meta(max_length=2)]
 Seats: TypeAlias = Annotated[tuple[Count, ...], Meta(max_length=MAX_FOLLOWED)]
-Nonce: TypeAlias = Annotated[str, Meta(pattern=r"\A[\w-]{1,64}\Z")]
 Token: TypeAlias = Annotated[str, Meta(pattern=r"\A[\w-]{22,64}\Z")]
 
 
@@ -363,5 +363,5 @@ ClientMessage: TypeAlias = (
     | (SetTerms | NewMatch | EndMatch | Readmit | SetName)
     | (ListRooms | ReadCode | GetReplay | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
-    | (ReportQuery | GroupQuery | DeviceQuery)
+    | (ReportQuery | GroupQuery | ClassQuery | DeviceQuery)
 )

@@ -48,9 +48,8 @@ _PATH: Final = re.compile(r"(/[A-Z]+)(?:/([^/?#&]+))?")
 _ID_IN_PATH: Final = re.compile(r"[0-9A-Z-]*")
 _BY_LENGTH: Final = {
     codes.ROOM_CODE_LENGTH: "/r",
-    codes.LINK_CODE_LENGTH: "/link",
     codes.DEAL_CODE_LENGTH: "/d",
-    codes.LINK_SECRET_LENGTH: "/link",
+    **dict.fromkeys(codes.LINK_LENGTHS, "/link"),
 }
 
 

@@ -97,6 +97,10 @@ class RoomView(Shape, frozen=True):
     """Only its host sees everyone's figures. The others see their own, and the leaders."""
     spectator_names: bool
     """In a private room, even outsiders who watch see typed names."""
+    teachers: tuple[PersonId, ...]
+    """Empty unless this is a class. Each of them may do what the host does."""
+    lesson: bool
+    """Whether a class has a lesson open."""
 
 
 class SeatView(Shape, frozen=True):

@@ -54,6 +54,7 @@ class DeviceList(Stored, frozen=True):
     secrets: tuple[Secret, ...] = ()
     # Players whose records are still being moved to this one, and since when.
     merging: dict[str, Millis] = field(default_factory=dict)
+    is_pupil: bool = False  # The server made this player, and only a card gives it a device.
 
     @property
     def recovery_links(self) -> tuple[Secret, ...]:
@@ -72,6 +73,20 @@ def first_device_list(device: str, now: Millis) -> DeviceList:
     return DeviceList(device, {device: Device("", now, now)})
 
 
+def pupils_device_list(player: str) -> DeviceList:
+    """No token has a pupil's id, so it counts as a first device that was signed out."""
+    return DeviceList(player, {}, (player,), is_pupil=True)
+
+
+def with_device(linked: DeviceList, device: str, label: str, now: Millis) -> DeviceList:
+    devices = linked.devices | {device: Device(label, now, now)}
+    return _within_limit(replace(linked, devices=devices), device)
+
+
+def all_signed_out(linked: DeviceList) -> DeviceList:
+    return _without(linked, list(linked.devices))
+
+
 def used(linked: DeviceList, device: str, now: Millis, label: str = "") -> DeviceList:
     old = linked.devices[device]
     new = Device(label or old.label, old.linked_at, now)
@@ -83,23 +98,29 @@ def with_secret(linked: DeviceList, secret: Secret) -> DeviceList:
     return replace(linked, secrets=_latest((*others, secret)))
 
 
-def merged(
-    target: DeviceList, source: DeviceList, secret: Secret, device: str, now: Millis
-) -> DeviceList:
-    """The target with all of the source's devices, once `device` has used the target's secret."""
+def spent(linked: DeviceList, secret: Secret, device: str) -> DeviceList:
+    after = secret if secret.recovery else replace(secret, used_by=device)
+    return replace(linked, secrets=tuple(after if s == secret else s for s in linked.secrets))
+
+
+def merged(target: DeviceList, source: DeviceList, device: str, now: Millis) -> DeviceList:
+    """The target with all of the source's devices. `device` is the one that asked, if any did."""
     merging = target.merging | source.merging | {source.player: now}
     if len(merging) > MAX_MERGING:
         raise Refusal.STILL_MERGING()
-    spent = secret if secret.recovery else replace(secret, used_by=device)
-    secrets = [spent if each == secret else each for each in target.secrets]
     arrivals = {id_: replace(each, linked_at=now) for id_, each in source.devices.items()}
     linked = DeviceList(
         target.player,
         target.devices | arrivals,
         target.signed_out + source.signed_out,
-        _latest((*_revoked(source.secrets, recovery=False), *secrets)),
+        _latest((*_revoked(source.secrets, recovery=False), *target.secrets)),
         merging,
+        target.is_pupil,
     )
+    return _within_limit(linked, device)
+
+
+def _within_limit(linked: DeviceList, device: str) -> DeviceList:
     # A browser that lost its storage never signs out, and must not lock its owner out in the end.
     by_use = sorted(linked.devices, key=lambda id_: (id_ == device, linked.devices[id_].used_at))
     return _without(linked, by_use[:-MAX_DEVICES])
@@ -114,7 +135,7 @@ def signed_out(linked: DeviceList, device: str) -> DeviceList:
         return linked
     if device not in linked.devices:
         raise Refusal.UNKNOWN_DEVICE()
-    if len(linked.devices) == 1 and not linked.recoveries:
+    if len(linked.devices) == 1 and not (linked.recoveries or linked.is_pupil):
         raise Refusal.LAST_DEVICE()
     suspects = (device, "") if len(linked.devices) > 1 else ()
     secrets = tuple(

@@ -80,6 +80,7 @@ def check_room(room: Room) -> None:
     why = why_senseless(room.settings)
     _require(why is None, f"the settings make no sense: {why}")
     _check_lineup(room)
+    _check_class(room)
     check_match(room.match)
     if room.settings.deal is not None:
         check_deal(room.id, room.settings.deal, room.settings.rules)
@@ -89,6 +90,22 @@ def check_room(room: Room) -> None:
         _check_race(room, room.race)
     _check_times(next_deadline(room) or 0, room.active_at)
     _build_views(room)
+
+
+def _check_class(room: Room) -> None:
+    members = room.group.members if room.group else {}
+    for number, member in members.items():
+        _require((member.role == "member") == (room.classroom is None), "a role does not fit")
+        _require(
+            bool(member.card) == (member.role == "pupil"), "only pupils have cards, and all do"
+        )
+        _require(member.role == "member" or bool(room.people[number].player), "a member is nobody")
+    if room.classroom:
+        _require(room.is_teacher(room.owner), "the class is not a teacher's")
+    if lesson := room.classroom and room.classroom.lesson:
+        _require(all(map(room.is_pupil, lesson.taps.values())), "a tapped name is no pupil's")
+        for race in lesson.races:
+            _check_id(race)
 
 
 def _check_lineup(room: Room) -> None:

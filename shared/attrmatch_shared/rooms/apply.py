@@ -108,6 +108,9 @@ def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for eac
         case facts.ScoreReset():
             match = Match(fresh=room.race is not None, races_before=room.races_run)
             return replace(room, match=match, public_score=None)
+        case facts.RaceCleared():
+            cleared, earlier = room.races_started, _races_so_far(room)
+            return replace(room, race=None, races_cleared=cleared, earlier_races=earlier)
 
 
 def apply_all(room: Room, log: Iterable[Fact]) -> Room:
@@ -165,17 +168,21 @@ def _without(mapping: dict[PersonId, _T], numbers: Collection[PersonId]) -> dict
     return {number: value for number, value in mapping.items() if number not in numbers}
 
 
+def _races_so_far(room: Room) -> tuple[str, ...]:
+    last = (room.race.config.id,) if room.race else ()
+    return (*room.earlier_races, *last)[-_EARLIER_RACES_KEPT:]
+
+
 def _started(room: Room, fact: facts.Started) -> Room:
     race = new_race(fact.config, fact.runs, fact.starts_at)
     room = _with_each(room, "ready", {n: False for n, seat in room.seats.items() if seat.ready})
-    earlier = (*room.earlier_races, room.race.config.id) if room.race else ()
     # A host who is benched or knocked out meant to race, and so is not at a projector.
     host = room.seats.get(room.host or 0)
     is_kept_out = host is not None and host.assignment.sits_out is not None
     return replace(
         room,
         match=replace(room.match, id=fact.config.match, fresh=False),
-        earlier_races=earlier[-_EARLIER_RACES_KEPT:],
+        earlier_races=_races_so_far(room),
         race=replace(race, withholds_sets=room.traits.withholds_sets),
         settings=replace(room.settings, deal=None),
         projected=room.host is not None and room.host not in race.runs and not is_kept_out,

@@ -18,11 +18,13 @@ from .inputs import (
     Erase,
     Input,
     Manage,
+    ManageClass,
     Merge,
     NewRoom,
+    Repace,
     Wake,
 )
-from .lobby import group, hosting, identity, merging, seating
+from .lobby import classes, group, hosting, identity, merging, seating
 from .lobby.opening import open_room
 from .race import claims, lifecycle
 from .state import Receipt, Room
@@ -40,6 +42,11 @@ def decide(room: Room, input_: Input, context: Context) -> Decision:
             seating.depart(decision, input_)
         case Manage():
             group.manage(decision, input_)
+        case ManageClass():
+            classes.manage(decision, input_)
+        case Repace(paces):
+            seated = {n: room.people[n].player for n in room.seats}
+            decision.add(facts.Paced({n: paces[p] for n, p in seated.items() if p in paces}))
         case Wake():
             seating.drop_dead_connections(decision)
         case Erase(player):
@@ -101,7 +108,9 @@ def _carry_out(decision: Decision, act: Act) -> Outcome:
             decision.add(facts.Readied(act.seat, ready))
         case requests.TakePart(racing=wants_to):
             seating.take_part(decision, act.seat, wants_to)
-        case requests.Leave(stay_member=True) if decision.room.group:
+        case requests.Leave(stay_member=stays) if decision.room.classroom or (
+            stays and decision.room.group
+        ):
             seating.step_out(decision, act.seat)
         case requests.Leave():
             seating.leave(decision, act.seat, "left")

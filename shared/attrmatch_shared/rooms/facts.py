@@ -214,10 +214,14 @@ class ScoreReset(_Fact, frozen=True, tag="score_reset"):
     """A new match begins."""
 
 
+class RaceCleared(_Fact, frozen=True, tag="race_cleared"):
+    """The last race, which is over, is no longer shown."""
+
+
 Fact: TypeAlias = (
     (Opened | Configured | HostChanged | StoodIn | Closed | PeopleChanged | GroupChanged)
     | (Seated | Connected | Disconnected | Unseated | Forgotten | Readied | Paced | Assigned)
     | (Started | Entered | Dealt | Attended | Began | Moved | Answered | Clued | Contested)
     | (Scripted | TriesOmitted | Picked | Placed | Disqualified | Ended)
-    | (Numbered | ScoreWithheld | Scored | EarlyHistoryChanged | ScoreReset)
+    | (Numbered | ScoreWithheld | Scored | EarlyHistoryChanged | ScoreReset | RaceCleared)
 )

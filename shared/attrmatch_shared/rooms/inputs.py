@@ -11,6 +11,7 @@ from ..engine.pace import PaceEstimate
 from ..engine.race import Move, RaceConfig
 from ..engine.timing import Millis
 from ..engine.types import PersonId
+from ..protocol.classes import CreateClass, RollCommand, TeacherCommand
 from ..protocol.kept import AskToJoin, GroupCommand
 from ..protocol.requests import Command, Configure
 from .state import ConnectionId, Person
@@ -51,6 +52,7 @@ class Arrive(Struct, frozen=True):
     program: bool = False
     paces: dict[Mode, PaceEstimate] = field(default_factory=dict)  # From the player's history.
     invitation: str = ""
+    device: str = ""  # In a class it may have tapped a name. `paces` are then that pupil's.
 
 
 class Depart(Struct, frozen=True):
@@ -75,6 +77,20 @@ class Manage(Struct, frozen=True):
     free_code: str = ""  # For a change of code.
 
 
+class ManageClass(Struct, frozen=True):
+    """Making a class or changing it, which needs no seat."""
+
+    player: str
+    device: str
+    command: CreateClass | TeacherCommand | RollCommand
+
+
+class Repace(Struct, frozen=True):
+    """These players' histories have changed, and give these paces."""
+
+    paces: Mapping[str, dict[Mode, PaceEstimate]]
+
+
 class Wake(Struct, frozen=True):
     """Time has passed."""
 
@@ -94,7 +110,9 @@ class CloseRoom(Struct, frozen=True):
     """The operator closes the room."""
 
 
-Input: TypeAlias = Arrive | Depart | Act | Manage | Wake | Erase | Merge | CloseRoom
+Input: TypeAlias = (
+    Arrive | Depart | Act | Manage | ManageClass | Repace | Wake | Erase | Merge | CloseRoom
+)
 
 
 class Context(Struct, gc=False):

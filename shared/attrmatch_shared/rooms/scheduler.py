@@ -8,7 +8,7 @@ from ..engine.timing import DAY, HOUR, Millis
 from ..groups.membership import KEPT_FOR
 from . import facts
 from .decision import Decision, Timer
-from .lobby import group, hosting, merging, opening, roster, seating
+from .lobby import classes, group, hosting, merging, opening, roster, seating
 from .match import standings
 from .race import bots, lifecycle, lineup
 from .state import Room, same_lobby
@@ -69,7 +69,7 @@ def _timers(room: Room) -> Iterator[Timer]:
         yield room.starts_by, opening.start_quick_race
     yield from seating.timers(room)
     yield from group.timers(room)
-    yield from hosting.timers(room)
+    yield from classes.timers(room) if room.classroom else hosting.timers(room)
     yield room.active_at + _lifetime(room), lifecycle.close_room
 
 

@@ -26,10 +26,12 @@ from ..engine.types import (
     Outcome,
     PersonId,
     RacerKind,
+    Role,
     RoomKind,
     SittingOut,
     Visibility,
 )
+from ..groups.classroom import Classroom, Lesson
 from ..groups.head_to_head import History
 from ..groups.membership import Group
 from .kinds import TRAITS, Traits
@@ -214,6 +216,7 @@ class Room(Stored, frozen=True):
     match: Match = Match()
     public_score: PublicScore | None = None
     early_history: History = History()  # Until there is a group to take it over.
+    races_cleared: int = 0  # The number of the last race, while that has been cleared away.
     # These two are records of their own, which are read and written together with the log.
     people: dict[PersonId, Person] = field(default_factory=dict)
     group: Group | None = None
@@ -225,6 +228,16 @@ class Room(Stored, frozen=True):
     @property
     def history(self) -> History:
         return self.group.history if self.group else self.early_history
+
+    @property
+    def classroom(self) -> Classroom | None:
+        return self.group.classroom if self.group else None
+
+    @property
+    def lesson(self) -> Lesson | None:
+        """The one that is open."""
+        latest = self.classroom.lesson if self.classroom else None
+        return latest if latest and latest.ended_at is None else None
 
     @property
     def owner(self) -> PersonId | None:
@@ -260,10 +273,13 @@ class Room(Stored, frozen=True):
         return "progress" if not delay and (projected or mode == "puzzle") else "tables"
 
     @property
+    def races_started(self) -> int:
+        return self.race.config.number if self.race else self.races_cleared
+
+    @property
     def races_run(self) -> int:
         """How many races were started, not called off, and are over."""
-        started = self.race.config.number if self.race else 0
-        return started - self.races_called_off - (self.live_race is not None)
+        return self.races_started - self.races_called_off - (self.live_race is not None)
 
     @property
     def traits(self) -> Traits:
@@ -300,6 +316,25 @@ class Room(Stored, frozen=True):
 
     def is_member(self, number: PersonId | None) -> bool:
         return self.group is not None and number in self.group.members
+
+    def role_of(self, number: PersonId | None) -> Role | None:
+        member = self.group.members.get(number or 0) if self.group else None
+        return member.role if member else None
+
+    def is_teacher(self, number: PersonId | None) -> bool:
+        return self.role_of(number) == "teacher"
+
+    def is_pupil(self, number: PersonId | None) -> bool:
+        return self.role_of(number) == "pupil"
+
+    def tapped_by(self, device: str) -> PersonId | None:
+        """The pupil that a device plays as in this lesson, whoever its own player is."""
+        return lesson.taps.get(lesson.tap_key(device)) if (lesson := self.lesson) else None
+
+    def is_name_taken(self, pupil: PersonId) -> bool:
+        return pupil in self.seats or (
+            self.lesson is not None and pupil in self.lesson.taps.values()
+        )
 
     def id_of(self, player: str, tab: str | None = None) -> PersonId | None:
         """Linking devices in mid-race leaves a player two. A tab gets its own, or a free one."""

@@ -39,13 +39,17 @@ class Viewpoint(Struct, frozen=True, gc=False):
 class Diff:
     """The way from `before` to `after`. Each event is built once, however many are sent it."""
 
-    __slots__ = ("_after", "_before", "_boards", "_overview", "_worth_watching")
+    __slots__ = ("_after", "_before", "_boards", "_is_whole", "_overview", "_worth_watching")
 
     def __init__(
         self, before: RoomSnapshot | None, after: RoomSnapshot, run_views: RunViews | None = None
     ) -> None:
         self._before = before
         self._after = after
+        # No update can say that a race has been cleared away.
+        self._is_whole = before is None or (
+            after.room.race is None and before.room.race is not None
+        )
         self._overview = Overview(before, after, {} if run_views is None else run_views)
         self._boards: dict[PersonId, Board] = {}
         self._worth_watching: list[PersonId] | None = None
@@ -65,7 +69,7 @@ class Diff:
         """
         room, seat = self._after.room, viewpoint.seat
         audience = visibility.in_room(room, seat or known_as, seat)
-        afresh = self._before is None or audience != viewpoint.audience
+        afresh = self._is_whole or audience != viewpoint.audience
         events = self._overview.events(audience, seat, afresh=afresh)
 
         race = room.race

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from itertools import count
 from typing import Final
 
@@ -68,7 +69,7 @@ def clean_name(
     name = _cleaned(typed)
     if len(name) > longest:
         raise too_long(longest=longest)
-    return name if _as_read(name) else ""
+    return name if as_read(name) else ""
 
 
 def fit_to_show(stored: str, longest: int = MAX_NAME_LENGTH) -> str:
@@ -92,21 +93,30 @@ def _cleaned(typed: str) -> str:
 
 def told_apart(name: str, others: Iterable[str]) -> str:
     """The name, with a number after it if it reads like one of the others."""
-    taken = set(map(_as_read, others))
-    candidates = (_numbered(name, number) for number in count(1))
-    return next(candidate for candidate in candidates if _as_read(candidate) not in taken)
+    return all_told_apart([name], others)[0]
+
+
+def all_told_apart(names: Iterable[str], others: Iterable[str]) -> list[str]:
+    """The same for several, which are told apart from each other too."""
+    taken, found = set(map(as_read, others)), []
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
+    for name in names:
+        candidates = (_numbered(name, number) for number in numbers[as_read(name)])
+        found.append(next(each for each in candidates if as_read(each) not in taken))
+        taken.add(as_read(found[-1]))
+    return found
 
 
 def name_digest(name: str) -> int:
     """The same for names that differ only in case, accents, spacing, punctuation or a number."""
-    plain = _unaccented(unicodedata.normalize("NFKD", _as_read(name)))
+    plain = _unaccented(unicodedata.normalize("NFKD", as_read(name)))
     letters = "".join(c for c in plain if unicodedata.category(c)[0] in "LM")
     return digest("barred name", letters or plain) % 2**32
 
 
 def older_name_digest(name: str) -> int:
     """As rooms may still hold it: without any mark. A digest cannot be made anew from itself."""
-    plain = unicodedata.normalize("NFKD", _as_read(name))
+    plain = unicodedata.normalize("NFKD", as_read(name))
     return digest("barred", "".join(filter(str.isalpha, plain)) or plain) % 2**32
 
 
@@ -125,7 +135,8 @@ def _numbered(name: str, number: int) -> str:
     return name[: MAX_NAME_LENGTH - len(suffix)].rstrip() + suffix
 
 
-def _as_read(name: str) -> str:
+def as_read(name: str) -> str:
+    """The same for names that a reader would take for one."""
     if name.isascii():
         return name.lower()
     folded = unicodedata.normalize("NFKC", name).casefold()
