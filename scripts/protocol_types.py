@@ -19,6 +19,8 @@ from attrmatch_shared.engine.avatars import ANIMALS, COLORS  # noqa: E402
 from attrmatch_shared.engine.formats import FORMATS, Format  # noqa: E402
 from attrmatch_shared.engine.modes import MODES, PUZZLE_SETS, Mode  # noqa: E402
 from attrmatch_shared.engine.rules import LENGTHS, longest_target  # noqa: E402
+from attrmatch_shared.groups.classroom import MAX_PUPILS  # noqa: E402
+from attrmatch_shared.protocol.classes import MAX_LIST_LENGTH  # noqa: E402
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION  # noqa: E402
 from attrmatch_shared.protocol.events import ServerMessage  # noqa: E402
 from attrmatch_shared.protocol.requests import MAX_FOLLOWED, ClientMessage  # noqa: E402
@@ -116,6 +118,8 @@ def constants() -> Iterator[str]:
         "DEFAULT_FORMAT": DEFAULT_SETTINGS.rules.format,
         "PUZZLE_SETS": PUZZLE_SETS,
         "MAX_FOLLOWED": MAX_FOLLOWED,
+        "MAX_LIST_LENGTH": MAX_LIST_LENGTH,
+        "MAX_PUPILS": MAX_PUPILS,
         "MAX_NAME_LENGTH": MAX_NAME_LENGTH,
         "MAX_TITLE_LENGTH": MAX_TITLE_LENGTH,
         **{name: getattr(timing, name) for name in waits},

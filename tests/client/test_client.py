@@ -144,7 +144,7 @@ async def test_closing_leaves_no_task_behind(service):
 async def test_an_oversized_request_is_refused_and_not_sent_for_ever(service):
     (client,) = await service.room(1)
     with refused("malformed"):
-        await client.rename("x" * 5000)
+        await client.rename("x" * 40_000)
     await client.rename("Ada")
     assert client.state.seats[1].name == "Ada"
 

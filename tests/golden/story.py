@@ -10,10 +10,11 @@ from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.race import MAX_HINTS, Move
 from attrmatch_shared.engine.terms import Terms
 from attrmatch_shared.engine.timing import DAY, MINUTE
-from attrmatch_shared.protocol import devices, kept, reports
+from attrmatch_shared.protocol import classes, devices, kept, reports
 from attrmatch_shared.protocol import requests as r
-from attrmatch_shared.rooms.inputs import CloseRoom
-from tests.rooms.stage import FULL, PUZZLE, a_miss, attempt_at, lobby, solo
+from attrmatch_shared.rooms.inputs import CloseRoom, ManageClass
+from tests.rooms.stage import FULL, PUZZLE, Stage, a_miss, attempt_at, lobby, solo
+from tests.support.classes import make_class
 from tests.support.history import link, short_round
 
 ID = "2345789CDFGHJKMNPQRT"
@@ -53,11 +54,22 @@ REQUESTS = [
     *(devices.CheckLink(48, ID), devices.UseLink(49, ID, "Laptop"), devices.SignOut(50, ID)),
     *(r.ReadCode(70, "room k5m2g"), reports.GetReportXlsx(71, ID)),
     reports.GetReportCsv(38, ID, semicolons=True),
+    classes.PreviewNames(80, "Smith, Anna", True),
+    classes.CreateClass(81, "Year 5", ("Anna",), "Europe/Paris", "Ms Roy", FOX, "once"),
+    *(classes.GetClassPage(82, "K5M2G"), classes.ConfigureClass(83, "K5M2G", True, "UTC")),
+    *(classes.AddPupils(84, "K5M2G", ("Bo",), "once"), classes.RenamePupil(85, "K5M2G", ID, "Bo")),
+    *(classes.MergePupils(86, "K5M2G", ID, ID), classes.RemovePupil(87, "K5M2G", ID)),
+    *(classes.GetCards(88, "K5M2G"), classes.ReplaceCard(89, "K5M2G", ID)),
+    *(classes.StartLesson(90, "K5M2G"), classes.EndLesson(91, "K5M2G")),
+    *(classes.FreeName(92, "K5M2G", ID), classes.CorrectTap(93, "K5M2G", ID, ID, "once")),
+    *(classes.GetRoll(94, "K5M2G"), classes.TapName(95, "K5M2G", ID)),
+    classes.AddOwnName(96, "K5M2G", "Cy"),
     r.EraseMe(2**48),
 ]
 
 
 async def tell(service):
+    school = await _lesson(service)
     ada, bo, cy = await service.room(3, mode="starter")
     await ada.rename("Zoë 🦊")
     replays = []
@@ -109,11 +121,21 @@ async def tell(service):
     people["ada's table"] = ada.state.board.cards
     return SimpleNamespace(
         player=ada,
-        clients=[ada, bo, cy, pest, *club.clients],
+        clients=[ada, bo, cy, pest, *club.clients, school.teacher],
         people=people | club.people,
         questions=questions + club.questions,
         replays=replays,
     )
+
+
+async def _lesson(service):
+    """A class with a round behind it, a tapped name, and a pupil's own device."""
+    school = await make_class(service, time_zone="Europe/Paris")
+    await school.teacher.preview_names("Smith, Anna")
+    await school.at_home("Ada")
+    await school.round(dict.fromkeys(await school.lesson("Ada", "Bo"), 1))
+    await school.teacher.roll(school.code)
+    return school
 
 
 async def _club_night(service, *tokens):
@@ -197,7 +219,7 @@ async def events_sent(told):
 
 
 def every_fact():
-    """The whole lives of five rooms, one after the other."""
+    """The whole lives of several rooms, one after the other."""
     stage = lobby(3, deal=FULL, format="one", goal=2, hints=True)
     stage.send(3, r.Leave)
     stage.send(2, r.Ready)
@@ -212,8 +234,17 @@ def every_fact():
     alone = solo(PUZZLE)
     alone.finish(1)
     alone.wait(2 * DAY)
-    others = _stand_in_facts() + _ghost_facts(alone.records[0]) + _match_facts()
+    others = _stand_in_facts() + _ghost_facts(alone.records[0]) + _match_facts() + _class_facts()
     return stage.facts + alone.facts + others
+
+
+def _class_facts():
+    """A class has one lesson, to which nobody comes, and expires."""
+    stage = Stage()
+    for command in (classes.CreateClass(1, "Year 5", ("Anna",)), classes.StartLesson(2, "")):
+        stage.bring(ManageClass("p1", "p1", command))
+    stage.wait(366 * DAY)
+    return stage.facts
 
 
 def _match_facts():

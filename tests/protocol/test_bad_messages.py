@@ -88,7 +88,7 @@ async def test_messages_out_of_turn_get_their_codes(service):
     ("message", "close_code"),
     [
         ('{"type": "hello"}', 1003),
-        (bytes(5000), 1009),
+        (bytes(40_000), 1009),
         (msgpack.packb({"type": "hello", "protocol": 2}), 4100),
     ],
     ids=["text", "oversized", "another protocol"],

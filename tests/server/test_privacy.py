@@ -14,11 +14,19 @@ from attrmatch_shared.protocol.requests import ClientMessage
 from attrmatch_shared.protocol.routes import ROUTES
 from tests.protocol.wire import wire
 from tests.rooms.stage import a_miss
+from tests.support.classes import make_class
 from tests.support.raw import fetch
 from tests.support.service import Service
 
 TITLE, SENDER = "Marked title", "Chosen name"
 MISSES, TARGET = 17, 19  # The last pupil's.
+TEACHERS_ONLY = {
+    "configure_class": {"self_add": True},
+    "add_pupils": {"names": ["Jo"]},
+    "rename_pupil": {"name": "Jo"},
+    **{type_: {} for type_ in ("merge_pupils", "remove_pupil", "replace_card", "correct_tap")},
+    **{type_: {} for type_ in ("start_lesson", "end_lesson", "free_name")},
+}
 _NO_FIGURES = {"seat", "name", "name_key", "avatar", "kind", "presence", "racing", "round_trip"}
 _NO_FIGURES |= {"face", "here", "visited_at", "type", "reaction", "terms", "dailies", "lost", "won"}
 
@@ -73,6 +81,11 @@ def queries(scene):
         "get_room_page": by_code,
         "get_my_rooms": [{}],
         "ask_to_join": by_code,
+        **dict.fromkeys(("get_class_page", "get_cards", "get_roll"), by_code),
+        # Only a teacher gets an answer to these, and it is what the first two above give.
+        **dict.fromkeys(TEACHERS_ONLY),
+        # These are answered as `get_roll` is, or with what the asker sent.
+        **dict.fromkeys(("tap_name", "add_own_name", "preview_names", "create_class")),
         # Only an owner gets an answer to these, and it is what `get_room_page` gives.
         **dict.fromkeys(("keep_room", "change_code", "remove_member", "answer_request")),
         # These are about the asker alone, or are answered by `done`.
@@ -125,7 +138,9 @@ async def play(service, scene):
     await first.until(lambda state: state.race.replay)
     scene.replay, scene.match = first.state.race.replay, first.state.match.id
     scene.evened = scene.replay
-    scene.challenge = (await first.make_challenge(scene.replay, name=SENDER)).id
+    scene.challenge = scene.replay
+    if not first.state.room.teachers:
+        scene.challenge = (await first.make_challenge(scene.replay, name=SENDER)).id
 
 
 async def play_evened(service, scene):
@@ -186,6 +201,46 @@ async def test_each_kind_of_viewer_gets_only_what_is_theirs(service, pupils, kep
         for id_ in (scene.code, scene.replay, scene.match, scene.challenge):
             page = await fetch(service.next_url(), route.path.replace("*", id_))
             assert (page.status, b"Marked" in page.body) == (200, False)
+
+
+async def test_a_class_shows_its_list_during_a_lesson_and_its_figures_to_teachers(service):
+    names = [f"Marked p{number}" for number in range(4)]
+    school = await make_class(service, names, TITLE)
+    teacher, code, listed = school.teacher, school.code, {*names, TITLE}
+    home = await school.at_home(names[2])
+    racers = await school.lesson(*names)
+    await teacher.configure(mode="full", seconds=0, evened=False, spectator_names=True)
+    scene = SimpleNamespace(teacher=teacher, racers=racers, code=code, last=racers[-1].state.seat)
+    await play(service, scene)
+    await play_evened(service, scene)
+    page, cards = await teacher.class_page(code), await teacher.cards(code)
+    secrets = [page.teacher_code[6:], *(each for c in cards for each in (c.code, c.secret))]
+
+    async def learnt_by(device, *entries):
+        async with wire(service, token=device and device.token) as viewer:
+            for entry in entries:
+                await viewer.ask(entry, code=code, takeover=True)
+            await ask_everything(viewer, scene)
+            ids = dict(zip(("pupil", "into", "really"), school.ids.values(), strict=False))
+            for type_, fields in TEACHERS_ONLY.items():
+                refusal = await viewer.ask(type_, code=code, **ids, **fields)
+                assert refusal["code"] in ("not_found", "not_host")
+            assert not any(secret.encode() in viewer.everything for secret in secrets)
+            return marks(viewer)
+
+    assert await learnt_by(racers[-1], "join") == {*listed, MISSES, TARGET}
+    assert await learnt_by(racers[0], "join") == await learnt_by(None, "watch") == listed
+    await teacher.end_lesson(code)
+    for device in (racers[-1], None):
+        assert await learnt_by(device, "join", "watch") == set()
+    assert not await learnt_by(home, "join", "watch") & {MISSES, TARGET}
+    await teacher.start_lesson(code)
+    await school.tap(names[-1], racers[-1])
+    assert await learnt_by(racers[-1], "join") == listed
+    async with wire(service) as second_teacher:
+        await second_teacher.ask("join", code=page.teacher_code)
+        await ask_everything(second_teacher, scene)
+        assert marks(second_teacher) == {*listed, MISSES, TARGET}
 
 
 async def test_a_few_friends_keep_their_names_and_see_each_other(service):

@@ -1,6 +1,7 @@
 """What a class shows its teachers and pupils, and a device that has yet to tap a name."""
 
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from ..engine.codes import in_fives
 from ..engine.types import PersonId
@@ -57,7 +58,7 @@ def _listed(room: Room, numbers: Iterable[PersonId]) -> tuple[Pupil, ...]:
         )
         for n in numbers
     )
-    return tuple(sorted(found, key=lambda pupil: as_read(pupil.face.name)))
+    return tuple(sorted(found, key=lambda pupil: normalize("NFD", as_read(pupil.face.name))))
 
 
 def _face(room: Room, number: PersonId) -> Face:

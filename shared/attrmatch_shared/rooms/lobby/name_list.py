@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import Final, NamedTuple, TypeAlias
 
 from ...groups.classroom import MAX_PUPILS
@@ -19,6 +19,7 @@ _ASIDE: Final = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _LABEL: Final = re.compile(r"^[^\t,;|:]*:(?!\d|//)")
 _DATE: Final = re.compile(r"\d{1,2}\w{0,2}\.?[ -](de )?\w+\.?[ -](de )?\d{2,4}|\w+ \d{1,2},? \d{4}")
 _CHINESE_OR_JAPANESE: Final = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_HEADING_WORDS: Final = known.FIRST | known.LAST | known.WHOLE | known.FILLING
 _HEADING_WITHIN: Final = 10  # Rows.
 
 _Words: TypeAlias = list[str]
@@ -28,6 +29,12 @@ _Row: TypeAlias = list[str]
 class ListedNames(NamedTuple):
     names: tuple[str, ...]
     reversible: bool  # Which part is the first name was a guess.
+
+
+class _Columns(NamedTuple):
+    first: int | None = None
+    last: int | None = None
+    whole: int | None = None
 
 
 class _Name(NamedTuple):
@@ -40,30 +47,28 @@ def read_names(text: str, *, reverse: bool = False) -> ListedNames:
     rows, separator = _rows(text)
     if len(rows) > 2 * MAX_PUPILS:
         raise Refusal.TOO_MANY_PUPILS(most=MAX_PUPILS)
-    first, last, whole, body = _under_heading(rows)
+    (first, last, whole), body = _heading(rows)
     rows = [row for row in body if not _is_title(row)]
-    if first is not None:
-        # Beside `Vorname` a column called `Name` has the last names.
-        others = _column(rows, whole if last is None else last)
-        return _listed(map(_Name, map(_words, _column(rows, first)), map(_words, others)), False)
-    if whole is not None and last is not None:
+    if first is not None:  # Beside "Vorname", a column called "Name" has the last names.
+        return _listed(_pairs(rows, first, whole if last is None else last), False)
+    if whole is not None and last is not None:  # Beside "Apellidos", "Nombre" has the first.
         return _listed(_pairs(rows, whole, last), False)
-    if whole is not None and separator == "," and len(rows[0] if rows else ()) > 1:
-        whole = None  # One heading over "Last, First" says nothing of columns.
     columns = _name_columns(rows, separator) if whole is None else [whole]
     if len(columns) < 2:
         cells = _column(rows, columns[0]) if columns else _run_on(rows)
         return _from_whole_names(cells, reverse)
     pairs = _pairs(rows, *columns[:2])
-    is_last_first = _lean(pairs) or (-1 if separator == "," else 1)
-    if (is_last_first < 0) != reverse:
+    lean = _lean(pairs) or (-1 if separator == "," else 1)
+    if (lean < 0) != reverse:
         pairs = [_Name(b, a) if b else _Name(a, b) for a, b in pairs]
     return _listed((_Name(_leading(a, has_last=False), b) for a, b in pairs), True)
 
 
 def _rows(text: str) -> tuple[list[_Row], str]:
-    lines = unicodedata.normalize("NFKC", text).translate(_SEPARATORS).strip().splitlines()
-    lines = [_LABEL.sub("", line).lstrip(",") if ":" in line else line for line in lines]
+    lines = unicodedata.normalize("NFKC", text).translate(_SEPARATORS).splitlines()
+    lines = [
+        _LABEL.sub("", line).lstrip(",") if ":" in line else line for line in lines if line.strip()
+    ]
     if len(lines) == 1:
         lines = _NUMBERING.split(lines[0])
     # A bullet is no separator, and nor is the tab that a word processor puts after it.
@@ -82,37 +87,31 @@ def _terms(cell: str) -> set[str]:
 
 
 def _folded(word: str) -> str:
-    plain = as_read(unicodedata.normalize("NFD", word))
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", as_read(word)))
     return unicodedata.normalize("NFC", plain)
 
 
-def _under_heading(rows: list[_Row]) -> tuple[int | None, int | None, int | None, list[_Row]]:
-    """The columns of first, last and whole names, as far as a heading says, and the rows below."""
-    vocabulary = known.FIRST | known.LAST | known.WHOLE | known.FILLING
-    found: tuple[int | None, int | None, int | None, list[_Row]] = None, None, None, rows
+def _heading(rows: list[_Row]) -> tuple[_Columns, list[_Row]]:
+    """The columns that a heading names, if there is one, and the rows below it."""
     for number, row in enumerate(rows[:_HEADING_WITHIN]):
-        columns: dict[tuple[bool, bool], int] = {}
+        below, columns = rows[number + 1 :], dict[tuple[bool, bool], int]()
         for index, terms in enumerate(map(_terms, row)):
-            if terms <= vocabulary and terms - known.FILLING:
-                kind = bool(terms & known.FIRST), bool(terms & known.LAST)
-                is_number = "#" in row[index] or not any(
-                    _words(c) for c in _column(rows, index)[number + 1 :]
-                )
-                if not is_number:
-                    columns.setdefault(kind, index)
-        if columns and len(rows) > 1:
+            is_heading = terms <= _HEADING_WORDS and terms - known.FILLING
+            if is_heading and (not below or any(map(_words, _column(below, index)))):
+                columns.setdefault((bool(terms & known.FIRST), bool(terms & known.LAST)), index)
+        # A pupil may be called Kind, so a lone word is a heading only with no name above it.
+        if columns and (
+            len(columns) > 1 or all(map(_is_title, rows[:number])) or _is_wider(row, rows[:number])
+        ):
+            if len(row) == 1:  # It says nothing of columns, as over "Last, First".
+                return _Columns(), below
             whole = columns.get((False, False), columns.get((True, True)))
-            if (False, True) in columns and len(row) == 1:
-                whole = 0
-            found = (
-                columns.get((True, False)),
-                columns.get((False, True)),
-                whole,
-                rows[number + 1 :],
-            )
-            if len(row) > 1:
-                return found
-    return found
+            return _Columns(columns.get((True, False)), columns.get((False, True)), whole), below
+    return _Columns(), rows
+
+
+def _is_wider(row: _Row, titles: Iterable[_Row]) -> bool:
+    return all(len(list(filter(None, each))) < len(row) for each in titles)
 
 
 def _is_title(row: _Row) -> bool:
@@ -124,7 +123,7 @@ def _column(rows: Iterable[_Row], index: int | None) -> list[str]:
     return [row[index] if index is not None and index < len(row) else "" for row in rows]
 
 
-def _pairs(rows: Sequence[_Row], one: int, other: int) -> list[_Name]:
+def _pairs(rows: Sequence[_Row], one: int, other: int | None) -> list[_Name]:
     return list(map(_Name, map(_words, _column(rows, one)), map(_words, _column(rows, other))))
 
 
@@ -168,11 +167,10 @@ def _name_columns(rows: Sequence[_Row], separator: str) -> list[int]:
             columns[index] = list(map(_words, names))
         elif 2 * sum(bool(cell.strip()) for cell in cells) > len(rows):
             has_other_data = True
-    if has_other_data:
-        # Beside whole names, another column of words is a parent or a house.
-        is_whole = [_most(each, lambda w: len(w) > 1 and _is_given(w)) for each in columns.values()]
-        first_names = [_most(each, _is_given) for each in columns.values()]
-        return list(columns)[: 1 if is_whole[:1] == [True] and all(first_names[:2]) else 2]
+    leftmost = next(iter(columns.values()), [])
+    are_whole = _most(leftmost, lambda words: len(words) > 1 and _is_given(words))
+    if has_other_data or (are_whole and separator == "\t"):
+        return list(columns)[: 1 if are_whole else 2]  # Beside whole names stand parents or notes.
     are_all_given = all(_most(each, _is_given) for each in columns.values())
     if len(columns) < 2 or are_all_given or (len(columns) > 2 and separator == ","):
         return []
@@ -223,8 +221,7 @@ def _from_whole_names(cells: Sequence[str], reverse: bool) -> ListedNames:
             names.append(_Name(_leading(first, has_last=False), last))
             is_guess = True
         elif is_last_first and words in plain:
-            in_capitals = [word for word in words if _is_capitals([word])]
-            cut = len(in_capitals) if 0 < len(in_capitals) < len(words) else len(words) - 1
+            cut = len(list(takewhile(str.isupper, words[:-1]))) or len(words) - 1
             names.append(_Name(words[cut:], words[:cut]))
         else:
             first = _leading(words, has_last=has_last)
