@@ -34,7 +34,7 @@ def test_any_one_slip_or_swap_is_called_a_typo(code):
 
 
 def link(keyring, device, now):
-    return rules.merged(keyring, first_device_list(device, now), RECOVERY, device, now)
+    return rules.merged(keyring, first_device_list(device, now), device, now)
 
 
 def test_the_least_used_device_makes_way_and_the_first_stays_signed_out_for_ever():

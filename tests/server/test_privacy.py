@@ -235,6 +235,7 @@ async def test_a_class_shows_its_list_during_a_lesson_and_its_figures_to_teacher
         assert await learnt_by(device, "join", "watch") == set()
     assert not await learnt_by(home, "join", "watch") & {MISSES, TARGET}
     await teacher.start_lesson(code)
+    await teacher.set_terms(scene.last, target=0)
     await school.tap(names[-1], racers[-1])
     assert await learnt_by(racers[-1], "join") == listed
     async with wire(service) as second_teacher:

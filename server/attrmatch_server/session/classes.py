@@ -1,5 +1,6 @@
 """Answers to the requests about classes. None needs a seat."""
 
+import asyncio
 from contextlib import suppress
 from typing import Final
 
@@ -45,8 +46,9 @@ class ClassQueries:
 
     async def answer(self, caller: Caller, query: messages.ClassQuery) -> Answer:
         if isinstance(query, messages.PreviewNames):
-            async with self._throttle:
-                return messages.NameList(query.seq, *read_names(query.text, reverse=query.reverse))
+            async with self._throttle:  # The longest would hold up moves for a tenth of a second.
+                read = await asyncio.to_thread(read_names, query.text, reverse=query.reverse)
+            return messages.NameList(query.seq, *read)
         if isinstance(query, messages.GetRoll | messages.RollCommand):
             return await self._roll(caller, query)
         if isinstance(query, messages.CreateClass):

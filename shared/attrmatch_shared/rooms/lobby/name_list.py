@@ -4,8 +4,8 @@ import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from itertools import takewhile, zip_longest
+from collections.abc import Callable, Iterable, Sequence, Sized
+from itertools import islice, takewhile, zip_longest
 from typing import Final, NamedTuple, TypeAlias
 
 from ...groups.classroom import MAX_PUPILS
@@ -21,6 +21,7 @@ _DATE: Final = re.compile(r"\d{1,2}\w{0,2}\.?[ -](de )?\w+\.?[ -](de )?\d{2,4}|\
 _CHINESE_OR_JAPANESE: Final = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _HEADING_WORDS: Final = known.FIRST | known.LAST | known.WHOLE | known.FILLING
 _HEADING_WITHIN: Final = 10  # Rows.
+_NAMES_WITHIN: Final = 16  # Columns.
 
 _Words: TypeAlias = list[str]
 _Row: TypeAlias = list[str]
@@ -45,8 +46,7 @@ class _Name(NamedTuple):
 def read_names(text: str, *, reverse: bool = False) -> ListedNames:
     """`reverse` turns round any guess at which part of the names comes first."""
     rows, separator = _rows(text)
-    if len(rows) > 2 * MAX_PUPILS:
-        raise Refusal.TOO_MANY_PUPILS(most=MAX_PUPILS)
+    _at_most(2 * MAX_PUPILS, rows)
     (first, last, whole), body = _heading(rows)
     rows = [row for row in body if not _is_title(row)]
     if first is not None:  # Beside "Vorname", a column called "Name" has the last names.
@@ -62,6 +62,11 @@ def read_names(text: str, *, reverse: bool = False) -> ListedNames:
     if (lean < 0) != reverse:
         pairs = [_Name(b, a) if b else _Name(a, b) for a, b in pairs]
     return _listed((_Name(_leading(a, has_last=False), b) for a, b in pairs), True)
+
+
+def _at_most(most: int, found: Sized) -> None:
+    if len(found) > most:
+        raise Refusal.TOO_MANY_PUPILS(most=MAX_PUPILS)
 
 
 def _rows(text: str) -> tuple[list[_Row], str]:
@@ -95,7 +100,7 @@ def _heading(rows: list[_Row]) -> tuple[_Columns, list[_Row]]:
     """The columns that a heading names, if there is one, and the rows below it."""
     for number, row in enumerate(rows[:_HEADING_WITHIN]):
         below, columns = rows[number + 1 :], dict[tuple[bool, bool], int]()
-        for index, terms in enumerate(map(_terms, row)):
+        for index, terms in enumerate(map(_terms, row[:_NAMES_WITHIN])):
             is_heading = terms <= _HEADING_WORDS and terms - known.FILLING
             if is_heading and (not below or any(map(_words, _column(below, index)))):
                 columns.setdefault((bool(terms & known.FIRST), bool(terms & known.LAST)), index)
@@ -160,8 +165,8 @@ def _name_columns(rows: Sequence[_Row], separator: str) -> list[int]:
     if len(rows) < 2:
         return []
     columns, has_other_data = {}, False
-    for index, cells in enumerate(zip_longest(*rows, fillvalue="")):
-        names = [cell for cell in cells if _is_name(cell)]
+    for index, cells in enumerate(islice(zip_longest(*rows, fillvalue=""), _NAMES_WITHIN)):
+        names = [cell for cell in cells if cell and _is_name(cell)]
         repeats = len(names) > 3 and 3 * len(set(names)) <= len(names)
         if 2 * len(names) > len(rows) and not repeats:
             columns[index] = list(map(_words, names))
@@ -180,7 +185,7 @@ def _name_columns(rows: Sequence[_Row], separator: str) -> list[int]:
 def _run_on(rows: Sequence[_Row]) -> list[str]:
     cells = []
     for row in rows:
-        names = [cell for cell in row if len(row) == 1 or _is_name(cell)]
+        names = [cell for cell in row if len(row) == 1 or (cell and _is_name(cell))]
         if names and (len(row) > 1 or len(rows) == 1):
             names[-1:] = re.split(rf"(?:^|\s)(?:{'|'.join(known.AND)})\s", names[-1])
         cells += names
@@ -210,6 +215,7 @@ def _is_initial(word: str) -> bool:
 
 def _from_whole_names(cells: Sequence[str], reverse: bool) -> ListedNames:
     entries = [(cell, words) for cell in cells if (words := _words(cell))]
+    _at_most(MAX_PUPILS, entries)
     plain = [w for cell, w in entries if "," not in cell and len(w) > 1 and not _is_initial(w[-1])]
     is_last_first = (_lean(_Name(w[:1], w[-1:]) for w in plain) < 0) != reverse
     has_last = 2 * len(plain) > len(entries)
@@ -240,8 +246,7 @@ def _leading(words: _Words, *, has_last: bool) -> _Words:
 
 def _listed(found: Iterable[_Name], reversible: bool) -> ListedNames:
     names = [(_written(each.first), each.last) for each in found if each.first]
-    if len(names) > MAX_PUPILS:
-        raise Refusal.TOO_MANY_PUPILS(most=MAX_PUPILS)
+    _at_most(MAX_PUPILS, names)
     counts = Counter(as_read(first) for first, _ in names)
     apart = [first + _initial(last) * (counts[as_read(first)] > 1) for first, last in names]
     return ListedNames(tuple(all_told_apart(filter(None, apart), ())), reversible and bool(names))
