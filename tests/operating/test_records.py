@@ -6,7 +6,7 @@ import msgpack
 import pytest
 
 from attrmatch_server.config import Config
-from attrmatch_server.records import catalog, erasures, races, seen
+from attrmatch_server.records import catalog, erasures, pupils, races, seen
 from attrmatch_server.records.players import player_id
 from attrmatch_server.store.base import Put
 from attrmatch_shared.engine.timing import DAY, HOUR
@@ -34,6 +34,7 @@ async def one_of_everything(service):
     await leaver.set_profile(name="Dan")
     await leaver.erase_data()
     await erasures.begin(service.store, player_id(leaver.token), service.clock.now())
+    await service.store.write([pupils.leaver_write(player_id("a pupil"), service.clock.now())])
     return past
 
 

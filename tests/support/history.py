@@ -7,7 +7,7 @@ from attrmatch_server.records.players import player_id
 
 
 async def live_a_little(service):
-    """Finished races, a daily, a challenge, a kept room, a recovery link, and a race under way."""
+    """Past races, a daily, a challenge, a kept room, a class, a recovery link, and a live race."""
     ann, bob = await service.room(mode="starter")
     await ann.rename("Ann Ünal 🙂")
     await bob.rename('Bob "B", Jr')
@@ -33,6 +33,9 @@ async def live_a_little(service):
     await cat.keep_room("Cathy's club")
     await cat.change_code()
     recovery = await cat.make_recovery(label="Cathy's phone")
+    school = await cat.create_class("Cathy's class", ["Dot"])
+    [card] = await cat.cards(school.room.code)
+    await (await service.client()).use_link(card.code)
 
     await ann.add_bot("easy")
     await ann.configure(deal=deal)

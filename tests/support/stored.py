@@ -21,7 +21,14 @@ def contents(folder, redis_url):
 
 def indexes(folder, redis_url):
     """All that is stored but the logs and what is due when, which an import starts afresh."""
-    afresh = ("log:", "list:deadlines", "list:merges", "list:erasures", "list:scrub")
+    afresh = (
+        "log:",
+        "list:deadlines",
+        "list:merges",
+        "list:erasures",
+        "list:leavers",
+        "list:scrub",
+    )
     return {k: v for k, v in contents(folder, redis_url).items() if not k.startswith(afresh)}
 
 
