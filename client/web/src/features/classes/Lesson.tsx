@@ -1,0 +1,100 @@
+// A teacher's parts of a class's room: who has yet to come, the register, and the lesson's end.
+
+import { isTeacher } from "../../net/classes";
+import { useRoomStore, useSession } from "../../net/context";
+import type { Query } from "../../net/session";
+import { rich, t } from "../../platform/i18n/i18n";
+import { listOf } from "../../platform/i18n/words";
+import { pathTo } from "../../platform/routing/routes";
+import { undoable } from "../../platform/undo";
+import type { RoomView } from "../../protocol.gen";
+import { Opener } from "../../ui/Dialog";
+import { Screen } from "../../ui/Screen";
+import { showError } from "../../ui/toast";
+import { titleOfRoom } from "../group/Keep";
+import { ReportLink } from "../match/actions";
+import { Pupils } from "./Pupils";
+import { StartLesson } from "./StartLesson";
+import { useClassPage } from "./useClassPage";
+import { nameOf } from "./words";
+
+const MOST_NAMED = 32;
+
+export function useTeaches() {
+  const { me, room } = useRoomStore();
+  return isTeacher(me.value, room.value);
+}
+
+export function EndLesson(props: { code: string; send?(request: Query): Promise<unknown> }) {
+  const { query } = useSession();
+  const { code, send = query } = props;
+  const end = () =>
+    undoable(t("Ending the lesson"), () => send({ type: "end_lesson", code }).catch(showError));
+  return (
+    <button type="button" onClick={end}>
+      {t("End the lesson")}
+    </button>
+  );
+}
+
+export const LessonButtons = ({ room }: { room: RoomView }) =>
+  useTeaches() && (
+    <>
+      <Register code={room.code} />
+      <EndLesson code={room.code} />
+    </>
+  );
+
+const Register = ({ code }: { code: string }) => (
+  <Opener face={t("Pupils")} title={t("Pupils")}>
+    <AllPupils code={code} />
+  </Opener>
+);
+
+function AllPupils({ code }: { code: string }) {
+  const own = useClassPage(code);
+  return own ? <Pupils own={own} /> : <p>{t("Loading…")}</p>;
+}
+
+export const NotHere = ({ room }: { room: RoomView }) => useTeaches() && <Absent room={room} />;
+
+function Absent({ room }: { room: RoomView }) {
+  const seats = useRoomStore().seats.value;
+  const pupils = useClassPage(room.code)?.page.pupils ?? [];
+  // By the seats, which are pushed, so that a name moves to the wall at once.
+  const absent = pupils.filter(({ face }) => (seats.get(face.seat)?.presence ?? "left") === "left");
+  if (!pupils.length) return null;
+  const named = absent.slice(0, MOST_NAMED).map((each) => (
+    <bdi key={each.id} translate={false}>
+      {nameOf(each)}
+    </bdi>
+  ));
+  const count = absent.length - named.length;
+  const names = listOf(count ? [...named, t("{count} more", { count })] : named, "narrow");
+  return (
+    <p class="muted not-here">
+      {absent.length ? rich("Not here yet: {names}", { names }) : t("Everyone is here.")}
+    </p>
+  );
+}
+
+/** The room between lessons. The class may still be looking, so this is not yet its page. */
+export function NoLesson({ room }: { room: RoomView }) {
+  const { match } = useRoomStore();
+  return (
+    <Screen kind="page" title={titleOfRoom(room)}>
+      <section class="panel problem stack">
+        <h2>{t("No lesson is open")}</h2>
+        <p>{t("The school's devices have forgotten who used them.")}</p>
+        <a class="button primary" href={pathTo("kept", room.kept ?? "")}>
+          {t("Class page")}
+        </a>
+        <div class="row wraps">
+          <Register code={room.code} />
+          {!!match.value?.played && <ReportLink />}
+          <StartLesson code={room.code} primary={false} stays />
+        </div>
+      </section>
+    </Screen>
+  );
+}

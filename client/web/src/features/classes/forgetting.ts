@@ -1,0 +1,52 @@
+// A school device forgets its pupil as soon as the name is no longer its own.
+
+import { effect } from "@preact/signals";
+import { followOtherTabs, setTapped, tappedIn } from "../../net/classes";
+import type { Client } from "../../net/context";
+import { currentRoom, setCurrentRoom } from "../../net/currentRoom";
+import type { ApiError } from "../../platform/i18n/errors";
+import { forgetHistory, navigate, remembered } from "../../platform/routing/router";
+import { matchRoute, pathTo } from "../../platform/routing/routes";
+import { closeDialogs } from "../../platform/routing/views";
+
+const ASKED_EVERY = 5000;
+
+const isFinal = ({ code }: ApiError) => ["no_lesson", "unknown_room", "room_expired"].includes(code);
+
+/** In the room it is told. Anywhere else, and after sleep or a restart, it has to ask. */
+export function forgetWithTheLesson(client: Client) {
+  const { connection, session, store } = client;
+  addEventListener("storage", followOtherTabs);
+  effect(() => {
+    const code = tappedIn.value;
+    const isIn = session.joined.value === `join ${code}` && store.mySeat.value !== null;
+    if (!code || isIn || connection.status.value !== "online") return;
+    void session.error.value;
+    let wanted = true;
+    async function ask() {
+      const roll = session.query({ type: "get_roll", code });
+      const isOver = await roll.then(({ yours }) => !yours, isFinal);
+      if (!wanted) return;
+      if (isOver) forget(client, code);
+      else timer = setTimeout(ask, ASKED_EVERY);
+    }
+    let timer = setTimeout(ask);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  });
+}
+
+function forget({ session, store }: Client, code: string) {
+  setTapped("");
+  if (currentRoom.value?.code === code) setCurrentRoom(null);
+  if (!session.joined.value) store.clear();
+  closeDialogs();
+  // The class's own address shows its door, where the next pupil begins.
+  const { name } = matchRoute(location.pathname);
+  if (name === "room" || name === "watch")
+    return forgetHistory(location.pathname, { code: remembered().code });
+  forgetHistory();
+  navigate(pathTo("home"), { replace: true });
+}
