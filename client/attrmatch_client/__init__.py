@@ -2,6 +2,7 @@
 
 from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.cards import card_name, find_sets, is_set
+from attrmatch_shared.engine.tasks import Task
 from attrmatch_shared.protocol import classes, devices, events, kept, reports, shapes
 from attrmatch_shared.refusals import Refused
 
@@ -15,6 +16,7 @@ __all__ = [
     "ConnectionLost",
     "Refused",
     "RoomState",
+    "Task",
     "card_name",
     "classes",
     "devices",

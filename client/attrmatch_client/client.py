@@ -16,14 +16,14 @@ from attrmatch_shared.protocol import kept, requests
 from attrmatch_shared.protocol.events import Done, ServerMessage
 from attrmatch_shared.refusals import Refused
 
-from .classroom import Classes
 from .connection import Connection, ConnectionLost
+from .homework import Homework
 from .state import RoomState, advance, clear
 
 _EVENTS_KEPT: Final = 10_000
 
 
-class Client(Classes):
+class Client(Homework):
     """Use as `async with Client(url) as client`.
 
     A request that the server turns down raises `Refused`. After a dropped connection the client
@@ -137,6 +137,12 @@ class Client(Classes):
         if turn_over:
             await self._turn_over()
         return round
+
+    async def play_homework(self, id: int, *, turn_over: bool = True) -> None:
+        """Enter a round or a daily that was set, or go on with it. `turn_over` is as for `solo`."""
+        await self._enter(requests.Solo(0, "homework", avatar=self._avatar, homework=id))
+        if turn_over:
+            await self._turn_over()
 
     async def take_challenge(
         self, id: str, *, round: str | None = None, name: str = "", turn_over: bool = True

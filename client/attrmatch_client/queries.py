@@ -106,7 +106,9 @@ class Queries:
     async def _command(self, request: type[Request], *fields: Any) -> Done:
         return await self._ask(Done, request, *fields)
 
-    async def _ask(self, kind: type[_Answer], request: type[Request], *fields: Any) -> _Answer:
-        answer = await self._connection.ask(request(self._connection.next_seq(), *fields))
+    async def _ask(
+        self, kind: type[_Answer], request: type[Request], *fields: Any, **named: Any
+    ) -> _Answer:
+        answer = await self._connection.ask(request(self._connection.next_seq(), *fields, **named))
         assert isinstance(answer, kind)
         return answer

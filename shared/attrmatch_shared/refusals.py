@@ -228,6 +228,17 @@ class Refusal(Enum):
     CARD_NEEDS_NEW_PLAYER = "device_in_use", "This device has a player already. Use the card as a new player."
     PUPIL_USES_CARD = "not_allowed", "A pupil's devices are linked only with their card."
 
+    # Homework and lessons
+    UNKNOWN_HOMEWORK = "not_found", "There is no such homework. It may have been deleted."
+    NO_PUPIL_CHOSEN = "bad_settings", "Choose at least one pupil."
+    BAD_DUE_DATE = "bad_date", "Choose a due date between today and a year from now."
+    BAD_STEP = "bad_settings", "The lessons have steps 1 to {last}."
+    BAD_DRILL = "bad_settings", "A drill is for one feature, or for sets with 1 to 4 differences."
+    BAD_ANSWER = "bad_cards", "Answer with {cards} of the cards on offer."
+    HOMEWORK_IS_ROUND = "not_allowed", "This homework is a round, and has no questions."
+    HOMEWORK_HAS_NO_ROUND = "not_allowed", "This homework has no round left to play."
+    TOO_MUCH_HOMEWORK = "storage_limit", "A class can have {most} pieces of homework that are not yet due."
+
     # Replays, challenges and reports
     UNKNOWN_REPLAY = "not_found", "There is no such replay. The link is wrong, or it was deleted."
     UNKNOWN_CHALLENGE = "not_found", "There is no such challenge. The link is wrong, or it was deleted."

@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from attrmatch_client import Refused, events
 from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.race import MAX_HINTS, Move
+from attrmatch_shared.engine.tasks import Task
 from attrmatch_shared.engine.terms import Terms
 from attrmatch_shared.engine.timing import DAY, MINUTE
-from attrmatch_shared.protocol import classes, devices, kept, reports
+from attrmatch_shared.protocol import classes, devices, homework, kept, reports
 from attrmatch_shared.protocol import requests as r
 from attrmatch_shared.rooms.inputs import CloseRoom, ManageClass
 from tests.rooms.stage import FULL, PUZZLE, Stage, a_miss, attempt_at, lobby, solo
-from tests.support.classes import make_class
+from tests.support.classes import make_class, solve
 from tests.support.history import link, short_round
 
 ID = "2345789CDFGHJKMNPQRT"
@@ -64,6 +65,11 @@ REQUESTS = [
     *(classes.FreeName(92, "K5M2G", ID), classes.CorrectTap(93, "K5M2G", ID, ID, "once")),
     *(classes.GetRoll(94, "K5M2G"), classes.TapName(95, "K5M2G", ID)),
     classes.AddOwnName(96, "K5M2G", "Cy"),
+    homework.SetHomework(120, "K5M2G", Task("round", mode="full", goal=5), "2027-01-31", (ID,)),
+    homework.MoveHomework(121, "K5M2G", 1, "2027-02-01"),
+    *(homework.DeleteHomework(122, "K5M2G", 1), homework.GetClassHomework(123, "K5M2G", 20)),
+    *(homework.GetHomework(124, code="K5M2G"), homework.GetQuestion(125, 2, homework=1)),
+    homework.AnswerQuestion(126, ID, (14,), 1, drill=Task("drill", feature="color")),
     r.EraseMe(2**48),
 ]
 
@@ -132,7 +138,12 @@ async def _lesson(service):
     """A class with a round behind it, a tapped name, and a pupil's own device."""
     school = await make_class(service, time_zone="Europe/Paris")
     await school.teacher.preview_names("Smith, Anna")
-    await school.at_home("Ada")
+    ada = await school.at_home("Ada")
+    await school.teacher.set_homework(
+        school.code, Task("lessons", step=2), pupils=[school.ids["Ada"]]
+    )
+    await solve(ada, 4, homework=1)
+    await ada.homework()
     await school.round(dict.fromkeys(await school.lesson("Ada", "Bo"), 1))
     await school.teacher.roll(school.code)
     return school

@@ -7,14 +7,14 @@ from typing import get_args
 import msgpack
 import pytest
 
-from attrmatch_client import Refused
+from attrmatch_client import Refused, Task
 from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.protocol.base import Query
 from attrmatch_shared.protocol.requests import ClientMessage
 from attrmatch_shared.protocol.routes import ROUTES
 from tests.protocol.wire import wire
 from tests.rooms.stage import a_miss
-from tests.support.classes import make_class
+from tests.support.classes import make_class, solve
 from tests.support.raw import fetch
 from tests.support.service import Service
 
@@ -26,6 +26,9 @@ TEACHERS_ONLY = {
     "rename_pupil": {"name": "Jo"},
     **{type_: {} for type_ in ("merge_pupils", "remove_pupil", "replace_card", "correct_tap")},
     **{type_: {} for type_ in ("start_lesson", "end_lesson", "free_name")},
+    "set_homework": {"task": {"kind": "daily"}},
+    "move_homework": {"id": 1, "due": "2030-01-01"},
+    "delete_homework": {"id": 1},
 }
 _NO_FIGURES = {"seat", "name", "name_key", "avatar", "kind", "presence", "racing", "round_trip"}
 _NO_FIGURES |= {"face", "here", "visited_at", "type", "reaction", "terms", "dailies", "lost", "won"}
@@ -82,7 +85,10 @@ def queries(scene):
         "get_my_rooms": [{}],
         "ask_to_join": by_code,
         **dict.fromkeys(("get_class_page", "get_cards", "get_roll"), by_code),
-        # Only a teacher gets an answer to these, and it is what the first two above give.
+        "get_class_homework": by_code,
+        **{type_: [{}, *by_code] for type_ in ("get_homework", "get_question")},
+        "answer_question": None,  # It is answered as `get_question` is.
+        # Only a teacher gets an answer to these, and it is what one of those above gives.
         **dict.fromkeys(TEACHERS_ONLY),
         # These are answered as `get_roll` is, or with what the asker sent.
         **dict.fromkeys(("tap_name", "add_own_name", "preview_names", "create_class")),
@@ -209,6 +215,9 @@ async def test_a_class_shows_its_list_during_a_lesson_and_its_figures_to_teacher
     teacher, code, listed = school.teacher, school.code, {*names, TITLE}
     home = await school.at_home(names[2])
     racers = await school.lesson(*names)
+    await teacher.set_homework(code, Task("drill", feature="color"))
+    await solve(racers[-1], MISSES, right=False, homework=1, code=code)
+    assert (await teacher.class_homework(code)).assignments[0].work[-1].misses == MISSES
     await teacher.configure(mode="full", seconds=0, evened=False, spectator_names=True)
     scene = SimpleNamespace(teacher=teacher, racers=racers, code=code, last=racers[-1].state.seat)
     await play(service, scene)

@@ -1,5 +1,9 @@
 """A class on a running service, with its teacher and its pupils' devices."""
 
+from itertools import combinations
+
+from attrmatch_client import is_set
+
 
 class School:
     """Pupils go by name here. `ids` has what messages call them."""
@@ -41,3 +45,16 @@ class School:
 async def make_class(service, names=("Ada", "Bo", "Cy"), title="Year 5", time_zone="UTC"):
     teacher = await service.client()
     return School(service, teacher, await teacher.create_class(title, names, time_zone))
+
+
+def picks_for(question, *, right=True):
+    options = combinations(question.choices, 3 - len(question.given))
+    return next(picks for picks in options if is_set((*question.given, *picks)) == right)
+
+
+async def solve(device, count=1, *, right=True, **course):
+    """Answer so many questions of the ladder, a drill or some homework. Returns the next."""
+    question = await device.question(**course)
+    for _ in range(count):
+        question = await device.answer(question, picks_for(question, right=right), **course)
+    return question

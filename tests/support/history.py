@@ -4,10 +4,11 @@ from types import SimpleNamespace
 
 from attrmatch_server.records import linking
 from attrmatch_server.records.players import player_id
+from tests.support.classes import solve
 
 
 async def live_a_little(service):
-    """Finished races, a daily, a challenge, a kept room, a recovery link, and a race under way."""
+    """Races over and under way, a daily, a challenge, a kept room, a lesson, a recovery link."""
     ann, bob = await service.room(mode="starter")
     await ann.rename("Ann Ünal 🙂")
     await bob.rename('Bob "B", Jr')
@@ -32,6 +33,7 @@ async def live_a_little(service):
     await cat.create("Cathy")
     await cat.keep_room("Cathy's club")
     await cat.change_code()
+    await solve(cat)
     recovery = await cat.make_recovery(label="Cathy's phone")
 
     await ann.add_bot("easy")

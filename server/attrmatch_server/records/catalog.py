@@ -21,6 +21,8 @@ from . import (
     device_lists,
     erasures,
     groups,
+    homework,
+    learning,
     listings,
     matches,
     name_resets,
@@ -55,6 +57,7 @@ def index_writes(before: Room, room: Room, deadline: Millis | None, now: Millis)
         writes += listings.index_writes(before, room)
         writes += groups.index_writes(before, room)
         writes += pupils.index_writes(before, room, now)
+        writes += homework.index_writes(before, room)
         writes += seen.index_writes(before, room)
     return writes
 
@@ -80,6 +83,7 @@ KINDS: Final[tuple[RecordKind, ...]] = (
     _MATCHES,
     seen.Seen(),
     profiles.Profiles(),
+    learning.Learning(),
     device_lists.DeviceLists(),
     erasures.Erasures(),
 )
@@ -92,6 +96,7 @@ async def record_writes(store: Store, before: Room, decision: Decision) -> list[
     """What a race's end, or a change of score or of a name, does to the records."""
     writes = await name_resets.writes(store, before, decision)
     writes += profiles.choice_writes(before, decision.room)
+    writes += await homework.round_writes(store, before, decision)
     if decision.leaver:
         writes.append(pupils.leaver_write(decision.leaver, decision.now))
     if decision.traded:

@@ -260,6 +260,10 @@ def _rows(linked: DeviceList) -> Iterator[Put | Rank]:
         yield Rank(MERGES, player, min(linked.merging.values()) + RESUME_AFTER)
 
 
+async def is_in_use(store: Store, player: str) -> bool:
+    return await exists(store, player) or await has_played(store, player)
+
+
 async def has_played(store: Store, player: str) -> bool:
     return any([await has_fields(store, key + player) for key in (RUNS_OF, ROOMS_OF, SEEN)])
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Final, TypeAlias
 
 from msgspec import json, to_builtins
+from msgspec.structs import replace
 
 from attrmatch_shared.engine.race import Run
 from attrmatch_shared.engine.terms import USUAL_TERMS
@@ -17,7 +18,7 @@ from attrmatch_shared.rooms.state import Room
 from attrmatch_shared.views.delayed import as_of
 
 from ..store.base import Store
-from . import challenges, device_lists, history, matches, profiles, races, rooms, seen
+from . import challenges, device_lists, history, learning, matches, profiles, races, rooms, seen
 from .base import PAGE, DamagedDataError, pages
 
 _VERSION: Final = 1
@@ -40,6 +41,9 @@ async def page(store: Store, seq: int, player: str, offset: int, now: Millis) ->
         lines += [line async for line in _rooms(store, player, now)]
         lines += [line async for line in _hosted(store, player)]
         lines += [line async for line in _devices(store, player)]
+        if work := await learning.all_of(store, player):
+            rows = {field: replace(each, room="") for field, each in work.items()}
+            lines.append({"type": "learning", "work": rows})
         lines.append(await _deals_seen(store, player))
     text = json.Encoder().encode_lines(lines).decode()
     return Data(seq, text, offset + _ROUNDS_A_PAGE if played else None)

@@ -62,8 +62,7 @@ class Profiles(ExportedKind[ProfileLine]):
             return
         async for key in store.keys(PROFILE):
             player = key.removeprefix(PROFILE)
-            is_linked = await device_lists.exists(store, player)
-            if not (is_linked or await device_lists.has_played(store, player)):
+            if not await device_lists.is_in_use(store, player):
                 await store.write([Drop(key)])
             await asyncio.sleep(0)
 

@@ -202,6 +202,11 @@ async def person_in(store: Store, id_: str, number: PersonId) -> Person | None:
     return None if data is None else decode(_people, data)
 
 
+async def people_in(store: Store, id_: str) -> dict[PersonId, Person]:
+    rows = await store.fields(ROSTER + id_)
+    return {int(number): decode(_people, data) for number, data in rows.items()}
+
+
 async def load_to_export(export: Export, id_: str) -> Room | None:
     room = await load(export.store, id_)
     if room and room.live_race:

@@ -17,6 +17,7 @@ from attrmatch_shared.engine.rules import Rules, why_unplayable
 from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.protocol import requests
 from attrmatch_shared.protocol.routes import FIRST_DAY
+from attrmatch_shared.records.work import homework_field
 from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.inputs import Arrive, NewRoom, NewSolo
 from attrmatch_shared.rooms.state import ConnectionId
@@ -26,7 +27,7 @@ from ..cluster.clock import Clock
 from ..cluster.load import LoadMeter
 from ..config import Limits
 from ..peer import Peer
-from ..records import challenges, groups, listings, paces, rooms
+from ..records import challenges, groups, homework, learning, listings, paces, rooms, seen
 from ..rooms.actor import RoomActor
 from ..rooms.registry import RoomRegistry
 from ..rooms.viewer import Viewer
@@ -91,6 +92,8 @@ class Joiner:
                 return await self._by_code(viewer, caller, request.code, arrival)
             case requests.Quick():
                 return await self._quick(viewer, arrival)
+            case requests.Solo(homework=int(id_)):
+                return await self._homework(viewer, arrival, id_)
             case requests.Solo():
                 return await self._solo(viewer, arrival, request, caller.device)
             case requests.TakeChallenge():
@@ -161,6 +164,24 @@ class Joiner:
         # People are ranked on these deals, and a look at an untouched table leaves no trace.
         if config.day or (request.deal and await challenges.any_on(self._store, config.deal)):
             config = replace(config, face_down=True)
+        return await self._attach(viewer, code, replace(arrival, opening=NewSolo(config)))
+
+    async def _homework(self, viewer: Viewer, arrival: Arrive, id_: int) -> RoomActor:
+        """The room is named after the pupil, so that each of their devices comes to it."""
+        store, player, today = self._store, viewer.player, self._today()
+        task = (await homework.learner(store, player)).assignment(id_).task
+        (work,) = await learning.find(store, [(player, homework_field(id_))])
+        code = work.room or codes.long_id("homework", player, id_, work.turns)
+        if actor := await self._attach_if_open(viewer, code, arrival):
+            return actor
+        if work.done_at is not None or not task.is_round:
+            raise Refusal.HOMEWORK_HAS_NO_ROUND()
+        self._admit_new(viewer, self._new_rounds, Refusal.TOO_MANY_NEW_ROUNDS)
+        daily = codes.daily_deal_code(today)
+        # Whoever knows the day's puzzle gets one of their own.
+        is_daily = task.kind == "daily" and await seen.first_races(store, [player], daily) == [None]
+        asked = requests.Solo(0, code, task.mode, day="today" if is_daily else None)
+        config = replace(_solo_config(asked, today), rules=task.rules, face_down=True, homework=id_)
         return await self._attach(viewer, code, replace(arrival, opening=NewSolo(config)))
 
     async def _challenge(

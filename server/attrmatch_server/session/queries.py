@@ -12,6 +12,7 @@ from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.protocol.base import Answer, Query
 from attrmatch_shared.protocol.classes import ClassQuery
 from attrmatch_shared.protocol.devices import DeviceQuery
+from attrmatch_shared.protocol.homework import HomeworkQuery
 from attrmatch_shared.protocol.kept import GroupQuery
 from attrmatch_shared.protocol.reports import ReportQuery
 from attrmatch_shared.protocol.routes import path_meant
@@ -26,6 +27,7 @@ from .caller import Caller
 from .classes import ClassQueries
 from .devices import DeviceQueries
 from .groups import GroupQueries
+from .homework import HomeworkQueries
 from .throttle import Throttle
 
 _ROOMS_LISTED: Final = 50
@@ -52,12 +54,15 @@ class Queries:
         self._groups = groups
         self._classes = classes
         self._devices = devices
+        self._homework = HomeworkQueries(store, now, submit, classes)
 
     async def answer(self, caller: Caller, query: Query) -> Answer | Receipt:
         if isinstance(query, DeviceQuery):
             return await self._devices.answer(caller, query)
         if isinstance(query, ClassQuery):
             return await self._classes.answer(caller, query)
+        if isinstance(query, HomeworkQuery):
+            return await self._homework.answer(caller, query)
         if isinstance(query, GroupQuery):
             return await self._groups.answer(caller, query)
         if isinstance(query, requests.EraseMe):  # Long, and in small steps: it needs no throttle.

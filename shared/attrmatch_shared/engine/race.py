@@ -145,6 +145,7 @@ class RaceConfig(Stored, frozen=True):
     host: PersonId = 0  # The room's owner at the start, who may see everyone's figures.
     face_down: bool = False  # That first tap also turns the cards over, so nobody can study them.
     lesson: LessonRef | None = None  # In a class. A race between lessons has the number 0.
+    homework: int = 0  # The id of what a solo round was set as.
 
     @property
     def shows_cards_first(self) -> bool:

@@ -1,16 +1,19 @@
-"""What makes a group a class: its lessons and its pupils' cards. These are a stored format."""
+"""What makes a group a class: its lessons, homework and cards. These are a stored format."""
 
+from datetime import date
 from typing import Final
 
 from msgspec import field
 
 from ..engine import codes
 from ..engine.stored import Stored
+from ..engine.tasks import Task
 from ..engine.timing import Millis
 from ..engine.types import PersonId
 
 MAX_PUPILS: Final = 200
 MAX_TEACHERS: Final = 10
+MAX_ASSIGNMENTS: Final = 200
 RACES_KEPT: Final = 100  # Of a lesson.
 
 
@@ -26,11 +29,20 @@ class Lesson(Stored, frozen=True):
         return codes.long_id("tap", self.started_at, device)
 
 
+class Assignment(Stored, frozen=True):
+    id: int  # Counts up within a class, and is never used twice.
+    task: Task
+    due: date
+    chosen: bool = False  # It is only for the members who list it.
+
+
 class Classroom(Stored, frozen=True):
     time_zone: str
     self_add: bool  # Pupils may add their own names during a lesson.
     lesson: Lesson | None = None  # The latest.
     done: tuple[str, ...] = ()  # The `once` of the latest requests that had one.
+    homework: tuple[Assignment, ...] = ()
+    last_homework: int = 0
 
 
 def pupil_id(player: str) -> str:

@@ -12,6 +12,7 @@ from ..refusals import ErrorCode, Refused, Value
 from .base import Answer, Event
 from .classes import ClassAnswer
 from .devices import DeviceAnswer
+from .homework import HomeworkAnswer
 from .kept import GroupAnswer
 from .reports import ReportAnswer
 from .shapes import (
@@ -267,4 +268,5 @@ ServerMessage: TypeAlias = (
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
     | (Entered | Done | Destination | Rooms | Replay | Challenge | Stats | History | Data)
     | (ReportAnswer | GroupAnswer | ClassAnswer | DeviceAnswer)
+    | HomeworkAnswer
 )

@@ -11,6 +11,7 @@ from ..engine.types import BotLevel, Naming, Reaction, Visibility
 from .base import Count, Message, Nonce, Query, Request, Text
 from .classes import ClassQuery
 from .devices import DeviceQuery
+from .homework import HomeworkQuery
 from .kept import GroupQuery
 from .reports import ReportQuery
 
@@ -110,6 +111,8 @@ class Solo(Request, frozen=True, tag="solo"):
     avatar: Avatar | None = None
     seconds: Count = 0
     """Play against the clock, for this long."""
+    homework: Count | None = None
+    """Play the round that was set with this id, or return to it from any of the pupil's devices."""
 
 
 class Quick(Request, frozen=True, tag="quick"):
@@ -364,4 +367,5 @@ ClientMessage: TypeAlias = (
     | (ListRooms | ReadCode | GetReplay | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
     | (ReportQuery | GroupQuery | ClassQuery | DeviceQuery)
+    | HomeworkQuery
 )

@@ -7,13 +7,14 @@ from datetime import date
 from typing import Final
 
 from msgspec import to_builtins
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from ..engine.cards import Cards, is_set
 from ..engine.codes import ALPHABET, mode_of, parse_deal_code
 from ..engine.modes import MODES
 from ..engine.race import Race, RaceConfig, Run, new_race, play
 from ..engine.rules import Rules, why_unplayable
+from ..engine.tasks import checked
 from ..engine.timing import DELAYS, SETTLE, Millis
 from ..engine.types import PersonId
 from ..rooms.lobby.settings import TEAMS, why_senseless
@@ -24,6 +25,7 @@ from ..views.diff import Diff, Viewpoint
 from ..views.overview import RoomSnapshot
 from ..views.race import board_view
 from .record import Entrant, Record
+from .work import Work
 
 _LAST_MOMENT: Final = 2**48
 
@@ -59,6 +61,12 @@ def check_match(match: Match) -> None:
     for number, team in match.teams.items():
         _require(0 < number <= max(TEAMS), "a team does not exist")
         _require(min([*team.total, *team.gained], default=1) > 0, "a team has no size")
+
+
+def check_work(work: Work) -> None:
+    _check_times(*(value for value in astuple(work) if isinstance(value, int)))
+    if work.room:
+        _check_id(work.room)
 
 
 def check_room(room: Room) -> None:
@@ -102,6 +110,12 @@ def _check_class(room: Room) -> None:
         _require(member.role == "member" or bool(room.people[number].player), "a member is nobody")
     if room.classroom:
         _require(room.is_teacher(room.owner), "the class is not a teacher's")
+        for each in room.classroom.homework:
+            _require(each.task == checked(each.task), "some homework has fields of another kind")
+            _require(
+                0 < each.id <= room.classroom.last_homework, "some homework's id is out of range"
+            )
+            _require(each.due < date.max, "a due date is out of range")
     if lesson := room.classroom and room.classroom.lesson:
         _require(all(map(room.is_pupil, lesson.taps.values())), "a tapped name is no pupil's")
         for race in lesson.races:

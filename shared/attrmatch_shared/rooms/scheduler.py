@@ -86,5 +86,5 @@ def _lifetime(room: Room) -> Millis:
     if room.group and room.group.members:
         return KEPT_FOR
     if room.traits.solo and room.live_race:
-        return 7 * DAY
+        return KEPT_FOR if room.live_race.config.homework else 7 * DAY
     return DAY if room.is_occupied else 2 * HOUR

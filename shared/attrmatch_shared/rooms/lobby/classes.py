@@ -11,6 +11,7 @@ from ...groups.classroom import MAX_PUPILS, Classroom, pupil_id
 from ...groups.head_to_head import History
 from ...groups.membership import Group, Member, pupils, teachers
 from ...protocol import classes as messages
+from ...protocol.homework import HomeworkCommand
 from ...protocol.requests import Configure
 from ...refusals import Refusal
 from .. import facts
@@ -18,7 +19,7 @@ from ..decision import AT_ONCE, Decision, Timer
 from ..inputs import ManageClass
 from ..race import lifecycle
 from ..state import DEFAULT_SETTINGS, Room
-from . import admission, identity, lessons, roster, seating
+from . import admission, homework, identity, lessons, roster, seating
 from .name_list import read_names
 from .names import clean_name, clean_title
 from .settings import configured
@@ -36,7 +37,10 @@ def manage(decision: Decision, request: ManageClass) -> None:
     elif isinstance(command, messages.TeacherCommand):
         if not room.is_teacher(room.id_of(request.player)):
             raise Refusal.NOT_TEACHER()
-        _as_teacher(decision, command)
+        if isinstance(command, HomeworkCommand):
+            homework.manage(decision, command)
+        else:
+            _as_teacher(decision, command)
     elif room.is_teacher(room.id_of(request.player)):
         raise Refusal.TEACHER_CANNOT_TAP()
     elif isinstance(command, messages.AddOwnName):
