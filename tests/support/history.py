@@ -8,7 +8,7 @@ from tests.support.classes import solve
 
 
 async def live_a_little(service):
-    """Races over and under way, a daily, a challenge, a kept room, a lesson, a recovery link."""
+    """Past races, a daily, a challenge, a kept room, a class, a recovery link, and a live race."""
     ann, bob = await service.room(mode="starter")
     await ann.rename("Ann Ünal 🙂")
     await bob.rename('Bob "B", Jr')
@@ -35,6 +35,9 @@ async def live_a_little(service):
     await cat.change_code()
     await solve(cat)
     recovery = await cat.make_recovery(label="Cathy's phone")
+    school = await cat.create_class("Cathy's class", ["Dot"])
+    [card] = await cat.cards(school.room.code)
+    await (await service.client()).use_link(card.code)
 
     await ann.add_bot("easy")
     await ann.configure(deal=deal)
