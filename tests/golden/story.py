@@ -70,6 +70,7 @@ REQUESTS = [
     *(homework.DeleteHomework(122, "K5M2G", 1), homework.GetClassHomework(123, "K5M2G", 20)),
     *(homework.GetHomework(124, code="K5M2G"), homework.GetQuestion(125, 2, homework=1)),
     homework.AnswerQuestion(126, ID, (14,), 1, drill=Task("drill", feature="color")),
+    *(r.GetSetsTaken(56), kept.GetMyRooms(57, "today")),
     r.EraseMe(2**48),
 ]
 
@@ -215,7 +216,8 @@ async def events_sent(told):
     await ada.report_xlsx(told.people["match"])
     await ada.read_code("room k5m2g")
     await ada.matches()
-    await ada.my_rooms()
+    await ada.my_rooms(day="today")
+    await ada.sets_taken()
     await ada.room_page(told.people["club"])
     await ada.devices()
     await told.clients[1].check_link((await ada.make_link()).code)
