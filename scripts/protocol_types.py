@@ -16,8 +16,10 @@ sys.path.insert(0, str(ROOT / "shared"))
 
 from attrmatch_shared.engine import timing  # noqa: E402
 from attrmatch_shared.engine.avatars import ANIMALS, COLORS  # noqa: E402
+from attrmatch_shared.engine.cards import FEATURES  # noqa: E402
 from attrmatch_shared.engine.formats import FORMATS, Format  # noqa: E402
 from attrmatch_shared.engine.modes import MODES, PUZZLE_SETS, Mode  # noqa: E402
+from attrmatch_shared.engine.questions import LADDER, QUESTIONS_A_STEP  # noqa: E402
 from attrmatch_shared.engine.rules import LENGTHS, longest_target  # noqa: E402
 from attrmatch_shared.groups.classroom import MAX_PUPILS  # noqa: E402
 from attrmatch_shared.protocol.classes import MAX_LIST_LENGTH  # noqa: E402
@@ -124,6 +126,10 @@ def constants() -> Iterator[str]:
         "MAX_TITLE_LENGTH": MAX_TITLE_LENGTH,
         **{name: getattr(timing, name) for name in waits},
         "FIRST_DAY": FIRST_DAY,
+        "FEATURE_IDS": FEATURES,
+        "LADDER": [{"features": len(s.features), "cards": s.cards, "mode": s.mode} for s in LADDER],
+        "QUESTIONS_A_STEP": QUESTIONS_A_STEP,
+        "STARTER_STEP": [step.mode for step in LADDER].count("starter"),
         "ANIMALS": ANIMALS,
         "COLORS": COLORS,
         "ROUTES": {name: route.path for name, route in ROUTES.items()},

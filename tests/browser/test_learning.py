@@ -3,32 +3,13 @@
 import pytest
 from playwright.async_api import expect
 
-from attrmatch_client import is_set
-from tests.support.browser import PHONE, card_of, trios
+from attrmatch_client import Task
+from tests.support.browser import PHONE, card_of
+from tests.support.classes import solve as solve_as
+from tests.support.lessons import answers, labels, solve
 from tests.support.tables import FULL_DEAL
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-
-async def labels(locator):
-    return await locator.evaluate_all("all => all.map(each => each.ariaLabel)")
-
-
-async def answers(learner):
-    """The choices that solve the lesson on the screen."""
-    given = [*map(card_of, await labels(learner.by("group", "The set").get_by_role("img")))]
-    choices = await labels(learner.cards)
-    if not given:
-        return trios(choices)[0]
-    return [name for name in choices if is_set([*given, card_of(name)])]
-
-
-async def solve(learner, done, lessons):
-    await expect(learner.by("img", f"{done} of {lessons} lessons done")).to_be_visible()
-    for name in await answers(learner):
-        await learner.card(name.removesuffix(", hint")).click()
-    await expect(learner.status).to_have_text("That's a set!")
-    await learner.page.clock.fast_forward(2000)
 
 
 async def test_the_check_bar_draws_what_is_picked_and_rings_the_odd_one(site, stack_deck):
@@ -52,23 +33,29 @@ async def test_the_check_bar_draws_what_is_picked_and_rings_the_odd_one(site, st
 
 
 async def test_a_first_visitor_climbs_the_ladder_to_starter(site):
-    learner = await site.open("about:blank", PHONE)
+    me = await site.service.client()
+    learner = await site.open_as(me, "about:blank", PHONE)
     await learner.page.clock.install()
     await learner.page.goto(site.url)
     await learner.settled()
     await learner.by("link", "Learn to play").click()
     await expect(learner.by("group", "The set")).to_be_visible()
-    slot = (await labels(learner.cards)).index("3 orange squares")
-    await learner.page.keyboard.press("123"[slot])
-    await expect(learner.status).to_contain_text("Two have triangles and one has squares.")
-    await learner.card("3 blue triangles").click()
-    await learner.by("button", "3 orange triangles, hint").click()
+    choices, [right] = await labels(learner.cards), await answers(learner)
+    first, second = (name for name in choices if name != right)
+    await learner.page.keyboard.press("123"[choices.index(first)])
+    await expect(learner.status).to_contain_text("Not a set. Two ")
+    await learner.card(second).click()
+    await learner.by("button", f"{right}, hint").click()
+    await expect(learner.status).to_have_text("That's a set!")
     await learner.page.clock.fast_forward(2000)
-    await solve(learner, 1, 9)
-    await expect(learner.by("img", "2 of 9 lessons done")).to_be_visible()
+    await solve(learner, 1, 3)
+    await expect(learner.by("img", "2 of 3 lessons done")).to_be_visible()
+    await solve_as(me, 18)
     await learner.page.reload()
-    for done in range(2, 9):
-        await solve(learner, done, 9)
+    await learner.press("Step 7 of 12")
+    await expect(learner.by("button", "12 Full deck")).to_be_disabled()
+    await learner.press("Close")
+    await solve(learner, 2, 3)
     await learner.press("Play Starter")
     await expect(learner.cards).to_have_count(9)
     await expect(learner.by("link", "Learn to play")).to_have_count(0)
@@ -103,10 +90,11 @@ async def test_practice_drills_a_kind_and_then_the_table_that_i_stalled_on(site)
     player = await site.open_as(me, "about:blank")
     await player.page.clock.install()
     await player.page.goto(f"{site.url}/stats")
+    for kind in (1, 2, 3):
+        await solve_as(me, 9, drill=Task("drill", differences=kind))
     await player.by("link", "Practise").first.click()
     lessons = int((await player.page.locator(".steps").get_attribute("aria-label")).split()[2])
-    for done in range(6):
-        await solve(player, done, lessons)
+    await solve(player, 9, lessons)
     await expect(player.status).to_contain_text("This table took you 4")
     assert tuple(map(card_of, await labels(player.cards))) == stalled_on
 

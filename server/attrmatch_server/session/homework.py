@@ -88,7 +88,8 @@ class HomeworkQueries:
             return messages.Homework(seq, ())
         works = await homework.works_of(self._store, who)
         views = homework_page.for_pupil(who.room.classroom, who.player, works, self._now())
-        return messages.Homework(seq, visibility.own_homework(who.room, views, tapped=who.tapped))
+        shown = visibility.own_homework(who.room, views, tapped=who.tapped)
+        return messages.Homework(seq, shown, who.tapped)
 
     async def _question(
         self, who: Learner, query: messages.GetQuestion | messages.AnswerQuestion
@@ -145,4 +146,9 @@ class HomeworkQueries:
         if task.kind == "lessons":  # From where the pupil stands, but always with the last step.
             start = min(ladder.passed, task.step - 1) * QUESTIONS_A_STEP
             return course.changed(at=max(course.work.at, start))
-        return course.changed(at=0) if course.is_over else course  # A drill comes round again.
+        # A drill comes round again, but not for its last answer being sent twice.
+        anew = course.changed(at=0)
+        is_repeat = (
+            isinstance(query, messages.AnswerQuestion) and query.question != anew.question_id
+        )
+        return anew if course.is_over and not is_repeat else course

@@ -275,7 +275,18 @@ class Data(Answer, frozen=True, tag="data"):
 ServerMessage: TypeAlias = (
     (Welcome | Erased | Pong | Health | Error)
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
-    | (Entered | Done | Destination | Rooms | Replay | SetsTaken | Challenge | Stats | History | Data)
+    | (
+        Entered
+        | Done
+        | Destination
+        | Rooms
+        | Replay
+        | SetsTaken
+        | Challenge
+        | Stats
+        | History
+        | Data
+    )
     | (ReportAnswer | GroupAnswer | ClassAnswer | DeviceAnswer)
     | HomeworkAnswer
 )

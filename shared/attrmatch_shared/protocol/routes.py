@@ -16,7 +16,7 @@ FIRST_DAY: Final = "2020-01-01"
 
 
 class Route(NamedTuple):
-    path: str  # A last segment of `*` stands for any code, date or id.
+    path: str  # A second segment of `*` stands for any code, date or id.
     title: str = TAGLINE
 
 
@@ -29,6 +29,9 @@ ROUTES: Final = {
     "days": Route("/days"),
     "learn": Route("/learn", "Learn Attribute Match in two minutes"),
     "practise": Route("/practise/*"),
+    "homework": Route("/homework"),
+    "assignment": Route("/homework/*"),
+    "classHomework": Route("/k/*/homework"),
     "link": Route("/link"),
     "groups": Route("/groups"),
     "kept": Route("/k/*"),
@@ -56,8 +59,8 @@ _BY_LENGTH: Final = {
 
 def page_title(path: str) -> str | None:
     """The title of the page at this path, or None if there is no such page."""
-    first, _, rest = _STUCK_ON.sub("", path).lower().strip("/").partition("/")
-    return None if "/" in rest else _TITLES.get(f"/{first}/*" if rest else f"/{first}")
+    first, *rest = _STUCK_ON.sub("", path).lower().strip("/").split("/")
+    return _TITLES.get("/".join(["", first, *["*"] * bool(rest), *rest[1:]]))
 
 
 def path_meant(typed: str) -> str | None:

@@ -29,6 +29,12 @@ const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {
   help: () => lazy(({ Help }) => <Help />),
   learn: () => lazy(({ Learn }) => <Learn />),
   practise: (id) => lazy(({ Practise }) => <Practise key={id} kind={id} />),
+  homework: () => lazy(({ MyHomework }) => <MyHomework />),
+  assignment: (id) =>
+    lazy(({ Assigned, DoHomework }) => (
+      <DoHomework key={id} id={id} questions={(found) => <Assigned assignment={found} />} />
+    )),
+  classHomework: (id) => lazy(({ ClassHomework }) => <ClassHomework key={id} id={id} />),
   link: () => lazy(({ LinkDevice }) => <LinkDevice key={route.value} />),
   groups: () => lazy(({ Groups }) => <Groups />),
   kept: (id) => lazy(({ KeptRoom }) => <KeptRoom key={id} id={id} />),

@@ -10,7 +10,7 @@ import { pathTo } from "../platform/routing/routes";
 import { colorMarks, showCheckBar, showReactions, sound, theme } from "../platform/storage/prefs";
 import { Dialog } from "../ui/Dialog";
 import { Choice, DealCodeForm, Toggle } from "../ui/fields";
-import { openPasted } from "../ui/openPasted";
+import { useOpenPasted } from "../ui/openPasted";
 import { opens } from "../ui/Screen";
 import { showToast } from "../ui/toast";
 
@@ -34,6 +34,7 @@ export const Switch = ({ label, of }: { label: string; of: Signal<boolean> }) =>
 );
 
 export function Preferences() {
+  const openPasted = useOpenPasted();
   const { race, room } = useRoomStore();
   const isSolo = useSession().joined.value && room.value?.kind === "solo";
   return (

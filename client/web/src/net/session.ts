@@ -44,6 +44,13 @@ interface Answers {
   ask_to_join: Wire.Done;
   answer_request: Wire.RoomPage;
   get_my_rooms: Wire.MyRooms;
+  set_homework: Wire.ClassHomework;
+  move_homework: Wire.ClassHomework;
+  delete_homework: Wire.ClassHomework;
+  get_class_homework: Wire.ClassHomework;
+  get_homework: Wire.Homework;
+  get_question: Wire.QuestionView;
+  answer_question: Wire.QuestionView;
   make_link: Wire.Link;
   make_recovery: Wire.Recovery;
   check_link: Wire.LinkPreview;

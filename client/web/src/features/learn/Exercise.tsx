@@ -1,6 +1,6 @@
 // One lesson. The cards and the check bar say all that it needs, and the words only repeat them.
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Cards } from "../../game/cards/card";
 import { cardName, isSet, sameCards, whyNot } from "../../game/cards/card";
 import { Face } from "../../game/cards/Face";
@@ -24,13 +24,23 @@ const sideways = mediaQuery("(orientation: landscape) and (min-width: 35.0625em)
 
 const NONE: Cards = [];
 
-export function Exercise({ lesson, onSolved }: { lesson: Lesson; onSolved(): void }) {
+interface Props {
+  lesson: Lesson;
+  /** At each answer, with how many misses came before it. */
+  onTry?(picks: Cards, misses: number): void;
+  onSolved(): void;
+}
+
+export function Exercise({ lesson, onTry, onSolved }: Props) {
   const { given, choices, sets, starter, stalledFor } = lesson;
-  const [{ picks, misses }, setState] = useState({ picks: NONE, misses: 0 });
+  const [{ picks, misses }, setState] = useState({ picks: NONE, misses: lesson.misses ?? 0 });
   const laid = [...given, ...picks];
   const solves = (cards: Cards) => sets.some((set) => sameCards(set, cards));
   const solved = solves(laid);
   const missed = laid.length === 3 && !solved;
+  useLayoutEffect(() => {
+    if (laid.length === 3) onTry?.(picks, misses - Number(missed));
+  }, [picks]);
   useEffect(() => {
     const timer = solved ? setTimeout(onSolved, ADMIRED_FOR) : undefined;
     return () => clearTimeout(timer);

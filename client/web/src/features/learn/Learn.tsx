@@ -1,59 +1,90 @@
-// The ladder from a first pair of cards to Starter.
+// The ladder, from cards with two features to Starter and on to Full deck.
 
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { useClient } from "../../net/context";
 import { keptSeat, playMode, returnToRoom } from "../../net/navigation";
 import { t } from "../../platform/i18n/i18n";
 import { navigate, remember, remembered } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
 import { knowsTheGame } from "../../platform/storage/prefs";
-import { Course } from "./Course";
-import { ladder } from "./lessons";
+import { QUESTIONS_A_STEP, STARTER_STEP } from "../../protocol.gen";
+import { ErrorScreen } from "../../ui/ErrorScreen";
+import { Loading, Screen } from "../../ui/Screen";
+import { Praise, StepDots } from "./Course";
+import { Exercise } from "./Exercise";
+import { Ladder } from "./Ladder";
+import { useCourse } from "./useCourse";
 
-const LESSONS = ladder();
-
-export function Learn() {
+/** The seat is held through a reload too, so that a start still fetches its racer. */
+function useHeldSeat(): boolean {
   const { session, store } = useClient();
   const [code] = useState(
     remembered().code ?? (keptSeat.get() === store.room.peek()?.code ? keptSeat.get() : ""),
   );
   const cameFromRoom = code !== "" && code === keptSeat.get();
-  // The seat is held through a reload too, so that a start still fetches its racer.
   useLayoutEffect(() => {
     const request = { type: "join", code } as const;
     remember({ code });
     if (cameFromRoom && !session.isMemberOf(request)) session.join(request);
   }, []);
+  return cameFromRoom;
+}
+
+export function Learn() {
+  const cameFromRoom = useHeldSeat();
+  const { question, lesson, last, error, ask, onTry, onSolved } = useCourse({});
+  const knowsStarter = (question?.passed ?? 0) >= STARTER_STEP;
+  useEffect(() => {
+    if (knowsStarter) knowsTheGame.value = true;
+  }, [knowsStarter]);
+  if (error) return <ErrorScreen error={error} onRetry={() => ask()} />;
+  if (!question) return <Loading title={t("Learn")} />;
+
   const { returns } = remembered();
   const leave = () => {
     knowsTheGame.value = true;
     if (cameFromRoom) returnToRoom();
     else if (returns) history.back();
-    else playMode("starter", 0);
+    else playMode(lesson ? "starter" : "full", 0);
   };
-  return (
-    <Course
-      title={t("Learn")}
-      lessons={LESSONS}
-      skip={
-        <>
-          <button type="button" onClick={() => navigate(pathTo("help"))}>
-            {t("How to play")}
-          </button>
-          <button type="button" onClick={leave}>
-            {t("Skip")}
-          </button>
-        </>
-      }
-      headline={t("You can spot a set!")}
-    >
+  const reachedStarter = last && question.solved === STARTER_STEP * QUESTIONS_A_STEP;
+  const asks = lesson && !reachedStarter;
+  const play = lesson ? t("Play Starter") : t("Play Full deck");
+  const footer = asks ? (
+    <>
+      <button type="button" onClick={() => navigate(pathTo("help"))}>
+        {t("How to play")}
+      </button>
+      <button type="button" onClick={leave}>
+        {t("Skip")}
+      </button>
+    </>
+  ) : (
+    <>
+      <button type="button" onClick={() => ask(lesson ? undefined : 1)}>
+        {lesson ? t("Next step") : t("Practise again")}
+      </button>
       <button type="button" class="primary" onClick={leave}>
         <svg class="sign" viewBox="0 0 12 12" aria-hidden="true">
           <path d="M2 2l7 4-7 4z" fill="currentColor" />
         </svg>
         &nbsp;
-        {cameFromRoom ? t("Back to room") : returns ? t("Back to the game") : t("Play Starter")}
+        {cameFromRoom ? t("Back to room") : returns ? t("Back to the game") : play}
       </button>
-    </Course>
+    </>
+  );
+  const corner = (
+    <StepDots of={question}>
+      <Ladder question={question} onChoose={ask} />
+    </StepDots>
+  );
+  return (
+    <Screen kind="course" title={t("Learn")} corner={corner} footer={footer}>
+      {asks ? (
+        <Exercise key={lesson.id} lesson={lesson} onTry={onTry} onSolved={onSolved} />
+      ) : (
+        <Praise headline={t("You can spot a set!")} last={last} />
+      )}
+    </Screen>
   );
 }

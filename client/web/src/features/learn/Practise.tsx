@@ -1,60 +1,93 @@
-// A drill on one kind of set, and then the tables at which this player lately stalled.
+// A drill on one feature or one kind of set. After a kind come the tables that lately stalled me.
 
 import { useEffect, useState } from "preact/hooks";
 import { useSession } from "../../net/context";
 import type { Session } from "../../net/session";
 import type { ApiError } from "../../platform/i18n/errors";
 import { t } from "../../platform/i18n/i18n";
-import { remember } from "../../platform/routing/router";
+import { remember, remembered } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
-import { FORMATS } from "../../protocol.gen";
+import { FEATURE_IDS, FORMATS, type Task } from "../../protocol.gen";
 import { ErrorScreen, NotFound } from "../../ui/ErrorScreen";
-import { Loading } from "../../ui/Screen";
-import { Course } from "./Course";
-import type { Lesson } from "./lessons";
-import { drill, stalls } from "./lessons";
+import { Loading, Screen } from "../../ui/Screen";
+import { Dots, Praise } from "./Course";
+import { Exercise } from "./Exercise";
+import { type Lesson, stalls } from "./lessons";
+import { useCourse } from "./useCourse";
 
 const ROUNDS_SEARCHED = 5;
 
-async function lessonsFor(differences: number, query: Session["query"]): Promise<Lesson[]> {
+interface Plan {
+  drill: Task;
+  tables: readonly Lesson[];
+}
+
+async function planFor(kind: string, query: Session["query"]): Promise<Plan> {
   const { rounds } = await query({ type: "get_history" });
+  const mode = rounds.every(({ rules }) => rules.mode === "starter") ? "starter" : "full";
+  const feature = FEATURE_IDS.find((each) => each === kind);
+  if (feature) return { drill: { kind: "drill", feature, mode }, tables: [] };
   // On a shared table a wait may be a rival's doing.
   const own = rounds.filter(({ rules }) => !FORMATS[rules.format].shared).slice(0, ROUNDS_SEARCHED);
   const replays = await Promise.all(
     own.map(({ replay }) => query({ type: "get_replay", id: replay })),
   );
-  const starter = differences < 4 && rounds.every(({ rules }) => rules.mode === "starter");
-  return [...drill(differences, starter, Math.random), ...stalls(replays)];
+  return { drill: { kind: "drill", differences: Number(kind), mode }, tables: stalls(replays) };
 }
 
 export function Practise({ kind }: { kind: string }) {
   const { query } = useSession();
-  const [lessons, setLessons] = useState<Lesson[] | null>(null);
+  const [plan, setPlan] = useState<Plan | null>(null);
   const [error, setError] = useState<ApiError | null>(null);
-  const isKind = /^[1-4]$/.test(kind);
-  const begin = () => {
-    setLessons(null);
-    lessonsFor(Number(kind), query).then(setLessons, setError);
-  };
-  useEffect(() => void (isKind && begin()), []);
-  const again = () => {
-    remember({ lesson: 0 });
-    begin();
-  };
+  const isKind = [...FEATURE_IDS, ..."1234"].includes(kind);
+  useEffect(() => void (isKind && planFor(kind, query).then(setPlan, setError)), []);
   if (!isKind) return <NotFound />;
   if (error) return <ErrorScreen error={error} />;
-  if (!lessons) return <Loading title={t("Practise")} />;
-  const stats = (
-    <a class="button" href={pathTo("stats")}>
-      {t("My stats")}
-    </a>
+  return plan ? <Drill {...plan} /> : <Loading title={t("Practise")} />;
+}
+
+function Drill({ drill, tables }: Plan) {
+  const { question, lesson, last, error, ask, onTry, onSolved } = useCourse({ drill });
+  // The server keeps the place in the drill, and the history entry that among the tables.
+  const [afterwards, setAfterwards] = useState(remembered().lesson);
+  const goTo = (table?: number) => {
+    remember({ lesson: table });
+    setAfterwards(table);
+  };
+  useEffect(() => goTo(question && !lesson ? (afterwards ?? 0) : afterwards), [question]);
+  if (error) return <ErrorScreen error={error} onRetry={() => ask()} />;
+  if (!question) return <Loading title={t("Practise")} />;
+
+  const asks = lesson && afterwards === undefined;
+  const tablesDone = Math.min(afterwards ?? 0, tables.length);
+  const table = tables[tablesDone];
+  const done = asks ? question.solved : question.length + tablesDone;
+  const again = () => {
+    goTo(undefined);
+    ask();
+  };
+  const footer = (
+    <>
+      <a class="button" href={pathTo("stats")}>
+        {t("My stats")}
+      </a>
+      {!asks && !table && (
+        <button type="button" class="primary" onClick={again}>
+          {t("Practise again")}
+        </button>
+      )}
+    </>
   );
+  const dots = <Dots done={done} lessons={question.length + tables.length} />;
   return (
-    <Course title={t("Practise")} lessons={lessons} skip={stats} headline={t("Well practised!")}>
-      {stats}
-      <button type="button" class="primary" onClick={again}>
-        {t("Practise again")}
-      </button>
-    </Course>
+    <Screen kind="course" title={t("Practise")} corner={dots} footer={footer}>
+      {asks ? (
+        <Exercise key={lesson.id} lesson={lesson} onTry={onTry} onSolved={onSolved} />
+      ) : table ? (
+        <Exercise key={table.id} lesson={table} onSolved={() => goTo(tablesDone + 1)} />
+      ) : (
+        <Praise headline={t("Well practised!")} last={tables.at(-1) ?? last} />
+      )}
+    </Screen>
   );
 }

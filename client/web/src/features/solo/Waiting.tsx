@@ -1,16 +1,18 @@
-// Home's line for what waits: my room, today's puzzle and my groups.
+// Home's line for what waits: homework, my room, today's puzzle and my groups.
 
 import { useQuery } from "../../net/hooks";
 import { keptSeat, returnToRoom } from "../../net/navigation";
 import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
 import { knowsTheGame } from "../../platform/storage/prefs";
+import { Due } from "../homework/Due";
 
 /** `day` is that of the puzzle on the table. */
 export function Waiting({ day }: { day?: string }) {
   const [group, another] = useQuery({ type: "get_my_rooms" }).answer?.rooms ?? [];
   return (
     <div class="waiting hstack">
+      {(group || keptSeat.get()) && <Due />}
       {keptSeat.get() && (
         <button type="button" class="quiet" onClick={returnToRoom}>
           {t("Back to room")}

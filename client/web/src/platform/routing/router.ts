@@ -21,7 +21,7 @@ export interface HistoryState {
   /** The day of a puzzle that was begun at today's address. */
   day?: string;
   month?: string;
-  /** How many lessons are done. */
+  /** How many of the tables that follow a drill are done. */
   lesson?: number;
   /** The lessons were opened from a shared link's page, and lead back to it. */
   returns?: boolean;

@@ -1,0 +1,63 @@
+// A pupil's own homework, with what is due first.
+
+import { keptSeat, returnToRoom } from "../../net/navigation";
+import { t } from "../../platform/i18n/i18n";
+import { pathTo } from "../../platform/routing/routes";
+import type { OwnAssignment } from "../../protocol.gen";
+import { classes } from "../../ui/classes";
+import { ErrorScreen } from "../../ui/ErrorScreen";
+import { Loading, Screen } from "../../ui/Screen";
+import { useOwnHomework } from "./Due";
+import { dueOn, isRound, State, taskName } from "./words";
+
+export function MyHomework() {
+  const { answer, error } = useOwnHomework();
+  if (error) return <ErrorScreen error={error} />;
+  if (!answer) return <Loading title={t("Homework")} />;
+  const { assignments, tapped } = answer;
+  const canDo = ({ task, work }: OwnAssignment) => !work.done_at && !(tapped && isRound(task));
+  const first = assignments.find(canDo);
+  const back = keptSeat.get() ? (
+    <button type="button" onClick={returnToRoom}>
+      {t("Back to room")}
+    </button>
+  ) : (
+    <a class="button" href={pathTo("home")}>
+      {t("Home")}
+    </a>
+  );
+  return (
+    <Screen kind="page" title={t("Homework")} footer={back}>
+      {assignments.length === 0 && <p class="panel">{t("You have no homework.")}</p>}
+      <ul class="vstack">
+        {assignments.map((each) => {
+          const { id, task, due, work } = each;
+          const isFresh = work.state === "not_begun";
+          return (
+            <li key={id} class="panel own-assignment hstack">
+              <div class="grows">
+                <b id={`task-${id}`}>{taskName(task)}</b>
+                <small class="muted">
+                  {dueOn(due)} {!work.done_at && work.state === "late" && <State work={work} />}
+                </small>
+              </div>
+              {canDo(each) ? (
+                <a
+                  class={classes("button", { primary: each === first })}
+                  href={pathTo("assignment", String(id))}
+                  aria-describedby={`task-${id}`}
+                >
+                  {isFresh ? t("Begin") : t("Go on")}
+                </a>
+              ) : work.done_at ? (
+                <State work={work} />
+              ) : (
+                <small class="muted">{t("Do this at home, with your card.")}</small>
+              )}
+            </li>
+          );
+        })}
+      </ul>
+    </Screen>
+  );
+}
