@@ -56,7 +56,7 @@ function Round({ assignment }: { assignment: OwnAssignment }) {
       ready
       solo
       title={t("Homework")}
-      lead={<p class="task-line">{taskName(assignment.task)}</p>}
+      lead={null}
       cover={({ status }) => <TurnOver status={status} />}
     />
   );

@@ -32,7 +32,7 @@ export function MyHomework() {
       <ul class="vstack">
         {assignments.map((each) => {
           const { id, task, due, work } = each;
-          const isFresh = work.state === "not_begun";
+          const isFresh = work.state !== "begun" && !work.time;
           return (
             <li key={id} class="panel own-assignment hstack">
               <div class="grows">

@@ -175,7 +175,7 @@ export function Play(props: Props) {
       corner={
         <>
           <Clock race={race} stoppedAt={run?.time} />
-          <Counter sets={sets} target={run?.terms.target} />
+          <Counter sets={sets} target={(solo && rules.goal) || run?.terms.target} />
         </>
       }
     >
