@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from tests.support.lessons import answers, labels
 from tests.support.tables import FULL_DEAL, NO_SET_AMONG_20
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -118,7 +119,9 @@ async def test_enlarged_solo_screens_keep_their_cards_and_controls(site, stack_d
     await player.turn_over()
     await check_enlarged(player)
     await player.page.goto(f"{site.url}/learn")
-    await player.cards.first.click()
+    await expect(player.by("group", "The set")).to_be_visible()
+    right = await answers(player)
+    await player.card(next(n for n in await labels(player.cards) if n not in right)).click()
     await check_enlarged(player)
     await player.page.goto(f"{site.url}/help")
     await expect(player.text("The one-partner trick")).to_be_visible()

@@ -40,6 +40,7 @@ async def test_a_teacher_sets_a_drill_and_a_round_and_sees_them_done(site):
     await pupil.by("link", "My homework").click()
     await pupil.by("link", "Begin").click()
     await pupil.turn_over()
+    await expect(pupil.counter).to_have_text("0 of 1")
     await pupil.take_set()
     await expect(pupil.results).to_contain_text("Homework done!")
 

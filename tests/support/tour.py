@@ -6,7 +6,9 @@ from functools import cache
 
 from playwright.async_api import expect
 
+from attrmatch_client import Task
 from attrmatch_shared.engine.timing import COUNTDOWN, MINUTE
+from tests.support.classes import picks_for
 from tests.support.processes import ROOT
 
 _DUMP = """
@@ -73,7 +75,9 @@ async def tour(site, language, device, visit):
     await open_dialog("Settings", "dialog select")
 
     await go("/learn", ".choices")
-    await page.locator(".choices .card").first.click()
+    question = await solo.question()
+    (wrong,) = picks_for(question, right=False)
+    await page.locator(".choices .card").nth(question.choices.index(wrong)).click()
     await see("a miss", ".odd")
     await go("/help", ".prose")
     await go("/daily", ".praise")
@@ -85,6 +89,10 @@ async def tour(site, language, device, visit):
     await open_dialog("Link a device", ".offered")
     await go(f"/link#{secret}", ".hero")
     await go(f"/k/{kept}", ".week")
+    school = (await solo.create_class("Τάξη", ["Ίρις"])).room
+    await solo.set_homework(school.code, Task("lessons", step=7))
+    await go(f"/k/{school.id}/homework", ".assignment")
+    await open_dialog("Set homework", ".due-form")
     await go(f"/c/{challenge}", ".people")
     await go(f"/m/{report}", ".tallies")
     await go(f"/replay/{replay}", ".arena")
