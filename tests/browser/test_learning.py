@@ -1,35 +1,15 @@
 """The check bar, the lessons, and where they are offered."""
 
-import re
-
 import pytest
 from playwright.async_api import expect
 
-from attrmatch_client import is_set
-from tests.support.browser import PHONE, card_of, trios
+from attrmatch_client import Task
+from tests.support.browser import PHONE, card_of
+from tests.support.classes import solve as solve_as
+from tests.support.lessons import answers, labels, solve
+from tests.support.tables import FULL_DEAL
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-
-async def labels(locator):
-    return await locator.evaluate_all("all => all.map(each => each.ariaLabel)")
-
-
-async def answers(learner):
-    """The choices that solve the lesson on the screen."""
-    given = [*map(card_of, await labels(learner.by("group", "The set").get_by_role("img")))]
-    choices = await labels(learner.cards)
-    if not given:
-        return trios(choices)[0]
-    return [name for name in choices if is_set([*given, card_of(name)])]
-
-
-async def solve(learner, done, lessons):
-    await expect(learner.by("img", f"{done} of {lessons} lessons done")).to_be_visible()
-    for name in await answers(learner):
-        await learner.card(name.removesuffix(", hint")).click()
-    await expect(learner.status).to_have_text("That's a set!")
-    await learner.page.clock.fast_forward(2000)
 
 
 async def test_the_check_bar_draws_what_is_picked_and_rings_the_odd_one(site, stack_deck):
@@ -39,11 +19,12 @@ async def test_the_check_bar_draws_what_is_picked_and_rings_the_odd_one(site, st
     bar = player.by("group", "Check bar")
     await player.tap("1 blue circle", "2 orange triangles")
     await expect(bar.locator(".value")).to_have_count(6)
-    await expect(bar).not_to_contain_text(re.compile("[=≠✗]"))
+    await expect(bar.locator(".sign")).to_have_count(0)
 
     await player.tap("3 orange squares")
     await expect(player.status).to_have_text("Not a set. Two are orange and one is blue.")
     await expect(bar.locator(".odd .value")).to_have_class(["value blue"])
+    await expect(bar.locator(".sign")).to_have_count(3)
     await player.settled()
     marked = player.table.locator(".marked")
     assert await labels(marked) == ["1 blue circle", "2 orange triangles", "3 orange squares"]
@@ -52,21 +33,29 @@ async def test_the_check_bar_draws_what_is_picked_and_rings_the_odd_one(site, st
 
 
 async def test_a_first_visitor_climbs_the_ladder_to_starter(site):
-    learner = await site.open("about:blank", PHONE)
+    me = await site.service.client()
+    learner = await site.open_as(me, "about:blank", PHONE)
     await learner.page.clock.install()
     await learner.page.goto(site.url)
     await learner.settled()
     await learner.by("link", "Learn to play").click()
-    await learner.card("3 orange squares").click()
-    await expect(learner.status).to_contain_text("Two have triangles and one has squares.")
-    await learner.card("3 blue triangles").click()
-    await learner.by("button", "3 orange triangles, hint").click()
+    await expect(learner.by("group", "The set")).to_be_visible()
+    choices, [right] = await labels(learner.cards), await answers(learner)
+    first, second = (name for name in choices if name != right)
+    await learner.page.keyboard.press("123"[choices.index(first)])
+    await expect(learner.status).to_contain_text("Not a set. Two ")
+    await learner.card(second).click()
+    await learner.by("button", f"{right}, hint").click()
+    await expect(learner.status).to_have_text("That's a set!")
     await learner.page.clock.fast_forward(2000)
-    await solve(learner, 1, 9)
-    await expect(learner.by("img", "2 of 9 lessons done")).to_be_visible()
+    await solve(learner, 1, 3)
+    await expect(learner.by("img", "2 of 3 lessons done")).to_be_visible()
+    await solve_as(me, 18)
     await learner.page.reload()
-    for done in range(2, 9):
-        await solve(learner, done, 9)
+    await learner.press("Step 7 of 12")
+    await expect(learner.by("button", "12 Full deck")).to_be_disabled()
+    await learner.press("Close")
+    await solve(learner, 2, 3)
     await learner.press("Play Starter")
     await expect(learner.cards).to_have_count(9)
     await expect(learner.by("link", "Learn to play")).to_have_count(0)
@@ -82,7 +71,7 @@ async def test_a_newcomer_learns_in_a_lobby_and_misses_no_start(site):
     await guest.by("link", "Learn to play").click()
     await guest.press("Skip")
     await expect(guest.text("Warm up until Ada starts the race.")).to_be_visible()
-    await guest.from_menu("Learn to play")
+    await guest.from_menu("Learn")
     await expect(guest.by("group", "The set")).to_be_visible()
     await guest.page.reload()
     await expect(guest.by("group", "The set")).to_be_visible()
@@ -101,9 +90,31 @@ async def test_practice_drills_a_kind_and_then_the_table_that_i_stalled_on(site)
     player = await site.open_as(me, "about:blank")
     await player.page.clock.install()
     await player.page.goto(f"{site.url}/stats")
+    for kind in (1, 2, 3):
+        await solve_as(me, 9, drill=Task("drill", differences=kind))
     await player.by("link", "Practise").first.click()
     lessons = int((await player.page.locator(".steps").get_attribute("aria-label")).split()[2])
-    for done in range(6):
-        await solve(player, done, lessons)
+    await solve(player, 9, lessons)
     await expect(player.status).to_contain_text("This table took you 4")
     assert tuple(map(card_of, await labels(player.cards))) == stalled_on
+
+
+async def test_a_newcomer_is_shown_a_set_at_any_shared_link(site):
+    host, rival = await site.service.room(2)
+    replay = await site.service.play_solo(await site.service.client(token=host.token))
+    challenge = await host.make_challenge(replay)
+    await host.configure(seconds=300)
+    await site.start(host, rival)
+    code = host.state.room.code
+    newcomer = await site.open("about:blank", PHONE)
+    links = ("/daily", f"/d/{FULL_DEAL}", f"/c/{challenge.id}", f"/replay/{replay}", f"/w/{code}")
+    for link in (*links, f"/r/{code}"):
+        await newcomer.page.goto(site.url + link)
+        await expect(newcomer.text("all the same or all different")).to_be_in_viewport()
+        await expect(newcomer.page.locator(".example")).to_be_in_viewport()
+
+    await newcomer.page.goto(f"{site.url}/c/{challenge.id}")
+    await newcomer.by("link", "Learn to play").click()
+    await newcomer.press("Skip")
+    await expect(newcomer.by("region", "Ranking")).to_be_visible()
+    await expect(newcomer.page.locator(".example")).to_have_count(0)

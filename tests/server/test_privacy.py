@@ -7,14 +7,14 @@ from typing import get_args
 import msgpack
 import pytest
 
-from attrmatch_client import Refused
+from attrmatch_client import Refused, Task
 from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.protocol.base import Query
 from attrmatch_shared.protocol.requests import ClientMessage
 from attrmatch_shared.protocol.routes import ROUTES
 from tests.protocol.wire import wire
 from tests.rooms.stage import a_miss
-from tests.support.classes import make_class
+from tests.support.classes import make_class, solve
 from tests.support.raw import fetch
 from tests.support.service import Service
 
@@ -26,6 +26,9 @@ TEACHERS_ONLY = {
     "rename_pupil": {"name": "Jo"},
     **{type_: {} for type_ in ("merge_pupils", "remove_pupil", "replace_card", "correct_tap")},
     **{type_: {} for type_ in ("start_lesson", "end_lesson", "free_name")},
+    "set_homework": {"task": {"kind": "daily"}},
+    "move_homework": {"id": 1, "due": "2030-01-01"},
+    "delete_homework": {"id": 1},
 }
 _NO_FIGURES = {"seat", "name", "name_key", "avatar", "kind", "presence", "racing", "round_trip"}
 _NO_FIGURES |= {"face", "here", "visited_at", "type", "reaction", "terms", "dailies", "lost", "won"}
@@ -79,10 +82,14 @@ def queries(scene):
         "get_report_xlsx": by_match,
         "get_matches": [{}],
         "get_room_page": by_code,
-        "get_my_rooms": [{}],
+        "get_my_rooms": [{}, {"day": "today"}],
+        "get_sets_taken": [{}],
         "ask_to_join": by_code,
         **dict.fromkeys(("get_class_page", "get_cards", "get_roll"), by_code),
-        # Only a teacher gets an answer to these, and it is what the first two above give.
+        "get_class_homework": by_code,
+        **{type_: [{}, *by_code] for type_ in ("get_homework", "get_question")},
+        "answer_question": None,  # It is answered as `get_question` is.
+        # Only a teacher gets an answer to these, and it is what one of those above gives.
         **dict.fromkeys(TEACHERS_ONLY),
         # These are answered as `get_roll` is, or with what the asker sent.
         **dict.fromkeys(("tap_name", "add_own_name", "preview_names", "create_class")),
@@ -209,6 +216,9 @@ async def test_a_class_shows_its_list_during_a_lesson_and_its_figures_to_teacher
     teacher, code, listed = school.teacher, school.code, {*names, TITLE}
     home = await school.at_home(names[2])
     racers = await school.lesson(*names)
+    await teacher.set_homework(code, Task("drill", feature="color"))
+    await solve(racers[-1], MISSES, right=False, homework=1, code=code)
+    assert (await teacher.class_homework(code)).assignments[0].work[-1].misses == MISSES
     await teacher.configure(mode="full", seconds=0, evened=False, spectator_names=True)
     scene = SimpleNamespace(teacher=teacher, racers=racers, code=code, last=racers[-1].state.seat)
     await play(service, scene)
@@ -344,3 +354,17 @@ async def test_a_new_host_gains_no_figures_of_rounds_that_they_did_not_host(serv
         assert [each["round"] for each in last["rounds"]] == [2]
     [last] = (e for e in (await scene.teacher.report(scene.match)).racers if e.seat == scene.last)
     assert last.tally.misses == MISSES
+
+
+async def test_the_sets_taken_name_only_leaders_and_go_only_to_those_still_racing(service):
+    scene = await gather(service, 9, format="one")
+    await service.start_race(scene.teacher, *scene.racers)
+    for step, scorer in enumerate(scene.racers[:6]):
+        await scorer.until(lambda state, step=step: state.board.step == step)
+        await service.claim(scorer)
+    *_, sixth, other, _, last = scene.racers
+    leaders = [each.state.seat for each in scene.racers[:4]]
+    assert [each.seat for each in await other.sets_taken()] == [*leaders, 0, 0]
+    assert [each.seat for each in await sixth.sets_taken()] == [*leaders, 0, sixth.state.seat]
+    await last.give_up()
+    assert (await last.sets_taken(), await scene.teacher.sets_taken()) == ((), ())

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 from attrmatch_server.records import linking
 from attrmatch_server.records.players import player_id
+from tests.support.classes import solve
 
 
 async def live_a_little(service):
@@ -32,6 +33,7 @@ async def live_a_little(service):
     await cat.create("Cathy")
     await cat.keep_room("Cathy's club")
     await cat.change_code()
+    await solve(cat)
     recovery = await cat.make_recovery(label="Cathy's phone")
     school = await cat.create_class("Cathy's class", ["Dot"])
     [card] = await cat.cards(school.room.code)

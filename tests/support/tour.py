@@ -6,7 +6,9 @@ from functools import cache
 
 from playwright.async_api import expect
 
+from attrmatch_client import Task
 from attrmatch_shared.engine.timing import COUNTDOWN, MINUTE
+from tests.support.classes import picks_for
 from tests.support.processes import ROOT
 
 _DUMP = """
@@ -68,19 +70,29 @@ async def tour(site, language, device, visit):
         await page.keyboard.press("Escape")
 
     await see("first", ".card.up")
-    await open_dialog("Menu")
+    await by("button", "Menu").click()
+    await see("menu", "dialog")
+    await open_dialog("Settings", "dialog select")
 
     await go("/learn", ".choices")
-    await page.locator(".choices .card").first.click()
+    question = await solo.question()
+    (wrong,) = picks_for(question, right=False)
+    await page.locator(".choices .card").nth(question.choices.index(wrong)).click()
     await see("a miss", ".odd")
     await go("/help", ".prose")
     await go("/daily", ".praise")
+    await open_dialog("More")
+    await go("/groups", ".my-rooms")
     await go("/days", ".calendar")
     await go("/join", ".my-rooms")
     await go("/stats", ".paces")
     await open_dialog("Link a device", ".offered")
     await go(f"/link#{secret}", ".hero")
     await go(f"/k/{kept}", ".week")
+    school = (await solo.create_class("Τάξη", ["Ίρις"])).room
+    await solo.set_homework(school.code, Task("lessons", step=7))
+    await go(f"/k/{school.id}/homework", ".assignment")
+    await open_dialog("Set homework", ".due-form")
     await go(f"/c/{challenge}", ".people")
     await go(f"/m/{report}", ".tallies")
     await go(f"/replay/{replay}", ".arena")
@@ -101,6 +113,8 @@ async def tour(site, language, device, visit):
     await service.finish(rival)
     await site.skip(0)
     await see("race", ".time-left")
+    await by("button", "More").click()
+    await see("more", ".sets-taken")
     await by("button", "Give up").click()
     await see("watching", ".watched")
     await site.skip(2 * MINUTE)

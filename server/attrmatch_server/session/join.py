@@ -16,7 +16,7 @@ from attrmatch_shared.engine.race import RaceConfig
 from attrmatch_shared.engine.rules import Rules, why_unplayable
 from attrmatch_shared.engine.timing import SECOND
 from attrmatch_shared.protocol import requests
-from attrmatch_shared.protocol.routes import FIRST_DAY
+from attrmatch_shared.records.work import homework_field
 from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.inputs import Arrive, NewRoom, NewSolo
 from attrmatch_shared.rooms.state import ConnectionId
@@ -26,16 +26,16 @@ from ..cluster.clock import Clock
 from ..cluster.load import LoadMeter
 from ..config import Limits
 from ..peer import Peer
-from ..records import challenges, groups, listings, paces, rooms
+from ..records import challenges, groups, homework, learning, listings, paces, rooms, seen
 from ..rooms.actor import RoomActor
 from ..rooms.registry import RoomRegistry
 from ..rooms.viewer import Viewer
 from ..store.base import Store
+from .calendar import EARLIEST, read_day
 from .caller import Caller
 from .room_codes import RoomCodes, network_of
 from .throttle import Throttle
 
-_FIRST_DAY: Final = date.fromisoformat(FIRST_DAY)
 _TIME_TO_SETTLE_IN: Final = SECOND // 2
 
 
@@ -91,6 +91,8 @@ class Joiner:
                 return await self._by_code(viewer, caller, request.code, arrival)
             case requests.Quick():
                 return await self._quick(viewer, arrival)
+            case requests.Solo(homework=int(id_)):
+                return await self._homework(viewer, arrival, id_)
             case requests.Solo():
                 return await self._solo(viewer, arrival, request, caller.device)
             case requests.TakeChallenge():
@@ -163,6 +165,24 @@ class Joiner:
             config = replace(config, face_down=True)
         return await self._attach(viewer, code, replace(arrival, opening=NewSolo(config)))
 
+    async def _homework(self, viewer: Viewer, arrival: Arrive, id_: int) -> RoomActor:
+        """The room is named after the pupil, so that each of their devices comes to it."""
+        store, player, today = self._store, viewer.player, self._today()
+        task = (await homework.learner(store, player)).assignment(id_).task
+        (work,) = await learning.find(store, [(player, homework_field(id_))])
+        code = work.room or codes.long_id("homework", player, id_, work.turns)
+        if actor := await self._attach_if_open(viewer, code, arrival):
+            return actor
+        if work.done_at is not None or not task.is_round:
+            raise Refusal.HOMEWORK_HAS_NO_ROUND()
+        self._admit_new(viewer, self._new_rounds, Refusal.TOO_MANY_NEW_ROUNDS)
+        daily = codes.daily_deal_code(today)
+        # Whoever knows the day's puzzle gets one of their own.
+        is_daily = task.kind == "daily" and await seen.first_races(store, [player], daily) == [None]
+        asked = requests.Solo(0, code, task.mode, day="today" if is_daily else None)
+        config = replace(_solo_config(asked, today), rules=task.rules, face_down=True, homework=id_)
+        return await self._attach(viewer, code, replace(arrival, opening=NewSolo(config)))
+
     async def _challenge(
         self, viewer: Viewer, arrival: Arrive, request: requests.TakeChallenge, device: str
     ) -> RoomActor:
@@ -201,7 +221,7 @@ def _settings(request: requests.Create) -> requests.Configure | None:
 
 
 def _solo_config(request: requests.Solo, today: date) -> RaceConfig:
-    day = None if request.day is None else _read_day(request.day, today)
+    day = None if request.day is None else read_day(request.day, today)
     if day is not None:
         deal = codes.daily_deal_code(day)
     elif request.deal is not None:
@@ -228,7 +248,7 @@ def _day_of(deal: str, today: date) -> date | None:
 
 
 def _days_to(today: date) -> range:
-    return range(today.toordinal(), _FIRST_DAY.toordinal() - 1, -1)
+    return range(today.toordinal(), EARLIEST.toordinal() - 1, -1)
 
 
 @cache
@@ -238,15 +258,3 @@ def _daily_deal(ordinal: int) -> str:
 
 def _new_race_id() -> str:
     return codes.long_id(secrets.token_hex(16))
-
-
-def _read_day(typed: str, today: date) -> date:
-    try:
-        day = today if typed == "today" else date.fromisoformat(typed)
-    except ValueError:
-        raise Refusal.NOT_A_DATE(today=today.isoformat()) from None
-    if day > today:
-        raise Refusal.FUTURE_DATE(day=day.isoformat(), today=today.isoformat())
-    if day < _FIRST_DAY:
-        raise Refusal.DATE_TOO_EARLY(first=FIRST_DAY)
-    return day

@@ -12,10 +12,12 @@ from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.protocol.base import Answer, Query
 from attrmatch_shared.protocol.classes import ClassQuery
 from attrmatch_shared.protocol.devices import DeviceQuery
+from attrmatch_shared.protocol.homework import HomeworkQuery
 from attrmatch_shared.protocol.kept import GroupQuery
 from attrmatch_shared.protocol.reports import ReportQuery
 from attrmatch_shared.protocol.routes import path_meant
 from attrmatch_shared.rooms.state import Receipt
+from attrmatch_shared.views.race import sets_taken
 
 from ..records import catalog, challenges, download, history, listings, replays
 from ..records.base import SubmitToRoom
@@ -26,6 +28,7 @@ from .caller import Caller
 from .classes import ClassQueries
 from .devices import DeviceQueries
 from .groups import GroupQueries
+from .homework import HomeworkQueries
 from .throttle import Throttle
 
 _ROOMS_LISTED: Final = 50
@@ -52,12 +55,15 @@ class Queries:
         self._groups = groups
         self._classes = classes
         self._devices = devices
+        self._homework = HomeworkQueries(store, now, submit, classes)
 
     async def answer(self, caller: Caller, query: Query) -> Answer | Receipt:
         if isinstance(query, DeviceQuery):
             return await self._devices.answer(caller, query)
         if isinstance(query, ClassQuery):
             return await self._classes.answer(caller, query)
+        if isinstance(query, HomeworkQuery):
+            return await self._homework.answer(caller, query)
         if isinstance(query, GroupQuery):
             return await self._groups.answer(caller, query)
         if isinstance(query, requests.EraseMe):  # Long, and in small steps: it needs no throttle.
@@ -81,6 +87,9 @@ class Queries:
                 return events.Destination(seq, path_meant(query.text))
             case requests.GetReplay():
                 return await replays.answer(store, player, caller.device, query, caller.room)
+            case requests.GetSetsTaken():
+                here = caller.room
+                return events.SetsTaken(seq, sets_taken(here, here.id_of(player)) if here else ())
             case requests.MakeChallenge():
                 challenge = await challenges.make(store, parse_id(query.replay), player, query.name)
                 return await challenges.describe(store, seq, challenge, player)

@@ -11,6 +11,7 @@ from ..engine.types import BotLevel, Naming, Reaction, Visibility
 from .base import Count, Message, Nonce, Query, Request, Text
 from .classes import ClassQuery
 from .devices import DeviceQuery
+from .homework import HomeworkQuery
 from .kept import GroupQuery
 from .reports import ReportQuery
 
@@ -110,6 +111,8 @@ class Solo(Request, frozen=True, tag="solo"):
     avatar: Avatar | None = None
     seconds: Count = 0
     """Play against the clock, for this long."""
+    homework: Count | None = None
+    """Play the round that was set with this id, or return to it from any of the pupil's devices."""
 
 
 class Quick(Request, frozen=True, tag="quick"):
@@ -315,6 +318,10 @@ class GetReplay(Query, frozen=True, tag="get_replay"):
     """Whose tracks to include. By default the first two and the player's own."""
 
 
+class GetSetsTaken(Query, frozen=True, tag="get_sets_taken"):
+    """Answered by `sets_taken`, which is empty unless this player is racing in their room."""
+
+
 class MakeChallenge(Query, frozen=True, tag="make_challenge"):
     """Turn this player's run into a challenge. Answered by `challenge`; safe to repeat."""
 
@@ -361,7 +368,8 @@ ClientMessage: TypeAlias = (
     | (Begin | Claim | Hint | GiveUp | Rename | SetAvatar | Ready | TakePart | Leave)
     | (Configure | Start | EndRace | AddBot | Remove | ResetName | HandOver)
     | (SetTerms | NewMatch | EndMatch | Readmit | SetName)
-    | (ListRooms | ReadCode | GetReplay | MakeChallenge | GetChallenge)
+    | (ListRooms | ReadCode | GetReplay | GetSetsTaken | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
     | (ReportQuery | GroupQuery | ClassQuery | DeviceQuery)
+    | HomeworkQuery
 )

@@ -25,6 +25,7 @@ interface Answers {
   make_challenge: Wire.Challenge;
   get_challenge: Wire.Challenge;
   get_stats: Wire.Stats;
+  get_sets_taken: Wire.SetsTaken;
   get_history: Wire.History;
   get_data: Wire.Data;
   erase_me: Wire.Done;
@@ -43,6 +44,13 @@ interface Answers {
   ask_to_join: Wire.Done;
   answer_request: Wire.RoomPage;
   get_my_rooms: Wire.MyRooms;
+  set_homework: Wire.ClassHomework;
+  move_homework: Wire.ClassHomework;
+  delete_homework: Wire.ClassHomework;
+  get_class_homework: Wire.ClassHomework;
+  get_homework: Wire.Homework;
+  get_question: Wire.QuestionView;
+  answer_question: Wire.QuestionView;
   make_link: Wire.Link;
   make_recovery: Wire.Recovery;
   check_link: Wire.LinkPreview;

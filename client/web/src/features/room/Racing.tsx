@@ -1,7 +1,7 @@
 // The racer's screen: the table, with the track by it.
 
 import { useRef } from "preact/hooks";
-import { TimeLeft } from "../../game/play/Clock";
+import { Countdown, TimeLeft } from "../../game/play/Countdown";
 import { Play } from "../../game/play/Play";
 import { TurnOver } from "../../game/play/TurnOver";
 import { Chart } from "../../game/review/Chart";
@@ -19,6 +19,7 @@ import { FORMATS, type RaceView, type RoomView, type RunView } from "../../proto
 import { classes } from "../../ui/classes";
 import { matchFormatOf, roundName } from "../match/round";
 import { useOrder } from "./useOrder";
+import "../../game/play/HintWait.css";
 import "./Racing.css";
 
 const CHARTED = 6;
@@ -26,7 +27,7 @@ const CHARTED = 6;
 const CROWD = 12;
 
 const hasSidePanel = mediaQuery("(orientation: landscape) and (min-height: 35em)");
-const tall = mediaQuery("(min-height: 43.75em), (orientation: landscape)");
+const tall = mediaQuery("(min-height: 50em), (orientation: landscape)");
 
 interface Props {
   race: RaceView;
@@ -36,6 +37,7 @@ interface Props {
 export function Racing({ race }: { race: RaceView }) {
   const { mySeat, room } = useRoomStore();
   const order = useOrder();
+  const startsAtTap = useRef(race.starts_at === null).current;
   return (
     <Play
       race={race}
@@ -49,8 +51,9 @@ export function Racing({ race }: { race: RaceView }) {
         document.querySelector(".lanes .pack .runner")
       }
       cover={({ status }) => <TurnOver status={status} />}
-      tools={<StandingsSwitch />}
-    />
+    >
+      {!startsAtTap && race.starts_at !== null && <Countdown until={race.starts_at} />}
+    </Play>
   );
 }
 
@@ -111,7 +114,10 @@ function Field({ race, order }: Props) {
   return (
     <>
       <div
-        class={classes("rivals", { shared: FORMATS[rules.format].shared })}
+        class={classes("rivals", {
+          shared: FORMATS[rules.format].shared,
+          thin: !tall.value && rows > 2,
+        })}
         style={{ "--height": height, "--rows": Math.max(rows, height) }}
       >
         <Track
@@ -131,24 +137,5 @@ function Field({ race, order }: Props) {
         </div>
       )}
     </>
-  );
-}
-
-function StandingsSwitch() {
-  const toggle = () => {
-    showStandings.value = !showStandings.value;
-  };
-  return (
-    <button
-      type="button"
-      class="icon"
-      aria-label={showStandings.value ? t("Hide standings") : t("Show standings")}
-      title={t("Standings")}
-      onClick={toggle}
-    >
-      <svg viewBox="0 0 24 24" aria-hidden="true">
-        <path d={`M5 7h14M5 12h9M5 17h5${showStandings.value ? "" : "M4 21L20 3"}`} />
-      </svg>
-    </button>
   );
 }

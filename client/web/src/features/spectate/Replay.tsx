@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { ClockFace } from "../../game/play/Clock";
+import { Primer } from "../../game/play/Primer";
 import { endingOf, lengthOf } from "../../game/review/outcome";
 import { RaceReview } from "../../game/review/RaceReview";
 import { ChallengeButton } from "../../game/review/Review";
@@ -146,6 +147,7 @@ function Player({ replay, following }: { replay: Recording; following: Following
           {endingOf(race)}
         </p>
       )}
+      <Primer />
       <Arena
         race={race}
         seats={seats}
