@@ -10,7 +10,7 @@ from attrmatch_shared.protocol.reports import Tally
 from attrmatch_shared.records.record import Entrant
 from attrmatch_shared.records.report import Reader, report_of
 from attrmatch_shared.records.round_summary import RoundSummarizer
-from attrmatch_shared.records.spreadsheet import as_text, csv_lines
+from attrmatch_shared.records.spreadsheet import as_text, csv_lines, rows_of
 from tests.rooms.stage import FULL, PUZZLE, lobby, race
 
 
@@ -129,7 +129,7 @@ def test_the_spreadsheet_has_a_row_for_each_racer_and_columns_for_each_round():
     entrants = {seat: Entrant(f"p{seat}", name) for seat, name in names.items()}
     report = report_of(0, stage.room.match, summaries, entrants, Reader("p1", [1], []))
 
-    text = "".join(csv_lines(report))
+    text = "".join(csv_lines(rows_of(report)))
     rows = {row["Name"]: row for row in csv.DictReader(io.StringIO(text), strict=True)}
     assert list(rows) == [names[2], names[3], names[1]]
     zoe, latecomer = rows[names[2]], rows[names[3]]
@@ -140,8 +140,8 @@ def test_the_spreadsheet_has_a_row_for_each_racer_and_columns_for_each_round():
     # Where Excel splits on semicolons, no part of a name may become a cell of its own.
     assert {len(row) for row in csv.reader(io.StringIO(text), delimiter=";")} == {1}
 
-    european = csv.DictReader(csv_lines(report, decimal_comma=True), delimiter=";")
+    european = csv.DictReader(csv_lines(rows_of(report), decimal_comma=True), delimiter=";")
     paces = {row["Name"]: row["Round 2 seconds a set"] for row in european}
     assert paces == {names[2]: "1,5", names[3]: "2,5", names[1]: "3,5"}
-    swiss = csv.DictReader(csv_lines(report, semicolons=True), delimiter=";")
+    swiss = csv.DictReader(csv_lines(rows_of(report), semicolons=True), delimiter=";")
     assert [row["Round 2 seconds a set"] for row in swiss] == ["1.5", "2.5", "3.5"]

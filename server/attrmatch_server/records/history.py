@@ -8,6 +8,7 @@ from typing import Final
 from msgspec import msgpack
 
 from attrmatch_shared.engine.finds import LONGEST_LOOK
+from attrmatch_shared.engine.misses import Misses
 from attrmatch_shared.engine.modes import MODES, Mode
 from attrmatch_shared.engine.race import MAX_SETS, Run
 from attrmatch_shared.engine.rules import LENGTHS
@@ -109,8 +110,9 @@ async def page(
 
 async def stats(store: Store, seq: int, player: str, today: date) -> events.Stats:
     recent = await summaries(store, player, 0, _RECENT)
-    took = defaultdict(list)
+    took, misses = defaultdict(list), Misses()
     for summary in recent:
+        misses.add_earlier(summary.round.rules.mode, summary.missed)
         for differences, time in summary.finds:
             if time <= LONGEST_LOOK:
                 took[differences].append(time)
@@ -141,6 +143,8 @@ async def stats(store: Store, seq: int, player: str, today: date) -> events.Stat
         tuple(sorted(paces, key=lambda pace: pace.differences)),
         tuple(day for day in days if day not in on_time),
         tuple(timed_bests),
+        misses=misses.by_feature(),
+        weakness=misses.weakness(),
     )
 
 

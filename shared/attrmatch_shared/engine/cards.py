@@ -6,13 +6,16 @@ and fill. The 27 Starter cards are the solid ones, 0 to 26.
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import compress
 from operator import ne
 from typing import Final, Literal, TypeAlias
 
 Card: TypeAlias = int
 Cards: TypeAlias = tuple[Card, ...]
 Likeness: TypeAlias = Literal["same", "different", "mixed"]
+Feature: TypeAlias = Literal["number", "shape", "color", "fill"]
 
+FEATURES: Final[tuple[Feature, ...]] = ("number", "shape", "color", "fill")
 SHAPES: Final = ("circle", "triangle", "square")
 COLORS: Final = ("blue", "orange", "ink")
 FILLS: Final = ("solid", "dotted", "hollow")
@@ -50,6 +53,12 @@ def is_set(cards: Sequence[Card]) -> bool:
     """Whether these three cards form a set."""
     a, b, c = cards
     return a != b and _PARTNERS[a][b] == c
+
+
+def spoilers(cards: Sequence[Card]) -> int:
+    """The features that keep three cards from being a set, as bits, with number the lowest."""
+    a, b, c = cards
+    return sum(compress((1, 2, 4, 8), map(ne, _FEATURES[_PARTNERS[a][b]], _FEATURES[c])))
 
 
 @cache  # There are only 1,080 sets.

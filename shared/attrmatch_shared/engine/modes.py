@@ -18,10 +18,11 @@ class ModeRules(NamedTuple):
     timed: bool
     hint_wait: Millis  # Against rivals. A little longer than a medium bot takes over a set.
     refills: bool = True  # Sets leave the table, so further decks can keep a race going.
+    features: int = 4  # In how many the cards vary.
 
 
 MODES: Final[dict[Mode, ModeRules]] = {
-    "starter": ModeRules("Starter", "T", 27, 9, 6, timed=False, hint_wait=6 * SECOND),
+    "starter": ModeRules("Starter", "T", 27, 9, 6, timed=False, hint_wait=6 * SECOND, features=3),
     "full": ModeRules("Full deck", "F", 81, 12, 21, timed=True, hint_wait=12 * SECOND),
     "puzzle": ModeRules(
         "Puzzle", "P", 81, 12, PUZZLE_SETS, timed=True, hint_wait=12 * SECOND, refills=False

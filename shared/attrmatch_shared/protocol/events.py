@@ -4,6 +4,8 @@ from typing import Literal, Self, TypeAlias
 
 from msgspec import field
 
+from ..engine.cards import Feature
+from ..engine.misses import FeatureMisses
 from ..engine.rules import Rules
 from ..engine.table import Trio
 from ..engine.timing import Millis
@@ -12,6 +14,7 @@ from ..refusals import ErrorCode, Refused, Value
 from .base import Answer, Event
 from .devices import DeviceAnswer
 from .kept import GroupAnswer
+from .progress import Progress
 from .reports import ReportAnswer
 from .shapes import (
     Best,
@@ -242,6 +245,10 @@ class Stats(Answer, frozen=True, tag="stats"):
     timed_bests: tuple[TimedBest, ...] = ()
     next_day_at: Millis | None = None
     """When the next daily puzzle comes out."""
+    misses: tuple[FeatureMisses, ...] = ()
+    """Over the rounds of `recent`."""
+    weakness: Feature | None = None
+    """The feature behind clearly more of those than chance would give."""
 
 
 class History(Answer, frozen=True, tag="history"):
@@ -265,5 +272,5 @@ ServerMessage: TypeAlias = (
     (Welcome | Erased | Pong | Health | Error)
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
     | (Entered | Done | Destination | Rooms | Replay | Challenge | Stats | History | Data)
-    | (ReportAnswer | GroupAnswer | DeviceAnswer)
+    | (ReportAnswer | Progress | GroupAnswer | DeviceAnswer)
 )

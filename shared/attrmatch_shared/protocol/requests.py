@@ -11,6 +11,7 @@ from ..engine.types import BotLevel, Naming, Reaction, Visibility
 from .base import Count, Message, Query, Request, Text
 from .devices import DeviceQuery
 from .kept import GroupQuery
+from .progress import ProgressQuery
 from .reports import ReportQuery
 
 MAX_FOLLOWED: Final = 4
@@ -363,5 +364,5 @@ ClientMessage: TypeAlias = (
     | (SetTerms | NewMatch | EndMatch | Readmit | SetName)
     | (ListRooms | ReadCode | GetReplay | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
-    | (ReportQuery | GroupQuery | DeviceQuery)
+    | (ReportQuery | ProgressQuery | GroupQuery | DeviceQuery)
 )

@@ -11,6 +11,7 @@ from ..engine.avatars import Avatar, default_avatar
 from ..engine.cards import differences
 from ..engine.finds import finds
 from ..engine.formats import FORMATS
+from ..engine.misses import missed_in
 from ..engine.modes import MODES, Mode
 from ..engine.pace import PaceEstimate, Sample, add, sample_of
 from ..engine.race import Move, RaceConfig, Run, called_off, shifted
@@ -120,6 +121,7 @@ class Summary(Struct, frozen=True, gc=False):
     seat: PersonId
     finds: tuple[tuple[int, Millis], ...]  # For each set: its differences, and the time it took.
     sample: Sample | None = None
+    missed: bytes = b""  # As `engine.misses.missed_in` gives it.
 
 
 def paces_of(summaries: Iterable[Summary]) -> dict[Mode, PaceEstimate]:
@@ -186,7 +188,7 @@ def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
     )
     took = [(differences(cards), time) for cards, time in finds(run, record.runs, config.rules)]
     sample = sample_of(run, config, record.started_at, record.ended_at, record.runs)
-    return Summary(round_, run.seat, tuple(took), sample)
+    return Summary(round_, run.seat, tuple(took), sample, missed_in(run.moves))
 
 
 def _why_no_best(record: Record, run: Run, entrant: Entrant) -> NoBest | None:

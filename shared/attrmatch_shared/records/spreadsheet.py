@@ -1,10 +1,10 @@
-"""A report as a table, and as CSV: a row for each racer, with the totals and then each round."""
+"""Rows as CSV, and a report as rows: one for each racer, with the totals and then each round."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final, TypeAlias
 
 from ..engine.types import MatchTiebreak
@@ -38,10 +38,10 @@ _TRUTHS: Final = "true false wahr falsch vrai faux verdadero verdadeiro falso".s
 
 
 def csv_lines(
-    report: Report, *, decimal_comma: bool = False, semicolons: bool = False
+    rows: Iterable[list[Cell]], *, decimal_comma: bool = False, semicolons: bool = False
 ) -> Iterator[str]:
     delimiter = ";" if semicolons or decimal_comma else ","
-    for name, *cells in rows_of(report):
+    for name, *cells in rows:
         line = io.StringIO()
         # The name is first and always quoted, so that it stays one cell even in a spreadsheet
         # that splits on the other separator.

@@ -164,6 +164,7 @@ def _played(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> Ra
     playable = all(run.terms.are_playable(config.rules) for run in runs)
     _require(playable, "a racer's terms cannot be played")
     race = new_race(config, map(Run.unplayed, runs), started_at)
+    deck_size = MODES[config.rules.mode].deck_size
     moves = [(run.seat, move) for run in runs for move in run.moves]
     for seat, move in sorted(moves, key=lambda step: step[1].at):
         _check_times(move.at - started_at, move.pause)
@@ -175,6 +176,9 @@ def _played(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> Ra
             # Sets at one moment on a shared table are dated a millisecond apart.
             in_time = race.ends_at is None or move.at <= race.ends_at + SETTLE
             _require(in_time, f"seat {seat} takes a set after time is up")
+        if move.kind == "miss" and race.runs[seat].kind == "human":
+            is_trio = len(move.cards) == 3 and all(0 <= card < deck_size for card in move.cards)
+            _require(is_trio, f"seat {seat} misses with no three cards")
         if not move.is_try:
             race = play(race, seat, move)
     return race
