@@ -2,7 +2,7 @@
 
 from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.cards import card_name, find_sets, is_set
-from attrmatch_shared.protocol import devices, events, kept, reports, shapes
+from attrmatch_shared.protocol import devices, events, kept, progress, reports, shapes
 from attrmatch_shared.refusals import Refused
 
 from .client import Client
@@ -21,6 +21,7 @@ __all__ = [
     "find_sets",
     "is_set",
     "kept",
+    "progress",
     "reports",
     "shapes",
 ]

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.protocol import devices as links
 from attrmatch_shared.protocol import events as answers
-from attrmatch_shared.protocol import kept, reports, requests
+from attrmatch_shared.protocol import kept, progress, reports, requests
 from attrmatch_shared.protocol.base import Answer, Request
 from attrmatch_shared.protocol.events import Done
 from attrmatch_shared.protocol.shapes import Listing
@@ -56,6 +56,20 @@ class Queries:
 
     async def report_xlsx(self, id: str) -> bytes:
         return (await self._ask(reports.ReportXlsx, reports.GetReportXlsx, id)).file
+
+    async def progress(self, code: str) -> progress.Progress:
+        """How a class's pupils have done. Only its teachers may ask."""
+        return await self._ask(progress.Progress, progress.GetProgress, code)
+
+    async def progress_csv(
+        self, code: str, *, decimal_comma: bool = False, semicolons: bool = False
+    ) -> bytes:
+        request = progress.GetProgressCsv
+        answer = await self._ask(reports.ReportCsv, request, code, decimal_comma, semicolons)
+        return answer.text.encode("utf-8-sig")
+
+    async def progress_xlsx(self, code: str) -> bytes:
+        return (await self._ask(reports.ReportXlsx, progress.GetProgressXlsx, code)).file
 
     async def matches(self, *, offset: int = 0) -> reports.Matches:
         return await self._ask(reports.Matches, reports.GetMatches, offset)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from datetime import date
 from typing import Final
 
@@ -24,7 +25,7 @@ from attrmatch_shared.records.record import (
 
 from ..store.base import Drop, Put, Rank, Store, Unrank, Write
 from . import challenges, rivals
-from .base import DerivedKind, Erasure, Merger, decode
+from .base import DamagedDataError, DerivedKind, Erasure, Merger, NewerDataError, decode
 
 SUMMARIES: Final = "summaries/"  # + player. Map: replay id -> Summary
 # The rest are ranked lists of replay ids.
@@ -159,6 +160,16 @@ async def summaries(store: Store, player: str, offset: int, limit: int) -> list[
     listed = await store.page(HISTORY + player, offset, limit, descending=True)
     found = await store.get([(SUMMARIES + player, replay) for replay, _ in listed])
     return [decode_summary(data) for data in found if data is not None]
+
+
+async def readable(store: Store, player: str, replays: list[str]) -> list[Summary]:
+    """One that cannot be read must not keep its player out of a room, or a class from its page."""
+    found = []
+    for data in await store.get([(SUMMARIES + player, replay) for replay in replays]):
+        with suppress(DamagedDataError, NewerDataError):
+            if data is not None:
+                found.append(decode_summary(data))
+    return found
 
 
 def decode_summary(data: bytes) -> Summary:

@@ -22,14 +22,4 @@ async def of(store: Store, player: str) -> dict[Mode, PaceEstimate]:
         return {}
     keys = [history.by_mode(player, mode) for mode in MODES]
     latest = [each for key in keys for each in await store.page(key, 0, _ROUNDS, descending=True)]
-    return paces_of(await _summaries(store, player, [replay for replay, _ in reversed(latest)]))
-
-
-async def _summaries(store: Store, player: str, replays: list[str]) -> list[Summary]:
-    """Those that can be read. One that cannot must not keep its player out of a room."""
-    found = []
-    for data in await store.get([(SUMMARIES + player, replay) for replay in replays]):
-        with suppress(DamagedDataError, NewerDataError):
-            if data is not None:
-                found.append(history.decode_summary(data))
-    return found
+    return paces_of(await history.readable(store, player, [replay for replay, _ in reversed(latest)]))

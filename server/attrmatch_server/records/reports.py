@@ -15,7 +15,7 @@ from attrmatch_shared.protocol.base import Answer
 from attrmatch_shared.protocol.events import Done
 from attrmatch_shared.records.report import report_of
 from attrmatch_shared.records.round_summary import RoundSummarizer, RoundSummary
-from attrmatch_shared.records.spreadsheet import csv_lines
+from attrmatch_shared.records.spreadsheet import rows_of
 from attrmatch_shared.refusals import Refusal
 from attrmatch_shared.rooms.state import Match
 
@@ -23,7 +23,7 @@ from ..store.base import Store
 from . import matches, races, seen
 from .base import DamagedDataError, NewerDataError
 from .matches import MatchRecord, MatchRound
-from .workbook import xlsx_of
+from .workbook import spreadsheet
 
 RUNS_DETAILED: Final = 4000
 """The most that a report lists round by round, which is about 300 KB. Totals are of all."""
@@ -74,7 +74,9 @@ class Reports:
         summaries = [each.summary for each in rounds]
         report = report_of(query.seq, shown.match, summaries, entrants, reader)
         if isinstance(query, reports.GetReportCsv | reports.GetReportXlsx):
-            return await _spreadsheet(report, query)
+            if not report.racers:
+                raise Refusal.REPORT_NOT_SHARED()
+            return await spreadsheet(query, "Report", rows_of(report))
         for config, _ in rounds:
             if report.stumper and report.stumper.round == config.round:
                 await seen.mark_all(self._store, [player], config)
@@ -126,17 +128,6 @@ class Reports:
                     total -= 1
             await asyncio.sleep(0)
         return reports.Matches(query.seq, total, tuple(lines))
-
-
-async def _spreadsheet(
-    report: reports.Report, query: reports.GetReportCsv | reports.GetReportXlsx
-) -> Answer:
-    if not report.racers:
-        raise Refusal.REPORT_NOT_SHARED()
-    if isinstance(query, reports.GetReportXlsx):
-        return reports.ReportXlsx(query.seq, await asyncio.to_thread(xlsx_of, report))
-    lines = csv_lines(report, decimal_comma=query.decimal_comma, semicolons=query.semicolons)
-    return reports.ReportCsv(query.seq, "".join([line async for line in _in_turns(lines)]))
 
 
 async def _in_turns(racers: Iterable[_T]) -> AsyncIterator[_T]:

@@ -1,1 +1,1 @@
-"""A class's progress: each pupil's rounds added up, what they show, and the page and sheet of it."""
+"""A class's progress: each pupil's rounds added up, what they show, and its page and sheet."""

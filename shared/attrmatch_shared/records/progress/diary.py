@@ -1,9 +1,11 @@
 """A pupil's rounds, added up by day and by what makes two rounds comparable."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta, tzinfo
-from typing import Final, NamedTuple
+from typing import Final
+
+from msgspec import Struct
 
 from ...engine.misses import Misses
 from ...engine.pace import PaceEstimate, per_set
@@ -16,7 +18,7 @@ ROUNDS_COVERED: Final = 3000
 """Of one pupil."""
 
 
-class Setting(NamedTuple):
+class Setting(Struct, frozen=True, gc=False):
     """All that moves a pace though the pupil is the same."""
 
     kind: RoundKind
@@ -24,8 +26,7 @@ class Setting(NamedTuple):
     hinted: bool  # For most sets.
 
 
-@dataclass(slots=True)
-class Totals:
+class Totals(Struct, gc=False):
     rounds: int = 0
     sets: int = 0
     misses: int = 0
@@ -35,6 +36,13 @@ class Totals:
     paced: int = 0
     work: int = 0  # In hundredths of a set.
     time: Millis = 0
+
+    @staticmethod
+    def of(parts: Iterable["Totals"]) -> "Totals":
+        total = Totals()
+        for part in parts:
+            total.add(part)
+        return total
 
     @property
     def pace(self) -> Millis:

@@ -61,9 +61,8 @@ class Classmates:
 
 
 def findings_of(diary: Diary, classmates: Classmates) -> Findings:
-    recent, lately = _days(diary, classmates.latest - LATELY), Totals()
-    for totals in recent.values():
-        lately.add(totals)
+    recent = _days(diary, classmates.latest - LATELY)
+    lately = Totals.of(recent.values())
     trend = _trend(_days(diary, classmates.latest - _TREND_OVER))
     weakness = diary.misses.weakness()
     is_enough = lately.rounds >= _FEWEST_ROUNDS
