@@ -1,15 +1,11 @@
 """Answers about a class's progress, worked out from its pupils' histories in short steps."""
 
 import asyncio
-from collections.abc import Collection, Mapping
-from datetime import tzinfo
-from itertools import islice
-from typing import Final, NamedTuple
+from typing import Final
 
 from attrmatch_shared.engine.timing import DAY, Millis
 from attrmatch_shared.protocol.base import Answer
 from attrmatch_shared.protocol.progress import GetProgress, ProgressQuery
-from attrmatch_shared.protocol.shapes import Face
 from attrmatch_shared.records.progress import sheet
 from attrmatch_shared.records.progress.diary import ROUNDS_COVERED, WEEKS_COVERED, Diary
 from attrmatch_shared.records.progress.findings import Classmates, findings_of

@@ -7,7 +7,6 @@ from ..engine.formats import FormatName
 from ..engine.misses import FeatureMisses
 from ..engine.modes import Mode
 from ..engine.timing import Millis
-from ..engine.types import PersonId
 from .base import Answer, Query, Shape, Text
 from .shapes import Face
 
@@ -60,6 +59,7 @@ class PaceTrend(Shape, frozen=True):
 
 
 class PupilProgress(Shape, frozen=True):
+    id: str
     face: Face
     concerns: tuple[Concern, ...]
     """Why they need help, the gravest first."""
@@ -75,15 +75,16 @@ class Progress(Answer, frozen=True, tag="progress"):
     """How a class's pupils have done. It says nothing where the evidence is thin."""
 
     title: str
-    needs_help: tuple[PersonId, ...]
-    """The gravest first."""
-    improving: tuple[PersonId, ...]
+    needs_help: tuple[str, ...]
+    """Pupils' ids, the gravest first."""
+    improving: tuple[str, ...]
     """The most improved first."""
     weeks: tuple[str, ...]
     """The Monday of each week in which a pupil played, in the class's time zone, oldest first."""
     kinds: tuple[RoundKind, ...]
     """Those that give a pace, the most played lately first."""
     pupils: tuple[PupilProgress, ...]
+    """By name."""
 
 
 ProgressQuery: TypeAlias = GetProgress | GetProgressCsv | GetProgressXlsx

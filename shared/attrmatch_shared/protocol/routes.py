@@ -16,7 +16,7 @@ FIRST_DAY: Final = "2020-01-01"
 
 
 class Route(NamedTuple):
-    path: str  # A last segment of `*` stands for any code, date or id.
+    path: str  # A second segment of `*` stands for any code, date or id.
     title: str = TAGLINE
 
 
@@ -31,6 +31,7 @@ ROUTES: Final = {
     "practise": Route("/practise/*"),
     "link": Route("/link"),
     "kept": Route("/k/*"),
+    "progress": Route("/k/*/progress"),
     "today": Route("/daily", "The Attribute Match daily puzzle"),
     "day": Route("/daily/*", "The Attribute Match daily puzzle"),
     "deal": Route("/d/*", "Play my deal of Attribute Match"),
@@ -56,8 +57,8 @@ _BY_LENGTH: Final = {
 
 def page_title(path: str) -> str | None:
     """The title of the page at this path, or None if there is no such page."""
-    first, _, rest = _STUCK_ON.sub("", path).lower().strip("/").partition("/")
-    return None if "/" in rest else _TITLES.get(f"/{first}/*" if rest else f"/{first}")
+    first, *rest = _STUCK_ON.sub("", path).lower().strip("/").split("/")
+    return _TITLES.get("/".join(["", first, *["*"] * bool(rest), *rest[1:]]))
 
 
 def path_meant(typed: str) -> str | None:

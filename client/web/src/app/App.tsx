@@ -32,6 +32,7 @@ const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {
   practise: (id) => lazy(({ Practise }) => <Practise key={id} kind={id} />),
   link: () => lazy(({ LinkDevice }) => <LinkDevice key={route.value} />),
   kept: (id) => lazy(({ KeptRoom }) => <KeptRoom key={id} id={id} />),
+  progress: (id) => lazy(({ Progress }) => <Progress key={id} id={id} />),
   stats: () => lazy(({ Stats }) => <Stats />),
   days: () => lazy(({ Days }) => <Days />),
   room: (id) => lazy(({ Room }) => <Room typed={id} seated />),

@@ -2,6 +2,7 @@
 
 import "../base/layout.css";
 import "../ui/pages.css";
+import "../ui/printable.css";
 
 export { LinkDevice } from "../features/devices/LinkDevice";
 export { StartOver } from "../features/devices/StartOver";
@@ -9,6 +10,7 @@ export { KeptRoom } from "../features/group/KeptRoom";
 export { Help } from "../features/learn/Help";
 export { Learn } from "../features/learn/Learn";
 export { Practise } from "../features/learn/Practise";
+export { Progress } from "../features/progress/Progress";
 export { Report } from "../features/report/Report";
 export { Attempt } from "../features/room/Attempt";
 export { Join } from "../features/room/join/Join";

@@ -32,6 +32,9 @@ interface Answers {
   share_report: Wire.Done;
   get_report_csv: Wire.ReportCsv;
   get_report_xlsx: Wire.ReportXlsx;
+  get_progress: Wire.Progress;
+  get_progress_csv: Wire.ReportCsv;
+  get_progress_xlsx: Wire.ReportXlsx;
   read_code: Wire.Destination;
   get_matches: Wire.Matches;
   keep_room: Wire.RoomPage;

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import get_args
 
+from ...protocol.classes import Pupil
 from ...protocol.progress import Concern, Progress, PupilProgress, RoundKind, WeeklyPaces
-from ...protocol.shapes import Face
 from .diary import Diary
 from .findings import LATELY, Findings
 
@@ -39,7 +39,7 @@ class Calendar:
         return tuple(sorted(ever, key=lambda kind: (-lately[kind], -ever[kind])))
 
 
-def pupil_progress(face: Face, diary: Diary, found: Findings, weeks: list[date]) -> PupilProgress:
+def pupil_progress(pupil: Pupil, diary: Diary, found: Findings, weeks: list[date]) -> PupilProgress:
     column = {monday: index for index, monday in enumerate(weeks)}
     rounds = [0] * len(weeks)
     paces: dict[RoundKind, list[int | None]] = defaultdict(lambda: [None] * len(weeks))
@@ -48,14 +48,15 @@ def pupil_progress(face: Face, diary: Diary, found: Findings, weeks: list[date])
         if totals.paced:
             paces[kind][column[monday]] = totals.pace
     lines = tuple(WeeklyPaces(kind, tuple(line)) for kind, line in paces.items())
-    return PupilProgress(face, *found, diary.misses.by_feature(), tuple(rounds), lines)
+    misses = diary.misses.by_feature()
+    return PupilProgress(pupil.id, pupil.face, *found, misses, tuple(rounds), lines)
 
 
 def progress_of(
     seq: int, title: str, calendar: Calendar, pupils: Sequence[PupilProgress]
 ) -> Progress:
-    def seats(some: Iterable[PupilProgress]) -> tuple[int, ...]:
-        return tuple(each.face.seat for each in some)
+    def ids(some: Iterable[PupilProgress]) -> tuple[str, ...]:
+        return tuple(each.id for each in some)
 
     def change(pupil: PupilProgress) -> float:
         return pupil.trend.after / pupil.trend.before if pupil.trend else 1
@@ -66,8 +67,8 @@ def progress_of(
     return Progress(
         seq,
         title,
-        seats(sorted((each for each in pupils if each.concerns), key=gravity)),
-        seats(sorted((each for each in pupils if change(each) < 1), key=change)),
+        ids(sorted((each for each in pupils if each.concerns), key=gravity)),
+        ids(sorted((each for each in pupils if change(each) < 1), key=change)),
         tuple(monday.isoformat() for monday in calendar.weeks()),
         calendar.kinds(),
         tuple(pupils),

@@ -56,7 +56,7 @@ function Page({ report }: { report: Answer }) {
   );
   return (
     <Screen kind="page" title={t("Match report")} corner={<WayBack />} footer={footer}>
-      <div class="report">
+      <div class="report printable">
         {(!seesAll || (!hosted && isLarge(entered))) && <OwnFigures report={report} />}
         <Outcome report={report} />
         {stumper && <HardestTable table={stumper} starter={rules?.mode === "starter"} />}

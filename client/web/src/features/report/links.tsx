@@ -15,14 +15,23 @@ const XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 /** Where Excel writes a decimal point, and splits on semicolons all the same. */
 const SEMICOLONS = /^ar\b|-(CH|LI)\b/i;
 
-export function DownloadCsv({ id }: { id: string }) {
+/** A match's report, or a class's progress. */
+type Source = { id: string } | { code: string };
+
+const fileName = (source: Source) => `attribute-match-${"id" in source ? source.id : "progress"}`;
+
+export function DownloadCsv(source: Source) {
   const { query } = useSession();
   const download = async () => {
     // Excel goes by the device's region, where a decimal comma means semicolons between cells.
     const decimal_comma = (0.5).toLocaleString().includes(",");
     const semicolons = SEMICOLONS.test(navigator.language);
-    const { text } = await query({ type: "get_report_csv", id, decimal_comma, semicolons });
-    saveFile(`attribute-match-${id}.csv`, "text/csv;charset=utf-8", [BYTE_ORDER_MARK, text]);
+    const { text } = await query(
+      "id" in source
+        ? { type: "get_report_csv", ...source, decimal_comma, semicolons }
+        : { type: "get_progress_csv", ...source, decimal_comma, semicolons },
+    );
+    saveFile(`${fileName(source)}.csv`, "text/csv;charset=utf-8", [BYTE_ORDER_MARK, text]);
   };
   return (
     <button type="button" onClick={() => download().catch(showError)}>
@@ -31,11 +40,15 @@ export function DownloadCsv({ id }: { id: string }) {
   );
 }
 
-export function DownloadExcel({ id }: { id: string }) {
+export function DownloadExcel(source: Source) {
   const { query } = useSession();
   const download = async () => {
-    const { file } = await query({ type: "get_report_xlsx", id });
-    saveFile(`attribute-match-${id}.xlsx`, XLSX, [file]);
+    const { file } = await query(
+      "id" in source
+        ? { type: "get_report_xlsx", ...source }
+        : { type: "get_progress_xlsx", ...source },
+    );
+    saveFile(`${fileName(source)}.xlsx`, XLSX, [file]);
   };
   return (
     <button type="button" class="primary" onClick={() => download().catch(showError)}>

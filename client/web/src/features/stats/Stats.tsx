@@ -20,6 +20,7 @@ import { showError } from "../../ui/toast";
 import { Devices } from "../devices/Devices";
 import { HostedMatches } from "../report/links";
 import { History } from "./History";
+import { OwnMisses } from "./OwnMisses";
 import { Paces } from "./Paces";
 import { Trend } from "./Trend";
 import "./Stats.css";
@@ -63,6 +64,7 @@ export function Stats() {
         <TimedBests bests={stats.timed_bests ?? []} />
         <Trend recent={stats.recent} />
         {stats.paces.length > 0 && <Paces paces={stats.paces} />}
+        <OwnMisses stats={stats} />
       </div>
       <div class="column">
         <Fragment key={changes}>

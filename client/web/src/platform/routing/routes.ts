@@ -28,8 +28,8 @@ export const HIDDEN_CODE = "-";
 export function matchRoute(path: string): { name?: RouteName; id: string } {
   const tidy = decoded(path).replace(/[?&#].*|[^\p{L}\p{N}-]+$/gu, "");
   const [first = "", typed = "", ...rest] = tidy.split("/").filter(Boolean);
-  const pattern = `/${first.toLowerCase()}${typed && "/*"}`;
-  const names = rest.length ? [] : (Object.keys(ROUTES) as RouteName[]);
+  const pattern = [`/${first}${typed && "/*"}`, ...rest].join("/").toLowerCase();
+  const names = Object.keys(ROUTES) as RouteName[];
   // A space may also lie within a code, so it ends one only where the code is long enough.
   const whole = pattern === ROUTES.deal ? /^(\w-?){12,}/ : /^\w[\w\p{N}-]{4,}/u;
   const id = typed.match(whole)?.[0] ?? typed.slice(0, 200);

@@ -1,0 +1,46 @@
+// Each pupil's misses by feature.
+
+import { featureNames } from "../../game/cards/card";
+import { t } from "../../platform/i18n/i18n";
+import type { PupilProgress } from "../../protocol.gen";
+import { Scrolling } from "../../ui/Scrolling";
+import { PupilName } from "./Findings";
+import { FEATURE_IDS } from "./words";
+
+export const ClassMisses = ({ pupils }: { pupils: readonly PupilProgress[] }) => (
+  <section class="panel stack pupil-table" aria-label={t("Misses by feature")}>
+    <h2>{t("Misses by feature")}</h2>
+    <p class="muted">
+      {t("One miss can fail on several features. A box marks clearly more than chance would give.")}
+    </p>
+    <Scrolling label={t("Misses")}>
+      <table>
+        <thead>
+          <tr>
+            {[t("Name"), ...featureNames()].map((name) => (
+              <th key={name} scope="col">
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {pupils.map((pupil) => (
+            <tr key={pupil.id}>
+              <th scope="row">
+                <PupilName pupil={pupil} />
+              </th>
+              {FEATURE_IDS.map((feature) => {
+                const found = pupil.misses.find((each) => each.feature === feature);
+                const text = found ? t("{misses} of {of}", { ...found }) : "–";
+                return (
+                  <td key={feature}>{feature === pupil.weakness ? <mark>{text}</mark> : text}</td>
+                );
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scrolling>
+  </section>
+);

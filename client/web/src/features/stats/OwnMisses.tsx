@@ -1,0 +1,25 @@
+// Which features my misses fail on.
+
+import { t } from "../../platform/i18n/i18n";
+import type { Stats } from "../../protocol.gen";
+import { missesOn } from "../progress/words";
+
+export const OwnMisses = ({ stats: { misses = [], weakness } }: { stats: Stats }) =>
+  misses.length > 0 && (
+    <section class="panel people" aria-label={t("Misses by feature")}>
+      <h2 class="muted">{t("Misses by feature")}</h2>
+      <ul>
+        {misses.map((each) => (
+          <li key={each.feature}>
+            <div class="grows">
+              <p>{each.feature === weakness ? <b>{missesOn(each)}</b> : missesOn(each)}</p>
+              <span class="bar">
+                <i style={{ scale: `${each.misses / each.of} 1` }} />
+              </span>
+            </div>
+            {/*DRILL*/}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
