@@ -18,10 +18,11 @@ from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.engine.timing import DAY, MINUTE, SECOND, Millis
 from attrmatch_shared.records.progress.diary import Diary
 from attrmatch_shared.records.progress.findings import Classmates, Findings, findings_of
+from attrmatch_shared.records.progress.page import Calendar
 from attrmatch_shared.records.record import Entrant, Record, Summary, summarize
 
 TERM: Final = 13  # Weeks.
-_MONDAY: Final = round(datetime(2026, 9, 7, 10, tzinfo=UTC).timestamp()) * SECOND
+FIRST_MONDAY: Final = round(datetime(2026, 9, 7, 10, tzinfo=UTC).timestamp()) * SECOND
 _LENGTH: Final = 120  # Of a round, in seconds.
 _PACES: Final = {"starter": 8 * SECOND, "full": 20 * SECOND}
 _CLASSMATE: Final = Run(2, place=2)
@@ -69,7 +70,7 @@ class _Pupil:
         for number, rules in enumerate(rounds):
             pace = _PACES[rules.mode] * form * dice.lognormvariate(0, 0.2)
             pace *= (0.8 if rules.hints else 1) * (1.2 if rules.format == "same" else 1)
-            yield self._round(rules, _MONDAY + day * DAY + number * 5 * MINUTE, pace)
+            yield self._round(rules, FIRST_MONDAY + day * DAY + number * 5 * MINUTE, pace)
 
     def _round(self, rules: Rules, start: Millis, pace: float) -> Summary:
         dice, end, moves = self._dice, start + _LENGTH * SECOND, list[Move]()
@@ -119,18 +120,27 @@ def _lessons(dice: Random, term: Term) -> Iterator[tuple[int, list[Rules]]]:
             yield 7 * week + weekday, rounds
 
 
-def play_term(seed: int, term: Term) -> Iterator[tuple[str, set[str]]]:
-    """For each of a class of 28: what was planted, and whether it or anything else was found."""
+def simulate(seed: int, term: Term) -> list[tuple[str, _Pupil, list[Summary]]]:
+    """A class of 28: what is planted in each pupil, and their rounds, oldest first."""
     dice = Random(seed)
     lessons = list(_lessons(dice, term))
-    pupils = [(name, _Pupil(PLANTED[name], dice), Diary(UTC)) for name in _CLASS]
-    last_day = datetime.fromtimestamp((_MONDAY + lessons[-1][0] * DAY) / SECOND, UTC)
-    classmates = Classmates(last_day.date())
-    for _, pupil, diary in pupils:
-        for summary in reversed([each for lesson in lessons for each in pupil.lesson(*lesson)]):
+    pupils = [(name, _Pupil(PLANTED[name], dice)) for name in _CLASS]
+    return [
+        (name, pupil, [each for lesson in lessons for each in pupil.lesson(*lesson)])
+        for name, pupil in pupils
+    ]
+
+
+def _judged(seed: int, term: Term) -> Iterator[tuple[str, set[str]]]:
+    calendar, pupils = Calendar(), [(*each, Diary(UTC)) for each in simulate(seed, term)]
+    for *_, rounds, diary in pupils:
+        for summary in reversed(rounds):
             diary.add_earlier(summary)
+        calendar.add(diary)
+    classmates = Classmates(calendar.latest)
+    for *_, diary in pupils:
         classmates.add(diary)
-    for name, pupil, diary in pupils:
+    for name, pupil, _, diary in pupils:
         yield name, _verdicts(pupil, findings_of(diary, classmates))
 
 
@@ -156,7 +166,7 @@ def rates(seeds: range, term: Term) -> dict[str, dict[str, float]]:
     """By what was planted, the share of pupils with each verdict."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for seed in seeds:
-        for name, verdicts in play_term(seed, term):
+        for name, verdicts in _judged(seed, term):
             counts[name].update(verdicts)
     columns = ("found", "false weakness", "false trend", "false alarm", "anything false")
     return {

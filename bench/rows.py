@@ -17,6 +17,7 @@ from .overload import Overload, overload
 from .servers import Service
 from .stall import SERVER_OPTIONS, Stall, stall
 from .stored import store_kept_rooms, store_races
+from .term import ClassTerm, class_term
 from .veterans import Veterans, veterans
 
 _FLAT: Final = 1.25
@@ -76,6 +77,14 @@ def _long_history(server: Server, rounds: int) -> Case:
     return run
 
 
+def _long_term(server: Server, copies: int) -> Case:
+    def run(_: float | None) -> ClassTerm:
+        with server(*SERVER_OPTIONS) as service:
+            return class_term(service, copies)
+
+    return run
+
+
 def _versus(ours: Result, rival: Result, seen_picks: Result) -> list[Finding]:
     return [
         Finding("CPU per claim, × Colyseus", _ratio(ours, rival, "cpu_us_per_claim"), 1.15),
@@ -107,7 +116,7 @@ def _overload(run: Overload) -> list[Finding]:
     ]
 
 
-def _stall(*runs: Stall | Veterans) -> list[Finding]:
+def _stall(*runs: Stall | Veterans | ClassTerm) -> list[Finding]:
     races = [run for run in runs if isinstance(run, Stall)]
     histories = [run for run in runs if isinstance(run, Veterans)]
     growth = max(
@@ -115,12 +124,19 @@ def _stall(*runs: Stall | Veterans) -> list[Finding]:
         for fewer, more in zip(histories[::2], histories[1::2], strict=True)
         for cost in ("link_cpu_ms", "erase_cpu_ms")
     )
+    terms = [run for run in runs if isinstance(run, ClassTerm)]
+    term_growth = max(
+        more.page_cpu_ms / fewer.page_cpu_ms
+        for fewer, more in zip(terms[::2], terms[1::2], strict=True)
+    )
     return [
         Finding("longest stall, ms", max(run.longest_ms for run in races), 25),
         Finding("drops", sum(run.drops for run in races), 0),
         Finding("peak memory, MiB", max(run.peak_memory_mib for run in races)),
         Finding("longest stall of a history, ms", max(run.longest_ms for run in histories), 25),
         Finding("CPU to link or erase ten times the rounds, ×", growth, 10 * _FLAT),
+        Finding("longest stall of a class's progress, ms", max(e.longest_ms for e in terms), 25),
+        Finding("CPU for the progress of ten times the rounds, ×", term_growth, 10),
     ]
 
 
@@ -225,7 +241,7 @@ ROWS: Final = {
         _overload,
     ),
     "stall": Row(
-        "a race of 200 ends and is reviewed, and 10,000 rounds are downloaded, linked and erased",
+        "a race of 200 ends, 10,000 rounds are linked and erased, and a class's progress opens",
         {
             f"{format_.title}, {store}": _big_race(server, name)
             for store, server in _STORES.items()
@@ -235,6 +251,11 @@ ROWS: Final = {
             f"{rounds:,} rounds, {store}": _long_history(server, rounds)
             for store, server in _STORES.items()
             for rounds in (1000, 10_000)
+        }
+        | {
+            f"40 pupils, {6 * copies} rounds a week, {store}": _long_term(server, copies)
+            for store, server in _STORES.items()
+            for copies in (1, 10)
         },
         _stall,
     ),

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
 from subprocess import PIPE
-from typing import Final
+from typing import Final, TypeVar
 
 from attrmatch_client import Client, Refused, RoomState
 from attrmatch_shared.engine.formats import FORMATS, FormatName
@@ -31,6 +31,7 @@ _NEARLY_DEALT: Final = 12  # Cards left in the deck when the race's end starts t
 _AFTERMATH: Final = 0.5  # A step includes this long after its last answer.
 _SAMPLE_EVERY: Final = 0.01
 _TIME_LIMIT: Final = 180
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,19 @@ class Stall:
 class Steps:
     spans: dict[str, tuple[float, float]] = field(default_factory=dict)
     slowest_ms: dict[str, float] = field(default_factory=dict)
+    cpu_ms: dict[str, float] = field(default_factory=dict)
+
+    async def take(self, service: Service, name: str, work: Awaitable[_T]) -> _T:
+        """Note when a step ran, and the node's CPU time for it."""
+
+        def cpu_ms() -> float:
+            return 1000 * sum(service.nodes[0].cpu_times()[:2])
+
+        show_progress(name)
+        since, used = time.time(), cpu_ms()
+        result = await work
+        self.spans[name], self.cpu_ms[name] = (since, time.time()), cpu_ms() - used
+        return result
 
 
 @asynccontextmanager

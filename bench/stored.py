@@ -1,28 +1,31 @@
-"""Data folders with a past: one race, or one kept room, stored many times for other players."""
+"""Data folders with a past: one race or one kept room stored many times, or a class's term."""
 
 import asyncio
 import random
 import time
 from collections import deque
 from collections.abc import Sequence
-from itertools import product
+from itertools import cycle, product
 from pathlib import Path
 from typing import Final
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from attrmatch_server.opening import open_store
-from attrmatch_server.records import catalog, races, rooms, seen
+from attrmatch_server.records import catalog, history, races, rooms, seen
 from attrmatch_server.records.players import player_id
-from attrmatch_server.store.base import Change, Put, Write
+from attrmatch_server.store.base import Change, Put, Rank, Store, Write
 from attrmatch_shared.engine.codes import ROOM_CODE_LENGTH, long_id, new_deal_code, spell
 from attrmatch_shared.engine.timing import DAY, SECOND
+from attrmatch_shared.groups.membership import pupils
 from attrmatch_shared.protocol.kept import KeepRoom
 from attrmatch_shared.records.record import Entrant, record_of
 from attrmatch_shared.rooms.inputs import Depart, Manage, Wake
 from attrmatch_shared.rooms.scheduler import next_deadline
 from attrmatch_shared.rooms.state import Room
 
+from .progress import FIRST_MONDAY, Term, simulate
 from .rehearsal import Rehearsal
 
 _SEATS: Final = (1, 2, 3, 4)
@@ -57,6 +60,24 @@ async def store_rounds(data: Path, redis: str | None, tokens: Sequence[str], eac
                 writes += catalog.RACES.writes(races.Finished(own, {1: Entrant(player, "Racer")}))
                 writes.append(Put(seen.SEEN + player, deal, id_.encode()))
             await store.write(writes)
+
+
+async def store_term(store: Store, code: str, term: Term, copies: int = 1, seed: int = 0) -> int:
+    """Give a class's pupils simulated histories that end last week. Returns how many rounds."""
+    room = await rooms.load(store, code)
+    assert room is not None and room.group is not None
+    weeks_on = (round(time.time() * SECOND) - FIRST_MONDAY) // (7 * DAY) - term.weeks
+    total = 0
+    for number, (*_, played) in zip(pupils(room.group), cycle(simulate(seed, term))):
+        player, writes = room.people[number].player, list[Write]()
+        for index, summary in enumerate(played * copies):
+            replay, at = long_id(player, index), summary.round.started_at + weeks_on * 7 * DAY
+            moved = replace(summary, round=replace(summary.round, replay=replay, started_at=at))
+            writes.append(Put(history.SUMMARIES + player, replay, msgpack.encode(moved)))
+            writes.append(Rank(history.HISTORY + player, replay, at))
+        await store.write(writes)
+        total += len(played) * copies
+    return total
 
 
 async def store_kept_rooms(data: Path, total: int) -> None:

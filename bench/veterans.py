@@ -5,8 +5,6 @@ and erases both. A step's figures are the slowest ping during it, and the node's
 """
 
 import asyncio
-import time
-from collections.abc import Awaitable
 from dataclasses import dataclass
 from typing import Final
 
@@ -15,7 +13,6 @@ from attrmatch_client.connection import Connection
 from attrmatch_shared.protocol.requests import GetData
 
 from .crowd import generate
-from .meters import show_progress
 from .servers import Service
 from .stall import Steps, probing
 from .stored import store_rounds
@@ -55,28 +52,17 @@ def veterans(service: Service, rounds: int) -> Veterans:
 
 
 async def _play(service: Service, rounds: int) -> Veterans:
-    url, steps, cpu = f"http://{LOOPBACK}:{service.ports[0]}", Steps(), list[float]()
-
-    def cpu_ms() -> float:
-        return 1000 * sum(service.nodes[0].cpu_times()[:2])
-
-    async def step(name: str, work: Awaitable[object]) -> None:
-        show_progress(name)
-        since, used = time.time(), cpu_ms()
-        await work
-        steps.spans[name] = since, time.time()
-        cpu.append(cpu_ms() - used)
-
+    url, steps = f"http://{LOOPBACK}:{service.ports[0]}", Steps()
     async with asyncio.timeout(_TIME_LIMIT):
         await store_rounds(service.data, service.redis_url, _TOKENS, rounds)
         phone, laptop = (Client(url, token=token) for token in _TOKENS)
         async with phone, laptop, probing(service, steps):
-            await step("download", _download_ends(url, rounds))
-            await step("link", phone.use_link((await laptop.make_link()).secret))
+            await steps.take(service, "download", _download_ends(url, rounds))
+            await steps.take(service, "link", phone.use_link((await laptop.make_link()).secret))
             if (await phone.history()).total != 2 * rounds:
                 raise RuntimeError("The link lost rounds.")
-            await step("erase", phone.erase_data())
-    return Veterans(*steps.slowest_ms.values(), *cpu)
+            await steps.take(service, "erase", phone.erase_data())
+    return Veterans(*steps.slowest_ms.values(), *steps.cpu_ms.values())
 
 
 async def _download_ends(url: str, rounds: int) -> None:
