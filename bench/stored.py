@@ -65,7 +65,8 @@ async def store_rounds(data: Path, redis: str | None, tokens: Sequence[str], eac
 async def store_term(store: Store, code: str, term: Term, copies: int = 1, seed: int = 0) -> int:
     """Give a class's pupils simulated histories that end last week. Returns how many rounds."""
     room = await rooms.load(store, code)
-    assert room is not None and room.group is not None
+    if room is None or room.group is None:
+        raise LookupError(f"{code} is no class")
     weeks_on = (round(time.time() * SECOND) - FIRST_MONDAY) // (7 * DAY) - term.weeks
     total = 0
     for number, (*_, played) in zip(pupils(room.group), cycle(simulate(seed, term))):

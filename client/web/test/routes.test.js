@@ -9,6 +9,7 @@ const LINKS = {
   "/w/k7qxm": ["watch", "k7qxm"],
   [`/d/${DEAL}`]: ["deal", DEAL],
   "/daily/2026-01-05": ["day", "2026-01-05"],
+  [`/k/${ID}/progress`]: ["progress", ID],
   "/daily": ["today", ""],
   [`/c/${ID}`]: ["challenge", ID],
   [`/replay/${ID}`]: ["replay", ID],
