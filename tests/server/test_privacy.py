@@ -14,11 +14,13 @@ from attrmatch_shared.protocol.requests import ClientMessage
 from attrmatch_shared.protocol.routes import ROUTES
 from tests.protocol.wire import wire
 from tests.rooms.stage import a_miss
+from tests.support.classes import make_class
 from tests.support.raw import fetch
 from tests.support.service import Service
 
 TITLE, SENDER = "Marked title", "Chosen name"
 MISSES, TARGET = 17, 19  # The last pupil's.
+PROGRESS = ("get_progress", "get_progress_csv", "get_progress_xlsx")
 _NO_FIGURES = {"seat", "name", "name_key", "avatar", "kind", "presence", "racing", "round_trip"}
 _NO_FIGURES |= {"face", "here", "visited_at", "type", "reaction", "terms", "dailies", "lost", "won"}
 
@@ -69,6 +71,7 @@ def queries(scene):
         "get_report": by_match,
         "get_report_csv": by_match,
         "get_report_xlsx": by_match,
+        **dict.fromkeys(PROGRESS, by_code),
         "get_matches": [{}],
         "get_room_page": by_code,
         "get_my_rooms": [{}],
@@ -186,6 +189,19 @@ async def test_each_kind_of_viewer_gets_only_what_is_theirs(service, pupils, kep
         for id_ in (scene.code, scene.replay, scene.match, scene.challenge):
             page = await fetch(service.next_url(), route.path.replace("*", id_))
             assert (page.status, b"Marked" in page.body) == (200, False)
+
+
+async def test_only_its_teachers_get_a_class_s_progress(service):
+    school = await make_class(service, ["Marked p0", "Marked p1"], TITLE)
+    tablets = await school.lesson(*school.ids)
+    await school.round(dict.fromkeys(tablets, 1))
+    other_teacher = (await make_class(service)).teacher
+    for client in (school.teacher, await school.at_home("Marked p0"), tablets[0], other_teacher):
+        async with wire(service, token=client.token) as viewer:
+            answers = [await viewer.ask(type_, code=school.code) for type_ in PROGRESS]
+            teaches = client is school.teacher
+            assert [each["type"] != "error" for each in answers] == [teaches] * 3
+            assert marks(viewer) == ({*school.ids, TITLE} if teaches else set())
 
 
 async def test_a_few_friends_keep_their_names_and_see_each_other(service):

@@ -12,6 +12,7 @@ from ..engine.timing import Millis
 from ..engine.types import Outcome, PersonId, Reaction
 from ..refusals import ErrorCode, Refused, Value
 from .base import Answer, Event
+from .classes import ClassAnswer
 from .devices import DeviceAnswer
 from .kept import GroupAnswer
 from .progress import Progress
@@ -272,5 +273,5 @@ ServerMessage: TypeAlias = (
     (Welcome | Erased | Pong | Health | Error)
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
     | (Entered | Done | Destination | Rooms | Replay | Challenge | Stats | History | Data)
-    | (ReportAnswer | Progress | GroupAnswer | DeviceAnswer)
+    | (ReportAnswer | Progress | GroupAnswer | ClassAnswer | DeviceAnswer)
 )
