@@ -70,7 +70,7 @@ async def test_a_teacher_learns_of_a_weakness_and_the_pupil_sees_it_too(service)
 async def test_a_teacher_under_a_delay_learns_of_a_round_late(service):
     school = await make_class(service)
     [ada] = await school.lesson("Ada")
-    await school.teacher.configure(delay=30 * SECOND)
+    await school.teacher.configure(delay=30)
     await service.start_race(school.teacher, ada)
     await service.claim(ada)
     await school.teacher.end_race()

@@ -26,7 +26,10 @@ function Loaded({ id, code }: { id: string; code: string }) {
   const [refresh, setRefresh] = useState(0);
   const { answer: progress, error } = useQuery({ type: "get_progress", code }, { refresh });
   if (error) {
-    const retry = error.code === "not_host" || error.code === "not_found" ? undefined : () => setRefresh(refresh + 1);
+    const retry =
+      error.code === "not_host" || error.code === "not_found"
+        ? undefined
+        : () => setRefresh(refresh + 1);
     return <ErrorScreen error={error} onRetry={retry} />;
   }
   if (!progress) return <Loading title={t("Progress")} />;
