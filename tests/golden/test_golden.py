@@ -212,7 +212,12 @@ async def test_a_store_opens_whole_and_play_goes_on(tmp_path, version, load, sto
             each.sort(key=lambda line: str(line) if line["type"] == "room" else "")
         assert trimmed_to(old, new) == corrected(old)
 
-        rounds = (await ada.stats()).rounds
+        stats = await ada.stats()
+        rounds = stats.rounds
+        for each in (stats, await bo.stats()):
+            counted = max((feature.of for feature in each.misses), default=0)
+            assert counted == sum(round_.misses for round_ in each.recent) or version == 3
+            print("COUNTED", version, counted)
         await finish_the_live_race(service, people, ada, bo)
         await ada.solo(round="unfinished")
         await bo.take_challenge(people["challenge"], round="unfinished")

@@ -8,7 +8,7 @@ import { PupilName } from "./Findings";
 import { FEATURE_IDS } from "./words";
 
 export const ClassMisses = ({ pupils }: { pupils: readonly PupilProgress[] }) => (
-  <section class="panel stack pupil-table" aria-label={t("Misses by feature")}>
+  <section class="panel stack pupil-table class-misses" aria-label={t("Misses by feature")}>
     <h2>{t("Misses by feature")}</h2>
     <p class="muted">
       {t("One miss can fail on several features. A box marks clearly more than chance would give.")}

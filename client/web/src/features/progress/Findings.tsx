@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { t } from "../../platform/i18n/i18n";
 import { shownName } from "../../platform/i18n/names";
+import { midLine } from "../../platform/i18n/words";
 import type { Progress, PupilProgress } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import { missesOn, trendOf } from "./words";
@@ -21,7 +22,7 @@ function reasonsOf({ concerns, trend, weakness, misses }: PupilProgress): string
     stuck: t("Seldom finds a set"),
     guessing: t("Misses at least twice for each set"),
     behind: t("Takes over twice as long as most of the class"),
-    slower: trend && t("Getting slower: {trend}", { trend: trendOf(trend) }),
+    slower: trend && t("Getting slower: {trend}", { trend: midLine(trendOf(trend)) }),
     weakness: weak && missesOn(weak),
   };
   return concerns.flatMap((concern) => words[concern] ?? []);

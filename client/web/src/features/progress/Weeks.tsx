@@ -27,7 +27,7 @@ export function Weeks({ progress: { weeks, kinds, pupils } }: { progress: Progre
       <h2>{t("Pupils by week")}</h2>
       {kinds.length > 0 && (
         <Choice
-          label={t("Time for each set")}
+          label={t("Rounds")}
           value={chosen}
           onChange={setChosen}
           options={kinds.map((each, value) => ({ value, label: kindName(each) }))}
@@ -90,7 +90,6 @@ function Term({ weeks, pupils, pacesOf, end }: TermProps) {
                 ))}
                 <td>
                   <Sparkline paces={paces} />
-                  <Direction pupil={pupil} isLatest={end === weeks.length} />
                 </td>
               </tr>
             );
@@ -101,14 +100,12 @@ function Term({ weeks, pupils, pacesOf, end }: TermProps) {
   );
 }
 
-const Direction = ({ pupil: { trend }, isLatest }: { pupil: PupilProgress; isLatest: boolean }) =>
-  trend && isLatest && <b>{trend.after < trend.before ? t("faster") : t("slower")}</b>;
-
 /** From zero, so that a wobble looks like one. The figures beside it say the same. */
 function Sparkline({ paces }: { paces: Paces }) {
   const slowest = Math.max(...paces.map(Number));
+  const first = paces.findIndex(Boolean);
   const points = paces.flatMap((pace, week) =>
-    pace ? `${1 + (58 * week) / (paces.length - 1)},${19 - (18 * pace) / slowest}` : [],
+    pace ? `${1 + (58 * (week - first)) / (paces.length - 1 - first)},${19 - (18 * pace) / slowest}` : [],
   );
   return (
     points.length > 1 && (
