@@ -4,8 +4,8 @@ import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from itertools import zip_longest
+from collections.abc import Callable, Iterable, Sequence, Sized
+from itertools import islice, takewhile, zip_longest
 from typing import Final, NamedTuple, TypeAlias
 
 from ...groups.classroom import MAX_PUPILS
@@ -19,7 +19,9 @@ _ASIDE: Final = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _LABEL: Final = re.compile(r"^[^\t,;|:]*:(?!\d|//)")
 _DATE: Final = re.compile(r"\d{1,2}\w{0,2}\.?[ -](de )?\w+\.?[ -](de )?\d{2,4}|\w+ \d{1,2},? \d{4}")
 _CHINESE_OR_JAPANESE: Final = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_HEADING_WORDS: Final = known.FIRST | known.LAST | known.WHOLE | known.FILLING
 _HEADING_WITHIN: Final = 10  # Rows.
+_NAMES_WITHIN: Final = 16  # Columns.
 
 _Words: TypeAlias = list[str]
 _Row: TypeAlias = list[str]
@@ -30,6 +32,12 @@ class ListedNames(NamedTuple):
     reversible: bool  # Which part is the first name was a guess.
 
 
+class _Columns(NamedTuple):
+    first: int | None = None
+    last: int | None = None
+    whole: int | None = None
+
+
 class _Name(NamedTuple):
     first: _Words
     last: _Words
@@ -38,32 +46,34 @@ class _Name(NamedTuple):
 def read_names(text: str, *, reverse: bool = False) -> ListedNames:
     """`reverse` turns round any guess at which part of the names comes first."""
     rows, separator = _rows(text)
-    if len(rows) > 2 * MAX_PUPILS:
-        raise Refusal.TOO_MANY_PUPILS(most=MAX_PUPILS)
-    first, last, whole, body = _under_heading(rows)
+    _at_most(2 * MAX_PUPILS, rows)
+    (first, last, whole), body = _heading(rows)
     rows = [row for row in body if not _is_title(row)]
-    if first is not None:
-        # Beside `Vorname` a column called `Name` has the last names.
-        others = _column(rows, whole if last is None else last)
-        return _listed(map(_Name, map(_words, _column(rows, first)), map(_words, others)), False)
-    if whole is not None and last is not None:
+    if first is not None:  # Beside "Vorname", a column called "Name" has the last names.
+        return _listed(_pairs(rows, first, whole if last is None else last), False)
+    if whole is not None and last is not None:  # Beside "Apellidos", "Nombre" has the first.
         return _listed(_pairs(rows, whole, last), False)
-    if whole is not None and separator == "," and len(rows[0] if rows else ()) > 1:
-        whole = None  # One heading over "Last, First" says nothing of columns.
     columns = _name_columns(rows, separator) if whole is None else [whole]
     if len(columns) < 2:
         cells = _column(rows, columns[0]) if columns else _run_on(rows)
         return _from_whole_names(cells, reverse)
     pairs = _pairs(rows, *columns[:2])
-    is_last_first = _lean(pairs) or (-1 if separator == "," else 1)
-    if (is_last_first < 0) != reverse:
+    lean = _lean(pairs) or (-1 if separator == "," else 1)
+    if (lean < 0) != reverse:
         pairs = [_Name(b, a) if b else _Name(a, b) for a, b in pairs]
     return _listed((_Name(_leading(a, has_last=False), b) for a, b in pairs), True)
 
 
+def _at_most(most: int, found: Sized) -> None:
+    if len(found) > most:
+        raise Refusal.TOO_MANY_PUPILS(most=MAX_PUPILS)
+
+
 def _rows(text: str) -> tuple[list[_Row], str]:
-    lines = unicodedata.normalize("NFKC", text).translate(_SEPARATORS).strip().splitlines()
-    lines = [_LABEL.sub("", line).lstrip(",") if ":" in line else line for line in lines]
+    lines = unicodedata.normalize("NFKC", text).translate(_SEPARATORS).splitlines()
+    lines = [
+        _LABEL.sub("", line).lstrip(",") if ":" in line else line for line in lines if line.strip()
+    ]
     if len(lines) == 1:
         lines = _NUMBERING.split(lines[0])
     # A bullet is no separator, and nor is the tab that a word processor puts after it.
@@ -82,37 +92,31 @@ def _terms(cell: str) -> set[str]:
 
 
 def _folded(word: str) -> str:
-    plain = as_read(unicodedata.normalize("NFD", word))
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", as_read(word)))
     return unicodedata.normalize("NFC", plain)
 
 
-def _under_heading(rows: list[_Row]) -> tuple[int | None, int | None, int | None, list[_Row]]:
-    """The columns of first, last and whole names, as far as a heading says, and the rows below."""
-    vocabulary = known.FIRST | known.LAST | known.WHOLE | known.FILLING
-    found: tuple[int | None, int | None, int | None, list[_Row]] = None, None, None, rows
+def _heading(rows: list[_Row]) -> tuple[_Columns, list[_Row]]:
+    """The columns that a heading names, if there is one, and the rows below it."""
     for number, row in enumerate(rows[:_HEADING_WITHIN]):
-        columns: dict[tuple[bool, bool], int] = {}
-        for index, terms in enumerate(map(_terms, row)):
-            if terms <= vocabulary and terms - known.FILLING:
-                kind = bool(terms & known.FIRST), bool(terms & known.LAST)
-                is_number = "#" in row[index] or not any(
-                    _words(c) for c in _column(rows, index)[number + 1 :]
-                )
-                if not is_number:
-                    columns.setdefault(kind, index)
-        if columns and len(rows) > 1:
+        below, columns = rows[number + 1 :], dict[tuple[bool, bool], int]()
+        for index, terms in enumerate(map(_terms, row[:_NAMES_WITHIN])):
+            is_heading = terms <= _HEADING_WORDS and terms - known.FILLING
+            if is_heading and (not below or any(map(_words, _column(below, index)))):
+                columns.setdefault((bool(terms & known.FIRST), bool(terms & known.LAST)), index)
+        # A pupil may be called Kind, so a lone word is a heading only with no name above it.
+        if columns and (
+            len(columns) > 1 or all(map(_is_title, rows[:number])) or _is_wider(row, rows[:number])
+        ):
+            if len(row) == 1:  # It says nothing of columns, as over "Last, First".
+                return _Columns(), below
             whole = columns.get((False, False), columns.get((True, True)))
-            if (False, True) in columns and len(row) == 1:
-                whole = 0
-            found = (
-                columns.get((True, False)),
-                columns.get((False, True)),
-                whole,
-                rows[number + 1 :],
-            )
-            if len(row) > 1:
-                return found
-    return found
+            return _Columns(columns.get((True, False)), columns.get((False, True)), whole), below
+    return _Columns(), rows
+
+
+def _is_wider(row: _Row, titles: Iterable[_Row]) -> bool:
+    return all(len(list(filter(None, each))) < len(row) for each in titles)
 
 
 def _is_title(row: _Row) -> bool:
@@ -124,7 +128,7 @@ def _column(rows: Iterable[_Row], index: int | None) -> list[str]:
     return [row[index] if index is not None and index < len(row) else "" for row in rows]
 
 
-def _pairs(rows: Sequence[_Row], one: int, other: int) -> list[_Name]:
+def _pairs(rows: Sequence[_Row], one: int, other: int | None) -> list[_Name]:
     return list(map(_Name, map(_words, _column(rows, one)), map(_words, _column(rows, other))))
 
 
@@ -161,18 +165,17 @@ def _name_columns(rows: Sequence[_Row], separator: str) -> list[int]:
     if len(rows) < 2:
         return []
     columns, has_other_data = {}, False
-    for index, cells in enumerate(zip_longest(*rows, fillvalue="")):
-        names = [cell for cell in cells if _is_name(cell)]
+    for index, cells in enumerate(islice(zip_longest(*rows, fillvalue=""), _NAMES_WITHIN)):
+        names = [cell for cell in cells if cell and _is_name(cell)]
         repeats = len(names) > 3 and 3 * len(set(names)) <= len(names)
         if 2 * len(names) > len(rows) and not repeats:
             columns[index] = list(map(_words, names))
         elif 2 * sum(bool(cell.strip()) for cell in cells) > len(rows):
             has_other_data = True
-    if has_other_data:
-        # Beside whole names, another column of words is a parent or a house.
-        is_whole = [_most(each, lambda w: len(w) > 1 and _is_given(w)) for each in columns.values()]
-        first_names = [_most(each, _is_given) for each in columns.values()]
-        return list(columns)[: 1 if is_whole[:1] == [True] and all(first_names[:2]) else 2]
+    leftmost = next(iter(columns.values()), [])
+    are_whole = _most(leftmost, lambda words: len(words) > 1 and _is_given(words))
+    if has_other_data or (are_whole and separator == "\t"):
+        return list(columns)[: 1 if are_whole else 2]  # Beside whole names stand parents or notes.
     are_all_given = all(_most(each, _is_given) for each in columns.values())
     if len(columns) < 2 or are_all_given or (len(columns) > 2 and separator == ","):
         return []
@@ -182,7 +185,7 @@ def _name_columns(rows: Sequence[_Row], separator: str) -> list[int]:
 def _run_on(rows: Sequence[_Row]) -> list[str]:
     cells = []
     for row in rows:
-        names = [cell for cell in row if len(row) == 1 or _is_name(cell)]
+        names = [cell for cell in row if len(row) == 1 or (cell and _is_name(cell))]
         if names and (len(row) > 1 or len(rows) == 1):
             names[-1:] = re.split(rf"(?:^|\s)(?:{'|'.join(known.AND)})\s", names[-1])
         cells += names
@@ -212,6 +215,7 @@ def _is_initial(word: str) -> bool:
 
 def _from_whole_names(cells: Sequence[str], reverse: bool) -> ListedNames:
     entries = [(cell, words) for cell in cells if (words := _words(cell))]
+    _at_most(MAX_PUPILS, entries)
     plain = [w for cell, w in entries if "," not in cell and len(w) > 1 and not _is_initial(w[-1])]
     is_last_first = (_lean(_Name(w[:1], w[-1:]) for w in plain) < 0) != reverse
     has_last = 2 * len(plain) > len(entries)
@@ -223,8 +227,7 @@ def _from_whole_names(cells: Sequence[str], reverse: bool) -> ListedNames:
             names.append(_Name(_leading(first, has_last=False), last))
             is_guess = True
         elif is_last_first and words in plain:
-            in_capitals = [word for word in words if _is_capitals([word])]
-            cut = len(in_capitals) if 0 < len(in_capitals) < len(words) else len(words) - 1
+            cut = len(list(takewhile(str.isupper, words[:-1]))) or len(words) - 1
             names.append(_Name(words[cut:], words[:cut]))
         else:
             first = _leading(words, has_last=has_last)
@@ -243,8 +246,7 @@ def _leading(words: _Words, *, has_last: bool) -> _Words:
 
 def _listed(found: Iterable[_Name], reversible: bool) -> ListedNames:
     names = [(_written(each.first), each.last) for each in found if each.first]
-    if len(names) > MAX_PUPILS:
-        raise Refusal.TOO_MANY_PUPILS(most=MAX_PUPILS)
+    _at_most(MAX_PUPILS, names)
     counts = Counter(as_read(first) for first, _ in names)
     apart = [first + _initial(last) * (counts[as_read(first)] > 1) for first, last in names]
     return ListedNames(tuple(all_told_apart(filter(None, apart), ())), reversible and bool(names))
