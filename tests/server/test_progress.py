@@ -4,10 +4,9 @@ import csv
 from datetime import UTC, datetime, timedelta
 from itertools import combinations
 
-from tests.support.classes import make_class
-
 from attrmatch_shared.engine.cards import spoilers
 from attrmatch_shared.engine.timing import COOLDOWN, DAY, SECOND
+from tests.support.classes import make_class
 
 COLOR = 4
 
