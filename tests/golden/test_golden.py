@@ -212,12 +212,7 @@ async def test_a_store_opens_whole_and_play_goes_on(tmp_path, version, load, sto
             each.sort(key=lambda line: str(line) if line["type"] == "room" else "")
         assert trimmed_to(old, new) == corrected(old)
 
-        stats = await ada.stats()
-        rounds = stats.rounds
-        for each in (stats, await bo.stats()):
-            counted = max((feature.of for feature in each.misses), default=0)
-            assert counted == sum(round_.misses for round_ in each.recent) or version == 3
-            print("COUNTED", version, counted)
+        rounds = (await ada.stats()).rounds
         await finish_the_live_race(service, people, ada, bo)
         await ada.solo(round="unfinished")
         await bo.take_challenge(people["challenge"], round="unfinished")
@@ -229,6 +224,7 @@ async def test_a_store_opens_whole_and_play_goes_on(tmp_path, version, load, sto
         if version < 3:  # An older challenge's deal lies face down too.
             await bo.solo(deal=bo.state.race.deal, turn_over=False)
             assert bo.state.board is None
+            assert (await bo.stats()).misses[0].of == 3  # They are counted from the stored moves.
         if version >= 2:
             await return_to_the_club(service, people, bo)
 
