@@ -25,6 +25,11 @@ async def test_a_teacher_reads_and_downloads_a_term_on_a_phone(site):
     teacher = await site.open_as(school.teacher, path, small)
     ben = teacher.by("region", "Needs help").get_by_role("listitem").filter(has_text="Ben")
     await expect(ben).to_contain_text(re.compile(r"\d+ of \d+ misses on \w+"))
+    await teacher.press("Set a drill: Ben")
+    await expect(teacher.by("button", "Drill set: Ben")).to_be_disabled()
+    [drill] = (await school.teacher.class_homework(school.code)).assignments
+    assert [each.pupil for each in drill.work] == [school.ids["Ben"]]
+    await expect(ben).to_contain_text(f"misses on {drill.task.feature}")
     await expect(teacher.by("region", "Improving")).to_contain_text("Dev")
     await teacher.press("Show earlier weeks")
     weeks = teacher.by("region", "Pupils by week").get_by_role("columnheader")

@@ -8,7 +8,7 @@ import { PupilName } from "./Findings";
 import { FEATURE_IDS } from "./words";
 
 export const ClassMisses = ({ pupils }: { pupils: readonly PupilProgress[] }) => (
-  <section class="panel stack pupil-table class-misses" aria-label={t("Misses by feature")}>
+  <section class="panel stack pupil-table" aria-label={t("Misses by feature")}>
     <h2>{t("Misses by feature")}</h2>
     <p class="muted">
       {t("One miss can fail on several features. A box marks clearly more than chance would give.")}
@@ -17,7 +17,7 @@ export const ClassMisses = ({ pupils }: { pupils: readonly PupilProgress[] }) =>
       <table>
         <thead>
           <tr>
-            {[t("Name"), ...featureNames()].map((name) => (
+            {[t("Name"), t("Misses"), ...featureNames()].map((name) => (
               <th key={name} scope="col">
                 {name}
               </th>
@@ -30,13 +30,7 @@ export const ClassMisses = ({ pupils }: { pupils: readonly PupilProgress[] }) =>
               <th scope="row">
                 <PupilName pupil={pupil} />
               </th>
-              {FEATURE_IDS.map((feature) => {
-                const found = pupil.misses.find((each) => each.feature === feature);
-                const text = found ? t("{misses} of {of}", { ...found }) : "–";
-                return (
-                  <td key={feature}>{feature === pupil.weakness ? <mark>{text}</mark> : text}</td>
-                );
-              })}
+              <Counts pupil={pupil} />
             </tr>
           ))}
         </tbody>
@@ -44,3 +38,18 @@ export const ClassMisses = ({ pupils }: { pupils: readonly PupilProgress[] }) =>
     </Scrolling>
   </section>
 );
+
+function Counts({ pupil: { misses, weakness } }: { pupil: PupilProgress }) {
+  const all = misses[0]?.of ?? 0;
+  return (
+    <>
+      <td>{all}</td>
+      {FEATURE_IDS.map((feature) => {
+        const found = misses.find((each) => each.feature === feature);
+        // Misses in Starter could not have been on fill.
+        const count = found && (found.of < all ? t("{misses} of {of}", { ...found }) : found.misses);
+        return <td key={feature}>{feature === weakness ? <mark>{count}</mark> : (count ?? "–")}</td>;
+      })}
+    </>
+  );
+}

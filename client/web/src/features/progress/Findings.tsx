@@ -1,11 +1,14 @@
 // Who needs help, and who is improving.
 
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { useQuery } from "../../net/hooks";
 import { t } from "../../platform/i18n/i18n";
 import { shownName } from "../../platform/i18n/names";
 import { midLine } from "../../platform/i18n/words";
 import type { Progress, PupilProgress } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
+import { SetDrill } from "./SetDrill";
 import { missesOn, trendOf } from "./words";
 import "./Progress.css";
 
@@ -30,6 +33,8 @@ function reasonsOf({ concerns, trend, weakness, misses }: PupilProgress): string
 
 /** Two panels, which a class's page can place as it likes. `code` is the class's. */
 export function Findings({ progress, code }: { progress: Progress; code: string }) {
+  const [refresh, setRefresh] = useState(0);
+  const homework = useQuery({ type: "get_class_homework", code }, { refresh }).answer;
   const named = (ids: readonly string[]) =>
     ids.flatMap((id) => progress.pupils.find((pupil) => pupil.id === id) ?? []);
   return (
@@ -37,7 +42,7 @@ export function Findings({ progress, code }: { progress: Progress; code: string 
       <Panel title={t("Needs help")} none={t("Nobody stands out so far.")}>
         {named(progress.needs_help).map((pupil) => (
           <Finding key={pupil.id} pupil={pupil} lines={reasonsOf(pupil)}>
-            {/*DRILL*/}
+            <SetDrill {...{ code, pupil, homework }} mode={progress.kinds[0]?.mode} onSet={() => setRefresh((count) => count + 1)} />
           </Finding>
         ))}
       </Panel>
