@@ -12,6 +12,7 @@ from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.protocol.base import Answer, Query
 from attrmatch_shared.protocol.classes import ClassQuery
 from attrmatch_shared.protocol.devices import DeviceQuery
+from attrmatch_shared.protocol.homework import HomeworkQuery
 from attrmatch_shared.protocol.kept import GroupQuery
 from attrmatch_shared.protocol.progress import ProgressQuery
 from attrmatch_shared.protocol.reports import ReportQuery
@@ -27,6 +28,7 @@ from .caller import Caller
 from .classes import ClassQueries
 from .devices import DeviceQueries
 from .groups import GroupQueries
+from .homework import HomeworkQueries
 from .progress import ProgressQueries
 from .throttle import Throttle
 
@@ -55,12 +57,15 @@ class Queries:
         self._classes = classes
         self._progress = ProgressQueries(store, now, throttle, classes)
         self._devices = devices
+        self._homework = HomeworkQueries(store, now, submit, classes)
 
     async def answer(self, caller: Caller, query: Query) -> Answer | Receipt:
         if isinstance(query, DeviceQuery):
             return await self._devices.answer(caller, query)
         if isinstance(query, ClassQuery):
             return await self._classes.answer(caller, query)
+        if isinstance(query, HomeworkQuery):
+            return await self._homework.answer(caller, query)
         if isinstance(query, ProgressQuery):
             return await self._progress.answer(caller.player, query)
         if isinstance(query, GroupQuery):

@@ -14,6 +14,7 @@ from ..refusals import ErrorCode, Refused, Value
 from .base import Answer, Event
 from .classes import ClassAnswer
 from .devices import DeviceAnswer
+from .homework import HomeworkAnswer
 from .kept import GroupAnswer
 from .progress import Progress
 from .reports import ReportAnswer
@@ -274,4 +275,5 @@ ServerMessage: TypeAlias = (
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
     | (Entered | Done | Destination | Rooms | Replay | Challenge | Stats | History | Data)
     | (ReportAnswer | Progress | GroupAnswer | ClassAnswer | DeviceAnswer)
+    | HomeworkAnswer
 )

@@ -32,6 +32,8 @@ interface Answers {
   share_report: Wire.Done;
   get_report_csv: Wire.ReportCsv;
   get_report_xlsx: Wire.ReportXlsx;
+  set_homework: Wire.ClassHomework;
+  get_class_homework: Wire.ClassHomework;
   get_progress: Wire.Progress;
   get_progress_csv: Wire.ReportCsv;
   get_progress_xlsx: Wire.ReportXlsx;
