@@ -47,8 +47,11 @@ function Counts({ pupil: { misses, weakness } }: { pupil: PupilProgress }) {
       {FEATURE_IDS.map((feature) => {
         const found = misses.find((each) => each.feature === feature);
         // Misses in Starter could not have been on fill.
-        const count = found && (found.of < all ? t("{misses} of {of}", { ...found }) : found.misses);
-        return <td key={feature}>{feature === weakness ? <mark>{count}</mark> : (count ?? "–")}</td>;
+        const count =
+          found && (found.of < all ? t("{misses} of {of}", { ...found }) : found.misses);
+        return (
+          <td key={feature}>{feature === weakness ? <mark>{count}</mark> : (count ?? "–")}</td>
+        );
       })}
     </>
   );

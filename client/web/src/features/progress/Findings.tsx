@@ -42,7 +42,11 @@ export function Findings({ progress, code }: { progress: Progress; code: string 
       <Panel title={t("Needs help")} none={t("Nobody stands out so far.")}>
         {named(progress.needs_help).map((pupil) => (
           <Finding key={pupil.id} pupil={pupil} lines={reasonsOf(pupil)}>
-            <SetDrill {...{ code, pupil, homework }} mode={progress.kinds[0]?.mode} onSet={() => setRefresh((count) => count + 1)} />
+            <SetDrill
+              {...{ code, pupil, homework }}
+              mode={progress.kinds[0]?.mode}
+              onSet={() => setRefresh((count) => count + 1)}
+            />
           </Finding>
         ))}
       </Panel>

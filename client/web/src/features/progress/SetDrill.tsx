@@ -25,7 +25,12 @@ export function SetDrill({ code, pupil, mode, homework, onSet }: Props) {
       work.some((each) => each.pupil === pupil.id && ["not_begun", "begun"].includes(each.state)),
   );
   const set = () =>
-    query({ type: "set_homework", code, task: { kind: "drill", feature, mode }, pupils: [pupil.id] })
+    query({
+      type: "set_homework",
+      code,
+      task: { kind: "drill", feature, mode },
+      pupils: [pupil.id],
+    })
       .then(onSet)
       .catch(showError);
   const words = isSet ? t("Drill set") : t("Set a drill");

@@ -105,7 +105,9 @@ function Sparkline({ paces }: { paces: Paces }) {
   const slowest = Math.max(...paces.map(Number));
   const first = paces.findIndex(Boolean);
   const points = paces.flatMap((pace, week) =>
-    pace ? `${1 + (58 * (week - first)) / (paces.length - 1 - first)},${19 - (18 * pace) / slowest}` : [],
+    pace
+      ? `${1 + (58 * (week - first)) / (paces.length - 1 - first)},${19 - (18 * pace) / slowest}`
+      : [],
   );
   return (
     points.length > 1 && (
