@@ -43,4 +43,6 @@ async def test_a_teacher_reads_and_downloads_a_term_on_a_phone(site):
     pupil = await site.open_as(await school.at_home("Ben"), path)
     await expect(pupil.text("Only a teacher of this class")).to_be_visible()
     await pupil.page.goto(site.url + "/stats")
-    await expect(pupil.by("region", "Misses by feature").get_by_role("listitem")).to_have_count(4)
+    own = pupil.by("region", "Misses by feature").get_by_role("listitem")
+    await own.filter(has_text="misses on color").get_by_role("link", name="Practise").click()
+    await expect(pupil.page).to_have_url(re.compile("/practise/color$"))

@@ -72,6 +72,7 @@ REQUESTS = [
     homework.AnswerQuestion(126, ID, (14,), 1, drill=Task("drill", feature="color")),
     *(progress.GetProgress(120, "K5M2G"), progress.GetProgressCsv(121, "K5M2G", True, True)),
     progress.GetProgressXlsx(122, "K5M2G"),
+    *(r.GetSetsTaken(56), kept.GetMyRooms(57, "today")),
     r.EraseMe(2**48),
 ]
 
@@ -218,7 +219,8 @@ async def events_sent(told):
     await ada.report_xlsx(told.people["match"])
     await ada.read_code("room k5m2g")
     await ada.matches()
-    await ada.my_rooms()
+    await ada.my_rooms(day="today")
+    await ada.sets_taken()
     await ada.room_page(told.people["club"])
     await ada.devices()
     await told.clients[1].check_link((await ada.make_link()).code)

@@ -2,10 +2,9 @@
 
 import { featureNames } from "../../game/cards/card";
 import { t } from "../../platform/i18n/i18n";
-import type { PupilProgress } from "../../protocol.gen";
+import { FEATURE_IDS, type PupilProgress } from "../../protocol.gen";
 import { Scrolling } from "../../ui/Scrolling";
 import { PupilName } from "./Findings";
-import { FEATURE_IDS } from "./words";
 
 export const ClassMisses = ({ pupils }: { pupils: readonly PupilProgress[] }) => (
   <section class="panel stack pupil-table" aria-label={t("Misses by feature")}>

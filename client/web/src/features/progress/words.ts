@@ -11,11 +11,6 @@ import {
   type RoundKind,
 } from "../../protocol.gen";
 
-export type Feature = FeatureMisses["feature"];
-
-/** In the order of `featureNames`. */
-export const FEATURE_IDS: readonly Feature[] = ["number", "shape", "color", "fill"];
-
 export const missesOn = ({ feature, misses, of }: FeatureMisses) =>
   t(
     "{misses} of {of, plural, one{# miss} other{# misses}} on {feature, select, number{number} shape{shape} color{color} other{fill}}",
