@@ -13,12 +13,20 @@ export const OwnMisses = ({ stats: { misses = [], weakness } }: { stats: Stats }
         {misses.map((each) => (
           <li key={each.feature}>
             <div class="grows">
-              <p id={`misses-${each.feature}`}>{each.feature === weakness ? <b>{missesOn(each)}</b> : missesOn(each)}</p>
+              <p id={`misses-${each.feature}`}>
+                {each.feature === weakness ? <b>{missesOn(each)}</b> : missesOn(each)}
+              </p>
               <span class="bar">
                 <i style={{ scale: `${each.misses / each.of} 1` }} />
               </span>
             </div>
-            <a class={each.feature === weakness ? "button" : "button quiet"} href={pathTo("practise", each.feature)} aria-describedby={`misses-${each.feature}`}>{t("Practise")}</a>
+            <a
+              class={each.feature === weakness ? "button" : "button quiet"}
+              href={pathTo("practise", each.feature)}
+              aria-describedby={`misses-${each.feature}`}
+            >
+              {t("Practise")}
+            </a>
           </li>
         ))}
       </ul>
