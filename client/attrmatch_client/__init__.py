@@ -3,7 +3,7 @@
 from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.cards import card_name, find_sets, is_set
 from attrmatch_shared.engine.tasks import Task
-from attrmatch_shared.protocol import classes, devices, events, kept, reports, shapes
+from attrmatch_shared.protocol import classes, devices, events, kept, progress, reports, shapes
 from attrmatch_shared.refusals import Refused
 
 from .client import Client
@@ -24,6 +24,7 @@ __all__ = [
     "find_sets",
     "is_set",
     "kept",
+    "progress",
     "reports",
     "shapes",
 ]

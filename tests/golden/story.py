@@ -11,7 +11,7 @@ from attrmatch_shared.engine.race import MAX_HINTS, Move
 from attrmatch_shared.engine.tasks import Task
 from attrmatch_shared.engine.terms import Terms
 from attrmatch_shared.engine.timing import DAY, MINUTE
-from attrmatch_shared.protocol import classes, devices, homework, kept, reports
+from attrmatch_shared.protocol import classes, devices, homework, kept, progress, reports
 from attrmatch_shared.protocol import requests as r
 from attrmatch_shared.rooms.inputs import CloseRoom, ManageClass
 from tests.rooms.stage import FULL, PUZZLE, Stage, a_miss, attempt_at, lobby, solo
@@ -70,6 +70,8 @@ REQUESTS = [
     *(homework.DeleteHomework(122, "K5M2G", 1), homework.GetClassHomework(123, "K5M2G", 20)),
     *(homework.GetHomework(124, code="K5M2G"), homework.GetQuestion(125, 2, homework=1)),
     homework.AnswerQuestion(126, ID, (14,), 1, drill=Task("drill", feature="color")),
+    *(progress.GetProgress(120, "K5M2G"), progress.GetProgressCsv(121, "K5M2G", True, True)),
+    progress.GetProgressXlsx(122, "K5M2G"),
     *(r.GetSetsTaken(56), kept.GetMyRooms(57, "today")),
     r.EraseMe(2**48),
 ]
@@ -147,6 +149,7 @@ async def _lesson(service):
     await ada.homework()
     await school.round(dict.fromkeys(await school.lesson("Ada", "Bo"), 1))
     await school.teacher.roll(school.code)
+    await school.teacher.progress(school.code)
     return school
 
 

@@ -14,6 +14,7 @@ from attrmatch_shared.protocol.classes import ClassQuery
 from attrmatch_shared.protocol.devices import DeviceQuery
 from attrmatch_shared.protocol.homework import HomeworkQuery
 from attrmatch_shared.protocol.kept import GroupQuery
+from attrmatch_shared.protocol.progress import ProgressQuery
 from attrmatch_shared.protocol.reports import ReportQuery
 from attrmatch_shared.protocol.routes import path_meant
 from attrmatch_shared.rooms.state import Receipt
@@ -29,6 +30,7 @@ from .classes import ClassQueries
 from .devices import DeviceQueries
 from .groups import GroupQueries
 from .homework import HomeworkQueries
+from .progress import ProgressQueries
 from .throttle import Throttle
 
 _ROOMS_LISTED: Final = 50
@@ -54,6 +56,7 @@ class Queries:
         self._submit = submit
         self._groups = groups
         self._classes = classes
+        self._progress = ProgressQueries(store, now, throttle, classes)
         self._devices = devices
         self._homework = HomeworkQueries(store, now, submit, classes)
 
@@ -64,6 +67,8 @@ class Queries:
             return await self._classes.answer(caller, query)
         if isinstance(query, HomeworkQuery):
             return await self._homework.answer(caller, query)
+        if isinstance(query, ProgressQuery):
+            return await self._progress.answer(caller.player, query)
         if isinstance(query, GroupQuery):
             return await self._groups.answer(caller, query)
         if isinstance(query, requests.EraseMe):  # Long, and in small steps: it needs no throttle.

@@ -4,6 +4,8 @@ from typing import Literal, Self, TypeAlias
 
 from msgspec import field
 
+from ..engine.cards import Feature
+from ..engine.misses import FeatureMisses
 from ..engine.rules import Rules
 from ..engine.table import Trio
 from ..engine.timing import Millis
@@ -14,6 +16,7 @@ from .classes import ClassAnswer
 from .devices import DeviceAnswer
 from .homework import HomeworkAnswer
 from .kept import GroupAnswer
+from .progress import Progress
 from .reports import ReportAnswer
 from .shapes import (
     Best,
@@ -253,6 +256,10 @@ class Stats(Answer, frozen=True, tag="stats"):
     timed_bests: tuple[TimedBest, ...] = ()
     next_day_at: Millis | None = None
     """When the next daily puzzle comes out."""
+    misses: tuple[FeatureMisses, ...] = ()
+    """Over the rounds of `recent`."""
+    weakness: Feature | None = None
+    """The feature behind clearly more of those than chance would give."""
 
 
 class History(Answer, frozen=True, tag="history"):
@@ -277,6 +284,6 @@ ServerMessage: TypeAlias = (
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
     | (Entered | Done | Destination | Rooms | Replay | SetsTaken)
     | (Challenge | Stats | History | Data)
-    | (ReportAnswer | GroupAnswer | ClassAnswer | DeviceAnswer)
+    | (ReportAnswer | Progress | GroupAnswer | ClassAnswer | DeviceAnswer)
     | HomeworkAnswer
 )

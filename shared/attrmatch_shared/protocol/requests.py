@@ -13,6 +13,7 @@ from .classes import ClassQuery
 from .devices import DeviceQuery
 from .homework import HomeworkQuery
 from .kept import GroupQuery
+from .progress import ProgressQuery
 from .reports import ReportQuery
 
 MAX_FOLLOWED: Final = 4
@@ -370,6 +371,6 @@ ClientMessage: TypeAlias = (
     | (SetTerms | NewMatch | EndMatch | Readmit | SetName)
     | (ListRooms | ReadCode | GetReplay | GetSetsTaken | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
-    | (ReportQuery | GroupQuery | ClassQuery | DeviceQuery)
+    | (ReportQuery | ProgressQuery | GroupQuery | ClassQuery | DeviceQuery)
     | HomeworkQuery
 )

@@ -35,6 +35,7 @@ ROUTES: Final = {
     "link": Route("/link"),
     "groups": Route("/groups"),
     "kept": Route("/k/*"),
+    "progress": Route("/k/*/progress"),
     "today": Route("/daily", "The Attribute Match daily puzzle"),
     "day": Route("/daily/*", "The Attribute Match daily puzzle"),
     "deal": Route("/d/*", "Play my deal of Attribute Match"),

@@ -25,7 +25,7 @@ def class_page(seq: int, room: Room, group: Group, you: PersonId) -> ClassPage:
         my_room(room, group, you),
         you,
         tuple(_face(room, number) for number in teachers(group)),
-        _listed(room, visibility.pupils_shown(room, you)),
+        listed(room, visibility.pupils_shown(room, you)),
         LessonView(lesson.started_at, lesson.ended_at) if lesson else None,
         classroom.self_add,
         classroom.time_zone,
@@ -37,18 +37,18 @@ def class_page(seq: int, room: Room, group: Group, you: PersonId) -> ClassPage:
 def roll(seq: int, room: Room, group: Group, you: PersonId | None) -> Roll:
     yours = pupil_id(room.people[you].player) if you and room.is_pupil(you) else None
     self_add = group.classroom is not None and group.classroom.self_add
-    return Roll(seq, group.title, _listed(room, pupils(group)), yours, self_add)
+    return Roll(seq, group.title, listed(room, pupils(group)), yours, self_add)
 
 
 def cards(seq: int, room: Room, group: Group, numbers: Iterable[PersonId]) -> PupilCards:
     found = []
-    for pupil in _listed(room, numbers):
+    for pupil in listed(room, numbers):
         code, secret = card_codes(group.members[pupil.face.seat].card)
         found.append(PupilCard(pupil.id, pupil.face, in_fives(code), secret))
     return PupilCards(seq, tuple(found))
 
 
-def _listed(room: Room, numbers: Iterable[PersonId]) -> tuple[Pupil, ...]:
+def listed(room: Room, numbers: Iterable[PersonId]) -> tuple[Pupil, ...]:
     found = (
         Pupil(
             pupil_id(room.people[n].player),

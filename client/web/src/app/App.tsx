@@ -38,6 +38,7 @@ const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {
   link: () => lazy(({ LinkDevice }) => <LinkDevice key={route.value} />),
   groups: () => lazy(({ Groups }) => <Groups />),
   kept: (id) => lazy(({ KeptRoom }) => <KeptRoom key={id} id={id} />),
+  progress: (id) => lazy(({ Progress }) => <Progress key={id} id={id} />),
   stats: () => lazy(({ Stats }) => <Stats />),
   days: () => lazy(({ Days }) => <Days />),
   room: (id) => lazy(({ Room }) => <Room typed={id} seated />),

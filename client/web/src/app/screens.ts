@@ -2,6 +2,7 @@
 
 import "../base/layout.css";
 import "../ui/pages.css";
+import "../ui/printable.css";
 
 export { LinkDevice } from "../features/devices/LinkDevice";
 export { StartOver } from "../features/devices/StartOver";
@@ -14,6 +15,7 @@ export { Assigned } from "../features/learn/Assigned";
 export { Help } from "../features/learn/Help";
 export { Learn } from "../features/learn/Learn";
 export { Practise } from "../features/learn/Practise";
+export { Progress } from "../features/progress/Progress";
 export { Report } from "../features/report/Report";
 export { Join } from "../features/room/join/Join";
 export { QuickRace, Room } from "../features/room/Room";
