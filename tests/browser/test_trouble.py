@@ -50,6 +50,7 @@ async def test_broken_storage_does_not_stop_play(site, script):
     await player.take_set()
     await expect(player.counter).to_have_text("1 set")
     await player.open_room()
+    await expect(player.text("reloading or closing the page will lose your seat")).to_be_visible()
     await player.by("textbox", "Your name").fill("Ada")
     await expect(player.by("region", "People").get_by_role("listitem")).to_contain_text("Ada")
 

@@ -7,7 +7,7 @@ import { useClient, useSession } from "../net/context";
 import { raceWaits } from "../net/currentRoom";
 import { useNavigation } from "../net/navigation";
 import { t } from "../platform/i18n/i18n";
-import { route } from "../platform/routing/router";
+import { entry, route } from "../platform/routing/router";
 import { matchRoute, type RouteName } from "../platform/routing/routes";
 import { waitingAction } from "../platform/undo";
 import { menuIsOpen } from "../ui/Screen";
@@ -79,6 +79,7 @@ const Toast = () => (
 const Drawer = () => menuIsOpen.value && lazy(({ Menu }) => <Menu />, null);
 const Undo = () => waitingAction.value && lazy(({ UndoBar }) => <UndoBar />, null);
 const Call = () => raceWaits.value && lazy(({ RaceCall }) => <RaceCall />, null);
+const Switcher = () => entry.value.views.includes("players") && lazy(({ Players }) => <Players />, null);
 const Ending = () =>
   useClient().connection.ending.value && lazy(({ StartOver }) => <StartOver />, null);
 
@@ -86,6 +87,7 @@ export const App = () => (
   <>
     <CurrentScreen />
     <Drawer />
+    <Switcher />
     <Ending />
     <Outage />
     <Toast />

@@ -1,6 +1,7 @@
 // What the page does by itself about rooms. Like their screens, it is in the second download.
 
 import { computed, effect, untracked } from "@preact/signals";
+import { endWithThePlayer } from "../features/devices/switching";
 import type { Client } from "../net/context";
 import { setCurrentRoom } from "../net/currentRoom";
 import { openRoom } from "../net/navigation";
@@ -18,6 +19,7 @@ export function startRoomEffects(client: Client) {
   keepTheWayBack(client);
   followTheCode(client);
   keepTheAvatar(client);
+  endWithThePlayer(client);
   noteProgress(client);
 }
 

@@ -4,6 +4,7 @@ import "../base/layout.css";
 import "../ui/pages.css";
 
 export { LinkDevice } from "../features/devices/LinkDevice";
+export { Players } from "../features/devices/Players";
 export { StartOver } from "../features/devices/StartOver";
 export { KeptRoom } from "../features/group/KeptRoom";
 export { Help } from "../features/learn/Help";

@@ -1,13 +1,14 @@
 // "My current room": the one that this player was last in, until they leave it or it is gone.
 
 import { signal } from "@preact/signals";
-import { matching, stored } from "../platform/storage/storage";
+import { ownStored } from "../platform/storage/players";
+import { matching } from "../platform/storage/storage";
 
 /** The code, after a `?` if the player only watches. */
 const asRoom = matching(/^\??\w+$/);
-const saved = stored("localStorage", "room", asRoom);
+const saved = ownStored("localStorage", "room", asRoom);
 /** Where earlier releases kept it. */
-const inTab = stored("sessionStorage", "seat", asRoom);
+const inTab = ownStored("sessionStorage", "seat", asRoom);
 
 export interface CurrentRoom {
   code: string;

@@ -1,5 +1,6 @@
 // Who this tab plays as: the player's secret token, their name and avatar, and the tab's own id.
 
+import { asToken, ownStored } from "../platform/storage/players";
 import { matching, stored } from "../platform/storage/storage";
 import { ANIMALS, type Avatar, COLORS } from "../protocol.gen";
 
@@ -22,30 +23,28 @@ export function randomId(): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+/** What this browser keeps of one of its players, by default the page's own. */
+export const savedPlayer = (id?: string) => ({
+  token: ownStored("localStorage", "token", asToken, id),
+  name: ownStored("localStorage", "name", matching(/^.{1,24}$/u), id),
+  avatar: ownStored("localStorage", "avatar", asAvatar, id),
+});
+
 export type Identity = ReturnType<typeof createIdentity>;
 
 export function createIdentity() {
-  const asToken = matching(/^[\w-]{22,64}$/);
-  const ownToken = stored("localStorage", "token", asToken);
-  // A second player in the same browser lives in one tab only.
-  const guestToken = stored("sessionStorage", "guest", asToken);
-  const asName = matching(/^.{1,24}$/u);
-  const ownName = stored("localStorage", "name", asName);
-  const guestName = stored("sessionStorage", "guest-name", asName);
-  const ownAvatar = stored("localStorage", "avatar", asAvatar);
-  const guestAvatar = stored("sessionStorage", "guest-avatar", asAvatar);
+  const own = savedPlayer();
   const savedTab = stored("sessionStorage", "tab", matching(/^[\w-]{1,64}$/));
-  const isGuest = () => guestToken.get() !== "";
   /** The time of the latest erasure that was acted on. */
-  const erasure = () =>
-    stored(isGuest() ? "sessionStorage" : "localStorage", "erased", matching(/^\d{13}$/));
+  const erasure = ownStored("localStorage", "erased", matching(/^\d{13}$/));
 
   // Made here, not by the server, so that tabs opened together agree before any is answered.
-  let token = guestToken.get() || ownToken.get();
+  let token = own.token.get();
   if (!token) {
     token = randomId();
-    ownToken.set(token);
+    own.token.set(token);
   }
+  const isSaved = () => savedPlayer().token.get() === token;
 
   // The id is in storage only while the page is hidden or unloading. So a reload keeps it, and a
   // duplicated tab, which copies storage, gets its own.
@@ -58,29 +57,24 @@ export function createIdentity() {
 
   return {
     credentials: () => ({ token, tab }),
-    isGuest,
+    isSaved,
+    /** Storage is blocked or full, so a reload makes a new player. */
+    isFleeting: !isSaved(),
     erasure,
     /** This tab's own, since each may hold the name in a request and must be told by itself. */
-    erasedAt: +erasure().get(),
-    savedName: () => (isGuest() ? guestName : ownName).get(),
-    saveName: (name: string) => (isGuest() ? guestName : ownName).set(name),
-    savedAvatar: () => (isGuest() ? guestAvatar : ownAvatar).get(),
-    saveAvatar: (avatar: OwnAvatar | null) => (isGuest() ? guestAvatar : ownAvatar).set(avatar),
-    becomeGuest() {
-      token = randomId();
-      guestToken.set(token);
-      guestName.set("");
-      guestAvatar.set(null);
-    },
+    erasedAt: +erasure.get(),
+    savedName: own.name.get,
+    saveName: own.name.set,
+    savedAvatar: own.avatar.get,
+    saveAvatar: own.avatar.set,
     /** Become a new player. Another tab of this browser may have done so first. */
     startOver() {
-      if (isGuest()) return this.becomeGuest();
-      if (ownToken.get() === token) {
-        ownToken.set(randomId());
-        ownName.set("");
-        ownAvatar.set(null);
+      if ([token, ""].includes(own.token.get())) {
+        own.token.set(randomId());
+        own.name.set("");
+        own.avatar.set(null);
       }
-      token = ownToken.get();
+      token = own.token.get();
     },
     /** A tab duplicated while hidden does share its id. Whichever loses the seat takes a new one. */
     renewTabId() {

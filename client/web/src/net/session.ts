@@ -6,7 +6,8 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import type { ApiError } from "../platform/i18n/errors";
-import { matching, stored } from "../platform/storage/storage";
+import { ownStored } from "../platform/storage/players";
+import { matching } from "../platform/storage/storage";
 import { commitAction } from "../platform/undo";
 import type * as Wire from "../protocol.gen";
 import type { Connection } from "./connection";
@@ -110,7 +111,7 @@ export function createSession(
   /** False as soon as there is reason to doubt that commands are getting through. */
   const reachable = computed(() => status.value === "online" && !overdue.value);
   /** A room that was left, until the server has heard so. It outlasts a reload. */
-  const leaving = stored("sessionStorage", "leaving", matching(/^\w+$/));
+  const leaving = ownStored("sessionStorage", "leaving", matching(/^\w+$/));
   let leaveSeq = 0;
 
   const pending = new Map<number, Pending>();

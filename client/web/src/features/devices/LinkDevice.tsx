@@ -19,6 +19,7 @@ import type { LinkPreview, Profile } from "../../protocol.gen";
 import { CODE_INPUT } from "../../ui/fields";
 import { Loading, Screen } from "../../ui/Screen";
 import { showToast } from "../../ui/toast";
+import { addPlayer } from "./switching";
 
 export function LinkDevice() {
   const [code] = useState(() => decoded(location.hash.slice(1)) || remembered().code);
@@ -105,6 +106,10 @@ function Confirm({ code, preview: { theirs, yours } }: { code: string; preview: 
     showToast(t("The device is linked."));
     navigate(pathTo("stats"), { replace: true });
   };
+  // The page loads again as a new, empty player, and that one is linked.
+  const addBeside = () => addPlayer({ address: pathTo("link"), state: { code, agreed: true } });
+  useLayoutEffect(() => void (remembered().agreed && link().catch(setError)), []);
+  const isTaken = !!(yours?.rounds || identity.savedName()) && !identity.isFleeting;
   if (error)
     return (
       <Page>
@@ -121,6 +126,14 @@ function Confirm({ code, preview: { theirs, yours } }: { code: string; preview: 
         </Hero>
         {yours ? (
           <>
+            {isTaken && (
+              <>
+                <button type="button" class="primary" disabled={busy} onClick={addBeside}>
+                  {t("Add as another player")}
+                </button>
+                <p>{t("Whoever plays here already keeps their own history. Or make the two one player:")}</p>
+              </>
+            )}
             {yours.rounds > 0 && (
               <p>
                 {t("What was played here ({rounds}) joins that history. This cannot be undone.", {
@@ -133,7 +146,7 @@ function Confirm({ code, preview: { theirs, yours } }: { code: string; preview: 
             </p>
             <button
               type="button"
-              class="primary"
+              class={isTaken ? undefined : "primary"}
               disabled={busy}
               onClick={() => link().catch(setError)}
             >

@@ -8,7 +8,7 @@ import { deviceLabel } from "../../platform/deviceName";
 import { saveFile } from "../../platform/download";
 import { t } from "../../platform/i18n/i18n";
 import { roundsOf } from "../../platform/i18n/words";
-import { preference } from "../../platform/storage/prefs";
+import { ownPreference } from "../../platform/storage/prefs";
 import { keepStorage, oneOf } from "../../platform/storage/storage";
 import { Dialog } from "../../ui/Dialog";
 import { showError } from "../../ui/toast";
@@ -16,7 +16,7 @@ import { LinkField, useSecretLink } from "./SecretLink";
 
 const WORTH_KEEPING = 5;
 
-const declined = preference<boolean>("recovery-declined", oneOf(false, true));
+const declined = ownPreference<boolean>("recovery-declined", oneOf(false, true));
 
 interface Props {
   /** There is one already, which a new one puts out of use. */
@@ -70,7 +70,7 @@ export function RecoveryButton({ replaces = false, onClose }: Props) {
   );
 }
 
-export const RecoveryOffer = () => !useClient().identity.isGuest() && !declined.value && <Offer />;
+export const RecoveryOffer = () => !declined.value && <Offer />;
 
 function Offer() {
   const [saved, setSaved] = useState(false);

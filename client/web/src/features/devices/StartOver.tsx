@@ -6,12 +6,13 @@ import { type Client, useClient } from "../../net/context";
 import { setCurrentRoom } from "../../net/currentRoom";
 import { t } from "../../platform/i18n/i18n";
 import { forgetHistory, navigate } from "../../platform/routing/router";
-import { stored } from "../../platform/storage/storage";
+import { ownStored, playerId, playerIds } from "../../platform/storage/players";
 import { forgetRounds } from "../../platform/storage/unfinishedRounds";
 import { Dialog } from "../../ui/Dialog";
 import { showToast } from "../../ui/toast";
+import { forgetThisPlayer, PLAYERS, switchPlayer } from "./switching";
 
-const PLAYERS_NOTES = ["kept-told", "recovery-declined", "unconfirmed"];
+const PLAYERS_NOTES = ["kept-told", "recovery-declined", "unconfirmed"] as const;
 
 export function StartOver() {
   const client = useClient();
@@ -22,6 +23,11 @@ export function StartOver() {
   };
   useLayoutEffect(() => {
     if (!ending.value) return;
+    const another = playerIds().find((id) => id !== playerId);
+    if (erasedAt === undefined && another !== undefined) {
+      if (client.identity.isSaved()) forgetThisPlayer();
+      return switchPlayer(another, { state: { views: [PLAYERS], tookOff: true } });
+    }
     if (erasedAt === undefined) {
       client.identity.startOver();
       showToast(t("This device was signed out. It now plays as someone new."));
@@ -29,7 +35,7 @@ export function StartOver() {
     } else dropErased(client, erasedAt);
     client.session.reset();
     forgetRounds();
-    for (const name of PLAYERS_NOTES) stored("localStorage", name, () => null).set(null);
+    for (const name of PLAYERS_NOTES) ownStored("localStorage", name, () => null).set(null);
     setCurrentRoom(null);
     reconnect();
     forgetHistory();
@@ -45,7 +51,7 @@ export function StartOver() {
 
 /** `at` is 0 for an erasure that this tab asked for, whose time it has yet to hear. */
 function dropErased({ identity }: Client, at: number) {
-  const saved = identity.erasure();
+  const saved = identity.erasure;
   if (at) identity.erasedAt = at;
   if (at && at <= +saved.get()) return; // Another tab was first, and may have a new name by now.
   if (at) saved.set(String(at));

@@ -5,14 +5,15 @@ import { useRoomStore, useSession } from "../../net/context";
 import { reasonOf } from "../../platform/i18n/errors";
 import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
-import { keepStorage, matching, stored } from "../../platform/storage/storage";
+import { ownStored } from "../../platform/storage/players";
+import { keepStorage, matching } from "../../platform/storage/storage";
 import type { RoomView } from "../../protocol.gen";
 import { MAX_TITLE_LENGTH } from "../../protocol.gen";
 import { Dialog } from "../../ui/Dialog";
 import { showToast } from "../../ui/toast";
 
-/** The ids of the rooms that this browser was told about, the latest first. */
-const told = stored("localStorage", "kept-told", matching(/./));
+/** The ids of the rooms that this player was told about, the latest first. */
+const told = ownStored("localStorage", "kept-told", matching(/./));
 const TOLD_LENGTH = 1000;
 
 export const titleOfRoom = ({ title }: { title: string }) => title || t("Our room");

@@ -5,27 +5,30 @@ import { useNavigation } from "../../net/navigation";
 import type { ApiError } from "../../platform/i18n/errors";
 import { t } from "../../platform/i18n/i18n";
 import { navigate } from "../../platform/routing/router";
-import { pathTo } from "../../platform/routing/routes";
+import { HIDDEN_CODE, pathTo } from "../../platform/routing/routes";
+import { playerId } from "../../platform/storage/players";
 import { ErrorScreen } from "../../ui/ErrorScreen";
+import { addPlayer, playersHere, switchPlayer } from "../devices/switching";
+
+type Action = [label: string, go: () => void];
 
 export function RoomError({ error, code }: { error: ApiError; code: string }) {
   const { goToRoom, raceAFriend } = useNavigation();
-  const { becomeGuest, savedName } = useClient().identity;
-  const { reconnect } = useClient().connection;
+  const { savedName } = useClient().identity;
   const join = (takeover: boolean) => goToRoom({ type: "join", code, takeover, name: savedName() });
-  const joinAsAnother = () => {
-    becomeGuest();
-    reconnect();
-    join(false);
-  };
+  const landing = { address: pathTo("room", HIDDEN_CODE), state: { code }, thisTabOnly: true };
+  const joinAsOthers = playersHere()
+    .filter(({ id }) => id !== playerId)
+    .map(({ id, name }): Action => [t("Join as {name}", { name }), () => switchPlayer(id, landing)]);
   const watch = () => goToRoom({ type: "watch", code });
   const lookAgain = () => navigate(pathTo("join"));
 
-  const actions: [string, () => void][] = [];
+  const actions: Action[] = [];
   if (error.code === "seat_in_use" || error.code === "replaced") {
     actions.push(
       [t("Continue here"), () => join(true)],
-      [t("Join as another player"), joinAsAnother],
+      ...joinAsOthers,
+      [t("Join as another player"), () => addPlayer(landing)],
       [t("Watch"), watch],
     );
   } else if (error.code === "room_full" || error.code === "room_locked") {

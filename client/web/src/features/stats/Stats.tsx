@@ -98,7 +98,7 @@ const TimedBests = ({ bests }: { bests: readonly TimedBest[] }) => (
 
 function OwnData() {
   const { query } = useSession();
-  const { connection, identity } = useClient();
+  const { connection } = useClient();
   const [asking, setAsking] = useState(false);
   const erase = async () => {
     setAsking(false);
@@ -108,11 +108,7 @@ function OwnData() {
   return (
     <section class="panel stack">
       <h2 class="muted">{t("My data")}</h2>
-      {identity.isGuest() ? (
-        <p>{t("This tab plays as a second player, who is forgotten when it closes.")}</p>
-      ) : (
-        <OwnName />
-      )}
+      <OwnName />
       <p class="muted">
         {t("There is no account. The server knows you by a secret that this browser keeps.")}
       </p>

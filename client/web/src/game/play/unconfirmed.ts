@@ -3,11 +3,12 @@
 
 import type { RoomStore } from "../../net/roomStore";
 import { t } from "../../platform/i18n/i18n";
-import { matching, stored } from "../../platform/storage/storage";
+import { ownStored } from "../../platform/storage/players";
+import { matching } from "../../platform/storage/storage";
 import { showToast } from "../../ui/toast";
 
 /** The room, race and seat, and then how many sets were shown. */
-const note = stored("localStorage", "unconfirmed", matching(/^(\w+ ){3}\d+$/));
+const note = ownStored("localStorage", "unconfirmed", matching(/^(\w+ ){3}\d+$/));
 
 const runKey = ({ room, race, mySeat }: RoomStore) =>
   `${room.peek()?.code} ${race.peek()?.number} ${mySeat.peek()} `;

@@ -24,6 +24,10 @@ export interface HistoryState {
   reloadedFor?: string;
   /** A room's or a device's code, or what was typed into the code field. */
   code?: string;
+  /** Linking with that code has been agreed to. */
+  agreed?: boolean;
+  /** The page was loaded because its player was taken off the device. */
+  tookOff?: boolean;
   /** The racers whom a spectator follows. */
   chosen?: readonly number[];
   slot?: string;

@@ -1,6 +1,8 @@
 // What this browser remembers of the player's choices.
 
 import { computed, effect, type Signal, signal } from "@preact/signals";
+import type { OwnName } from "./ownNames";
+import { keyOf, playerId } from "./players";
 import { oneOf, stored } from "./storage";
 
 export function preference<T>(name: string, read: (found: unknown) => T): Signal<T> {
@@ -14,10 +16,14 @@ export function preference<T>(name: string, read: (found: unknown) => T): Signal
   return current;
 }
 
-export const lastMode = preference("mode", oneOf("starter", "full", "puzzle"));
-export const lastSeconds = preference<number>("seconds", oneOf(0, 60, 120, 180, 300));
+/** One that is the player's, and not the device's. */
+export const ownPreference = <T>(name: OwnName, read: (found: unknown) => T) =>
+  preference(keyOf(name, playerId), read);
+
+export const lastMode = ownPreference("mode", oneOf("starter", "full", "puzzle"));
+export const lastSeconds = ownPreference<number>("seconds", oneOf(0, 60, 120, 180, 300));
 /** Has had the lessons, skipped them, or found sets without them. */
-export const knowsTheGame = preference<boolean>("knows", oneOf(false, true));
+export const knowsTheGame = ownPreference<boolean>("knows", oneOf(false, true));
 export const theme = preference("theme", oneOf("auto", "light", "dark"));
 export const colorMarks = preference<boolean>("marks", oneOf(false, true));
 export const sound = preference<boolean>("sound", oneOf(true, false));

@@ -3,7 +3,7 @@
 
 const PREFIX = "attribute-match:1:";
 
-type Area = "localStorage" | "sessionStorage";
+export type Area = "localStorage" | "sessionStorage";
 
 export interface Stored<T> {
   get(): T;
@@ -31,6 +31,20 @@ export function stored<T>(area: Area, name: string, read: (found: unknown) => T)
       }
     },
   };
+}
+
+export function storedNames(): string[] {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+    return keys.map((key) => key.slice(PREFIX.length));
+  } catch {
+    return [];
+  }
+}
+
+/** Only for storage that is known to work. */
+export function unstore(name: string) {
+  for (const area of [localStorage, sessionStorage]) area.removeItem(PREFIX + name);
 }
 
 /** A reader for text that must match a pattern, and is otherwise empty. */

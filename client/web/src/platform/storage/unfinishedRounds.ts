@@ -1,7 +1,7 @@
 // Which rounds are unfinished. A slot names a mode, deal, day or challenge, and may hold several
 // rounds if several tabs began one. Each tab also knows its own, from before their first tap.
 
-import { stored } from "./storage";
+import { ownStored } from "./players";
 
 const KEPT = 30;
 
@@ -16,8 +16,8 @@ const read = (found: unknown) =>
     (entry): entry is Entry =>
       Array.isArray(entry) && typeof entry[1] === "string" && /^[\w-]{1,64}$/.test(entry[1]),
   );
-const inBrowser = stored("localStorage", "rounds", read);
-const inTab = stored("sessionStorage", "rounds", read);
+const inBrowser = ownStored("localStorage", "rounds", read);
+const inTab = ownStored("sessionStorage", "rounds", read);
 
 export const challengeSlot = (id: string) => `challenge ${id}`;
 

@@ -1,0 +1,20 @@
+// What each of a device's players has their own of. The rest of storage is the device's.
+
+export const OWN_NAMES = [
+  "token",
+  "name",
+  "avatar",
+  "erased",
+  "rounds",
+  "room",
+  "seat",
+  "leaving",
+  "unconfirmed",
+  "mode",
+  "seconds",
+  "knows",
+  "kept-told",
+  "recovery-declined",
+] as const;
+
+export type OwnName = (typeof OWN_NAMES)[number];
