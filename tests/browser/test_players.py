@@ -11,7 +11,10 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
 def keys(**values):
-    return {f"attribute-match:1:{name}": json.dumps(value) for name, value in values.items()}
+    return {
+        f"attribute-match:1:{name}": json.dumps(value, separators=(",", ":"))
+        for name, value in values.items()
+    }
 
 
 async def reloading(player, button):

@@ -79,7 +79,8 @@ const Toast = () => (
 const Drawer = () => menuIsOpen.value && lazy(({ Menu }) => <Menu />, null);
 const Undo = () => waitingAction.value && lazy(({ UndoBar }) => <UndoBar />, null);
 const Call = () => raceWaits.value && lazy(({ RaceCall }) => <RaceCall />, null);
-const Switcher = () => entry.value.views.includes("players") && lazy(({ Players }) => <Players />, null);
+const Switcher = () =>
+  entry.value.views.includes("players") && lazy(({ Players }) => <Players />, null);
 const Ending = () =>
   useClient().connection.ending.value && lazy(({ StartOver }) => <StartOver />, null);
 

@@ -2,6 +2,7 @@
 
 import type { Signal } from "@preact/signals";
 import { useState } from "preact/hooks";
+import { PLAYERS } from "../features/devices/switching";
 import { People } from "../features/room/lobby/People";
 import { Settings } from "../features/room/lobby/Settings";
 import { useEndRace } from "../features/room/useEndRace";
@@ -14,6 +15,7 @@ import { chosenLanguage, loadLanguage } from "../platform/i18n/language";
 import LANGUAGES from "../platform/i18n/languages.json";
 import { navigate, route } from "../platform/routing/router";
 import { gamePath, matchRoute, pathTo } from "../platform/routing/routes";
+import { openView } from "../platform/routing/views";
 import { colorMarks, showReactions, sound, theme } from "../platform/storage/prefs";
 import { MODES, type Rules } from "../protocol.gen";
 import { AvatarItem } from "../ui/AvatarPicker";
@@ -87,6 +89,7 @@ export function Menu() {
         <Item onPress={page(pathTo("help"))}>{t("How to play")}</Item>
         <Item onPress={page(pathTo("learn"))}>{t("Learn to play")}</Item>
       </nav>
+      <Item onPress={() => openView(PLAYERS)}>{t("Switch player")}</Item>
       <AvatarItem />
       <DealCodeForm
         action={t("Play it")}

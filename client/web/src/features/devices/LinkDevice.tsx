@@ -131,7 +131,11 @@ function Confirm({ code, preview: { theirs, yours } }: { code: string; preview: 
                 <button type="button" class="primary" disabled={busy} onClick={addBeside}>
                   {t("Add as another player")}
                 </button>
-                <p>{t("Whoever plays here already keeps their own history. Or make the two one player:")}</p>
+                <p>
+                  {t(
+                    "Whoever plays here already keeps their own history. Or make the two one player:",
+                  )}
+                </p>
               </>
             )}
             {yours.rounds > 0 && (

@@ -51,7 +51,9 @@ export function Players() {
         <NewPlayer disabled={isOffline} />
       ) : (
         <p class="muted">
-          {t("This device holds {most} players at most. Take one off first.", { most: MAX_PLAYERS })}
+          {t("This device holds {most} players at most. Take one off first.", {
+            most: MAX_PLAYERS,
+          })}
         </p>
       )}
       {me && (
@@ -106,7 +108,9 @@ function TakeOff() {
       <>
         <p>
           {other
-            ? t("Their history stays on their other devices. A recovery link made here stops working.")
+            ? t(
+                "Their history stays on their other devices. A recovery link made here stops working.",
+              )
             : t("Their recovery link will be the only way back to their history.")}
         </p>
         <button

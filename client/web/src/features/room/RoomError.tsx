@@ -19,7 +19,9 @@ export function RoomError({ error, code }: { error: ApiError; code: string }) {
   const landing = { address: pathTo("room", HIDDEN_CODE), state: { code }, thisTabOnly: true };
   const joinAsOthers = playersHere()
     .filter(({ id }) => id !== playerId)
-    .map(({ id, name }): Action => [t("Join as {name}", { name }), () => switchPlayer(id, landing)]);
+    .map(
+      ({ id, name }): Action => [t("Join as {name}", { name }), () => switchPlayer(id, landing)],
+    );
   const watch = () => goToRoom({ type: "watch", code });
   const lookAgain = () => navigate(pathTo("join"));
 

@@ -2,7 +2,7 @@
 // It never changes while a page lives, so no tab can mix two players' data.
 
 import type { OwnName } from "./ownNames";
-import { type Area, matching, storedNames, stored } from "./storage";
+import { type Area, matching, stored, storedNames } from "./storage";
 
 /** The first player's id is empty, so their keys are those of a device with one player. */
 export const keyOf = (name: OwnName, id: string) => (id ? `${name}:${id}` : name);
@@ -46,5 +46,9 @@ const chosenIn = (area: Area) => ids.find((id) => id === chosenPlayer(area).get(
 export const playerId = chosenIn("sessionStorage") ?? chosenIn("localStorage") ?? ids[0] ?? "";
 chosenPlayer("sessionStorage").set(playerId);
 
-export const ownStored = <T>(area: Area, name: OwnName, read: (found: unknown) => T, id = playerId) =>
-  stored(area, keyOf(name, id), read);
+export const ownStored = <T>(
+  area: Area,
+  name: OwnName,
+  read: (found: unknown) => T,
+  id = playerId,
+) => stored(area, keyOf(name, id), read);

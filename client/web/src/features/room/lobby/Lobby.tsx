@@ -6,6 +6,7 @@ import { t } from "../../../platform/i18n/i18n";
 import { rulesName } from "../../../platform/i18n/words";
 import type { RoomView } from "../../../protocol.gen";
 import { Screen } from "../../../ui/Screen";
+import { SeatAtRisk } from "../../devices/SeatAtRisk";
 import { KeepButton, sharingNotice, titleOfRoom } from "../../group/Keep";
 import { matchFormatOf, roundName } from "../../match/round";
 import { WhyWatching } from "../../spectate/WhyWatching";
@@ -64,6 +65,7 @@ export function Lobby({ room, onResults }: Props) {
       <div class="gathers">
         <div class="column">
           <WhyWatching />
+          <SeatAtRisk />
           <People room={room} />
           <NextRound room={room} />
         </div>
