@@ -7,8 +7,9 @@ import { useClient } from "../net/context";
 import { raceWaits } from "../net/currentRoom";
 import { useNavigation } from "../net/navigation";
 import { t } from "../platform/i18n/i18n";
-import { route } from "../platform/routing/router";
+import { entry, route } from "../platform/routing/router";
 import { matchRoute, type RouteName } from "../platform/routing/routes";
+import { playerIds } from "../platform/storage/players";
 import { waitingAction } from "../platform/undo";
 import { NoticesContext, openPanel } from "../ui/Screen";
 import { toast } from "../ui/toast";
@@ -17,6 +18,7 @@ import { lazy } from "./lazy";
 const soloParts: LazyParts = {
   results: (props) => lazy(({ SoloResults }) => <SoloResults {...props} />),
   error: (props) => lazy(({ SoloError }) => <SoloError {...props} />),
+  player: () => playerIds()[1] && lazy(({ PlayingAs }) => <PlayingAs />, null),
   cover: ({ status }) => lazy(({ TurnOver }) => <TurnOver status={status} />, null),
 };
 
@@ -68,6 +70,8 @@ const Toast = () => (
 const Panels = () => openPanel.value && lazy(({ Panel }) => <Panel />, null);
 const Undo = () => waitingAction.value && lazy(({ UndoBar }) => <UndoBar />, null);
 const Call = () => raceWaits.value && lazy(({ RaceCall }) => <RaceCall />, null);
+const Switcher = () =>
+  entry.value.views.includes("players") && lazy(({ Players }) => <Players />, null);
 const Ending = () =>
   useClient().connection.ending.value && lazy(({ StartOver }) => <StartOver />, null);
 
@@ -86,6 +90,7 @@ export const App = () => (
       <CurrentScreen />
     </NoticesContext.Provider>
     <Panels />
+    <Switcher />
     <Ending />
     <Patterns />
   </>

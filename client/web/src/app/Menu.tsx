@@ -1,6 +1,7 @@
 // The menu: who I am, what belongs to this room, and the places to go.
 
 import { useState } from "preact/hooks";
+import { PLAYERS } from "../features/devices/switching";
 import { People } from "../features/room/lobby/People";
 import { Settings } from "../features/room/lobby/Settings";
 import { useEndRace } from "../features/room/useEndRace";
@@ -12,6 +13,7 @@ import { useRoomMoves } from "../net/roomMoves";
 import { t } from "../platform/i18n/i18n";
 import { navigate, route } from "../platform/routing/router";
 import { matchRoute, pathTo, type RouteName } from "../platform/routing/routes";
+import { openView } from "../platform/routing/views";
 import { AvatarButton } from "../ui/AvatarPicker";
 import { Dialog } from "../ui/Dialog";
 import { OwnName } from "../ui/OwnName";
@@ -71,6 +73,7 @@ export function Menu() {
   return (
     <Dialog title={t("Menu")} kind="drawer" corner={home} onClose={close}>
       <Me />
+      <Item onPress={() => openView(PLAYERS)}>{t("Switch player")}</Item>
       {isAwayFromRoom() && <Item onPress={returnToRoom}>{t("Back to room")}</Item>}
       {joined.value && <ThisGame />}
       <nav class="destinations" aria-label={t("Menu")}>

@@ -4,6 +4,7 @@ import "../base/layout.css";
 import "../ui/pages.css";
 
 export { LinkDevice } from "../features/devices/LinkDevice";
+export { Players, PlayingAs } from "../features/devices/Players";
 export { StartOver } from "../features/devices/StartOver";
 export { Groups } from "../features/group/Groups";
 export { KeptRoom } from "../features/group/KeptRoom";

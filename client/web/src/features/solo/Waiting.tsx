@@ -1,5 +1,6 @@
 // Home's line for what waits: my room, today's puzzle and my groups.
 
+import type { ComponentChildren } from "preact";
 import { currentRoom } from "../../net/currentRoom";
 import { useQuery } from "../../net/hooks";
 import { returnToRoom } from "../../net/navigation";
@@ -8,10 +9,11 @@ import { pathTo } from "../../platform/routing/routes";
 import { knowsTheGame } from "../../platform/storage/prefs";
 
 /** `day` is that of the puzzle on the table. */
-export function Waiting({ day }: { day?: string }) {
+export function Waiting({ day, children }: { day?: string; children: ComponentChildren }) {
   const [group, another] = useQuery({ type: "get_my_rooms" }).answer?.rooms ?? [];
   return (
     <div class="waiting hstack">
+      {children}
       {currentRoom.value && (
         <button type="button" class="quiet" onClick={returnToRoom}>
           {t("Back to room")}

@@ -9,6 +9,7 @@ import { rulesName } from "../../../platform/i18n/words";
 import type { RoomView } from "../../../protocol.gen";
 import { More } from "../../../ui/More";
 import { Screen } from "../../../ui/Screen";
+import { SeatAtRisk } from "../../devices/SeatAtRisk";
 import { KeepButton, sharingNotice, titleOfRoom } from "../../group/Keep";
 import { matchFormatOf, roundName } from "../../match/round";
 import { WhyWatching } from "../../spectate/WhyWatching";
@@ -71,6 +72,7 @@ export function Lobby({ room, onResults }: Props) {
       <div class="gathers">
         <div class="column">
           <WhyWatching />
+          <SeatAtRisk />
           <People room={room} />
           <NextRound room={room} />
         </div>

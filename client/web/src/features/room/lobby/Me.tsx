@@ -3,7 +3,8 @@
 import { useRef, useState } from "preact/hooks";
 import { useClient, useRoomStore, useSession } from "../../../net/context";
 import { t } from "../../../platform/i18n/i18n";
-import { matching, stored } from "../../../platform/storage/storage";
+import { ownStored } from "../../../platform/storage/players";
+import { matching } from "../../../platform/storage/storage";
 import { MAX_NAME_LENGTH, type RoomView, type SeatView } from "../../../protocol.gen";
 import { AvatarButton } from "../../../ui/AvatarPicker";
 import { classes } from "../../../ui/classes";
@@ -15,7 +16,7 @@ import "./Me.css";
 const TYPING_PAUSE = 400;
 
 /** The room in which this tab has had its chance to give a name. */
-export const nameAskedIn = stored("sessionStorage", "name-asked", matching(/^\w+$/));
+export const nameAskedIn = ownStored("sessionStorage", "name-asked", matching(/^\w+$/));
 
 export const mayRename = ({ seat }: SeatView, room: RoomView) =>
   !room.generated_names && (room.names !== "locked" || seat === room.owner);
