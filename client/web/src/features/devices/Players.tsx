@@ -141,7 +141,7 @@ function TakeOff() {
     );
   return (
     <>
-      <p class="notice">
+      <p class="bad">
         {t("This player is on no other device. Their history and rooms will be lost for good.")}
       </p>
       <RecoveryButton onClose={() => setChanges(changes + 1)} />

@@ -135,6 +135,7 @@ function QuickLobby({ room, startsBy }: { room: RoomView; startsBy: number }) {
           {t("{rules}. Bots take any empty seats.", { rules: rulesName(room.rules) })}
         </p>
       </section>
+      <SeatAtRisk />
       <People room={room} />
       <LeaveButton />
     </Screen>

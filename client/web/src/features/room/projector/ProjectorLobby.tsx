@@ -11,6 +11,7 @@ import { classes } from "../../../ui/classes";
 import { Opener } from "../../../ui/Dialog";
 import { More } from "../../../ui/More";
 import { Scrolling } from "../../../ui/Scrolling";
+import { SeatAtRisk } from "../../devices/SeatAtRisk";
 import { KeepButton, titleOfRoom } from "../../group/Keep";
 import { HostAway, LeaveButton } from "../controls";
 import { summaryOf } from "../lobby/configure";
@@ -80,6 +81,7 @@ export function ProjectorLobby({ room, onResults }: { room: RoomView; onResults?
         <Gathered room={room} present={present} manages={hosts && amOwner.value} />
         {hosts && (
           <Scrolling label={t("The host's settings")}>
+            <SeatAtRisk />
             <Settings room={room} />
             <div class="panel stack">
               <InviteLinks room={room} />
