@@ -12,6 +12,7 @@ import { playerId } from "../../platform/storage/players";
 import { MAX_NAME_LENGTH } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import { Dialog, Opener } from "../../ui/Dialog";
+import { NAME_INPUT } from "../../ui/fields";
 import { showError } from "../../ui/toast";
 import { RecoveryButton } from "./Recovery";
 import { addPlayer, MAX_PLAYERS, PLAYERS, playersHere, switchPlayer } from "./switching";
@@ -99,11 +100,10 @@ function NewPlayer({ disabled }: { disabled: boolean }) {
   return (
     <form class="inline" onSubmit={add}>
       <input
+        {...NAME_INPUT}
         aria-label={t("New player's name")}
         placeholder={t("New player's name")}
         maxLength={MAX_NAME_LENGTH}
-        dir="auto"
-        autocomplete="off"
         value={name}
         onInput={(event) => setName(event.currentTarget.value)}
       />

@@ -4,7 +4,7 @@ import { useClient } from "../../net/context";
 import { useNavigation } from "../../net/navigation";
 import { useRoomMoves } from "../../net/roomMoves";
 import type { ApiError } from "../../platform/i18n/errors";
-import { t } from "../../platform/i18n/i18n";
+import { isolated, t } from "../../platform/i18n/i18n";
 import { navigate } from "../../platform/routing/router";
 import { HIDDEN_CODE, pathTo } from "../../platform/routing/routes";
 import { playerId } from "../../platform/storage/players";
@@ -22,7 +22,10 @@ export function RoomError({ error, code }: { error: ApiError; code: string }) {
   const joinAsOthers = playersHere()
     .filter(({ id }) => id !== playerId)
     .map(
-      ({ id, name }): Action => [t("Join as {name}", { name }), () => switchPlayer(id, landing)],
+      ({ id, name }): Action => [
+        t("Join as {name}", { name: isolated(name) }),
+        () => switchPlayer(id, landing),
+      ],
     );
   const watch = () => goToRoom({ type: "watch", code });
   const lookAgain = () => navigate(pathTo("join"));
