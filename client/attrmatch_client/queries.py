@@ -30,6 +30,11 @@ class Queries:
     async def list_rooms(self) -> tuple[Listing, ...]:
         return (await self._ask(answers.Rooms, requests.ListRooms)).rooms
 
+    async def find_room(
+        self, code: str | None = None, *, watching: bool = False
+    ) -> answers.FoundRoom:
+        return await self._ask(answers.FoundRoom, requests.FindRoom, code, watching)
+
     async def read_code(self, text: str) -> str | None:
         return (await self._ask(answers.Destination, requests.ReadCode, text)).path
 

@@ -25,6 +25,7 @@ from .rooms.registry import RoomRegistry
 from .session.calendar import Calendar
 from .session.classes import ClassQueries
 from .session.clients import Clients
+from .session.current_room import CurrentRooms
 from .session.devices import DeviceQueries
 from .session.groups import GroupQueries
 from .session.identities import Identities
@@ -112,7 +113,8 @@ class Server(Node):
         )
         classes = ClassQueries(store, clock, throttle, submit, codes, groups)
         devices = DeviceQueries(store, clock, limits, submit)
-        queries = Queries(store, clock.now, calendar, throttle, submit, groups, classes, devices)
+        current = CurrentRooms(store, clock.now, throttle, submit, codes)
+        queries = Queries(store, clock.now, calendar, throttle, submit, groups, classes, devices, current)
         self._identities = identities = Identities(store, clock, submit)
 
         def open_session(peer: Peer) -> Session:

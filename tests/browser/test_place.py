@@ -100,12 +100,7 @@ async def test_back_closes_the_menu_and_then_finds_the_results(site):
     table = await player.settled()
     await player.press("Menu")
     await expect(player.by("dialog", "Menu")).to_be_visible()
-    await player.page.evaluate(
-        """() => new Promise((done) => {
-            addEventListener('popstate', () => history.state.slot == 'puzzle' && done())
-            history.back()
-        })"""
-    )
+    await player.page.go_back()
     await expect(player.by("dialog", "Menu")).to_be_hidden()
     assert await player.settled() == table
     await player.page.go_back()
@@ -119,7 +114,7 @@ async def test_a_seat_is_kept_with_a_way_back_and_a_start_closes_the_menu(site):
     await site.start(host)
     await expect(player.by("dialog", "Menu")).to_be_hidden()
     await host.end_race()
-    await player.press("Daily puzzle")
+    await player.from_more("Daily puzzle")
     await expect(player.by("button", "Back to room")).to_be_visible()
     await player.page.reload()
     await player.press("Back to room")
@@ -181,7 +176,7 @@ async def test_a_second_player_names_their_attempt_and_goes_back_to_its_results(
     await guest.press("Start race")
     await guest.turn_over()
     await guest.play_out()
-    await guest.press("Replay")
+    await guest.open_replay()
     await guest.page.go_back()
     await guest.press("See the ranking")
     await expect(guest.by("region", "Ranking")).to_contain_text("Cy")

@@ -27,6 +27,7 @@ from ..store.base import Store, StoreError
 from .calendar import Calendar
 from .caller import Caller
 from .classes import ClassQueries
+from .current_room import CurrentRooms
 from .devices import DeviceQueries
 from .groups import GroupQueries
 from .homework import HomeworkQueries
@@ -47,6 +48,7 @@ class Queries:
         groups: GroupQueries,
         classes: ClassQueries,
         devices: DeviceQueries,
+        current_rooms: CurrentRooms,
     ) -> None:
         self._store = store
         self._reports = Reports(store)
@@ -59,6 +61,7 @@ class Queries:
         self._progress = ProgressQueries(store, now, throttle, classes)
         self._devices = devices
         self._homework = HomeworkQueries(store, now, submit, classes)
+        self._current_rooms = current_rooms
 
     async def answer(self, caller: Caller, query: Query) -> Answer | Receipt:
         if isinstance(query, DeviceQuery):
@@ -71,6 +74,8 @@ class Queries:
             return await self._progress.answer(caller.player, query)
         if isinstance(query, GroupQuery):
             return await self._groups.answer(caller, query)
+        if isinstance(query, requests.FindRoom):
+            return await self._current_rooms.answer(caller, query)
         if isinstance(query, requests.EraseMe):  # Long, and in small steps: it needs no throttle.
             await catalog.erase(self._store, caller.device, self._submit, self._now)
             with suppress(StoreError):  # A server finishes a scrub later by itself.

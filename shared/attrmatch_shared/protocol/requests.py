@@ -311,6 +311,14 @@ class ReadCode(Query, frozen=True, tag="read_code"):
     """A code of any kind, a link, or a message with either."""
 
 
+class FindRoom(Query, frozen=True, tag="find_room"):
+    """Ask after a room from outside it. Answered by `found_room`. It keeps a ready seat held."""
+
+    code: Text | None = None
+    """By default, the room that this player was last in on any device, and has not left."""
+    watching: bool = False
+
+
 class GetReplay(Query, frozen=True, tag="get_replay"):
     """Answered by `replay`. The deal then counts as seen by this player."""
 
@@ -369,7 +377,7 @@ ClientMessage: TypeAlias = (
     | (Begin | Claim | Hint | GiveUp | Rename | SetAvatar | Ready | TakePart | Leave)
     | (Configure | Start | EndRace | AddBot | Remove | ResetName | HandOver)
     | (SetTerms | NewMatch | EndMatch | Readmit | SetName)
-    | (ListRooms | ReadCode | GetReplay | GetSetsTaken | MakeChallenge | GetChallenge)
+    | (ListRooms | FindRoom | ReadCode | GetReplay | GetSetsTaken | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
     | (ReportQuery | ProgressQuery | GroupQuery | ClassQuery | DeviceQuery)
     | HomeworkQuery

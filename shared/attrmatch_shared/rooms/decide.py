@@ -16,6 +16,7 @@ from .inputs import (
     Context,
     Depart,
     Erase,
+    Hold,
     Input,
     Manage,
     ManageClass,
@@ -24,7 +25,7 @@ from .inputs import (
     Repace,
     Wake,
 )
-from .lobby import classes, group, hosting, identity, merging, seating
+from .lobby import classes, group, hosting, identity, merging, returning, seating
 from .lobby.opening import open_room
 from .race import claims, lifecycle
 from .state import Receipt, Room
@@ -49,6 +50,8 @@ def decide(room: Room, input_: Input, context: Context) -> Decision:
             decision.add(facts.Paced({n: paces[p] for n, p in seated.items() if p in paces}))
         case Wake():
             seating.drop_dead_connections(decision)
+        case Hold(player):
+            returning.hold(decision, player)
         case Erase(player):
             _erase(decision, player)
         case Merge(source, target):

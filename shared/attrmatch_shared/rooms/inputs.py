@@ -95,6 +95,12 @@ class Wake(Struct, frozen=True):
     """Time has passed."""
 
 
+class Hold(Struct, frozen=True):
+    """A player who is on another screen is listening for the next race."""
+
+    player: str
+
+
 class Erase(Struct, frozen=True):
     player: str
 
@@ -111,7 +117,7 @@ class CloseRoom(Struct, frozen=True):
 
 
 Input: TypeAlias = (
-    Arrive | Depart | Act | Manage | ManageClass | Repace | Wake | Erase | Merge | CloseRoom
+    Arrive | Depart | Act | Manage | ManageClass | Repace | Wake | Hold | Erase | Merge | CloseRoom
 )
 
 

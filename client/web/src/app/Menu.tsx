@@ -1,15 +1,19 @@
 // The menu: who I am, what belongs to this room, and the places to go.
 
 import { useState } from "preact/hooks";
+import { PLAYERS } from "../features/devices/switching";
 import { People } from "../features/room/lobby/People";
 import { Settings } from "../features/room/lobby/Settings";
 import { useEndRace } from "../features/room/useEndRace";
 import { useClient, useRoomStore, useSession } from "../net/context";
-import { keptSeat, returnToRoom, useNavigation } from "../net/navigation";
+import { currentRoom } from "../net/currentRoom";
+import { returnToRoom } from "../net/navigation";
 import { liveSeat } from "../net/profile";
+import { useRoomMoves } from "../net/roomMoves";
 import { t } from "../platform/i18n/i18n";
 import { navigate, route } from "../platform/routing/router";
 import { matchRoute, pathTo, type RouteName } from "../platform/routing/routes";
+import { openView } from "../platform/routing/views";
 import { AvatarButton } from "../ui/AvatarPicker";
 import { Dialog } from "../ui/Dialog";
 import { OwnName } from "../ui/OwnName";
@@ -41,6 +45,11 @@ const Icon = ({ path }: { path: string }) => (
   </svg>
 );
 
+function isAwayFromRoom() {
+  const room = currentRoom.value;
+  return room && matchRoute(route.value.path).name !== (room.seated ? "room" : "watch");
+}
+
 const Item = ({ children, onPress }: { children: string; onPress(): void }) => (
   <button
     type="button"
@@ -64,9 +73,8 @@ export function Menu() {
   return (
     <Dialog title={t("Menu")} kind="drawer" corner={home} onClose={close}>
       <Me />
-      {keptSeat.get() && matchRoute(route.value.path).name !== "room" && (
-        <Item onPress={returnToRoom}>{t("Back to room")}</Item>
-      )}
+      <Item onPress={() => openView(PLAYERS)}>{t("Switch player")}</Item>
+      {isAwayFromRoom() && <Item onPress={returnToRoom}>{t("Back to room")}</Item>}
       {joined.value && <ThisGame />}
       <nav class="destinations" aria-label={t("Menu")}>
         {destinations().map(([label, icon, go]) => (
@@ -100,7 +108,7 @@ function Me() {
 
 function ThisGame() {
   const { amHost, race, room } = useRoomStore();
-  const { leaveRoom } = useNavigation();
+  const { leaveRoom } = useRoomMoves();
   const endRace = useEndRace();
   const [managing, setManaging] = useState(false);
   const [here, current] = [room.value, race.value];

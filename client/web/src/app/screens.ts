@@ -5,6 +5,7 @@ import "../ui/pages.css";
 import "../ui/printable.css";
 
 export { LinkDevice } from "../features/devices/LinkDevice";
+export { Players, PlayingAs } from "../features/devices/Players";
 export { StartOver } from "../features/devices/StartOver";
 export { Groups } from "../features/group/Groups";
 export { KeptRoom } from "../features/group/KeptRoom";
@@ -19,6 +20,7 @@ export { Progress } from "../features/progress/Progress";
 export { Report } from "../features/report/Report";
 export { Join } from "../features/room/join/Join";
 export { QuickRace, Room } from "../features/room/Room";
+export { RaceCall } from "../features/room/WayBack";
 export { ChallengeOrAttempt } from "../features/solo/ChallengeOrAttempt";
 export { Daily } from "../features/solo/Daily";
 export { Days } from "../features/solo/Days";

@@ -11,7 +11,7 @@ import { reasonOf } from "../../platform/i18n/errors";
 import { dotted, seriesOf } from "../../platform/i18n/format";
 import { isolated, rich, t } from "../../platform/i18n/i18n";
 import { roundsOf } from "../../platform/i18n/words";
-import { navigate, remembered } from "../../platform/routing/router";
+import { navigate, remember, remembered } from "../../platform/routing/router";
 import { decoded, pathTo } from "../../platform/routing/routes";
 import { knowsTheGame } from "../../platform/storage/prefs";
 import { keepStorage } from "../../platform/storage/storage";
@@ -19,11 +19,12 @@ import type { LinkPreview, Profile } from "../../protocol.gen";
 import { CODE_INPUT } from "../../ui/fields";
 import { Loading, Screen } from "../../ui/Screen";
 import { showToast } from "../../ui/toast";
+import { addPlayer } from "./switching";
 
 export function LinkDevice() {
   const [code] = useState(() => decoded(location.hash.slice(1)) || remembered().code);
   // Out of the address bar, where the next user of a shared computer would find it.
-  useLayoutEffect(() => history.replaceState({ ...remembered(), code }, "", pathTo("link")), []);
+  useLayoutEffect(() => remember({ code }, pathTo("link")), []);
   return code ? (
     <Checked code={code} />
   ) : (
@@ -104,6 +105,10 @@ function Confirm({ code, preview: { theirs, yours } }: { code: string; preview: 
     showToast(t("The device is linked."));
     navigate(pathTo("stats"), { replace: true });
   };
+  // The page loads again as a new, empty player, and that one is linked.
+  const addBeside = () => addPlayer({ address: pathTo("link"), state: { code, agreed: true } });
+  useLayoutEffect(() => void (remembered().agreed && link().catch(setError)), []);
+  const isTaken = !!(yours?.rounds || identity.savedName()) && !identity.isFleeting;
   if (error)
     return (
       <Page>
@@ -123,6 +128,18 @@ function Confirm({ code, preview: { theirs, yours } }: { code: string; preview: 
         </Hero>
         {yours ? (
           <>
+            {isTaken && (
+              <>
+                <button type="button" class="primary" disabled={busy} onClick={addBeside}>
+                  {t("Add as another player")}
+                </button>
+                <p>
+                  {t(
+                    "Whoever plays here already keeps their own history. Or make the two one player:",
+                  )}
+                </p>
+              </>
+            )}
             {yours.rounds > 0 && (
               <p>
                 {t("What was played here ({rounds}) joins that history. This cannot be undone.", {
@@ -135,7 +152,7 @@ function Confirm({ code, preview: { theirs, yours } }: { code: string; preview: 
             </p>
             <button
               type="button"
-              class="primary"
+              class={isTaken ? undefined : "primary"}
               disabled={busy}
               onClick={() => link().catch(setError)}
             >

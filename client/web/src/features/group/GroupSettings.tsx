@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { useSession } from "../../net/context";
-import { keptSeat } from "../../net/navigation";
+import { currentRoom, setCurrentRoom } from "../../net/currentRoom";
 import { t } from "../../platform/i18n/i18n";
 import { shownName } from "../../platform/i18n/names";
 import { dateOf } from "../../platform/i18n/words";
@@ -75,12 +75,20 @@ export function RemoveButton({
   );
 }
 
-export function GroupSettings({ page: { room, expires_at }, onChanged }: Props) {
+function leavingWords(owned: boolean, members: number) {
+  if (members === 1) return t("You are its last member, so the room will close.");
+  const page = owned
+    ? t("You leave its page, and another member becomes its owner.")
+    : t("You leave its page, and it leaves your list.");
+  return `${page} ${t("Your head-to-head scores come back if you return.")}`;
+}
+
+export function GroupSettings({ page: { room, members, expires_at }, onChanged }: Props) {
   const { query } = useSession();
   const [retitling, setRetitling] = useState(false);
   const { code, running } = room;
   const gone = () => {
-    if (keptSeat.get() === code) keptSeat.set("");
+    if (currentRoom.value?.code === code) setCurrentRoom(null);
     navigate(pathTo("join"), { replace: true });
   };
   const retitle = async (title: string) => {
@@ -128,11 +136,7 @@ export function GroupSettings({ page: { room, expires_at }, onChanged }: Props) 
         )}
         <Confirmed
           label={t("Leave for good")}
-          warning={`${
-            room.owned
-              ? t("You leave its page, and the longest-standing member becomes its owner.")
-              : t("You leave its page, and it leaves your list.")
-          } ${t("Your head-to-head scores come back if you return.")}`}
+          warning={leavingWords(room.owned, members.length)}
           disabled={running}
           run={() => query({ type: "leave_kept_room", code }).then(gone)}
         />

@@ -5,14 +5,15 @@ import { useRoomStore, useSession } from "../../net/context";
 import { reasonOf } from "../../platform/i18n/errors";
 import { isolated, t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
-import { keepStorage, matching, stored } from "../../platform/storage/storage";
+import { ownStored } from "../../platform/storage/players";
+import { keepStorage, matching } from "../../platform/storage/storage";
 import type { RoomView } from "../../protocol.gen";
 import { MAX_TITLE_LENGTH } from "../../protocol.gen";
 import { Dialog } from "../../ui/Dialog";
 import { showToast } from "../../ui/toast";
 
-/** The ids of the rooms that this browser was told about, the latest first. */
-const told = stored("localStorage", "kept-told", matching(/./));
+/** The ids of the rooms that this player was told about, the latest first. */
+const told = ownStored("localStorage", "kept-told", matching(/./));
 const TOLD_LENGTH = 1000;
 
 export const titleOfRoom = ({ title }: { title: string }) =>
@@ -26,7 +27,7 @@ export function KeepButton({ room }: { room: RoomView }) {
   if (mySeat.value === null || room.kind !== "hosted") return null;
   if (room.kept)
     return (
-      <a class="button quiet" href={pathTo("kept", room.kept)}>
+      <a class="button" href={pathTo("kept", room.kept)}>
         {t("Room page")}
       </a>
     );
@@ -38,7 +39,7 @@ export function KeepButton({ room }: { room: RoomView }) {
   };
   return (
     <>
-      <button type="button" class="quiet" onClick={() => setAsking(true)}>
+      <button type="button" aria-haspopup="dialog" onClick={() => setAsking(true)}>
         {t("Keep this room")}
       </button>
       {asking && (

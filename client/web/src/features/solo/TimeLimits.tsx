@@ -8,7 +8,7 @@ import { playMode } from "../../net/navigation";
 import { setsOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { minutesOf } from "../../platform/i18n/words";
-import { closeDialogs } from "../../platform/routing/router";
+import { closeDialogs } from "../../platform/routing/views";
 import { lastMode } from "../../platform/storage/prefs";
 import { MODES, type Rules } from "../../protocol.gen";
 import { Dialog } from "../../ui/Dialog";

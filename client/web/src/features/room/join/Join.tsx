@@ -2,8 +2,10 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useClient, useSession } from "../../../net/context";
+import { currentRoom } from "../../../net/currentRoom";
 import { useNow, useQuery } from "../../../net/hooks";
 import { openRoom, roomPath, useNavigation } from "../../../net/navigation";
+import { useRoomMoves } from "../../../net/roomMoves";
 import { reasonOf } from "../../../platform/i18n/errors";
 import { dotted } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";
@@ -20,13 +22,15 @@ import { MyRooms } from "../../group/MyRooms";
 import { matchFormatOf } from "../../match/round";
 import { summaryOf } from "../lobby/configure";
 import { RoomError } from "../RoomError";
+import { BackToRoom } from "../WayBack";
 
 const REFRESH_EVERY = 4000;
 const INLINE_ERRORS = ["bad_code", "unknown_room", "room_expired", "rate_limited"];
 
 export function Join() {
   const { error } = useSession();
-  const { goToRoom, raceAFriend } = useNavigation();
+  const { raceAFriend } = useNavigation();
+  const { goToRoom } = useRoomMoves();
   const { savedName } = useClient().identity;
   const [typed, setTyped] = useState(route.value.state.code ?? "");
   // A refusal belongs to the visit on which it came, so "Enter a code" leads back to the field.
@@ -64,6 +68,7 @@ export function Join() {
   }
   return (
     <Screen kind="page" title={t("Join or watch")}>
+      <BackToRoom kind={typed ? undefined : "primary"} />
       <form class="panel stack" onSubmit={submit}>
         <label class="stack">
           <span class="muted">{t("Room code")}</span>
@@ -81,7 +86,7 @@ export function Join() {
           </p>
         )}
         <div class="row">
-          <button type="submit" class="primary">
+          <button type="submit" class={currentRoom.value && !typed ? undefined : "primary"}>
             {t("Join")}
           </button>
           <button type="button" onClick={() => go("watch")}>
@@ -120,6 +125,7 @@ function PublicRoom({ room }: { room: Listing }) {
   const name = room.host
     ? t("{name}'s room", { name: shownName(room.host, room.host_key) })
     : t("Quick race");
+  const isMine = currentRoom.value?.seated && currentRoom.value.code === room.code;
   const letsIn = room.open && room.rules.seconds && !matchFormatOf(room).eliminates;
   const state = room.running
     ? letsIn
@@ -148,7 +154,7 @@ function PublicRoom({ room }: { room: Listing }) {
         <b translate={false}>{name}</b>
         <small class="muted">{dotted(summaryOf(room), racersOf(room.racers), state)}</small>
       </span>
-      {room.open && link(t("Join"), true)}
+      {(room.open || isMine) && link(t("Join"), true)}
       {link(t("Watch"), false)}
     </li>
   );
