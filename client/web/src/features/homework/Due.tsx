@@ -1,14 +1,14 @@
 // The way to a pupil's homework while any is due. It is part of the first table's download.
 
 import { useQuery } from "../../net/hooks";
-import { keptSeat } from "../../net/navigation";
+import { currentRoom } from "../../net/currentRoom";
 import { dayName } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
 
 /** On a school device it is the homework of whoever has tapped their name. */
 export const useOwnHomework = (refresh?: unknown) =>
-  useQuery({ type: "get_homework", code: keptSeat.get() }, { refresh });
+  useQuery({ type: "get_homework", code: currentRoom.value?.code ?? "" }, { refresh });
 
 export function Due() {
   const next = useOwnHomework().answer?.assignments.find(({ work }) => !work.done_at);

@@ -1,6 +1,7 @@
 // A pupil's own homework, with what is due first.
 
-import { keptSeat, returnToRoom } from "../../net/navigation";
+import { currentRoom } from "../../net/currentRoom";
+import { returnToRoom } from "../../net/navigation";
 import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
 import type { OwnAssignment } from "../../protocol.gen";
@@ -17,7 +18,7 @@ export function MyHomework() {
   const { assignments, tapped } = answer;
   const canDo = ({ task, work }: OwnAssignment) => !work.done_at && !(tapped && isRound(task));
   const first = assignments.find(canDo);
-  const back = keptSeat.get() ? (
+  const back = currentRoom.value ? (
     <button type="button" onClick={returnToRoom}>
       {t("Back to room")}
     </button>
