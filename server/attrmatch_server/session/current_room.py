@@ -46,25 +46,28 @@ class CurrentRooms:
         elif query.watching:
             room = await self._watched(caller, query.code)
         else:
-            room = await self._joined(player, query.code)
+            room, player = await self._joined(caller, query.code)
         if room is None or not returning.goes_on(room, self._now()):
             return FoundRoom(query.seq, None, None)
         return FoundRoom(query.seq, room.code, returning.what_waits(room, player))
 
-    async def _joined(self, player: str, typed: str) -> Room | None:
-        id_ = await groups.room_for(self._store, codes.parse_room_code(typed), player)
+    async def _joined(self, caller: Caller, typed: str) -> tuple[Room | None, str]:
+        """The room, and the caller's player there, who on a school device is a pupil."""
+        id_ = await groups.room_for(self._store, codes.parse_room_code(typed), caller.player)
+        player = (id_ and await groups.tapped_by(self._store, id_, caller.device)) or caller.player
         # A stranger is not told whether the room exists, so this is no way to guess codes.
         if id_ is None or not await rooms.knows(self._store, player, id_):
-            return None
+            return None, player
         room = await self._submit(id_, Hold(player))
-        return room if room.belongs(room.id_of(player)) else None
+        is_open = room.classroom is None or room.lesson is not None
+        return (room if is_open and room.belongs(room.id_of(player)) else None), player
 
     async def _watched(self, caller: Caller, typed: str) -> Room | None:
         """A spectator leaves no trace in a room, so this counts as a try of its code."""
         try:
             return await self._codes.use(caller, typed, partial(self._look_in, caller.player))
         except Refused as refusal:
-            if refusal.code not in ("unknown_room", "room_expired", "members_only"):
+            if refusal.code not in ("unknown_room", "room_expired", "members_only", "no_lesson"):
                 raise
             return None
 

@@ -36,6 +36,8 @@ ROUTES: Final = {
     "groups": Route("/groups"),
     "kept": Route("/k/*"),
     "progress": Route("/k/*/progress"),
+    "cards": Route("/k/*/cards"),
+    "host": Route("/class"),
     "today": Route("/daily", "The Attribute Match daily puzzle"),
     "day": Route("/daily/*", "The Attribute Match daily puzzle"),
     "deal": Route("/d/*", "Play my deal of Attribute Match"),

@@ -42,6 +42,8 @@ const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {
   groups: () => lazy(({ Groups }) => <Groups />),
   kept: (id) => lazy(({ KeptRoom }) => <KeptRoom key={id} id={id} />),
   progress: (id) => lazy(({ Progress }) => <Progress key={id} id={id} />),
+  host: () => lazy(({ HostClass }) => <HostClass />),
+  cards: (id) => lazy(({ Cards }) => <Cards key={id} id={id} />),
   stats: () => lazy(({ Stats }) => <Stats />),
   days: () => lazy(({ Days }) => <Days />),
   room: (id) => lazy(({ Room }) => <Room typed={id} seated />),

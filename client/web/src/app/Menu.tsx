@@ -1,10 +1,13 @@
 // The menu: who I am, what belongs to this room, and the places to go.
 
 import { useState } from "preact/hooks";
+import { EndLesson } from "../features/classes/Lesson";
+import { PupilSelf } from "../features/classes/PupilSelf";
 import { PLAYERS } from "../features/devices/switching";
 import { People } from "../features/room/lobby/People";
 import { Settings } from "../features/room/lobby/Settings";
 import { useEndRace } from "../features/room/useEndRace";
+import { isPupil, isTeacher, tappedIn } from "../net/classes";
 import { useClient, useRoomStore, useSession } from "../net/context";
 import { currentRoom } from "../net/currentRoom";
 import { returnToRoom } from "../net/navigation";
@@ -30,6 +33,7 @@ const destinations = (): [label: string, icon: string, go: () => void][] => [
     page("groups"),
   ],
   [t("Learn"), "M12 7C9 5 6 5 3 5v13c3 0 6 0 9 2 3-2 6-2 9-2V5c-3 0-6 0-9 2v13", page("learn")],
+  [t("Host a class"), "M3 4h18v12H3zM8 21l2-5M16 21l-2-5M7 12l3-3 3 2 4-3", page("host")],
   [t("My stats"), "M5 20v-7M12 20V4M19 20V9", page("stats")],
   [t("Settings"), "M4 7h16M4 17h16M9 4v6M15 14v6", opens("settings")],
 ];
@@ -91,7 +95,10 @@ export function Menu() {
 /** In a room the name is the seat's, and is changed in the lobby under the host's rules. */
 function Me() {
   const client = useClient();
-  const seat = client.store.room.value?.kind === "hosted" ? liveSeat(client) : undefined;
+  const room = client.store.room.value;
+  const seat = room?.kind === "hosted" ? liveSeat(client) : undefined;
+  const pupilOf = tappedIn.value || (isPupil(seat, room) && room?.code);
+  if (pupilOf) return <PupilSelf code={pupilOf} />;
   return (
     <div class="whoami inline">
       <AvatarButton />
@@ -107,7 +114,7 @@ function Me() {
 }
 
 function ThisGame() {
-  const { amHost, race, room } = useRoomStore();
+  const { amHost, me, race, room } = useRoomStore();
   const { leaveRoom } = useRoomMoves();
   const endRace = useEndRace();
   const [managing, setManaging] = useState(false);
@@ -123,6 +130,7 @@ function ThisGame() {
             {t("Manage room")}
           </button>
         )}
+        {here.lesson && isTeacher(me.value, here) && <EndLesson code={here.code} />}
         <Item onPress={leaveRoom}>{t("Leave room")}</Item>
       </div>
       {hostsARace && managing && (

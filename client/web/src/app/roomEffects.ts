@@ -1,7 +1,9 @@
 // What the page does by itself about rooms. Like their screens, it is in the second download.
 
 import { computed, effect, untracked } from "@preact/signals";
+import { forgetWithTheLesson } from "../features/classes/forgetting";
 import { endWithThePlayer } from "../features/devices/switching";
+import { tappedIn } from "../net/classes";
 import type { Client } from "../net/context";
 import { setCurrentRoom } from "../net/currentRoom";
 import { openRoom } from "../net/navigation";
@@ -20,6 +22,7 @@ export function startRoomEffects(client: Client) {
   followTheCode(client);
   keepTheAvatar(client);
   endWithThePlayer(client);
+  forgetWithTheLesson(client);
   noteProgress(client);
 }
 
@@ -29,7 +32,7 @@ function noteProgress({ store }: Client) {
     () => store.race.value?.phase === "over" && (store.myRun.value?.sets ?? 0) > 1,
   );
   hasPlayed.subscribe((played) => {
-    if (!played) return;
+    if (!played || tappedIn.value) return;
     knowsTheGame.value = true;
     keepStorage();
   });

@@ -4,6 +4,8 @@ import "../base/layout.css";
 import "../ui/pages.css";
 import "../ui/printable.css";
 
+export { Cards } from "../features/classes/Cards";
+export { HostClass } from "../features/classes/HostClass";
 export { LinkDevice } from "../features/devices/LinkDevice";
 export { Players, PlayingAs } from "../features/devices/Players";
 export { StartOver } from "../features/devices/StartOver";

@@ -1,6 +1,7 @@
 // Keeps the player's name and avatar the same in this browser, on its seat and on the server.
 
 import { ANIMALS, type Avatar, type SeatView, type SetProfile } from "../protocol.gen";
+import { isPupil } from "./classes";
 import type { Client } from "./context";
 import type { Session } from "./session";
 
@@ -33,7 +34,8 @@ export function keepTheAvatar(client: Client) {
   const { identity, session, store } = client;
   session.joined.subscribe(() => {
     const me = liveSeat(client);
-    if (!me) return;
+    // A pupil's animal belongs to the class, and the device may be anyone's.
+    if (!me || isPupil(me, store.room.value)) return;
     const saved = identity.savedAvatar();
     if (saved?.chosen) {
       // An entry's avatar is for a new seat only, and this one may be older than the choice.

@@ -83,6 +83,12 @@ export function createRoomStore() {
 
   const mine = <T>(all: { value: BySeat<T> }) => computed(() => all.value.get(mySeat.value ?? 0));
   const myRun = mine(sentRuns);
+  /** Each teacher of a class has every office. */
+  const holds = (office: "host" | "owner") =>
+    computed(() => {
+      const [seat, view] = [mySeat.value ?? 0, room.value];
+      return !!view && (view[office] === seat || view.teachers.includes(seat));
+    });
   const lateBy = computed(() => race.value?.late_by ?? 0);
 
   /** Whether anyone can see the racers' picks: a spectator, or a person who is out of the race. */
@@ -168,9 +174,9 @@ export function createRoomStore() {
     me: mine(seats),
     myRun,
     myBoard: mine(boards),
-    amHost: computed(() => mySeat.value !== null && room.value?.host === mySeat.value),
+    amHost: holds("host"),
     /** The host, and no stand-in. */
-    amOwner: computed(() => mySeat.value !== null && room.value?.owner === mySeat.value),
+    amOwner: holds("owner"),
     amRacing: computed(() => myRun.value?.status === "racing" && race.value?.phase !== "over"),
     isWatched,
     /** How late this tab is shown the race. */

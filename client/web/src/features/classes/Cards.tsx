@@ -35,7 +35,10 @@ function Sheets({ room }: { room: MyRoom }) {
   if (error) return <ErrorScreen error={error} />;
   if (!answer) return <Loading title={t("Print cards")} />;
   const chosen = answer.cards.filter(({ pupil }) => pupil === only);
-  const options = answer.cards.map((each) => ({ value: each.pupil, label: isolated(nameOf(each)) }));
+  const options = answer.cards.map((each) => ({
+    value: each.pupil,
+    label: isolated(nameOf(each)),
+  }));
   const choose = (pupil: string) => {
     remember({ pupil });
     setOnly(pupil);
@@ -52,7 +55,7 @@ function Sheets({ room }: { room: MyRoom }) {
   );
   return (
     <Screen kind="page" title={dotted(t("Print cards"), titleOfRoom(room))} footer={footer}>
-      <div class="panel about-cards">
+      <div class="panel unprinted">
         <p>
           {options.length
             ? t("A card lets one pupil play as themselves at home. Keep cards off the projector.")

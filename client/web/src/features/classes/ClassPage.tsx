@@ -8,7 +8,7 @@ import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
 import type { ClassPage as Page } from "../../protocol.gen";
 import { Loading, Screen } from "../../ui/Screen";
-import { OwnersRecovery } from "../devices/Recovery";
+import { RecoveryPanel } from "../devices/Recovery";
 import { titleOfRoom } from "../group/Keep";
 import { HomeworkList } from "../homework/HomeworkList";
 import { SetHomework } from "../homework/SetHomework";
@@ -38,7 +38,12 @@ function ForTeacher({ own }: { own: OwnClass }) {
     </>
   );
   return (
-    <Screen kind="wide" title={titleOfRoom(page.room)} corner={<Manage own={own} />} footer={footer}>
+    <Screen
+      kind="wide"
+      title={titleOfRoom(page.room)}
+      corner={<Manage own={own} />}
+      footer={footer}
+    >
       <div class="column">
         <Lead own={own} />
         <div class="row wraps">
@@ -53,9 +58,9 @@ function ForTeacher({ own }: { own: OwnClass }) {
         {!!homework.answer?.total && <HomeworkList homework={homework} />}
       </div>
       <div class="column">
-        <OwnersRecovery>
-          {t("Only this browser holds your class, and a browser can forget. Keep a way back in.")}
-        </OwnersRecovery>
+        <RecoveryPanel>
+          {t("A browser can forget you, and your class with you. A recovery link brings it back.")}
+        </RecoveryPanel>
         <section class="panel stack" aria-label={t("Pupils")}>
           <Pupils own={own} />
         </section>

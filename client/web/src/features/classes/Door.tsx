@@ -3,17 +3,18 @@
 import { useEffect, useState } from "preact/hooks";
 import { setTapped } from "../../net/classes";
 import { useSession } from "../../net/context";
-import { useNow, useQuery } from "../../net/hooks";
-import type { ApiError } from "../../platform/i18n/errors";
+import { useQuery } from "../../net/hooks";
+import { type ApiError, reasonOf } from "../../platform/i18n/errors";
 import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
 import { MAX_NAME_LENGTH, type Roll } from "../../protocol.gen";
-import { ErrorScreen } from "../../ui/ErrorScreen";
+import { NotFound } from "../../ui/ErrorScreen";
 import { Form } from "../../ui/Form";
 import { NAME_INPUT } from "../../ui/fields";
 import { Loading, Screen } from "../../ui/Screen";
 import { showError } from "../../ui/toast";
 import { titleOfRoom } from "../group/Keep";
+import { isGone } from "./forgetting";
 import { Named } from "./words";
 
 const ASKED_EVERY = 3000;
@@ -32,8 +33,13 @@ export function Door({ code, seated, knock }: Props) {
   const session = useSession();
   const [wasOver] = useState(session.error.value?.key === "lesson_ended");
   const [tries, setTries] = useState(0);
-  const refresh = `${tries} ${Math.floor(useNow(ASKED_EVERY) / ASKED_EVERY)}`;
-  const { answer: roll, error } = useQuery({ type: "get_roll", code }, { refresh });
+  const { answer: roll, error } = useQuery({ type: "get_roll", code }, { refresh: tries });
+  useEffect(() => {
+    // To go on asking after a class that has gone would count as guessing codes.
+    if (isGone(error) || !(roll || error)) return;
+    const timer = setTimeout(() => setTries((count) => count + 1), ASKED_EVERY);
+    return () => clearTimeout(timer);
+  }, [roll, error]);
   const needsNoTap = !!roll && (!!roll.yours || !seated);
   useEffect(() => void (needsNoTap && !session.memberOf() && knock()), [roll]);
   const enter = () => {
@@ -43,9 +49,10 @@ export function Door({ code, seated, knock }: Props) {
   const tap = (pupil: string) =>
     session.query({ type: "tap_name", code, pupil }).then(enter, (refusal) => {
       showError(refusal);
-      setTries(tries + 1);
+      setTries((count) => count + 1);
     });
-  if (error) return leadsToDoor(error) ? <Wait isOver={wasOver} /> : <ErrorScreen error={error} />;
+  if (error)
+    return isGone(error) ? <NotFound reason={reasonOf(error)} /> : <Wait isOver={wasOver} />;
   if (!roll || needsNoTap) return <Loading />;
   return (
     <Screen kind="wide" title={titleOfRoom(roll)}>
@@ -53,7 +60,9 @@ export function Door({ code, seated, knock }: Props) {
         <h2 id="who">{t("Who are you?")}</h2>
         <Names roll={roll} onTap={tap} />
         {roll.self_add ? (
-          <AddName onAdd={(name) => session.query({ type: "add_own_name", code, name }).then(enter)} />
+          <AddName
+            onAdd={(name) => session.query({ type: "add_own_name", code, name }).then(enter)}
+          />
         ) : (
           <p class="muted">{t("If your name is missing or in use, ask your teacher.")}</p>
         )}

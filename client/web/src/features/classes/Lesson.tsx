@@ -6,6 +6,7 @@ import type { Query } from "../../net/session";
 import { rich, t } from "../../platform/i18n/i18n";
 import { listOf } from "../../platform/i18n/words";
 import { pathTo } from "../../platform/routing/routes";
+import { closeDialogs } from "../../platform/routing/views";
 import { undoable } from "../../platform/undo";
 import type { RoomView } from "../../protocol.gen";
 import { Opener } from "../../ui/Dialog";
@@ -28,8 +29,10 @@ export function useTeaches() {
 export function EndLesson(props: { code: string; send?(request: Query): Promise<unknown> }) {
   const { query } = useSession();
   const { code, send = query } = props;
-  const end = () =>
+  function end() {
+    closeDialogs(); // Undo would lie behind them.
     undoable(t("Ending the lesson"), () => send({ type: "end_lesson", code }).catch(showError));
+  }
   return (
     <button type="button" onClick={end}>
       {t("End the lesson")}

@@ -116,7 +116,9 @@ function ManagePupil(props: PupilProps) {
         <Confirmed
           label={t("Remove")}
           title={t("Remove {name}", { name })}
-          warning={t("All of their results and homework are erased for good, and their card stops working.")}
+          warning={t(
+            "All of their results and homework are erased for good, and their card stops working.",
+          )}
           run={() => change({ type: "remove_pupil", ...about }).then(onDone)}
         />
       </div>

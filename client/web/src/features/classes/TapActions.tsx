@@ -42,7 +42,9 @@ export function TapActions(props: PupilProps) {
           outcome={(other) =>
             t("{name} and {other} trade all their results from the latest lesson.", { name, other })
           }
-          run={({ id }) => own.change({ type: "correct_tap", ...about, really: id, once: randomId() })}
+          run={({ id }) =>
+            own.change({ type: "correct_tap", ...about, really: id, once: randomId() })
+          }
         />
       )}
     </>

@@ -1,7 +1,7 @@
 // A school device forgets its pupil as soon as the name is no longer its own.
 
 import { effect } from "@preact/signals";
-import { followOtherTabs, setTapped, tappedIn } from "../../net/classes";
+import { followOtherTabs, isPupil, setTapped, tappedIn } from "../../net/classes";
 import type { Client } from "../../net/context";
 import { currentRoom, setCurrentRoom } from "../../net/currentRoom";
 import type { ApiError } from "../../platform/i18n/errors";
@@ -11,12 +11,16 @@ import { closeDialogs } from "../../platform/routing/views";
 
 const ASKED_EVERY = 5000;
 
-const isFinal = ({ code }: ApiError) => ["no_lesson", "unknown_room", "room_expired"].includes(code);
+export const isGone = (error?: ApiError) =>
+  error?.code === "unknown_room" || error?.code === "room_expired";
+
+const isFinal = (error: ApiError) => error.code === "no_lesson" || isGone(error);
 
 /** In the room it is told. Anywhere else, and after sleep or a restart, it has to ask. */
 export function forgetWithTheLesson(client: Client) {
   const { connection, session, store } = client;
   addEventListener("storage", followOtherTabs);
+  noteTheTap(client);
   effect(() => {
     const code = tappedIn.value;
     const isIn = session.joined.value === `join ${code}` && store.mySeat.value !== null;
@@ -38,7 +42,17 @@ export function forgetWithTheLesson(client: Client) {
   });
 }
 
-function forget({ session, store }: Client, code: string) {
+/** By the code as the room has it, which may be new. A pupil's own device lists the class. */
+function noteTheTap({ session, store }: Client) {
+  session.joined.subscribe(async (joined) => {
+    const room = store.room.peek();
+    if (!joined || !room || !isPupil(store.me.peek(), room)) return;
+    const own = await session.query({ type: "get_my_rooms" }).catch(() => null);
+    if (own?.rooms.every(({ id }) => id !== room.kept)) setTapped(room.code);
+  });
+}
+
+export function forget({ session, store }: Client, code: string) {
   setTapped("");
   if (currentRoom.value?.code === code) setCurrentRoom(null);
   if (!session.joined.value) store.clear();

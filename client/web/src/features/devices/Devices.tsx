@@ -1,6 +1,7 @@
 // My devices: linking another, signing one out, and the recovery link.
 
 import { useEffect, useState } from "preact/hooks";
+import { tappedIn } from "../../net/classes";
 import { useClient } from "../../net/context";
 import { useNow, useQuery } from "../../net/hooks";
 import { sendWholeProfile } from "../../net/profile";
@@ -15,7 +16,7 @@ import { Dialog } from "../../ui/Dialog";
 import { Qr } from "../../ui/Qr";
 import { showError, showToast } from "../../ui/toast";
 import { LoopbackNotice, withoutScheme } from "../room/lobby/Invite";
-import { RecoveryButton } from "./Recovery";
+import { RecoveryButton, useIsPupil } from "./Recovery";
 import { LinkField, useSecretLink } from "./SecretLink";
 import "./Devices.css";
 
@@ -30,6 +31,7 @@ export function Devices({ onLinked }: { onLinked(): void }) {
   const [leaver, setLeaver] = useState<Device | null>(null);
   const { devices = [], recoveries = [] } =
     useQuery({ type: "get_devices" }, { refresh: changes }).answer ?? {};
+  const isPupil = useIsPupil();
   const refresh = () => setChanges((count) => count + 1);
   const makeOffer = async () => {
     keepStorage();
@@ -46,6 +48,12 @@ export function Devices({ onLinked }: { onLinked(): void }) {
     refresh();
     onLinked();
   };
+  if (isPupil || tappedIn.value)
+    return (
+      <p class="panel muted">
+        {t("To play as yourself on another device, use the card from your teacher.")}
+      </p>
+    );
   const [newest] = [...recoveries].sort((a, b) => b - a);
   return (
     <section class="panel stack people" aria-label={t("My devices")}>

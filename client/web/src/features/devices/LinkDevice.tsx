@@ -19,6 +19,7 @@ import type { LinkPreview, Profile } from "../../protocol.gen";
 import { CODE_INPUT } from "../../ui/fields";
 import { Loading, Screen } from "../../ui/Screen";
 import { showToast } from "../../ui/toast";
+import { UseCard } from "../classes/UseCard";
 import { addPlayer } from "./switching";
 
 export function LinkDevice() {
@@ -83,6 +84,7 @@ function Checked({ code }: { code: string }) {
         <CodeForm initial={code} error={error} />
       </Page>
     );
+  if (typeof answer?.class_title === "string") return <UseCard code={code} preview={answer} />;
   return answer ? (
     <Confirm code={code} preview={answer} />
   ) : (

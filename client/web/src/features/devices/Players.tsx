@@ -14,7 +14,7 @@ import { Avatar } from "../../ui/Avatar";
 import { Dialog, Opener } from "../../ui/Dialog";
 import { NAME_INPUT } from "../../ui/fields";
 import { showError } from "../../ui/toast";
-import { RecoveryButton } from "./Recovery";
+import { RecoveryButton, useIsPupil } from "./Recovery";
 import { addPlayer, MAX_PLAYERS, PLAYERS, playersHere, switchPlayer } from "./switching";
 import "./Players.css";
 
@@ -118,17 +118,20 @@ function TakeOff() {
   const { connection, session } = useClient();
   const [changes, setChanges] = useState(0);
   const { answer, error } = useQuery({ type: "get_devices" }, { refresh: changes });
+  const isPupil = useIsPupil();
   if (!answer) return <p>{error ? reasonOf(error) : t("Loading…")}</p>;
   const [own, other] = answer.devices;
-  if (own && (other || answer.recoveries.length))
+  if (own && (isPupil || other || answer.recoveries.length))
     return (
       <>
         <p>
-          {other
-            ? t(
-                "Their history stays on their other devices. A recovery link made here stops working.",
-              )
-            : t("Their recovery link will be the only way back to their history.")}
+          {isPupil
+            ? t("Their history stays with their class, and their card brings it back.")
+            : other
+              ? t(
+                  "Their history stays on their other devices. A recovery link made here stops working.",
+                )
+              : t("Their recovery link will be the only way back to their history.")}
         </p>
         <button
           type="button"

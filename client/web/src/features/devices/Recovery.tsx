@@ -1,6 +1,7 @@
 // The recovery link: making one, and offering it once a player has something worth keeping.
 
 import { useState } from "preact/hooks";
+import { tappedIn } from "../../net/classes";
 import { useClient } from "../../net/context";
 import { useQuery } from "../../net/hooks";
 import { sendWholeProfile } from "../../net/profile";
@@ -74,29 +75,45 @@ export function RecoveryButton({ replaces = false, onClose }: Props) {
   );
 }
 
-export const RecoveryOffer = () => !declined.value && <Offer />;
+/** A pupil has a card instead, and no links. Undefined until the server has said. */
+export const useIsPupil = () =>
+  useQuery({ type: "get_my_rooms" }).answer?.rooms.some(({ role }) => role === "pupil");
 
-function Offer() {
-  const [saved, setSaved] = useState(false);
+export const RecoveryOffer = () => !declined.value && !tappedIn.value && <PlayersRecovery />;
+
+function PlayersRecovery() {
   const rounds = useQuery({ type: "get_history" }).answer?.total ?? 0;
-  const recoveries = useQuery({ type: "get_devices" }).answer?.recoveries;
-  if (saved || rounds < WORTH_KEEPING || recoveries?.length !== 0) return null;
   const decline = () => {
     declined.value = true;
   };
   return (
-    <section class="panel stack" aria-label={t("Recovery link")}>
-      <p class="small">
+    rounds >= WORTH_KEEPING && (
+      <RecoveryPanel onDecline={decline}>
         {t(
           "You have played {rounds}. A recovery link keeps them yours if this browser forgets you.",
           { rounds: roundsOf(rounds) },
         )}
-      </p>
+      </RecoveryPanel>
+    )
+  );
+}
+
+/** Shows until there is a recovery link. Its text says what would be lost. */
+export function RecoveryPanel({ children, onDecline }: { children: string; onDecline?(): void }) {
+  const [saved, setSaved] = useState(false);
+  const recoveries = useQuery({ type: "get_devices" }).answer?.recoveries;
+  const isPupil = useIsPupil();
+  if (isPupil !== false || saved || recoveries?.length !== 0) return null;
+  return (
+    <section class="panel stack unprinted" aria-label={t("Recovery link")}>
+      <p class="small">{children}</p>
       <div class="row wraps">
         <RecoveryButton onClose={() => setSaved(true)} />
-        <button type="button" class="quiet" onClick={decline}>
-          {t("No thanks")}
-        </button>
+        {onDecline && (
+          <button type="button" class="quiet" onClick={onDecline}>
+            {t("No thanks")}
+          </button>
+        )}
       </div>
     </section>
   );

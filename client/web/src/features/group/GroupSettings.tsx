@@ -9,51 +9,14 @@ import { dateOf } from "../../platform/i18n/words";
 import { navigate } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
 import type { Member, RoomPage } from "../../protocol.gen";
+import { Confirmed } from "../../ui/Confirmed";
 import { Dialog } from "../../ui/Dialog";
-import { showError, showToast } from "../../ui/toast";
+import { showToast } from "../../ui/toast";
 import { TitleForm } from "./Keep";
 
 interface Props {
   page: RoomPage;
   onChanged(): void;
-}
-
-interface ConfirmedProps {
-  label: string;
-  /** The button's name, where its label alone would not say whom it is about. */
-  title?: string;
-  warning: string;
-  disabled?: boolean;
-  run(): Promise<unknown>;
-}
-
-function Confirmed({ label, title = label, warning, disabled, run }: ConfirmedProps) {
-  const [asking, setAsking] = useState(false);
-  const confirm = () => {
-    setAsking(false);
-    run().catch(showError);
-  };
-  return (
-    <>
-      <button
-        type="button"
-        class="quiet"
-        aria-label={title}
-        disabled={disabled}
-        onClick={() => setAsking(true)}
-      >
-        {label}
-      </button>
-      {asking && (
-        <Dialog title={title} onClose={() => setAsking(false)}>
-          <p>{warning}</p>
-          <button type="button" class="danger" onClick={confirm}>
-            {label}
-          </button>
-        </Dialog>
-      )}
-    </>
-  );
 }
 
 export function RemoveButton({

@@ -21,12 +21,15 @@ export function Groups() {
             "A group is a room that you keep. Its members compare daily puzzles and keep their scores. To start one, open a room and choose “Keep this room”.",
           )}
         </p>
-        <div class="row">
+        <div class="row wraps">
           <button type="button" class="primary" onClick={raceAFriend}>
             {t("Race a friend")}
           </button>
           <a class="button" href={pathTo("join")}>
             {t("Join or watch")}
+          </a>
+          <a class="button" href={pathTo("host")}>
+            {t("Host a class")}
           </a>
         </div>
       </section>

@@ -1,8 +1,8 @@
 // Keeping a room, and what its members are told of that.
 
 import { useEffect, useRef, useState } from "preact/hooks";
+import { isClass, isPupil } from "../../net/classes";
 import { useRoomStore, useSession } from "../../net/context";
-import { reasonOf } from "../../platform/i18n/errors";
 import { isolated, t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
 import { ownStored } from "../../platform/storage/players";
@@ -10,6 +10,7 @@ import { keepStorage, matching } from "../../platform/storage/storage";
 import type { RoomView } from "../../protocol.gen";
 import { MAX_TITLE_LENGTH } from "../../protocol.gen";
 import { Dialog } from "../../ui/Dialog";
+import { Form } from "../../ui/Form";
 import { showToast } from "../../ui/toast";
 
 /** The ids of the rooms that this player was told about, the latest first. */
@@ -21,15 +22,15 @@ export const titleOfRoom = ({ title }: { title: string }) =>
 
 /** The way to a kept room's page, or for the owner of any other room the way to keep it. */
 export function KeepButton({ room }: { room: RoomView }) {
-  const { mySeat } = useRoomStore();
+  const { me, mySeat } = useRoomStore();
   const { query } = useSession();
   const [asking, setAsking] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
-  if (mySeat.value === null || room.kind !== "hosted") return null;
+  if (mySeat.value === null || room.kind !== "hosted" || isPupil(me.value, room)) return null;
   if (room.kept)
     return (
       <a class="button" href={pathTo("kept", room.kept)}>
-        {t("Room page")}
+        {isClass(room) ? t("Class page") : t("Room page")}
       </a>
     );
   if (room.owner !== mySeat.value || room.public) return null;
@@ -66,41 +67,38 @@ interface TitleProps {
 
 export function TitleForm({ action, initial = "", onSubmit }: TitleProps) {
   const [typed, setTyped] = useState(initial);
-  // A toast would lie behind the dialog.
-  const [refusal, setRefusal] = useState("");
-  const submit = (event: Event) => {
-    event.preventDefault();
-    onSubmit(typed).catch((error) => setRefusal(reasonOf(error)));
-  };
   return (
-    <form class="stack" onSubmit={submit}>
-      <label class="field hstack name">
-        {t("Title")}
-        <input
-          value={typed}
-          maxLength={MAX_TITLE_LENGTH}
-          dir="auto"
-          autocomplete="off"
-          onInput={(event) => setTyped(event.currentTarget.value)}
-        />
-      </label>
-      {refusal && (
-        <p class="bad" role="alert">
-          {refusal}
-        </p>
-      )}
-      <button type="submit" class="primary">
-        {action}
-      </button>
-    </form>
+    <Form action={action} onSubmit={() => onSubmit(typed)}>
+      <TitleField value={typed} onInput={setTyped} />
+    </Form>
   );
 }
+
+interface FieldProps {
+  value: string;
+  placeholder?: string;
+  onInput(title: string): void;
+}
+
+export const TitleField = ({ onInput, ...shown }: FieldProps) => (
+  <label class="field hstack name">
+    {t("Title")}
+    <input
+      {...shown}
+      maxLength={MAX_TITLE_LENGTH}
+      dir="auto"
+      autocomplete="off"
+      onInput={(event) => onInput(event.currentTarget.value)}
+    />
+  </label>
+);
 
 export const sharingNotice = () =>
   t("The owner sees everyone's daily puzzle times, and members see the best.");
 
 /** Tells each member once, on whichever screen they are when they become one. */
-export function KeptNotice({ room: { kept } }: { room: RoomView }) {
+export function KeptNotice({ room }: { room: RoomView }) {
+  const kept = !isClass(room) && room.kept;
   const isMember = useRoomStore().mySeat.value !== null;
   useEffect(() => {
     if (!kept || !isMember || told.get().includes(kept)) return;

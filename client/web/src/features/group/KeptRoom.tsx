@@ -14,6 +14,7 @@ import type { Member, PastMatch, RoomPage } from "../../protocol.gen";
 import { Picture } from "../../ui/Avatar";
 import { ErrorScreen, NotFound } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
+import { ClassPage } from "../classes/ClassPage";
 import { Today, Week, Who } from "./Dailies";
 import { GroupSettings, RemoveButton } from "./GroupSettings";
 import { titleOfRoom } from "./Keep";
@@ -30,6 +31,7 @@ export function KeptRoom({ id }: { id: string }) {
   const room = answer?.rooms.find((each) => each.id === id.toUpperCase());
   if (error) return <ErrorScreen error={error} />;
   if (!answer) return <Loading title={t("Room")} />;
+  if (room && room.role !== "member") return <ClassPage code={room.code} />;
   if (room)
     return <Loaded code={room.code} refresh={refresh} onChanged={() => setChanges(changes + 1)} />;
   const reason = t("Only the members of a room can see its page. Ask one of them for an invite.");

@@ -8,6 +8,7 @@ import { dateOf, listOf } from "../../platform/i18n/words";
 import { pathTo } from "../../platform/routing/routes";
 import type { MyRoom } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
+import { StartLesson } from "../classes/StartLesson";
 import { titleOfRoom } from "./Keep";
 import { askingToJoin } from "./Newcomers";
 
@@ -24,18 +25,24 @@ export function MyRooms({ refresh }: { refresh: number }) {
               <a href={pathTo("kept", room.id)}>
                 <bdi>{titleOfRoom(room)}</bdi>
               </a>
-              <small class={room.here ? "good" : "muted"}>
-                <Present room={room} />
-              </small>
+              {room.role !== "pupil" && (
+                <small class={room.here ? "good" : "muted"}>
+                  <Present room={room} />
+                </small>
+              )}
               {room.requests > 0 && <small class="good">{askingToJoin(room.requests)}</small>}
             </span>
-            <button
-              type="button"
-              aria-label={t("Enter {room}", { room: titleOfRoom(room) })}
-              onClick={() => openRoom(room.code)}
-            >
-              {t("room|Enter")}
-            </button>
+            {room.role === "teacher" && !room.here ? (
+              <StartLesson code={room.code} primary={false} />
+            ) : (
+              <button
+                type="button"
+                aria-label={t("Enter {room}", { room: titleOfRoom(room) })}
+                onClick={() => openRoom(room.code)}
+              >
+                {t("room|Enter")}
+              </button>
+            )}
           </li>
         ))}
       </ul>

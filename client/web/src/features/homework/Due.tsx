@@ -1,7 +1,7 @@
 // The way to a pupil's homework while any is due. It is part of the first table's download.
 
-import { useQuery } from "../../net/hooks";
 import { currentRoom } from "../../net/currentRoom";
+import { useQuery } from "../../net/hooks";
 import { dayName } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";

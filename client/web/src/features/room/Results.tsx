@@ -17,6 +17,7 @@ import { More } from "../../ui/More";
 import { Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { useCommand } from "../../ui/useCommand";
+import { LessonButtons } from "../classes/Lesson";
 import { RecoveryOffer } from "../devices/Recovery";
 import { KeepButton } from "../group/Keep";
 import { ReportLink } from "../match/actions";
@@ -100,6 +101,7 @@ export function Results({ room, race, onLobby }: Props) {
               {!current?.over && <ReportLink />}
               {ranks?.id && room.owner === mySeat.value && <DownloadCsv id={ranks.id} />}
               <MatchActions />
+              <LessonButtons room={room} />
               <KeepButton room={room} />
               <button type="button" onClick={() => navigate(pathTo("today"))}>
                 {t("Daily puzzle")}

@@ -1,6 +1,7 @@
 // A room, as a racer or a spectator: getting in, and choosing the screen for the moment.
 
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { isTeacher } from "../../net/classes";
 import { useClient, useRoomStore, useSession } from "../../net/context";
 import { useDelayedOff, useMembership } from "../../net/hooks";
 import { roomPath } from "../../net/navigation";
@@ -14,6 +15,8 @@ import { useView } from "../../platform/routing/views";
 import type { RoomView } from "../../protocol.gen";
 import { ErrorScreen } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
+import { Door, leadsToDoor } from "../classes/Door";
+import { NoLesson } from "../classes/Lesson";
 import { AskToJoin } from "../group/AskToJoin";
 import { KeptNotice } from "../group/Keep";
 import { HostNotice } from "./HostNotice";
@@ -60,10 +63,11 @@ function KnownRoom({ code, typed, seated }: { code: string; typed: string; seate
   }, [hide, typed]);
 
   // Each new try clears the error, and must not clear the screen.
-  const isShutOut = useRef(false);
-  if (error.value || ready) isShutOut.current = error.value?.code === "members_only";
-  if (isShutOut.current)
-    return <AskToJoin code={code} knock={() => join(request(), { onJoined })} />;
+  const refusal = useRef(error.value);
+  if (error.value || ready) refusal.current = error.value;
+  const knock = () => join(request(), { onJoined });
+  if (refusal.current?.code === "members_only") return <AskToJoin code={code} knock={knock} />;
+  if (leadsToDoor(refusal.current)) return <Door code={code} seated={seated} knock={knock} />;
   if (error.value) return <RoomError error={error.value} code={key} />;
   return ready && room.value ? <RoomScreen room={room.value} /> : <Loading title={t("Room")} />;
 }
@@ -82,6 +86,7 @@ export function RoomScreen({ room }: { room: RoomView }) {
 
   function screen() {
     if (room.spectators === "nothing" && !seats.value.size) return <Hidden />;
+    if (!room.lesson && isTeacher(me.value, room)) return <NoLesson room={room} />;
     if (!current) return <Before room={room} />;
     if (racing && myRun.value) return <Racing key={number} race={current} />;
     if (current.phase !== "over") return <Live key={number} room={room} race={current} />;

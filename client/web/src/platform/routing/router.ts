@@ -32,6 +32,8 @@ export interface HistoryState {
   chosen?: readonly number[];
   /** The part of a finished race that is shown, and the ids of its other parts. */
   review?: { part: string; replay?: string | null; match?: string | null };
+  /** The one pupil whose card is shown. */
+  pupil?: string;
   slot?: string;
   round?: string;
   /** That round has ended. */

@@ -8,6 +8,7 @@ export const OWN_NAMES = [
   "rounds",
   "room",
   "seat",
+  "tapped",
   "leaving",
   "unconfirmed",
   "mode",

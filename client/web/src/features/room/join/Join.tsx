@@ -18,6 +18,7 @@ import type { Listing } from "../../../protocol.gen";
 import { CODE_INPUT } from "../../../ui/fields";
 import { useOpenPasted } from "../../../ui/openPasted";
 import { Screen } from "../../../ui/Screen";
+import { leadsToDoor } from "../../classes/Door";
 import { MyRooms } from "../../group/MyRooms";
 import { matchFormatOf } from "../../match/round";
 import { summaryOf } from "../lobby/configure";
@@ -43,8 +44,8 @@ export function Join() {
   const refusal = triedOn === route.value ? error.value : null;
   useLayoutEffect(() => document.querySelector<HTMLElement>(".code-field")?.focus(), []);
 
-  // The room's own address is where one asks to join, and waits.
-  const isForMembers = refusal?.code === "members_only";
+  // The room's own address is where one asks to join or taps a name, and waits.
+  const isForMembers = refusal?.code === "members_only" || leadsToDoor(refusal);
   useLayoutEffect(() => {
     if (isForMembers) openRoom(code.replace(invitationIn(code), ""), !watches.current);
   }, [isForMembers]);
@@ -63,7 +64,7 @@ export function Join() {
     go("join");
   };
 
-  if (refusal && !INLINE_ERRORS.includes(refusal.code)) {
+  if (refusal && !isForMembers && !INLINE_ERRORS.includes(refusal.code)) {
     return <RoomError error={refusal} code={code} />;
   }
   return (

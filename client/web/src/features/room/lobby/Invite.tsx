@@ -1,5 +1,6 @@
 // How others get in: the code, a QR code, the address in words, and links to share.
 
+import { isClass } from "../../../net/classes";
 import { useRoomStore } from "../../../net/context";
 import { useNow, useQuery } from "../../../net/hooks";
 import { roomPath } from "../../../net/navigation";
@@ -49,7 +50,8 @@ export function InviteLinks({ room }: { room: RoomView }) {
   return (
     <>
       <div class="row wraps">
-        {room.kept && amOwner.value ? (
+        {/* A class's invitation would make a teacher. */}
+        {room.kept && amOwner.value && !isClass(room) ? (
           <OwnersInvite code={room.code} />
         ) : (
           <ShareInvite code={room.code} />

@@ -1,6 +1,7 @@
 // A room between races. The host invites and sets up; everyone else sees who is here, and warms up.
 
 import { useEffect } from "preact/hooks";
+import { isClass } from "../../../net/classes";
 import { useRoomStore } from "../../../net/context";
 import { useNow } from "../../../net/hooks";
 import { dotted } from "../../../platform/i18n/format";
@@ -9,6 +10,7 @@ import { rulesName } from "../../../platform/i18n/words";
 import type { RoomView } from "../../../protocol.gen";
 import { More } from "../../../ui/More";
 import { Screen } from "../../../ui/Screen";
+import { LessonButtons, NotHere } from "../../classes/Lesson";
 import { SeatAtRisk } from "../../devices/SeatAtRisk";
 import { KeepButton, sharingNotice, titleOfRoom } from "../../group/Keep";
 import { matchFormatOf, roundName } from "../../match/round";
@@ -63,7 +65,13 @@ export function Lobby({ room, onResults }: Props) {
       footer={
         <>
           <HostAway />
-          {hosts ? <BotAdder /> : <InviteButton room={room} />}
+          {isClass(room) ? (
+            <LessonButtons room={room} />
+          ) : hosts ? (
+            <BotAdder />
+          ) : (
+            <InviteButton room={room} />
+          )}
           <NextRace rematch={false} />
         </>
       }
@@ -74,6 +82,7 @@ export function Lobby({ room, onResults }: Props) {
           <WhyWatching />
           <SeatAtRisk />
           <People room={room} />
+          <NotHere room={room} />
           <NextRound room={room} />
         </div>
         {!hosts && (
@@ -92,7 +101,7 @@ export function Lobby({ room, onResults }: Props) {
             <OnlyWatch />
           </div>
         )}
-        {room.kept && me.value && <p class="notice">{sharingNotice()}</p>}
+        {room.kept && me.value && !isClass(room) && <p class="notice">{sharingNotice()}</p>}
         <ReactionBar />
         <div class="row wraps">
           {onResults && (
@@ -101,6 +110,7 @@ export function Lobby({ room, onResults }: Props) {
             </button>
           )}
           <More>
+            {hosts && isClass(room) && <BotAdder />}
             <MatchActions />
             <KeepButton room={room} />
             <LeaveButton />

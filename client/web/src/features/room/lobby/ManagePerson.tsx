@@ -2,6 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { teamOf } from "../../../game/track/teams";
+import { isClass, isPupil } from "../../../net/classes";
 import { useRoomStore, useSession } from "../../../net/context";
 import { localized } from "../../../net/roomStore";
 import type { Request } from "../../../net/session";
@@ -19,12 +20,15 @@ import { Dialog } from "../../../ui/Dialog";
 import { Choice, NAME_INPUT, Toggle } from "../../../ui/fields";
 import { showToast } from "../../../ui/toast";
 import { useCommand } from "../../../ui/useCommand";
+import { SeatActions } from "../../classes/TapActions";
 import { TargetChoice, upTo } from "./Targets";
 
 /** What the reader may do about a seat. A stand-in can only hand over, or take back a new bot. */
 export function usePowersOver({ seat, kind, presence }: SeatView) {
-  const { amHost, amOwner, match, mySeat, race } = useRoomStore();
-  const isOther = amHost.value && seat !== mySeat.value;
+  const { amHost, amOwner, match, mySeat, race, room } = useRoomStore();
+  // Who is in a class is changed on its page.
+  const isMember = isClass(room.value) && kind === "human";
+  const isOther = amHost.value && seat !== mySeat.value && !isMember;
   const hasRaced = race.value?.racers.includes(seat) && !match.value?.fresh;
   return {
     all: amOwner.value,
@@ -54,7 +58,8 @@ export function ManagePerson({ seat, onClose }: { seat: SeatView; onClose(): voi
       send({ type: "remove", seat: seat.seat }),
     );
   if (!room.value) return null;
-  const mayRename = may.all && seat.seat !== mySeat.value && seat.kind === "human";
+  const mayRename =
+    may.all && seat.seat !== mySeat.value && seat.kind === "human" && !isClass(room.value);
   return (
     <Dialog title={isolated(seat.name)} onClose={onClose}>
       {may.all && seat.presence !== "left" && (
@@ -79,6 +84,9 @@ export function ManagePerson({ seat, onClose }: { seat: SeatView; onClose(): voi
           {mayRename && choice(t("Reset name"), { type: "reset_name", seat: seat.seat })}
           {may.handOver && choice(t("Make host"), { type: "hand_over", seat: seat.seat })}
         </div>
+      )}
+      {isPupil(seat, room.value) && (
+        <SeatActions code={room.value.code} seat={seat.seat} onDone={onClose} />
       )}
       {may.remove && (
         <button type="button" class="danger" onClick={remove}>

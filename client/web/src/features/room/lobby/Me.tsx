@@ -1,6 +1,7 @@
 // This player's own animal and name in a room, and whether they race.
 
 import { useRef, useState } from "preact/hooks";
+import { isClass, isPupil, isTeacher } from "../../../net/classes";
 import { useClient, useRoomStore, useSession } from "../../../net/context";
 import { t } from "../../../platform/i18n/i18n";
 import { ownStored } from "../../../platform/storage/players";
@@ -11,6 +12,7 @@ import { classes } from "../../../ui/classes";
 import { NAME_INPUT, Toggle } from "../../../ui/fields";
 import { showError } from "../../../ui/toast";
 import { useCommand } from "../../../ui/useCommand";
+import { PupilSelf } from "../../classes/PupilSelf";
 import "./Me.css";
 
 const TYPING_PAUSE = 400;
@@ -18,8 +20,9 @@ const TYPING_PAUSE = 400;
 /** The room in which this tab has had its chance to give a name. */
 export const nameAskedIn = ownStored("sessionStorage", "name-asked", matching(/^\w+$/));
 
-export const mayRename = ({ seat }: SeatView, room: RoomView) =>
-  !room.generated_names && (room.names !== "locked" || seat === room.owner);
+export const mayRename = (me: SeatView, room: RoomView) =>
+  !room.generated_names &&
+  (isClass(room) ? isTeacher(me, room) : room.names !== "locked" || me.seat === room.owner);
 
 interface Props {
   seat: SeatView;
@@ -29,6 +32,7 @@ interface Props {
 }
 
 export function Me({ seat, room, asks = false }: Props) {
+  if (isPupil(seat, room)) return <PupilSelf code={room.code} />;
   const fixed = !mayRename(seat, room);
   return (
     <div class={classes("me hstack", { "ask-name": asks })}>

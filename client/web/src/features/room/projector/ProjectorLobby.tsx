@@ -11,6 +11,7 @@ import { classes } from "../../../ui/classes";
 import { Opener } from "../../../ui/Dialog";
 import { More } from "../../../ui/More";
 import { Scrolling } from "../../../ui/Scrolling";
+import { LessonButtons, NotHere, useTeaches } from "../../classes/Lesson";
 import { SeatAtRisk } from "../../devices/SeatAtRisk";
 import { KeepButton, titleOfRoom } from "../../group/Keep";
 import { HostAway, LeaveButton } from "../controls";
@@ -33,6 +34,7 @@ const CLASS = 29;
 
 export function ProjectorLobby({ room, onResults }: { room: RoomView; onResults?: () => void }) {
   const { amHost, amOwner, me, seats } = useRoomStore();
+  const teaches = useTeaches();
   const hosts = amHost.value && !clean.value;
   const present = [...seats.value.values()].filter(({ presence }) => presence !== "left");
   return (
@@ -52,16 +54,23 @@ export function ProjectorLobby({ room, onResults }: { room: RoomView; onResults?
       }
       controls={
         <>
-          {amHost.value ? <BotAdder /> : <ReactionBar />}
-          <Opener face={t("Everyone")} title={t("Everyone in the room")}>
-            <People room={room} />
-          </Opener>
+          {teaches ? (
+            <LessonButtons room={room} />
+          ) : (
+            <>
+              {amHost.value ? <BotAdder /> : <ReactionBar />}
+              <Opener face={t("Everyone")} title={t("Everyone in the room")}>
+                <People room={room} />
+              </Opener>
+            </>
+          )}
           <More>
             {onResults && (
               <button type="button" onClick={onResults}>
                 {t("Last results")}
               </button>
             )}
+            {teaches && <BotAdder />}
             <MatchActions />
             <KeepButton room={room} />
             <LeaveButton />
@@ -137,6 +146,7 @@ function Gathered({ room, present, manages }: GatheredProps) {
       ) : (
         <p class="nobody">{t("Names show here as people join.")}</p>
       )}
+      <NotHere room={room} />
       {benched.length > 0 && (
         <p class="muted benched">
           {rich("On the bench: {names}", { names: <Names of={benched} seats={seats.value} /> })}

@@ -16,6 +16,7 @@ import type { MatchView, RaceView, RoomView } from "../../../protocol.gen";
 import { Avatar } from "../../../ui/Avatar";
 import { Confetti } from "../../../ui/Confetti";
 import { More } from "../../../ui/More";
+import { LessonButtons } from "../../classes/Lesson";
 import { KeepButton } from "../../group/Keep";
 import { Awards } from "../../match/Awards";
 import { EvenItOut, ReportLink } from "../../match/actions";
@@ -73,6 +74,7 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
               {t("Review")}
             </button>
           )}
+          <LessonButtons room={room} />
           <More>
             {!amHost.value && <ReactionBar />}
             {room.kind === "hosted" && (
