@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from tests.support.browser import DESKTOP, PHONE
 from tests.support.chromium import PLAIN_HOST
 from tests.support.processes import ROOT
+from tests.support.tour import class_tour
 from tests.support.tables import FULL_DEAL, NO_SET_AMONG_20
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -150,6 +151,7 @@ async def test_axe_finds_nothing_on_any_screen(site, device, scheme):
     await player.press("Pause")
     await player.press("Show sets")
     await check(player.by("list", "Sets that were there"))
+    await class_tour(site, player.page, "en", lambda _, page: check(page.locator("main")))
 
 
 LANGUAGES = json.loads((ROOT / "client/web/src/platform/i18n/languages.json").read_text())

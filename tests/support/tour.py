@@ -9,6 +9,7 @@ from playwright.async_api import expect
 from attrmatch_client import Task
 from attrmatch_shared.engine.timing import COUNTDOWN, MINUTE
 from tests.support.classes import picks_for
+from tests.support.classes import make_class
 from tests.support.processes import ROOT
 
 _DUMP = """
@@ -27,6 +28,28 @@ def catalog(language):
 def speaking(language):
     """A script that has a page choose this language."""
     return f"localStorage.setItem('attribute-match:1:language', '\"{language}\"')"
+
+
+def _steps(site, page, language, visit):
+    words = {} if language == "en" else catalog(language)
+
+    def by(role, name):
+        return page.get_by_role(role, name=words.get(name, name), exact=True).first
+
+    async def see(name, sign):
+        await expect((page.locator(sign) if isinstance(sign, str) else sign).first).to_be_visible()
+        await visit(name, page)
+
+    async def go(path, sign):
+        await page.goto(site.url + path)
+        await see(path, sign)
+
+    async def open_dialog(button, sign="dialog"):
+        await by("button", button).click()
+        await see(button, sign)
+        await page.keyboard.press("Escape")
+
+    return by, see, go, open_dialog
 
 
 async def tour(site, language, device, visit):
@@ -51,24 +74,8 @@ async def tour(site, language, device, visit):
     await service.play_solo(solo, day="today")
 
     player = await site.open_as(me, "/", device, script=speaking(language), reduced_motion="reduce")
-    page, words = player.page, {} if language == "en" else catalog(language)
-
-    def by(role, name):
-        return page.get_by_role(role, name=words.get(name, name), exact=True).first
-
-    async def see(name, sign):
-        await expect((page.locator(sign) if isinstance(sign, str) else sign).first).to_be_visible()
-        await visit(name, page)
-
-    async def go(path, sign):
-        await page.goto(site.url + path)
-        await see(path, sign)
-
-    async def open_dialog(button, sign="dialog"):
-        await by("button", button).click()
-        await see(button, sign)
-        await page.keyboard.press("Escape")
-
+    page = player.page
+    by, see, go, open_dialog = _steps(site, page, language, visit)
     await see("first", ".card.up")
     await by("button", "Menu").click()
     await see("menu", "dialog")
@@ -123,3 +130,28 @@ async def tour(site, language, device, visit):
     await by("button", "More").click()
     await by("button", "End match").click()
     await see("podium", ".podium")
+    await class_tour(site, page, language, visit)
+
+
+async def class_tour(site, page, language, visit):
+    """The same for a class, first as a pupil and then as its second teacher."""
+    by, see, go, open_dialog = _steps(site, page, language, visit)
+    school = await make_class(site.service, ["Ζωή", "Юля", "Νίκος"], "Τάξη")
+    await school.round(dict.fromkeys(await school.lesson("Юля"), 1))
+    card, *_ = await school.teacher.cards(school.code)
+    class_page = await school.teacher.class_page(school.code)
+    await go(f"/link#{card.secret}", ".hero")
+    await go(f"/r/{school.code}", ".door")
+    await go("/class", ".class-list")
+    await school.teacher.close()
+    await page.goto(f"{site.url}/r/{class_page.teacher_code}")
+    await by("button", "More").click()
+    await by("button", "Change settings").click()
+    await see("lesson", ".not-here")
+    await by("button", "End the lesson").click()
+    await by("link", "Class page").click()
+    await see("class", ".findings")
+    await open_dialog("Ζωή")
+    await open_dialog("Manage")
+    await by("link", "Print cards").click()
+    await see("cards", ".pupil-cards")

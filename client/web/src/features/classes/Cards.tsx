@@ -80,7 +80,7 @@ function Sheets({ room }: { room: MyRoom }) {
 
 function Card({ card, title, address }: { card: PupilCard; title: string; address: string }) {
   const page = (
-    <b class="ltr" translate={false}>
+    <b class="address ltr" translate={false}>
       {withoutScheme(address)}
     </b>
   );

@@ -55,7 +55,7 @@ export function Door({ code, seated, knock }: Props) {
     return isGone(error) ? <NotFound reason={reasonOf(error)} /> : <Wait isOver={wasOver} />;
   if (!roll || needsNoTap) return <Loading />;
   return (
-    <Screen kind="wide" title={titleOfRoom(roll)}>
+    <Screen kind="page" title={titleOfRoom(roll)}>
       <div class="door stack">
         <h2 id="who">{t("Who are you?")}</h2>
         <Names roll={roll} onTap={tap} />

@@ -88,7 +88,7 @@ export function NoLesson({ room }: { room: RoomView }) {
     <Screen kind="page" title={titleOfRoom(room)}>
       <section class="panel problem stack">
         <h2>{t("No lesson is open")}</h2>
-        <p>{t("The school's devices have forgotten who used them.")}</p>
+        <p>{t("Pupils can come in only during a lesson.")}</p>
         <a class="button primary" href={pathTo("kept", room.kept ?? "")}>
           {t("Class page")}
         </a>

@@ -5,6 +5,7 @@ import { isLarge } from "../../../game/track/lanes";
 import { KindTag, SignalBars } from "../../../game/track/marks";
 import { botLevels } from "../../../game/track/PlayerName";
 import { teamOf } from "../../../game/track/teams";
+import { isClass } from "../../../net/classes";
 import { useRoomStore } from "../../../net/context";
 import { dotted, setsOf } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";
@@ -118,7 +119,9 @@ function Person({ seat, room, crowd, onManage }: PersonProps) {
   const isMe = seat.seat === mySeat.value;
   const isAbsent = !willRace(seat) || seat.presence === "away";
   const isWatching = !seat.racing && seat.presence === "here";
-  const target = room.rules.evened && willRace(seat) && seat.terms.target;
+  // A teacher's screen may be mirrored, and a low target would name the slowest pupil.
+  const target =
+    room.rules.evened && willRace(seat) && (isMe || !isClass(room)) && seat.terms.target;
   const labels = dotted(
     isMe && t("you"),
     seat.seat === room.host && (room.host === room.owner ? t("host") : t("stand-in host")),
