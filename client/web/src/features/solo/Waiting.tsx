@@ -7,6 +7,7 @@ import { returnToRoom } from "../../net/navigation";
 import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
 import { knowsTheGame } from "../../platform/storage/prefs";
+import { openPanel } from "../../ui/Screen";
 import { Due } from "../homework/Due";
 
 /** `day` is that of the puzzle on the table. */
@@ -25,6 +26,11 @@ export function Waiting({ day, children }: { day?: string; children: ComponentCh
       {group && (
         <a class="button quiet" href={another ? pathTo("groups") : pathTo("kept", group.id)}>
           {another ? t("My groups") : t("My group")}
+        </a>
+      )}
+      {!group && !currentRoom.value && !openPanel.value && (
+        <a class="button quiet to-host" href={pathTo("host")}>
+          {t("Host a class")}
         </a>
       )}
     </div>
