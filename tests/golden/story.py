@@ -73,6 +73,7 @@ REQUESTS = [
     *(progress.GetProgress(120, "K5M2G"), progress.GetProgressCsv(121, "K5M2G", True, True)),
     progress.GetProgressXlsx(122, "K5M2G"),
     *(r.GetSetsTaken(56), kept.GetMyRooms(57, "today")),
+    r.FindRoom(56, "K5M2G", True),
     r.EraseMe(2**48),
 ]
 
