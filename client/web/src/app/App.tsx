@@ -12,6 +12,7 @@ import { waitingAction } from "../platform/undo";
 import { NoticesContext, openPanel } from "../ui/Screen";
 import { toast } from "../ui/toast";
 import { lazy } from "./lazy";
+import type { SoloRoute } from "./pages";
 
 const soloParts: LazyParts = {
   results: (props) => lazy(({ SoloResults }) => <SoloResults {...props} />),
@@ -19,33 +20,11 @@ const soloParts: LazyParts = {
   cover: ({ status }) => lazy(({ TurnOver }) => <TurnOver status={status} />, null),
 };
 
-const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {
+const SOLO: Record<SoloRoute, (id: string) => ComponentChildren> = {
   home: () => <Solo parts={soloParts} />,
   deal: (id) => <Solo parts={soloParts} deal={id} />,
   day: (id) => lazy(({ Daily }) => <Daily key={route.value} parts={soloParts} day={id} />),
   today: () => lazy(({ Daily }) => <Daily key={route.value} parts={soloParts} />),
-  join: () => lazy(({ Join }) => <Join />),
-  quick: () => lazy(({ QuickRace }) => <QuickRace />),
-  help: () => lazy(({ Help }) => <Help />),
-  learn: () => lazy(({ Learn }) => <Learn />),
-  practise: (id) => lazy(({ Practise }) => <Practise key={id} kind={id} />),
-  homework: () => lazy(({ MyHomework }) => <MyHomework />),
-  assignment: (id) =>
-    lazy(({ Assigned, DoHomework }) => (
-      <DoHomework key={id} id={id} questions={(found) => <Assigned assignment={found} />} />
-    )),
-  classHomework: (id) => lazy(({ ClassHomework }) => <ClassHomework key={id} id={id} />),
-  link: () => lazy(({ LinkDevice }) => <LinkDevice key={route.value} />),
-  groups: () => lazy(({ Groups }) => <Groups />),
-  kept: (id) => lazy(({ KeptRoom }) => <KeptRoom key={id} id={id} />),
-  progress: (id) => lazy(({ Progress }) => <Progress key={id} id={id} />),
-  stats: () => lazy(({ Stats }) => <Stats />),
-  days: () => lazy(({ Days }) => <Days />),
-  room: (id) => lazy(({ Room }) => <Room typed={id} seated />),
-  watch: (id) => lazy(({ Room }) => <Room typed={id} seated={false} />),
-  replay: (id) => lazy(({ Replay }) => <Replay key={id} id={id} />),
-  report: (id) => lazy(({ Report }) => <Report key={id} id={id} />),
-  challenge: (id) => lazy(({ ChallengeOrAttempt }) => <ChallengeOrAttempt key={id} id={id} />),
 };
 
 function CurrentScreen() {
@@ -54,7 +33,9 @@ function CurrentScreen() {
   if (createError)
     return lazy(({ ErrorScreen }) => <ErrorScreen error={createError} onRetry={raceAFriend} />);
   const { name, id } = matchRoute(path);
-  return name ? SCREENS[name](id) : lazy(({ NotFound }) => <NotFound key={path} />);
+  if (!name) return lazy(({ NotFound }) => <NotFound key={path} />);
+  const isSolo = (each: RouteName): each is SoloRoute => each in SOLO;
+  return isSolo(name) ? SOLO[name](id) : lazy(({ PAGES }) => PAGES[name](id));
 }
 
 function Outage() {

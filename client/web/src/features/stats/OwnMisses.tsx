@@ -7,7 +7,7 @@ import { missesOn } from "../progress/words";
 
 export const OwnMisses = ({ stats: { misses = [], weakness } }: { stats: Stats }) =>
   misses.length > 0 && (
-    <section class="panel people" aria-label={t("Misses by feature")}>
+    <section class="panel people paces" aria-label={t("Misses by feature")}>
       <h2 class="muted">{t("Misses by feature")}</h2>
       <ul>
         {misses.map((each) => (
