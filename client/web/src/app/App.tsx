@@ -16,6 +16,7 @@ import { lazy } from "./lazy";
 const soloParts: LazyParts = {
   results: (props) => lazy(({ SoloResults }) => <SoloResults {...props} />),
   error: (props) => lazy(({ SoloError }) => <SoloError {...props} />),
+  homework: () => lazy(({ Due }) => <Due />, null),
   cover: ({ status }) => lazy(({ TurnOver }) => <TurnOver status={status} />, null),
 };
 
@@ -30,10 +31,7 @@ const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {
   learn: () => lazy(({ Learn }) => <Learn />),
   practise: (id) => lazy(({ Practise }) => <Practise key={id} kind={id} />),
   homework: () => lazy(({ MyHomework }) => <MyHomework />),
-  assignment: (id) =>
-    lazy(({ Assigned, DoHomework }) => (
-      <DoHomework key={id} id={id} questions={(found) => <Assigned assignment={found} />} />
-    )),
+  assignment: (id) => lazy(({ Assigned }) => <Assigned key={id} id={id} />),
   classHomework: (id) => lazy(({ ClassHomework }) => <ClassHomework key={id} id={id} />),
   link: () => lazy(({ LinkDevice }) => <LinkDevice key={route.value} />),
   groups: () => lazy(({ Groups }) => <Groups />),

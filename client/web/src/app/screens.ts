@@ -8,7 +8,7 @@ export { StartOver } from "../features/devices/StartOver";
 export { Groups } from "../features/group/Groups";
 export { KeptRoom } from "../features/group/KeptRoom";
 export { ClassHomework } from "../features/homework/ClassHomework";
-export { DoHomework } from "../features/homework/DoHomework";
+export { Due } from "../features/homework/Due";
 export { MyHomework } from "../features/homework/MyHomework";
 export { Assigned } from "../features/learn/Assigned";
 export { Help } from "../features/learn/Help";

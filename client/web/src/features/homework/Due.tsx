@@ -1,4 +1,4 @@
-// The way to a pupil's homework while any is due. It is part of the first table's download.
+// The way to a pupil's homework while any is due.
 
 import { useQuery } from "../../net/hooks";
 import { keptSeat } from "../../net/navigation";

@@ -1,15 +1,19 @@
-// Lessons or a drill that were set as homework.
+// A piece of homework, with the screen for one that is lessons or a drill.
 
 import { t } from "../../platform/i18n/i18n";
 import type { OwnAssignment } from "../../protocol.gen";
 import { ErrorScreen } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
-import { Ended, ToMyHomework } from "../homework/DoHomework";
+import { DoHomework, Ended, ToMyHomework } from "../homework/DoHomework";
 import { Dots, placeOf, StepDots } from "./Course";
 import { Exercise } from "./Exercise";
 import { useCourse } from "./useCourse";
 
-export function Assigned({ assignment }: { assignment: OwnAssignment }) {
+export const Assigned = ({ id }: { id: string }) => (
+  <DoHomework id={id} questions={(found) => <Questions assignment={found} />} />
+);
+
+function Questions({ assignment }: { assignment: OwnAssignment }) {
   const { question, lesson, error, ask, onTry, onSolved } = useCourse({ homework: assignment.id });
   if (error) return <ErrorScreen error={error} onRetry={() => ask()} />;
   if (!question) return <Loading title={t("Homework")} />;

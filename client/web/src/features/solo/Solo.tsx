@@ -30,6 +30,7 @@ import "./Solo.css";
 export interface LazyParts {
   results(props: ResultsProps): ComponentChildren;
   error(props: ErrorProps): ComponentChildren;
+  homework(): ComponentChildren;
   cover(controller: PlayController): ComponentChildren;
 }
 
@@ -157,7 +158,7 @@ export function Solo({ parts, deal: typed, day }: Props) {
       home={
         isHome
           ? {
-              waiting: <Waiting day={day} />,
+              waiting: <Waiting day={day} homework={parts.homework} />,
               actions: (
                 <RaceLinks primary={!day}>
                   {day && (

@@ -1,18 +1,19 @@
 // Home's line for what waits: homework, my room, today's puzzle and my groups.
 
+import type { ComponentChildren } from "preact";
 import { useQuery } from "../../net/hooks";
 import { keptSeat, returnToRoom } from "../../net/navigation";
 import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
 import { knowsTheGame } from "../../platform/storage/prefs";
-import { Due } from "../homework/Due";
 
 /** `day` is that of the puzzle on the table. */
-export function Waiting({ day }: { day?: string }) {
-  const [group, another] = useQuery({ type: "get_my_rooms" }).answer?.rooms ?? [];
+export function Waiting({ day, homework }: { day?: string; homework(): ComponentChildren }) {
+  const rooms = useQuery({ type: "get_my_rooms" }).answer?.rooms ?? [];
+  const [group, another] = rooms;
   return (
     <div class="waiting hstack">
-      {(group || keptSeat.get()) && <Due />}
+      {(keptSeat.get() || rooms.some(({ role }) => role === "pupil")) && homework()}
       {keptSeat.get() && (
         <button type="button" class="quiet" onClick={returnToRoom}>
           {t("Back to room")}
