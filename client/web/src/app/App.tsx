@@ -17,6 +17,7 @@ import type { SoloRoute } from "./pages";
 const soloParts: LazyParts = {
   results: (props) => lazy(({ SoloResults }) => <SoloResults {...props} />),
   error: (props) => lazy(({ SoloError }) => <SoloError {...props} />),
+  homework: () => lazy(({ Due }) => <Due />, null),
   cover: ({ status }) => lazy(({ TurnOver }) => <TurnOver status={status} />, null),
 };
 

@@ -5,7 +5,6 @@ import { LinkDevice } from "../features/devices/LinkDevice";
 import { Groups } from "../features/group/Groups";
 import { KeptRoom } from "../features/group/KeptRoom";
 import { ClassHomework } from "../features/homework/ClassHomework";
-import { DoHomework } from "../features/homework/DoHomework";
 import { MyHomework } from "../features/homework/MyHomework";
 import { Assigned } from "../features/learn/Assigned";
 import { Help } from "../features/learn/Help";
@@ -31,9 +30,7 @@ export const PAGES: Record<Exclude<RouteName, SoloRoute>, (id: string) => Compon
   learn: () => <Learn />,
   practise: (id) => <Practise key={id} kind={id} />,
   homework: () => <MyHomework />,
-  assignment: (id) => (
-    <DoHomework key={id} id={id} questions={(found) => <Assigned assignment={found} />} />
-  ),
+  assignment: (id) => <Assigned key={id} id={id} />,
   classHomework: (id) => <ClassHomework key={id} id={id} />,
   link: () => <LinkDevice key={route.value} />,
   groups: () => <Groups />,

@@ -5,6 +5,7 @@ import "../ui/pages.css";
 import "../ui/printable.css";
 
 export { StartOver } from "../features/devices/StartOver";
+export { Due } from "../features/homework/Due";
 export { Daily } from "../features/solo/Daily";
 export { SoloError } from "../features/solo/SoloError";
 export { SoloResults } from "../features/solo/SoloResults";
