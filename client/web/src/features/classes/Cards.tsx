@@ -16,7 +16,6 @@ import { useSecretLink } from "../devices/SecretLink";
 import { titleOfRoom } from "../group/Keep";
 import { LoopbackNotice, withoutScheme } from "../room/lobby/Invite";
 import { Named, nameOf } from "./words";
-import "../../ui/printable.css";
 import "./Cards.css";
 
 /** `id` is that of the class's page. */

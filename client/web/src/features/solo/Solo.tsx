@@ -31,6 +31,7 @@ export interface LazyParts {
   results(props: ResultsProps): ComponentChildren;
   error(props: ErrorProps): ComponentChildren;
   player(): ComponentChildren;
+  homework(): ComponentChildren;
   cover(controller: PlayController): ComponentChildren;
 }
 
@@ -158,7 +159,7 @@ export function Solo({ parts, deal: typed, day }: Props) {
       home={
         isHome
           ? {
-              waiting: <Waiting day={day}>{parts.player()}</Waiting>,
+              waiting: <Waiting day={day} homework={parts.homework}>{parts.player()}</Waiting>,
               actions: (
                 <RaceLinks primary={!day}>
                   {day && (

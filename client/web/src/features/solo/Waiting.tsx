@@ -8,15 +8,21 @@ import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
 import { knowsTheGame } from "../../platform/storage/prefs";
 import { openPanel } from "../../ui/Screen";
-import { Due } from "../homework/Due";
 
-/** `day` is that of the puzzle on the table. */
-export function Waiting({ day, children }: { day?: string; children: ComponentChildren }) {
-  const [group, another] = useQuery({ type: "get_my_rooms" }).answer?.rooms ?? [];
+interface Props {
+  /** That of the puzzle on the table. */
+  day?: string;
+  homework(): ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Waiting({ day, homework, children }: Props) {
+  const rooms = useQuery({ type: "get_my_rooms" }).answer?.rooms ?? [];
+  const [group, another] = rooms;
   return (
     <div class="waiting hstack">
-      {children}
-      {(group || currentRoom.value) && <Due />}
+{children}
+      {(currentRoom.value || rooms.some(({ role }) => role === "pupil")) && homework()}
       {currentRoom.value && (
         <button type="button" class="quiet" onClick={returnToRoom}>
           {t("Back to room")}
