@@ -76,7 +76,7 @@ REQUESTS = [
 
 
 async def tell(service):
-    school = await _lesson(service)
+    in_class = await _lesson(service)
     ada, bo, cy = await service.room(3, mode="starter")
     await ada.rename("Zoë 🦊")
     replays = []
@@ -128,7 +128,7 @@ async def tell(service):
     people["ada's table"] = ada.state.board.cards
     return SimpleNamespace(
         player=ada,
-        clients=[ada, bo, cy, pest, *club.clients, school.teacher],
+        clients=[ada, bo, cy, pest, *club.clients, *in_class],
         people=people | club.people,
         questions=questions + club.questions,
         replays=replays,
@@ -136,7 +136,7 @@ async def tell(service):
 
 
 async def _lesson(service):
-    """A class with a round behind it, a tapped name, and a pupil's own device."""
+    """A class with a round behind it, a tapped name, and homework. Returns two clients."""
     school = await make_class(service, time_zone="Europe/Paris")
     await school.teacher.preview_names("Smith, Anna")
     ada = await school.at_home("Ada")
@@ -147,7 +147,7 @@ async def _lesson(service):
     await ada.homework()
     await school.round(dict.fromkeys(await school.lesson("Ada", "Bo"), 1))
     await school.teacher.roll(school.code)
-    return school
+    return school.teacher, ada
 
 
 async def _club_night(service, *tokens):

@@ -89,7 +89,8 @@ class Learning(ExportedKind[LearningLine]):
     async def restore(self, store: Store, line: LearningLine) -> bool:
         known = await store.fields(LEARNING + line.player)
         new = [write(line.player, *row) for row in line.work.items() if row[0] not in known]
-        await store.write(new)
+        if new:
+            await store.write(new)
         return bool(new)
 
 
