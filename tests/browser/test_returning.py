@@ -166,13 +166,13 @@ async def test_a_room_is_kept_and_its_page_tells_the_story(site):
     await bo.join(code, name="Bo")
     await guest.by("textbox", "Your name").fill("Cy")
     await expect(owner.by("region", "People")).to_contain_text("Cy")
-    await owner.press("Keep this room")
+    await owner.from_more("Keep this room")
     await owner.press("Keep it")
     await expect(owner.page.get_by_role("alert")).to_have_text("Give the room a title.")
     await owner.by("textbox", "Title").fill("<b>Club</b>")
     await owner.press("Keep it")
     await expect(guest.page.locator(".toast")).to_contain_text("daily puzzle times")
-    await guest.press("Leave room")
+    await guest.from_more("Leave room")
     await expect(guest.by("button", "Join or watch")).to_be_visible()
 
     await site.start_from(owner)
@@ -187,6 +187,7 @@ async def test_a_room_is_kept_and_its_page_tells_the_story(site):
     await expect(guest.by("region", "Past matches").get_by_role("link")).to_have_count(1)
     await expect(guest.by("button", "Delete the room")).to_have_count(0)
 
+    await owner.press("More")
     await owner.by("link", "Room page").click()
     await expect(owner.by("img", "You won 1 and lost 0")).to_be_visible()
     sitter = await site.open(f"/r/{code}")

@@ -27,7 +27,7 @@ async def test_two_friends_race_while_a_third_watches(site):
     await expect(friend.by("textbox", "Your name")).to_have_value(re.compile(r"^\w+ \w+$"))
     await friend.by("textbox", "Your name").fill("Bo")
     await expect(host.by("region", "People")).to_contain_text("Bo")
-    await expect(friend.by("combobox", "Mode")).to_have_value("starter")
+    await expect(friend.page.locator(".summary")).to_contain_text("Starter")
 
     await friend.page.evaluate(
         """new MutationObserver(() => { window.count ||= document.querySelector('.countdown b') })
@@ -56,8 +56,8 @@ async def test_two_friends_race_while_a_third_watches(site):
     for player in (host, friend):
         await player.press("Review")
         rows = player.by("region", "Places").get_by_role("row")
-        await expect(rows.nth(1)).to_have_text(re.compile(r"^1\W+Ada[679]\d:\d\d\.\d0$"))
-        await expect(rows.nth(2)).to_have_text(re.compile(r"^2\W+Bo[679]\d:\d\d\.\d1$"))
+        await expect(rows.nth(1)).to_have_text(re.compile(r"^1Ada[679]\d:\d\d\.\d0$"))
+        await expect(rows.nth(2)).to_have_text(re.compile(r"^2Bo[679]\d:\d\d\.\d1$"))
         await player.press("Close")
 
     await friend.press("Rematch")

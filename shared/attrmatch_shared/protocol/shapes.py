@@ -101,6 +101,8 @@ class RoomView(Shape, frozen=True):
     """Empty unless this is a class. Each of them may do what the host does."""
     lesson: bool
     """Whether a class has a lesson open."""
+    lacks_paces: bool = False
+    """Someone in the next race has no pace in its mode yet, so their target would be a guess."""
 
 
 class SeatView(Shape, frozen=True):
@@ -115,6 +117,7 @@ class SeatView(Shape, frozen=True):
     racing: bool
     """False for someone who would not be dealt into the next race."""
     ready: bool
+    """Only ever of someone who is `racing`."""
     wins: int | None
     points: int | None
     """The series score: one point for each rival beaten. Nil, like `wins`, where it is private."""
