@@ -60,8 +60,10 @@ async def test_pace_and_results_follow_the_pupil_and_not_the_tablet(service):
     assert targets["Ada"] > targets["Bo"]
     with refused("names_locked"):
         await one.rename("Rude")
+    assert (await one.find_room(code)).code == code
 
     await teacher.end_lesson(code)
+    assert (await one.find_room(code)).code is None
     assert [await ejection(each) for each in (one, two)] == ["lesson_ended"] * 2
     assert (await teacher.report(match)).match.over
     assert player_id(one.token) not in repr(contents(service.folder, service.redis))
