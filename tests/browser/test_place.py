@@ -114,6 +114,7 @@ async def test_a_seat_is_kept_with_a_way_back_and_a_start_closes_the_menu(site):
     await site.start(host)
     await expect(player.by("dialog", "Menu")).to_be_hidden()
     await host.end_race()
+    await expect(player.results).to_be_visible()
     await player.from_more("Daily puzzle")
     await expect(player.by("button", "Back to room")).to_be_visible()
     await player.page.reload()
