@@ -47,12 +47,13 @@ async def test_a_wrong_address_names_its_cause_and_offers_a_way_on(site):
 )
 async def test_broken_storage_does_not_stop_play(site, script):
     player = await site.open("/", script=script)
-    await player.take_set()
-    await expect(player.counter).to_have_text("1 set")
-    await player.open_room()
+    await player.open_room(None, None)
     await expect(player.text("reloading or closing the page will lose your seat")).to_be_visible()
     await player.by("textbox", "Your name").fill("Ada")
     await expect(player.by("region", "People").get_by_role("listitem")).to_contain_text("Ada")
+    await player.from_menu("Home")
+    await player.take_set()
+    await expect(player.counter).to_have_text("1 set")
 
 
 async def test_storage_of_format_1_is_read_and_a_later_format_is_left_alone(site):
