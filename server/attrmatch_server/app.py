@@ -114,7 +114,9 @@ class Server(Node):
         classes = ClassQueries(store, clock, throttle, submit, codes, groups)
         devices = DeviceQueries(store, clock, limits, submit)
         current = CurrentRooms(store, clock.now, throttle, submit, codes)
-        queries = Queries(store, clock.now, calendar, throttle, submit, groups, classes, devices, current)
+        queries = Queries(
+            store, clock.now, calendar, throttle, submit, groups, classes, devices, current
+        )
         self._identities = identities = Identities(store, clock, submit)
 
         def open_session(peer: Peer) -> Session:

@@ -8,8 +8,8 @@ from playwright.async_api import expect
 from tests.support.browser import DESKTOP, PHONE
 from tests.support.chromium import PLAIN_HOST
 from tests.support.processes import ROOT
-from tests.support.tour import class_tour
 from tests.support.tables import FULL_DEAL, NO_SET_AMONG_20
+from tests.support.tour import class_tour
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

@@ -8,8 +8,7 @@ from playwright.async_api import expect
 
 from attrmatch_client import Task
 from attrmatch_shared.engine.timing import COUNTDOWN, MINUTE
-from tests.support.classes import picks_for
-from tests.support.classes import make_class
+from tests.support.classes import make_class, picks_for
 from tests.support.processes import ROOT
 
 _DUMP = """

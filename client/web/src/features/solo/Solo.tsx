@@ -159,7 +159,11 @@ export function Solo({ parts, deal: typed, day }: Props) {
       home={
         isHome
           ? {
-              waiting: <Waiting day={day} homework={parts.homework}>{parts.player()}</Waiting>,
+              waiting: (
+                <Waiting day={day} homework={parts.homework}>
+                  {parts.player()}
+                </Waiting>
+              ),
               actions: (
                 <RaceLinks primary={!day}>
                   {day && (

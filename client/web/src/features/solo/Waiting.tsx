@@ -21,7 +21,7 @@ export function Waiting({ day, homework, children }: Props) {
   const [group, another] = rooms;
   return (
     <div class="waiting hstack">
-{children}
+      {children}
       {(currentRoom.value || rooms.some(({ role }) => role === "pupil")) && homework()}
       {currentRoom.value && (
         <button type="button" class="quiet" onClick={returnToRoom}>
