@@ -1,4 +1,4 @@
-"""A class in the browser: the teacher's first lesson, a school tablet's term, and a card at home."""
+"""A class in the browser: a first lesson, a school tablet's term, and a card at home."""
 
 import re
 
@@ -18,8 +18,8 @@ NAMES = (
 _KEPT = "JSON.stringify([localStorage, sessionStorage, history.state, document.title])"
 
 
-def who_are_you(device):
-    return device.by("list", "Who are you?").get_by_role("button")
+async def confirm(player, dialog):
+    await player.by("dialog", dialog).locator("[type=submit]").click()
 
 
 async def test_five_taps_and_a_paste_start_a_class_of_28(site):
@@ -49,6 +49,12 @@ async def test_five_taps_and_a_paste_start_a_class_of_28(site):
 
     await site.service.claim(pupil)
     await teacher.press("End race")
+    await teacher.press("Pupils")
+    await teacher.by("button", "Amara here now").click()
+    await teacher.press("Free the name")
+    await confirm(teacher, "Free the name")
+    await expect(teacher.by("heading", "28 pupils · 0 here")).to_be_visible()
+    await teacher.press("Close")
     await teacher.press("End the lesson")
     await expect(teacher.by("heading", "No lesson is open")).to_be_visible()
     await teacher.press("Pupils")
@@ -67,12 +73,20 @@ async def test_five_taps_and_a_paste_start_a_class_of_28(site):
     await expect(teacher.by("region", "Needs help")).to_be_visible()
     await teacher.press("Ben")
     await teacher.press("Remove Ben")
-    await teacher.by("dialog", "Remove Ben").get_by_role("button", name="Remove").click()
-    await expect(teacher.by("heading", "27 pupils")).to_be_visible()
+    await confirm(teacher, "Remove Ben")
+    await teacher.press("Zoe")
+    await teacher.press("Merge with another pupil")
+    await teacher.by("combobox", "The same child as").select_option(label="Bea")
+    await teacher.press("Merge")
+    await expect(teacher.by("heading", "26 pupils")).to_be_visible()
+    await teacher.press("Add pupils")
+    await teacher.by("textbox", "Class list").fill("Ivy, Jo, Kit")
+    await teacher.press("Add")
+    await expect(teacher.by("heading", "29 pupils")).to_be_visible()
     await teacher.press("Manage")
     await expect(teacher.text("Homework is due in Asia/Tokyo time.")).to_be_visible()
     await teacher.press("Delete the class")
-    await teacher.by("dialog", "Delete the class").get_by_role("button", name="Delete").click()
+    await confirm(teacher, "Delete the class")
     await expect(teacher.page).to_have_url(f"{site.url}/groups")
     await site.service.until_closed(code)
 
@@ -120,7 +134,12 @@ async def test_a_school_tablet_forgets_each_pupil(site):
     tablet = await site.open("/", within=page.context)
     await tablet.wait_until(f"() => !JSON.stringify(localStorage).includes('{code}')")
     await tablet.page.goto(f"{site.url}/r/{code}")
-    await expect(who_are_you(tablet)).to_have_text(["Adaeze", "Bogdan", "Cyril"])
+    names = tablet.by("list", "Who are you?").get_by_role("button")
+    await expect(names).to_have_text(["Adaeze", "Bogdan", "Cyril"])
+    await teacher.configure_class(code, self_add=True)
+    await tablet.by("textbox", "First name").fill("Dilys")
+    await tablet.press("Add my name")
+    await expect(tablet.page.locator(".pupil-self")).to_contain_text("Dilys")
 
 
 async def test_printed_cards_add_pupils_to_a_familys_device(site):
@@ -130,7 +149,14 @@ async def test_printed_cards_add_pupils_to_a_familys_device(site):
     await teacher.by("link", "Print cards").click()
     printed = teacher.page.locator(".pupil-cards code")
     await expect(printed).to_have_count(3)
-    typed = await printed.nth(1).inner_text()
+    lost = await printed.nth(1).inner_text()
+    await teacher.page.go_back()
+    await teacher.press("Bo")
+    await teacher.press("Replace the card")
+    await confirm(teacher, "Replace the card")
+    await expect(printed).to_have_count(1)
+    typed = await printed.inner_text()
+    assert typed != lost
     scanned = f"/link#{(await school.teacher.cards(school.code))[0].secret}"
 
     home = await site.open(scanned, PHONE)
