@@ -30,7 +30,7 @@ export function Invite({ room }: { room: RoomView }) {
           <div class="code">
             <p class="muted">{t("Room code")}</p>
             <strong translate={false}>{room.code}</strong>
-            <p class="address" translate={false}>
+            <p class="address ltr" translate={false}>
               {withoutScheme(invite)}
             </p>
           </div>

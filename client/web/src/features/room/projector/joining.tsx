@@ -24,7 +24,7 @@ export function JoinBoard({ room }: { room: RoomView }) {
         <>
           <div>
             <p class="muted">{room.locked ? t("The room is locked. Watch at") : t("Join at")}</p>
-            <p class="join-address" translate={false}>
+            <p class="join-address ltr" translate={false}>
               {withoutScheme(link)}
             </p>
             <strong translate={false}>{room.code}</strong>
@@ -45,7 +45,11 @@ export function JoinLine({ room }: { room: RoomView }) {
       <Qr text={link} />
       <p class="join-line">
         {rich("Join at {site} with {code}", {
-          site: <b translate={false}>{site}</b>,
+          site: (
+            <b class="ltr" translate={false}>
+              {site}
+            </b>
+          ),
           code: <strong translate={false}>{room.code}</strong>,
         })}
       </p>
