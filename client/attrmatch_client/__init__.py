@@ -2,7 +2,8 @@
 
 from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.cards import card_name, find_sets, is_set
-from attrmatch_shared.protocol import devices, events, kept, reports, shapes
+from attrmatch_shared.engine.tasks import Task
+from attrmatch_shared.protocol import classes, devices, events, kept, progress, reports, shapes
 from attrmatch_shared.refusals import Refused
 
 from .client import Client
@@ -15,12 +16,15 @@ __all__ = [
     "ConnectionLost",
     "Refused",
     "RoomState",
+    "Task",
     "card_name",
+    "classes",
     "devices",
     "events",
     "find_sets",
     "is_set",
     "kept",
+    "progress",
     "reports",
     "shapes",
 ]

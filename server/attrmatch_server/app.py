@@ -23,6 +23,7 @@ from .rooms.log import RoomLog
 from .rooms.presence import Presence
 from .rooms.registry import RoomRegistry
 from .session.calendar import Calendar
+from .session.classes import ClassQueries
 from .session.clients import Clients
 from .session.current_room import CurrentRooms
 from .session.devices import DeviceQueries
@@ -110,9 +111,12 @@ class Server(Node):
             limits.max_kept_rooms,
             limits.max_newly_kept,
         )
+        classes = ClassQueries(store, clock, throttle, submit, codes, groups)
         devices = DeviceQueries(store, clock, limits, submit)
         current = CurrentRooms(store, clock.now, throttle, submit, codes)
-        queries = Queries(store, clock.now, calendar, throttle, submit, groups, devices, current)
+        queries = Queries(
+            store, clock.now, calendar, throttle, submit, groups, classes, devices, current
+        )
         self._identities = identities = Identities(store, clock, submit)
 
         def open_session(peer: Peer) -> Session:
@@ -134,6 +138,7 @@ class Server(Node):
         self._jobs.spawn(sweeper.keep_expiring(self.store, self.clock, self._retention_days))
         self._jobs.spawn(sweeper.keep_merging(self.store, self.clock, self.rooms))
         self._jobs.spawn(sweeper.keep_erasing(self.store, self.clock, self.rooms))
+        self._jobs.spawn(sweeper.keep_erasing_leavers(self.store, self.clock, self.rooms))
         self._jobs.spawn(self._identities.run())
         await self.listener.open(sock)
 

@@ -224,6 +224,7 @@ async def test_a_store_opens_whole_and_play_goes_on(tmp_path, version, load, sto
         if version < 3:  # An older challenge's deal lies face down too.
             await bo.solo(deal=bo.state.race.deal, turn_over=False)
             assert bo.state.board is None
+            assert (await bo.stats()).misses[0].of == 3  # They are counted from the stored moves.
         if version >= 2:
             await return_to_the_club(service, people, bo)
 

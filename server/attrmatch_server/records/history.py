@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from datetime import date
 from typing import Final
 
 from msgspec import msgpack
 
 from attrmatch_shared.engine.finds import LONGEST_LOOK
+from attrmatch_shared.engine.misses import Misses
 from attrmatch_shared.engine.modes import MODES, Mode
 from attrmatch_shared.engine.race import MAX_SETS, Run
 from attrmatch_shared.engine.rules import LENGTHS
@@ -23,7 +25,7 @@ from attrmatch_shared.records.record import (
 
 from ..store.base import Drop, Put, Rank, Store, Unrank, Write
 from . import challenges, rivals
-from .base import DerivedKind, Erasure, Merger, decode
+from .base import DamagedDataError, DerivedKind, Erasure, Merger, NewerDataError, decode
 
 SUMMARIES: Final = "summaries/"  # + player. Map: replay id -> Summary
 # The rest are ranked lists of replay ids.
@@ -109,8 +111,9 @@ async def page(
 
 async def stats(store: Store, seq: int, player: str, today: date) -> events.Stats:
     recent = await summaries(store, player, 0, _RECENT)
-    took = defaultdict(list)
+    took, misses = defaultdict(list), Misses()
     for summary in recent:
+        misses.add_earlier(summary.round.rules.mode, summary.missed)
         for differences, time in summary.finds:
             if time <= LONGEST_LOOK:
                 took[differences].append(time)
@@ -141,6 +144,8 @@ async def stats(store: Store, seq: int, player: str, today: date) -> events.Stat
         tuple(sorted(paces, key=lambda pace: pace.differences)),
         tuple(day for day in days if day not in on_time),
         tuple(timed_bests),
+        misses=misses.by_feature(),
+        weakness=misses.weakness(),
     )
 
 
@@ -155,6 +160,16 @@ async def summaries(store: Store, player: str, offset: int, limit: int) -> list[
     listed = await store.page(HISTORY + player, offset, limit, descending=True)
     found = await store.get([(SUMMARIES + player, replay) for replay, _ in listed])
     return [decode_summary(data) for data in found if data is not None]
+
+
+async def readable(store: Store, player: str, replays: list[str]) -> list[Summary]:
+    """One that cannot be read must not keep its player out of a room, or a class from its page."""
+    found = []
+    for data in await store.get([(SUMMARIES + player, replay) for replay in replays]):
+        with suppress(DamagedDataError, NewerDataError):
+            if data is not None:
+                found.append(decode_summary(data))
+    return found
 
 
 def decode_summary(data: bytes) -> Summary:

@@ -8,9 +8,12 @@ from ..engine.avatars import Avatar
 from ..engine.formats import FormatName
 from ..engine.modes import Mode
 from ..engine.types import BotLevel, Naming, Reaction, Visibility
-from .base import Count, Message, Query, Request, Text
+from .base import Count, Message, Nonce, Query, Request, Text
+from .classes import ClassQuery
 from .devices import DeviceQuery
+from .homework import HomeworkQuery
 from .kept import GroupQuery
+from .progress import ProgressQuery
 from .reports import ReportQuery
 
 MAX_FOLLOWED: Final = 4
@@ -18,7 +21,6 @@ MAX_FOLLOWED: Final = 4
 CardId: TypeAlias = Annotated[int, Meta(ge=0, le=80)]
 Picks: TypeAlias = Annotated[tuple[CardId, ...], Meta(max_length=2)]
 Seats: TypeAlias = Annotated[tuple[Count, ...], Meta(max_length=MAX_FOLLOWED)]
-Nonce: TypeAlias = Annotated[str, Meta(pattern=r"\A[\w-]{1,64}\Z")]
 Token: TypeAlias = Annotated[str, Meta(pattern=r"\A[\w-]{22,64}\Z")]
 
 
@@ -110,6 +112,8 @@ class Solo(Request, frozen=True, tag="solo"):
     avatar: Avatar | None = None
     seconds: Count = 0
     """Play against the clock, for this long."""
+    homework: Count | None = None
+    """Play the round that was set with this id, or return to it from any of the pupil's devices."""
 
 
 class Quick(Request, frozen=True, tag="quick"):
@@ -375,5 +379,6 @@ ClientMessage: TypeAlias = (
     | (SetTerms | NewMatch | EndMatch | Readmit | SetName)
     | (ListRooms | FindRoom | ReadCode | GetReplay | GetSetsTaken | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
-    | (ReportQuery | GroupQuery | DeviceQuery)
+    | (ReportQuery | ProgressQuery | GroupQuery | ClassQuery | DeviceQuery)
+    | HomeworkQuery
 )

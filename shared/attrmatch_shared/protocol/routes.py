@@ -16,7 +16,7 @@ FIRST_DAY: Final = "2020-01-01"
 
 
 class Route(NamedTuple):
-    path: str  # A last segment of `*` stands for any code, date or id.
+    path: str  # A second segment of `*` stands for any code, date or id.
     title: str = TAGLINE
 
 
@@ -29,9 +29,15 @@ ROUTES: Final = {
     "days": Route("/days"),
     "learn": Route("/learn", "Learn Attribute Match in two minutes"),
     "practise": Route("/practise/*"),
+    "homework": Route("/homework"),
+    "assignment": Route("/homework/*"),
+    "classHomework": Route("/k/*/homework"),
     "link": Route("/link"),
     "groups": Route("/groups"),
     "kept": Route("/k/*"),
+    "progress": Route("/k/*/progress"),
+    "cards": Route("/k/*/cards"),
+    "host": Route("/class"),
     "today": Route("/daily", "The Attribute Match daily puzzle"),
     "day": Route("/daily/*", "The Attribute Match daily puzzle"),
     "deal": Route("/d/*", "Play my deal of Attribute Match"),
@@ -49,16 +55,15 @@ _PATH: Final = re.compile(r"(/[A-Z]+)(?:/([^/?#&]+))?")
 _ID_IN_PATH: Final = re.compile(r"[0-9A-Z-]*")
 _BY_LENGTH: Final = {
     codes.ROOM_CODE_LENGTH: "/r",
-    codes.LINK_CODE_LENGTH: "/link",
     codes.DEAL_CODE_LENGTH: "/d",
-    codes.LINK_SECRET_LENGTH: "/link",
+    **dict.fromkeys(codes.LINK_LENGTHS, "/link"),
 }
 
 
 def page_title(path: str) -> str | None:
     """The title of the page at this path, or None if there is no such page."""
-    first, _, rest = _STUCK_ON.sub("", path).lower().strip("/").partition("/")
-    return None if "/" in rest else _TITLES.get(f"/{first}/*" if rest else f"/{first}")
+    first, *rest = _STUCK_ON.sub("", path).lower().strip("/").split("/")
+    return _TITLES.get("/".join(["", first, *["*"] * bool(rest), *rest[1:]]))
 
 
 def path_meant(typed: str) -> str | None:

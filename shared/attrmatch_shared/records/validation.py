@@ -7,13 +7,14 @@ from datetime import date
 from typing import Final
 
 from msgspec import to_builtins
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from ..engine.cards import Cards, is_set
 from ..engine.codes import ALPHABET, mode_of, parse_deal_code
 from ..engine.modes import MODES
 from ..engine.race import Race, RaceConfig, Run, new_race, play
 from ..engine.rules import Rules, why_unplayable
+from ..engine.tasks import checked
 from ..engine.timing import DELAYS, SETTLE, Millis
 from ..engine.types import PersonId
 from ..rooms.lobby.settings import TEAMS, why_senseless
@@ -24,6 +25,7 @@ from ..views.diff import Diff, Viewpoint
 from ..views.overview import RoomSnapshot
 from ..views.race import board_view
 from .record import Entrant, Record
+from .work import Work
 
 _LAST_MOMENT: Final = 2**48
 
@@ -61,6 +63,12 @@ def check_match(match: Match) -> None:
         _require(min([*team.total, *team.gained], default=1) > 0, "a team has no size")
 
 
+def check_work(work: Work) -> None:
+    _check_times(*(value for value in astuple(work) if isinstance(value, int)))
+    if work.room:
+        _check_id(work.room)
+
+
 def check_room(room: Room) -> None:
     for id_ in (
         room.id,
@@ -80,6 +88,7 @@ def check_room(room: Room) -> None:
     why = why_senseless(room.settings)
     _require(why is None, f"the settings make no sense: {why}")
     _check_lineup(room)
+    _check_class(room)
     check_match(room.match)
     if room.settings.deal is not None:
         check_deal(room.id, room.settings.deal, room.settings.rules)
@@ -89,6 +98,28 @@ def check_room(room: Room) -> None:
         _check_race(room, room.race)
     _check_times(next_deadline(room) or 0, room.active_at)
     _build_views(room)
+
+
+def _check_class(room: Room) -> None:
+    members = room.group.members if room.group else {}
+    for number, member in members.items():
+        _require((member.role == "member") == (room.classroom is None), "a role does not fit")
+        _require(
+            bool(member.card) == (member.role == "pupil"), "only pupils have cards, and all do"
+        )
+        _require(member.role == "member" or bool(room.people[number].player), "a member is nobody")
+    if room.classroom:
+        _require(room.is_teacher(room.owner), "the class is not a teacher's")
+        for each in room.classroom.homework:
+            _require(each.task == checked(each.task), "some homework has fields of another kind")
+            _require(
+                0 < each.id <= room.classroom.last_homework, "some homework's id is out of range"
+            )
+            _require(each.due < date.max, "a due date is out of range")
+    if lesson := room.classroom and room.classroom.lesson:
+        _require(all(map(room.is_pupil, lesson.taps.values())), "a tapped name is no pupil's")
+        for race in lesson.races:
+            _check_id(race)
 
 
 def _check_lineup(room: Room) -> None:
@@ -164,6 +195,7 @@ def _played(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> Ra
     playable = all(run.terms.are_playable(config.rules) for run in runs)
     _require(playable, "a racer's terms cannot be played")
     race = new_race(config, map(Run.unplayed, runs), started_at)
+    deck_size = MODES[config.rules.mode].deck_size
     moves = [(run.seat, move) for run in runs for move in run.moves]
     for seat, move in sorted(moves, key=lambda step: step[1].at):
         _check_times(move.at - started_at, move.pause)
@@ -175,6 +207,9 @@ def _played(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> Ra
             # Sets at one moment on a shared table are dated a millisecond apart.
             in_time = race.ends_at is None or move.at <= race.ends_at + SETTLE
             _require(in_time, f"seat {seat} takes a set after time is up")
+        if move.kind == "miss" and race.runs[seat].kind == "human":
+            is_trio = len(move.cards) == 3 and all(0 <= card < deck_size for card in move.cards)
+            _require(is_trio, f"seat {seat} misses with no three cards")
         if not move.is_try:
             race = play(race, seat, move)
     return race

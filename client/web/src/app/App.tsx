@@ -7,39 +7,28 @@ import { useClient } from "../net/context";
 import { raceWaits } from "../net/currentRoom";
 import { useNavigation } from "../net/navigation";
 import { t } from "../platform/i18n/i18n";
-import { route } from "../platform/routing/router";
+import { entry, route } from "../platform/routing/router";
 import { matchRoute, type RouteName } from "../platform/routing/routes";
+import { playerIds } from "../platform/storage/players";
 import { waitingAction } from "../platform/undo";
 import { NoticesContext, openPanel } from "../ui/Screen";
 import { toast } from "../ui/toast";
 import { lazy } from "./lazy";
+import type { SoloRoute } from "./pages";
 
 const soloParts: LazyParts = {
   results: (props) => lazy(({ SoloResults }) => <SoloResults {...props} />),
   error: (props) => lazy(({ SoloError }) => <SoloError {...props} />),
+  player: () => playerIds()[1] && lazy(({ PlayingAs }) => <PlayingAs />, null),
+  homework: () => lazy(({ Due }) => <Due />, null),
   cover: ({ status }) => lazy(({ TurnOver }) => <TurnOver status={status} />, null),
 };
 
-const SCREENS: Record<RouteName, (id: string) => ComponentChildren> = {
+const SOLO: Record<SoloRoute, (id: string) => ComponentChildren> = {
   home: () => <Solo parts={soloParts} />,
   deal: (id) => <Solo parts={soloParts} deal={id} />,
   day: (id) => lazy(({ Daily }) => <Daily key={route.value} parts={soloParts} day={id} />),
   today: () => lazy(({ Daily }) => <Daily key={route.value} parts={soloParts} />),
-  join: () => lazy(({ Join }) => <Join />),
-  quick: () => lazy(({ QuickRace }) => <QuickRace />),
-  help: () => lazy(({ Help }) => <Help />),
-  learn: () => lazy(({ Learn }) => <Learn />),
-  practise: (id) => lazy(({ Practise }) => <Practise key={id} kind={id} />),
-  link: () => lazy(({ LinkDevice }) => <LinkDevice key={route.value} />),
-  groups: () => lazy(({ Groups }) => <Groups />),
-  kept: (id) => lazy(({ KeptRoom }) => <KeptRoom key={id} id={id} />),
-  stats: () => lazy(({ Stats }) => <Stats />),
-  days: () => lazy(({ Days }) => <Days />),
-  room: (id) => lazy(({ Room }) => <Room typed={id} seated />),
-  watch: (id) => lazy(({ Room }) => <Room typed={id} seated={false} />),
-  replay: (id) => lazy(({ Replay }) => <Replay key={id} id={id} />),
-  report: (id) => lazy(({ Report }) => <Report key={id} id={id} />),
-  challenge: (id) => lazy(({ ChallengeOrAttempt }) => <ChallengeOrAttempt key={id} id={id} />),
 };
 
 function CurrentScreen() {
@@ -48,7 +37,9 @@ function CurrentScreen() {
   if (createError)
     return lazy(({ ErrorScreen }) => <ErrorScreen error={createError} onRetry={raceAFriend} />);
   const { name, id } = matchRoute(path);
-  return name ? SCREENS[name](id) : lazy(({ NotFound }) => <NotFound key={path} />);
+  if (!name) return lazy(({ NotFound }) => <NotFound key={path} />);
+  const isSolo = (each: RouteName): each is SoloRoute => each in SOLO;
+  return isSolo(name) ? SOLO[name](id) : lazy(({ PAGES }) => PAGES[name](id));
 }
 
 function Outage() {
@@ -68,6 +59,8 @@ const Toast = () => (
 const Panels = () => openPanel.value && lazy(({ Panel }) => <Panel />, null);
 const Undo = () => waitingAction.value && lazy(({ UndoBar }) => <UndoBar />, null);
 const Call = () => raceWaits.value && lazy(({ RaceCall }) => <RaceCall />, null);
+const Switcher = () =>
+  entry.value.views.includes("players") && lazy(({ Players }) => <Players />, null);
 const Ending = () =>
   useClient().connection.ending.value && lazy(({ StartOver }) => <StartOver />, null);
 
@@ -86,6 +79,7 @@ export const App = () => (
       <CurrentScreen />
     </NoticesContext.Provider>
     <Panels />
+    <Switcher />
     <Ending />
     <Patterns />
   </>

@@ -2,27 +2,18 @@
 
 import "../base/layout.css";
 import "../ui/pages.css";
+import "../ui/printable.css";
 
-export { LinkDevice } from "../features/devices/LinkDevice";
+export { Players, PlayingAs } from "../features/devices/Players";
 export { StartOver } from "../features/devices/StartOver";
-export { Groups } from "../features/group/Groups";
-export { KeptRoom } from "../features/group/KeptRoom";
-export { Help } from "../features/learn/Help";
-export { Learn } from "../features/learn/Learn";
-export { Practise } from "../features/learn/Practise";
-export { Report } from "../features/report/Report";
-export { Join } from "../features/room/join/Join";
-export { QuickRace, Room } from "../features/room/Room";
+export { Due } from "../features/homework/Due";
 export { RaceCall } from "../features/room/WayBack";
-export { ChallengeOrAttempt } from "../features/solo/ChallengeOrAttempt";
 export { Daily } from "../features/solo/Daily";
-export { Days } from "../features/solo/Days";
 export { SoloError } from "../features/solo/SoloError";
 export { SoloResults } from "../features/solo/SoloResults";
-export { Replay } from "../features/spectate/Replay";
-export { Stats } from "../features/stats/Stats";
 export { TurnOver } from "../game/play/TurnOver";
 export { ErrorScreen, NotFound } from "../ui/ErrorScreen";
 export { UndoBar } from "../ui/UndoBar";
 export { Panel } from "./Panel";
+export { PAGES } from "./pages";
 export { startRoomEffects } from "./roomEffects";

@@ -6,7 +6,8 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import type { ApiError } from "../platform/i18n/errors";
-import { matching, stored } from "../platform/storage/storage";
+import { ownStored } from "../platform/storage/players";
+import { matching } from "../platform/storage/storage";
 import { commitAction } from "../platform/undo";
 import type * as Wire from "../protocol.gen";
 import type { Connection } from "./connection";
@@ -34,6 +35,9 @@ interface Answers {
   share_report: Wire.Done;
   get_report_csv: Wire.ReportCsv;
   get_report_xlsx: Wire.ReportXlsx;
+  get_progress: Wire.Progress;
+  get_progress_csv: Wire.ReportCsv;
+  get_progress_xlsx: Wire.ReportXlsx;
   read_code: Wire.Destination;
   get_matches: Wire.Matches;
   keep_room: Wire.RoomPage;
@@ -45,6 +49,30 @@ interface Answers {
   ask_to_join: Wire.Done;
   answer_request: Wire.RoomPage;
   get_my_rooms: Wire.MyRooms;
+  set_homework: Wire.ClassHomework;
+  move_homework: Wire.ClassHomework;
+  delete_homework: Wire.ClassHomework;
+  get_class_homework: Wire.ClassHomework;
+  get_homework: Wire.Homework;
+  get_question: Wire.QuestionView;
+  answer_question: Wire.QuestionView;
+  preview_names: Wire.NameList;
+  get_cards: Wire.PupilCards;
+  replace_card: Wire.PupilCards;
+  get_roll: Wire.Roll;
+  tap_name: Wire.Roll;
+  add_own_name: Wire.Roll;
+  create_class: Wire.ClassPage;
+  get_class_page: Wire.ClassPage;
+  configure_class: Wire.ClassPage;
+  add_pupils: Wire.ClassPage;
+  rename_pupil: Wire.ClassPage;
+  merge_pupils: Wire.ClassPage;
+  remove_pupil: Wire.ClassPage;
+  start_lesson: Wire.ClassPage;
+  end_lesson: Wire.ClassPage;
+  free_name: Wire.ClassPage;
+  correct_tap: Wire.ClassPage;
   make_link: Wire.Link;
   make_recovery: Wire.Recovery;
   check_link: Wire.LinkPreview;
@@ -113,7 +141,7 @@ export function createSession(
   /** False as soon as there is reason to doubt that commands are getting through. */
   const reachable = computed(() => status.value === "online" && !overdue.value);
   /** A room that was left, until the server has heard so. It outlasts a reload. */
-  const leaving = stored("sessionStorage", "leaving", matching(/^\w+$/));
+  const leaving = ownStored("sessionStorage", "leaving", matching(/^\w+$/));
   let leaveSeq = 0;
 
   const pending = new Map<number, Pending>();

@@ -30,6 +30,8 @@ import "./Solo.css";
 export interface LazyParts {
   results(props: ResultsProps): ComponentChildren;
   error(props: ErrorProps): ComponentChildren;
+  player(): ComponentChildren;
+  homework(): ComponentChildren;
   cover(controller: PlayController): ComponentChildren;
 }
 
@@ -157,7 +159,11 @@ export function Solo({ parts, deal: typed, day }: Props) {
       home={
         isHome
           ? {
-              waiting: <Waiting day={day} />,
+              waiting: (
+                <Waiting day={day} homework={parts.homework}>
+                  {parts.player()}
+                </Waiting>
+              ),
               actions: (
                 <RaceLinks primary={!day}>
                   {day && (

@@ -1,17 +1,28 @@
-// Home's line for what waits: my room, today's puzzle and my groups.
+// Home's line for what waits: homework, my room, today's puzzle and my groups.
 
+import type { ComponentChildren } from "preact";
 import { currentRoom } from "../../net/currentRoom";
 import { useQuery } from "../../net/hooks";
 import { returnToRoom } from "../../net/navigation";
 import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
 import { knowsTheGame } from "../../platform/storage/prefs";
+import { openPanel } from "../../ui/Screen";
 
-/** `day` is that of the puzzle on the table. */
-export function Waiting({ day }: { day?: string }) {
-  const [group, another] = useQuery({ type: "get_my_rooms" }).answer?.rooms ?? [];
+interface Props {
+  /** That of the puzzle on the table. */
+  day?: string;
+  homework(): ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Waiting({ day, homework, children }: Props) {
+  const rooms = useQuery({ type: "get_my_rooms" }).answer?.rooms ?? [];
+  const [group, another] = rooms;
   return (
     <div class="waiting hstack">
+      {children}
+      {(currentRoom.value || rooms.some(({ role }) => role === "pupil")) && homework()}
       {currentRoom.value && (
         <button type="button" class="quiet" onClick={returnToRoom}>
           {t("Back to room")}
@@ -21,6 +32,11 @@ export function Waiting({ day }: { day?: string }) {
       {group && (
         <a class="button quiet" href={another ? pathTo("groups") : pathTo("kept", group.id)}>
           {another ? t("My groups") : t("My group")}
+        </a>
+      )}
+      {!group && !currentRoom.value && !openPanel.value && (
+        <a class="button quiet to-host" href={pathTo("host")}>
+          {t("Host a class")}
         </a>
       )}
     </div>

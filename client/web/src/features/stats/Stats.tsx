@@ -20,6 +20,7 @@ import { showError } from "../../ui/toast";
 import { Devices } from "../devices/Devices";
 import { HostedMatches } from "../report/links";
 import { History } from "./History";
+import { OwnMisses } from "./OwnMisses";
 import { Paces } from "./Paces";
 import { Trend } from "./Trend";
 import "./Stats.css";
@@ -63,6 +64,7 @@ export function Stats() {
         <TimedBests bests={stats.timed_bests ?? []} />
         <Trend recent={stats.recent} />
         {stats.paces.length > 0 && <Paces paces={stats.paces} />}
+        <OwnMisses stats={stats} />
       </div>
       <div class="column">
         <Fragment key={changes}>
@@ -98,7 +100,7 @@ const TimedBests = ({ bests }: { bests: readonly TimedBest[] }) => (
 
 function OwnData() {
   const { query } = useSession();
-  const { connection, identity } = useClient();
+  const { connection } = useClient();
   const [asking, setAsking] = useState(false);
   const erase = async () => {
     setAsking(false);
@@ -108,11 +110,7 @@ function OwnData() {
   return (
     <section class="panel stack">
       <h2 class="muted">{t("My data")}</h2>
-      {identity.isGuest() ? (
-        <p>{t("This tab plays as a second player, who is forgotten when it closes.")}</p>
-      ) : (
-        <OwnName />
-      )}
+      <OwnName />
       <p class="muted">
         {t("There is no account. The server knows you by a secret that this browser keeps.")}
       </p>

@@ -24,10 +24,16 @@ export interface HistoryState {
   reloadedFor?: string;
   /** A room's or a device's code, or what was typed into the code field. */
   code?: string;
+  /** Linking with that code has been agreed to. */
+  agreed?: boolean;
+  /** The page was loaded because its player was taken off the device. */
+  tookOff?: boolean;
   /** The racers whom a spectator follows. */
   chosen?: readonly number[];
   /** The part of a finished race that is shown, and the ids of its other parts. */
   review?: { part: string; replay?: string | null; match?: string | null };
+  /** The one pupil whose card is shown. */
+  pupil?: string;
   slot?: string;
   round?: string;
   /** That round has ended. */
@@ -35,7 +41,7 @@ export interface HistoryState {
   /** The day of a puzzle that was begun at today's address. */
   day?: string;
   month?: string;
-  /** How many lessons are done. */
+  /** How many of the tables that follow a drill are done. */
   lesson?: number;
   /** The lessons were opened from a shared link's page, and lead back to it. */
   returns?: boolean;

@@ -1,5 +1,6 @@
 // How others get in: the code, a QR code, the address in words, and links to share.
 
+import { isClass } from "../../../net/classes";
 import { useRoomStore } from "../../../net/context";
 import { useNow, useQuery } from "../../../net/hooks";
 import { roomPath } from "../../../net/navigation";
@@ -29,7 +30,7 @@ export function Invite({ room }: { room: RoomView }) {
           <div class="code">
             <p class="muted">{t("Room code")}</p>
             <strong translate={false}>{room.code}</strong>
-            <p class="address" translate={false}>
+            <p class="address ltr" translate={false}>
               {withoutScheme(invite)}
             </p>
           </div>
@@ -49,7 +50,8 @@ export function InviteLinks({ room }: { room: RoomView }) {
   return (
     <>
       <div class="row wraps">
-        {room.kept && amOwner.value ? (
+        {/* A class's invitation would make a teacher. */}
+        {room.kept && amOwner.value && !isClass(room) ? (
           <OwnersInvite code={room.code} />
         ) : (
           <ShareInvite code={room.code} />

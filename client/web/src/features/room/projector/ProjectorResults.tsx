@@ -16,6 +16,7 @@ import type { MatchView, RaceView, RoomView } from "../../../protocol.gen";
 import { Avatar } from "../../../ui/Avatar";
 import { Confetti } from "../../../ui/Confetti";
 import { More } from "../../../ui/More";
+import { LessonButtons } from "../../classes/Lesson";
 import { KeepButton } from "../../group/Keep";
 import { Awards } from "../../match/Awards";
 import { EvenItOut, ReportLink, useCouldEven } from "../../match/actions";
@@ -87,6 +88,7 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
             {!match?.over && <ReportLink />}
             {match?.id && mySeat.value === room.owner && <DownloadCsv id={match.id} />}
             <MatchActions />
+            <LessonButtons room={room} />
             <KeepButton room={room} />
             <LeaveButton />
           </More>
