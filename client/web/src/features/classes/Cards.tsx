@@ -7,24 +7,25 @@ import { isolated, rich, t } from "../../platform/i18n/i18n";
 import { remember, remembered } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
 import type { MyRoom, PupilCard } from "../../protocol.gen";
-import { ErrorScreen, NotFound } from "../../ui/ErrorScreen";
+import { ErrorScreen } from "../../ui/ErrorScreen";
 import { Choice } from "../../ui/fields";
 import { Qr } from "../../ui/Qr";
 import { Loading, Screen } from "../../ui/Screen";
 import { usePublicUrl } from "../../ui/share";
 import { useSecretLink } from "../devices/SecretLink";
 import { titleOfRoom } from "../group/Keep";
+import { WithGroup } from "../group/WithGroup";
 import { LoopbackNotice, withoutScheme } from "../room/lobby/Invite";
 import { Named, nameOf } from "./words";
 import "./Cards.css";
 
 /** `id` is that of the class's page. */
 export function Cards({ id }: { id: string }) {
-  const { answer, error } = useQuery({ type: "get_my_rooms" });
-  const room = answer?.rooms.find((each) => each.id === id.toUpperCase());
-  if (room?.role === "teacher") return <Sheets room={room} />;
-  if (error) return <ErrorScreen error={error} />;
-  return answer ? <NotFound /> : <Loading title={t("Print cards")} />;
+  return (
+    <WithGroup id={id} title={t("Print cards")}>
+      {(room) => <Sheets room={room} />}
+    </WithGroup>
+  );
 }
 
 function Sheets({ room }: { room: MyRoom }) {

@@ -12,30 +12,28 @@ import { dateAndTime, listOf, roundsOf } from "../../platform/i18n/words";
 import { pathTo } from "../../platform/routing/routes";
 import type { Member, PastMatch, RoomPage } from "../../protocol.gen";
 import { Picture } from "../../ui/Avatar";
-import { ErrorScreen, NotFound } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
 import { ClassPage } from "../classes/ClassPage";
 import { Today, Week, Who } from "./Dailies";
 import { GroupSettings } from "./GroupSettings";
 import { titleOfRoom } from "./Keep";
 import { Newcomers } from "./Newcomers";
+import { WithGroup } from "./WithGroup";
 import "./KeptRoom.css";
 
 const REFRESH_EVERY = 10_000;
 
-/** The address has the room's id, which outlasts a change of code and gives no way in. */
 export function KeptRoom({ id }: { id: string }) {
   const [changes, setChanges] = useState(0);
   const refresh = `${Math.floor(useNow(REFRESH_EVERY) / REFRESH_EVERY)} ${changes}`;
-  const { answer, error } = useQuery({ type: "get_my_rooms" }, { refresh });
-  const room = answer?.rooms.find((each) => each.id === id.toUpperCase());
-  if (error) return <ErrorScreen error={error} />;
-  if (!answer) return <Loading title={t("Room")} />;
-  if (room && room.role !== "member") return <ClassPage code={room.code} />;
-  if (room)
-    return <Loaded code={room.code} refresh={refresh} onChanged={() => setChanges(changes + 1)} />;
-  const reason = t("Only the members of a room can see its page. Ask one of them for an invite.");
-  return <NotFound reason={reason} />;
+  const onChanged = () => setChanges(changes + 1);
+  return (
+    <WithGroup id={id} title={t("Room")} refresh={refresh}>
+      {({ role, code }) =>
+        role === "member" ? <Loaded {...{ code, refresh, onChanged }} /> : <ClassPage code={code} />
+      }
+    </WithGroup>
+  );
 }
 
 function Loaded({

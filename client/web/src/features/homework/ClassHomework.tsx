@@ -1,12 +1,11 @@
 // A class's homework on a page of its own, for its teachers.
 
-import { useQuery } from "../../net/hooks";
 import { dotted } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
 import type { MyRoom } from "../../protocol.gen";
-import { ErrorScreen, NotFound } from "../../ui/ErrorScreen";
-import { Loading, Screen } from "../../ui/Screen";
+import { Screen } from "../../ui/Screen";
+import { WithGroup } from "../group/WithGroup";
 import { HomeworkList } from "./HomeworkList";
 import { MyHomework } from "./MyHomework";
 import { SetHomework } from "./SetHomework";
@@ -14,12 +13,11 @@ import { useClassHomework } from "./useClassHomework";
 
 /** `id` is that of the class's page. A pupil who is sent this address gets their own. */
 export function ClassHomework({ id }: { id: string }) {
-  const { answer, error } = useQuery({ type: "get_my_rooms" });
-  if (error) return <ErrorScreen error={error} />;
-  if (!answer) return <Loading title={t("Homework")} />;
-  const room = answer.rooms.find((each) => each.id === id.toUpperCase());
-  if (room?.role === "teacher") return <ForTeacher room={room} />;
-  return room?.role === "pupil" ? <MyHomework /> : <NotFound />;
+  return (
+    <WithGroup id={id} title={t("Homework")}>
+      {(room) => (room.role === "teacher" ? <ForTeacher room={room} /> : <MyHomework />)}
+    </WithGroup>
+  );
 }
 
 function ForTeacher({ room }: { room: MyRoom }) {

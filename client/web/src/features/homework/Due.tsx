@@ -1,6 +1,6 @@
 // The way to a pupil's homework while any is due.
 
-import { currentRoom } from "../../net/currentRoom";
+import { tappedIn } from "../../net/classes";
 import { useQuery } from "../../net/hooks";
 import { dayName } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
@@ -8,7 +8,7 @@ import { pathTo } from "../../platform/routing/routes";
 
 /** On a school device it is the homework of whoever has tapped their name. */
 export const useOwnHomework = (refresh?: unknown) =>
-  useQuery({ type: "get_homework", code: currentRoom.value?.code ?? "" }, { refresh });
+  useQuery({ type: "get_homework", code: tappedIn.value }, { refresh });
 
 export function Due() {
   const next = useOwnHomework().answer?.assignments.find(({ work }) => !work.done_at);

@@ -4,15 +4,15 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Cards } from "../../game/cards/card";
+import { tappedIn } from "../../net/classes";
 import { useSession } from "../../net/context";
-import { currentRoom } from "../../net/currentRoom";
 import type { ApiError } from "../../platform/i18n/errors";
 import type { GetQuestion, QuestionView } from "../../protocol.gen";
 import { type Lesson, lessonOf } from "./lessons";
 
 export function useCourse(which: Pick<GetQuestion, "homework" | "drill">) {
   const { query } = useSession();
-  const course = { ...which, code: currentRoom.value?.code ?? "" };
+  const course = { ...which, code: tappedIn.value };
   const [shown, setShown] = useState<{ question?: QuestionView; last?: Lesson }>({});
   const [error, setError] = useState<ApiError | null>(null);
   const latest = useRef<Promise<QuestionView> | null>(null);

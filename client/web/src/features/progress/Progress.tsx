@@ -5,8 +5,9 @@ import { useQuery } from "../../net/hooks";
 import { dotted } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
-import { ErrorScreen, NotFound } from "../../ui/ErrorScreen";
+import { ErrorScreen } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
+import { WithGroup } from "../group/WithGroup";
 import { DownloadCsv, DownloadExcel } from "../report/links";
 import { ClassMisses } from "./ClassMisses";
 import { Findings } from "./Findings";
@@ -14,12 +15,11 @@ import { Weeks } from "./Weeks";
 
 /** `id` is that of the class's page. */
 export function Progress({ id }: { id: string }) {
-  const { answer, error } = useQuery({ type: "get_my_rooms" });
-  if (error) return <ErrorScreen error={error} />;
-  if (!answer) return <Loading title={t("Progress")} />;
-  const room = answer.rooms.find((each) => each.id === id.toUpperCase());
-  if (!room) return <NotFound reason={t("Only a class's teachers can see its progress.")} />;
-  return <Loaded id={room.id} code={room.code} />;
+  return (
+    <WithGroup id={id} title={t("Progress")}>
+      {(room) => <Loaded id={room.id} code={room.code} />}
+    </WithGroup>
+  );
 }
 
 function Loaded({ id, code }: { id: string; code: string }) {
