@@ -57,9 +57,8 @@ install_packages() {
 need_programs() {
   local missing=() program
   for program in "$@"; do
-    if [ "$program" = chromium ] && { [ -n "${CHROMIUM:-}" ] || has chromium-browser || has google-chrome; }; then
-      continue
-    fi
+    if [[ $program = chromium* && -n ${CHROMIUM:-} ]]; then continue; fi
+    if [ "$program" = chromium ] && { has chromium-browser || has google-chrome; }; then continue; fi
     has "$program" || missing+=("$program")
   done
   [ ${#missing[@]} = 0 ] || install_packages "${missing[@]}"

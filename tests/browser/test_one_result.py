@@ -99,7 +99,7 @@ async def test_a_champion_over_equal_points_has_a_reason_and_a_removed_leader_a_
     await host.page.get_by_role("button", name="Reset name").click()
     await expect(host.text("The name is reset")).to_be_visible()
     await host.page.go_back()
-    await host.page.go_back()
+    await host.by("link", "Report").click()
     await expect(rows.last).to_contain_text("removed")
     await expect(rows.last).not_to_contain_text("Cy")
 

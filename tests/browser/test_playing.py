@@ -113,7 +113,9 @@ async def test_the_daily_shows_my_groups_and_shares_only_a_first_solve_as_a_pict
     await expect(player.by("heading", "Friday club")).to_be_visible()
     await player.press("Menu")
     places = player.by("navigation", "Menu").get_by_role("button")
-    await expect(places).to_have_text(["Daily", "Groups", "Learn", "My stats", "Settings"])
+    await expect(places).to_have_text(
+        ["Daily", "Groups", "Learn", "Host a class", "My stats", "Settings"]
+    )
     await player.press("Daily")
 
     await player.turn_over()

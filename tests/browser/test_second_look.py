@@ -109,6 +109,7 @@ async def test_stats_are_paged_downloaded_and_deleted(site):
     await player.press("Delete for good")
     await expect(player.by("dialog", "Your data has been deleted.")).to_be_visible()
     assert "challenge" not in await player.page.evaluate(rounds)
+    await player.wait_until("() => localStorage['attribute-match:1:erased']")
     await player.page.goto(f"{site.url}/stats")
     await expect(player.by("region", "Totals")).to_contain_text("Rounds0")
     await player.page.goto(f"{site.url}/replay/{replay}")

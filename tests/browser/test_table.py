@@ -41,7 +41,10 @@ async def test_a_miss_names_its_features_and_cools_down(site, stack_deck):
     )
     assert seen == [["true", True]] * 3 + [["false", False]]
     await expect(player.status).to_have_text("Not a set. Two are blue and one is orange.")
-    await expect(player.by("group", "Check bar").locator("b")).to_have_text(["≠", "=", "✗", "✗"])
+    verdicts = ["all different.", "all the same.", *["two alike, one different."] * 2]
+    await expect(player.by("group", "Check bar").locator(".cell:has(.sign)")).to_contain_text(
+        verdicts
+    )
     await expect(player.picked).to_have_count(0)
     await expect(player.text("1 miss")).to_be_visible()
     await expect(player.counter).to_have_text("0 sets")

@@ -40,6 +40,8 @@ async def test_a_spectator_sees_picks_misses_sets_and_lead_changes(site):
     await ada.claim(ada.state.sets()[0])
     await watcher.wait_until("() => window.flew == 3")
     await expect(watcher.text("Ada takes the lead")).to_be_visible()
+    await site.skip(5000)  # One call does not follow another at once.
+    await expect(watcher.text("Ada is in the lead")).to_be_visible()
 
     for _ in range(2):
         await site.service.claim(cy)

@@ -10,7 +10,9 @@ PLAIN_HOST = "classroom.test"
 
 
 async def launch(playwright: Playwright) -> Browser:
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    # The shell draws no window round each page, which is most of what a test costs.
+    first = os.environ.get("CHROMIUM", "chromium-headless-shell")
+    names = (first, "chromium", "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
     assert program, "Chromium was not found. Put it on PATH, or name it in CHROMIUM."
     rules = f"MAP {PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"

@@ -24,8 +24,9 @@ export function Ladder({ question, onChoose }: Props) {
   };
   return (
     <>
-      <button type="button" aria-haspopup="dialog" aria-label={name} onClick={() => setOpen(true)}>
-        <span class="ltr">{`${step}/${steps}`}</span>
+      <button type="button" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        <span class="ltr" aria-hidden="true">{`${step}/${steps}`}</span>
+        <span class="unseen">{name}</span>
       </button>
       {open && (
         <Dialog title={name} onClose={() => setOpen(false)}>
