@@ -19,7 +19,7 @@ from tests.support.service import Service
 
 
 def viewer(player, seat, follow):
-    made = Viewer(None, player, None, 0, 0)
+    made = Viewer(None, player, player, None, 0, 0)
     made.seat, made.viewpoint = seat, Viewpoint(seat, follow)
     return made
 
