@@ -10,7 +10,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Final
+from typing import Final, TypeAlias
 
 from msgspec.structs import replace
 
@@ -22,7 +22,7 @@ from attrmatch_shared.refusals import Refusal, Refused
 from attrmatch_shared.rooms.lobby.admission import may_watch_class
 from attrmatch_shared.rooms.state import Receipt, Room, same_lobby
 from attrmatch_shared.views.diff import own_update
-from attrmatch_shared.views.overview import RoomSnapshot, RunViews
+from attrmatch_shared.views.overview import RaceViews, RoomSnapshot
 
 from ..peer import frame
 from .answers import Answers
@@ -38,6 +38,10 @@ _RACERS_BATCH_AT_MOST: Final = 1.0
 _SLICE_SECONDS: Final = 0.0006
 _SLICE_BYTES: Final = 512 * 1024
 _PAUSE: Final = 0.001
+# A batch sends spectators one moment for this long. Each further moment costs a diff of its own.
+_MOMENT_SECONDS: Final = 0.025
+
+_Caches: TypeAlias = dict[tuple[int, int], FrameCache]  # By the `id`s of their snapshots.
 
 
 class Broadcaster:
@@ -47,7 +51,7 @@ class Broadcaster:
         "_batches",
         "_feeds",
         "_frames",
-        "_run_views",
+        "_race_views",
         "_seated",
         "_spectators",
         "snapshot",
@@ -57,8 +61,8 @@ class Broadcaster:
         self.snapshot = RoomSnapshot(room)
         self._feeds = Feeds(self.snapshot, self.snapshot, self.snapshot)
         self._answers = answers
-        self._frames: dict[tuple[int, int], FrameCache] = {}  # By the `id`s of their snapshots.
-        self._run_views: dict[Millis, RunViews] = defaultdict(dict)  # By how late they are.
+        self._frames: _Caches = {}
+        self._race_views: dict[Millis, RaceViews] = defaultdict(RaceViews)  # By how late they are.
         # Dictionaries serve as ordered sets.
         self._seated: dict[Viewer, None] = {}
         self._spectators: dict[Viewer, None] = {}
@@ -83,7 +87,7 @@ class Broadcaster:
         self.snapshot, self._feeds = feeds.live, feeds
         self._frames.clear()
         if not same_lobby(before, room):
-            self._run_views.clear()
+            self._race_views.clear()
             self._eject_the_unseated(before, room)
         few_seated, few_spectators = len(self._seated) <= _FEW, len(self._spectators) <= _FEW
 
@@ -98,23 +102,24 @@ class Broadcaster:
             at_once = _phase_changed(before, room) or _phase_changed(was_public, feeds.public.room)
             self._schedule_batches(at_once=at_once)
 
-    def _send_diffs(self, viewers: Iterable[Viewer]) -> int:
-        """Bring these viewers up to the present. Returns how many bytes that took."""
-        feeds, sent = self._feeds, 0
+    def _send_diffs(self, viewers: Iterable[Viewer]) -> None:
+        """Bring these viewers up to the present."""
+        feeds = self._feeds
         for viewer in viewers:
             snapshot = feeds.public if viewer.seat is None else feeds.seen_by(viewer.seat)
-            key = id(viewer.sent), id(snapshot)
-            cache = self._frames.get(key)
-            if cache is None:
-                run_views = self._run_views[snapshot.late_by]
-                cache = FrameCache(viewer.sent, snapshot, feeds.live.room, run_views)
-                self._frames[key] = cache
-            frames, viewer.viewpoint = cache.for_viewer(viewer)
-            viewer.sent = snapshot
-            if frames:
-                viewer.peer.send(frames)
-                sent += len(frames)
-        return sent
+            self._send_diff(viewer, snapshot, self._frames)
+
+    def _send_diff(self, viewer: Viewer, snapshot: RoomSnapshot, caches: _Caches) -> int:
+        """Returns how many bytes it took."""
+        key = id(viewer.sent), id(snapshot)
+        if (cache := caches.get(key)) is None:
+            views = self._race_views[snapshot.late_by]
+            cache = caches[key] = FrameCache(viewer.sent, snapshot, self.snapshot.room, views)
+        frames, viewer.viewpoint = cache.for_viewer(viewer)
+        viewer.sent = snapshot
+        if frames:
+            viewer.peer.send(frames)
+        return len(frames)
 
     def _send_verdicts(self, viewer: Viewer) -> None:
         """Answer the commands whose receipts have come, each after what it changed."""
@@ -176,12 +181,19 @@ class Broadcaster:
 
     async def _send_in_slices(self, viewers: list[Viewer]) -> None:
         until, sent = time.perf_counter() + _SLICE_SECONDS, 0
-        for viewer in viewers:
-            if not viewer.has_left:
-                sent += self._send_diffs([viewer])
+        moment, moment_until, caches = self._feeds.public, until + _MOMENT_SECONDS, _Caches()
+        for viewer, was_sent in [(each, each.sent) for each in viewers]:
+            if viewer.has_left:
+                continue
+            if viewer.seat is not None:
+                sent += self._send_diff(viewer, self._feeds.seen_by(viewer.seat), self._frames)
+            elif viewer.sent is was_sent:  # Otherwise it may be ahead of the moment.
+                sent += self._send_diff(viewer, moment, caches)
             if time.perf_counter() > until or sent > _SLICE_BYTES:
                 await asyncio.sleep(_PAUSE)
                 until, sent = time.perf_counter() + _SLICE_SECONDS, 0
+                if until > moment_until:
+                    moment, moment_until, caches = self._feeds.public, until + _MOMENT_SECONDS, {}
         self._frames.clear()
 
     # Viewers coming and going.

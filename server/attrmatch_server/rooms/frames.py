@@ -4,7 +4,7 @@ from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.protocol.base import Event
 from attrmatch_shared.rooms.state import Room
 from attrmatch_shared.views.diff import Diff, Viewpoint
-from attrmatch_shared.views.overview import RoomSnapshot, RunViews
+from attrmatch_shared.views.overview import RaceViews, RoomSnapshot
 from attrmatch_shared.views.visibility import Audience, racing_players
 
 from ..peer import frame
@@ -25,19 +25,17 @@ class FrameCache:
         "_frames",
         "_known",
         "_present",
-        "_racing",
         "_spectators",
     )
 
     def __init__(
-        self, before: RoomSnapshot | None, after: RoomSnapshot, present: Room, run_views: RunViews
+        self, before: RoomSnapshot | None, after: RoomSnapshot, present: Room, views: RaceViews
     ) -> None:
         self._before = before  # Callers find this cache by its `id`, which must not be reused.
-        self._diff = Diff(before, after, run_views)
+        self._diff = Diff(before, after, views)
         self._present = present
-        self._racing: set[str] | None = None
-        self._bystanders = self._diff.bystanders()
-        self._known: dict[str, PersonId] = {}
+        self._bystanders: set[PersonId] | None = None
+        self._known: dict[str, PersonId] | None = None
         self._for_bystanders: dict[Audience, bytes] = {}
         self._spectators: dict[
             tuple[Viewpoint, PersonId | None, bool], tuple[bytes, Viewpoint]
@@ -47,20 +45,26 @@ class FrameCache:
     def for_viewer(self, viewer: Viewer) -> tuple[bytes, Viewpoint]:
         """What to send a viewer, and the viewpoint that it then has."""
         viewpoint = viewer.viewpoint
+        if viewer.seat is None:
+            return self._for_spectator(viewer)
+        if self._bystanders is None:
+            self._bystanders = self._diff.bystanders()
         if viewer.seat in self._bystanders:
             if (frames := self._for_bystanders.get(viewpoint.audience)) is None:
                 frames = self._encode(self._diff.events_for(viewpoint)[0])
                 self._for_bystanders[viewpoint.audience] = frames
             return frames, viewpoint
-        if viewer.seat is not None:
-            events, viewpoint = self._diff.events_for(viewpoint, run_sent=viewer.run_sent)
-            return self._encode(events), viewpoint
-        # Spectators come in thousands, and most of them look at the same tables.
-        if self._racing is None:
-            self._racing = racing_players(self._present)
+        events, viewpoint = self._diff.events_for(viewpoint, run_sent=viewer.run_sent)
+        return self._encode(events), viewpoint
+
+    def _for_spectator(self, viewer: Viewer) -> tuple[bytes, Viewpoint]:
+        """Spectators come in thousands, and most of them look at the same tables."""
+        viewpoint = viewer.viewpoint
+        if self._known is None:
             people = self._present.people.items()
             self._known = {each.player: number for number, each in people if not each.gone}
-        races, known_as = viewer.player in self._racing, self._known.get(viewer.player)
+        known_as = self._known.get(viewer.player)
+        races = known_as is not None and viewer.player in racing_players(self._present)
         key = viewpoint, known_as, races
         if (result := self._spectators.get(key)) is None:
             events, then = self._diff.events_for(

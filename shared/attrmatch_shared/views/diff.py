@@ -19,7 +19,7 @@ from ..protocol.requests import MAX_FOLLOWED, Follow
 from ..protocol.shapes import RunView
 from ..rooms.state import same_lobby
 from . import visibility
-from .overview import Overview, RoomSnapshot, RunViews, same_race_view
+from .overview import Overview, RaceViews, RoomSnapshot, same_race_view
 from .race import board_view, run_view
 from .visibility import EVERYTHING, Audience
 
@@ -39,10 +39,18 @@ class Viewpoint(Struct, frozen=True, gc=False):
 class Diff:
     """The way from `before` to `after`. Each event is built once, however many are sent it."""
 
-    __slots__ = ("_after", "_before", "_boards", "_is_whole", "_overview", "_worth_watching")
+    __slots__ = (
+        "_after",
+        "_before",
+        "_boards",
+        "_is_whole",
+        "_overview",
+        "_views",
+        "_worth_watching",
+    )
 
     def __init__(
-        self, before: RoomSnapshot | None, after: RoomSnapshot, run_views: RunViews | None = None
+        self, before: RoomSnapshot | None, after: RoomSnapshot, views: RaceViews | None = None
     ) -> None:
         self._before = before
         self._after = after
@@ -50,7 +58,8 @@ class Diff:
         self._is_whole = before is None or (
             after.room.race is None and before.room.race is not None
         )
-        self._overview = Overview(before, after, {} if run_views is None else run_views)
+        self._views = views or RaceViews()
+        self._overview = Overview(before, after, self._views)
         self._boards: dict[PersonId, Board] = {}
         self._worth_watching: list[PersonId] | None = None
 
@@ -126,7 +135,7 @@ class Diff:
         """Not even the host's screen, which may be a projector, picks out someone who is behind."""
         picks_leaders = self._after.room.is_private and not race.format.shared
         seats = self._overview.race_leaders if picks_leaders else race.runs
-        runs = [self._overview.run_view(race, race.runs[seat]) for seat in seats]
+        runs = [self._views.run(race, race.runs[seat]) for seat in seats]
         return [run.seat for run in nsmallest(MAX_FOLLOWED + 1, runs, key=_interest)]
 
     def _moved(self, race: Race, seat: PersonId, *, watched: bool = False) -> bool:

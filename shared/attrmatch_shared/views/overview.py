@@ -5,7 +5,7 @@ the few parts that are one viewer's own.
 """
 
 from functools import cached_property
-from typing import Final, TypeAlias, TypeVar
+from typing import Final, TypeVar
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -35,20 +35,41 @@ class RoomSnapshot(Struct, frozen=True, gc=False):
     late_by: Millis = 0  # The race and the score are as they were this long ago.
 
 
-RunViews: TypeAlias = dict[PersonId, tuple[Run, RunView]]
-"""The last view made of each seat's run, for one diff to hand on to the next."""
+class RaceViews:
+    """What one diff has worked out about a race, to hand on to the next."""
 
+    __slots__ = ("_leaders", "_runs")
+
+    def __init__(self) -> None:
+        self._runs: dict[PersonId, tuple[Run, RunView]] = {}
+        self._leaders: dict[int, tuple[object, tuple[PersonId, ...]]] = {}  # By `id`, kept alive.
+
+    def run(self, race: Race, run: Run) -> RunView:
+        kept = self._runs.get(run.seat)
+        if kept is None or kept[0] is not run:
+            kept = self._runs[run.seat] = run, run_view(run, race.config.rules)
+        return kept[1]
+
+    def leaders(self, race: Race) -> tuple[PersonId, ...]:
+        """A crowd is sent diffs from many moments, so the latest few are kept."""
+        if (kept := self._leaders.get(id(race.runs))) is None:
+            if len(self._leaders) >= _MOMENTS_KEPT:
+                del self._leaders[next(iter(self._leaders))]
+            leaders = leaders_of_race(race.runs.values(), race.config.rules)
+            kept = self._leaders[id(race.runs)] = race.runs, leaders
+        return kept[1]
+
+
+_MOMENTS_KEPT: Final = 128
 _NO_UPDATE: Final = Update()
 _View = TypeVar("_View", bound=RunView | SeatView)
 
 
 class Overview:
-    def __init__(
-        self, before: RoomSnapshot | None, after: RoomSnapshot, run_views: RunViews
-    ) -> None:
+    def __init__(self, before: RoomSnapshot | None, after: RoomSnapshot, views: RaceViews) -> None:
         self._before = before or after
         self._after = after
-        self._run_views = run_views
+        self._views = views
         self._shared: dict[tuple[Audience, bool], Snapshot | Update] = {}
 
     def events(self, audience: Audience, seat: PersonId | None, *, afresh: bool) -> list[Event]:
@@ -93,7 +114,7 @@ class Overview:
         if audience.runs == "leaders" and runs and race:
             hidden = tuple(n for n in self._earlier_leaders if n not in self.race_leaders)
             risen = (n for n in self.race_leaders if n not in (*self._earlier_leaders, *runs))
-            runs = runs | {n: self.run_view(race, race.runs[n]) for n in risen}
+            runs = runs | {n: self._views.run(race, race.runs[n]) for n in risen}
         if view and audience.runs == "none" and view == _race_view(before, audience):
             view = None
         update = Update(race=view, runs=lens.runs(runs.values()), teams=teams, hidden=hidden)
@@ -128,19 +149,13 @@ class Overview:
         race = self._after.room.race
         if race and (you in runs or any(run.seat == you for run in event.runs)):
             own["runs"] = _replacing(
-                event.runs, runs.get(you) or self.run_view(race, race.runs[you])
+                event.runs, runs.get(you) or self._views.run(race, race.runs[you])
             )
         if isinstance(event, Update) and you in event.hidden:
             own["hidden"] = tuple(n for n in event.hidden if n != you)
         if event.match:
             own["match"] = lens.match(self._match)
         return replace(event, **own) if own else event
-
-    def run_view(self, race: Race, run: Run) -> RunView:
-        kept = self._run_views.get(run.seat)
-        if kept is None or kept[0] is not run:
-            kept = self._run_views[run.seat] = run, run_view(run, race.config.rules)
-        return kept[1]
 
     def _seat_view(self, number: PersonId) -> SeatView:
         return lobby.seat_view(self._after.room, number, self._after.round_trips.get(number))
@@ -155,7 +170,7 @@ class Overview:
             }
         known = old.runs if old else {}
         return {
-            n: self.run_view(race, run) for n, run in race.runs.items() if known.get(n) is not run
+            n: self._views.run(race, run) for n, run in race.runs.items() if known.get(n) is not run
         }
 
     @cached_property
@@ -169,14 +184,14 @@ class Overview:
     @cached_property
     def race_leaders(self) -> tuple[PersonId, ...]:
         race = self._after.room.race
-        return leaders_of_race(race.runs.values(), race.config.rules) if race else ()
+        return self._views.leaders(race) if race else ()
 
     @cached_property
     def _earlier_leaders(self) -> tuple[PersonId, ...]:
         was, race = self._before.room.race, self._after.room.race
         if was is None or race is None or was.config.id != race.config.id:
             return ()
-        return leaders_of_race(was.runs.values(), was.config.rules)
+        return self._views.leaders(was)
 
     @cached_property
     def _match_leaders(self) -> set[PersonId]:

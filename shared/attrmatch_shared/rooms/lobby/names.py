@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from itertools import count
 from typing import Final
 
@@ -47,6 +48,7 @@ def generated_name(seed: object, taken: Collection[str] = (), animal: Animal | N
     return name
 
 
+@lru_cache(maxsize=4096)  # Every view of a seat asks.
 def key_of(generated: str) -> NameKey | None:
     """The parts that a generated name was made of, for a client to say it in another language."""
     if generated == ERASED_NAME:
