@@ -138,9 +138,11 @@ class Client(Homework):
             await self._turn_over()
         return round
 
-    async def play_homework(self, id: int, *, turn_over: bool = True) -> None:
+    async def play_homework(
+        self, id: int, *, code: str | None = None, turn_over: bool = True
+    ) -> None:
         """Enter a round or a daily that was set, or go on with it. `turn_over` is as for `solo`."""
-        await self._enter(requests.Solo(0, "homework", avatar=self._avatar, homework=id))
+        await self._enter(requests.Solo(0, "homework", avatar=self._avatar, homework=id, code=code))
         if turn_over:
             await self._turn_over()
 

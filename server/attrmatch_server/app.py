@@ -28,6 +28,7 @@ from .session.clients import Clients
 from .session.current_room import CurrentRooms
 from .session.devices import DeviceQueries
 from .session.groups import GroupQueries
+from .session.homework import HomeworkQueries
 from .session.identities import Identities
 from .session.join import Joiner
 from .session.queries import Queries
@@ -112,10 +113,20 @@ class Server(Node):
             limits.max_newly_kept,
         )
         classes = ClassQueries(store, clock, throttle, submit, codes, groups)
+        homework = HomeworkQueries(store, clock.now, submit, classes, limits.max_new_rounds)
         devices = DeviceQueries(store, clock, limits, submit)
         current = CurrentRooms(store, clock.now, throttle, submit, codes)
         queries = Queries(
-            store, clock.now, calendar, throttle, submit, groups, classes, devices, current
+            store,
+            clock.now,
+            calendar,
+            throttle,
+            submit,
+            groups,
+            classes,
+            homework,
+            devices,
+            current,
         )
         self._identities = identities = Identities(store, clock, submit)
 

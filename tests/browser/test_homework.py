@@ -50,3 +50,20 @@ async def test_a_teacher_sets_a_drill_and_a_round_and_sees_them_done(site):
     await expect(rows).to_have_text([re.compile(each) for each in ("Ada.*Done", "Bo.*Not", "Cy")])
     await teacher.press("Delete")
     await expect(teacher.text("Starter · 1 set")).to_have_count(0)
+
+
+async def test_a_school_tablet_plays_a_round_and_forgets_it_with_the_lesson(site):
+    school = await make_class(site.service)
+    await school.teacher.set_homework(school.code, Task("round", goal=3))
+    await school.lesson()
+    tablet = await site.open(f"/r/{school.code}", PHONE)
+    await tablet.press("Ada")
+    await expect(tablet.by("button", "Ready")).to_be_visible()
+    await tablet.page.goto(f"{site.url}/homework")
+    await tablet.by("link", "Begin").click()
+    await tablet.turn_over()
+    await tablet.take_set()
+    await expect(tablet.counter).to_have_text("1 of 3")
+    assert "animal" not in await tablet.page.evaluate("JSON.stringify(localStorage)")
+    await school.teacher.end_lesson(school.code)
+    await expect(tablet.page).to_have_url(f"{site.url}/")

@@ -153,6 +153,7 @@ async def test_a_wrong_tap_is_put_right_with_its_results(service, is_over):
     await service.start_race(teacher, quick, slow)
     assert (name_of(quick), name_of(slow)) == ("Bo", "Cy")
     await service.claim(slow)
+    assert len(await slow.sets_taken()) == 1
     await teacher.correct_tap(code, ids["Cy"], ids["Ada"])
     await service.claim(slow)
     await teacher.end_race()

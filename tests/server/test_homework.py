@@ -5,7 +5,8 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from attrmatch_client import Refused, Task
+from attrmatch_client import Refused, Task, events
+from attrmatch_server.config import Config, Limits
 from attrmatch_server.records import learning
 from attrmatch_shared.engine.timing import DAY, HOUR, SECOND
 from attrmatch_shared.groups.classroom import Assignment, Classroom
@@ -16,6 +17,7 @@ from tests.support.history import link
 from tests.support.service import Service
 
 COLOR, DAILY = Task("drill", feature="color"), Task("daily")
+ROUND = Task("round", goal=3)
 
 
 async def assign(school, task, *names, days=7):
@@ -210,6 +212,76 @@ async def test_a_school_tablet_does_homework_for_a_lesson_and_shows_no_past(serv
     await school.teacher.end_lesson(school.code)
     assert await tablet.homework(**here) == ()
     assert await refusal(tablet.question(homework=due, **here)) == "unknown_homework"
+
+
+async def test_a_school_tablet_plays_a_round_until_the_lesson_ends(service):
+    school = await make_class(service)
+    code, id_, daily = school.code, await assign(school, ROUND), await assign(school, DAILY)
+    [tablet] = await school.lesson("Ada")
+    await tablet.play_homework(daily, code=code)
+    await service.claim(tablet)
+    assert len(await tablet.sets_taken()) == 1
+    await service.finish(tablet)
+    await tablet.until(lambda s: s.over)
+    assert await refusal(tablet.play_homework(daily, code=code)) == "homework_has_no_round"
+    await tablet.play_homework(id_, code=code)
+    await service.claim(tablet)
+    table = tablet.state.board.cards
+
+    await school.teacher.end_lesson(code)
+    service.skip(3 * SECOND)
+    await anext(each async for each in tablet.events() if isinstance(each, events.Ejected))
+    assert await refusal(tablet.play_homework(id_, code=code)) == "unknown_homework"
+    assert (await tablet.history()).rounds == ()
+
+    [other] = await school.lesson("Ada")
+    await other.play_homework(id_, code=code)
+    assert other.state.board.cards == table
+    await service.finish(other)
+    await other.until(lambda s: s.over)
+    assert [(await states(school, each))["Ada"] for each in (id_, daily)] == ["done", "done"]
+    assert (await (await school.at_home("Ada")).history()).total == 2
+
+
+async def test_a_corrected_tap_moves_that_lessons_homework(service, command):
+    school = await make_class(service)
+    teacher, code, ids = school.teacher, school.code, school.ids
+    begun, fresh = [await assign(school, COLOR, days=days) for days in (1, 2)]
+    played, running = [await assign(school, ROUND, days=days) for days in (1, 2)]
+    homes = {name: await school.at_home(name) for name in ids}
+    await solve(homes["Ada"], 4, homework=begun)
+    [tablet] = await school.lesson("Ada")
+    await solve(tablet, 6, homework=begun, code=code)
+    await solve(tablet, 10, homework=fresh, code=code)
+    await solve(tablet, 3, code=code)
+    await tablet.play_homework(played, code=code)
+    await service.finish(tablet)
+    await tablet.until(lambda s: s.over)
+    await tablet.play_homework(running, code=code)
+
+    for wrong, right in (("Ada", "Bo"), ("Bo", "Cy"), ("Cy", "Ada")):
+        await teacher.correct_tap(code, ids[wrong], ids[right])
+        for id_, state in ((fresh, "done"), (played, "done"), (running, "begun")):
+            assert await states(school, id_) == dict.fromkeys(ids, "not_begun") | {right: state}
+        for name, home in homes.items():
+            figures = (await home.history()).total, (await home.question()).passed
+            assert figures == ((1, 1) if name == right else (0, 0))
+            assert (await home.question(homework=begun)).solved == (4 if name == "Ada" else 0)
+    await command("check", on=service)
+
+
+async def test_a_class_that_only_sets_homework_does_not_expire(service):
+    school = await make_class(service)
+    service.skip(360 * DAY)
+    id_ = await assign(school, COLOR, days=30)
+    service.skip(20 * DAY)
+    assert (await states(school, id_))["Ada"] == "not_begun"
+
+
+async def test_an_address_can_begin_only_so_many_courses(tmp_path):
+    async with Service(tmp_path, config=Config(limits=Limits(max_new_rounds=1))) as service:
+        await solve(await service.client(), 2)
+        assert await refusal(solve(await service.client())) == "too_many_new_rounds"
 
 
 async def test_bad_homework_is_refused_and_the_oldest_makes_room(tmp_path, monkeypatch):

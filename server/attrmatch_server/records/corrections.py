@@ -7,10 +7,12 @@ from msgspec.structs import replace
 
 from attrmatch_shared.engine.race import RaceConfig
 from attrmatch_shared.engine.types import PersonId
+from attrmatch_shared.groups.classroom import RACES_KEPT
+from attrmatch_shared.records import work
 from attrmatch_shared.rooms.state import Room
 
 from ..store.base import Drop, Put, Store, Write
-from . import races, seen
+from . import learning, races, seen
 from .base import DamagedDataError
 
 
@@ -19,10 +21,11 @@ async def writes(
 ) -> list[Write]:
     """`room` is as it is once the two have traded places."""
     lesson = room.classroom.lesson if room.classroom else None
+    assert lesson is not None
     one, other = traded
     heirs = {room.people[one].player: other, room.people[other].player: one}
-    found: list[Write] = []
-    for replay in lesson.races if lesson else ():
+    found, rounds = await _work(store, list(heirs), lesson.number)
+    for replay in (*lesson.races, *rounds):
         with suppress(DamagedDataError):  # Nobody can open it, and it must not break the room.
             if race := await races.find(store, replay):
                 moved = {n: heirs[e.player] for n, e in race.entrants.items() if e.player in heirs}
@@ -42,6 +45,21 @@ async def writes(
     if room.live_race:
         found += (await _sights(store, room, room.live_race.config, traded))[0]
     return found
+
+
+async def _work(store: Store, players: list[str], lesson: int) -> tuple[list[Write], list[str]]:
+    """What trades the work done under their tapped names, and the rounds that it had."""
+    found: list[Write] = []
+    rounds: list[str] = []
+    with suppress(DamagedDataError):
+        both = [await learning.all_of(store, player) for player in players]
+        for player, own, others in zip(players, both, reversed(both), strict=True):
+            for field in own | others:
+                old, other = own.get(field, work.Work()), others.get(field, work.Work())
+                if (new := work.traded(old, other, lesson)) != old:
+                    found.append(learning.write(player, field, new))
+                rounds += tap.races if (tap := old.tap_in(lesson)) else ()
+    return found, rounds[-RACES_KEPT:]
 
 
 async def _sights(

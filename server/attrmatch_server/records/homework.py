@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from attrmatch_shared.engine.codes import parse_room_code
+from attrmatch_shared.engine.race import LessonRef
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.groups.classroom import Assignment
 from attrmatch_shared.groups.membership import pupils
 from attrmatch_shared.records.homework_page import assignments_of
-from attrmatch_shared.records.work import Work, after_round, homework_field
+from attrmatch_shared.records.work import Work, after_round, homework_field, noting_tap
 from attrmatch_shared.refusals import Refusal
 from attrmatch_shared.rooms.decision import Decision
 from attrmatch_shared.rooms.state import Room
@@ -25,7 +27,11 @@ class Learner(NamedTuple):
     player: str
     room: Room | None = None  # A pupil's class, with only its group and its people.
     number: PersonId = 0
-    tapped: bool = False
+    lesson: LessonRef | None = None  # In which their name was tapped, if that is how they ask.
+
+    def write(self, field: str, old: Work, new: Work) -> Put:
+        number = self.lesson.number if self.lesson else 0
+        return learning.write(self.player, field, noting_tap(old, new, number))
 
     @property
     def assignments(self) -> list[Assignment]:
@@ -48,11 +54,13 @@ async def learner(store: Store, player: str) -> Learner:
     return Learner(player)
 
 
-async def tapped_learner(store: Store, id_: str, device: str) -> Learner | None:
-    with suppress(DamagedDataError):
-        if (room := await _class(store, id_)) and (number := room.tapped_by(device)):
-            return Learner(room.people[number].player, room, number, tapped=True)
-    return None
+async def learner_at(store: Store, player: str, device: str, code: str | None) -> Learner:
+    """The pupil whose name the device has tapped in the room with this code, or its own player."""
+    if id_ := code and await groups.room_for(store, parse_room_code(code)):
+        with suppress(DamagedDataError):
+            if (room := await _class(store, id_)) and (number := room.tapped_by(device)):
+                return Learner(room.people[number].player, room, number, room.lesson_ref)
+    return await learner(store, player)
 
 
 async def _class(store: Store, id_: str) -> Room | None:
@@ -71,7 +79,7 @@ async def works_of(store: Store, who: Learner) -> dict[Assignment, Work]:
 async def step_writes(store: Store, who: Learner, step: int, now: Millis) -> list[Put]:
     """Passing a step does all the lessons that were set up to it, however the pupil got there."""
     return [
-        learning.write(who.player, homework_field(each.id), replace(work, done_at=now))
+        who.write(homework_field(each.id), work, replace(work, done_at=now))
         for each, work in (await works_of(store, who)).items()
         if each.task.kind == "lessons" and each.task.step <= step and work.done_at is None
     ]
@@ -90,12 +98,17 @@ async def round_writes(store: Store, before: Room, decision: Decision) -> list[P
     if not config.homework and await seen.first_races(store, [player], config.deal) != [config.id]:
         return []
     with suppress(DamagedDataError, NewerDataError):  # The race must be recorded all the same.
-        for each, work in (await works_of(store, await learner(store, player))).items():
+        who = await learner(store, player)
+        is_in_lesson = who.room and who.room.lesson and who.room.lesson_ref == config.lesson
+        lesson = config.lesson.number if config.lesson and is_in_lesson else 0
+        for each, work in (await works_of(store, who)).items():
             is_meant = each.id == config.homework if config.homework else each.task.kind == "daily"
-            if is_meant and work.done_at is None:
+            is_disowned = config.lesson and before.race and work.room != room.id  # By a correction.
+            if is_meant and work.done_at is None and not is_disowned:
                 new = replace(work, begun=True, room=room.id)
                 if race.ended_at is not None:
                     new = after_round(new, run, config.rules, race.ended_at)
+                new = noting_tap(work, new, lesson, config.id if has_ended else "")
                 return [learning.write(player, homework_field(each.id), new)]
     return []
 

@@ -215,6 +215,12 @@ class RoomActor:
                 else Depart(viewer.seat, viewer.connection, viewer.heard_at)
             )
 
+    def eject(self, viewer: Viewer, refusal: Refused) -> None:
+        """Like `detach`, but the socket did not ask, and so is told why."""
+        if not viewer.has_left:
+            self.detach(viewer)
+            self._broadcaster.eject(viewer, "removed", refusal)
+
     def relay(self, viewer: Viewer, message: requests.Pick | requests.React) -> None:
         """Show the others something that is not stored."""
         if self._presence.take(self._log.room, viewer.seat, message):
@@ -245,7 +251,7 @@ class RoomActor:
             raise Refusal.UNKNOWN_ROOM()
         if isinstance(job.input, Arrive):
             tapped = room.tapped_by(viewer.device)
-            viewer.seat = tapped or room.id_of(viewer.player, viewer.connection.tab)
+            viewer.seat = tapped or room.id_of(job.input.player, viewer.connection.tab)
         else:
             need_admission(room, viewer.player, viewer.invitation)
         self._publish()

@@ -232,13 +232,13 @@ class Broadcaster:
         if room.phase != "open" or (room.code != before.code and before.phase == "open"):
             refusal = Refusal.CODE_CHANGED if room.phase == "open" else Refusal.ROOM_CLOSED
             for viewer in self.viewers():
-                self._eject(viewer, "closed", refusal())
+                self.eject(viewer, "closed", refusal())
         if room.classroom and not room.lesson:
             for viewer in self.viewers():
                 if (before.lesson or viewer.seat is None) and not may_watch_class(
                     room, viewer.player
                 ):
-                    self._eject(viewer, "closed", Refusal.LESSON_ENDED())
+                    self.eject(viewer, "closed", Refusal.LESSON_ENDED())
         for viewer in list(self._seated):
             number = viewer.seat or 0
             if (held := room.connection_of(number)) == viewer.connection:
@@ -246,18 +246,18 @@ class Broadcaster:
             person = room.people.get(number)
             held = held or room.connection_of(room.id_of(viewer.player) or 0)  # A linked device's.
             if person and person.gone == "removed":
-                self._eject(viewer, "removed", Refusal.REMOVED())
+                self.eject(viewer, "removed", Refusal.REMOVED())
             elif held and held.tab != viewer.connection.tab:
-                self._eject(viewer, "replaced", Refusal.REPLACED())
+                self.eject(viewer, "replaced", Refusal.REPLACED())
             elif room.is_pupil(number) and number not in room.seats:
-                self._eject(viewer, "removed", Refusal.NAME_FREED())
+                self.eject(viewer, "removed", Refusal.NAME_FREED())
             elif not room.belongs(number):
-                self._eject(viewer, "removed", Refusal.UNSEATED())
+                self.eject(viewer, "removed", Refusal.UNSEATED())
             else:  # Either this socket is dead, or this node was wrongly taken for dead.
                 viewer.peer.close(Close.RECONNECT, "Reconnect to take your seat back.")
                 self.remove(viewer)
 
-    def _eject(self, viewer: Viewer, why: Ejection, refusal: Refused) -> None:
+    def eject(self, viewer: Viewer, why: Ejection, refusal: Refused) -> None:
         self.remove(viewer)
         viewer.peer.send(frame(Ejected.of(why, refusal)))
 

@@ -24,6 +24,7 @@ class Viewer:
         "run_sent",
         "seat",
         "sent",
+        "tap",
         "viewpoint",
     )
 
@@ -43,6 +44,7 @@ class Viewer:
         self.entry_seq = entry_seq  # Of the request to enter.
         self.invitation = ""  # That came with its code.
         self.seat: PersonId | None = None  # None for a spectator.
+        self.tap: tuple[str, str] | None = None  # In a pupil's homework: the class's id, and them.
         self.heard_at = now  # The last sign of life.
         self.has_left = False  # For good: entering again makes a new viewer.
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.rooms.state import Room
 
 from ..buckets import Allowance, Bucket
@@ -13,6 +14,7 @@ class Caller(NamedTuple):
     address: str
     guesses: Bucket
     room: Room | None  # The one that the socket is in.
+    seat: PersonId | None = None  # There. On a school device it is not the player's own.
 
     def note_wrong_guess(self, of_addresses: Allowance) -> None:
         """Once its address has used up its guesses, a socket gets one at a time."""

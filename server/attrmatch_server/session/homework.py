@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from attrmatch_shared.engine.codes import parse_room_code
 from attrmatch_shared.engine.questions import QUESTIONS_A_STEP
 from attrmatch_shared.engine.tasks import checked, checked_step
 from attrmatch_shared.engine.timing import Millis
@@ -28,7 +27,8 @@ from attrmatch_shared.rooms.inputs import ManageClass
 from attrmatch_shared.rooms.state import Room
 from attrmatch_shared.views import visibility
 
-from ..records import groups, homework, learning
+from ..buckets import Allowance
+from ..records import homework, learning
 from ..records.base import SubmitToRoom
 from ..records.homework import Learner
 from ..store.base import Put, Store
@@ -39,19 +39,25 @@ from .groups import membership
 
 class HomeworkQueries:
     def __init__(
-        self, store: Store, now: Callable[[], Millis], submit: SubmitToRoom, classes: ClassQueries
+        self,
+        store: Store,
+        now: Callable[[], Millis],
+        submit: SubmitToRoom,
+        classes: ClassQueries,
+        max_new_courses: int,
     ) -> None:
         self._store = store
         self._now = now
         self._submit = submit
         self._classes = classes
+        self._new_courses = Allowance(max_new_courses)
 
     async def answer(self, caller: Caller, query: messages.HomeworkQuery) -> Answer:
         if isinstance(query, messages.LearnerQuery):
-            who = await self._learner(caller, query.code)
+            who = await homework.learner_at(self._store, caller.player, caller.device, query.code)
             if isinstance(query, messages.GetHomework):
                 return await self._own(query.seq, who)
-            return await self._question(who, query)
+            return await self._question(who, query, caller.address)
         room = await self._classes.class_of(caller.player, query.code)
         if not room.is_teacher(room.id_of(caller.player)):
             raise Refusal.NOT_TEACHER()
@@ -59,11 +65,6 @@ class HomeworkQueries:
             return await self._of_class(query.seq, room, caller.player, query.offset)
         room = await self._submit(room.id, ManageClass(caller.player, caller.device, query))
         return await self._of_class(query.seq, room, caller.player, 0)
-
-    async def _learner(self, caller: Caller, code: str | None) -> Learner:
-        id_ = code and await groups.room_for(self._store, parse_room_code(code))
-        tapped = await homework.tapped_learner(self._store, id_, caller.device) if id_ else None
-        return tapped or await homework.learner(self._store, caller.player)
 
     async def _of_class(self, seq: int, room: Room, player: str, offset: int) -> Answer:
         room, group, you = membership(room, player)
@@ -88,11 +89,11 @@ class HomeworkQueries:
             return messages.Homework(seq, ())
         works = await homework.works_of(self._store, who)
         views = homework_page.for_pupil(who.room.classroom, who.player, works, self._now())
-        shown = visibility.own_homework(who.room, views, tapped=who.tapped)
-        return messages.Homework(seq, shown, who.tapped)
+        shown = visibility.own_homework(who.room, views, tapped=who.lesson is not None)
+        return messages.Homework(seq, shown)
 
     async def _question(
-        self, who: Learner, query: messages.GetQuestion | messages.AnswerQuestion
+        self, who: Learner, query: messages.GetQuestion | messages.AnswerQuestion, address: str
     ) -> Answer:
         now = self._now()
         (ladder,) = await learning.find(self._store, [(who.player, LADDER_FIELD)])
@@ -106,6 +107,8 @@ class HomeworkQueries:
             course = course.changed(at=start, tries=0)
         passed = ladder.passed
         if course != before:
+            if not before.work.touched_at and not self._new_courses.take(address):
+                raise Refusal.TOO_MANY_NEW_ROUNDS()
             has_solved = course.work.turns > before.work.turns
             step, rest = divmod(course.work.at, QUESTIONS_A_STEP)
             writes: list[Put] = []
@@ -114,15 +117,13 @@ class HomeworkQueries:
                 writes += [] if rest else await homework.step_writes(self._store, who, step, now)
                 at = max(ladder.at, course.work.at)
                 climbed = replace(ladder, at=at, tries=0, passed=passed, touched_at=now)
-                writes.append(learning.write(who.player, LADDER_FIELD, climbed))
+                writes.append(who.write(LADDER_FIELD, ladder, climbed))
             if course.field == LADDER_FIELD:
                 course = course.changed(passed=passed)
             elif query.homework is not None and course.is_over:
                 course = course.changed(done_at=now)
             # Last, so that it stands over any other write to its field.
-            await self._store.write(
-                [*writes, learning.write(who.player, course.field, course.work)]
-            )
+            await self._store.write([*writes, who.write(course.field, before.work, course.work)])
         work = course.work
         figures = work.tries, work.at, course.length, passed
         return messages.QuestionView(query.seq, course.question_id, *course.question, *figures)

@@ -92,11 +92,16 @@ class Joiner:
             case requests.Quick():
                 return await self._quick(viewer, arrival)
             case requests.Solo(homework=int(id_)):
-                return await self._homework(viewer, arrival, id_)
+                return await self._homework(viewer, arrival, id_, request.code)
             case requests.Solo():
                 return await self._solo(viewer, arrival, request, caller.device)
             case requests.TakeChallenge():
                 return await self._challenge(viewer, arrival, request, caller.device)
+
+    async def is_still_tapped(self, viewer: Viewer) -> bool:
+        assert viewer.tap is not None
+        id_, pupil = viewer.tap
+        return await groups.tapped_by(self._store, id_, viewer.device) == pupil
 
     async def _attach(self, viewer: Viewer, code: str, arrival: Arrive | None) -> RoomActor:
         actor = self._registry.actor(code)
@@ -165,11 +170,19 @@ class Joiner:
             config = replace(config, face_down=True)
         return await self._attach(viewer, code, replace(arrival, opening=NewSolo(config)))
 
-    async def _homework(self, viewer: Viewer, arrival: Arrive, id_: int) -> RoomActor:
+    async def _homework(
+        self, viewer: Viewer, arrival: Arrive, id_: int, class_code: str | None
+    ) -> RoomActor:
         """The room is named after the pupil, so that each of their devices comes to it."""
-        store, player, today = self._store, viewer.player, self._today()
-        task = (await homework.learner(store, player)).assignment(id_).task
+        store, today = self._store, self._today()
+        who = await homework.learner_at(store, viewer.player, viewer.device, class_code)
+        player, task = who.player, who.assignment(id_).task
         (work,) = await learning.find(store, [(player, homework_field(id_))])
+        if who.lesson:
+            if work.done_at is not None:  # Its room would show how it went.
+                raise Refusal.HOMEWORK_HAS_NO_ROUND()
+            viewer.tap = who.lesson.room, player
+            arrival = replace(arrival, player=player, name="", avatar=None)
         code = work.room or codes.long_id("homework", player, id_, work.turns)
         if actor := await self._attach_if_open(viewer, code, arrival):
             return actor
@@ -180,7 +193,8 @@ class Joiner:
         # Whoever knows the day's puzzle gets one of their own.
         is_daily = task.kind == "daily" and await seen.first_races(store, [player], daily) == [None]
         asked = requests.Solo(0, code, task.mode, day="today" if is_daily else None)
-        config = replace(_solo_config(asked, today), rules=task.rules, face_down=True, homework=id_)
+        config = replace(_solo_config(asked, today), rules=task.rules, face_down=True)
+        config = replace(config, homework=id_, lesson=who.lesson)
         return await self._attach(viewer, code, replace(arrival, opening=NewSolo(config)))
 
     async def _challenge(

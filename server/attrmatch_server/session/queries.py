@@ -47,6 +47,7 @@ class Queries:
         submit: SubmitToRoom,
         groups: GroupQueries,
         classes: ClassQueries,
+        homework: HomeworkQueries,
         devices: DeviceQueries,
         current_rooms: CurrentRooms,
     ) -> None:
@@ -60,7 +61,7 @@ class Queries:
         self._classes = classes
         self._progress = ProgressQueries(store, now, throttle, classes)
         self._devices = devices
-        self._homework = HomeworkQueries(store, now, submit, classes)
+        self._homework = homework
         self._current_rooms = current_rooms
 
     async def answer(self, caller: Caller, query: Query) -> Answer | Receipt:
@@ -99,7 +100,8 @@ class Queries:
                 return await replays.answer(store, player, caller.device, query, caller.room)
             case requests.GetSetsTaken():
                 here = caller.room
-                return events.SetsTaken(seq, sets_taken(here, here.id_of(player)) if here else ())
+                taken = sets_taken(here, caller.seat or here.id_of(player)) if here else ()
+                return events.SetsTaken(seq, taken)
             case requests.MakeChallenge():
                 challenge = await challenges.make(store, parse_id(query.replay), player, query.name)
                 return await challenges.describe(store, seq, challenge, player)

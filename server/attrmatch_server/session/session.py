@@ -8,9 +8,10 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Final
 
-from attrmatch_shared.engine.timing import Millis
+from attrmatch_shared.engine.timing import SECOND, Millis
 from attrmatch_shared.protocol import events, requests
 from attrmatch_shared.protocol.base import Answer, Query, Request
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, decode_request, salvage_seq
@@ -41,6 +42,7 @@ logger = logging.getLogger(__name__)
 
 _MAX_WAITING: Final = 128
 _TASKS_A_SECOND: Final = 10
+_CHECK_TAP_EVERY: Final = 2 * SECOND
 
 
 class Session:
@@ -203,8 +205,10 @@ class Session:
             raise Refusal.SIGNED_OUT()
         if self._is_outdated:  # The request may hold the erased name.
             return None
-        room = self._viewing[0].room if self._viewing else None
-        caller = Caller(self.player, self.device, self._peer.address, self._guess_limit, room)
+        caller = Caller(self.player, self.device, self._peer.address, self._guess_limit, None)
+        if self._viewing is not None:
+            actor, viewer = self._viewing
+            caller = caller._replace(room=actor.room, seat=None if viewer.has_left else viewer.seat)
         if isinstance(request, Query):
             return await self._queries.answer(caller, request)
         assert isinstance(request, requests.Entry)
@@ -214,7 +218,24 @@ class Session:
         # Meanwhile the socket may have closed, or been signed out.
         if self._peer not in self._clients or self._is_signed_out or self._is_outdated:
             self._exit_room()
+        elif viewer.tap:
+            self._check_tap_soon(*self._viewing)
         return None
+
+    def _check_tap_soon(self, actor: RoomActor, viewer: Viewer) -> None:
+        """A homework round has a room of its own, which hears nothing of the class."""
+
+        async def check() -> None:
+            with suppress(StoreError):
+                if not await self._joiner.is_still_tapped(viewer):
+                    actor.eject(viewer, Refusal.NAME_FREED())
+            self._check_tap_soon(actor, viewer)
+
+        def start() -> None:
+            if not viewer.has_left:
+                self._tasks.spawn(check())
+
+        self._clock.call_at(self._clock.now() + _CHECK_TAP_EVERY, start)
 
     def become(self, standing: Standing) -> None:
         if standing.is_erasing or standing.erased_at > self._erased_at:

@@ -43,6 +43,7 @@ class Classroom(Stored, frozen=True):
     done: tuple[str, ...] = ()  # The `once` of the latest requests that had one.
     homework: tuple[Assignment, ...] = ()
     last_homework: int = 0
+    homework_at: Millis = 0  # When a teacher last changed it.
 
 
 def pupil_id(player: str) -> str:

@@ -119,8 +119,6 @@ class Homework(Answer, frozen=True, tag="homework"):
     """What is still to do comes first, by due date."""
 
     assignments: tuple[OwnAssignment, ...]
-    tapped: bool = False
-    """It is that of a name tapped on this device, which cannot play their rounds."""
 
 
 class QuestionView(Answer, frozen=True, tag="question"):

@@ -114,6 +114,8 @@ class Solo(Request, frozen=True, tag="solo"):
     """Play against the clock, for this long."""
     homework: Count | None = None
     """Play the round that was set with this id, or return to it from any of the pupil's devices."""
+    code: Text | None = None
+    """With `homework`, a room's. If this device has tapped a name there, it plays as that pupil."""
 
 
 class Quick(Request, frozen=True, tag="quick"):

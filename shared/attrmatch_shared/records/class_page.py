@@ -30,7 +30,7 @@ def class_page(seq: int, room: Room, group: Group, you: PersonId) -> ClassPage:
         classroom.self_add,
         classroom.time_zone,
         f"{group.code}#{group.invitation}" if room.is_teacher(you) else None,
-        room.active_at + KEPT_FOR,
+        room.used_at + KEPT_FOR,
     )
 
 

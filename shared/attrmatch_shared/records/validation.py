@@ -67,6 +67,12 @@ def check_work(work: Work) -> None:
     _check_times(*(value for value in astuple(work) if isinstance(value, int)))
     if work.room:
         _check_id(work.room)
+    if tap := work.tap:
+        _require(tap.before.tap is None, "work from before a tap has a tap")
+        _check_times(tap.lesson)
+        check_work(tap.before)
+        for race in tap.races:
+            _check_id(race)
 
 
 def check_room(room: Room) -> None:

@@ -14,6 +14,7 @@ from ..engine.rules import Rules
 from ..engine.stored import Stored
 from ..engine.tasks import Task
 from ..engine.timing import Millis
+from ..groups.classroom import RACES_KEPT
 from ..refusals import Refusal
 
 WHOLE_LADDER: Final = Task("lessons", step=len(LADDER))
@@ -31,6 +32,47 @@ class Work(Stored, frozen=True):
     done_at: Millis | None = None
     room: str = ""  # The id of its round's.
     passed: int = 0  # Steps, in the ladder's own record.
+    tap: "Tap | None" = None  # If it was last worked on by a device that had tapped the name.
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.begun or self.passed > 0 or self.done_at is not None
+
+    def tap_in(self, lesson: int) -> "Tap | None":
+        return self.tap if self.tap and self.tap.lesson == lesson else None
+
+
+class Tap(Stored, frozen=True):
+    """What it takes to undo a lesson's work, should the name have been the wrong one."""
+
+    lesson: int
+    before: Work
+    races: tuple[str, ...] = ()  # The rounds that were begun and ended in it.
+
+
+def noting_tap(old: Work, new: Work, lesson: int, race: str = "") -> Work:
+    """`lesson` is 0 on a pupil's own device. Going on with the work there makes it theirs."""
+    if not lesson:
+        return replace(new, tap=None)
+    tap = old.tap_in(lesson) or Tap(lesson, replace(old, room="", tap=None))
+    return replace(new, tap=replace(tap, races=(*tap.races, race)[-RACES_KEPT:]) if race else tap)
+
+
+def traded(own: Work, other: Work, lesson: int) -> Work:
+    """A pupil's work, once they and another have traded a lesson's taps.
+
+    What the other had begun earlier is not handed over, since part of it is really theirs.
+    """
+    undone, given = own.tap_in(lesson), other.tap_in(lesson)
+    start = new = undone.before if undone else replace(own, tap=None)
+    if given and other.is_under_way and not given.before.is_under_way:
+        new = furthest(start, other)
+    races = given.races if given else ()
+    if not (undone or races or new != start):
+        return own
+    # A round that is under way is in one pupil's room, so the next is a new deal.
+    tap = Tap(lesson, replace(start, room=""), races)
+    return replace(new, room="", turns=max(own.turns, other.turns) + 1, tap=tap)
 
 
 def furthest(one: Work, other: Work) -> Work:
@@ -39,7 +81,7 @@ def furthest(one: Work, other: Work) -> Work:
     def progress(work: Work) -> tuple[int, ...]:
         return work.done_at is not None, -(work.done_at or 0), work.passed, work.at, work.begun
 
-    return max(one, other, key=progress)
+    return replace(max(one, other, key=progress), tap=None)
 
 
 def after_round(work: Work, run: Run, rules: Rules, ended_at: Millis) -> Work:

@@ -70,7 +70,7 @@ def _timers(room: Room) -> Iterator[Timer]:
     yield from seating.timers(room)
     yield from group.timers(room)
     yield from classes.timers(room) if room.classroom else hosting.timers(room)
-    yield room.active_at + _lifetime(room), lifecycle.close_room
+    yield room.used_at + _lifetime(room), lifecycle.close_room
 
 
 def _race_timers(room: Room) -> Iterator[Timer]:

@@ -13,7 +13,7 @@ from msgspec import field
 from ..engine.avatars import Avatar
 from ..engine.modes import Mode
 from ..engine.pace import PaceEstimate
-from ..engine.race import Race, RunRef
+from ..engine.race import LessonRef, Race, RunRef
 from ..engine.rules import Rules
 from ..engine.stored import Stored
 from ..engine.terms import USUAL_TERMS, Terms
@@ -238,6 +238,17 @@ class Room(Stored, frozen=True):
         """The one that is open."""
         latest = self.classroom.lesson if self.classroom else None
         return latest if latest and latest.ended_at is None else None
+
+    @property
+    def lesson_ref(self) -> LessonRef | None:
+        if self.group is None or self.classroom is None:
+            return None
+        return LessonRef(self.id, self.group.id, self.lesson.number if self.lesson else 0)
+
+    @property
+    def used_at(self) -> Millis:
+        """Its lifetime counts from here. A class may be used for homework alone."""
+        return max(self.active_at, self.classroom.homework_at if self.classroom else 0)
 
     @property
     def owner(self) -> PersonId | None:

@@ -1,7 +1,7 @@
 // Keeps the player's name and avatar the same in this browser, on its seat and on the server.
 
 import { ANIMALS, type Avatar, type SeatView, type SetProfile } from "../protocol.gen";
-import { isPupil } from "./classes";
+import { isPupil, tappedIn } from "./classes";
 import type { Client } from "./context";
 import type { Session } from "./session";
 
@@ -35,7 +35,7 @@ export function keepTheAvatar(client: Client) {
   session.joined.subscribe(() => {
     const me = liveSeat(client);
     // A pupil's animal belongs to the class, and the device may be anyone's.
-    if (!me || isPupil(me, store.room.value)) return;
+    if (!me || tappedIn.value || isPupil(me, store.room.value)) return;
     const saved = identity.savedAvatar();
     if (saved?.chosen) {
       // An entry's avatar is for a new seat only, and this one may be older than the choice.

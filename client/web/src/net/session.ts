@@ -112,7 +112,7 @@ const PING_AFTER = 1000;
 
 /** Equal for two requests that lead to the same room in the same role. */
 export function roomKey(request: JoinRequest): string {
-  const id = "code" in request ? request.code : "round" in request ? request.round : "";
+  const id = "round" in request ? request.round : "code" in request ? request.code : "";
   return `${request.type} ${id}`;
 }
 

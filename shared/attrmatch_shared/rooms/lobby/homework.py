@@ -82,7 +82,7 @@ def _keep(
     for number, member in group.members.items():
         theirs = (*member.homework, homework[-1].id) if number in chosen else member.homework
         members[number] = replace(member, homework=tuple(id_ for id_ in theirs if id_ in ids))
-    classroom = replace(classroom, homework=tuple(homework))
+    classroom = replace(classroom, homework=tuple(homework), homework_at=decision.now)
     decision.add(facts.GroupChanged(replace(group, members=members, classroom=classroom)))
 
 

@@ -55,6 +55,7 @@ function noteTheTap({ session, store }: Client) {
 export function forget({ session, store }: Client, code: string) {
   setTapped("");
   if (currentRoom.value?.code === code) setCurrentRoom(null);
+  if (store.room.value?.kind === "solo") session.exit(); // It may be their homework.
   if (!session.joined.value) store.clear();
   closeDialogs();
   // The class's own address shows its door, where the next pupil begins.

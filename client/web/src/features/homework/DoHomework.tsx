@@ -5,6 +5,7 @@ import { useState } from "preact/hooks";
 import { Play } from "../../game/play/Play";
 import { TurnOver } from "../../game/play/TurnOver";
 import { Hero } from "../../game/review/Hero";
+import { tappedIn } from "../../net/classes";
 import { useRoomStore, useSession } from "../../net/context";
 import { useDelayedOff, useMembership } from "../../net/hooks";
 import { randomId } from "../../net/identity";
@@ -15,7 +16,6 @@ import { Confetti } from "../../ui/Confetti";
 import { ErrorScreen, NotFound } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
 import { useOwnHomework } from "./Due";
-import { MyHomework } from "./MyHomework";
 import { isRound, taskName } from "./words";
 
 interface Props {
@@ -32,15 +32,14 @@ export function DoHomework({ id, questions }: Props) {
   if (!found)
     return <NotFound reason={t("There is no such homework. It may have been deleted.")} />;
   if (found.work.done_at) return <Ended assignment={found} />;
-  if (!isRound(found.task)) return questions(found);
-  return answer.tapped ? <MyHomework /> : <Round assignment={found} />;
+  return isRound(found.task) ? <Round assignment={found} /> : questions(found);
 }
 
 function Round({ assignment }: { assignment: OwnAssignment }) {
   const { myRun, race } = useRoomStore();
   const { error, join } = useSession();
   const [round, setRound] = useState(randomId);
-  const request = { type: "solo", round, homework: assignment.id } as const;
+  const request = { type: "solo", round, homework: assignment.id, code: tappedIn.value } as const;
   const found = useMembership(request) ? race.value : null;
   const showsTable = useDelayedOff(found !== null && found.phase !== "over");
   if (error.value) return <ErrorScreen error={error.value} onRetry={() => join(request)} />;

@@ -4,20 +4,18 @@ import { currentRoom } from "../../net/currentRoom";
 import { returnToRoom } from "../../net/navigation";
 import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
-import type { OwnAssignment } from "../../protocol.gen";
 import { classes } from "../../ui/classes";
 import { ErrorScreen } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
 import { useOwnHomework } from "./Due";
-import { dueOn, isRound, State, taskName } from "./words";
+import { dueOn, State, taskName } from "./words";
 
 export function MyHomework() {
   const { answer, error } = useOwnHomework();
   if (error) return <ErrorScreen error={error} />;
   if (!answer) return <Loading title={t("Homework")} />;
-  const { assignments, tapped } = answer;
-  const canDo = ({ task, work }: OwnAssignment) => !work.done_at && !(tapped && isRound(task));
-  const first = assignments.find(canDo);
+  const { assignments } = answer;
+  const first = assignments.find(({ work }) => !work.done_at);
   const back = currentRoom.value ? (
     <button type="button" onClick={returnToRoom}>
       {t("Back to room")}
@@ -42,7 +40,9 @@ export function MyHomework() {
                   {dueOn(due)} {!work.done_at && work.state === "late" && <State work={work} />}
                 </small>
               </div>
-              {canDo(each) ? (
+              {work.done_at ? (
+                <State work={work} />
+              ) : (
                 <a
                   class={classes("button", { primary: each === first })}
                   href={pathTo("assignment", String(id))}
@@ -50,10 +50,6 @@ export function MyHomework() {
                 >
                   {isFresh ? t("Begin") : t("Go on")}
                 </a>
-              ) : work.done_at ? (
-                <State work={work} />
-              ) : (
-                <small class="muted">{t("Do this at home, with your card.")}</small>
               )}
             </li>
           );
