@@ -300,6 +300,18 @@ async def test_a_class_takes_its_pupils_data_with_it(service, monkeypatch, comma
     assert [key for key in remains(service) if key not in own and "-of/" not in key] == []
 
 
+async def test_an_older_backup_revives_no_pupil_of_a_deleted_class(service, command, tmp_path):
+    """Not even one who had nothing left to erase, as after a corrected tap or under a retention."""
+    school = await make_class(service, ["Marked", "Bo"])
+    await school.round(dict.fromkeys(await school.lesson("Marked"), 1))
+    await command("export", tmp_path / "backup", on=service)
+    await school.teacher.correct_tap(school.code, school.ids["Marked"], school.ids["Bo"])
+    await school.teacher.delete_room(school.code)
+    await service.stop()
+    await command("import", tmp_path / "backup", on=service)
+    assert "Marked" not in repr(contents(service.folder, service.redis))
+
+
 async def test_a_class_outlives_its_address_and_its_store(service, command, tmp_path):
     """At a new address every browser has lost its token."""
     school = await make_class(service, time_zone="Asia/Tokyo")

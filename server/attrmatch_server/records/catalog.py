@@ -30,6 +30,7 @@ from . import (
     pupils,
     rooms,
     seen,
+    tombstones,
 )
 from .base import (
     Erasure,
@@ -43,7 +44,6 @@ from .base import (
 from .challenges import Challenges
 from .history import History
 from .races import Finished, Races
-from .tombstones import Tombstones
 
 _WRITES_A_TURN: Final = 200
 _STRAGGLERS_WITHIN: Final = MINUTE
@@ -72,7 +72,7 @@ RACES: Final = Races(indexes=(_HISTORY, _CHALLENGES, _MATCHES))
 # Races come before what depends on them. Tombstones come first, so that an export never claims to
 # know of an erasure that its records were read before.
 KINDS: Final[tuple[RecordKind, ...]] = (
-    Tombstones(),
+    tombstones.Tombstones(),
     _ROOMS,
     listings.Listings(),
     groups.Groups(_ROOMS),
@@ -159,7 +159,8 @@ async def erase_leaver(
     store: Store, player: str, submit: SubmitToRoom, now: Callable[[], Millis]
 ) -> None:
     """Erase a pupil who was removed, or whose class is gone. The last of them scrubs the files."""
-    await erase(store, player, submit, now)
+    if await erase(store, player, submit, now) is None:  # An older backup may still have something.
+        await store.write(list(tombstones.writes("player", player, now())))
     if await pupils.forget_leaver(store, player):
         with suppress(StoreError):  # A server finishes a scrub later by itself.
             await store.scrub()
