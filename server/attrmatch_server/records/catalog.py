@@ -46,6 +46,7 @@ from .history import History
 from .races import Finished, Races
 
 _WRITES_A_TURN: Final = 200
+_FOR_OTHERS: Final = 0.001  # Long enough for a waiting message to be read and answered.
 _STRAGGLERS_WITHIN: Final = MINUTE
 
 
@@ -108,6 +109,8 @@ async def record_writes(store: Store, before: Room, decision: Decision) -> list[
 
 async def _race_end_writes(store: Store, room: Room) -> list[Write]:
     """What records the race that has just ended in this room."""
+    if len(room.seats) > _WRITES_A_TURN // 4:  # Ending it was a long turn already.
+        await asyncio.sleep(_FOR_OTHERS)
     record = record_of(room)
     players = {run.seat: room.people[run.seat].player for run in record.runs}
     first_races = await seen.first_races(store, list(players.values()), record.config.deal)
@@ -120,7 +123,7 @@ async def _race_end_writes(store: Store, room: Room) -> list[Write]:
     for write in RACES.writes(Finished(record, entrants)):
         writes.append(write)
         if len(writes) % _WRITES_A_TURN == 0:  # A race of 200 has over a thousand.
-            await asyncio.sleep(0)
+            await asyncio.sleep(_FOR_OTHERS)
     return writes
 
 
