@@ -16,6 +16,10 @@ NAMES = (
     "Rosa Sam Tara Umar Vera Will Xena Yusuf Zoe Arlo Bea"
 ).split()
 _KEPT = "JSON.stringify([localStorage, sessionStorage, history.state, document.title])"
+_SLEEP = """value => {
+    Object.defineProperty(document, 'hidden', { value, configurable: true })
+    document.dispatchEvent(new Event('visibilitychange'))
+}"""
 
 
 async def confirm(player, dialog):
@@ -42,6 +46,7 @@ async def test_five_taps_and_a_paste_start_a_class_of_28(site):
     await pupil.tap_name(code, (await pupil.roll(code)).pupils[0].id)
     await pupil.join(code)
     await expect(teacher.page.locator(".not-here")).not_to_contain_text("Amara")
+    await expect(teacher.by("radio", "Club night")).to_have_count(0)
     await teacher.press("Start race")
     await pupil.until(lambda state: state.race)
     await site.skip(COUNTDOWN)
@@ -50,12 +55,16 @@ async def test_five_taps_and_a_paste_start_a_class_of_28(site):
     await site.service.claim(pupil)
     await teacher.press("End race")
     await expect(teacher.results).to_be_visible()
+    await teacher.from_more("End match")
+    await expect(teacher.page.locator("main .primary")).to_have_text(["End the lesson"])
     await teacher.from_more("Pupils")
     await teacher.by("button", "Amara here now").click()
     await teacher.press("Free the name")
     await confirm(teacher, "Free the name")
     await expect(teacher.by("heading", "28 pupils · 0 here")).to_be_visible()
     await teacher.by("dialog", "Pupils").get_by_role("button", name="Close").click()
+    await expect(teacher.by("button", "New match")).to_be_visible()
+    await teacher.press("Close")
     await teacher.press("End the lesson")
     await expect(teacher.by("heading", "No lesson is open")).to_be_visible()
     await teacher.press("Pupils")
@@ -110,6 +119,10 @@ async def test_a_school_tablet_forgets_each_pupil(site):
     await expect(page.locator(".pupil-self")).to_contain_text("Adaeze")
     await expect(tablet.by("textbox", "Your name")).to_be_hidden()
     assert not re.search("Adaeze|Bogdan|animal", await page.evaluate(_KEPT))
+    await page.evaluate(_SLEEP, True)
+    await expect(page.locator(".pupil-self")).to_be_hidden()
+    await page.evaluate(_SLEEP, False)
+    await expect(page.locator(".pupil-self")).to_be_visible()
 
     second = await site.open("/", within=page.context)
     await second.press("Menu")

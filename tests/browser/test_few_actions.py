@@ -74,3 +74,19 @@ async def test_on_a_projector(site):
     await offers(board, "Review", "More", "Hide controls", primary="Next round")
     await board.from_more("End match")
     await offers(board, "Report", "More", "Hide controls", primary="New match")
+
+
+async def test_a_crowds_host_saves_a_recovery_link_that_the_projector_never_shows(site):
+    host, *racers = await site.service.room(4, mode="starter", goal=1, rounds=3)
+    await host.take_part(False)
+    await site.service.start_race(host, *racers)
+    for racer in racers:
+        await site.service.finish(racer)
+    await host.close()
+    board = await site.open_as(host, f"/r/{racers[0].state.room.code}")
+    await board.from_more("End match")
+    async with board.page.expect_download() as download:
+        await board.press("Save a recovery link")
+    assert "/link#" in (await (await download.value).path()).read_text()
+    await offers(board, "Report", "More", "Hide controls", primary="New match")
+    await expect(board.page.get_by_role("dialog")).to_have_count(0)

@@ -8,6 +8,8 @@ from playwright.async_api import expect
 
 from attrmatch_client import Task
 from attrmatch_shared.engine.timing import COUNTDOWN, MINUTE
+from bench.progress import Term
+from bench.stored import store_term
 from tests.support.classes import make_class, picks_for
 from tests.support.processes import ROOT
 
@@ -136,11 +138,21 @@ async def class_tour(site, page, language, visit):
     """The same for a class, first as a pupil and then as its second teacher."""
     by, see, go, open_dialog = _steps(site, page, language, visit)
     school = await make_class(site.service, ["Ζωή", "Юля", "Νίκος"], "Τάξη")
-    await school.round(dict.fromkeys(await school.lesson("Юля"), 1))
+    await school.lesson()
     card, *_ = await school.teacher.cards(school.code)
     class_page = await school.teacher.class_page(school.code)
     await go(f"/link#{card.secret}", ".hero")
     await go(f"/r/{school.code}", ".door")
+    await school.teacher.set_homework(school.code, Task("drill", feature="color"))
+    await school.teacher.set_homework(school.code, Task("round", goal=5))
+    await by("button", "Νίκος").click()
+    await see("pupil", ".pupil-self bdi")
+    await go("/homework", ".own-assignment")
+    await by("link", "Begin").click()
+    await see("homework", ".choices")
+    await school.teacher.end_lesson(school.code)
+    await expect(page).to_have_url(f"{site.url}/")
+    await school.round(dict.fromkeys(await school.lesson("Юля"), 1))
     await go("/class", ".class-list")
     await school.teacher.close()
     await page.goto(f"{site.url}/r/{class_page.teacher_code}")
@@ -154,3 +166,5 @@ async def class_tour(site, page, language, visit):
     await open_dialog("Manage")
     await by("link", "Print cards").click()
     await see("cards", ".pupil-cards")
+    await store_term(site.service.store, school.code, Term(weeks=8))
+    await go(f"/k/{class_page.room.id}/progress", ".progress")

@@ -45,7 +45,6 @@ function ForTeacher({ own }: { own: OwnClass }) {
       footer={footer}
     >
       <div class="column">
-        <Lead own={own} />
         <div class="row wraps">
           <SetHomework homework={homework} />
           <a class="button" href={pathTo("progress", page.room.id)}>
@@ -55,12 +54,13 @@ function ForTeacher({ own }: { own: OwnClass }) {
             {t("Print cards")}
           </a>
         </div>
-        {!!homework.answer?.total && <HomeworkList homework={homework} />}
+        <Lead own={own} />
       </div>
       <div class="column">
         <RecoveryPanel>
           {t("A browser can forget you, and your class with you. A recovery link brings it back.")}
         </RecoveryPanel>
+        {!!homework.answer?.total && <HomeworkList homework={homework} />}
         <section class="panel stack" aria-label={t("Pupils")}>
           <Pupils own={own} />
         </section>

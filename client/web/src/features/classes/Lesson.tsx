@@ -14,6 +14,7 @@ import { Screen } from "../../ui/Screen";
 import { showError } from "../../ui/toast";
 import { titleOfRoom } from "../group/Keep";
 import { ReportLink } from "../match/actions";
+import { AskName } from "../room/AskName";
 import { Pupils } from "./Pupils";
 import { StartLesson } from "./StartLesson";
 import { useClassPage } from "./useClassPage";
@@ -26,15 +27,27 @@ export function useTeaches() {
   return isTeacher(me.value, room.value);
 }
 
-export function EndLesson(props: { code: string; send?(request: Query): Promise<unknown> }) {
+/** Whether this is a teacher whose match is over, and so most likely the lesson. */
+export function useLessonIsDone() {
+  const { match } = useRoomStore();
+  return useTeaches() && !!match.value?.over;
+}
+
+interface EndProps {
+  code: string;
+  primary?: boolean;
+  send?(request: Query): Promise<unknown>;
+}
+
+export function EndLesson(props: EndProps) {
   const { query } = useSession();
-  const { code, send = query } = props;
+  const { code, primary, send = query } = props;
   function end() {
     closeDialogs(); // Undo would lie behind them.
     undoable(t("Ending the lesson"), () => send({ type: "end_lesson", code }).catch(showError));
   }
   return (
-    <button type="button" onClick={end}>
+    <button type="button" class={primary ? "primary" : undefined} onClick={end}>
       {t("End the lesson")}
     </button>
   );
@@ -48,7 +61,7 @@ export const LessonButtons = ({ room }: { room: RoomView }) =>
     </>
   );
 
-const Register = ({ code }: { code: string }) => (
+export const Register = ({ code }: { code: string }) => (
   <Opener face={t("Pupils")} title={t("Pupils")}>
     <AllPupils code={code} />
   </Opener>
@@ -89,6 +102,7 @@ export function NoLesson({ room }: { room: RoomView }) {
       <section class="panel problem stack">
         <h2>{t("No lesson is open")}</h2>
         <p>{t("Pupils can come in only during a lesson.")}</p>
+        <AskName />
         <a class="button primary" href={pathTo("kept", room.kept ?? "")}>
           {t("Class page")}
         </a>

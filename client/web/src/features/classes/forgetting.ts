@@ -1,6 +1,6 @@
 // A school device forgets its pupil as soon as the name is no longer its own.
 
-import { effect } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { followOtherTabs, isPupil, setTapped, tappedIn } from "../../net/classes";
 import type { Client } from "../../net/context";
 import { currentRoom, setCurrentRoom } from "../../net/currentRoom";
@@ -8,8 +8,15 @@ import type { ApiError } from "../../platform/i18n/errors";
 import { forgetHistory, navigate, remembered } from "../../platform/routing/router";
 import { matchRoute, pathTo } from "../../platform/routing/routes";
 import { closeDialogs } from "../../platform/routing/views";
+import "./classes.css";
 
 const ASKED_EVERY = 5000;
+/** Longer than a dropout in mid-race, and shorter than the break between two lessons. */
+const TRUSTED_OFFLINE = 30_000;
+
+const isVisible = signal(!document.hidden);
+/** The device may have changed hands since the server last said whose it is. */
+const isUnsure = signal(false);
 
 export const isGone = (error?: ApiError) =>
   error?.code === "unknown_room" || error?.code === "room_expired";
@@ -21,18 +28,24 @@ export function forgetWithTheLesson(client: Client) {
   const { connection, session, store } = client;
   addEventListener("storage", followOtherTabs);
   noteTheTap(client);
+  coverWhileUnsure(client);
   effect(() => {
     const code = tappedIn.value;
     const isIn = session.joined.value === `join ${code}` && store.mySeat.value !== null;
-    if (!code || isIn || connection.status.value !== "online") return;
+    const mustAsk = isUnsure.value ? isVisible.value : !isIn;
+    if (!code || !mustAsk || connection.status.value !== "online") return;
     void session.error.value;
     let wanted = true;
     async function ask() {
       const roll = session.query({ type: "get_roll", code });
-      const isOver = await roll.then(({ yours }) => !yours, isFinal);
+      const isOver = await roll.then(
+        ({ yours }) => !yours,
+        (error) => isFinal(error) || null,
+      );
       if (!wanted) return;
-      if (isOver) forget(client, code);
-      else timer = setTimeout(ask, ASKED_EVERY);
+      if (isOver) return forget(client, code);
+      timer = setTimeout(ask, ASKED_EVERY);
+      if (isOver === false) isUnsure.value = false;
     }
     let timer = setTimeout(ask);
     return () => {
@@ -40,6 +53,26 @@ export function forgetWithTheLesson(client: Client) {
       clearTimeout(timer);
     };
   });
+}
+
+/** A tablet that wakes in another child's hands shows nothing until it has asked. */
+function coverWhileUnsure({ connection }: Client) {
+  document.addEventListener("visibilitychange", () => {
+    isVisible.value = !document.hidden;
+  });
+  const doubt = () => {
+    isUnsure.value = true;
+  };
+  effect(() => {
+    if (!tappedIn.value) isUnsure.value = false;
+    else if (!isVisible.value) doubt();
+    else if (connection.status.value !== "online") {
+      const timer = setTimeout(doubt, TRUSTED_OFFLINE);
+      return () => clearTimeout(timer);
+    }
+    return undefined;
+  });
+  isUnsure.subscribe((is) => document.body.classList.toggle("covered", is));
 }
 
 /** By the code as the room has it, which may be new. A pupil's own device lists the class. */

@@ -12,20 +12,25 @@ import { roundsOf } from "../../platform/i18n/words";
 import { ownPreference } from "../../platform/storage/prefs";
 import { keepStorage, oneOf } from "../../platform/storage/storage";
 import { Dialog } from "../../ui/Dialog";
-import { showError } from "../../ui/toast";
+import { showError, showToast } from "../../ui/toast";
 import { LinkField, useSecretLink } from "./SecretLink";
 
 const WORTH_KEEPING = 5;
 
 const declined = ownPreference<boolean>("recovery-declined", oneOf(false, true));
 
+const save = (link: string) =>
+  saveFile("attribute-match-recovery.txt", "text/plain", [`${link}\n`]);
+
 interface Props {
   /** There is one already, which a new one puts out of use. */
   replaces?: boolean;
+  /** A crowd may be looking, so the link goes straight into a file. */
+  projected?: boolean;
   onClose?(): void;
 }
 
-export function RecoveryButton({ replaces = false, onClose }: Props) {
+export function RecoveryButton({ replaces = false, projected, onClose }: Props) {
   const client = useClient();
   const { query } = client.session;
   const secretLink = useSecretLink();
@@ -35,18 +40,21 @@ export function RecoveryButton({ replaces = false, onClose }: Props) {
     setAsking(false);
     keepStorage();
     await sendWholeProfile(client);
-    setLink(secretLink((await query({ type: "make_recovery", label: deviceLabel() })).secret));
+    const made = secretLink((await query({ type: "make_recovery", label: deviceLabel() })).secret);
+    if (!projected) return setLink(made);
+    save(made);
+    showToast(t("The link is saved as a file. Keep it private."));
+    onClose?.();
   };
   const close = () => {
     setLink("");
     onClose?.();
   };
-  const save = () => saveFile("attribute-match-recovery.txt", "text/plain", [`${link}\n`]);
   return (
     <>
       <button
         type="button"
-        aria-haspopup="dialog"
+        aria-haspopup={projected ? undefined : "dialog"}
         onClick={() => (replaces ? setAsking(true) : make().catch(showError))}
       >
         {replaces ? t("Replace the recovery link") : t("Save a recovery link")}
@@ -66,7 +74,7 @@ export function RecoveryButton({ replaces = false, onClose }: Props) {
           <p class="muted small">
             {t("Keep it private, like a password. Whoever has it can play as you.")}
           </p>
-          <button type="button" class="primary" onClick={save}>
+          <button type="button" class="primary" onClick={() => save(link)}>
             {t("Save as a file")}
           </button>
         </Dialog>
@@ -98,17 +106,31 @@ function PlayersRecovery() {
   );
 }
 
+export const ReportRecovery = ({ projected }: Pick<Props, "projected">) => (
+  <RecoveryPanel projected={projected}>
+    {t("A browser can forget you, and your reports with you. A recovery link brings them back.")}
+  </RecoveryPanel>
+);
+
+interface PanelProps extends Pick<Props, "projected"> {
+  children: string;
+  onDecline?(): void;
+}
+
 /** Shows until there is a recovery link. Its text says what would be lost. */
-export function RecoveryPanel({ children, onDecline }: { children: string; onDecline?(): void }) {
+export function RecoveryPanel({ children, projected, onDecline }: PanelProps) {
   const [saved, setSaved] = useState(false);
   const recoveries = useQuery({ type: "get_devices" }).answer?.recoveries;
   const isPupil = useIsPupil();
   if (isPupil !== false || saved || recoveries?.length !== 0) return null;
   return (
-    <section class="panel stack unprinted" aria-label={t("Recovery link")}>
+    <section
+      class={projected ? "cluster" : "panel stack unprinted"}
+      aria-label={t("Recovery link")}
+    >
       <p class="small">{children}</p>
       <div class="row wraps">
-        <RecoveryButton onClose={() => setSaved(true)} />
+        <RecoveryButton projected={projected} onClose={() => setSaved(true)} />
         {onDecline && (
           <button type="button" class="quiet" onClick={onDecline}>
             {t("No thanks")}

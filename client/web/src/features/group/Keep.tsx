@@ -68,7 +68,11 @@ interface TitleProps {
 export function TitleForm({ action, initial = "", onSubmit }: TitleProps) {
   const [typed, setTyped] = useState(initial);
   return (
-    <Form action={action} onSubmit={() => onSubmit(typed)}>
+    <Form
+      action={action}
+      disabled={!!initial && typed === initial}
+      onSubmit={() => onSubmit(typed)}
+    >
       <TitleField value={typed} onInput={setTyped} />
     </Form>
   );

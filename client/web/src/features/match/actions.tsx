@@ -3,6 +3,7 @@
 import { isClose } from "../../game/review/outcome";
 import { ranked } from "../../game/review/standings";
 import { isLarge } from "../../game/track/lanes";
+import { isClass } from "../../net/classes";
 import { useRoomStore } from "../../net/context";
 import { t } from "../../platform/i18n/i18n";
 import { pathTo } from "../../platform/routing/routes";
@@ -17,6 +18,13 @@ export function ReportLink() {
       </a>
     )
   );
+}
+
+/** Whether I have just hosted a match for more than two. A class has a page that says the rest. */
+export function useOwnsReport(): boolean {
+  const { amOwner, match, room } = useRoomStore();
+  const { over = false, racers = 0 } = match.value ?? {};
+  return amOwner.value && over && racers > 2 && !isClass(room.value);
 }
 
 /** Whether the last race was lopsided, and the match's next is yet to be evened out. */

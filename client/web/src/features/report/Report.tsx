@@ -17,7 +17,7 @@ import { Toggle } from "../../ui/fields";
 import { Loading, Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { showError } from "../../ui/toast";
-import { RecoveryPanel } from "../devices/Recovery";
+import { ReportRecovery } from "../devices/Recovery";
 import { Awards } from "../match/Awards";
 import { Champion } from "../match/Champion";
 import { Podium } from "../match/Podium";
@@ -72,13 +72,7 @@ function Page({ report }: { report: Answer }) {
       <div class="report printable">
         {(!seesAll || (!hosted && isLarge(entered))) && <OwnFigures report={report} />}
         <Outcome report={report} />
-        {hosted && (
-          <RecoveryPanel>
-            {t(
-              "A browser can forget you, and your reports with you. A recovery link brings them back.",
-            )}
-          </RecoveryPanel>
-        )}
+        {hosted && <ReportRecovery />}
         {stumper && <HardestTable table={stumper} starter={rules?.mode === "starter"} />}
         {seesAll && <Racers report={report} />}
         <Rounds report={report} />

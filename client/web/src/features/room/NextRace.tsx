@@ -6,8 +6,9 @@ import { useClient, useRoomStore } from "../../net/context";
 import { useRoomMoves } from "../../net/roomMoves";
 import { t } from "../../platform/i18n/i18n";
 import { undoable, waitingAction } from "../../platform/undo";
-import type { AddBot } from "../../protocol.gen";
+import type { AddBot, RoomView } from "../../protocol.gen";
 import { useCommand } from "../../ui/useCommand";
+import { EndLesson, LessonButtons, Register, useLessonIsDone } from "../classes/Lesson";
 import { matchFormatOf } from "../match/round";
 import "./NextRace.css";
 
@@ -34,8 +35,10 @@ export function TakeSeat({ primary = true }) {
 export function NextRace({ rematch }: { rematch: boolean }) {
   const { amHost, amOwner, match, me, room } = useRoomStore();
   const send = useCommand();
+  const lessonIsDone = useLessonIsDone();
   const seat = me.value;
   if (!seat) return <TakeSeat />;
+  if (rematch && lessonIsDone) return <EndLesson code={room.value?.code ?? ""} primary />;
   const { played = 0, over = false } = match.value ?? {};
   const openEnded = !matchFormatOf(room.value).hasEnd;
   const again = rematch && openEnded && !over && t("Rematch");
@@ -76,21 +79,41 @@ export function NextRace({ rematch }: { rematch: boolean }) {
   );
 }
 
-/** The owner's two ways out of a match that is under way: to its podium, or to a clean score. */
-export function MatchActions() {
-  const { amOwner, match, race } = useRoomStore();
+function Undoable(props: { label: string; doing: string; type: "end_match" | "new_match" }) {
+  const { label, doing, type } = props;
   const send = useCommand();
-  if (!amOwner.value || !match.value?.played || match.value.over) return null;
-  const action = (label: string, doing: string, type: "end_match" | "new_match") => (
+  return (
     <button type="button" onClick={() => undoable(doing, () => send({ type }))}>
       {label}
     </button>
   );
+}
+
+const NewMatch = () => (
+  <Undoable label={t("New match")} doing={t("Resetting the score")} type="new_match" />
+);
+
+/** Under a result's More. On the podium `End the lesson` has traded places with `New match`. */
+export function LessonActions({ room }: { room: RoomView }) {
+  const { amOwner } = useRoomStore();
+  if (!useLessonIsDone()) return <LessonButtons room={room} />;
+  return (
+    <>
+      {amOwner.value && <NewMatch />}
+      <Register code={room.code} />
+    </>
+  );
+}
+
+/** The owner's two ways out of a match that is under way: to its podium, or to a clean score. */
+export function MatchActions() {
+  const { amOwner, match, race } = useRoomStore();
+  if (!amOwner.value || !match.value?.played || match.value.over) return null;
   return (
     race.value?.phase === "over" && (
       <>
-        {action(t("End match"), t("Ending the match"), "end_match")}
-        {action(t("New match"), t("Resetting the score"), "new_match")}
+        <Undoable label={t("End match")} doing={t("Ending the match")} type="end_match" />
+        <NewMatch />
       </>
     )
   );

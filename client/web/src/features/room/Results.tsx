@@ -17,10 +17,9 @@ import { More } from "../../ui/More";
 import { Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { useCommand } from "../../ui/useCommand";
-import { LessonButtons } from "../classes/Lesson";
-import { RecoveryOffer } from "../devices/Recovery";
+import { RecoveryOffer, ReportRecovery } from "../devices/Recovery";
 import { KeepButton } from "../group/Keep";
-import { EvenItOut, ReportLink, useCouldEven } from "../match/actions";
+import { EvenItOut, ReportLink, useCouldEven, useOwnsReport } from "../match/actions";
 import { MatchOutcome } from "../match/MatchOutcome";
 import { MatchStandings } from "../match/MatchStandings";
 import { NextRound } from "../match/NextRound";
@@ -32,7 +31,7 @@ import { WhyWatching } from "../spectate/WhyWatching";
 import { AskName } from "./AskName";
 import { HostAway, LeaveButton, Watching } from "./controls";
 import { SmallInvite } from "./lobby/Invite";
-import { MatchActions, NextRace } from "./NextRace";
+import { LessonActions, MatchActions, NextRace } from "./NextRace";
 import { ReactionBar } from "./Reactions";
 
 // A big race's review costs the server a few milliseconds for each reader.
@@ -59,6 +58,7 @@ export function Results({ room, race, onLobby }: Props) {
   const hosted = room.kind === "hosted";
   const ranks = current?.played && current.racers > 1 && !isDuel(current) ? current : null;
   const alone = useIsAlone();
+  const ownsReport = useOwnsReport();
   const evens = useCouldEven() && amHost.value;
   const shares = !race.called_off && (
     <button type="button" onClick={shareLink}>
@@ -102,13 +102,13 @@ export function Results({ room, race, onLobby }: Props) {
               {(alone || !current?.over) && <ReportLink />}
               {ranks?.id && room.owner === mySeat.value && <DownloadCsv id={ranks.id} />}
               <MatchActions />
-              <LessonButtons room={room} />
+              <LessonActions room={room} />
               <KeepButton room={room} />
               <button type="button" onClick={() => navigate(pathTo("today"))}>
                 {t("Daily puzzle")}
               </button>
               {room.kind !== "challenge" && <LeaveButton />}
-              {myRun.value && !isLarge(runs.value.size) && <RecoveryOffer />}
+              {myRun.value && !ownsReport && !isLarge(runs.value.size) && <RecoveryOffer />}
             </More>
           </div>
           {alone ? (
@@ -131,6 +131,7 @@ export function Results({ room, race, onLobby }: Props) {
         {hosted && <NextRound room={room} race={race} />}
       </section>
       <div class="column aftermath">
+        {ownsReport && <ReportRecovery />}
         {ranks && (
           <section class="panel" aria-label={t("Series")}>
             <h3>

@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useClient, useSession } from "../../../net/context";
-import { currentRoom } from "../../../net/currentRoom";
+import { currentRoom, raceWaits } from "../../../net/currentRoom";
 import { useNow, useQuery } from "../../../net/hooks";
 import { openRoom, roomPath, useNavigation } from "../../../net/navigation";
 import { useRoomMoves } from "../../../net/roomMoves";
@@ -40,7 +40,9 @@ export function Join() {
   const openPasted = useOpenPasted();
   const watches = useRef(false);
   const refresh = Math.floor(useNow(REFRESH_EVERY) / REFRESH_EVERY);
-  const rooms = useQuery({ type: "list_rooms" }, { refresh }).answer?.rooms;
+  const listed = useQuery({ type: "list_rooms" }, { refresh }).answer?.rooms;
+  // `Go to the race` leads to one's own.
+  const rooms = listed?.filter(({ code }) => !raceWaits.value || code !== currentRoom.value?.code);
   const refusal = triedOn === route.value ? error.value : null;
   useLayoutEffect(() => document.querySelector<HTMLElement>(".code-field")?.focus(), []);
 
@@ -69,7 +71,7 @@ export function Join() {
   }
   return (
     <Screen kind="page" title={t("Join or watch")}>
-      <BackToRoom kind={typed ? undefined : "primary"} />
+      <BackToRoom kind={typed || raceWaits.value ? undefined : "primary"} />
       <form class="panel stack" onSubmit={submit}>
         <label class="stack">
           <span class="muted">{t("Room code")}</span>

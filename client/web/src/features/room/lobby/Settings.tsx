@@ -1,6 +1,8 @@
 // The host's settings: a preset that says whom the race is for, and each setting one tap further.
+// A class has no presets, since it was made with settings that suit it.
 
 import { useId } from "preact/hooks";
+import { isClass } from "../../../net/classes";
 import { useRoomStore } from "../../../net/context";
 import { dotted } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";
@@ -39,10 +41,16 @@ const presetOf = (room: RoomView): keyof ReturnType<typeof presets> =>
 export function Settings({ room }: { room: RoomView }) {
   const { amOwner } = useRoomStore();
   // A crowd's host often runs it from a projector.
-  const isClub = presetOf(room) === "club";
+  const isClub = !isClass(room) && presetOf(room) === "club";
   return (
     <section class="panel settings" aria-label={t("Settings")}>
-      <Presets room={room} />
+      {isClass(room) ? (
+        <p class="preset-words">
+          <Summary room={room} />
+        </p>
+      ) : (
+        <Presets room={room} />
+      )}
       <SetAside room={room} by="preset" />
       {room.rules.evened && <Targets room={room} />}
       {isClub && <OnlyWatch />}
@@ -55,6 +63,10 @@ export function Settings({ room }: { room: RoomView }) {
     </section>
   );
 }
+
+const Summary = ({ room }: { room: RoomView }) => (
+  <b>{dotted(summaryOf(room), room.known_deal && t("known deal"))}</b>
+);
 
 function Presets({ room }: { room: RoomView }) {
   const { change, mayChangeMatch } = useConfigure(room);
@@ -79,7 +91,7 @@ function Presets({ room }: { room: RoomView }) {
       </div>
       <p id={id} class="preset-words">
         {all[current].whom}
-        <b>{dotted(summaryOf(room), room.known_deal && t("known deal"))}</b>
+        <Summary room={room} />
       </p>
     </>
   );

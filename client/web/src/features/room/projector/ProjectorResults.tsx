@@ -16,10 +16,10 @@ import type { MatchView, RaceView, RoomView } from "../../../protocol.gen";
 import { Avatar } from "../../../ui/Avatar";
 import { Confetti } from "../../../ui/Confetti";
 import { More } from "../../../ui/More";
-import { LessonButtons } from "../../classes/Lesson";
+import { ReportRecovery } from "../../devices/Recovery";
 import { KeepButton } from "../../group/Keep";
 import { Awards } from "../../match/Awards";
-import { EvenItOut, ReportLink, useCouldEven } from "../../match/actions";
+import { EvenItOut, ReportLink, useCouldEven, useOwnsReport } from "../../match/actions";
 import { Champion } from "../../match/Champion";
 import { MatchStandings } from "../../match/MatchStandings";
 import { Uncounted } from "../../match/NextRound";
@@ -28,7 +28,7 @@ import { Podium } from "../../match/Podium";
 import { matchFormatOf } from "../../match/round";
 import { DownloadCsv } from "../../report/links";
 import { LeaveButton } from "../controls";
-import { MatchActions, NextRace } from "../NextRace";
+import { LessonActions, MatchActions, NextRace } from "../NextRace";
 import { ReactionBar } from "../Reactions";
 import { Delayed, Together } from "./badges";
 import { JoinLine } from "./joining";
@@ -57,6 +57,7 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
       {t("Review")}
     </button>
   );
+  const ownsReport = useOwnsReport();
   const evens = useCouldEven() && amHost.value;
   // One place is in sight beside More and Hide controls.
   const pressing = evens ? <EvenItOut /> : match?.over && match.id && <ReportLink />;
@@ -76,6 +77,7 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
       }
       controls={
         <>
+          {ownsReport && <ReportRecovery projected />}
           {pressing || reviews}
           <More>
             {!amHost.value && <ReactionBar />}
@@ -88,7 +90,7 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
             {!match?.over && <ReportLink />}
             {match?.id && mySeat.value === room.owner && <DownloadCsv id={match.id} />}
             <MatchActions />
-            <LessonButtons room={room} />
+            <LessonActions room={room} />
             <KeepButton room={room} />
             <LeaveButton />
           </More>
