@@ -79,7 +79,9 @@ async def test_five_taps_and_a_paste_start_a_class_of_28(site):
     await expect(teacher.by("button", "Save a recovery link")).to_be_visible()
     await teacher.page.go_back()
 
-    await teacher.by("link", "Class page").click()
+    await teacher.from_menu("Groups")
+    await expect(teacher.by("button", "Start a lesson")).to_be_visible()
+    await teacher.by("link", "My class").click()
     await expect(teacher.by("region", "Needs help")).to_be_visible()
     await teacher.press("Ben")
     await teacher.press("Remove Ben")

@@ -125,7 +125,7 @@ export function RecoveryPanel({ children, projected, onDecline }: PanelProps) {
   if (isPupil !== false || saved || recoveries?.length !== 0) return null;
   return (
     <section
-      class={projected ? "cluster" : "panel stack unprinted"}
+      class={projected ? "cluster" : "panel stack unprinted recovery"}
       aria-label={t("Recovery link")}
     >
       <p class="small">{children}</p>

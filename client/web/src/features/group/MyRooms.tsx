@@ -9,6 +9,7 @@ import { pathTo } from "../../platform/routing/routes";
 import type { MyRoom } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import { StartLesson } from "../classes/StartLesson";
+import { hasLesson, useClassPage } from "../classes/useClassPage";
 import { titleOfRoom } from "./Keep";
 import { askingToJoin } from "./Newcomers";
 
@@ -32,8 +33,8 @@ export function MyRooms({ refresh }: { refresh: number }) {
               )}
               {room.requests > 0 && <small class="good">{askingToJoin(room.requests)}</small>}
             </span>
-            {room.role === "teacher" && !room.here ? (
-              <StartLesson code={room.code} primary={false} />
+            {room.role === "teacher" ? (
+              <ToLesson code={room.code} />
             ) : (
               <button
                 type="button"
@@ -48,6 +49,12 @@ export function MyRooms({ refresh }: { refresh: number }) {
       </ul>
     </section>
   );
+}
+
+/** Who is here does not tell: a teacher stays in the room after a lesson. */
+function ToLesson({ code }: { code: string }) {
+  const own = useClassPage(code);
+  return <StartLesson code={code} isOpen={own && hasLesson(own.page)} primary={false} />;
 }
 
 function Present({ room: { faces, here, running, visited_at } }: { room: MyRoom }) {
