@@ -1,5 +1,6 @@
 // A teacher's parts of a class's room: who has yet to come, the register, and the lesson's end.
 
+import { useState } from "preact/hooks";
 import { isTeacher } from "../../net/classes";
 import { useRoomStore, useSession } from "../../net/context";
 import type { Query } from "../../net/session";
@@ -14,7 +15,7 @@ import { Screen } from "../../ui/Screen";
 import { showError } from "../../ui/toast";
 import { titleOfRoom } from "../group/Keep";
 import { ReportLink } from "../match/actions";
-import { AskName } from "../room/AskName";
+import { Me, mayRename } from "../room/lobby/Me";
 import { Pupils } from "./Pupils";
 import { StartLesson } from "./StartLesson";
 import { useClassPage } from "./useClassPage";
@@ -96,13 +97,16 @@ function Absent({ room }: { room: RoomView }) {
 
 /** The room between lessons. The class may still be looking, so this is not yet its page. */
 export function NoLesson({ room }: { room: RoomView }) {
-  const { match } = useRoomStore();
+  const { match, me } = useRoomStore();
+  const seat = me.value;
+  // A teacher who came by a colleague's link has not been asked.
+  const [isUnnamed] = useState(!!seat?.name_key && room.teachers.length > 1);
   return (
     <Screen kind="page" title={titleOfRoom(room)}>
       <section class="panel problem stack">
         <h2>{t("No lesson is open")}</h2>
         <p>{t("Pupils can come in only during a lesson.")}</p>
-        <AskName />
+        {isUnnamed && seat && mayRename(seat, room) && <Me seat={seat} room={room} asks />}
         <a class="button primary" href={pathTo("kept", room.kept ?? "")}>
           {t("Class page")}
         </a>

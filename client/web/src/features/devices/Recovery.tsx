@@ -123,14 +123,13 @@ export function RecoveryPanel({ children, projected, onDecline }: PanelProps) {
   const recoveries = useQuery({ type: "get_devices" }).answer?.recoveries;
   const isPupil = useIsPupil();
   if (isPupil !== false || saved || recoveries?.length !== 0) return null;
+  const button = <RecoveryButton projected={projected} onClose={() => setSaved(true)} />;
+  if (projected) return button;
   return (
-    <section
-      class={projected ? "cluster" : "panel stack unprinted recovery"}
-      aria-label={t("Recovery link")}
-    >
+    <section class="panel stack unprinted recovery" aria-label={t("Recovery link")}>
       <p class="small">{children}</p>
       <div class="row wraps">
-        <RecoveryButton projected={projected} onClose={() => setSaved(true)} />
+        {button}
         {onDecline && (
           <button type="button" class="quiet" onClick={onDecline}>
             {t("No thanks")}
