@@ -161,6 +161,7 @@ async def class_tour(site, page, language, visit):
     await see("lesson", ".not-here")
     await by("button", "End the lesson").click()
     await by("link", "Class page").click()
+    await by("button", "Show who needs help").click()  # The projector may still be on.
     await see("class", ".findings")
     await open_dialog("Ζωή")
     await open_dialog("Manage")

@@ -1,6 +1,6 @@
 // A class's page: all of it for a teacher, and only their own things for a pupil.
 
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Hero } from "../../game/review/Hero";
 import { useQuery } from "../../net/hooks";
 import { openRoom } from "../../net/navigation";
@@ -14,7 +14,7 @@ import { HomeworkList } from "../homework/HomeworkList";
 import { SetHomework } from "../homework/SetHomework";
 import { useClassHomework } from "../homework/useClassHomework";
 import { Findings } from "../progress/Findings";
-import { EndLesson } from "./Lesson";
+import { cameFromRoom, EndLesson } from "./Lesson";
 import { Manage } from "./Manage";
 import { Pupils } from "./Pupils";
 import { StartLesson } from "./StartLesson";
@@ -69,9 +69,15 @@ function ForTeacher({ own }: { own: OwnClass }) {
   );
 }
 
-/** Who needs help. During a lesson the page may be on the projector, so that takes a press. */
+/** Who needs help. That takes a press wherever the page may be on the projector. */
 function Lead({ own: { page, code } }: { own: OwnClass }) {
   const [isAsked, setAsked] = useState(false);
+  useEffect(
+    () => () => {
+      cameFromRoom.value = false;
+    },
+    [],
+  );
   const refresh = [hasLesson(page), ...page.pupils.map((each) => each.id + nameOf(each))].join();
   const progress = useQuery({ type: "get_progress", code }, { refresh }).answer;
   if (!progress) return null;
@@ -83,10 +89,11 @@ function Lead({ own: { page, code } }: { own: OwnClass }) {
         )}
       </p>
     );
-  if (isAsked || !hasLesson(page)) return <Findings progress={progress} code={code} />;
+  if (isAsked || !(hasLesson(page) || cameFromRoom.value))
+    return <Findings progress={progress} code={code} />;
   return (
     <div class="panel stack">
-      <p>{t("A lesson is open, so the class may be looking at this screen.")}</p>
+      <p>{t("The class may be looking at this screen.")}</p>
       <button type="button" onClick={() => setAsked(true)}>
         {t("Show who needs help")}
       </button>

@@ -1,5 +1,6 @@
 // A teacher's parts of a class's room: who has yet to come, the register, and the lesson's end.
 
+import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { isTeacher } from "../../net/classes";
 import { useRoomStore, useSession } from "../../net/context";
@@ -95,19 +96,25 @@ function Absent({ room }: { room: RoomView }) {
   );
 }
 
+/** The class's page was opened from its room, and so perhaps on the projector. */
+export const cameFromRoom = signal(false);
+
 /** The room between lessons. The class may still be looking, so this is not yet its page. */
 export function NoLesson({ room }: { room: RoomView }) {
   const { match, me } = useRoomStore();
   const seat = me.value;
   // A teacher who came by a colleague's link has not been asked.
   const [isUnnamed] = useState(!!seat?.name_key && room.teachers.length > 1);
+  const leaveRoom = () => {
+    cameFromRoom.value = true;
+  };
   return (
     <Screen kind="page" title={titleOfRoom(room)}>
       <section class="panel problem stack">
         <h2>{t("No lesson is open")}</h2>
         <p>{t("Pupils can come in only during a lesson.")}</p>
         {isUnnamed && seat && mayRename(seat, room) && <Me seat={seat} room={room} asks />}
-        <a class="button primary" href={pathTo("kept", room.kept ?? "")}>
+        <a class="button primary" href={pathTo("kept", room.kept ?? "")} onClick={leaveRoom}>
           {t("Class page")}
         </a>
         <div class="row wraps">
