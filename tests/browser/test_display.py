@@ -23,7 +23,13 @@ ENLARGED = [
 ]
 
 UNUSABLE = """async () => {
-    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame)
+    // A table is measured, grows to its least height, and is measured again.
+    const sizes = () => [...document.querySelectorAll('.card')].map(card => card.style.cssText)
+    for (let still = 0; still < 3; ) {
+        const before = sizes().join()
+        await new Promise(requestAnimationFrame)
+        still = sizes().join() == before ? still + 1 : 0
+    }
     const found = []
     const within = document.querySelector('dialog[open]') ?? document.documentElement
     if (within.scrollWidth > within.clientWidth) found.push('scrolls sideways')
