@@ -246,6 +246,7 @@ ROWS: Final = {
             f"{format_.title}, {store}": _big_race(server, name)
             for store, server in _STORES.items()
             for name, format_ in FORMATS.items()
+            if not format_.partners  # Those seat fewer people.
         }
         | {
             f"{rounds:,} rounds, {store}": _long_history(server, rounds)

@@ -19,6 +19,7 @@ from attrmatch_shared.engine.avatars import ANIMALS, COLORS  # noqa: E402
 from attrmatch_shared.engine.cards import FEATURES  # noqa: E402
 from attrmatch_shared.engine.formats import FORMATS, Format  # noqa: E402
 from attrmatch_shared.engine.modes import MODES, PUZZLE_SETS, Mode  # noqa: E402
+from attrmatch_shared.engine.partners import MAX_PARTNERS  # noqa: E402
 from attrmatch_shared.engine.questions import LADDER, QUESTIONS_A_STEP  # noqa: E402
 from attrmatch_shared.engine.rules import LENGTHS, longest_target  # noqa: E402
 from attrmatch_shared.groups.classroom import MAX_PUPILS  # noqa: E402
@@ -32,6 +33,7 @@ from attrmatch_shared.rooms.lobby.names import ERASED_NAME, MAX_NAME_LENGTH, MAX
 from attrmatch_shared.rooms.match.formats import MATCH_FORMATS, MatchFormat  # noqa: E402
 from attrmatch_shared.rooms.state import DEFAULT_SETTINGS  # noqa: E402
 
+TRAITS = ("shared", "one_table", "partners", "ranks", "sweeps", "evens")
 SCALARS = {
     inspect.IntType: "number",
     inspect.StrType: "string",
@@ -121,6 +123,7 @@ def constants() -> Iterator[str]:
         "PUZZLE_SETS": PUZZLE_SETS,
         "MAX_FOLLOWED": MAX_FOLLOWED,
         "MAX_LIST_LENGTH": MAX_LIST_LENGTH,
+        "MAX_PARTNERS": MAX_PARTNERS,
         "MAX_PUPILS": MAX_PUPILS,
         "MAX_NAME_LENGTH": MAX_NAME_LENGTH,
         "MAX_TITLE_LENGTH": MAX_TITLE_LENGTH,
@@ -139,7 +142,7 @@ def constants() -> Iterator[str]:
             for name, titles in TITLES.items()
         },
         "FORMATS": {
-            name: {"shared": each.shared, "sweeps": each.sweeps, "evens": each.evens}
+            name: {trait: getattr(each, trait) for trait in TRAITS}
             for name, each in FORMATS.items()
         },
     }

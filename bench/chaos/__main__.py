@@ -32,6 +32,9 @@ _ROOMS: Final[tuple[dict[str, Any], ...]] = (
     {"format": "own", "rounds": 5, "goal": 10, "evened": True, "bot": True},
     {"format": "same", "seconds": 60, "evened": True},
     {"format": "one", "rounds": 3, "seconds": 60, "bot": True},
+    {"format": "together"},
+    {"format": "together", "teamwork": "turns", "seconds": 60},
+    {"format": "teams", "rounds": 3, "goal": 10},
 )
 # Some end before anything times out, some after a request does, some after a node counts as dead.
 _LENGTHS: Final = (0.2, 0.5, 1.0, 1.0, 2.5, 7.0)

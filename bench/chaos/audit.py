@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from attrmatch_server.records import races
 from attrmatch_server.store.base import Store
+from attrmatch_shared.engine.formats import FORMATS
 from attrmatch_shared.protocol.shapes import MatchView
 from attrmatch_shared.records.record import Record
 
@@ -43,9 +44,14 @@ async def audit(store: Store, all_told: Iterable[Told]) -> Findings:
             (run.seat, str(move.kind), move.cards)
             for run in runs
             for move in run.moves
-            if run.kind == "human"
+            if run.kind == "human" and move.kind != "assist"
         )
-        results = {run.seat: (run.times, run.misses, run.status, run.place) for run in runs}
+        credited = {(run.seat, m.cards) for run in runs for m in run.moves if m.kind != "miss"}
+        findings.lost += len(told.shares - credited)
+        results = {
+            run.seat: (run.side_times or run.times, run.misses, run.status, run.place)
+            for run in runs
+        }
         findings.races += 1
         findings.acknowledged += said.total()
         findings.lost += (said - kept).total()
@@ -53,7 +59,11 @@ async def audit(store: Store, all_told: Iterable[Told]) -> Findings:
         for view in told.results:
             seen = {n: (run.times, run.misses, run.status, run.place) for n, run in view.items()}
             findings.disagreements += seen != results
-        if race and any(run.times for run in runs):
+        if (
+            race
+            and FORMATS[race.record.config.rules.format].ranks
+            and any(run.times for run in runs)
+        ):
             rounds = matches[race.record.config.match]
             rounds.append(race.record)
             findings.rounds += 1
@@ -62,13 +72,13 @@ async def audit(store: Store, all_told: Iterable[Told]) -> Findings:
 
 
 def _adds_up(view: MatchView | None, rounds: list[Record]) -> bool:
-    """Scores the rounds afresh, without the server's code: a point for each rival beaten."""
+    """Scores the rounds afresh, without the server's code: a point for each side beaten."""
     points = Counter(
         run.seat
         for record in rounds
         for run in record.runs
-        for rival in record.runs
-        if run.times and (run.place or 0) < (rival.place or 0)
+        for rival in {each.side_id: each for each in record.runs}.values()
+        if (run.side_times or run.times) and (run.place or 0) < (rival.place or 0)
     )
     latest = rounds[-1].config
     return (

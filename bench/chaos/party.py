@@ -16,6 +16,7 @@ from attrmatch_shared.protocol.shapes import MatchView, RunView
 
 RACERS: Final = 3
 _PATIENCE: Final = 60
+_PARTNERS_TIME: Final = 0.5
 _MISS_CHANCE: Final = 0.15
 
 
@@ -25,6 +26,7 @@ class Told:
 
     replay: str = ""
     verdicts: dict[int, list[tuple[str, Cards]]] = field(default_factory=lambda: defaultdict(list))
+    shares: set[tuple[int, Cards]] = field(default_factory=set)  # In a partner's set.
     results: list[dict[int, RunView]] = field(default_factory=list)  # As each viewer has them.
     matches: list[MatchView | None] = field(default_factory=list)  # Likewise, after this race.
 
@@ -94,7 +96,7 @@ class Party:
                 trios = combinations(state.board.cards, 3)
                 cards = next((trio for trio in trios if not is_set(trio)), cards)
             try:
-                outcome = (await racer.claim(cards)).outcome
+                outcome, cards = await self._move(racer, cards)
             except Refused as refusal:
                 self.refusals.append(refusal.code)
                 if refusal.code == "not_racing":
@@ -103,6 +105,22 @@ class Party:
             if outcome in ("set", "miss"):
                 told.verdicts[state.seat or 0].append((outcome, tuple(sorted(cards))))
                 self._judged.set()
+            elif outcome == "shared":
+                told.shares.add((state.seat or 0, cards))
+
+    async def _move(self, racer: Client, cards: Cards) -> tuple[str, Cards]:
+        """Claim the cards, or complete a partner's picks. Returns the outcome, and of which."""
+        state = racer.state
+        assert state.board is not None
+        for partner in state.board.side.partners if state.board.side else ():
+            if partner.seat != state.seat and partner.picks:
+                cards = next((each for each in state.sets() if {*partner.picks} < {*each}), cards)
+        outcome = (await racer.claim(cards)).outcome
+        if outcome in ("needs_partner", "not_your_turn"):
+            board = state.board
+            with suppress(TimeoutError):
+                await asyncio.wait_for(racer.until(lambda _: state.board != board), _PARTNERS_TIME)
+        return outcome, cards
 
 
 @asynccontextmanager

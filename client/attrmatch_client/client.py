@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.formats import FormatName
 from attrmatch_shared.engine.modes import Mode
-from attrmatch_shared.engine.types import BotLevel, Naming, Reaction, Visibility
+from attrmatch_shared.engine.types import BotLevel, Naming, Reaction, Teamwork, Visibility
 from attrmatch_shared.protocol import events as answers
 from attrmatch_shared.protocol import kept, requests
 from attrmatch_shared.protocol.events import Done, ServerMessage
@@ -169,6 +169,10 @@ class Client(Homework):
         """Call three cards a set. A claim made too early is held until it can count."""
         return await self._command(requests.Claim, tuple(cards), self._race_number())
 
+    async def select(self, cards: Iterable[int]) -> Done:
+        """Among partners, set this seat's picks. One that completes a partner's two takes a set."""
+        return await self._command(requests.Select, tuple(cards), self._race_number())
+
     async def hint(self, picks: Iterable[int] = ()) -> Done:
         return await self._command(requests.Hint, tuple(picks), self._race_number())
 
@@ -221,11 +225,12 @@ class Client(Homework):
         teams: int | None = None,
         names: Naming | None = None,
         spectator_names: bool | None = None,
+        teamwork: Teamwork | None = None,
     ) -> None:
         await self._command(
             requests.Configure,
             *(mode, format, goal, hints, deal, spectators, locked, hide_code, public),
-            *(seconds, evened, cutoff, delay, rounds, teams, names, spectator_names),
+            *(seconds, evened, cutoff, delay, rounds, teams, names, spectator_names, teamwork),
         )
 
     async def set_terms(

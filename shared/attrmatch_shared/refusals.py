@@ -67,7 +67,13 @@ ErrorCode: TypeAlias = Literal[
 # A value named `mode` or `format` is an id, which a sentence shows as its title.
 TITLES: Final = {
     "mode": {"starter": "Starter", "full": "Full deck", "puzzle": "Puzzle"},
-    "format": {"own": "Own table", "same": "Same tables", "one": "One table"},
+    "format": {
+        "own": "Own table",
+        "same": "Same tables",
+        "one": "One table",
+        "together": "Together",
+        "teams": "Team tables",
+    },
 }
 
 
@@ -172,6 +178,11 @@ class Refusal(Enum):
     FORMAT_LACKS_MODE = "bad_settings", "{format} cannot be played in {mode}."
     FORMAT_CANNOT_EVEN = "bad_settings", "{format} cannot be evened out, since racers take each other's sets."
     FORMAT_HAS_NO_TEAMS = "bad_settings", "Teammates would take each other's sets on {format}. Choose another format."
+    FORMAT_HAS_NO_PARTNERS = "bad_settings", "Nobody has a partner in {format}."
+    FORMAT_HAS_NO_BOTS = "not_allowed", "{format} is for people. A bot cannot be a partner."
+    ONE_SIDE_ONLY = "bad_settings", "Together puts everyone on one side, so it has no teams and no knockout."
+    TOO_MANY_TOGETHER = "bad_settings", "Together is for up to {most} people. Choose Team tables, or let some watch."
+    TABLE_TOO_FULL = "bad_settings", "A table seats up to {most} people. Choose more teams, or let some watch."
     KNOCKOUT_HAS_NO_TEAMS = "bad_settings", "A knockout drops single racers, so it cannot be played in teams."
     MODE_HAS_NO_CLOCK = "bad_settings", "{mode} has only {sets} sets, so it has no race against the clock."
     DAILY_HAS_NO_CLOCK = "bad_settings", "A daily puzzle is not played against the clock."

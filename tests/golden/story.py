@@ -74,6 +74,7 @@ REQUESTS = [
     progress.GetProgressXlsx(122, "K5M2G"),
     *(r.GetSetsTaken(56), kept.GetMyRooms(57, "today")),
     r.FindRoom(56, "K5M2G", True),
+    *(r.Select(130, (29, 40), 1), r.Configure(16, format="together", teamwork="turns")),
     r.EraseMe(2**48),
 ]
 
@@ -253,7 +254,17 @@ def every_fact():
     alone.finish(1)
     alone.wait(2 * DAY)
     others = _stand_in_facts() + _ghost_facts(alone.records[0]) + _match_facts() + _class_facts()
-    return stage.facts + alone.facts + others
+    return stage.facts + alone.facts + others + _partner_facts()
+
+
+def _partner_facts():
+    """One partner completes the other's picks."""
+    stage = lobby(2, deal=FULL, format="together", goal=1).start()
+    stage.wait(1000)
+    stage.claim(1)
+    stage.claim(2)
+    stage.wait(2 * DAY)
+    return stage.facts
 
 
 def _class_facts():

@@ -2,6 +2,7 @@
 
 from itertools import product
 from math import inf
+from typing import get_args
 
 import pytest
 from msgspec import json, msgpack
@@ -12,6 +13,7 @@ from attrmatch_shared.engine.formats import FORMATS
 from attrmatch_shared.engine.rules import Rules, longest_target, why_unplayable
 from attrmatch_shared.engine.scorings import FASTEST, MOST_SETS, SCORINGS
 from attrmatch_shared.engine.terms import Terms
+from attrmatch_shared.engine.types import Teamwork
 from attrmatch_shared.protocol.requests import AddBot, EndRace, GiveUp, Hint
 from attrmatch_shared.records.record import Entrant, Record, can_challenge, summarize
 from attrmatch_shared.records.replay import replay_of
@@ -22,7 +24,9 @@ from attrmatch_shared.rooms.match.formats import MATCH_FORMATS
 from attrmatch_shared.rooms.state import Room
 from tests.rooms.stage import FULL, PUZZLE, lobby, race, refused
 
-TABLES = [(name, mode) for name, each in FORMATS.items() for mode in each.modes]
+ALONE = [name for name, each in FORMATS.items() if not each.partners]
+TABLES = [(name, mode) for name in ALONE for mode in FORMATS[name].modes]
+SIDES = [(name, mode) for name in FORMATS if name not in ALONE for mode in FORMATS[name].modes]
 NEWER_RULES = [
     rules
     for (name, mode), seconds, evened in product(TABLES, (0, 60), (False, True))
@@ -87,6 +91,36 @@ def test_so_does_one_that_is_evened_or_against_the_clock(rules):
         assert stage.race.runs[1].status == "finished"
 
 
+@pytest.mark.parametrize("teamwork", get_args(Teamwork))
+@pytest.mark.parametrize("line", [{"goal": 0}, {"goal": 3}, {"seconds": 60}], ids=str)
+@pytest.mark.parametrize(("name", "mode"), SIDES)
+def test_so_does_one_with_partners_and_a_latecomer(name, mode, line, teamwork):
+    line = {"goal": 5} if mode == "puzzle" and "seconds" in line else line
+    stage = race(4, format=name, mode=mode, teamwork=teamwork, **line)
+    stage.miss(1)
+    stage.wait(1000)
+    stage.join("late")
+    while stage.room.live_race:
+        for seat in stage.race.runs:
+            stage.wait(1500)
+            if stage.race.is_racing(seat) and stage.now + 2000 < (stage.race.ends_at or inf):
+                assert stage.claim(seat) in ("set", "needs_partner", "not_your_turn")
+    assert_survives_storage(stage)
+
+    record = json.decode(json.encode(stage.records[0]), type=Record)
+    entrants = {run.seat: Entrant("", "name") for run in record.runs}
+    check_record(record, entrants)
+    replay = replay_of(0, record, entrants, None, list(entrants))
+    assert {view.seat: view for view in replay.runs} == stage.seen_by().runs
+    places = {(view.side, view.sets, view.time, view.place) for view in replay.runs}
+    assert sorted(place for *_, place in places) == ([1, 2] if FORMATS[name].ranks else [1])
+    for view, track in zip(replay.runs, replay.tracks, strict=True):
+        board = track.frames[-1].board
+        assert (board.cards, board.step) == (stage.table(view.seat).cards, view.sets)
+        assert board.side.credited == stage.seen_by(view.seat).board.side.credited
+    assert stage.room.match.played == FORMATS[name].ranks
+
+
 def assert_ranks_and_replays(stage, terms):
     record = json.decode(json.encode(stage.records[0]), type=Record)
     entrants = {run.seat: Entrant("", "name") for run in record.runs}
@@ -111,7 +145,7 @@ def assert_ranks_and_replays(stage, terms):
 
 
 @pytest.mark.parametrize(("finish", "is_over"), [(EACH_FINISHES, False), (FIRST_ACROSS, True)])
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", ALONE)
 def test_the_finish_rule_says_whether_the_rest_play_on(monkeypatch, name, finish, is_over):
     monkeypatch.setattr(FORMATS[name], "finish", finish)
     stage = race(format=name)
@@ -162,7 +196,7 @@ def test_a_late_starter_has_cards_face_down_and_cannot_claim_until_their_start()
     assert stage.race.runs[2].times == (5000,)
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", ALONE)
 def test_a_latecomer_can_enter_a_running_race(name):
     stage = race(1, format=name)
     stage.claim(1)

@@ -7,13 +7,13 @@ import pytest
 
 from attrmatch_shared.engine.bots import plan_move
 from attrmatch_shared.engine.codes import new_deal_code
-from attrmatch_shared.engine.formats import FORMATS
 from attrmatch_shared.engine.race import RaceConfig, Run, new_race, play
 from attrmatch_shared.protocol.requests import AddBot, Begin, GiveUp, Hint, Remove
 from attrmatch_shared.refusals import Refused
 from attrmatch_shared.rooms.facts import Picked
 from attrmatch_shared.rooms.inputs import NewRoom
 from tests.rooms.stage import FULL, PUZZLE, Stage, attempt_at, lobby, race, refused, solo
+from tests.rooms.test_conformance import ALONE, TABLES
 
 
 def against_a_bot(**settings):
@@ -22,7 +22,7 @@ def against_a_bot(**settings):
     return stage.start()
 
 
-@pytest.mark.parametrize("format_", FORMATS)
+@pytest.mark.parametrize("format_", ALONE)
 def test_a_spectator_gets_each_card_of_a_bots_claim_only_as_it_is_picked(format_):
     stage = against_a_bot(format=format_)
     (claim,) = stage.race.runs[2].script
@@ -130,9 +130,7 @@ def medium_bots_pace(rules):
     return mean(paces)
 
 
-@pytest.mark.parametrize(
-    ("format_", "mode"), [(name, mode) for name, each in FORMATS.items() for mode in each.modes]
-)
+@pytest.mark.parametrize(("format_", "mode"), TABLES)
 def test_leaning_on_hints_is_no_faster_than_a_medium_bot(format_, mode):
     paces = []
     for strategy in (light_two_cards, probe_with_perfect_luck, probe_ahead_then_claim_in_a_burst):

@@ -30,6 +30,7 @@ from tests.rooms.stage import Stage
 
 players = st.sampled_from([f"secret-player-{number}" for number in range(5)])
 choices = st.integers(0, 30)
+teamworks = st.sampled_from([None, "pairs", "turns", "free"])
 settings_ = st.fixed_dictionaries(
     {},
     optional={
@@ -42,6 +43,7 @@ settings_ = st.fixed_dictionaries(
         "seconds": st.sampled_from([0, 60]),
         "evened": st.booleans(),
         "cutoff": st.booleans(),
+        "teamwork": teamworks,
         "names": st.sampled_from(["typed", "generated", "locked"]),
     },
 )
@@ -106,6 +108,7 @@ class RandomRoom(RuleBasedStateMachine):
                 "evened": st.booleans(),
                 "rounds": st.sampled_from([0, 3, "knockout"]),
                 "teams": st.sampled_from([0, 2]),
+                "teamwork": teamworks,
             }
         ),
         round_trips=st.lists(st.sampled_from([0, 60, 900]), min_size=3, max_size=3),
@@ -124,7 +127,7 @@ class RandomRoom(RuleBasedStateMachine):
         for name, value in extras.items():
             self.send(1, requests.Configure, **{name: value})
         if bot:
-            stage.send(1, requests.AddBot, "hard")
+            self.send(1, requests.AddBot, "hard")
         stage.start()
 
     def present(self):
@@ -158,7 +161,8 @@ class RandomRoom(RuleBasedStateMachine):
             if not self.racing():
                 return
             seat = one_of(self.racing(), racer)
-            sets = (seen if seen.format.shared else self.stage.race).table_of(seat).open_sets()
+            is_stale = seen.format.shared and seat in seen.runs
+            sets = (seen if is_stale else self.stage.race).table_of(seat).open_sets()
             seen = self.stage.race
             self.send(seat, requests.Claim, one_of(sets, choice))
 
@@ -168,6 +172,16 @@ class RandomRoom(RuleBasedStateMachine):
         seat = one_of(self.racing(), racer)
         cards = self.stage.table(seat).cards
         self.send(seat, requests.Claim, tuple(one_of(cards, slot) for slot in slots))
+
+    @precondition(lambda self: self.racing() and self.stage.race.has_sides)
+    @rule(taps=st.lists(st.tuples(choices, st.integers(0, 3), st.integers(0, 2)), max_size=6))
+    def select_cards(self, taps):
+        """Partners pick parts of one set, and go on after it was taken. Nobody misses by it."""
+        race, racing = self.stage.race, self.racing()
+        for racer, first, count in taps:
+            seat = one_of(racing, racer)
+            self.send(seat, requests.Select, race.table_of(seat).open_sets()[0][first:][:count])
+        assert all(self.stage.race.runs[n].misses == run.misses for n, run in race.runs.items())
 
     @precondition(present)
     @rule(choice=choices, command=own_commands)
@@ -269,6 +283,8 @@ class RandomRoom(RuleBasedStateMachine):
                 assert race.config.id.encode() not in sent
                 assert race.dealt or not mirror.state.boards
                 assert not race.is_racing(seat) or set(mirror.state.boards) <= {seat}
+                if race.format.team_tables and seat in race.runs:
+                    assert set(mirror.state.boards) <= {seat}
             self.was_listed |= room.settings.public
             if self.was_listed:
                 assert b"Ada" not in sent

@@ -115,6 +115,7 @@ def _in_room(room: Room, public: Room, number: PersonId) -> Iterator[_Line]:
         figures=participant and participant.figures,
         times_ahead=sum(public.history.ahead.get(number, {}).values()),
         times_behind=sum(row.get(number, 0) for row in public.history.ahead.values()),
+        shared_bests=[best for best in public.history.bests if number in best.people],
     )
     if group and (is_member or group.titled_by == number):
         yield {"type": "group", "title": group.title} | _if_any(

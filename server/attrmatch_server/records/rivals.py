@@ -1,4 +1,4 @@
-"""Who else had a part in a player's rounds: rivals, and those who took a challenge."""
+"""Who else had a part in a player's rounds: rivals or partners, and those who took a challenge."""
 
 import asyncio
 from collections.abc import Sequence
@@ -32,9 +32,13 @@ async def _of_round(store: Store, summary: Summary) -> Company:
     rivals: list[Entrant] = []
     attempted = None
     has_names = 1 < summary.round.racers <= _LARGEST_NAMED or summary.round.kind == "challenge"
-    if has_names and (race := await races.find(store, replay)):
+    has_partners = summary.round.side_sets is not None
+    if (has_names or has_partners) and (race := await races.find(store, replay)):
         runs, rules = race.record.runs, race.record.config.rules
         ordered = in_telling_order(runs, rules) if race.record.private else runs
+        if has_partners:
+            side = race.record.run_of(seat).side
+            ordered = [run for run in runs if run.side == side]
         rivals = [race.entrants[run.seat] for run in ordered if run.seat != seat and not run.absent]
         attempted = race.record.challenge
     made, unseen = await challenges.made_from(store, replay, seat)

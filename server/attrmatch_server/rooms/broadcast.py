@@ -282,9 +282,9 @@ def _is_contested(room: Room, viewer: Viewer, seq: int) -> bool:
 def _shared_table_changed(old: Room, new: Room) -> bool:
     """All racers must get such a change at the same time, however many they are."""
     was, race = old.race, new.live_race
-    return bool(
-        was and race and race.shares_tables and race.dealt and was.tables is not race.tables
-    )
+    if not (was and race and race.shares_tables and race.dealt):
+        return False
+    return was.tables is not race.tables or was.hands is not race.hands
 
 
 def _phase_changed(old: Room, new: Room) -> bool:

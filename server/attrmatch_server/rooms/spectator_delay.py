@@ -174,7 +174,8 @@ class SpectatorDelay:
         if race := live.room.race:
             bots = (race.runs[seat] for seat in race.scripted)
             by_bots = {run.seat: run.script[0].cards[: run.picked] for run in bots if run.picked}
-            picks, delay = live.picks | by_bots, race.config.spectator_delay
+            held = {seat: hand.picks for seat, hand in race.hands.items() if hand.picks}
+            picks, delay = live.picks | by_bots | held, race.config.spectator_delay
         if not self._picks or picks != self._picks[-1][1]:
             self._picks.append((self._now + delay, picks))
 

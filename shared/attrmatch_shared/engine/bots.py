@@ -3,7 +3,7 @@
 from random import Random
 from typing import Final, NamedTuple
 
-from .cards import differences
+from .cards import Cards, differences
 from .codes import digest
 from .modes import Mode
 from .race import Move, Race, Run
@@ -43,14 +43,18 @@ def _skill_of(run: Run, mode: Mode) -> _Skill:
     return _Skill(round(search * scale), round(tapping * scale), miss_chance)
 
 
+def time_to_spot(cards: Cards, mode: Mode, search: float, dice: Random) -> float:
+    search *= _STARTER_EFFORT if mode == "starter" else 1
+    return search * _EFFORT_BY_DIFFERENCES[differences(cards)] * dice.gammavariate(3, 1 / 3)
+
+
 def plan_move(race: Race, run: Run, now: Millis) -> Move:
     """The bot searches for every set at once, and taps the one that it spots first."""
     skill = _skill_of(run, race.config.rules.mode)
     table = race.table_of(run.seat)
     dice = Random(digest("bot", race.config.id, run.seat, len(run.moves), table.taken))
-    search = skill.search * (_STARTER_EFFORT if race.config.rules.mode == "starter" else 1)
     spotted_after, cards = min(
-        (search * _EFFORT_BY_DIFFERENCES[differences(cards)] * dice.gammavariate(3, 1 / 3), cards)
+        (time_to_spot(cards, race.config.rules.mode, skill.search, dice), cards)
         for cards in table.open_sets()
     )
     looks_from = max(now, race.starts_at or 0, run.ready_at, table.face_up_at(table.cards))

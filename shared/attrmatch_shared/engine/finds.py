@@ -14,17 +14,20 @@ LONGEST_LOOK: Final = 10 * MINUTE
 
 
 def table_mates(run: Run, runs: Collection[Run], rules: Rules) -> list[Run]:
-    """The runs that took sets from this run's table, and the run itself."""
-    if not run.shares_table(rules):
+    """The run itself, with its partners or the rivals who took sets from its table."""
+    if run.side:
+        return [each for each in runs if each.side == run.side]
+    if not FORMATS[rules.format].one_table:
         return [run]
-    table_of = FORMATS[rules.format].table_of
-    mates = (each for each in runs if table_of(each.side_id) == table_of(run.side_id))
-    return [each for each in mates if each.times or each is run]
+    return [each for each in runs if each.times or each is run]
 
 
 def finds(run: Run, runs: Collection[Run], rules: Rules) -> list[tuple[Cards, Millis]]:
-    """Each set that a run took, timed from its start or the set before on the same table."""
-    if not run.times:
+    """Each set that a run took, timed from its start or the set before on the same table.
+
+    A partner has none, since the last tap says nothing of who did the looking.
+    """
+    if not run.times or run.side:
         return []
     on_table = sorted([time for mate in table_mates(run, runs, rules) for time in mate.times])
     # Reversed, so that of two sets at one moment the first gets the wait.

@@ -19,7 +19,7 @@ from .table import FaceDown, Table, open_table, take_set
 from .timing import BEAT, MAX_CREDIT, MAX_SHARED_CREDIT, Millis
 from .types import PersonId
 
-FormatName: TypeAlias = Literal["own", "same", "one"]
+FormatName: TypeAlias = Literal["own", "same", "one", "together", "teams"]
 
 # Lags closer than this are measuring noise. A wider spread gets this much again for jitter.
 _NOISE: Final = 10
@@ -50,12 +50,25 @@ class Format:
     modes: tuple[Mode, ...] = tuple(MODES)
     finish: FinishRule = EACH_FINISHES
     scoring: Scoring = FASTEST
-    shared = False
-    """All sides play on one table, so they take each other's sets."""
+    one_table = False
+    """Rival sides play on one table, so they take each other's sets."""
+    partners = False
+    """A side is several people, who see each other's picks. It is a team if sides are ranked."""
+    ranks = True
+    """Sides race each other. If not, everyone is on one side, and the round is in no match."""
     sweeps = False
     """A set replaces the whole table, and not only its three cards."""
     evens = True
     """Targets from each racer's pace give a fair race, as `bench.fairness` measures it."""
+
+    @property
+    def shared(self) -> bool:
+        """Two people can tap the same set, as rivals or as partners, so claims are contested."""
+        return self.one_table or self.partners
+
+    @property
+    def team_tables(self) -> bool:
+        return self.partners and self.ranks
 
     def goals(self, mode: Mode) -> tuple[int, ...]:
         """The finish lines allowed, in sets, the default first. 0 is the whole deal."""
@@ -89,11 +102,11 @@ class Format:
 
     def table_of(self, side: PersonId) -> int:
         """Which table a side plays on. Sides with the same answer share it."""
-        return 0 if self.shared else side
+        return 0 if self.one_table else side
 
     def credit(self, lag: Millis) -> Millis:
         """How much of a connection's one-way lag is taken off the time of its moves."""
-        return min(lag, MAX_SHARED_CREDIT if self.shared else MAX_CREDIT)
+        return min(lag, MAX_SHARED_CREDIT if self.one_table else MAX_CREDIT)
 
     def contest(self, lags: Iterable[Millis]) -> Contest:
         """How a claim on a shared table waits, given the one-way lags of all who race."""
@@ -157,7 +170,7 @@ class OneTable(Format):
     summary = "Everyone shares one table. The first to claim a set takes it, and most sets wins."
     finish = FIRST_ACROSS
     scoring = MOST_SETS
-    shared = True
+    one_table = True
     evens = False  # The faster racer takes the very sets that the slower one is about to find.
 
     def aim(self, mode: Mode) -> str:
@@ -166,8 +179,29 @@ class OneTable(Format):
         return _first_or("Take sets before the others do. Most sets wins.")
 
 
+class TeamTables(Format):
+    title = "Team tables"
+    summary = "Each team shares a table, and races the other teams on the same deal."
+    partners = True
+    evens = False
+
+
+class Together(TeamTables):
+    title = "Together"
+    summary = "Up to six people clear one table as one side. Nobody loses."
+    finish_line = "{goal, plural, =0{Whole deal} one{# set} other{# sets}}"
+    ranks = False
+
+    def aim(self, mode: Mode) -> str:
+        whole = f"Find all {PUZZLE_SETS} sets" if mode == "puzzle" else "Clear the table"
+        some = "one{Find # set together.} other{Find # sets together.}"
+        return "{goal, plural, =0{" + whole + " together.} " + some + "}"
+
+
 FORMATS: Final[dict[FormatName, Format]] = {
     "own": OwnTable(),
     "same": SameTables(),
     "one": OneTable(),
+    "together": Together(),
+    "teams": TeamTables(),
 }

@@ -11,6 +11,7 @@ from typing import Final
 
 from .bots import PACES
 from .finds import table_mates
+from .formats import FORMATS
 from .modes import MODES, Mode
 from .race import Race, RaceConfig, Run
 from .rules import Rules
@@ -119,12 +120,14 @@ def sample_of(
     run: Run, config: RaceConfig, started_at: Millis, ended_at: Millis, runs: Collection[Run]
 ) -> Sample | None:
     """What a run says of pace, if anything. `runs` are all in its race, itself included."""
+    if run.side:
+        return None
     rules, alone = config.rules, len(runs) == 1
     spent, hint_wait = time_spent(run, started_at, ended_at), MODES[rules.mode].hint_wait
     idle = all(move.kind == "gave_up" for move in run.moves)
     if not run.times and (spent < 2 * hint_wait or (idle and (alone or run.status == "gave_up"))):
         return None
-    if run.shares_table(rules) and not alone:
+    if FORMATS[rules.format].one_table and not alone:
         return _shared_sample(run, spent, table_mates(run, runs, rules))
     looks = [b - a for a, b in pairwise((run.terms.start, *run.times))]
     sample = _sample_of_looks(looks, rules, config.shows_cards_first, spent - sum(looks))

@@ -30,9 +30,12 @@ RunRef: TypeAlias = tuple[str, PersonId]
 
 
 class Move(Stored, frozen=True, array_like=True):
-    """Something a racer did, at its time after lag credit."""
+    """Something a racer did, at its time after lag credit.
 
-    kind: Literal["set", "miss", "hint", "gave_up"]
+    An `assist` is a share in the credit for a set that a partner took.
+    """
+
+    kind: Literal["set", "miss", "hint", "gave_up", "assist", "rejoined"]
     at: Millis
     cards: Cards = ()
     pause: Millis = 0  # Lengthens the beat on a shared table.
@@ -71,6 +74,7 @@ class Run(Stored, frozen=True):
     absent: bool = False  # They have not had the cards before them, and count for nothing.
     side: PersonId | None = None  # Runs with the same one share a table and a score.
     side_time: Millis | None = None  # When that side finished, counted from the start.
+    side_times: tuple[Millis, ...] = ()  # Of each of that side's sets, whoever took it.
 
     @property
     def time(self) -> Millis | None:
@@ -80,12 +84,22 @@ class Run(Stored, frozen=True):
     def side_id(self) -> PersonId:
         return self.side or self.seat
 
-    def shares_table(self, rules: Rules) -> bool:
-        return self.side is not None or FORMATS[rules.format].shared
+    @property
+    def assists(self) -> int:
+        return sum(move.kind == "assist" for move in self.moves) if self.side else 0
+
+    @property
+    def credited(self) -> int:
+        """How many sets they had a part in."""
+        return len(self.times) + self.assists
+
+    @property
+    def gave_up_at(self) -> Millis:
+        return next(move.at for move in reversed(self.moves) if move.kind == "gave_up")
 
     def stopped_at(self, starts_at: Millis) -> Millis | None:
         if self.status == "gave_up":
-            return self.moves[-1].at
+            return self.gave_up_at
         return None if self.time is None else starts_at + self.time
 
     def unplayed(self) -> "Run":
@@ -95,11 +109,12 @@ class Run(Stored, frozen=True):
 
 def combined(side: Sequence[Run]) -> Run:
     """A side's runs as one."""
-    if len(side) == 1:
+    if side[0].side is None:
         return side[0]
     return replace(
         max(side, key=lambda run: run.status == "finished"),
-        times=tuple(sorted(time for run in side for time in run.times)),
+        times=side[0].side_times,
+        terms=min((run.terms for run in side), key=lambda terms: terms.start),
         misses=sum(run.misses for run in side),
         hints=sum(run.hints for run in side),
         removed=all(run.removed for run in side),
@@ -118,6 +133,17 @@ class Bid(Stored, frozen=True):
     seq: int
     due: Millis
     pause: Millis
+
+
+class Hand(Stored, frozen=True):
+    """What a partner has picked, and whether the others wait for them. `partners` has the rules."""
+
+    picks: Cards = ()
+    earlier: tuple[Cards, ...] = ()  # The latest few picks that they took back.
+    touched_at: Millis = 0
+    away: bool = False
+    idle: bool = False  # They let a whole wait go by, and have touched nothing since.
+    has_turn: bool = False  # Or would, if they were there.
 
 
 class LessonRef(Stored, frozen=True):
@@ -146,6 +172,7 @@ class RaceConfig(Stored, frozen=True):
     face_down: bool = False  # That first tap also turns the cards over, so nobody can study them.
     lesson: LessonRef | None = None  # In a class. A race between lessons has the number 0.
     homework: int = 0  # The id of what a solo round was set as.
+    best: int = 0  # The most sets that the room has found together under these rules.
 
     @property
     def shows_cards_first(self) -> bool:
@@ -170,7 +197,8 @@ class Race(Stored, frozen=True):
     ended_at: Millis | None = None
     end_reason: EndReason | None = None
     withholds_sets: bool = False  # Whoever gives up is shown no set until the race is over.
-    has_sides: bool = False  # Of more than one person.
+    has_sides: bool = False  # Its format has partners.
+    hands: dict[PersonId, Hand] = field(default_factory=dict)  # Theirs, while the race runs.
 
     @property
     def format(self) -> Format:
@@ -189,7 +217,7 @@ class Race(Stored, frozen=True):
     @property
     def shares_tables(self) -> bool:
         """Whether two people can tap the same set, so that claims are contested."""
-        return self.has_sides or self.format.shared
+        return self.has_sides or self.format.one_table
 
     @property
     def has_rivals(self) -> bool:
@@ -227,7 +255,7 @@ class Race(Stored, frozen=True):
         return since + MODES[rules.mode].hint_wait
 
     def runs_on_table_of(self, seat: PersonId) -> Collection[Run]:
-        return self.runs.values() if self.format.shared else self.side_of(self.runs[seat])
+        return self.runs.values() if self.format.one_table else self.side_of(self.runs[seat])
 
     def side_of(self, run: Run) -> list[Run]:
         return [each for each in self.runs.values() if each.side == run.side] if run.side else [run]
@@ -251,7 +279,7 @@ def new_race(config: RaceConfig, runs: Iterable[Run], starts_at: Millis | None) 
         tables={format_.table_of(run.side_id): table for run in by_seat.values()},
         racing=len(by_seat),
         scripted=tuple(seat for seat, run in by_seat.items() if run.kind != "human"),
-        has_sides=any(run.side for run in by_seat.values()),
+        has_sides=format_.partners,
     )
 
 
@@ -266,6 +294,8 @@ def enter(race: Race, run: Run) -> Race:
             racing=race.racing + 1,
             scripted=race.scripted if run.kind == "human" else (*race.scripted, seat),
         )
+    if run.side and (side := race.side_of(run)):
+        run = replace(run, side_times=side[0].side_times)
     return with_run(race, _held_back(run, race.starts_at))
 
 
@@ -291,7 +321,12 @@ def play(race: Race, seat: PersonId, move: Move) -> Race:
         return _after_set(race, seat, move)
     if move.is_try:
         return play_tries(race, seat, (move,))
-    run = replace(_with_moves(race.runs[seat], (move,), move.at), status="gave_up", picked=0)
+    run = _with_moves(race.runs[seat], (move,), move.at)
+    if move.kind == "assist":
+        return with_run(race, run)
+    if move.kind == "rejoined":
+        return with_run(replace(race, racing=race.racing + 1), replace(run, status="racing"))
+    run = replace(run, status="gave_up", picked=0)
     # In order of time, giving up can follow the set that ended a shared race.
     return with_run(replace(race, racing=max(race.racing - 1, 0)), run)
 
@@ -339,19 +374,24 @@ def _after_set(race: Race, seat: PersonId, move: Move) -> Race:
     run = replace(run, times=(*run.times, time), clue=None)
 
     runs = {**race.runs, seat: run}
-    side = [runs[each.seat] for each in race.side_of(run)] if run.side else [run]
-    sets, cleared = sum([len(each.times) for each in side]), table.exhausted and not format_.shared
+    side, times = [run], run.times
+    if run.side:
+        times = (*run.side_times, time)
+        side = [replace(runs[each.seat], side_times=times) for each in race.side_of(run)]
+        runs.update((each.seat, each) for each in side)
+    sets, cleared = len(times), table.exhausted and not format_.one_table
     finished = finish.has_finished(sets, run.terms.target or rules.goal, cleared)
     if finished:
         finishers = [each for each in side if each.status == "racing"]
         for each in finishers:
             runs[each.seat] = replace(each, status="finished", side_time=run.side and time)
+        to_place = ((move.at, each.seat) for each in finishers if not each.absent)
         race = replace(
             race,
             racing=race.racing - len(finishers),
-            unplaced=tuple(sorted((*race.unplaced, *((move.at, each.seat) for each in finishers)))),
+            unplaced=tuple(sorted((*race.unplaced, *to_place))),
             winning_time=time if race.winning_time is None else min(time, race.winning_time),
         )
-    if finish.ends_race(finished) or (table.exhausted and format_.shared):
+    if finish.ends_race(finished) or (table.exhausted and format_.one_table):
         race = replace(race, racing=0)
     return replace(race, runs=runs, tables={**race.tables, key: table})

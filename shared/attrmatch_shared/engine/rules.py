@@ -9,6 +9,7 @@ from .modes import MODES, Mode
 from .scorings import MOST_SETS, Scoring
 from .stored import Stored
 from .timing import SECOND, Millis
+from .types import Teamwork
 
 LENGTHS: Final = (60, 120, 180, 300)
 """How many seconds a race against the clock may last."""
@@ -28,6 +29,8 @@ class Rules(Stored, frozen=True):
     """Against the clock: most sets in this many seconds. `goal` is then 0."""
     evened: bool = False
     """Each racer has a target of their own."""
+    teamwork: Teamwork | None = None
+    """How partners share the sets out, in a format that has them."""
 
     @property
     def finish(self) -> FinishRule:
@@ -50,6 +53,8 @@ def why_unplayable(rules: Rules) -> Refused | None:
         return Refusal.FORMAT_LACKS_MODE(format=rules.format, mode=rules.mode)
     if rules.evened and not format_.evens:
         return Refusal.FORMAT_CANNOT_EVEN(format=rules.format)
+    if format_.partners != (rules.teamwork is not None):
+        return Refusal.FORMAT_HAS_NO_PARTNERS(format=rules.format)
     if not rules.seconds:
         goals = format_.goals(rules.mode)
         return None if rules.goal in goals else Refusal.BAD_GOAL(allowed=tuple(sorted(goals)))

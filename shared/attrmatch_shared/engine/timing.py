@@ -27,10 +27,13 @@ MAX_CREDIT: Final = 150
 """The most network delay that is taken off a move's time."""
 
 MAX_SHARED_CREDIT: Final = 75
-"""The same on a shared table, where faking a slow connection would win every close duel."""
+"""The same on a table shared with rivals, where faking a slow line would win every duel."""
 
 SETTLE: Final = MAX_CREDIT + 50
 """How long a finish waits for a slower connection's earlier one before it gets its place."""
+
+DUEL: Final = 2 * SECOND
+"""In a shared Puzzle, tapping a set that was found longer ago than this is a repeat."""
 
 MIN_GRACE: Final = MINUTE
 """The least time that the others get after the winner has finished."""

@@ -13,7 +13,8 @@ Naming: TypeAlias = Literal["typed", "generated", "locked"]
 Role: TypeAlias = Literal["member", "teacher", "pupil"]
 RunStatus: TypeAlias = Literal["racing", "finished", "gave_up"]
 EndReason: TypeAlias = Literal["done", "time", "host", "abandoned"]
-SittingOut: TypeAlias = Literal["benched", "knocked_out", "late"]
+SittingOut: TypeAlias = Literal["benched", "knocked_out", "late", "people_only"]
+Teamwork: TypeAlias = Literal["pairs", "turns", "free"]
 NoBest: TypeAlias = Literal["untimed", "partial", "evened", "hinted", "seen"]
 RaceTiebreak: TypeAlias = Literal["sooner", "misses", "hints"]
 MatchTiebreak: TypeAlias = Literal["points", "wins", "last_round", "lasted", "fraction"]
@@ -21,4 +22,5 @@ AwardKind: TypeAlias = Literal["most_improved", "climber", "fastest_find", "stea
 Reaction: TypeAlias = Literal["clap", "fire", "wow", "laugh", "heart", "luck"]
 
 HintOutcome: TypeAlias = Literal["lit", "on_track", "wrong_picks", "nothing_new"]
-Outcome: TypeAlias = Literal["ok", "set", "miss", "repeat", "beaten"] | HintOutcome
+PartnerOutcome: TypeAlias = Literal["shared", "needs_partner", "not_your_turn"]
+Outcome: TypeAlias = Literal["ok", "set", "miss", "repeat", "beaten"] | HintOutcome | PartnerOutcome

@@ -1,4 +1,4 @@
-"""What people have played together: past matches, and how often each was ahead of each other."""
+"""What people have played together: past matches, shared bests, and who was ahead how often."""
 
 from collections.abc import Collection, Mapping
 from typing import Final
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ..engine.race import RunRef
 from ..engine.results import Result
+from ..engine.rules import Rules
 from ..engine.stored import Stored
 from ..engine.timing import Millis
 from ..engine.types import PersonId
@@ -24,13 +25,30 @@ class PlayedMatch(Stored, frozen=True):
     teams: tuple[int, ...]  # Those that led.
 
 
+class BestTogether(Stored, frozen=True):
+    """There is one for each mode, length of clock and kind of teamwork."""
+
+    rules: Rules
+    sets: int
+    at: Millis
+    people: tuple[PersonId, ...]
+
+    def is_for(self, rules: Rules) -> bool:
+        return replace(self.rules, hints=rules.hints) == rules
+
+
 class History(Stored, frozen=True):
     matches: tuple[PlayedMatch, ...] = ()  # Newest first.
     ahead: dict[PersonId, dict[PersonId, int]] = field(default_factory=dict)  # Of whom, how often.
+    bests: tuple[BestTogether, ...] = ()  # Newest first.
 
     @property
-    def rivals(self) -> set[PersonId]:
-        return {*self.ahead, *(rival for row in self.ahead.values() for rival in row)}
+    def people(self) -> set[PersonId]:
+        rivals = (rival for row in self.ahead.values() for rival in row)
+        return {*self.ahead, *rivals, *(n for best in self.bests for n in best.people)}
+
+    def best_of(self, rules: Rules) -> int:
+        return next((best.sets for best in self.bests if best.is_for(rules)), 0)
 
     def times_ahead(self, person: PersonId, rival: PersonId) -> int:
         return self.ahead.get(person, {}).get(rival, 0)
@@ -39,6 +57,11 @@ class History(Stored, frozen=True):
 def with_match(history: History, latest: PlayedMatch) -> History:
     earlier = (each for each in history.matches if each.id != latest.id)
     return replace(history, matches=(latest, *earlier)[:MATCHES_KEPT])
+
+
+def with_best(history: History, best: BestTogether) -> History:
+    others = (each for each in history.bests if not each.is_for(best.rules))
+    return replace(history, bests=(best, *others))
 
 
 def with_race(history: History, people: Mapping[PersonId, Result]) -> History:
@@ -58,7 +81,12 @@ def without(history: History, people: Collection[PersonId]) -> History:
         (person, {rival: times for rival, times in row.items() if rival not in people})
         for person, row in history.ahead.items()
     )
-    return replace(history, ahead={n: row for n, row in rows if row and n not in people})
+    ahead = {n: row for n, row in rows if row and n not in people}
+    bests = (
+        replace(best, people=tuple(n for n in best.people if n not in people))
+        for best in history.bests
+    )
+    return replace(history, ahead=ahead, bests=tuple(bests))
 
 
 def merged(history: History, spare: PersonId, kept: PersonId) -> History:
@@ -75,4 +103,8 @@ def merged(history: History, spare: PersonId, kept: PersonId) -> History:
         replace(past, leaders={moved.get(n, n): run for n, run in past.leaders.items()})
         for past in history.matches
     )
-    return History(tuple(matches), ahead)
+    bests = (
+        replace(best, people=tuple(sorted({moved.get(n, n) for n in best.people})))
+        for best in history.bests
+    )
+    return History(tuple(matches), ahead, tuple(bests))

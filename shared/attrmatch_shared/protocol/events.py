@@ -170,7 +170,7 @@ class Done(Answer, frozen=True, tag="done"):
 
     outcome: Outcome
     by: PersonId | None = None
-    """With `beaten`: who took the cards."""
+    """With `beaten` or `shared`: who took the cards."""
 
 
 class Destination(Answer, frozen=True, tag="destination"):

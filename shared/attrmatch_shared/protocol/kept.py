@@ -3,6 +3,7 @@
 from typing import TypeAlias
 
 from ..engine.avatars import Avatar
+from ..engine.rules import Rules
 from ..engine.timing import Millis
 from ..engine.types import PersonId, Role
 from .base import Answer, Count, Query, Shape, Text
@@ -134,6 +135,15 @@ class PastMatch(Shape, frozen=True):
     """The leaders, as they were then."""
 
 
+class SharedBest(Shape, frozen=True):
+    """The most sets found together against the clock."""
+
+    rules: Rules
+    sets: int
+    at: Millis
+    faces: tuple[Face, ...]
+
+
 class RoomPage(Answer, frozen=True, tag="room_page"):
     room: MyRoom
     you: PersonId
@@ -147,6 +157,8 @@ class RoomPage(Answer, frozen=True, tag="room_page"):
     invitation: str | None
     """For its owner, like `requests`."""
     requests: tuple[Face, ...]
+    bests: tuple[SharedBest, ...] = ()
+    """Newest first."""
 
 
 class MyRooms(Answer, frozen=True, tag="my_rooms"):

@@ -7,7 +7,7 @@ from msgspec import Meta
 from ..engine.avatars import Avatar
 from ..engine.formats import FormatName
 from ..engine.modes import Mode
-from ..engine.types import BotLevel, Naming, Reaction, Visibility
+from ..engine.types import BotLevel, Naming, Reaction, Teamwork, Visibility
 from .base import Count, Message, Nonce, Query, Request, Text
 from .classes import ClassQuery
 from .devices import DeviceQuery
@@ -155,6 +155,13 @@ class Claim(Command, frozen=True, tag="claim"):
     """The race meant, so that a claim resent late cannot land in the next one."""
 
 
+class Select(Command, frozen=True, tag="select"):
+    """Among partners, the cards picked so far. One that completes a partner's two takes the set."""
+
+    cards: Picks
+    race: Count | None = None
+
+
 class Hint(Command, frozen=True, tag="hint"):
     """The outcome is `lit`, `on_track`, `wrong_picks` or, not counted, `nothing_new`."""
 
@@ -228,9 +235,10 @@ class Configure(HostCommand, frozen=True, tag="configure"):
     rounds: Count | Text | None = None
     """The match format, as in `RoomView`. A change begins a new match."""
     teams: Count | None = None
-    """How many teams there are; 0 is none. A change begins a new match."""
+    """0 is none, or at team tables as many as make fours. A change begins a new match."""
     names: Naming | None = None
     spectator_names: bool | None = None
+    teamwork: Teamwork | None = None
 
 
 class SetTerms(HostCommand, frozen=True, tag="set_terms"):
@@ -376,7 +384,7 @@ Entry: TypeAlias = Create | Join | Watch | Solo | Quick | TakeChallenge
 ClientMessage: TypeAlias = (
     (Hello | Ping | Pick | Follow | React)
     | (Entry | Exit)
-    | (Begin | Claim | Hint | GiveUp | Rename | SetAvatar | Ready | TakePart | Leave)
+    | (Begin | Claim | Select | Hint | GiveUp | Rename | SetAvatar | Ready | TakePart | Leave)
     | (Configure | Start | EndRace | AddBot | Remove | ResetName | HandOver)
     | (SetTerms | NewMatch | EndMatch | Readmit | SetName)
     | (ListRooms | FindRoom | ReadCode | GetReplay | GetSetsTaken | MakeChallenge | GetChallenge)

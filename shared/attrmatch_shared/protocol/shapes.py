@@ -103,6 +103,8 @@ class RoomView(Shape, frozen=True):
     """Whether a class has a lesson open."""
     lacks_paces: bool = False
     """Someone in the next race has no pace in its mode yet, so their target would be a guess."""
+    fits_teams: bool = False
+    """At team tables, `teams` follows the number of people."""
 
 
 class SeatView(Shape, frozen=True):
@@ -207,7 +209,7 @@ class MatchView(Shape, frozen=True):
     """How many have a place in it, shown or not."""
 
 
-class RaceView(Shape, frozen=True):
+class RaceView(Shape, frozen=True, omit_defaults=True):
     """A room's present or last race. A new `number` voids all runs and boards."""
 
     number: int
@@ -244,10 +246,22 @@ class RaceView(Shape, frozen=True):
     """Everyone in it, whether or not their run is shown."""
     racing: int | None
     """How many of them have not stopped."""
+    best: int = 0
+    """Together against the clock: the most sets that the room had found before."""
+    new_best: bool = False
 
 
-class RunView(Shape, frozen=True):
-    """One racer's progress."""
+class Part(Shape, frozen=True):
+    """What one partner did for their side."""
+
+    took: tuple[Millis, ...]
+    """When they tapped a set's last card, counted from the start."""
+    helped: int
+    """In how many of the others' sets they share the credit."""
+
+
+class RunView(Shape, frozen=True, omit_defaults=True):
+    """One racer's progress. A partner's sets, times, scores and place are those of their side."""
 
     seat: PersonId
     status: RunStatus
@@ -278,9 +292,33 @@ class RunView(Shape, frozen=True):
     """They have not had the cards before them. If that stays so, they get no place."""
     tiebreak: RaceTiebreak | None
     """Once the race is over: why they are ahead of the next place, which has the same score."""
+    side: int | None = None
+    """Equal for partners."""
+    part: Part | None = None
+    """A partner's, unless it is private."""
 
 
-class BoardView(Shape, frozen=True):
+class Partner(Shape, frozen=True):
+    """Someone who is playing at a table that a side shares."""
+
+    seat: PersonId
+    picks: Cards
+    active: bool
+    """False while they are away or idle, and nobody waits for them."""
+
+
+class SideView(Shape, frozen=True):
+    """The partners at one table."""
+
+    partners: tuple[Partner, ...]
+    turn: PersonId | None
+    alone_at: Millis | None
+    """From when the board's seat may take a set unaided. Nil until it has two picks."""
+    credited: tuple[PersonId, ...]
+    """With the last set."""
+
+
+class BoardView(Shape, frozen=True, omit_defaults=True):
     """One seat's table."""
 
     seat: PersonId
@@ -310,6 +348,7 @@ class BoardView(Shape, frozen=True):
     """For a racer who stopped short: a set that was there."""
     hint_at: Millis | None
     """Against rivals: when this racer's next hint is on offer. Nil if there is no wait."""
+    side: SideView | None = None
 
 
 class Listing(Shape, frozen=True):
@@ -366,7 +405,7 @@ class TableReview(Shape, frozen=True):
     """The sets that nobody took."""
 
 
-class Round(Shape, frozen=True):
+class Round(Shape, frozen=True, omit_defaults=True):
     """One line of a player's history."""
 
     replay: str
@@ -390,6 +429,8 @@ class Round(Shape, frozen=True):
     """The player's own, in an evened race."""
     match: str | None
     """The id of the report of the match that this was a round of."""
+    side_sets: int | None = None
+    """What partners found between them. `sets` are those that the player had a part in."""
 
 
 class Best(Shape, frozen=True):
@@ -414,7 +455,7 @@ class Company(Shape, frozen=True):
 
     replay: str
     rivals: tuple[str, ...]
-    """Their names, in order of place. None for a race of over eight."""
+    """Their names, in order of place. None for a race of over eight. Or else the partners'."""
     challenge: str | None
     """The one that was made from this round, or that it was an attempt at."""
     new_takers: int

@@ -106,6 +106,7 @@ class PlayedRound(Struct, frozen=True, gc=False):
     unranked: bool = False
     target: int | None = None
     match: str | None = None
+    side_sets: int | None = None
 
     def view(self) -> Round:
         return convert(self, Round, from_attributes=True)
@@ -149,7 +150,7 @@ def record_of(room: Room) -> Record:
 def can_challenge(record: Record, run: Run) -> bool:
     """A ghost is only fair where racers do not affect each other, and only fun if it scores."""
     rules = record.config.rules
-    unequal = run.shares_table(rules) or rules.evened or run.terms.is_handicap
+    unequal = FORMATS[rules.format].shared or rules.evened or run.terms.is_handicap
     return run.kind == "human" and bool(run.times) and not unequal
 
 
@@ -177,7 +178,7 @@ def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
         record.started_at,
         record.racers,
         run.place or record.racers,
-        len(run.times),
+        run.credited,
         run.misses,
         run.hints,
         run.time,
@@ -185,6 +186,7 @@ def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
         unranked=record.challenge is not None and not entrant.first_sight,
         target=run.terms.target,
         match=config.match,
+        side_sets=len(run.side_times) if run.side else None,
     )
     took = [(differences(cards), time) for cards, time in finds(run, record.runs, config.rules)]
     sample = sample_of(run, config, record.started_at, record.ended_at, record.runs)
@@ -199,7 +201,7 @@ def _why_no_best(record: Record, run: Run, entrant: Entrant) -> NoBest | None:
     if not (MODES[rules.mode].timed or rules.seconds):
         return "untimed"
     whole = run.time is not None or (bool(run.times) and _lasted(record, run))
-    differs = run.terms.is_handicap or run.shares_table(rules) or FORMATS[rules.format].sweeps
+    differs = run.terms.is_handicap or FORMATS[rules.format].shared or FORMATS[rules.format].sweeps
     if not whole or rules.goal or differs:
         return "partial"
     if run.hints:

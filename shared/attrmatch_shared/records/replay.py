@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from ..engine.cards import Cards, find_sets
 from ..engine.finds import LONGEST_LOOK, finds, table_mates
 from ..engine.formats import FORMATS
+from ..engine.partners import beats_best
 from ..engine.race import Race, Run, called_off, new_race, play
 from ..engine.rules import end_of_clock
 from ..engine.table import Trio
@@ -49,7 +50,10 @@ def replay_of(
 ) -> Replay:
     """The replay as the owner of the run `mine` sees it, less their line of history."""
     config = record.config
-    wanted = asked or [run.seat for run in record.runs[:2]] + ([mine.seat] if mine else [])
+    firsts: dict[int, PersonId] = {}  # A seat for each side, in order of place.
+    for run in record.runs:
+        firsts.setdefault(run.side_id, run.seat)
+    wanted = asked or [*firsts.values()][:2] + ([mine.seat] if mine else [])
     race = RaceView(
         config.number,
         config.rules,
@@ -69,6 +73,8 @@ def replay_of(
         racers=tuple(sorted(run.seat for run in record.runs)),
         racing=0,
         round=config.round,
+        best=config.best,
+        new_best=beats_best(config, record.runs),
     )
     runs, tables, misses = _same_for_every_reader(record)
     leaders, you = leaders_of_race(record.runs, config.rules), [mine.seat] if mine else []
@@ -77,7 +83,7 @@ def replay_of(
     # In an order that tells no place. Someone who was not there is not told who was.
     others = (run for run in record.runs if audience.names and not lens.shows_run(run.seat))
     everyone = [*shown, *sorted(others, key=attrgetter("seat"))]
-    tracks = (track_of(record, r, lens.shows_figures(r.seat)) for r in shown if r.seat in wanted)
+    tracks = (_track_through(lens, record, run) for run in shown if run.seat in wanted)
     return Replay(
         seq,
         race,
@@ -108,13 +114,27 @@ def _same_for_every_reader(
 
 def _shared_misses(record: Record) -> tuple[Trio, ...]:
     """A track has only its own racer's misses, but on a shared table all see everyone's."""
-    if not FORMATS[record.config.rules.format].shared:
+    format_ = FORMATS[record.config.rules.format]
+    if not format_.shared or format_.team_tables:
         return ()
     return tuple(islice(merge(*map(_misses_of, record.runs), key=_AT), _MAX_SHARED_MISSES))
 
 
 def _misses_of(run: Run) -> Iterator[Trio]:
     return (Trio(run.seat, move.cards, move.at) for move in run.moves if move.kind == "miss")
+
+
+def _track_through(lens: Lens, record: Record, run: Run) -> Track:
+    track = track_of(record, run, lens.shows_figures(run.seat))
+    if lens.shows_takers(table_mates(run, record.runs, record.config.rules)):
+        return track
+
+    def unsigned(board: BoardView) -> BoardView:
+        taken, plan = (trio and replace(trio, seat=0) for trio in (board.taken, board.plan))
+        return replace(board, taken=taken, plan=plan, side=None)
+
+    frames = (replace(frame, board=unsigned(frame.board)) for frame in track.frames)
+    return replace(track, frames=tuple(frames))
 
 
 def track_of(record: Record, run: Run, has_figures: bool = True) -> Track:
@@ -125,9 +145,9 @@ def track_of(record: Record, run: Run, has_figures: bool = True) -> Track:
         (mate.seat, move)
         for mate in mates
         for index, move in enumerate(mate.moves)
-        if move.kind == "set" or (has_figures and mate is run and index < _MAX_FRAMES)
+        if move.kind in ("set", "assist") or (has_figures and mate is run and index < _MAX_FRAMES)
     ]
-    timeline.sort(key=lambda step: step[1].at)
+    timeline.sort(key=lambda step: (step[1].at, step[1].kind == "assist"))
     frames = []
     at, lit, sets = record.started_at, _NONE, _sets_of(race, seat)
     for mover, move in timeline:

@@ -53,9 +53,9 @@ class RoundSummarizer:
 
     def add(self, run: Run) -> None:
         looks = [look for look in _looks_of(self._record, run) if look.took <= LONGEST_LOOK]
-        times = [look.took for look in looks if look.found]
+        times = [look.took for look in looks if look.found and not run.side]
         pace = sum(times) // len(times) if times else None
-        tally = Tally(len(run.times), run.misses, run.hints, pace)
+        tally = Tally(run.credited, run.misses, run.hints, pace)
         shown = RacerRound(self._record.config.round, run.place, run.terms.target, tally)
         self._entries[run.seat] = Entry(run.terms, shown)
         self._find_times += times

@@ -13,7 +13,7 @@ from ..protocol.shapes import Standing, TeamStanding
 
 Cell: TypeAlias = str | int | float | None
 
-_TEAMS: Final = dict(enumerate(("Red", "Blue", "Green", "Gold"), 1))
+_TEAMS: Final = dict(enumerate("Red Blue Green Gold Purple Pink Teal Yellow Sky Sand".split(), 1))
 _TALLY: Final = ("sets", "misses", "hints", "seconds a set")
 _SMALL_ROOM: Final = 8
 _TIEBREAKS: Final[dict[MatchTiebreak | None, str]] = {

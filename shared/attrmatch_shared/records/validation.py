@@ -11,6 +11,7 @@ from msgspec.structs import astuple, replace
 
 from ..engine.cards import Cards, is_set
 from ..engine.codes import ALPHABET, mode_of, parse_deal_code
+from ..engine.formats import FORMATS
 from ..engine.modes import MODES
 from ..engine.race import Race, RaceConfig, Run, new_race, play
 from ..engine.rules import Rules, why_unplayable
@@ -96,6 +97,9 @@ def check_room(room: Room) -> None:
     _check_lineup(room)
     _check_class(room)
     check_match(room.match)
+    for best in room.history.bests:
+        _check_rules(best.rules)
+        _require(room.people.keys() >= set(best.people), "a shared best names a stranger")
     if room.settings.deal is not None:
         check_deal(room.id, room.settings.deal, room.settings.rules)
     if room.challenge is not None:
@@ -157,6 +161,9 @@ def _check_race(room: Room, race: Race) -> None:
     _require(set(race.unplaced) <= set(replayed.unplaced), "a finish awaits a place it cannot have")
     for bid in race.bids:
         _require(bid.trio.seat in race.runs and _is_a_set(bid.trio.cards), "a bid is not a set")
+    for seat, hand in race.hands.items():
+        holds = seat in race.runs and len(hand.picks) <= 2 and race.table_of(seat).holds(hand.picks)
+        _require(holds, "a partner's picks are not on their table")
     cards = range(MODES[race.config.rules.mode].deck_size)
     for run in race.runs.values():
         _require(all(card in cards for move in run.script for card in move.cards), "no such card")
@@ -190,6 +197,9 @@ def _replayed(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> 
         kinds = Counter(move.kind for move in run.moves)
         counts = (kinds["miss"] + run.omitted_misses, kinds["hint"] + run.omitted_hints)
         agrees = (run.times, run.status) == (replayed.times, replayed.status)
+        agrees &= run.side_times == replayed.side_times and run.credited <= len(
+            run.side_times or run.times
+        )
         agrees &= (run.misses, run.hints) == counts
         agrees &= run.omitted_misses >= 0 and run.omitted_hints >= 0
         _require(agrees, f"the moves of seat {run.seat} do not give its result")
@@ -200,6 +210,8 @@ def _played(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> Ra
     """The race after the runs' sets and retirements. Misses and hints change no table."""
     playable = all(run.terms.are_playable(config.rules) for run in runs)
     _require(playable, "a racer's terms cannot be played")
+    has_sides = FORMATS[config.rules.format].partners
+    _require(all(bool(run.side) == has_sides for run in runs), "a side does not fit the format")
     race = new_race(config, map(Run.unplayed, runs), started_at)
     deck_size = MODES[config.rules.mode].deck_size
     moves = [(run.seat, move) for run in runs for move in run.moves]
@@ -216,6 +228,9 @@ def _played(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> Ra
         if move.kind == "miss" and race.runs[seat].kind == "human":
             is_trio = len(move.cards) == 3 and all(0 <= card < deck_size for card in move.cards)
             _require(is_trio, f"seat {seat} misses with no three cards")
+        if move.kind in ("assist", "rejoined"):
+            fits = move.kind == "assist" or race.runs[seat].status == "gave_up"
+            _require(has_sides and fits, f"seat {seat} has a move that only a partner can make")
         if not move.is_try:
             race = play(race, seat, move)
     return race

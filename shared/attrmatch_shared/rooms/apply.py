@@ -93,6 +93,8 @@ def apply(room: Room, fact: Fact) -> Room:  # noqa: C901 - one flat case for eac
             return _with_run(room, seat, picked=_race(room).runs[seat].picked + 1)
         case facts.Contested(bids):
             return replace(room, race=replace(_race(room), bids=bids))
+        case facts.Handed(hands):
+            return replace(room, race=replace(_race(room), hands=_race(room).hands | hands))
         case facts.Placed(seat, place):
             return replace(room, race=_placed(_race(room), seat, place))
         case facts.Disqualified(seat):
@@ -203,8 +205,13 @@ def _placed(race: Race, seat: PersonId, place: int) -> Race:
 
 
 def _disqualified(race: Race, seat: PersonId) -> Race:
-    """Those who were placed behind this racer move up."""
-    vacated = race.runs[seat].place
+    """Those who were placed behind this racer move up, unless a partner keeps the place."""
+    side = race.side_of(race.runs[seat])
+    vacated = (
+        None
+        if any(run.seat != seat and not (run.removed or run.absent) for run in side)
+        else race.runs[seat].place
+    )
     runs = race.runs.copy()
     for run in race.runs.values():
         if vacated and run.place and run.place > vacated:
@@ -220,6 +227,6 @@ def _ended(room: Room, fact: facts.Ended) -> Room:
         seat: replace(run, place=fact.places.get(seat), clue=None, script=(), picked=0)
         for seat, run in race.runs.items()
     }
-    race = replace(race, runs=runs, unplaced=(), ended_at=fact.at, end_reason=fact.reason)
+    race = replace(race, runs=runs, unplaced=(), hands={}, ended_at=fact.at, end_reason=fact.reason)
     called_off = room.races_called_off + (not fact.places)
     return replace(room, race=race, active_at=fact.at, races_called_off=called_off)

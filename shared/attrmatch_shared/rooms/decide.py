@@ -77,6 +77,9 @@ def _act(decision: Decision, act: Act) -> None:
         # instead, which waits for earlier taps. The scheduler settles it and adds the receipt.
         claims.claim(decision, act, command)
         return
+    if isinstance(command, requests.Select):  # It may complete a set, and is then a claim.
+        claims.select(decision, act, command)
+        return
     outcome = _carry_out(decision, act)
     if act.seat in decision.room.seats:
         decision.add(facts.Answered(act.seat, Receipt(command.seq, outcome)))

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from ..engine.hints import Clue
 from ..engine.modes import Mode
 from ..engine.pace import PaceEstimate
-from ..engine.race import Bid, Move, RaceConfig, Run
+from ..engine.race import Bid, Hand, Move, RaceConfig, Run
 from ..engine.stored import Stored
 from ..engine.timing import Millis
 from ..engine.types import EndReason, PersonId, RoomKind
@@ -177,6 +177,12 @@ class Contested(_Fact, frozen=True, tag="contested"):
     bids: tuple[Bid, ...]
 
 
+class Handed(_Fact, frozen=True, tag="handed"):
+    """These partners' hands, as they now are."""
+
+    hands: dict[PersonId, Hand]
+
+
 class Placed(_Fact, frozen=True, tag="placed"):
     seat: PersonId
     place: int
@@ -222,6 +228,6 @@ Fact: TypeAlias = (
     (Opened | Configured | HostChanged | StoodIn | Closed | PeopleChanged | GroupChanged)
     | (Seated | Connected | Disconnected | Unseated | Forgotten | Readied | Paced | Assigned)
     | (Started | Entered | Dealt | Attended | Began | Moved | Answered | Clued | Contested)
-    | (Scripted | TriesOmitted | Picked | Placed | Disqualified | Ended)
+    | (Scripted | TriesOmitted | Picked | Handed | Placed | Disqualified | Ended)
     | (Numbered | ScoreWithheld | Scored | EarlyHistoryChanged | ScoreReset | RaceCleared)
 )

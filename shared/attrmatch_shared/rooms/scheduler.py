@@ -10,10 +10,10 @@ from . import facts
 from .decision import Decision, Timer
 from .lobby import classes, group, hosting, merging, opening, roster, seating
 from .match import standings
-from .race import bots, lifecycle, lineup
+from .race import bots, lifecycle, lineup, sides
 from .state import Room, same_lobby
 
-_MOVE_FACTS: Final = frozenset({facts.Moved, facts.Clued, facts.Answered})
+_MOVE_FACTS: Final = frozenset({facts.Moved, facts.Clued, facts.Handed, facts.Answered})
 _DUE: Final = itemgetter(0)
 
 
@@ -61,6 +61,7 @@ def _follow_lobby(decision: Decision) -> None:
         roster.forget_those_gone(decision)
         lineup.update(decision)
         lifecycle.admit_latecomers(decision)
+        sides.follow_seats(decision)
 
 
 def _timers(room: Room) -> Iterator[Timer]:

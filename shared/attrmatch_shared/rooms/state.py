@@ -108,6 +108,7 @@ class Settings(Stored, frozen=True):
     teams: int = 0
     names: Naming = "typed"
     spectator_names: bool = False  # In a private room, even outsiders who watch see typed names.
+    fits_teams: bool = False  # At team tables, the room keeps `teams` at what makes tables of four.
 
 
 class Figures(Stored, frozen=True):

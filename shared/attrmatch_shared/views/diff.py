@@ -133,9 +133,11 @@ class Diff:
 
     def _by_interest(self, race: Race) -> list[PersonId]:
         """Not even the host's screen, which may be a projector, picks out someone who is behind."""
-        picks_leaders = self._after.room.is_private and not race.format.shared
+        picks_leaders = self._after.room.is_private and not race.format.one_table
         seats = self._overview.race_leaders if picks_leaders else race.runs
         runs = [self._views.run(race, race.runs[seat]) for seat in seats]
+        if race.has_sides:  # One who still plays stands for each.
+            runs = list({run.side: run for run in sorted(runs, key=_interest)[::-1]}.values())
         return [run.seat for run in nsmallest(MAX_FOLLOWED + 1, runs, key=_interest)]
 
     def _moved(self, race: Race, seat: PersonId, *, watched: bool = False) -> bool:
@@ -153,7 +155,11 @@ class Diff:
             return False
         if old.table_of(seat) is not race.table_of(seat):
             return True
-        return watched and any(run is not old.runs.get(n) for n, run in race.runs.items())
+        return (watched or race.has_sides) and any(
+            run is not old.runs.get(run.seat)
+            or race.hands.get(run.seat) is not old.hands.get(run.seat)
+            for run in race.runs_on_table_of(seat)
+        )
 
     def _watched_board(self, race: Race, seat: PersonId) -> Board:
         if seat not in self._boards:

@@ -1,22 +1,22 @@
-"""Decisions inside a race: claims, hints and giving up."""
+"""Decisions inside a race: claims, picks, hints and giving up."""
 
 from math import ceil
 
 from ...engine.cards import is_set
 from ...engine.hints import give_hint
+from ...engine.partners import completed_by, hand_of
 from ...engine.race import MAX_HINTS, MAX_MISSES, Bid, Move, Race, shifted
 from ...engine.table import Table, Trio
-from ...engine.timing import BEAT, DEAL_LEAD, SECOND, Millis
+from ...engine.timing import BEAT, DEAL_LEAD, DUEL, SECOND, Millis
 from ...engine.types import Outcome, PersonId
-from ...protocol.requests import Claim, GiveUp, Hint
+from ...protocol.requests import Claim, GiveUp, Hint, Select
 from ...refusals import Refusal
 from .. import facts
 from ..decision import Decision, TooEarly
 from ..inputs import Act
 from ..state import Receipt, Room
+from . import sides
 
-# In a shared Puzzle, tapping a set found longer ago than this is a repeat, not a lost duel.
-_DUEL: Millis = 2 * SECOND
 # A hint that is asked for this little before its time is held, since clocks differ.
 _HINT_SLACK: Millis = 250
 
@@ -56,6 +56,10 @@ def start_clock(decision: Decision, at: Millis) -> None:
 
 def claim(decision: Decision, act: Act, command: Claim) -> None:
     a, b, c = cards = tuple(sorted(command.cards))
+    race = decision.room.race
+    if race and race.has_sides and a < b < c and (taken := _crossed(decision, race, act, command)):
+        decision.add(facts.Answered(act.seat, Receipt(command.seq, "shared", taken.seat)))
+        return
     race = _race_for(decision, act, command)
     if not a < b < c:
         raise Refusal.NOT_THREE_CARDS()
@@ -66,12 +70,44 @@ def claim(decision: Decision, act: Act, command: Claim) -> None:
     judge(decision, race, table, trio, command.seq, act.lag)
 
 
+def select(decision: Decision, act: Act, command: Select) -> None:
+    """A partner's picks. If one completes a set, that is judged as their claim."""
+    seat, race = act.seat, decision.room.race
+    if race and not race.has_sides:
+        raise Refusal.FORMAT_HAS_NO_PARTNERS(format=race.config.rules.format)
+    receipt, cards = Receipt(command.seq, "ok"), tuple(dict.fromkeys(command.cards))
+    if race and (taken := _crossed(decision, race, act, command)):
+        receipt = Receipt(command.seq, "shared", taken.seat)
+        cards = tuple(card for card in cards if card not in taken.cards)
+    if receipt.outcome == "ok" or (race and race.is_racing(seat)):
+        race = _race_for(decision, act, command)
+        table, held = race.table_of(seat), hand_of(race, seat).picks
+        if not table.holds(cards):
+            raise Refusal.PICKS_NOT_ON_TABLE()
+        sides.pick(decision, race, seat, cards, max(_credited(race, act), race.start_of(seat)))
+        race = _race_for(decision, act, command)
+        for card in cards:
+            if card not in held and (completed := completed_by(race, seat, card)):
+                at = _timed(decision, race, act, table.face_up_at(completed))
+                judge(decision, race, table, Trio(seat, completed, at), command.seq, act.lag)
+                return
+    decision.add(facts.Answered(seat, receipt))
+
+
+def _crossed(decision: Decision, race: Race, act: Act, command: Claim | Select) -> Trio | None:
+    if command.race not in (None, race.config.number):
+        return None
+    return sides.share_credit(decision, act.seat, command.cards, _credited(race, act))
+
+
 def judge(decision: Decision, race: Race, table: Table, trio: Trio, seq: int, lag: Millis) -> None:
     """Judge three cards whose time has come. People and bots both come through here."""
     if not table.offers(trio.cards):
         receipt = _too_late(race, trio, seq)
         if receipt is None:
             raise Refusal.CARDS_NOT_ON_TABLE()
+    elif race.has_sides and (outcome := sides.hold_back(decision, race, trio)):
+        receipt = Receipt(seq, outcome)
     elif not is_set(trio.cards):
         decision.add(facts.Moved(trio.seat, Move("miss", trio.at, trio.cards)))
         receipt = Receipt(seq, "miss")
@@ -101,9 +137,14 @@ def settle_first_bid(decision: Decision, race: Race) -> None:
     if race.racing and race.is_racing(seat) and table.offers(cards):
         # A replay orders moves by time, so times must rise in the order that moves were applied.
         earlier = [move.at for move in race.runs[seat].moves[-1:]]
+        earlier += [sides.earliest_set(race, seat)] if race.has_sides else []
         at = max(bid.trio.at, table.last_set.at + 1 if table.last_set else 0, *earlier)
         decision.add(facts.Moved(seat, Move("set", at, cards, bid.pause)))
+        if race.has_sides:
+            sides.follow_set(decision, race, Trio(seat, cards, at))
         receipt = Receipt(bid.seq, "set")
+    elif race.has_sides and (taken := sides.share_credit(decision, seat, cards, bid.trio.at)):
+        receipt = Receipt(bid.seq, "shared", taken.seat)
     else:
         receipt = _too_late(race, bid.trio, bid.seq) or Receipt(bid.seq, "repeat")
     decision.add(facts.Answered(seat, receipt))
@@ -154,7 +195,7 @@ def _credited(race: Race, act: Act) -> Millis:
     return act.received - race.format.credit(act.lag)
 
 
-def _race_for(decision: Decision, act: Act, command: Claim | Hint | GiveUp) -> Race:
+def _race_for(decision: Decision, act: Act, command: Claim | Select | Hint | GiveUp) -> Race:
     race = decision.room.race
     if race is not None and race.starts_at is None:
         if race.lies_face_down:  # Any other answer would tell something of the cards.
@@ -193,13 +234,13 @@ def _too_late(race: Race, trio: Trio, seq: int) -> Receipt | None:
     rivals_sets = (
         (run.seat, move)
         for run in race.runs_on_table_of(trio.seat)
-        if run.times and run.seat != trio.seat
+        if run.times and (run.side or run.seat != trio.seat)  # A pick can take a set unawares.
         for move in run.moves
         if move.kind == "set"
     )
     # Latest first, since a further deck brings the same cards round again.
     for seat, move in sorted(rivals_sets, key=lambda taken: -taken[1].at):
-        just_found = move.cards == trio.cards and trio.at - move.at < _DUEL
+        just_found = move.cards == trio.cards and trio.at - move.at < DUEL
         if just_found or not missing.isdisjoint(move.cards):
             return Receipt(seq, "beaten", seat)
     return Receipt(seq, "repeat") if found else None

@@ -9,6 +9,7 @@ from statistics import median
 
 from msgspec.structs import replace
 
+from ...engine.formats import FORMATS
 from ...engine.handicap import targets
 from ...engine.modes import Mode
 from ...engine.pace import PaceEstimate, beginner, of_bot, per_set
@@ -20,7 +21,7 @@ from .. import facts
 from ..decision import Decision
 from ..match.formats import format_of
 from ..state import Assignment, Room
-from .teams import balanced
+from .teams import balanced, tables_for
 
 
 def update(decision: Decision) -> None:
@@ -30,7 +31,9 @@ def update(decision: Decision) -> None:
     racers = [number for number in sorted(room.racers()) if not sitting_out[number]]
     fixed = {n: target for n in racers if (target := people[n].host_terms.target)}
     own_targets = _targets(room, rules, racers, fixed)
-    teams = _teams(room, racers)
+    if room.settings.fits_teams and room.live_race is None:
+        _fit_teams(decision, racers)
+    teams = _teams(decision.room, racers)
     matched = {number for number in racers if people[number].level == "matched"}
     to_match = _pace_to_match(room, rules.mode, racers) if matched else None
     bot_pace = per_set(to_match or beginner(rules.mode))
@@ -61,6 +64,8 @@ def why_sitting_out(room: Room, number: PersonId) -> SittingOut | None:
     person = room.people[number]
     if person.watches:
         return None
+    if person.kind == "bot" and FORMATS[room.settings.rules.format].partners:
+        return "people_only"
     by_format = format_of(room).sits_out(room.match, room.match.participants.get(number))
     return by_format or ("benched" if person.benched else None)
 
@@ -71,6 +76,16 @@ def _targets(
     if not rules.evened or not racers:
         return {}
     return targets(rules, _paces(room, rules.mode, racers), fixed)
+
+
+def _fit_teams(decision: Decision, racers: Collection[PersonId]) -> None:
+    room = decision.room
+    by_hand = (room.people[number].host_terms.team or 0 for number in room.seats)
+    count = max(
+        [tables_for(len(racers), room.settings.teams if room.match.played else 0), *by_hand]
+    )
+    if count != room.settings.teams:
+        decision.add(facts.Configured(replace(room.settings, teams=count)))
 
 
 def _teams(room: Room, racers: Collection[PersonId]) -> dict[PersonId, int]:

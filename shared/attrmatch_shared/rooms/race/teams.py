@@ -4,10 +4,22 @@ level when their racers' mean rank by pace is, whatever their sizes.
 
 from collections import Counter
 from collections.abc import Mapping
+from math import ceil
 from statistics import median
+from typing import Final
 
+from ...engine.partners import MAX_PARTNERS
 from ...engine.timing import Millis
 from ...engine.types import PersonId
+
+MAX_TEAMS: Final = 10
+_USUAL_TABLE: Final = 4
+
+
+def tables_for(people: int, so_far: int) -> int:
+    """Tables of about four. A match under way keeps those that it has, until they are full."""
+    usual = so_far or (people + _USUAL_TABLE // 2) // _USUAL_TABLE
+    return min(max(usual, ceil(people / MAX_PARTNERS), 2), MAX_TEAMS)
 
 
 def balanced(

@@ -1,0 +1,131 @@
+"""Partners at one table: who has the credit for a set, whose turn it is, and who must wait.
+
+Credit goes by what people picked, never by whose message came first. The rules' `teamwork` keeps a
+quick partner from taking every set, by making them wait for the others. No wait is without end.
+"""
+
+from collections.abc import Collection
+from typing import Final
+
+from .cards import Cards, is_set
+from .formats import FORMATS
+from .race import Hand, Race, RaceConfig, Run
+from .table import Trio
+from .timing import MINUTE, SECOND, Millis
+from .types import PersonId, Teamwork
+
+MAX_PARTNERS: Final = 6
+USUAL_TEAMWORK: Final[Teamwork] = "pairs"
+"""`bench.teamwork` compares the ways."""
+
+PAIR_WAIT: Final = 20 * SECOND
+"""How long two picks wait for a partner, before whoever made them may add the third."""
+TURN_WAIT: Final = 30 * SECOND
+"""How long a turn is kept for someone who touches nothing, before anyone may take a set."""
+LONGEST_TURN: Final = MINUTE
+
+_SAME_MOMENT: Final = SECOND
+_EMPTY_HAND: Final = Hand()
+
+
+def hand_of(race: Race, seat: PersonId) -> Hand:
+    return race.hands.get(seat, _EMPTY_HAND)
+
+
+def side_of(race: Race, seat: PersonId) -> list[PersonId]:
+    """In the order of turns, from this seat on."""
+    seats = [run.seat for run in race.side_of(race.runs[seat])]
+    return sorted(seats, key=lambda each: (each < seat, each))
+
+
+def is_active(race: Race, seat: PersonId) -> bool:
+    """Whether the others wait for them."""
+    hand = hand_of(race, seat)
+    return race.is_racing(seat) and not (hand.away or hand.idle)
+
+
+def turn_of(race: Race, seat: PersonId) -> PersonId | None:
+    """Whose turn it is at this seat's table, if it is anyone's."""
+    due = next((n for n in side_of(race, seat) if hand_of(race, n).has_turn), None)
+    return due and next((n for n in side_of(race, due) if is_active(race, n)), None)
+
+
+def awaited_by(race: Race, seat: PersonId) -> list[PersonId]:
+    """Those whom this seat must give a chance."""
+    if race.config.rules.teamwork == "pairs":
+        return [n for n in side_of(race, seat)[1:] if is_active(race, n)]
+    turn = turn_of(race, seat)
+    return [turn] if turn and turn != seat else []
+
+
+def alone_at(race: Race, seat: PersonId) -> Millis | None:
+    """From when this seat may take a set unaided. None until it has left two picks for others."""
+    if not (awaited := awaited_by(race, seat)):
+        return 0
+    if race.config.rules.teamwork == "pairs":
+        hand = hand_of(race, seat)
+        return hand.touched_at + PAIR_WAIT if len(hand.picks) == 2 else None
+    last = race.table_of(seat).last_set
+    began = last.at if last else race.starts_at or 0
+    return min(max(began, hand_of(race, awaited[0]).touched_at) + TURN_WAIT, began + LONGEST_TURN)
+
+
+def only_points(race: Race, seat: PersonId, at: Millis) -> bool:
+    """Whether it is someone else's turn."""
+    return race.config.rules.teamwork == "turns" and at < (alone_at(race, seat) or 0)
+
+
+def needs_partner(race: Race, trio: Trio) -> bool:
+    if race.config.rules.teamwork != "pairs" or helpers(race, trio):
+        return False
+    due, picks = alone_at(race, trio.seat), hand_of(race, trio.seat).picks
+    return due != 0 and (due is None or trio.at < due or not set(picks).issubset(trio.cards))
+
+
+def helpers(race: Race, trio: Trio) -> list[PersonId]:
+    """The partners who hold a card of this set, or did as it was tapped, or have held two."""
+    cards = set(trio.cards)
+
+    def helped(hand: Hand) -> bool:
+        held = hand.picks + (hand.earlier[-1] if hand.earlier and hand.touched_at > trio.at else ())
+        return not cards.isdisjoint(held) or any(len(cards & {*old}) == 2 for old in hand.earlier)
+
+    return [n for n in side_of(race, trio.seat)[1:] if helped(hand_of(race, n))]
+
+
+def completed_by(race: Race, seat: PersonId, card: int) -> Cards | None:
+    """The set that this seat's latest pick makes with a partner's two.
+
+    Or the set that a partner's latest pick makes with this seat's two, if the taps were so close
+    that lag could have swapped them.
+    """
+    mine, table = hand_of(race, seat), race.table_of(seat)
+    if only_points(race, seat, mine.touched_at):
+        return None
+    takes_turns = race.config.rules.teamwork == "turns"
+    for partner in filter(race.is_racing, side_of(race, seat)[1:]):
+        theirs = hand_of(race, partner)
+        trios = [(*theirs.picks, card)]
+        if not takes_turns and theirs.touched_at > mine.touched_at - _SAME_MOMENT:
+            trios.append(mine.picks + theirs.picks[-1:])
+        for cards in (tuple(sorted(set(trio))) for trio in trios):
+            if len(cards) == 3 and is_set(cards) and table.offers(cards):
+                return cards
+    return None
+
+
+def has_credit(run: Run, taken: Trio) -> bool:
+    for move in reversed(run.moves):
+        if move.at < taken.at:
+            break
+        if move.cards == taken.cards and move.kind in ("set", "assist"):
+            return True
+    return False
+
+
+def beats_best(config: RaceConfig, runs: Collection[Run]) -> bool:
+    """A shared best takes a clock, two people who had a part, a fresh deal and no hint."""
+    if FORMATS[config.rules.format].ranks or not config.rules.seconds or config.known_deal:
+        return False
+    is_fair = sum(run.credited > 0 for run in runs) > 1 and not any(run.hints for run in runs)
+    return is_fair and sum(len(run.times) for run in runs) > config.best
