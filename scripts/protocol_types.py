@@ -14,7 +14,7 @@ WEB = ROOT / "client/web"
 # The wheel's build hook runs this before anything is installed.
 sys.path.insert(0, str(ROOT / "shared"))
 
-from attrmatch_shared.engine import timing  # noqa: E402
+from attrmatch_shared.engine import codes, race, timing  # noqa: E402
 from attrmatch_shared.engine.avatars import ANIMALS, COLORS  # noqa: E402
 from attrmatch_shared.engine.cards import FEATURES  # noqa: E402
 from attrmatch_shared.engine.formats import FORMATS, Format  # noqa: E402
@@ -106,6 +106,8 @@ def mode_traits(mode: Mode) -> dict[str, object]:
     rules = MODES[mode]
     return {
         "title": Message(rules.title),
+        "letter": rules.letter,
+        "deckSize": rules.deck_size,
         "tableSize": rules.table_size,
         "timed": rules.timed,
         "clock": rules.refills,
@@ -125,6 +127,9 @@ def constants() -> Iterator[str]:
         "MAX_NAME_LENGTH": MAX_NAME_LENGTH,
         "MAX_TITLE_LENGTH": MAX_TITLE_LENGTH,
         **{name: getattr(timing, name) for name in waits},
+        **{name: getattr(race, name) for name in ("MAX_MISSES", "MAX_HINTS", "MAX_SETS")},
+        "ALPHABET": codes.ALPHABET,
+        "DEAL_CODE_LENGTH": codes.DEAL_CODE_LENGTH,
         "FIRST_DAY": FIRST_DAY,
         "FEATURE_IDS": FEATURES,
         "LADDER": [{"features": len(s.features), "cards": s.cards, "mode": s.mode} for s in LADDER],
@@ -167,6 +172,15 @@ def match_traits(format_: MatchFormat) -> dict[str, object]:
     }
 
 
+def code_reading() -> Iterator[str]:
+    """What the browser needs to read a typed deal code as the server does."""
+    for name, table in (("LOOK_ALIKES", codes.LOOK_ALIKES), ("CYRILLIC", codes.CYRILLIC)):
+        swaps = {chr(typed): chr(meant) for typed, meant in table.items()}
+        yield f"export const {name} = {json.dumps(swaps)};"
+    refusals = [each for each in Refusal if each.name.startswith(("DEAL_CODE_", "SEVERAL_CODES"))]
+    yield f"export const CODE_REFUSALS = {literal({each.key: each.english for each in refusals})};"
+
+
 def said_in_english() -> dict[str, str]:
     """What the server says, by its message in the catalogs, with a note to translators."""
     return {
@@ -195,5 +209,6 @@ if __name__ == "__main__":
         f"export const FORMAT_WORDS = {words} as const;",
         f"export const MATCH_FORMATS = {matches} as const;",
         f"export const LENGTHS = {literal([length(each) for each in LENGTHS])} as const;",
+        *code_reading(),
     )
     (WEB / "i18n/server.gen.json").write_text(json.dumps(said_in_english()), encoding="utf-8")

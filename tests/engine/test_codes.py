@@ -21,6 +21,7 @@ from attrmatch_shared.engine.codes import (
 from attrmatch_shared.engine.modes import MODES
 from attrmatch_shared.protocol.routes import path_meant
 from attrmatch_shared.refusals import Refused
+from tests.support.spellings import KEYBOARDS, MESSAGES, SITE, full_width
 
 modes = st.sampled_from(list(MODES))
 bits = st.integers(0, 2**128)
@@ -107,37 +108,8 @@ def test_fuzzed_text_gives_a_standard_code_or_a_refusal(parse, typed):
         assert parse(code) == code
 
 
-SITE = "https://days.example:8000"
 DEAL, ID = "FJTR-CJQT-TQ2C", "2345789CDFGHJKMNPQRT"
 DEVICE, SECRET = new_link_code(10**30, 10), new_link_code(10**40, 22)
-
-
-def digits_from(zero):
-    return lambda code: code.translate({ord("0") + n: ord(zero) + n for n in range(10)})
-
-
-def full_width(code):
-    return "".join(chr(ord(c) + 0xFEE0) for c in code)
-
-
-KEYBOARDS = [
-    *(str, str.lower, full_width, *map(digits_from, "٠۰०๐")),
-    *(lambda code, dash=dash: code.replace("-", dash) for dash in "ーｰ‐‑–—−ـ_. \u00a0\u3000"),
-    lambda code: full_width(code.lower()).replace("－", "ー"),
-    lambda code: f"\u2066{code[:2]}\u200b{code[2:]}\u2069\u200f",
-    lambda code: code.translate(str.maketrans("CHKMPTX", "СНКМРТХ")),
-]
-MESSAGES = [
-    *("{}", " {}\r\n", "join my room {}", "HURRY up! room {}", "CHECK this: {}", "“{}”.", "*{}*"),
-    *(
-        "I am STUCK, use {} at 15:45",
-        "{} hurry",
-        "部屋は{}です",
-        "房间号：{}，快来",
-        "الرمز {} هيا",
-    ),
-    *("déjà là ? {} !", f"Go to {SITE}/join and enter {{}}", f"{SITE}/ code {{}}"),
-]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { isSet } from "../src/game/cards/card";
+import { isSet } from "../src/engine/cards";
 import { refilled } from "../src/game/cards/practice";
 
 const trios = (cards) =>

@@ -24,8 +24,8 @@ CARD_SECRET_LENGTH: Final = 25
 LINK_LENGTHS: Final = (LINK_CODE_LENGTH, CARD_CODE_LENGTH, LINK_SECRET_LENGTH, CARD_SECRET_LENGTH)
 _ID_LENGTH: Final = 20
 
-_LOOK_ALIKES: Final = str.maketrans("ZSB6U", "258GV")
-_CYRILLIC: Final = str.maketrans("ВСНКМРТХ", "BCHKMPTX")
+LOOK_ALIKES: Final = str.maketrans("ZSB6U", "258GV")
+CYRILLIC: Final = str.maketrans("ВСНКМРТХ", "BCHKMPTX")
 # Scripts that put no space round a code are left out, and so end a word.
 _WORD: Final = re.compile(r"[0-9A-ZÀ-ÖØ-ɏЀ-ӿ]+(?:-[0-9A-ZÀ-ÖØ-ɏЀ-ӿ]+)*")
 _INVITATION: Final = re.compile(f"#([0-9A-Z]{{{_ID_LENGTH}}})(?![0-9A-Z])")
@@ -84,7 +84,7 @@ def parse_room_code(typed: str) -> str:
 def parse_invitation(typed: str) -> str:
     """The secret after the `#` of a kept room's code or link, if there is one."""
     found = _INVITATION.search(plain(typed))
-    return found[1].translate(_LOOK_ALIKES) if found else ""
+    return found[1].translate(LOOK_ALIKES) if found else ""
 
 
 def parse_deal_code(typed: str) -> str:
@@ -116,12 +116,12 @@ def parse_link_code(typed: str) -> str:
 
 def parse_id(typed: str) -> str:
     """The id of a replay, challenge or report. What is none comes out as one that nothing has."""
-    return find_code(_linked(typed, "(?:REPLAY|C|M)/"), _ID_LENGTH).translate(_LOOK_ALIKES)
+    return find_code(_linked(typed, "(?:REPLAY|C|M)/"), _ID_LENGTH).translate(LOOK_ALIKES)
 
 
 def plain(typed: str) -> str:
     """In capitals and ASCII digits, without what keyboards, mail and chat apps add."""
-    text = unicodedata.normalize("NFKC", unquote(typed)).upper().translate(_CYRILLIC)
+    text = unicodedata.normalize("NFKC", unquote(typed)).upper().translate(CYRILLIC)
     visible = (c for c in text if unicodedata.category(c) != "Cf")
     return "".join(str(unicodedata.decimal(c, c)) for c in visible)
 
@@ -146,7 +146,7 @@ def find_code(text: str, *lengths: int) -> str:
 
 
 def is_spellable(code: str) -> bool:
-    return set(code.translate(_LOOK_ALIKES)) <= set(ALPHABET)
+    return set(code.translate(LOOK_ALIKES)) <= set(ALPHABET)
 
 
 def _candidates(
@@ -160,7 +160,7 @@ def _candidates(
         for spaces, run in enumerate(accumulate(words[start : start + max(lengths)])):
             code = run.replace("-", "")
             if len(code) in lengths and is_spellable(code):
-                meant = code.translate(_LOOK_ALIKES)
+                meant = code.translate(LOOK_ALIKES)
                 is_checked = len(code) not in (ROOM_CODE_LENGTH, _ID_LENGTH) and _checks_out(meant)
                 # STUCK is a code only through look-alikes, and 23457 may be any number.
                 yield code, (True, is_checked, code == meant, -spaces, not code.isdigit())
@@ -173,7 +173,7 @@ def _linked(typed: str, path: str) -> str:
 
 
 def _spelled(found: str, length: int, bad_length: Refusal, bad_character: Refusal) -> str:
-    code = found.translate(_LOOK_ALIKES)
+    code = found.translate(LOOK_ALIKES)
     if len(code) != length:
         raise bad_length(length=length, typed=len(code))
     for character in code:

@@ -1,8 +1,8 @@
 // One lesson. The cards and the check bar say all that it needs, and the words only repeat them.
 
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Cards } from "../../game/cards/card";
-import { cardName, isSet, sameCards, whyNot } from "../../game/cards/card";
+import { type Cards, isSet, sameCards } from "../../engine/cards";
+import { cardName, whyNot } from "../../game/cards/card";
 import { Face } from "../../game/cards/Face";
 import { CheckBar } from "../../game/play/CheckBar";
 import { playCue } from "../../game/play/feedback";

@@ -1,7 +1,7 @@
 // How to play, drawn with real cards and judged by the real check bar.
 
+import type { Cards } from "../../engine/cards";
 import { FORMAT_WORDS } from "../../formats.gen";
-import type { Cards } from "../../game/cards/card";
 import { CardRow, Sign } from "../../game/cards/Face";
 import { CheckBar } from "../../game/play/CheckBar";
 import { rich, t } from "../../platform/i18n/i18n";

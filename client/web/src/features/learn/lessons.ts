@@ -1,7 +1,6 @@
 // What a lesson asks: a question from the server, or a table from one of the player's own rounds.
 
-import { type Cards, isSet } from "../../game/cards/card";
-import { setsAmong } from "../../game/cards/practice";
+import { type Cards, findSets, isSet } from "../../engine/cards";
 import type { QuestionView, Replay } from "../../protocol.gen";
 
 export interface Lesson {
@@ -22,7 +21,7 @@ export function lessonOf({ id, given, choices, mode, misses }: QuestionView): Le
   if (!choices.length) return;
   const sets = given.length
     ? choices.map((card) => [...given, card]).filter(isSet)
-    : setsAmong(choices);
+    : findSets(choices);
   return { id, given, choices, sets, starter: mode === "starter", misses };
 }
 

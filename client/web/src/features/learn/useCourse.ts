@@ -3,7 +3,7 @@
 // The next one comes with the server's verdict, so whatever is shown as done has been stored.
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Cards } from "../../game/cards/card";
+import type { Cards } from "../../engine/cards";
 import { tappedIn } from "../../net/classes";
 import { useSession } from "../../net/context";
 import type { ApiError } from "../../platform/i18n/errors";

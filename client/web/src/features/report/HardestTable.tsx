@@ -1,7 +1,8 @@
 // The table that stumped the most people. Shown large, it gives up a set one feature at a time.
 
 import { useState } from "preact/hooks";
-import { type Cards, cardName, cardNames, featureNames, features } from "../../game/cards/card";
+import { type Cards, features } from "../../engine/cards";
+import { cardName, cardNames, featureNames } from "../../game/cards/card";
 import { Face } from "../../game/cards/Face";
 import { setsOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";

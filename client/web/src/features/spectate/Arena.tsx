@@ -1,7 +1,7 @@
 // The spectator's layout, shared by live races and replays: the track, the tables and the chart.
 
 import type { ComponentChildren, VNode } from "preact";
-import type { Cards } from "../../game/cards/card";
+import type { Cards } from "../../engine/cards";
 import { Chart } from "../../game/review/Chart";
 import { ranked } from "../../game/review/standings";
 import { isLarge, LEADERS, leadersOnly } from "../../game/track/lanes";

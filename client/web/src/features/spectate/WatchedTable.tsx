@@ -1,7 +1,8 @@
 // Someone else's table, with their picks, misses and sets as they see them.
 
 import { useRef } from "preact/hooks";
-import { type Cards, whyNot } from "../../game/cards/card";
+import type { Cards } from "../../engine/cards";
+import { whyNot } from "../../game/cards/card";
 import { CardRow } from "../../game/cards/Face";
 import { Counter } from "../../game/play/Clock";
 import { Found } from "../../game/play/Found";

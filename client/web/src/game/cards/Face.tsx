@@ -1,7 +1,7 @@
 // A card's picture.
 
-import type { Feature } from "./card";
-import { type Cards, COLORS, cardNames, FILLS, features } from "./card";
+import { type Cards, type Feature, features } from "../../engine/cards";
+import { COLORS, cardNames, FILLS } from "./card";
 import "./Face.css";
 
 const OUTLINES = [

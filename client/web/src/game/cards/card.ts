@@ -1,24 +1,13 @@
-// The only rules that the browser knows: how to name a card and how to judge three.
+// Cards in words: their names, and why three are no set.
 
+import { type Cards, type Feature, features } from "../../engine/cards";
 import { seriesOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { genderOf } from "../../platform/i18n/names";
 
-export type Cards = readonly number[];
-export type Likeness = "same" | "different" | "mixed";
-
 export const COLORS = ["blue", "orange", "ink"] as const;
 export const FILLS = ["solid", "dotted", "hollow"] as const;
 export const SHAPES = ["circle", "triangle", "square"] as const;
-
-export const FEATURES = [0, 1, 2, 3] as const;
-
-export type Feature = (typeof FEATURES)[number];
-export type Digit = 0 | 1 | 2;
-
-/** A card's base-3 digits, lowest first: number, shape, color and fill. */
-export const features = (card: number) =>
-  [1, 3, 9, 27].map((place) => Math.floor(card / place) % 3) as [Digit, Digit, Digit, Digit];
 
 /** Starter has no fill feature. */
 export const featureNames = (starter = false) =>
@@ -51,16 +40,6 @@ export function cardName(card: number, starter: boolean): string {
 
 export const cardNames = (cards: Cards, starter: boolean) =>
   seriesOf(cards.map((card) => cardName(card, starter)));
-
-export function compare(cards: Cards): Likeness[] {
-  const rows = cards.map(features);
-  return FEATURES.map((feature) => {
-    const kinds = new Set(rows.map((row) => row[feature])).size;
-    return kinds === 1 ? "same" : kinds === 3 ? "different" : "mixed";
-  });
-}
-
-export const isSet = (cards: Cards) => !compare(cards).includes("mixed");
 
 /** Which of the cards has the odd value of a feature, or -1 if it spoils nothing. */
 export function oddOne(cards: Cards, feature: Feature): number {
@@ -99,6 +78,3 @@ export function whyNot(cards: Cards): string {
         named(FILLS),
       );
 }
-
-export const sameCards = (a: Cards, b: Cards) =>
-  a.length === b.length && a.every((card) => b.includes(card));

@@ -1,13 +1,6 @@
 // Cards to practise on. They are drawn at random in the browser, and belong to no deal.
 
-import { type Cards, isSet } from "./card";
-
-export const setsAmong = (table: Cards): Cards[] =>
-  table
-    .flatMap((a, i) =>
-      table.slice(i + 1).flatMap((b, j) => table.slice(i + j + 2).map((c) => [a, b, c])),
-    )
-    .filter(isSet);
+import { type Cards, findSets } from "../../engine/cards";
 
 /** The table with other cards in the place of `taken`, drawn until it holds a set. */
 export function refilled(
@@ -22,6 +15,6 @@ export function refilled(
     );
     const draw = () => deck.splice(Math.floor(random() * deck.length), 1);
     const next = table.flatMap((card) => (taken.includes(card) ? draw() : card));
-    if (setsAmong(next).length) return next;
+    if (findSets(next).length) return next;
   }
 }

@@ -1,9 +1,10 @@
 // One cell for each feature in play. It draws that feature of each picked card, and judges only
 // once there are three, so that it never hints at the third.
 
+import { type Cards, compare, type Feature } from "../../engine/cards";
 import { t } from "../../platform/i18n/i18n";
 import { classes } from "../../ui/classes";
-import { type Cards, compare, type Feature, featureNames, oddOne } from "../cards/card";
+import { featureNames, oddOne } from "../cards/card";
 import { Sign, Value } from "../cards/Face";
 import "./CheckBar.css";
 

@@ -1,9 +1,9 @@
 // Puzzle's six slots.
 
+import type { Cards } from "../../engine/cards";
 import { t } from "../../platform/i18n/i18n";
 import { PUZZLE_SETS } from "../../protocol.gen";
 import { classes } from "../../ui/classes";
-import type { Cards } from "../cards/card";
 import { CardRow } from "../cards/Face";
 import "./Found.css";
 

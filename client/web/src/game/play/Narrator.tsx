@@ -1,8 +1,9 @@
 // Tells a screen reader what the eye would catch: new cards, hinted ones, and the last seconds.
 
 import { useRef } from "preact/hooks";
+import type { Cards } from "../../engine/cards";
 import { t } from "../../platform/i18n/i18n";
-import { type Cards, cardNames } from "../cards/card";
+import { cardNames } from "../cards/card";
 import type { Slot } from "../table/dealing";
 
 interface Props {

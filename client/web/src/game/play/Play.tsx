@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { offers } from "../../engine/table";
 import { useClient } from "../../net/context";
 import { useNowUntil } from "../../net/hooks";
 import { dotted, missesOf, targetOf } from "../../platform/i18n/format";
@@ -25,7 +26,7 @@ import { faceDown, Table } from "../table/Table";
 import { useDealing } from "../table/useDealing";
 import { CheckBar } from "./CheckBar";
 import { Clock, Counter, LAST_SECONDS } from "./Clock";
-import { offers, PlayController, type Status } from "./controller";
+import { PlayController, type Status } from "./controller";
 import { Found } from "./Found";
 import { HintButton } from "./HintButton";
 import { Narrator } from "./Narrator";

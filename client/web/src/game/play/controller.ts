@@ -7,13 +7,15 @@
 
 import { batch, signal } from "@preact/signals";
 import { type ComponentChild, h } from "preact";
+import { type Cards, isSet, sameCards } from "../../engine/cards";
+import { offers } from "../../engine/table";
 import type { Client } from "../../net/context";
 import type { ApiError } from "../../platform/i18n/errors";
 import { reasonOf } from "../../platform/i18n/errors";
 import { rich, t } from "../../platform/i18n/i18n";
 import { type BoardView, COOLDOWN, type Done, FORMATS, type RaceView } from "../../protocol.gen";
 import { showToast } from "../../ui/toast";
-import { type Cards, isSet, sameCards, whyNot } from "../cards/card";
+import { whyNot } from "../cards/card";
 import { isSwept } from "../table/dealing";
 import { playCue } from "./feedback";
 import { noteUnconfirmed } from "./unconfirmed";
@@ -28,10 +30,6 @@ export interface Status {
 
 const HINT_SHAKE = 400;
 const NEWS_LASTS = 3000;
-
-export const offers = (board: BoardView, cards: Cards) =>
-  cards.every((card) => board.cards.includes(card)) &&
-  !board.found.some((found) => sameCards(found, cards));
 
 export class PlayController {
   readonly picks = signal<Cards>([]);

@@ -1,5 +1,6 @@
 // The review of a finished race: its chart, lead changes, slowest find and tables.
 
+import { sameCards } from "../../engine/cards";
 import { useRoomStore, useSession } from "../../net/context";
 import { bySeat, castOf, fieldOf, isSeen } from "../../net/roomStore";
 import { clockTime, dotted } from "../../platform/i18n/format";
@@ -9,7 +10,6 @@ import { navigate } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
 import type { Find, Replay, TableReview } from "../../protocol.gen";
 import { showError } from "../../ui/toast";
-import { sameCards } from "../cards/card";
 import { CardRow } from "../cards/Face";
 import { Chart, chartTitle } from "./Chart";
 import { type Cast, Name } from "./Name";

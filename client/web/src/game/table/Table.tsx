@@ -2,11 +2,12 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Cards, sameCards } from "../../engine/cards";
 import { t } from "../../platform/i18n/i18n";
 import { mediaQuery } from "../../platform/storage/prefs";
 import type { Rules } from "../../protocol.gen";
 import { classes } from "../../ui/classes";
-import { type Cards, cardName, sameCards } from "../cards/card";
+import { cardName } from "../cards/card";
 import { Face } from "../cards/Face";
 import type { Slot } from "./dealing";
 import { useInput } from "./input";

@@ -3,8 +3,8 @@
 // The server says when a card may be seen. Each new board becomes a schedule, with those times
 // shifted so that a wait is equally long on any connection. Nothing here reads a clock.
 
+import type { Cards } from "../../engine/cards";
 import { BEAT, type BoardView, SCAN } from "../../protocol.gen";
-import type { Cards } from "../cards/card";
 
 /** How long extra cards take to slide in at the end of a scan. */
 export const SLIDE = 220;

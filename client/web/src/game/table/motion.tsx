@@ -2,8 +2,8 @@
 // They only decorate: what can be tapped, and when, never depends on them.
 
 import { render } from "preact";
+import type { Cards } from "../../engine/cards";
 import { reducedMotion } from "../../platform/storage/prefs";
-import type { Cards } from "../cards/card";
 import { Face } from "../cards/Face";
 import { SLIDE, type Slot } from "./dealing";
 import type { Layout } from "./layout";

@@ -1,7 +1,8 @@
 // A table to warm up on while the room fills. It judges sets by itself, and nothing on it counts.
 
 import { useEffect, useState } from "preact/hooks";
-import { type Cards, isSet, whyNot } from "../../../game/cards/card";
+import { type Cards, isSet } from "../../../engine/cards";
+import { whyNot } from "../../../game/cards/card";
 import { refilled } from "../../../game/cards/practice";
 import { playCue } from "../../../game/play/feedback";
 import { LearnLink, STUCK_AFTER } from "../../../game/play/Primer";
