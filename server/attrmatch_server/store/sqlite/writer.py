@@ -1,22 +1,26 @@
 """Group commit: the writes that are waiting share one transaction, and so one sync.
 
-One thread owns the connection that writes, so the event loop never waits for the disk. Nothing
-waits for company: what arrives during one commit makes up the next.
+One thread owns the connection that writes, so the event loop never waits for the disk. A commit
+costs as much CPU as a whole claim, so they start a few milliseconds apart, and what arrives
+meanwhile makes up the next. A write that follows a quiet moment starts at once.
 """
 
 import asyncio
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from itertools import compress
-from typing import TypeAlias, TypeVar
+from typing import Final, TypeAlias, TypeVar
 
 import apsw
 
 from ..base import Change, StoreError, Write
 from .logs import append_steps
 from .statements import write_indexes
+
+_COMMIT_EVERY: Final = 0.004
 
 _Work: TypeAlias = Change | Sequence[Write]
 _T = TypeVar("_T")
@@ -59,6 +63,8 @@ class Writer:
     async def _commit_waiting(self) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting, []
+            # A lone writer, such as an import, has no company to wait for.
+            next_at = time.monotonic() + _COMMIT_EVERY * (len(batch) > 1)
             try:
                 results = await self.run(partial(_transact, [work for work, _ in batch]))
             except Exception as error:
@@ -70,6 +76,8 @@ class Writer:
                 for (_, done), result in zip(batch, results, strict=True):
                     if not done.cancelled():
                         done.set_result(result)
+            if (wait := next_at - time.monotonic()) > 0:
+                await asyncio.sleep(wait)
         self._committing = None
 
 
