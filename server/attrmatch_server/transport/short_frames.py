@@ -21,6 +21,11 @@ _MASKED: Final = 0x80
 _HEADER: Final = 6
 
 
+def length_of(payload: int) -> int:
+    """The fewest bytes that a client's frame with a payload of this size can take."""
+    return _HEADER + payload + (0 if payload <= MAX_PAYLOAD else 2 if payload < 2**16 else 8)
+
+
 def split_short_frame(data: bytes) -> tuple[int, bytes, bytes] | None:
     """The first byte, the payload and what follows, if the data starts with such a frame."""
     if len(data) < _HEADER or data[0] not in (MESSAGE, PONG):

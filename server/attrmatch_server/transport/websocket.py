@@ -3,8 +3,8 @@
 That layer parses and validates frames. This module joins fragments, pings, closes, and bounds
 what one socket may cost. Unlike the library's asyncio layer, it needs no task for each socket.
 
-Frames are read by `short_frames` until one is of any other kind. The parser keeps state between
-frames, so from then on it reads all of that socket's.
+Frames are read by `short_frames` until one is of any other kind. The parser then reads that
+socket's until it is between two messages again.
 """
 
 import asyncio
@@ -25,7 +25,7 @@ from ..config import Limits
 from ..metrics import Metrics
 from ..peer import Handler, Peer
 from .outbox import half_close, outbox_of
-from .short_frames import MAX_PAYLOAD, MESSAGE, split_short_frame
+from .short_frames import MAX_PAYLOAD, MESSAGE, length_of, split_short_frame
 
 # A large burst is read a slice at a time, with pauses in which other sockets are served.
 _READ_AT_ONCE: Final = 512
@@ -69,6 +69,7 @@ class WebSocket(asyncio.Protocol):
         "_tick_at",
         "_timer",
         "_transport",
+        "_unparsed",
         "_uses_parser",
         "address",
     )
@@ -94,6 +95,7 @@ class WebSocket(asyncio.Protocol):
         self._allowance = Bucket(3 * limits.max_messages, limits.max_messages)
         self._open = True
         self._uses_parser = limits.max_message_bytes < MAX_PAYLOAD
+        self._unparsed = 0  # Bytes that the parser has taken, and not yet given back as frames.
         self._fragments = b""
         self._ignored_bytes = 0
         self._ping: tuple[bytes, float] | None = None
@@ -159,9 +161,13 @@ class WebSocket(asyncio.Protocol):
 
     def _parse(self, data: bytes) -> None:
         self._protocol.receive_data(data)
+        self._unparsed += len(data)
         for event in self._protocol.events_received():
             if isinstance(event, Frame) and self._open:
+                self._unparsed -= length_of(len(event.data))
                 self._on_frame(event.opcode, bytes(event.data), is_last=event.fin)
+        if not self._unparsed and self._protocol.current_size is None:
+            self._uses_parser = self._limits.max_message_bytes < MAX_PAYLOAD
         if self._protocol.writes:
             self._flush()
 
