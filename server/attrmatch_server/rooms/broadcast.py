@@ -166,23 +166,22 @@ class Broadcaster:
         while True:
             await asyncio.sleep(max(due - time.monotonic(), _PAUSE))
             due = time.monotonic() + _BATCH_EVERY
-            feeds = self._feeds
+            feeds, race = self._feeds, self.snapshot.room.live_race
             behind = [each for each in self._seated if each.sent is not feeds.seen_by(each.seat)]
-            behind += [each for each in self._spectators if each.sent is not feeds.public]
-            race = self.snapshot.room.live_race
+            spectators = [each for each in self._spectators if each.sent is not feeds.public]
             if race is not None and time.monotonic() < racers_due:
                 behind = [each for each in behind if not race.is_racing(each.seat)]
-            elif not behind:
+            elif not (behind or spectators):
                 return
             else:
                 wait = _RACERS_BATCH_PER_RACER * len(self._seated)
                 racers_due = time.monotonic() + min(wait, _RACERS_BATCH_AT_MOST)
-            await self._send_in_slices(behind)
+            await self._send_in_slices(behind + spectators)
 
     async def _send_in_slices(self, viewers: list[Viewer]) -> None:
         until, sent = time.perf_counter() + _SLICE_SECONDS, 0
         moment, moment_until, caches = self._feeds.public, until + _MOMENT_SECONDS, _Caches()
-        for viewer, was_sent in [(each, each.sent) for each in viewers]:
+        for viewer, was_sent in zip(viewers, [each.sent for each in viewers], strict=True):
             if viewer.has_left:
                 continue
             if viewer.seat is not None:

@@ -97,11 +97,9 @@ class SpectatorDelay:
 
     def feeds(self, live: RoomSnapshot) -> Feeds:
         """Call this with each snapshot of the room, in order."""
-        before = self._feeds.live.room if self._feeds else None
-        if before is None or not same_lobby(before, live.room):
+        if self._views and self._feeds and not same_lobby(self._feeds.live.room, live.room):
             self._now = self._clock.now()
-            if before is not None:
-                self._keep_ending(before, live.room)
+            self._keep_ending(self._feeds.live.room, live.room)
         self._feeds = self._late(live)
         return self._feeds
 
@@ -122,7 +120,10 @@ class SpectatorDelay:
             self._views = self._reactions = None
             return Feeds(live, live, live)
 
-        self._views = main, other = self._views or (DelayedView(), DelayedView())
+        if self._views is None:
+            self._views = DelayedView(), DelayedView()
+            self._now = now = self._clock.now()
+        main, other = self._views
         source = self._endings[0].room if self._endings else room
         self._reactions = reactions = self._reactions or _LateReactions(live)
         late = reactions.of(live, race, self._clock.now())

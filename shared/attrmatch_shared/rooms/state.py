@@ -5,10 +5,10 @@ their presence, and is freed minutes after they go. Their points belong to the m
 *participant* of that id, and their membership to the room's *group*. Freeing a seat loses nothing.
 """
 
-from operator import attrgetter
 from typing import Final, Literal
 
 from msgspec import field
+from msgspec.structs import replace
 
 from ..engine.avatars import Avatar
 from ..engine.modes import Mode
@@ -393,12 +393,11 @@ class Room(Stored, frozen=True):
         return None
 
 
-_LOBBY: Final = attrgetter(*sorted(set(Room.__struct_fields__) - {"race", "receipts"}))
-
-
 def same_lobby(old: Room, new: Room) -> bool:
     """Whether all that has changed is the play within one race. Any new field counts by itself."""
-    return _LOBBY(old) == _LOBBY(new) and same_stage(old.race, new.race)
+    return old is new or (
+        replace(old, race=new.race, receipts=new.receipts) == new and same_stage(old.race, new.race)
+    )
 
 
 def same_stage(old: Race | None, new: Race | None) -> bool:

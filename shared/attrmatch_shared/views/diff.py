@@ -107,7 +107,7 @@ class Diff:
         was, race = before.room.race if before else None, room.live_race
         if before is None or was is None or race is None or race.shares_tables:
             return set()
-        if was.dealt != race.dealt or not same_lobby(before.room, room):
+        if was.dealt != race.dealt or not self._overview.is_same_lobby:
             return set()
         old, touched = was.runs, self._overview.touched() if room.is_private else ()
         runs = race.runs.items()

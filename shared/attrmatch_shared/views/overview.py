@@ -71,6 +71,10 @@ class Overview:
         self._after = after
         self._views = views
         self._shared: dict[tuple[Audience, bool], Snapshot | Update] = {}
+        # Every update needs these. The rest is worked out only when it is asked for.
+        self.is_same_lobby = same_lobby(self._before.room, after.room)
+        self._changed_runs = self._runs_since(self._before.room.race)
+        self._changed_seats = self._seats_since(self._before)
 
     def events(self, audience: Audience, seat: PersonId | None, *, afresh: bool) -> list[Event]:
         event = self._shared.get((audience, afresh))
@@ -118,7 +122,7 @@ class Overview:
         if view and audience.runs == "none" and view == _race_view(before, audience):
             view = None
         update = Update(race=view, runs=lens.runs(runs.values()), teams=teams, hidden=hidden)
-        if self._is_same_lobby and before.watching == after.watching and not self._changed_seats:
+        if self.is_same_lobby and before.watching == after.watching and not self._changed_seats:
             return update
 
         old_lens = lens._replace(match_leaders=leaders_of_match(before.room.match))
@@ -173,13 +177,31 @@ class Overview:
             n: self._views.run(race, run) for n, run in race.runs.items() if known.get(n) is not run
         }
 
+    def _seats_since(
+        self, before: RoomSnapshot
+    ) -> dict[PersonId, tuple[SeatView | None, SeatView]]:
+        """Those that may look different to someone, as they were and as they are."""
+        after = self._after
+        if self.is_same_lobby and before.round_trips is after.round_trips:
+            return {}
+        old, new, was_listed = before.room, after.room, set(lobby.listed_seats(before.room))
+        affects_all = old.match is not new.match or old.settings is not new.settings
+        return {
+            n: (
+                lobby.seat_view(old, n, before.round_trips.get(n)) if n in was_listed else None,
+                self._seat_view(n),
+            )
+            for n in lobby.listed_seats(new)
+            if affects_all
+            or n not in was_listed
+            or old.seats.get(n) != new.seats.get(n)
+            or old.people[n] != new.people[n]
+            or before.round_trips.get(n) != after.round_trips.get(n)
+        }
+
     @cached_property
     def _all_runs(self) -> dict[PersonId, RunView]:
         return self._runs_since(None)
-
-    @cached_property
-    def _changed_runs(self) -> dict[PersonId, RunView]:
-        return self._runs_since(self._before.room.race)
 
     @cached_property
     def race_leaders(self) -> tuple[PersonId, ...]:
@@ -202,37 +224,12 @@ class Overview:
         return lobby.present_match(self._after.room)
 
     @cached_property
-    def _is_same_lobby(self) -> bool:
-        return same_lobby(self._before.room, self._after.room)
-
-    @cached_property
     def _has_match_changed(self) -> bool:
         old, new = self._before.room, self._after.room
         is_same = old.match is new.match and old.people is new.people
         if is_same and old.settings is new.settings and bool(old.live_race) == bool(new.live_race):
             return False
         return self._match != lobby.present_match(old)
-
-    @cached_property
-    def _changed_seats(self) -> dict[PersonId, tuple[SeatView | None, SeatView]]:
-        """Those that may look different to someone, as they were and as they are."""
-        before, after = self._before, self._after
-        if self._is_same_lobby and before.round_trips is after.round_trips:
-            return {}
-        old, new, was_listed = before.room, after.room, set(lobby.listed_seats(before.room))
-        affects_all = old.match is not new.match or old.settings is not new.settings
-        return {
-            n: (
-                lobby.seat_view(old, n, before.round_trips.get(n)) if n in was_listed else None,
-                self._seat_view(n),
-            )
-            for n in lobby.listed_seats(new)
-            if affects_all
-            or n not in was_listed
-            or old.seats.get(n) != new.seats.get(n)
-            or old.people[n] != new.people[n]
-            or before.round_trips.get(n) != after.round_trips.get(n)
-        }
 
 
 def _replacing(views: tuple[_View, ...], own: _View) -> tuple[_View, ...]:
