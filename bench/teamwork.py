@@ -4,21 +4,26 @@ Simulated people clear seeded deals in a real room, whose rules give the credit.
 do. Nobody is polite: each takes every set that the rules let them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from heapq import heappop, heappush
 from itertools import count
 from random import Random
 from statistics import mean
 from typing import Final, NamedTuple, get_args
 
+from msgspec.structs import replace
+
 from attrmatch_shared.engine import partners
 from attrmatch_shared.engine.bots import time_to_spot
 from attrmatch_shared.engine.cards import Cards
 from attrmatch_shared.engine.modes import MODES, Mode
-from attrmatch_shared.engine.timing import SECOND
+from attrmatch_shared.engine.race import Race
+from attrmatch_shared.engine.timing import COUNTDOWN, SECOND, Millis
 from attrmatch_shared.engine.types import Teamwork
-from attrmatch_shared.protocol.requests import Claim, Select
-from tests.rooms.stage import race
+from attrmatch_shared.protocol.requests import Claim, Command, Configure, Select, Start
+from attrmatch_shared.rooms.decide import decide
+from attrmatch_shared.rooms.inputs import Act, Arrive, Context, Input, NewRoom, Wake
+from attrmatch_shared.rooms.state import ConnectionId, Room
 
 QUICK, SLOW = 1, 4
 SIDES: Final = (
@@ -27,13 +32,14 @@ SIDES: Final = (
     (QUICK, QUICK, SLOW),
     (QUICK, SLOW, SLOW, SLOW),
     (QUICK, SLOW, SLOW, SLOW, SLOW, SLOW),
+    (QUICK, QUICK, QUICK, QUICK, QUICK, SLOW),
 )
 
 # The quick one's times. They come to about 7 s a set, alone on a full deck.
 _SEARCH: Final = 8 * SECOND
 _TAP: Final = 350
 _NOTICE: Final = 2 * SECOND  # To answer "Tap a card to join in again".
-_SEARCH_LEFT: Final = {1: 0.5, 2: 0.25}  # With this many of a set's cards picked by someone else.
+_SEARCH_LEFT: Final = (1, 0.5, 0.25)  # By how many of a set's cards someone else has picked.
 
 
 class Outcome(NamedTuple):
@@ -41,63 +47,80 @@ class Outcome(NamedTuple):
     seconds: float  # For each set.
 
 
-class _Table:
-    """The play from one set to the next."""
+class _Side:
+    """People in a room with no server round it."""
 
-    def __init__(self, stage, slowness: Sequence[int], dice: Random) -> None:  # type: ignore[no-untyped-def]
-        self._stage, self._dice = stage, dice
+    def __init__(self, slowness: Sequence[int], settings: Configure, seed: str) -> None:
+        self._room, self._now, self._dice, self._seed = Room("K5M2G"), 0, Random(seed), seed
         self._slowness = dict(enumerate(slowness, 1))
-        self._order = count()
+        self._numbers = count(1)
         self._plans: list[tuple[float, int, int, str, Cards]] = []
+        for seat in self._slowness:
+            opening = NewRoom(settings=settings) if seat == 1 else None
+            self._bring(Arrive(f"p{seat}", ConnectionId("", seat, ""), opening=opening))
+        self._send(1, Start(0))
+        self._wait_until(COUNTDOWN)
 
-    def play(self) -> None:
-        stage, table = self._stage, self._stage.table(1)
-        stage.wait_until(table.face_up_at(table.cards))
+    @property
+    def race(self) -> Race:
+        assert self._room.race is not None
+        return self._room.race
+
+    def take_a_set(self) -> None:
+        table, self._plans = self.race.table_of(1), []
+        self._wait_until(table.face_up_at(table.cards))
         for seat, slowness in self._slowness.items():
-            self._plan(seat, "begin", *min(self._looks(seat, table.open_sets(), 1)))
-            if partners.hand_of(stage.race, seat).idle:
+            looks = ((self._look(seat, cards, 1), cards) for cards in table.open_sets())
+            self._plan(seat, "begin", *min(looks))
+            if partners.hand_of(self.race, seat).idle:
                 self._plan(seat, "wake", _NOTICE * slowness, ())
-        while stage.table(1).taken == table.taken:
+        while self.race.table_of(1).taken == table.taken:
             at, _, seat, action, cards = heappop(self._plans)
-            stage.wait_until(round(at))
+            self._wait_until(round(at))
             self._act(seat, action, cards)
 
-    def _looks(self, seat: int, sets: list[Cards], left: float) -> Iterator[tuple[float, Cards]]:
-        mode, slowness = self._stage.race.config.rules.mode, self._slowness[seat]
-        for cards in sets:
-            yield slowness * (time_to_spot(cards, mode, _SEARCH * left, self._dice) + _TAP), cards
+    def _act(self, seat: int, action: str, cards: Cards) -> None:
+        if action == "wake":  # It leaves no new pick, which could earn credit by luck.
+            self._send(seat, Select(0, partners.hand_of(self.race, seat).picks))
+        elif action == "begin":
+            self._send(seat, Select(0, cards[:2]))
+            self._plan(seat, "finish", _TAP * self._slowness[seat], cards)
+            left = _SEARCH_LEFT[len(partners.hand_of(self.race, seat).picks)]
+            for other in self._slowness.keys() - {seat}:
+                self._plan(other, "finish", self._look(other, cards, left), cards)
+        else:
+            self._send(seat, Claim(0, cards))
+            self._plan(seat, "finish", (partners.alone_at(self.race, seat) or 0) - self._now, cards)
+
+    def _look(self, seat: int, cards: Cards, left: float) -> float:
+        search = time_to_spot(cards, self.race.config.rules.mode, _SEARCH * left, self._dice)
+        return self._slowness[seat] * (search + _TAP)
 
     def _plan(self, seat: int, action: str, after: float, cards: Cards) -> None:
-        heappush(self._plans, (self._stage.now + after, next(self._order), seat, action, cards))
+        heappush(self._plans, (self._now + after, next(self._numbers), seat, action, cards))
 
-    def _act(self, seat: int, action: str, cards: Cards) -> None:
-        stage = self._stage
-        if action == "wake":  # It leaves no pick, which could earn credit by luck.
-            stage.send(seat, Select, partners.hand_of(stage.race, seat).picks)
-        elif action == "begin":
-            stage.send(seat, Select, cards[:2])
-            self._plan(seat, "finish", _TAP * self._slowness[seat], cards)
-            left = _SEARCH_LEFT.get(len(partners.hand_of(stage.race, seat).picks))
-            for other in self._slowness.keys() - {seat} if left else ():
-                self._plan(other, "finish", *next(self._looks(other, [cards], left or 1)))
-        elif stage.send(seat, Claim, cards) in ("needs_partner", "not_your_turn"):
-            self._plan(
-                seat, "finish", (partners.alone_at(stage.race, seat) or 0) - stage.now, cards
-            )
+    def _send(self, seat: int, command: Command) -> None:
+        numbered = replace(command, seq=next(self._numbers))
+        self._bring(Act(seat, ConnectionId("", seat, ""), numbered, self._now))
+
+    def _wait_until(self, moment: Millis) -> None:
+        self._now = max(self._now, moment)
+        self._bring(Wake())
+
+    def _bring(self, input_: Input) -> None:
+        self._room = decide(self._room, input_, Context(self._now, self._seed, {})).room
 
 
 def simulate(teamwork: Teamwork, slowness: Sequence[int], mode: Mode, deals: int) -> Outcome:
     outcomes = []
     for deal in range(deals):
-        seed = f"teamwork {deal}"
-        stage = race(len(slowness), seed=seed, format="together", mode=mode, teamwork=teamwork)
-        dice = Random(seed)
-        while stage.race.racing:
-            _Table(stage, slowness, dice).play()
-        runs = stage.race.runs
+        side = _Side(slowness, Configure(0, mode, "together", teamwork=teamwork), f"deal {deal}")
+        while side.race.racing:
+            side.take_a_set()
+        runs = side.race.runs
         credited = [runs[seat].credited for seat, each in enumerate(slowness, 1) if each == SLOW]
-        sets = len(runs[1].side_times)
-        outcomes.append(Outcome(mean(credited) / sets, runs[1].time / sets / SECOND))
+        times = runs[1].side_times
+        outcomes.append(Outcome(mean(credited) / len(times), times[-1] / len(times) / SECOND))
     return Outcome(*map(mean, zip(*outcomes, strict=True)))
 
 

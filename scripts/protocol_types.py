@@ -31,6 +31,7 @@ from attrmatch_shared.protocol.routes import FIRST_DAY, ROUTES  # noqa: E402
 from attrmatch_shared.refusals import TITLES, Refusal  # noqa: E402
 from attrmatch_shared.rooms.lobby.names import ERASED_NAME, MAX_NAME_LENGTH, MAX_TITLE_LENGTH, MOODS  # noqa: E402
 from attrmatch_shared.rooms.match.formats import MATCH_FORMATS, MatchFormat  # noqa: E402
+from attrmatch_shared.rooms.race.teams import MAX_TEAMS  # noqa: E402
 from attrmatch_shared.rooms.state import DEFAULT_SETTINGS  # noqa: E402
 
 TRAITS = ("shared", "one_table", "partners", "ranks", "sweeps", "evens")
@@ -126,6 +127,7 @@ def constants() -> Iterator[str]:
         "MAX_FOLLOWED": MAX_FOLLOWED,
         "MAX_LIST_LENGTH": MAX_LIST_LENGTH,
         "MAX_PARTNERS": MAX_PARTNERS,
+        "MAX_TEAMS": MAX_TEAMS,
         "MAX_PUPILS": MAX_PUPILS,
         "MAX_NAME_LENGTH": MAX_NAME_LENGTH,
         "MAX_TITLE_LENGTH": MAX_TITLE_LENGTH,

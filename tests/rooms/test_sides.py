@@ -144,6 +144,14 @@ def test_a_set_needs_two_but_an_idle_partner_is_waited_for_only_once():
     assert stage.claim(1) == "needs_partner"
 
 
+def test_two_quick_ones_must_let_a_third_in():
+    stage = together(3, deal=FULL)
+    take_as_pair(stage)
+    take_as_pair(stage)
+    assert [side(stage, seat).awaited for seat in (1, 2, 3)] == [(3,), (3,), (1, 2)]
+    assert [stage.claim(seat) for seat in (1, 2, 3)] == ["needs_partner", "needs_partner", "set"]
+
+
 def test_turns_go_round_and_the_others_point_at_one_card():
     stage = together(3, teamwork="turns", deal=FULL)
     cards = a_set(stage)
@@ -272,8 +280,8 @@ def test_a_shared_best_needs_two_people_and_no_hint_and_must_be_beaten():
 
 
 def test_by_default_a_partner_four_times_as_slow_has_a_part_in_two_sets_of_five():
-    for side_ in teamwork.SIDES[:2]:
-        assert teamwork.simulate(USUAL_TEAMWORK, side_, "full", deals=4).share >= 0.4
+    for side_ in teamwork.SIDES[:4]:
+        assert teamwork.simulate(USUAL_TEAMWORK, side_, "full", deals=8).share >= 0.4
     assert teamwork.simulate("free", teamwork.SIDES[0], "full", deals=4).share < 0.4
 
 

@@ -50,10 +50,18 @@ def turn_of(race: Race, seat: PersonId) -> PersonId | None:
     return due and next((n for n in side_of(race, due) if is_active(race, n)), None)
 
 
+def is_left_out(run: Run) -> bool:
+    """Whether they have had a part in fewer than half of their side's sets."""
+    sets = sum(time >= run.terms.start for time in run.side_times)
+    return sets > 1 and 2 * run.credited < sets
+
+
 def awaited_by(race: Race, seat: PersonId) -> list[PersonId]:
-    """Those whom this seat must give a chance."""
+    """Those of whom this seat must give one a chance. Two quick ones cannot leave a third out."""
     if race.config.rules.teamwork == "pairs":
-        return [n for n in side_of(race, seat)[1:] if is_active(race, n)]
+        others = [n for n in side_of(race, seat)[1:] if is_active(race, n)]
+        left_out = [n for n in others if is_left_out(race.runs[n])]
+        return left_out if left_out and not is_left_out(race.runs[seat]) else others
     turn = turn_of(race, seat)
     return [turn] if turn and turn != seat else []
 
@@ -75,11 +83,18 @@ def only_points(race: Race, seat: PersonId, at: Millis) -> bool:
     return race.config.rules.teamwork == "turns" and at < (alone_at(race, seat) or 0)
 
 
+def passed_over(race: Race, trio: Trio) -> list[PersonId]:
+    """Those who should have had a part in this set, or its last tap, and have not."""
+    awaited = awaited_by(race, trio.seat)
+    is_paired = race.config.rules.teamwork == "pairs" and {*awaited} & {*helpers(race, trio)}
+    return [] if is_paired else awaited
+
+
 def needs_partner(race: Race, trio: Trio) -> bool:
-    if race.config.rules.teamwork != "pairs" or helpers(race, trio):
+    if race.config.rules.teamwork != "pairs" or not passed_over(race, trio):
         return False
     due, picks = alone_at(race, trio.seat), hand_of(race, trio.seat).picks
-    return due != 0 and (due is None or trio.at < due or not set(picks).issubset(trio.cards))
+    return due is None or trio.at < due or not set(picks).issubset(trio.cards)
 
 
 def helpers(race: Race, trio: Trio) -> list[PersonId]:
@@ -110,7 +125,7 @@ def completed_by(race: Race, seat: PersonId, card: int) -> Cards | None:
             trios.append(mine.picks + theirs.picks[-1:])
         for cards in (tuple(sorted(set(trio))) for trio in trios):
             if len(cards) == 3 and is_set(cards) and table.offers(cards):
-                return cards
+                return None if needs_partner(race, Trio(seat, cards, mine.touched_at)) else cards
     return None
 
 

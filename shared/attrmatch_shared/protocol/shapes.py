@@ -312,6 +312,8 @@ class SideView(Shape, frozen=True):
 
     partners: tuple[Partner, ...]
     turn: PersonId | None
+    awaited: tuple[PersonId, ...]
+    """The board's seat must leave the next set's last card to one of these, or have their help."""
     alone_at: Millis | None
     """From when the board's seat may take a set unaided. Nil until it has two picks."""
     credited: tuple[PersonId, ...]

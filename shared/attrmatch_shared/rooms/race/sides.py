@@ -116,8 +116,7 @@ def follow_set(decision: Decision, before: Race, taken: Trio) -> None:
     helpers, table = partners.helpers(before, taken), race.table_of(seat)
     is_fresh = table.lap != before.table_of(seat).lap
     left = () if is_fresh else table.cards
-    is_unaided = before.config.rules.teamwork == "turns" or not helpers
-    passed_over = partners.awaited_by(before, seat) if is_unaided else []
+    passed_over = partners.passed_over(before, taken)
 
     hands = {}
     for n in side_of(race, seat):

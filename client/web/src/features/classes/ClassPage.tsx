@@ -10,6 +10,7 @@ import type { ClassPage as Page } from "../../protocol.gen";
 import { Loading, Screen } from "../../ui/Screen";
 import { RecoveryPanel } from "../devices/Recovery";
 import { titleOfRoom } from "../group/Keep";
+import { SharedBests } from "../group/SharedBests";
 import { HomeworkList } from "../homework/HomeworkList";
 import { SetHomework } from "../homework/SetHomework";
 import { useClassHomework } from "../homework/useClassHomework";
@@ -31,6 +32,7 @@ function ForTeacher({ own }: { own: OwnClass }) {
   const { page, code } = own;
   const homework = useClassHomework(code);
   const isOpen = hasLesson(page);
+  const { answer: groupPage } = useQuery({ type: "get_room_page", code }, { refresh: isOpen });
   const footer = (
     <>
       {isOpen && <EndLesson code={code} send={own.change} />}
@@ -55,6 +57,7 @@ function ForTeacher({ own }: { own: OwnClass }) {
           </a>
         </div>
         <Lead own={own} />
+        <SharedBests page={groupPage} />
       </div>
       <div class="column">
         <RecoveryPanel>

@@ -18,6 +18,7 @@ import { Today, Week, Who } from "./Dailies";
 import { GroupSettings } from "./GroupSettings";
 import { titleOfRoom } from "./Keep";
 import { Newcomers } from "./Newcomers";
+import { SharedBests } from "./SharedBests";
 import { WithGroup } from "./WithGroup";
 import "./KeptRoom.css";
 
@@ -74,6 +75,7 @@ function Loaded({
         <Week page={page} />
       </div>
       <div class="column">
+        <SharedBests page={page} />
         <Members page={page} />
         {!isAsked && newcomers}
         <PastMatches page={page} />

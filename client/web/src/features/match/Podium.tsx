@@ -1,4 +1,4 @@
-// A match's first three, or all of its teams. The champion is first in the list, and stands second.
+// A match's first three, or up to four teams. The champion is first in the list, and stands second.
 
 import type { ComponentChildren } from "preact";
 import { Names, type Person } from "../../game/review/Name";
@@ -12,6 +12,7 @@ import { asPlayed, isKnockout, pointsInWords, stepsOf, tieBreakOf } from "./orde
 import "./Podium.css";
 
 const FACES = 3;
+const TEAM_STEPS = 4;
 
 export function Podium({ match, seats: present, you }: MatchProps) {
   const seats = asPlayed(match, present);
@@ -39,9 +40,11 @@ export function Podium({ match, seats: present, you }: MatchProps) {
       <Names of={tied} seats={seats} you={you} labelled />
     </Step>
   );
+  // Of many teams, only those with a medal stand there.
+  const teams = match.teams.filter(({ place }) => match.teams.length <= TEAM_STEPS || place <= 3);
   return (
     <ol class="podium" aria-label={t("Podium")}>
-      {match.teams.length ? match.teams.map(teamStep) : stepsOf(placed).map(racerStep)}
+      {teams.length ? teams.map(teamStep) : stepsOf(placed).map(racerStep)}
     </ol>
   );
 }

@@ -1,5 +1,6 @@
 // How a race came out, told to one reader: who won, and something good about their own race.
 
+import { TeamTablesOutcome, TogetherOutcome } from "../../game/partners/SideOutcome";
 import { Headline } from "../../game/review/Headline";
 import { Hero } from "../../game/review/Hero";
 import { Name } from "../../game/review/Name";
@@ -15,7 +16,7 @@ import { useQuery } from "../../net/hooks";
 import { clockTime, setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { ordinal, seconds } from "../../platform/i18n/words";
-import type { RaceView, RunView } from "../../protocol.gen";
+import { FORMATS, type RaceView, type RunView } from "../../protocol.gen";
 import { Confetti } from "../../ui/Confetti";
 import { countedIn } from "./round";
 
@@ -34,6 +35,9 @@ export function RaceOutcome({ race }: { race: RaceView }) {
     );
   const you = mySeat.value;
   const everyone = ranked(runs.value.values());
+  const { partners, ranks } = FORMATS[race.rules.format];
+  const WithPartners = ranks ? TeamTablesOutcome : TogetherOutcome;
+  if (partners) return <WithPartners race={race} runs={everyone} seats={seats.value} you={you} />;
   const order = attending(everyone);
   const mine = order.find(({ seat }) => seat === you);
   const winners = winnersOf(order);

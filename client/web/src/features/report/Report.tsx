@@ -8,7 +8,7 @@ import { useQuery } from "../../net/hooks";
 import { castOf } from "../../net/roomStore";
 import { setsOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
-import { dateAndTime, racersOf, roundsOf, rulesName } from "../../platform/i18n/words";
+import { dateAndTime, racersOf, roundsOf, rulesName, teamsOf } from "../../platform/i18n/words";
 import { remembered } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
 import type { Report as Answer } from "../../protocol.gen";
@@ -122,7 +122,8 @@ function Rounds({ report: { rounds, match } }: { report: Answer }) {
             <span class="grows">
               <b>{t("Round {round}", { round })}</b>
               <small class="muted">
-                {rulesName(rules)} · {racersOf(racers)} · {setsOf(sets)}
+                {rulesName(rules)} · {(rules.teamwork ? teamsOf : racersOf)(racers)} ·{" "}
+                {setsOf(sets)}
               </small>
             </span>
             {replay && (

@@ -9,7 +9,8 @@ import { useRoomStore, useSession } from "../../net/context";
 import { useNow } from "../../net/hooks";
 import { t } from "../../platform/i18n/i18n";
 import { remember, remembered } from "../../platform/routing/router";
-import { COUNTDOWN, type RaceView, type RoomView } from "../../protocol.gen";
+import { COUNTDOWN, FORMATS, type RaceView, type RoomView } from "../../protocol.gen";
+import { useCommand } from "../../ui/useCommand";
 import { Arena } from "../spectate/Arena";
 import { useFollowing } from "../spectate/following";
 import { setsOn } from "../spectate/sets";
@@ -36,9 +37,14 @@ export function Live({ room, race }: Props) {
   // A delayed picture runs on after the host has ended the race.
   const [ended, setEnded] = useState(false);
   const endRace = useEndRace(() => setEnded(true));
-  // The racers of a delayed race see it live, and so never another's table.
+  const send = useCommand();
+  const { partners, ranks } = FORMATS[race.rules.format];
+  const mayRejoin = partners && myRun.value?.status === "gave_up" && !myRun.value.removed;
+  // The racers of a delayed race see it live, and so never another's table. Nor do teams.
   const seesTables =
-    room.spectators === "tables" && !withheld.value && !(myRun.value && room.delay);
+    room.spectators === "tables" &&
+    !withheld.value &&
+    !(myRun.value && (room.delay || (partners && ranks)));
   const mayShowSets = seesTables && race.late_by > 0;
   const toggleSets = () => {
     showSets.value = !showSets.value;
@@ -46,7 +52,7 @@ export function Live({ room, race }: Props) {
 
   return (
     <Projector
-      title={roundOf(room, race) ?? t("Race")}
+      title={roundOf(room, race) ?? (ranks ? t("Race") : t("Together"))}
       subtitle={rulesOf(race)}
       corner={
         <>
@@ -91,6 +97,11 @@ export function Live({ room, race }: Props) {
     >
       <div class="own cluster">
         <WhyWatching />
+        {mayRejoin && (
+          <button type="button" onClick={() => send({ type: "take_part", racing: true })}>
+            {t("Join in again")}
+          </button>
+        )}
         <AskName />
         <MissedSet />
         {!me.value && !clean.value && !wide.value && <Primer />}
@@ -112,8 +123,8 @@ function onlookerLine({ kind, locked }: RoomView, race: RaceView, hasPlace: bool
   if (kind !== "hosted") return t("You are watching. The results will show here.");
   if (locked) return t("The room is locked, so you can only watch.");
   if (!hasPlace) return t("You are watching. Take a seat to race in the next match.");
-  // Only a race against the clock deals a latecomer in.
-  return race.rules.seconds
+  // Only a race against the clock, or a table of partners, deals a latecomer in.
+  return race.rules.seconds || FORMATS[race.rules.format].partners
     ? t("You are watching. Take a seat to race too.")
     : t("You are watching. Take a seat to join the next race.");
 }

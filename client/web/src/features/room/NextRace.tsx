@@ -6,7 +6,7 @@ import { useClient, useRoomStore } from "../../net/context";
 import { useRoomMoves } from "../../net/roomMoves";
 import { t } from "../../platform/i18n/i18n";
 import { undoable, waitingAction } from "../../platform/undo";
-import type { AddBot, RoomView } from "../../protocol.gen";
+import { type AddBot, FORMATS, type RoomView } from "../../protocol.gen";
 import { useCommand } from "../../ui/useCommand";
 import { EndLesson, LessonButtons, Register, useLessonIsDone } from "../classes/Lesson";
 import { matchFormatOf } from "../match/round";
@@ -122,6 +122,8 @@ export function MatchActions() {
 export function BotAdder() {
   const send = useCommand();
   const [level, setLevel] = useState<AddBot["level"]>("medium");
+  const rules = useRoomStore().room.value?.rules;
+  if (rules && FORMATS[rules.format].partners) return null;
   return (
     <span class="joined">
       <button type="button" data-repeats onClick={() => send({ type: "add_bot", level })}>

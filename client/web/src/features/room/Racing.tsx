@@ -1,6 +1,9 @@
 // The racer's screen: the table, with the track by it.
 
 import { useRef } from "preact/hooks";
+import { AtTable, Guidance } from "../../game/partners/AtTable";
+import { badgesOf } from "../../game/partners/badges";
+import { PartnerController } from "../../game/partners/controller";
 import { Countdown, TimeLeft } from "../../game/play/Countdown";
 import { Play } from "../../game/play/Play";
 import { TurnOver } from "../../game/play/TurnOver";
@@ -8,12 +11,13 @@ import { Chart } from "../../game/review/Chart";
 import { attending } from "../../game/review/standings";
 import { LatestCall, useCall } from "../../game/track/LatestCall";
 import { isUpperHalf, placeIn } from "../../game/track/lanes";
-import { Track } from "../../game/track/Track";
+import { sidesOf } from "../../game/track/sides";
+import { TEAMS_ALWAYS_SHOWN, Track } from "../../game/track/Track";
 import { teamOf } from "../../game/track/teams";
 import { useRoomStore } from "../../net/context";
 import { setsOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
-import { aimOf, ordinal } from "../../platform/i18n/words";
+import { aimOf, formatName, ordinal } from "../../platform/i18n/words";
 import { mediaQuery, showStandings } from "../../platform/storage/prefs";
 import { FORMATS, type RaceView, type RoomView, type RunView } from "../../protocol.gen";
 import { classes } from "../../ui/classes";
@@ -36,7 +40,8 @@ interface Props {
 }
 
 export function Racing({ race }: { race: RaceView }) {
-  const { mySeat, room } = useRoomStore();
+  const { myBoard, mySeat, room, seats } = useRoomStore();
+  const { partners, ranks } = FORMATS[race.rules.format];
   const order = useOrder();
   const startsAtTap = useRef(race.starts_at === null).current;
   return (
@@ -48,9 +53,12 @@ export function Racing({ race }: { race: RaceView }) {
       lead={
         <>
           <AskName />
-          {showStandings.value && <Field race={race} order={order} />}
+          {partners && <AtTable />}
+          {ranks && showStandings.value && <Field race={race} order={order} />}
         </>
       }
+      Controller={partners ? PartnerController : undefined}
+      badges={badgesOf(myBoard.value, seats.value, mySeat.value)}
       goal={<Goal race={race} order={order} />}
       placeOf={(seat) =>
         document.querySelector(`.lanes [data-seat="${seat}"] .avatar`) ??
@@ -64,7 +72,9 @@ export function Racing({ race }: { race: RaceView }) {
 }
 
 function titleOf({ race, order }: Props, room: RoomView | null, you: number | null) {
-  const { round } = race;
+  const { round, rules, best } = race;
+  if (!FORMATS[rules.format].ranks)
+    return best ? t("Best: {sets}", { sets: setsOf(best) }) : formatName(rules.format);
   const { eliminates, hasEnd } = matchFormatOf(room);
   if (eliminates) return order.length > 2 ? t("Round {round}", { round }) : t("Final");
   if (room && hasEnd) return roundName(room, round);
@@ -85,13 +95,14 @@ function Goal({ race, order }: Props) {
   const { rules, cutoff_at } = race;
   const call = useCall(order, rules);
   const { target, team } = myRun.value?.terms ?? {};
-  if (cutoff_at && !FORMATS[rules.format].shared) {
+  if (cutoff_at && !FORMATS[rules.format].one_table) {
     return (
       <span>
         {t("Someone has finished.")} <TimeLeft until={cutoff_at} />
       </span>
     );
   }
+  if (FORMATS[rules.format].partners) return <Guidance rules={rules} />;
   if (call && showStandings.value)
     return <LatestCall call={call} seats={seats.value} you={mySeat.value} />;
   const sets = setsOf(target ?? 0);
@@ -110,9 +121,14 @@ function Field({ race, order }: Props) {
   const { mySeat, room, seats, teams: scores } = useRoomStore();
   const { rules } = race;
   const you = mySeat.value;
+  const { partners, one_table } = FORMATS[rules.format];
   const teams = room.value?.teams ?? 0;
   const most = hasSidePanel.value ? (rules.mode === "puzzle" ? 6 : 8) : tall.value ? 5 : 3;
-  const rowsFor = (racers: number) => Math.max(teams, Math.min(most, teams + racers));
+  // The line of partners takes a row's height.
+  const rowsFor = (racers: number) =>
+    partners
+      ? Math.min(most - 1, sidesOf(order).length)
+      : Math.max(Math.min(teams, TEAMS_ALWAYS_SHOWN), Math.min(most, teams + racers));
   // Above the table the track keeps its first height, so that a latecomer's lane moves no card.
   const atFirst = useRef(Math.max(order.length, rules.seconds ? 2 : 1)).current;
   const height = rowsFor(hasSidePanel.value ? order.length : atFirst);
@@ -121,7 +137,7 @@ function Field({ race, order }: Props) {
     <>
       <div
         class={classes("rivals", {
-          shared: FORMATS[rules.format].shared,
+          shared: one_table,
           thin: !tall.value && rows > 2,
         })}
         style={{ "--height": height, "--rows": Math.max(rows, height) }}
@@ -137,7 +153,7 @@ function Field({ race, order }: Props) {
           you={you}
         />
       </div>
-      {hasSidePanel.value && order.length <= CHARTED && rules.mode !== "puzzle" && (
+      {hasSidePanel.value && !partners && order.length <= CHARTED && rules.mode !== "puzzle" && (
         <div class="panel paper">
           <Chart runs={order} seats={seats.value} you={you} />
         </div>

@@ -5,7 +5,8 @@ import type { Cards } from "../../engine/cards";
 import { Chart } from "../../game/review/Chart";
 import { ranked } from "../../game/review/standings";
 import { isLarge, LEADERS, leadersOnly } from "../../game/track/lanes";
-import { type Side, Track } from "../../game/track/Track";
+import { asSides } from "../../game/track/sides";
+import { type Team, Track } from "../../game/track/Track";
 import { type BySeat, isSeen } from "../../net/roomStore";
 import {
   type BoardView,
@@ -31,7 +32,7 @@ interface Props {
   race: RaceView;
   seats: BySeat<SeatView>;
   runs: readonly RunView[];
-  teams: readonly Side[];
+  teams: readonly Team[];
   tables: { board: BoardView; sets?: readonly Cards[] }[];
   now: number;
   you: number | null;
@@ -60,17 +61,21 @@ export function Arena(props: Props) {
   const { race, seats, runs, teams, tables, now, you, following, over = false } = props;
   const { rules } = race;
   const sent = ranked(runs);
+  const { one_table, partners, ranks } = FORMATS[rules.format];
+  const shared = one_table || !ranks;
   const picked = [
     ...(following?.chosen ?? []),
-    ...(FORMATS[rules.format].shared ? [] : tables.map(({ board }) => board.seat)),
+    ...(shared ? [] : tables.map(({ board }) => board.seat)),
   ];
-  const order = props.discreet ? leadersOnly(sent, picked) : sent;
+  const order = props.discreet && !partners ? leadersOnly(sent, picked) : sent;
   const isWhole = order.every(isSeen);
   // Until someone leads, a private room has no table to show.
   const hasTables = following && (isWhole || tables.length > 0);
   const startsAt = race.starts_at ?? now;
-  const { shared } = FORMATS[rules.format];
-  const { rows, herds } = rowsFor(order, teams.length);
+  const sides = asSides(order, seats, ranks ? you : null);
+  const { rows, herds } = partners
+    ? { rows: sides.runs.length, herds: 0 }
+    : rowsFor(order, teams.length);
   const chooser = shared ? null : following;
 
   return (
@@ -85,9 +90,9 @@ export function Arena(props: Props) {
         {props.news || (
           <Callout
             race={race}
-            order={order}
-            seats={seats}
-            you={you}
+            order={sides.runs}
+            seats={sides.seats}
+            you={sides.you ?? null}
             over={over}
             idle={props.idle}
           />
@@ -111,7 +116,7 @@ export function Arena(props: Props) {
           return (
             run && (
               <WatchedTable
-                key={shared ? "shared" : board.seat}
+                key={shared ? "shared" : (run.side ?? board.seat)}
                 board={board}
                 rules={rules}
                 run={run}
@@ -131,16 +136,16 @@ export function Arena(props: Props) {
           <FollowControls
             following={chooser}
             runs={
-              order.length > rows - herds || !isWhole
+              sides.runs.length > rows - herds || !isWhole
                 ? sent.filter((run) => isSeen(run) && run.seat !== you)
                 : []
             }
             seats={seats}
           />
         )}
-        {!isLarge(order.length) && order.some(isSeen) && (
+        {!isLarge(sides.runs.length) && order.some(isSeen) && (
           <div class="panel paper">
-            <Chart runs={order} seats={seats} until={Math.max(0, now - startsAt)} you={you} />
+            <Chart {...sides} until={Math.max(0, now - startsAt)} />
           </div>
         )}
         {props.children}

@@ -9,6 +9,7 @@ import { RaceReview } from "../../game/review/RaceReview";
 import { ChallengeButton } from "../../game/review/Review";
 import { runsAt } from "../../game/review/standings";
 import { isLarge } from "../../game/track/lanes";
+import { sidesOf } from "../../game/track/sides";
 import { useClient } from "../../net/context";
 import { useQuery } from "../../net/hooks";
 import { roomPath } from "../../net/navigation";
@@ -45,7 +46,7 @@ export function Replay({ id }: { id: string }) {
     ? [...new Set([...following.chosen, ...order])].slice(0, MAX_FOLLOWED)
     : [];
   const { answer, error } = useQuery({ type: "get_replay", id, seats });
-  useEffect(() => setOrder(answer?.runs.map((run) => run.seat) ?? []), [answer]);
+  useEffect(() => setOrder(sidesOf(answer?.runs ?? []).map((run) => run.seat)), [answer]);
   if (error) return <ErrorScreen error={error} />;
   if (!answer) return <Loading title={t("Replay")} />;
   return route.value.state.review?.part === "review" ? (
@@ -106,13 +107,20 @@ function Player({ replay, following }: { replay: Recording; following: Following
   const field = fieldOf(race, bySeat(replay.runs));
   const ending = endingOf(race, field, seats);
   const isCrowd = isLarge(field.length);
-  const leaders = replay.runs.filter((run) => run.sets || !isCrowd).map(({ seat }) => seat);
+  const leaders = sidesOf(replay.runs)
+    .filter((run) => run.sets || !isCrowd)
+    .map(({ seat }) => seat);
   const wanted = [...following.chosen, you, ...leaders];
+  const sideOf = (seat: number) => replay.runs.find((run) => run.seat === seat)?.side ?? seat;
   const runs = ended ? field : runsAt(field, time, start);
   const shown = [...new Set(wanted)]
     .filter((seat) => runs.some((run) => run.seat === seat))
     .flatMap((seat) => tracks.find((track) => track.seat === seat) ?? [])
-    .slice(0, FORMATS[race.rules.format].shared ? 1 : following.tables)
+    .filter(
+      ({ seat }, index, all) =>
+        all.findIndex((each) => sideOf(each.seat) === sideOf(seat)) === index,
+    )
+    .slice(0, FORMATS[race.rules.format].one_table ? 1 : following.tables)
     .sort((a, b) => a.seat - b.seat);
   const tables = shown.map(({ frames }) => {
     const { board, sets } = frames.findLast(({ at }) => at <= start + time) ?? (frames[0] as Frame);

@@ -4,13 +4,17 @@ import { useRef } from "preact/hooks";
 import type { Cards } from "../../engine/cards";
 import { whyNot } from "../../game/cards/card";
 import { CardRow } from "../../game/cards/Face";
+import { badgesOf } from "../../game/partners/badges";
+import { creditLine } from "../../game/partners/words";
 import { Counter } from "../../game/play/Clock";
 import { Found } from "../../game/play/Found";
 import { Name } from "../../game/review/Name";
+import { TeamName } from "../../game/review/TeamName";
 import { Table } from "../../game/table/Table";
 import { useDealing } from "../../game/table/useDealing";
 import { presence } from "../../game/track/lanes";
 import { PlayerName } from "../../game/track/PlayerName";
+import { teamOf } from "../../game/track/teams";
 import { type BySeat, seatName } from "../../net/roomStore";
 import { rich, t } from "../../platform/i18n/i18n";
 import { formatName } from "../../platform/i18n/words";
@@ -44,7 +48,8 @@ interface Props {
 }
 
 export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, over }: Props) {
-  const { shared } = FORMATS[rules.format];
+  const { shared, partners } = FORMATS[rules.format];
+  const team = partners && run.terms.team;
   const section = useRef<HTMLElement>(null);
   const { slots, scanning } = useDealing(board, { opensAt });
   const seat = seats.get(run.seat);
@@ -53,7 +58,8 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
   const planned = plan?.cards.filter(
     (_, index) => plan.at - now < (PICKS_AHEAD[index] ?? -Infinity),
   );
-  const picks = [...board.picks, ...(planned ?? [])];
+  const badges = badgesOf(board, seats);
+  const picks = [...board.picks.filter((card) => !badges.has(card)), ...(planned ?? [])];
 
   function caption() {
     if (!shared && presence(run, seat)) return <p class="caption clipped">{presence(run, seat)}</p>;
@@ -61,7 +67,7 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
     if (missed.length)
       return (
         <p class="caption clipped bad">
-          {shared
+          {shared && !partners
             ? rich("{name} missed.", { name: <Name seat={miss?.seat} seats={seats} /> })
             : t("A miss.")}{" "}
           {whyNot(missed)}
@@ -71,12 +77,21 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
     if (taken && now - taken.at < CAPTION_TIME && (shared || !picks.length)) {
       return (
         <p class="caption clipped good">
-          {shared
-            ? rich("{name} took a set!", { name: <Name seat={taken.seat} seats={seats} /> })
-            : t("A set!")}
+          {partners
+            ? creditLine(board, seats)
+            : shared
+              ? rich("{name} took a set!", { name: <Name seat={taken.seat} seats={seats} /> })
+              : t("A set!")}
         </p>
       );
     }
+    const turn = board.side?.turn;
+    if (turn)
+      return (
+        <p class="caption clipped">
+          {rich("{name}'s turn", { name: <Name seat={turn} seats={seats} /> })}
+        </p>
+      );
     return <p class="caption clipped">{picked()[shared ? 0 : picks.length]}</p>;
   }
 
@@ -84,7 +99,9 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
     <section class="watched vstack" ref={section}>
       <div class="heading">
         <h2>
-          {shared ? (
+          {team ? (
+            <TeamName team={team} />
+          ) : shared ? (
             formatName(rules.format)
           ) : (
             <>
@@ -98,12 +115,17 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
       {caption()}
       <Table
         label={
-          shared ? t("The shared table") : t("{name}'s table", { name: seatName(run.seat, seats) })
+          team
+            ? t("Team {team}", { team: teamOf(team).name })
+            : shared
+              ? t("The shared table")
+              : t("{name}'s table", { name: seatName(run.seat, seats) })
         }
         rules={rules}
         slots={slots}
         scanning={scanning}
         picked={[...picks, ...missed]}
+        badges={badges}
         lit={board.lit}
         shaking={missed}
         scored={taken?.cards}

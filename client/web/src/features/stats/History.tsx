@@ -6,9 +6,16 @@ import { useQuery } from "../../net/hooks";
 import { clockTime, dayName, dotted, setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { shownName } from "../../platform/i18n/names";
-import { dateAndTime, listOf, placeOf, racersOf, rulesName } from "../../platform/i18n/words";
+import {
+  dateAndTime,
+  listOf,
+  placeOf,
+  racersOf,
+  rulesName,
+  teamsOf,
+} from "../../platform/i18n/words";
 import { pathTo } from "../../platform/routing/routes";
-import type { Company, Round } from "../../protocol.gen";
+import { type Company, FORMATS, type Round } from "../../protocol.gen";
 import { Pager } from "../../ui/fields";
 
 export function History() {
@@ -42,16 +49,23 @@ function HistoryLine({ round, company }: { round: Round; company?: Company }) {
   const names = rivals.map((name, index) => (
     <bdi key={index}>{shownName(name, rival_keys[index])}</bdi>
   ));
+  const { partners, ranks } = FORMATS[round.rules.format];
   const quiet = round.kind !== "challenge" && !mayShowPlace(round.place, round.racers);
   return (
     <li>
       <span class="grows">
         <b>{round.day ? t("Daily, {day}", { day: dayName(round.day) }) : rulesName(round.rules)}</b>
-        {names.length > 0 && <small>{rich("Against {names}", { names: listOf(names) })}</small>}
+        {names.length > 0 && (
+          <small>
+            {partners
+              ? rich("With {names}", { names: listOf(names) })
+              : rich("Against {names}", { names: listOf(names) })}
+          </small>
+        )}
         <small class="muted">
           {dotted(
             dateAndTime(round.started_at),
-            quiet ? racersOf(round.racers) : placeOf(round),
+            quiet ? (partners ? teamsOf : racersOf)(round.racers) : placeOf(round),
             round.target && t("target {target}", { target: round.target }),
           )}
         </small>
@@ -63,7 +77,11 @@ function HistoryLine({ round, company }: { round: Round; company?: Company }) {
           </small>
         )}
       </span>
-      <span>{round.time === null ? setsOf(round.sets) : clockTime(round.time)}</span>
+      <span>
+        {round.time === null || !ranks
+          ? setsOf(round.side_sets ?? round.sets)
+          : clockTime(round.time)}
+      </span>
       <span class="links">
         <a href={pathTo("replay", round.replay)}>{t("Replay")}</a>
         {challenge && <a href={pathTo("challenge", challenge)}>{t("Challenge")}</a>}

@@ -3,7 +3,7 @@
 import { useNow } from "../../net/hooks";
 import { clockTime, setsOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
-import { MODES, type RaceView } from "../../protocol.gen";
+import { FORMATS, MODES, type RaceView } from "../../protocol.gen";
 import { classes } from "../../ui/classes";
 import "./Clock.css";
 
@@ -27,7 +27,8 @@ export function Clock({ race, stoppedAt }: { race: RaceView; stoppedAt?: number 
   const now = useNow(length ? 1000 : 100, race.starts_at ?? 0);
   const time = Math.max(0, (race.ended_at ?? now) - (race.starts_at ?? now));
   if (length) return <ClockFace time={length - time} down />;
-  return MODES[race.rules.mode].timed ? <ClockFace time={stoppedAt ?? time} /> : null;
+  const isTimed = MODES[race.rules.mode].timed && FORMATS[race.rules.format].ranks;
+  return isTimed ? <ClockFace time={stoppedAt ?? time} /> : null;
 }
 
 export const Counter = ({ sets, target }: { sets: number; target?: number | null }) => (

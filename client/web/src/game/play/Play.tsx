@@ -22,7 +22,7 @@ import { ignoreLateTaps } from "../../ui/taps";
 import { isSwept, type Slot } from "../table/dealing";
 import { isForTheTable, isHintKey } from "../table/keys";
 import { isEndless, placesFor } from "../table/layout";
-import { faceDown, Table } from "../table/Table";
+import { type Badges, faceDown, Table } from "../table/Table";
 import { useDealing } from "../table/useDealing";
 import { CheckBar } from "./CheckBar";
 import { Clock, Counter, LAST_SECONDS } from "./Clock";
@@ -45,6 +45,9 @@ interface Props {
   goal?: ComponentChildren;
   /** Where a set flies that a rival took from a shared table. */
   placeOf?(seat: number): Element | null;
+  /** Among partners: their input rules, and their picks. */
+  Controller?: typeof PlayController;
+  badges?: Badges;
   /** Draws the control that lies over a face-down table. */
   cover(controller: PlayController): ComponentChildren;
   /** Shown until the table is touched. Each part lies where it makes no card move when it goes. */
@@ -81,7 +84,7 @@ function soloGoal(rules: Rules) {
 }
 
 export function Play(props: Props) {
-  const { race, ready, solo, title, lead, placeOf, cover } = props;
+  const { race, ready, solo, title, lead, placeOf, cover, Controller = PlayController } = props;
   const client = useClient();
   const { amRacing, isWatched, myBoard, myRun, mySeat, nameOf } = client.store;
   const { rules } = race;
@@ -94,7 +97,7 @@ export function Play(props: Props) {
   const endsAt = race.ends_at ?? Infinity;
   const timeLeft = endsAt - useNowUntil(() => [endsAt - LAST_SECONDS, endsAt]);
   const playing = dealt !== undefined && amRacing.value && timeLeft > 0;
-  const controller = useMemo(() => new PlayController(client, race), [ready]);
+  const controller = useMemo(() => new Controller(client, race), [ready]);
   const openedFaceUp = useMemo(() => race.starts_at === null && dealt, [ready]);
   const opensAt = !dealt ? Infinity : openedFaceUp ? null : race.starts_at;
   const dealing = useDealing(board, { opensAt, tappedAt: controller.tappedAt, shared });
@@ -112,12 +115,14 @@ export function Play(props: Props) {
     return locked && slot.state === "up" ? { ...slot, state: "inert" } : slot;
   });
   const rivalScored =
-    !optimistic.length && board.taken !== null && board.taken.seat !== mySeat.value;
+    !optimistic.length && !board.side && board.taken !== null && board.taken.seat !== mySeat.value;
 
   useLayoutEffect(() => {
     if (!dealt) return;
     controller.follow(board);
-    if (!sweeps && isSwept(board)) {
+    // A latecomer's first cards lie face down too.
+    const myStart = (race.starts_at ?? 0) + (run?.terms.start ?? 0);
+    if (!sweeps && isSwept(board) && (board.taken?.at ?? 0) >= myStart) {
       controller.announce({ text: () => t("That deck has no set left, so here is a fresh one.") });
     } else if (rivalScored && !claims.length && !controller.missed.peek().length) {
       controller.announce({
@@ -195,6 +200,7 @@ export function Play(props: Props) {
         slots={slots}
         scanning={dealing.scanning}
         picked={shared ? [...picks, ...claims.flat()] : picks}
+        badges={props.badges}
         lit={board.lit}
         marked={controller.lastMiss}
         shaking={[...missed, ...controller.rejected.value]}

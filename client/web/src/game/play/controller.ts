@@ -48,7 +48,7 @@ export class PlayController {
   readonly touched = signal(false);
 
   private taps: { cards: Cards; at: number }[] = [];
-  private readonly number: number;
+  protected readonly number: number;
   private readonly shared: boolean;
   private readonly unanswered = signal(0);
   private readonly hintPending = signal(false);
@@ -56,7 +56,7 @@ export class PlayController {
   private firstTap?: { at: number; answer: Promise<unknown> };
 
   constructor(
-    private readonly client: Client,
+    protected readonly client: Client,
     { number, rules }: RaceView,
   ) {
     this.number = number;
@@ -120,7 +120,7 @@ export class PlayController {
       const claimed = this.shared && this.claims.value.flat().includes(card);
       if (!board || claimed || this.missed.value.length) return;
       const was = this.picks.value;
-      const picks = was.includes(card) ? was.filter((each) => each !== card) : [...was, card];
+      const picks = this.picksAfter(board, card);
       if (this.holdUp && (this.isWaiting || picks.length === 3)) return playCue("notice");
       this.begin();
       if (picks.length === 3) return this.judge(board, picks);
@@ -129,6 +129,11 @@ export class PlayController {
       this.setPicks(picks);
       this.status.value = null;
     });
+
+  protected picksAfter(_board: BoardView, card: number): Cards {
+    const was = this.picks.value;
+    return was.includes(card) ? was.filter((each) => each !== card) : [...was, card];
+  }
 
   clear = () => {
     if (!this.picks.value.length) return;
@@ -232,7 +237,7 @@ export class PlayController {
       noteUnconfirmed(store, claims.filter((cards) => offers(board, cards)).length);
   }
 
-  private setPicks(cards: Cards) {
+  protected setPicks(cards: Cards) {
     this.picks.value = cards;
     this.sendPicks();
   }
@@ -243,7 +248,7 @@ export class PlayController {
     if (store.isWatched.peek()) session.sendUnstored({ type: "pick", cards: this.picks.peek() });
   }
 
-  private judge(board: BoardView, cards: Cards) {
+  protected judge(board: BoardView, cards: Cards) {
     this.picks.value = [];
     this.judged.value = cards;
     this.missesInARow.value = isSet(cards) ? 0 : this.missesInARow.value + 1;
@@ -271,20 +276,7 @@ export class PlayController {
     if (this.isWaiting && this.firstTap) await this.keepPace(this.firstTap);
     if (session.memberOf() !== room) return;
     try {
-      const { outcome, by } = await session.command({ type: "claim", cards, race: this.number });
-      if (outcome === "set" && this.shared) this.celebrate();
-      if (outcome === "repeat")
-        this.announce({ text: () => t("That set has already been found.") });
-      if (outcome === "beaten") {
-        playCue("notice");
-        this.setPicks(this.picks.value);
-        this.announce({
-          text: () =>
-            rich("{name} got there first. That is not a miss.", {
-              name: h("bdi", null, store.nameOf(by)),
-            }),
-        });
-      }
+      this.hear(await session.command({ type: "claim", cards, race: this.number }), cards);
     } catch (error) {
       // The race may have ended, and the status line gone with it.
 
@@ -296,7 +288,20 @@ export class PlayController {
     this.setClaims(this.claims.value.filter((each) => each !== cards));
   }
 
-  private celebrate() {
+  protected hear({ outcome, by }: Done, _claimed: Cards) {
+    if (outcome === "set" && this.shared) this.celebrate();
+    if (outcome === "repeat") this.announce({ text: () => t("That set has already been found.") });
+    if (outcome === "beaten") {
+      playCue("notice");
+      this.setPicks(this.picks.value);
+      const name = () => h("bdi", null, this.client.store.nameOf(by));
+      this.announce({
+        text: () => rich("{name} got there first. That is not a miss.", { name: name() }),
+      });
+    }
+  }
+
+  protected celebrate() {
     playCue("set");
     this.announce({ text: () => t("That's a set!"), tone: "good" });
   }

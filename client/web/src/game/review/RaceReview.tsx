@@ -1,16 +1,26 @@
 // The details of a finished race, for its review.
 
+import type { BySeat } from "../../net/roomStore";
 import { dotted } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { formatName, rulesName } from "../../platform/i18n/words";
-import { FORMATS, type RaceView, type Replay, type RunView } from "../../protocol.gen";
-import type { Cast } from "./Name";
+import {
+  FORMATS,
+  type RaceView,
+  type Replay,
+  type RunView,
+  type SeatView,
+} from "../../protocol.gen";
+import { Deeds } from "../partners/SideOutcome";
+import { asSides } from "../track/sides";
 import { endingOf } from "./outcome";
 import { Places } from "./Places";
 import { Review } from "./Review";
 import { ranked } from "./standings";
 
-interface Props extends Cast {
+interface Props {
+  seats: BySeat<SeatView>;
+  you: number | null;
   race: RaceView;
   runs: readonly RunView[];
   /** A room shows the places without waiting for it. */
@@ -19,10 +29,12 @@ interface Props extends Cast {
 
 export function RaceReview({ race, runs, replay, seats, you }: Props) {
   const { format } = race.rules;
+  const { ranks } = FORMATS[format];
+  const sides = asSides(runs, seats, you);
   const code = <code>{race.deal}</code>;
   return (
     <div class="review stack">
-      <section class="panel results stack" aria-label={t("Places")}>
+      <section class="panel results stack" aria-label={ranks ? t("Places") : t("Together")}>
         <p class="muted">
           {dotted(
             rulesName(race.rules),
@@ -30,7 +42,16 @@ export function RaceReview({ race, runs, replay, seats, you }: Props) {
             endingOf(race, runs, seats),
           )}
         </p>
-        <Places order={ranked(runs)} rules={race.rules} seats={seats} you={you} />
+        {ranks ? (
+          <Places
+            order={ranked(sides.runs)}
+            rules={race.rules}
+            seats={sides.seats}
+            you={sides.you}
+          />
+        ) : (
+          <Deeds runs={runs} seats={seats} you={you} />
+        )}
         <p class="muted">
           {FORMATS[format].sweeps
             ? rich("Deal code {code}, played as {format}", { code, format: formatName(format) })

@@ -2,15 +2,22 @@
 
 import { sameCards } from "../../engine/cards";
 import { useRoomStore, useSession } from "../../net/context";
-import { bySeat, castOf, fieldOf, isSeen } from "../../net/roomStore";
+import { type BySeat, bySeat, castOf, fieldOf, isSeen } from "../../net/roomStore";
 import { clockTime, dotted } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { listOf, seconds } from "../../platform/i18n/words";
 import { navigate } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
-import type { Find, Replay, TableReview } from "../../protocol.gen";
+import {
+  type Find,
+  FORMATS,
+  type Replay,
+  type SeatView,
+  type TableReview,
+} from "../../protocol.gen";
 import { showError } from "../../ui/toast";
 import { CardRow } from "../cards/Face";
+import { asSides } from "../track/sides";
 import { Chart, chartTitle } from "./Chart";
 import { type Cast, Name } from "./Name";
 import { lengthOf } from "./outcome";
@@ -21,12 +28,13 @@ const LEADS_LISTED = 4;
 const FINDERS_LISTED = 4;
 
 /** In a room, `seats` are the room's, so that a name that is reset leaves the review at once. */
-export function Review({
-  replay,
-  seats = castOf(replay.seats),
-}: { replay: Replay } & Partial<Cast>) {
-  const { you } = replay;
-  const runs = attending(fieldOf(replay.race, bySeat(replay.runs)));
+export function Review({ replay, seats: people }: { replay: Replay; seats?: BySeat<SeatView> }) {
+  const field = attending(fieldOf(replay.race, bySeat(replay.runs)));
+  const { runs, seats, you } = asSides(
+    field,
+    people ?? castOf(replay.seats),
+    FORMATS[replay.race.rules.format].ranks ? replay.you : null,
+  );
   const hasAllFinds = runs.every(({ misses }) => misses !== null);
   const tables = replay.tables
     .map((table, index) => ({ table, number: index + 1 }))

@@ -24,12 +24,13 @@ export interface Story {
   teams?: readonly TeamScore[];
 }
 
-/** The rarest thing that holds. The last always does. */
+/** The rarest thing that holds. The last always does, but not of a partner. */
 export function praiseOf({ mine, runs, rules, match, teams = [] }: Story): string {
   const order = ranked(attending(runs));
   const rivals = order.filter((run) => run.seat !== mine.seat && !run.removed);
   const { sets, misses, time, terms } = mine;
   if (terms.team && terms.team === winningTeam(teams)) return t("Your team won this round.");
+  if (mine.side) return "";
   if (!sets) return encouragement(mine);
 
   const margin = mine.place === 2 && order[1] === mine && isClose(order) && marginOf(order);
@@ -114,6 +115,7 @@ export function improvementOf(replay: string | null, history: readonly Round[]):
 
 /** The time for each set, where the round's length is known. */
 export function paceOf({ rules, sets, time, no_best }: Round): number | null {
+  if (FORMATS[rules.format].partners) return null;
   // A partial round against the clock may have been joined late, or given up.
   const length = time ?? (no_best === "partial" ? 0 : (rules.seconds ?? 0) * 1000);
   return length && sets ? length / sets : null;

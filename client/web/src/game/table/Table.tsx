@@ -5,7 +5,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Cards, sameCards } from "../../engine/cards";
 import { t } from "../../platform/i18n/i18n";
 import { mediaQuery } from "../../platform/storage/prefs";
-import type { Rules } from "../../protocol.gen";
+import { FORMATS, type Rules } from "../../protocol.gen";
 import { classes } from "../../ui/classes";
 import { cardName } from "../cards/card";
 import { Face } from "../cards/Face";
@@ -18,12 +18,16 @@ import "./Table.css";
 
 const sideways = mediaQuery("(orientation: landscape)");
 
+/** For some cards: what is drawn on them, and the same in words. */
+export type Badges = ReadonlyMap<number, { picture: ComponentChildren; words: string }>;
+
 interface Props {
   label: string;
   rules: Rules;
   slots: Slot[];
   scanning?: boolean;
   picked?: Cards;
+  badges?: Badges;
   lit?: Cards;
   shaking?: Cards;
   /** The last miss, which stays marked once it has stopped shaking. */
@@ -41,8 +45,10 @@ export function Table(props: Props) {
   const element = useRef<HTMLDivElement>(null);
   const [area, setArea] = useState<Size>({ width: 0, height: 0 });
   const places = Math.max(placesFor(rules), slots.length);
+  // At a shared table, "top right" must be the same card on every screen.
+  const mayTurn = sideways.value && !FORMATS[rules.format].shared;
   // The least height goes by the width alone. If it went by the height too, the two could chase.
-  const mayBeTall = sideways.value && fitsTallCards(area.width, places);
+  const mayBeTall = mayTurn && fitsTallCards(area.width, places);
   const tall = mayBeTall && suitsTallCards(area, placesFor(rules));
   const layout = layOut(area, places, tall);
   const { width, height } = layout;
@@ -89,6 +95,7 @@ export function Table(props: Props) {
         const hinted = isUp && lit.includes(card);
         const isPicked = state !== "down" && picked.includes(card);
         const name = isUp ? cardName(card, rules.mode === "starter") : "";
+        const badge = isUp ? props.badges?.get(card) : undefined;
         const common = {
           class: classes(`card ${state}`, {
             picked: isPicked,
@@ -99,6 +106,7 @@ export function Table(props: Props) {
           style: { ...box(slot), "--slot": slot },
           "aria-hidden": !isUp || undefined,
           "aria-label": isUp ? (hinted ? t("{card}, hint", { card: name }) : name) : undefined,
+          "aria-description": badge?.words,
         };
         const face = (isUp || state === "inert") && <Face card={card} tall={tall} />;
         // Keyed by slot, so that focus stays in place while cards come and go.
@@ -111,11 +119,13 @@ export function Table(props: Props) {
             {...handlers(slot)}
           >
             {face}
+            {badge?.picture}
             {keysInUse.value && isUp && <kbd data-key={keyLabel(slot, tall)} />}
           </button>
         ) : (
           <div key={`slot ${slot}`} role="img" {...common}>
             {face}
+            {badge?.picture}
           </div>
         );
       })}

@@ -70,7 +70,7 @@ function callsOf(before: Order, after: Order, rules: Rules): Call[] {
     if (!old || run.removed || !isSeen(run)) return [];
     if (run.time !== null) {
       // A shared table ends for everyone at once, so no margin tells how close it was.
-      if (old.time !== null || FORMATS[rules.format].shared) return [];
+      if (old.time !== null || FORMATS[rules.format].one_table) return [];
       const margin = (second.time ?? Infinity) - (first.time ?? -Infinity);
       if (index < 2 && margin <= CLOSE_FINISH)
         return [{ kind: "close_finish", seat: first.seat, rival: second.seat, margin }];

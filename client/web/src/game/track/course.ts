@@ -13,7 +13,7 @@ export interface Course {
 
 /** Most sets wins, so there is no line to cross. */
 export const isOpenEnded = (rules: Rules) =>
-  !!rules.seconds || (FORMATS[rules.format].shared && !rules.goal && !rules.evened);
+  !!rules.seconds || (FORMATS[rules.format].one_table && !rules.goal && !rules.evened);
 
 /** What runs are compared by: the share of one's own way, or the sets where there is no such way. */
 export function shareOf(run: RunView, rules: Rules): number {

@@ -13,6 +13,12 @@ const teams = (): Team[] => [
   { name: t("team|Blue"), color: "blue" },
   { name: t("team|Green"), color: "green" },
   { name: t("team|Gold"), color: "amber" },
+  { name: t("team|Purple"), color: "violet" },
+  { name: t("team|Pink"), color: "pink" },
+  { name: t("team|Teal"), color: "teal" },
+  { name: t("team|Yellow"), color: "yellow" },
+  { name: t("team|Sky"), color: "sky" },
+  { name: t("team|Sand"), color: "sand" },
 ];
 
 /** Teams are numbered from 1. */

@@ -33,4 +33,4 @@ export const missesOf = (misses: number) =>
 /** The sets that a racer needs, or against the clock aims for. 0 if there is none to tell. */
 export const targetOf = ({ goal, mode, format, evened }: Rules, terms?: Terms) =>
   terms?.target ||
-  (evened ? 0 : goal || (mode === "puzzle" && !FORMATS[format].shared ? PUZZLE_SETS : 0));
+  (evened ? 0 : goal || (mode === "puzzle" && !FORMATS[format].one_table ? PUZZLE_SETS : 0));

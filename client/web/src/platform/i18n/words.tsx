@@ -2,7 +2,7 @@
 
 import type { ComponentChild } from "preact";
 import { FORMAT_WORDS } from "../../formats.gen";
-import { DEFAULT_FORMAT, MODES, type Round, type Rules } from "../../protocol.gen";
+import { DEFAULT_FORMAT, FORMATS, MODES, type Round, type Rules } from "../../protocol.gen";
 import { dotted } from "./format";
 import { locale, t } from "./i18n";
 
@@ -85,20 +85,30 @@ export const finishLineOf = ({
     : FORMAT_WORDS[format].finishLine(goal);
 
 /** The goal line above a racer's table. */
-export const aimOf = ({ format, mode, goal, seconds }: Rules) =>
-  seconds
-    ? t("Most sets in {minutes, plural, one{# minute} other{# minutes}} wins.", {
-        minutes: seconds / 60,
-      })
-    : FORMAT_WORDS[format].aim[mode](goal);
+export function aimOf({ format, mode, goal, seconds }: Rules) {
+  if (!seconds) return FORMAT_WORDS[format].aim[mode](goal);
+  const minutes = seconds / 60;
+  return FORMATS[format].ranks
+    ? t("Most sets in {minutes, plural, one{# minute} other{# minutes}} wins.", { minutes })
+    : t("Find as many sets as you can in {minutes, plural, one{# minute} other{# minutes}}.", {
+        minutes,
+      });
+}
+
+export const teamworkNames = () => ({
+  pairs: t("In pairs"),
+  turns: t("Take turns"),
+  free: t("Any way"),
+});
 
 /** A round's place: among its racers, or for an attempt in its challenge's ranking. */
-export function placeOf({ kind, place, racers, sets, unranked }: Round): string {
+export function placeOf({ kind, place, racers, rules, sets, side_sets, unranked }: Round): string {
+  if (!FORMATS[rules.format].ranks) return "";
   if (unranked) return t("for fun, not ranked");
   const values = { place: ordinal(place), racers };
   if (kind === "challenge") return t("{place} of {racers} in the ranking", values);
   if (racers === 1) return t("solo");
-  return sets || place > 1 ? t("{place} of {racers}", values) : t("no winner");
+  return sets || side_sets || place > 1 ? t("{place} of {racers}", values) : t("no winner");
 }
 
 /** German nouns keep their capitals. */
@@ -113,5 +123,6 @@ export function rulesName(rules: Rules): string {
     rules.format !== DEFAULT_FORMAT && formatName(rules.format),
     named && midLine(finishLineOf(rules)),
     rules.evened && t("evened out"),
+    rules.teamwork && midLine(teamworkNames()[rules.teamwork]),
   );
 }

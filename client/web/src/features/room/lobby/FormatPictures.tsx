@@ -1,4 +1,4 @@
-// A picture of each format: two racers, and the cards in front of them.
+// A picture of each format: the players, and the cards in front of them.
 
 import { FORMATS, type Rules } from "../../../protocol.gen";
 import { classes } from "../../../ui/classes";
@@ -25,32 +25,43 @@ export const FormatPictures = ({ options, value, onChange }: Props) => (
         disabled={disabled}
         onClick={() => onChange(format)}
       >
-        <Picture {...FORMATS[format]} />
+        <FormatPicture format={format} />
         {label}
       </button>
     ))}
   </div>
 );
 
-const Picture = ({ shared, sweeps }: { shared: boolean; sweeps: boolean }) => (
-  <svg viewBox="0 0 72 38" aria-hidden="true">
-    {shared ? (
-      <>
-        <Racer x={11} y={15} />
-        <Cards x={23} y={10} colors="abccab" />
-        <Racer x={61} y={15} />
-      </>
-    ) : (
-      <>
-        <Cards x={2} y={1} colors="abccab" />
-        {sweeps && <path class="equals" d="M32 8h8m-8 4h8" />}
-        <Cards x={44} y={1} colors={sweeps ? "abccab" : "bbaacc"} />
-        <Racer x={15} y={26} />
-        <Racer x={57} y={26} />
-      </>
-    )}
-  </svg>
-);
+export function FormatPicture({ format }: { format: Format }) {
+  const { one_table, partners, ranks, sweeps } = FORMATS[format];
+  // Partners sit side by side, and rivals at one table face each other.
+  const side = (x: number, places = partners ? [-7, 7] : [0]) =>
+    places.map((by) => <Racer key={by} x={x + by} y={26} />);
+  return (
+    <svg class="format-picture" viewBox="0 0 72 38" aria-hidden="true">
+      {one_table ? (
+        <>
+          <Racer x={11} y={15} />
+          <Cards x={23} y={10} colors="abccab" />
+          <Racer x={61} y={15} />
+        </>
+      ) : ranks ? (
+        <>
+          <Cards x={2} y={1} colors="abccab" />
+          {sweeps && <path class="equals" d="M32 8h8m-8 4h8" />}
+          <Cards x={44} y={1} colors={sweeps ? "abccab" : "bbaacc"} />
+          {side(15)}
+          {side(57)}
+        </>
+      ) : (
+        <>
+          <Cards x={23} y={1} colors="abccab" />
+          {side(36, [-14, 0, 14])}
+        </>
+      )}
+    </svg>
+  );
+}
 
 const Racer = ({ x, y }: { x: number; y: number }) => (
   <g transform={`translate(${x} ${y})`}>

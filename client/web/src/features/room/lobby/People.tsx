@@ -25,7 +25,12 @@ const SEARCHED_FROM = 30;
 const folded = (text: string) => text.normalize("NFKC").toLowerCase();
 /** As many as fit side by side on a phone. */
 const TILED = 4;
-const sitsOut = () => ({ benched: t("benched"), knocked_out: t("out"), late: t("waiting") });
+const sitsOut = () => ({
+  benched: t("benched"),
+  knocked_out: t("out"),
+  late: t("waiting"),
+  people_only: t("sits this out"),
+});
 
 export function People({ room }: { room: RoomView }) {
   const { amHost, amOwner, me, mySeat, seats } = useRoomStore();

@@ -5,10 +5,11 @@ import { t } from "../../../platform/i18n/i18n";
 import { finishLineOf, formatName, goalsOf } from "../../../platform/i18n/words";
 import { FORMATS, MODES, type RoomView, type Rules } from "../../../protocol.gen";
 import { Choice, DealCodeForm, Toggle } from "../../../ui/fields";
+import { matchFormatOf } from "../../match/round";
 import { useConfigure } from "./configure";
 import { FormatPictures } from "./FormatPictures";
 import { SetAside } from "./SetAside";
-import { type Line, lineId } from "./setup";
+import { hasTeamTables, type Line, lineId, mayHaveTeams } from "./setup";
 
 const MODE_NAMES = Object.keys(MODES) as Rules["mode"][];
 const FORMAT_NAMES = Object.keys(FORMATS) as Rules["format"][];
@@ -19,15 +20,19 @@ const USUAL_LISTED = 5;
 export function RaceSettings({ room }: { room: RoomView }) {
   const { change, configure, enterDeal, mayChangeMatch } = useConfigure(room);
   const { rules } = room;
-  const { evens, shared } = FORMATS[rules.format];
+  const { evens, one_table, ranks } = FORMATS[rules.format];
+  const leavesKnockout = (format: Rules["format"]) =>
+    FORMATS[format].partners && matchFormatOf(room).eliminates;
+  const changesMatch = (format: Rules["format"]) =>
+    leavesKnockout(format) || (room.teams ? !mayHaveTeams(format) : hasTeamTables(format));
   const formats = FORMAT_NAMES.map((value) => ({
     value,
     label: formatName(value),
     disabled:
-      !goalsOf({ ...rules, format: value }).length ||
-      (room.teams > 0 && FORMATS[value].shared && !mayChangeMatch),
+      !goalsOf({ ...rules, format: value }).length || (changesMatch(value) && !mayChangeMatch),
   }));
-  const setFormat = (format: Rules["format"]) => change("format", { format });
+  const setFormat = (format: Rules["format"]) =>
+    change("format", leavesKnockout(format) ? { format, rounds: 0 } : { format });
   return (
     <>
       <Choice
@@ -68,7 +73,7 @@ export function RaceSettings({ room }: { room: RoomView }) {
           { value: true, label: t("On") },
         ]}
       />
-      {!rules.seconds && !shared && (
+      {!rules.seconds && ranks && !one_table && (
         <Toggle
           label={t("Let everyone finish")}
           checked={!room.cutoff}

@@ -3,11 +3,13 @@
 import { MATCH_FORMATS } from "../../../formats.gen";
 import { t } from "../../../platform/i18n/i18n";
 import { formatName, teamsOf } from "../../../platform/i18n/words";
-import { FORMATS, type RoomView } from "../../../protocol.gen";
+import { FORMATS, MAX_TEAMS, type RoomView } from "../../../protocol.gen";
 import { Choice, Toggle } from "../../../ui/fields";
 import { matchFormatOf, matchTitleOf } from "../../match/round";
 import { useConfigure } from "./configure";
 import { SetAside } from "./SetAside";
+import { hasTeamTables } from "./setup";
+import { upTo } from "./Targets";
 
 const sights = () =>
   [
@@ -25,7 +27,9 @@ const delays = () =>
 const lengths = () =>
   MATCH_FORMATS.map((each) => ({ value: each.rounds, label: matchTitleOf(each) }));
 const teamCounts = () =>
-  [0, 2, 3, 4].map((value) => ({ value, label: value ? teamsOf(value) : t("teams|None") }));
+  upTo(MAX_TEAMS)
+    .slice(1)
+    .map((value) => ({ value, label: teamsOf(value) }));
 const namings = () =>
   [
     { value: "typed", label: t("Typed") },
@@ -48,8 +52,14 @@ function MatchChoices({ room }: { room: RoomView }) {
   const { change, matchIsFixed } = useConfigure(room);
   const { format } = room.rules;
   const { eliminates, summary } = matchFormatOf(room);
-  const teamless = eliminates ? matchTitleOf(room) : FORMATS[format].shared && formatName(format);
+  const teamless = eliminates
+    ? matchTitleOf(room)
+    : FORMATS[format].one_table && formatName(format);
   const noTeams = teamless && t("{format} has no teams.", { format: teamless });
+  const open = { value: 0, label: hasTeamTables(format) ? t("Tables of four") : t("teams|None") };
+  // One side that is split into teams plays at team tables.
+  const setTeams = (teams: number) =>
+    change("teams", FORMATS[format].ranks ? { teams } : { teams, format: "teams" });
   return (
     <>
       <Choice
@@ -62,14 +72,14 @@ function MatchChoices({ room }: { room: RoomView }) {
       <SetAside room={room} by="rounds" />
       <Choice
         label={t("Teams")}
-        value={room.teams}
+        value={room.fits_teams ? 0 : room.teams}
         note={
           matchIsFixed
             ? t("Rounds and teams stay as they are during a match.")
             : noTeams || undefined
         }
-        onChange={matchIsFixed || noTeams ? undefined : (teams) => change("teams", { teams })}
-        options={teamCounts()}
+        onChange={matchIsFixed || noTeams ? undefined : setTeams}
+        options={[open, ...teamCounts()]}
       />
       <SetAside room={room} by="teams" />
     </>

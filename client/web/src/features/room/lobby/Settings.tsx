@@ -6,14 +6,16 @@ import { isClass } from "../../../net/classes";
 import { useRoomStore } from "../../../net/context";
 import { dotted } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";
-import type { RoomView } from "../../../protocol.gen";
+import { DEFAULT_FORMAT, FORMATS, type RoomView } from "../../../protocol.gen";
 import { matchFormatOf } from "../../match/round";
 import { summaryOf, useConfigure } from "./configure";
+import { FormatPicture } from "./FormatPictures";
 import { OnlyWatch } from "./Me";
 import { RaceSettings } from "./RaceSettings";
 import { RoomSettings } from "./RoomSettings";
 import { SetAside } from "./SetAside";
 import { Targets } from "./Targets";
+import { Teamwork } from "./Teamwork";
 import "./Settings.css";
 
 const presets = () => ({
@@ -27,6 +29,16 @@ const presets = () => ({
     whom: t("For mixed ages and skills: slower racers need fewer sets."),
     setup: { evened: true, rounds: 0 },
   },
+  together: {
+    title: t("Together"),
+    whom: t("For a family: one table, one side, and nobody loses."),
+    setup: {
+      evened: false,
+      rounds: 0,
+      format: "together",
+      line: { format: "together", goal: 0, seconds: 0 },
+    } as const,
+  },
   club: {
     title: t("Club night"),
     whom: t("For a crowd: several rounds, and a champion."),
@@ -34,9 +46,15 @@ const presets = () => ({
   },
 });
 
-/** Whatever else is changed, a room is one of the three. */
+/** Whatever else is changed, a room is one of the four. */
 const presetOf = (room: RoomView): keyof ReturnType<typeof presets> =>
-  matchFormatOf(room).hasEnd ? "club" : room.rules.evened ? "evened" : "race";
+  !FORMATS[room.rules.format].ranks
+    ? "together"
+    : matchFormatOf(room).hasEnd
+      ? "club"
+      : room.rules.evened
+        ? "evened"
+        : "race";
 
 export function Settings({ room }: { room: RoomView }) {
   const { amOwner } = useRoomStore();
@@ -53,6 +71,7 @@ export function Settings({ room }: { room: RoomView }) {
       )}
       <SetAside room={room} by="preset" />
       {room.rules.evened && <Targets room={room} />}
+      {room.rules.teamwork && <Teamwork room={room} />}
       {isClub && <OnlyWatch />}
       <details class="more-settings">
         <summary>{t("More settings")}</summary>
@@ -73,6 +92,7 @@ function Presets({ room }: { room: RoomView }) {
   const id = useId();
   const all = presets();
   const current = presetOf(room);
+  const asRace = current === "together" ? { format: DEFAULT_FORMAT } : {};
   return (
     <>
       <div class="presets" role="radiogroup" aria-label={t("Preset")} aria-describedby={id}>
@@ -83,13 +103,14 @@ function Presets({ room }: { room: RoomView }) {
               name={id}
               checked={name === current}
               disabled={name !== current && setup.rounds !== room.rounds && !mayChangeMatch}
-              onChange={() => change("preset", setup)}
+              onChange={() => change("preset", { ...asRace, ...setup })}
             />
             <span>{title}</span>
           </label>
         ))}
       </div>
       <p id={id} class="preset-words">
+        {current === "together" && <FormatPicture format={room.rules.format} />}
         {all[current].whom}
         <Summary room={room} />
       </p>

@@ -10,7 +10,7 @@ import { undoable } from "../../../platform/undo";
 import type { Configure, RoomView, SeatView } from "../../../protocol.gen";
 import { useCommand } from "../../../ui/useCommand";
 import { matchFormatOf, matchTitleOf } from "../../match/round";
-import { type Aside, changed, raceId, type Setup } from "./setup";
+import { type Aside, changed, hasTeamTables, mayHaveTeams, raceId, type Setup } from "./setup";
 
 /** What this tab knows of a lobby's settings that the server does not. It lasts until a start. */
 interface Memory {
@@ -47,7 +47,7 @@ function setupOf(room: RoomView, seats: readonly SeatView[], code = ""): Setup {
     evened,
     line: { format, goal, seconds },
     rounds: room.rounds,
-    teams: room.teams,
+    teams: room.fits_teams ? 0 : room.teams,
     deal: room.known_deal ? { mode, code } : null,
     sides: byHand("team"),
   };
@@ -76,12 +76,16 @@ export function useConfigure(room: RoomView) {
       name in asked || next[name] !== setup[name] ? next[name] : undefined;
     // A new format would otherwise lose a finish line in sets.
     const line = next.line?.goal ? next.line : ifNew("line");
+    // The teams that the room made for team tables go with them, unless they have a score.
+    const keepsTeams = hasScore && mayHaveTeams(next.format) && !matchFormatOf(next).eliminates;
+    const dropsTeams = room.fits_teams && !hasTeamTables(next.format) && !keepsTeams;
+    const teams = ifNew("teams") ?? (dropsTeams ? 0 : undefined);
     const fields = {
       mode: ifNew("mode"),
       format: ifNew("format"),
       evened: ifNew("evened"),
       rounds: ifNew("rounds"),
-      teams: ifNew("teams"),
+      teams,
       deal: ifNew("deal")?.code,
       ...(line && { goal: line.goal, seconds: line.seconds ?? 0 }),
     };
@@ -95,7 +99,10 @@ export function useConfigure(room: RoomView) {
       for (const [seat, team] of ifNew("sides")?.filter(isHere) ?? [])
         send({ type: "set_terms", seat, team });
     }
-    const resetsScore = hasScore && (next.rounds !== room.rounds || next.teams !== room.teams);
+    const teamsNext = hasTeamTables(next.format)
+      ? teams || room.teams || -1
+      : (teams ?? room.teams);
+    const resetsScore = hasScore && (next.rounds !== room.rounds || teamsNext !== room.teams);
     if (resetsScore) undoable(t("Resetting the score"), carryOut);
     else carryOut();
   }

@@ -1,5 +1,6 @@
 // The projector after a race: the match's standings and the round's winner, or the champion.
 
+import { TogetherOutcome } from "../../../game/partners/SideOutcome";
 import { Headline } from "../../../game/review/Headline";
 import { Names } from "../../../game/review/Name";
 import { endingOf, winnersOf } from "../../../game/review/outcome";
@@ -7,12 +8,13 @@ import { openPart } from "../../../game/review/Parts";
 import { Places } from "../../../game/review/Places";
 import { ranked } from "../../../game/review/standings";
 import { LEADERS, leadersAmong, leadersOnly } from "../../../game/track/lanes";
+import { asSides } from "../../../game/track/sides";
 import { teamOf } from "../../../game/track/teams";
 import { useRoomStore } from "../../../net/context";
 import { isSeen } from "../../../net/roomStore";
 import { rich, t } from "../../../platform/i18n/i18n";
 import { roundsOf } from "../../../platform/i18n/words";
-import type { MatchView, RaceView, RoomView } from "../../../protocol.gen";
+import { FORMATS, type MatchView, type RaceView, type RoomView } from "../../../protocol.gen";
 import { Avatar } from "../../../ui/Avatar";
 import { Confetti } from "../../../ui/Confetti";
 import { More } from "../../../ui/More";
@@ -47,7 +49,7 @@ interface Props {
 }
 
 export function ProjectorResults({ room, race, onLobby }: Props) {
-  const { amHost, match: current, mySeat } = useRoomStore();
+  const { amHost, match: current, mySeat, runs, seats } = useRoomStore();
   const match = current.value && room.private ? ofLeaders(current.value) : current.value;
   // A class may be looking, and the replay names only the leaders of a crowd.
   const review = () =>
@@ -61,6 +63,7 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
   const evens = useCouldEven() && amHost.value;
   // One place is in sight beside More and Hide controls.
   const pressing = evens ? <EvenItOut /> : match?.over && match.id && <ReportLink />;
+  const { partners, ranks } = FORMATS[race.rules.format];
   const isUnderWay = !!match?.played && match.racers > 1;
   return (
     <Projector
@@ -100,15 +103,19 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
     >
       {match?.over ? (
         <Finale match={match} />
+      ) : !ranks && !race.called_off ? (
+        <section class="outcome one-side vstack" aria-label={t("Results")}>
+          <TogetherOutcome race={race} runs={[...runs.value.values()]} seats={seats.value} />
+        </section>
       ) : (
         <div class="interval vstack">
           {isUnderWay &&
             (matchFormatOf(room).eliminates ? (
               <Survivors match={match} />
             ) : (
-              <Table match={match} />
+              <Table match={partners ? { ...match, standings: [] } : match} />
             ))}
-          <LastRound race={race} discreet={room.private} />
+          <LastRound race={race} discreet={room.private && !partners} />
         </div>
       )}
     </Projector>
@@ -176,28 +183,25 @@ function Survivors({ match }: { match: MatchView }) {
 }
 
 function LastRound({ race, discreet }: { race: RaceView; discreet: boolean }) {
-  const { runs, seats } = useRoomStore();
-  const order = ranked(runs.value.values());
+  const store = useRoomStore();
+  const { runs, seats } = asSides([...store.runs.value.values()], store.seats.value);
+  const order = ranked(runs);
   const listed = discreet ? leadersOnly(order).filter(isSeen) : order;
   const [winner] = winnersOf(order);
   return (
     <section class="last-round vstack" aria-label={t("Results")}>
       <h2>
-        {winner && <Avatar of={seats.value.get(winner.seat)?.avatar} />}
+        {winner && <Avatar of={seats.get(winner.seat)?.avatar} />}
         <span>
-          {race.called_off ? (
-            t("The race was called off")
-          ) : (
-            <Headline runs={order} seats={seats.value} />
-          )}
+          {race.called_off ? t("The race was called off") : <Headline runs={order} seats={seats} />}
         </span>
       </h2>
       <div class="fitted" style={{ "--rows": listed.length + 0.7 }}>
         {!race.called_off && listed.length > 0 && (
-          <Places order={listed} rules={race.rules} seats={seats.value} you={null} />
+          <Places order={listed} rules={race.rules} seats={seats} you={null} />
         )}
       </div>
-      <p class="muted">{endingOf(race, order, seats.value)}</p>
+      <p class="muted">{endingOf(race, order, seats)}</p>
       <Uncounted race={race} />
     </section>
   );

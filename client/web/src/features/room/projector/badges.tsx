@@ -1,5 +1,6 @@
 // Small facts that stay in a clean picture.
 
+import { sidesOf } from "../../../game/track/sides";
 import { useRoomStore } from "../../../net/context";
 import { isSeen } from "../../../net/roomStore";
 import { setsOf } from "../../../platform/i18n/format";
@@ -13,7 +14,7 @@ export const Delayed = ({ race }: { race: RaceView }) =>
 
 /** What the whole room has found, which the slowest racer adds to as well. */
 export function Together() {
-  const runs = [...useRoomStore().runs.value.values()];
+  const runs = sidesOf([...useRoomStore().runs.value.values()]);
   const sets = runs.reduce((sum, run) => sum + run.sets, 0);
   return (
     runs.length > 2 &&

@@ -14,7 +14,7 @@ export function wallFor(sizes: readonly number[], widest = MOST_COLUMNS) {
   const people = sum(sizes);
   const largest = Math.max(1, ...sizes);
   const named = isCrowd(people, widest)
-    ? widest * Math.floor(ROWS_IN_A_CROWD / sizes.length)
+    ? widest * Math.max(1, Math.floor(ROWS_IN_A_CROWD / sizes.length))
     : largest;
   // Names are wide, so a wall has about twice as many rows as columns.
   const columns = Math.min(widest, largest, Math.round(Math.sqrt(people / 2)) || 1);
