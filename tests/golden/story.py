@@ -70,6 +70,7 @@ REQUESTS = [
     *(homework.DeleteHomework(122, "K5M2G", 1), homework.GetClassHomework(123, "K5M2G", 20)),
     *(homework.GetHomework(124, code="K5M2G"), homework.GetQuestion(125, 2, homework=1)),
     homework.AnswerQuestion(126, ID, (14,), 1, drill=Task("drill", feature="color")),
+    homework.SaveLearning(127, "source", 1, 2, 4, 1, 1, 3, 9000),
     *(progress.GetProgress(120, "K5M2G"), progress.GetProgressCsv(121, "K5M2G", True, True)),
     progress.GetProgressXlsx(122, "K5M2G"),
     *(r.GetSetsTaken(56), kept.GetMyRooms(57, "today")),

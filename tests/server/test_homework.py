@@ -12,6 +12,7 @@ from attrmatch_shared.engine.timing import DAY, HOUR, SECOND
 from attrmatch_shared.groups.classroom import Assignment, Classroom
 from attrmatch_shared.groups.homework import due_at
 from attrmatch_shared.rooms.lobby import homework as decisions
+from tests.protocol.wire import wire
 from tests.support.classes import make_class, picks_for, solve
 from tests.support.history import link
 from tests.support.service import Service
@@ -177,6 +178,32 @@ async def test_the_ladder_is_kept_with_the_player(service):
     assert line["work"]["ladder"]["passed"] == 2
     question = await laptop.question()
     assert await refusal(laptop.answer(question, [99, 98, 97])) == "bad_answer"
+
+
+async def test_what_a_browser_judged_counts_once_and_the_further_device_holds(service):
+    school = await make_class(service)
+    id_ = await assign(school, Task("lessons", step=2))
+    ada = await school.at_home("Ada")
+    async with wire(service, token=ada.token) as browser:
+
+        async def save(source, number, start, solved, **more):
+            fields = {"source": source, "number": number, "start": start, "solved": solved}
+            answer = await browser.ask("save_learning", misses=1, time=500, **fields, **more)
+            return answer.get("code") or (answer["solved"], answer["passed"])
+
+        assert [await save("phone", 2, 0, 4, passed=1) for _ in "ab"] == [(4, 1)] * 2
+        assert await save("phone", 1, 0, 1) == (4, 1)
+        assert (await states(school, id_))["Ada"] == "not_begun"
+        assert await save("laptop", 1, 0, 2) == (4, 1)
+        assert await save("laptop", 2, 2, 7, passed=2) == (7, 2)
+        assert (await states(school, id_))["Ada"] == "done"
+        assert await save("laptop", 3, 7, 0) == (0, 2)
+        assert await save("phone", 3, 0, 9, drill={"kind": "drill", "feature": "color"}) == (9, 2)
+        assert await save("phone", 4, 0, 37) == "malformed"
+        assert await save("phone", 4, 0, 1, drill={"kind": "daily"}) == "bad_settings"
+    lines = map(json.loads, (await ada.download_data()).splitlines())
+    [ladder] = (each["work"]["ladder"] for each in lines if each["type"] == "learning")
+    assert (ladder["misses"], ladder["time"]) == (4, 2000)
 
 
 async def test_homework_follows_pupils_who_are_merged_or_leave(service):

@@ -91,7 +91,8 @@ def queries(scene):
         **dict.fromkeys(("get_class_page", "get_cards", "get_roll"), by_code),
         "get_class_homework": by_code,
         **{type_: [{}, *by_code] for type_ in ("get_homework", "get_question")},
-        "answer_question": None,  # It is answered as `get_question` is.
+        # These are answered as `get_question` is.
+        **dict.fromkeys(("answer_question", "save_learning")),
         # Only a teacher gets an answer to these, and it is what one of those above gives.
         **dict.fromkeys(TEACHERS_ONLY),
         # These are answered as `get_roll` is, or with what the asker sent.

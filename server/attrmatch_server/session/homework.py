@@ -53,6 +53,8 @@ class HomeworkQueries:
         self._new_courses = Allowance(max_new_courses)
 
     async def answer(self, caller: Caller, query: messages.HomeworkQuery) -> Answer:
+        if isinstance(query, messages.SaveLearning):
+            return await self._save(caller, query)
         if isinstance(query, messages.LearnerQuery):
             who = await homework.learner_at(self._store, caller.player, caller.device, query.code)
             if isinstance(query, messages.GetHomework):
@@ -92,6 +94,23 @@ class HomeworkQueries:
         shown = visibility.own_homework(who.room, views, tapped=who.lesson is not None)
         return messages.Homework(seq, shown)
 
+    async def _save(self, caller: Caller, save: messages.SaveLearning) -> Answer:
+        who, now = await homework.learner(self._store, caller.player), self._now()
+        query = messages.GetQuestion(save.seq, drill=save.drill)
+        (ladder,) = await learning.find(self._store, [(who.player, LADDER_FIELD)])
+        before = await self._course(who, query, ladder)
+        if (course := before.saved(save, now)) != before:
+            self._admit(before, caller.address)
+            writes = [who.write(course.field, before.work, course.work)]
+            if save.passed and course.field == LADDER_FIELD:
+                writes += await homework.step_writes(self._store, who, save.passed, now)
+            await self._store.write(writes)
+        return await self._question(who, query, caller.address)
+
+    def _admit(self, course: Course, address: str) -> None:
+        if not course.work.touched_at and not self._new_courses.take(address):
+            raise Refusal.TOO_MANY_NEW_ROUNDS()
+
     async def _question(
         self, who: Learner, query: messages.GetQuestion | messages.AnswerQuestion, address: str
     ) -> Answer:
@@ -107,8 +126,7 @@ class HomeworkQueries:
             course = course.changed(at=start, tries=0)
         passed = ladder.passed
         if course != before:
-            if not before.work.touched_at and not self._new_courses.take(address):
-                raise Refusal.TOO_MANY_NEW_ROUNDS()
+            self._admit(before, address)
             has_solved = course.work.turns > before.work.turns
             step, rest = divmod(course.work.at, QUESTIONS_A_STEP)
             writes: list[Put] = []

@@ -9,9 +9,10 @@ from msgspec import Meta
 
 from ..engine.cards import Cards
 from ..engine.modes import Mode
+from ..engine.questions import LADDER, QUESTIONS_A_STEP
 from ..engine.tasks import Task
 from ..engine.timing import Millis
-from .base import Answer, Count, Query, Shape, Text
+from .base import Answer, Count, Nonce, Query, Shape, Text
 from .classes import Names, Pupil, TeacherCommand
 
 HOMEWORK_A_PAGE: Final = 20
@@ -77,6 +78,29 @@ class AnswerQuestion(CourseQuery, frozen=True, tag="answer_question"):
     """At this question before this answer. A miss with too few is taken for a repeat."""
 
 
+_Place: TypeAlias = Annotated[int, Meta(ge=0, le=len(LADDER) * QUESTIONS_A_STEP)]
+
+
+class SaveLearning(Query, frozen=True, tag="save_learning"):
+    """What a client has asked and judged by itself, in a drill or else on the ladder.
+
+    Answered by `question`. It counts only if `number` is its `source`'s highest yet.
+    """
+
+    source: Nonce
+    number: Count
+    start: _Place
+    """The `solved` from which the client went on."""
+    solved: _Place
+    tries: Annotated[int, Meta(ge=0, le=2**32)] = 0
+    """The misses at the question that is now present."""
+    passed: Annotated[int, Meta(ge=0, le=len(LADDER))] = 0
+    """The highest step that was passed since the last of these, like `misses` and `time`."""
+    misses: Count = 0
+    time: Count = 0
+    drill: Task | None = None
+
+
 class Assigned(Shape, frozen=True):
     id: int
     task: Task
@@ -137,6 +161,6 @@ class QuestionView(Answer, frozen=True, tag="question"):
 
 HomeworkCommand: TypeAlias = SetHomework | MoveHomework | DeleteHomework
 HomeworkQuery: TypeAlias = (
-    HomeworkCommand | GetClassHomework | GetHomework | GetQuestion | AnswerQuestion
+    HomeworkCommand | GetClassHomework | GetHomework | GetQuestion | AnswerQuestion | SaveLearning
 )
 HomeworkAnswer: TypeAlias = ClassHomework | Homework | QuestionView

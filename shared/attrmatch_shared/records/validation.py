@@ -65,6 +65,7 @@ def check_match(match: Match) -> None:
 
 def check_work(work: Work) -> None:
     _check_times(*(value for value in astuple(work) if isinstance(value, int)))
+    _check_times(*(number for _, number in work.saves))
     if work.room:
         _check_id(work.room)
     if tap := work.tap:

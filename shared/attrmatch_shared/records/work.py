@@ -15,10 +15,13 @@ from ..engine.stored import Stored
 from ..engine.tasks import Task
 from ..engine.timing import Millis
 from ..groups.classroom import RACES_KEPT
+from ..protocol.homework import SaveLearning
 from ..refusals import Refusal
 
 WHOLE_LADDER: Final = Task("lessons", step=len(LADDER))
 LADDER_FIELD: Final = "ladder"
+SOURCES_KEPT: Final = 20
+_LARGEST_TOTAL: Final = 2**40
 
 
 class Work(Stored, frozen=True):
@@ -33,6 +36,7 @@ class Work(Stored, frozen=True):
     room: str = ""  # The id of its round's.
     passed: int = 0  # Steps, in the ladder's own record.
     tap: "Tap | None" = None  # If it was last worked on by a device that had tapped the name.
+    saves: tuple[tuple[str, int], ...] = ()  # Each recent source's last `save_learning`.
 
     @property
     def is_under_way(self) -> bool:
@@ -141,6 +145,25 @@ class Course(NamedTuple):
         if misses < work.tries:
             return self
         return timed.changed(tries=work.tries + 1, misses=work.misses + 1)
+
+    def saved(self, save: SaveLearning, now: Millis) -> "Course":
+        """The same course for a repeat. If two devices have moved, the further one holds."""
+        work, numbers = self.work, dict(self.work.saves)
+        if save.number <= numbers.pop(save.source, -1):
+            return self
+        at = min(save.solved, self.length)
+        course = self
+        if save.start == work.at or at > work.at:
+            course = self.changed(at=at, tries=save.tries, turns=work.turns + (at != work.at))
+        if self.field == LADDER_FIELD:
+            course = course.changed(passed=max(work.passed, save.passed, at // QUESTIONS_A_STEP))
+        return course.changed(
+            begun=True,
+            misses=min(work.misses + save.misses, _LARGEST_TOTAL),
+            time=min(work.time + save.time, _LARGEST_TOTAL),
+            touched_at=now,
+            saves=(*numbers.items(), (save.source, save.number))[-SOURCES_KEPT:],
+        )
 
 
 def homework_field(id_: int) -> str:
