@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from msgspec import inspect
+from msgspec import inspect, to_builtins
 from msgspec.structs import replace
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -17,21 +17,25 @@ sys.path.insert(0, str(ROOT / "shared"))
 from attrmatch_shared.engine import codes, race, timing  # noqa: E402
 from attrmatch_shared.engine.avatars import ANIMALS, COLORS  # noqa: E402
 from attrmatch_shared.engine.cards import FEATURES  # noqa: E402
+from attrmatch_shared.engine.finds import LONGEST_LOOK  # noqa: E402
 from attrmatch_shared.engine.formats import FORMATS, Format  # noqa: E402
 from attrmatch_shared.engine.modes import MODES, PUZZLE_SETS, Mode  # noqa: E402
 from attrmatch_shared.engine.questions import LADDER, QUESTIONS_A_STEP  # noqa: E402
 from attrmatch_shared.engine.rules import LENGTHS, longest_target  # noqa: E402
+from attrmatch_shared.engine.tasks import Task, checked  # noqa: E402
 from attrmatch_shared.groups.classroom import MAX_PUPILS  # noqa: E402
 from attrmatch_shared.protocol.classes import MAX_LIST_LENGTH  # noqa: E402
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION  # noqa: E402
 from attrmatch_shared.protocol.events import ServerMessage  # noqa: E402
 from attrmatch_shared.protocol.requests import MAX_FOLLOWED, ClientMessage  # noqa: E402
 from attrmatch_shared.protocol.routes import FIRST_DAY, ROUTES  # noqa: E402
+from attrmatch_shared.records import work  # noqa: E402
 from attrmatch_shared.refusals import TITLES, Refusal  # noqa: E402
 from attrmatch_shared.rooms.lobby.names import ERASED_NAME, MAX_NAME_LENGTH, MAX_TITLE_LENGTH, MOODS  # noqa: E402
 from attrmatch_shared.rooms.match.formats import MATCH_FORMATS, MatchFormat  # noqa: E402
 from attrmatch_shared.rooms.state import DEFAULT_SETTINGS  # noqa: E402
 
+PATTERNS_A_QUESTION = 4
 SCALARS = {
     inspect.IntType: "number",
     inspect.StrType: "string",
@@ -172,6 +176,24 @@ def match_traits(format_: MatchFormat) -> dict[str, object]:
     }
 
 
+def courses() -> dict[str, object]:
+    """The ladder and each drill, with a few patterns of each question for the browser to vary."""
+    modes: tuple[Mode, ...] = ("starter", "full")
+    drills = [Task("drill", feature=each, mode=mode) for mode in modes for each in FEATURES]
+    drills += [Task("drill", differences=n, mode=mode) for mode in modes for n in (1, 2, 3, 4)]
+    tasks = {work.drill_field(task): task for task in map(checked, drills)}
+    found: dict[str, object] = {}
+    for field, task in {work.LADDER_FIELD: work.WHOLE_LADDER, **tasks}.items():
+        course = work.Course("", field, task, work.Work())
+        patterns = [
+            [course.changed(at=at, turns=turn).question for turn in range(PATTERNS_A_QUESTION)]
+            for at in range(course.length)
+        ]
+        drill = to_builtins(task) if field in tasks else None
+        found[field] = {"drill": drill, "patterns": patterns}
+    return found
+
+
 def code_reading() -> Iterator[str]:
     """What the browser needs to read a typed deal code as the server does."""
     for name, table in (("LOOK_ALIKES", codes.LOOK_ALIKES), ("CYRILLIC", codes.CYRILLIC)):
@@ -192,10 +214,9 @@ def said_in_english() -> dict[str, str]:
 
 
 def write_module(name: str, *lines: str) -> None:
-    head = (
-        "// Written by scripts/protocol_types.py. Do not edit.",
-        'import { t } from "./platform/i18n/i18n";',
-    )
+    head = ["// Written by scripts/protocol_types.py. Do not edit."]
+    if any(" t(" in line for line in lines):
+        head.append('import { t } from "./platform/i18n/i18n";')
     (WEB / "src" / name).write_text("\n".join((*head, *lines, "")), encoding="utf-8")
 
 
@@ -210,5 +231,13 @@ if __name__ == "__main__":
         f"export const MATCH_FORMATS = {matches} as const;",
         f"export const LENGTHS = {literal([length(each) for each in LENGTHS])} as const;",
         *code_reading(),
+    )
+    write_module(
+        "courses.gen.ts",
+        'import type { QuestionView, Task } from "./protocol.gen";',
+        'type Pattern = [given: number[], choices: number[], mode: QuestionView["mode"]];',
+        "export type Course = { drill: Task | null; patterns: Pattern[][] };",
+        f"export const COURSES: Record<string, Course> = {json.dumps(courses())};",
+        f"export const LONGEST_LOOK = {LONGEST_LOOK};",
     )
     (WEB / "i18n/server.gen.json").write_text(json.dumps(said_in_english()), encoding="utf-8")

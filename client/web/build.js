@@ -98,6 +98,7 @@ const tags = [
 ];
 const page = readFileSync("index.html", "utf8").replace("<!-- bundle -->", tags.join(""));
 writeFileSync(join(target, "index.html"), page.replace(/\n\s*/g, " "));
+await buildWorker();
 
 for (const folder of [target, join(target, "assets"), join(target, "pictures")]) {
   for (const name of readdirSync(folder).filter((each) =>
@@ -124,6 +125,43 @@ async function buildStyles(name, script) {
     plugins: [inLayers],
   });
   return Object.keys(built.metafile.outputs)[0];
+}
+
+/** The service worker, with the list of what it keeps. Workbox's own builder needs Node 20. */
+async function buildWorker() {
+  const within = (folder) =>
+    readdirSync(join(target, folder))
+      .filter((name) => /\.(js|css|svg)$/.test(name))
+      .map((name) => `/${folder}/${name}`);
+  const catalogsOf = (language) =>
+    ["first", "rest"].map((part) => url(catalogs).replace("*", `${language}-${part}`));
+  const translated = [...TRANSLATED, PSEUDO].map((language) => [language, catalogsOf(language)]);
+  const isCatalog = (file) => translated.some(([, files]) => files.includes(file));
+  const written = readFileSync(join(target, "index.html"));
+  const release = {
+    // As the server works it out, in transport/assets.py.
+    build: createHash("sha256").update(written).digest("hex").slice(0, 12),
+    files: [
+      ...within("assets").filter((file) => !isCatalog(file)),
+      ...within("pictures"),
+      "/icon.svg",
+    ],
+    catalogs: Object.fromEntries(translated),
+  };
+  // It reads the table of routes, and needs none of the words beside it.
+  const noWords = {
+    name: "no-words",
+    setup: ({ onResolve }) =>
+      onResolve({ filter: /i18n$/ }, () => ({ external: true, sideEffects: false })),
+  };
+  await build({
+    ...options,
+    entryPoints: ["src/worker.ts"],
+    outdir: target,
+    format: "iife",
+    define: { RELEASE: JSON.stringify(release) },
+    plugins: [noWords],
+  });
 }
 
 /** Two for each language, to go with the two downloads. Returns the pattern of their names. */

@@ -7,16 +7,9 @@ from playwright.async_api import expect
 
 from tests.rooms.stage import PUZZLE
 from tests.support.browser import trios
-from tests.support.proxy import Proxy
 from tests.support.tables import FULL_DEAL
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-
-@pytest.fixture
-def proxy(site):
-    with Proxy(int(site.url.rpartition(":")[2])) as proxy:
-        yield proxy
 
 
 async def test_a_round_does_not_start_without_the_server(site, proxy):

@@ -6,6 +6,7 @@ import msgspec
 import pytest
 from playwright.async_api import expect
 
+from attrmatch_server.session import session
 from tests.support.browser import PHONE
 from tests.support.chromium import PLAIN_HOST
 from tests.support.tables import FULL_DEAL
@@ -99,16 +100,20 @@ async def test_a_room_and_its_links_work_over_plain_http(site):
     await expect(player.counter).to_have_text("1 set")
 
 
-async def test_a_page_too_old_for_the_server_reloads_itself_into_its_seat(site):
+async def test_a_page_that_the_server_refuses_reloads_itself_into_its_seat(site, monkeypatch):
     player, rival = await site.room_with()
     await site.start(rival)
     await player.take_set()
     table = await player.settled()
 
+    await rival.close()
     await site.service.stop()
+    monkeypatch.setattr(session, "PROTOCOL_VERSION", 2)
     async with player.page.expect_event("load"):
         await site.service.start()
-        site.service.announce_build("newer")
+    await expect(player.text("The server has been updated")).to_be_visible()  # And it stays.
+    monkeypatch.undo()
+    await player.page.reload()
     assert await player.settled() == table
     await expect(player.counter).to_have_text("1 set")
 

@@ -68,6 +68,9 @@ async def test_only_files_named_by_their_contents_are_cached_for_good(serve):
         again = await fetch(service.url, path, {"If-None-Match": reply.headers["ETag"]})
         assert (again.status, again.body) == (304, b"")
         assert (await fetch(service.url, path, {"If-None-Match": '"old"'})).body == reply.body
+    worker = await fetch(service.url, "/worker.js")
+    assert worker.headers["Cache-Control"] == "no-cache"
+    assert service.nodes[0].clients.build in worker.body.decode()
     missing = await fetch(service.url, "/assets/main-OLD.js")
     assert (missing.status, missing.headers["Cache-Control"]) == (404, "no-store")
 

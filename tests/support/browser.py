@@ -203,7 +203,8 @@ class Site:
 
     async def browser(self, device=DESKTOP, **options):
         """A browser profile of its own, and so another player."""
-        context = await self._browser.new_context(**{"locale": "en-GB"} | device | options)
+        defaults = {"locale": "en-GB", "service_workers": "block"}  # Precaching costs time.
+        context = await self._browser.new_context(**defaults | device | options)
         return await self._contexts.enter_async_context(context)
 
     async def open(self, address="/", device=DESKTOP, *, within=None, script=None, **options):

@@ -8,11 +8,15 @@ from playwright.async_api import expect
 
 from attrmatch_client import Task
 from attrmatch_shared.engine.timing import COUNTDOWN, MINUTE
+from attrmatch_shared.records.work import LADDER_FIELD, WHOLE_LADDER, Course, Work
 from bench.progress import Term
 from bench.stored import store_term
 from tests.support.classes import make_class, picks_for
 from tests.support.processes import ROOT
 
+# With a seed of 0 the browser asks the engine's first question as it is.
+_FIRST_PATTERN = """localStorage['attribute-match:1:learning'] = JSON.stringify({
+    ladder: {solved: 0, tries: 0, passed: 0, seed: 0, source: 'tour', number: 0, saves: []}})"""
 _DUMP = """
 import { translationsOf } from "./i18n/catalogs.js";
 import { readMessages } from "./i18n/source.js";
@@ -82,8 +86,9 @@ async def tour(site, language, device, visit):
     await see("menu", "dialog")
     await open_dialog("Settings", "dialog select")
 
+    await page.add_init_script(_FIRST_PATTERN)
     await go("/learn", ".choices")
-    question = await solo.question()
+    question = Course("", LADDER_FIELD, WHOLE_LADDER, Work()).question
     (wrong,) = picks_for(question, right=False)
     await page.locator(".choices .card").nth(question.choices.index(wrong)).click()
     await see("a miss", ".odd")

@@ -4,6 +4,7 @@ import "./platform/i18n/translatorGuard";
 import { render } from "preact";
 import { App } from "./app/App";
 import { startEffects } from "./app/effects";
+import { needScreensSoon } from "./app/lazy";
 import { createClock } from "./net/clock";
 import { createConnection } from "./net/connection";
 import { ClientContext } from "./net/context";
@@ -33,4 +34,4 @@ const draw = () =>
     </ClientContext.Provider>,
     document.getElementById("app") as HTMLElement,
   );
-loadLanguage().then(draw, draw);
+loadLanguage().then(draw, draw).then(needScreensSoon);

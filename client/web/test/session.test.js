@@ -148,3 +148,22 @@ test("a final action waits for an undo, and never reaches the next room", (t) =>
   session.join({ type: "create" });
   assert.deepEqual(types(server.received()), ["give_up", "create"]);
 });
+
+test("with no connection a press is refused, and a change that was sent is seen through", async (t) => {
+  const { connection, session, server } = startClient(t);
+  const [read, change] = [session.ask({ type: "get_data" }), session.ask({ type: "make_link" })];
+  const withdrawal = new AbortController();
+  session.query({ type: "list_rooms" }, withdrawal.signal);
+  session.query({ type: "get_stats" });
+  server.received();
+  connection.reconnect();
+  withdrawal.abort();
+  await assert.rejects(read, { code: "offline" });
+  await assert.rejects(session.ask({ type: "erase_me" }), { code: "offline" });
+  connection.check();
+  server.welcome();
+  const resent = server.received();
+  assert.deepEqual(types(resent), ["make_link", "get_stats"]);
+  server.emit({ type: "link", seq: resent[0].seq });
+  assert.equal((await change).type, "link");
+});

@@ -38,6 +38,7 @@ class Assets:
             message = "The browser client is not built. Start with scripts/run, which builds it."
             raise MissingClientError(message) from None
         # The page names every script and style by its hash, so it stands for the whole build.
+        # The service worker is built with the same fingerprint.
         self.build = _fingerprint(self.page.encode())
         self.files = {
             "/" + path.relative_to(folder).as_posix(): _load(path, hashed=path.parent != folder)
@@ -51,6 +52,8 @@ def _load(path: Path, *, hashed: bool) -> Asset:
     bodies = {coding: file.read_bytes() for coding, file in packed.items() if file.exists()}
     bodies["identity"] = path.read_bytes()
     caching = "public, max-age=31536000, immutable" if hashed else "public, max-age=86400"
+    if path.name == "worker.js":  # It is how an installed game learns of a new release.
+        caching = "no-cache"
     return Asset(_TYPES[path.suffix], caching, f'W/"{_fingerprint(bodies["identity"])}"', bodies)
 
 

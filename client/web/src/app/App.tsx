@@ -6,14 +6,17 @@ import { Patterns } from "../game/cards/Face";
 import { useClient } from "../net/context";
 import { raceWaits } from "../net/currentRoom";
 import { useNavigation } from "../net/navigation";
+import { noConnection } from "../platform/i18n/errors";
 import { t } from "../platform/i18n/i18n";
 import { entry, route } from "../platform/routing/router";
 import { matchRoute, type RouteName } from "../platform/routing/routes";
+import { isNewlyInstalled } from "../platform/storage/installed";
 import { playerIds } from "../platform/storage/players";
 import { waitingAction } from "../platform/undo";
 import { NoticesContext, openPanel } from "../ui/Screen";
 import { toast } from "../ui/toast";
 import { lazy } from "./lazy";
+import { isInRoom, needsServer } from "./needsServer";
 import type { SoloRoute } from "./pages";
 
 const soloParts: LazyParts = {
@@ -43,14 +46,16 @@ function CurrentScreen() {
 }
 
 function Outage() {
-  const { status, storeIsUp, welcome } = useClient().connection;
+  const { connection, session } = useClient();
+  const { status, storeIsUp } = connection;
   let text = "";
   if (status.value === "outdated")
     text = t("The server has been updated. Reload this page to go on.");
-  else if (status.value === "lost")
-    text = welcome.value ? t("Reconnecting…") : t("Cannot reach the server. Trying again…");
+  else if (status.value === "lost") text = isInRoom(session) ? t("Reconnecting…") : noConnection();
   else if (!storeIsUp.value) text = t("Reconnecting: the server cannot save moves just now…");
-  return <div aria-live="assertive">{text && <p class="outage">{text}</p>}</div>;
+  return (
+    <div aria-live="assertive">{text && needsServer(session) && <p class="outage">{text}</p>}</div>
+  );
 }
 
 const Toast = () => (
@@ -63,6 +68,8 @@ const Switcher = () =>
   entry.value.views.includes("players") && lazy(({ Players }) => <Players />, null);
 const Ending = () =>
   useClient().connection.ending.value && lazy(({ StartOver }) => <StartOver />, null);
+
+const Installed = () => isNewlyInstalled.value && lazy(({ BringOver }) => <BringOver />, null);
 
 const notices = (
   <>
@@ -81,6 +88,7 @@ export const App = () => (
     <Panels />
     <Switcher />
     <Ending />
+    <Installed />
     <Patterns />
   </>
 );

@@ -64,8 +64,13 @@ export function Preferences() {
 
 function Language() {
   const choose = (language: string) => {
+    const before = chosenLanguage.value;
     chosenLanguage.value = language;
-    loadLanguage().catch(() => showToast(t("That language could not be fetched. Try again.")));
+    loadLanguage().catch(() => {
+      // The one before is kept for the next start, which may have no connection either.
+      if (chosenLanguage.value === language) chosenLanguage.value = before;
+      showToast(t("That language could not be fetched. Try again."));
+    });
   };
   const named = Object.entries(LANGUAGES).map(([value, label]) => ({ value, label, lang: value }));
   return (

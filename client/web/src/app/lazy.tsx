@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { useClient } from "../net/context";
 import { t } from "../platform/i18n/i18n";
 import { addressOf, loadLanguage } from "../platform/i18n/language";
 import { Loading } from "../ui/Screen";
@@ -26,7 +27,8 @@ function fetchScreens() {
   const retry = `${addressOf("script")}?${attempts}`;
   const script: Promise<Screens> = attempts++ ? import(retry) : import("./screens");
   keep(null);
-  Promise.all([script, fetchStyles(), loadLanguage("rest")]).then(
+  // English will do until the catalog can be had.
+  Promise.all([script, fetchStyles(), loadLanguage("rest").catch(() => {})]).then(
     ([loaded]) => keep(loaded),
     () => keep("failed"),
   );
@@ -39,6 +41,9 @@ export function whenLoaded(start: (loaded: Screens) => void) {
 export function needScreens() {
   if (!attempts) fetchScreens();
 }
+
+/** The connection may go before the page is touched. The first table has the line to itself first. */
+export const needScreensSoon = () => setTimeout(needScreens, 1000);
 
 export function retryScreens() {
   if (screens.value === "failed") fetchScreens();
@@ -54,15 +59,21 @@ for (const gesture of ["pointerup", "keyup"]) {
 
 export function lazy(
   draw: (loaded: Screens) => ComponentChildren,
-  fallback: ComponentChildren = <Loading />,
+  fallback: ComponentChildren = <Loading local />,
 ) {
   needScreens();
-  if (screens.value === "failed") return <LoadFailed />;
+  if (screens.value === "failed") return <LoadFailed isScreen={fallback !== null} />;
   return screens.value ? draw(screens.value) : fallback;
 }
 
-// After an upgrade the files that this page knows are gone, and only a reload helps.
-const LoadFailed = () => (
+/** With no connection a reload would lose the page, and the files come with the next one. */
+function LoadFailed({ isScreen }: { isScreen: boolean }) {
+  if (!useClient().connection.isOffline.value) return <Reload />;
+  return isScreen ? <Loading /> : null;
+}
+
+// After an upgrade the files that this page knows may be gone, and only a reload helps.
+const Reload = () => (
   <div class="panel problem stack unloaded" role="alert">
     <p>{t("This screen could not be fetched. Reloading the page keeps your game.")}</p>
     <button type="button" class="primary" onClick={() => location.reload()}>

@@ -4,9 +4,11 @@ import "../base/layout.css";
 import "../ui/pages.css";
 import "../ui/printable.css";
 
+export { BringOver } from "../features/devices/BringOver";
 export { Players, PlayingAs } from "../features/devices/Players";
 export { StartOver } from "../features/devices/StartOver";
 export { Due } from "../features/homework/Due";
+export { keepLearningInStep } from "../features/learn/places";
 export { RaceCall } from "../features/room/WayBack";
 export { Daily } from "../features/solo/Daily";
 export { SoloError } from "../features/solo/SoloError";
@@ -16,4 +18,5 @@ export { ErrorScreen, NotFound } from "../ui/ErrorScreen";
 export { UndoBar } from "../ui/UndoBar";
 export { Panel } from "./Panel";
 export { PAGES } from "./pages";
+export { keepForOffline } from "./precaching";
 export { startRoomEffects } from "./roomEffects";

@@ -1,7 +1,7 @@
 // The one websocket: opening it, noticing that it has died, and reconnecting with backoff.
 
 import { decode, encode } from "@msgpack/msgpack";
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import {
   type ClientMessage,
   PROTOCOL_VERSION,
@@ -25,6 +25,7 @@ export type Connection = ReturnType<typeof createConnection>;
 
 export function createConnection(url: string, identity: Identity, clock: Clock) {
   const status = signal<"connecting" | "online" | "lost" | "outdated">("connecting");
+  const isOffline = computed(() => status.value === "lost");
   const storeIsUp = signal(true);
   const welcome = signal<Welcome | null>(null);
 
@@ -130,5 +131,17 @@ export function createConnection(url: string, identity: Identity, clock: Clock) 
     listener(message);
   }
 
-  return { status, storeIsUp, welcome, ending, end, start, send, ping, check, reconnect };
+  return {
+    status,
+    isOffline,
+    storeIsUp,
+    welcome,
+    ending,
+    end,
+    start,
+    send,
+    ping,
+    check,
+    reconnect,
+  };
 }

@@ -36,15 +36,16 @@ export function useQuery<Q extends Query>(
   const session = useSession();
   const [outcome, setOutcome] = useState<Outcome<AnswerTo<Q>>>({});
   useEffect(() => {
-    let wanted = true;
+    // Or each refresh with no connection would add to what is sent once there is one.
+    const withdrawal = new AbortController();
     const send = () =>
-      session.query(query).then(
-        (answer) => wanted && setOutcome({ answer }),
-        (error: ApiError) => wanted && setOutcome({ error }),
+      session.query(query, withdrawal.signal).then(
+        (answer) => setOutcome({ answer }),
+        (error: ApiError) => setOutcome({ error }),
       );
     const timer = setTimeout(send, Math.random() * spread);
     return () => {
-      wanted = false;
+      withdrawal.abort();
       clearTimeout(timer);
     };
   }, [JSON.stringify(query), refresh]);

@@ -5,7 +5,7 @@
 // commands wait for that. The room's events go to the room store.
 
 import { batch, computed, signal } from "@preact/signals";
-import type { ApiError } from "../platform/i18n/errors";
+import { type ApiError, offlineError } from "../platform/i18n/errors";
 import { ownStored } from "../platform/storage/players";
 import { matching } from "../platform/storage/storage";
 import { commitAction } from "../platform/undo";
@@ -56,6 +56,7 @@ interface Answers {
   get_homework: Wire.Homework;
   get_question: Wire.QuestionView;
   answer_question: Wire.QuestionView;
+  save_learning: Wire.QuestionView;
   preview_names: Wire.NameList;
   get_cards: Wire.PupilCards;
   replace_card: Wire.PupilCards;
@@ -87,6 +88,8 @@ export type AnswerTo<Q extends Query> = Answers[Q["type"]];
 interface Pending {
   message: Wire.ClientMessage;
   needsRoom: boolean;
+  /** It is refused when the connection is lost, and not sent again. */
+  givesUp?: boolean;
   resolve(answer: never): void;
   reject(error: ApiError): void;
 }
@@ -124,7 +127,7 @@ function rejoinRequest(request: JoinRequest, code: string): JoinRequest {
 export type Session = ReturnType<typeof createSession>;
 
 export function createSession(
-  { status, storeIsUp, send, ping }: Connection,
+  { status, isOffline, storeIsUp, send, ping }: Connection,
   store: RoomStore,
   identity?: Identity,
 ) {
@@ -163,6 +166,7 @@ export function createSession(
     endMembership(null);
     membership = { request, seq: 0, buffer: [], handlers };
     sendJoin();
+    refuseIfOffline();
   }
 
   /** Give up the seat, or stop watching. A kept room's member stays one. */
@@ -215,11 +219,11 @@ export function createSession(
     if (why) joined.value = null;
   }
 
-  function submit<Answer>(body: Request, needsRoom: boolean): Promise<Answer> {
+  function submit<Answer>(body: Request, needsRoom: boolean, givesUp?: boolean): Promise<Answer> {
     const seq = ++lastSeq;
     const message = { ...body, seq } as Wire.ClientMessage;
     return new Promise((resolve, reject) => {
-      pending.set(seq, { message, needsRoom, resolve, reject });
+      pending.set(seq, { message, needsRoom, givesUp, resolve, reject });
       pendingCount.value = pending.size;
       if (needsRoom ? isInRoom() : isOnline()) send(message);
       setTimeout(() => {
@@ -229,6 +233,36 @@ export function createSession(
       }, PING_AFTER);
     });
   }
+
+  /** Waits for the server for as long as it takes, unless it is withdrawn. */
+  function query<Q extends Query>(request: Q, withdrawal?: AbortSignal) {
+    const answer = submit<AnswerTo<Q>>(request, false);
+    const seq = lastSeq;
+    withdrawal?.addEventListener("abort", () => takePending(seq));
+    return answer;
+  }
+
+  /**
+   * For what someone is waiting on, as after a press. It is refused with no connection, and so
+   * cannot take effect long after. A change that has been sent may have been made, and is seen through.
+   */
+  function ask<Q extends Query>(request: Q) {
+    const givesUp = !isOnline() || /^(get|read)_/.test(request.type);
+    const answer = submit<AnswerTo<Q>>(request, false, givesUp);
+    refuseIfOffline();
+    return answer;
+  }
+
+  function refuseIfOffline() {
+    if (!isOffline.peek()) return;
+    for (const [seq, { givesUp }] of pending) if (givesUp) takePending(seq)?.reject(offlineError());
+    // A new room has no screen to wait on.
+    if (membership?.request.type !== "create") return;
+    const { handlers } = membership;
+    endMembership(null);
+    handlers?.onRefused?.(offlineError());
+  }
+  isOffline.subscribe(refuseIfOffline);
 
   function takePending(seq: number) {
     const found = pending.get(seq);
@@ -329,7 +363,8 @@ export function createSession(
     awaited: () => membership?.handlers && membership.request,
     memberOf,
     isMemberOf: (request: JoinRequest) => memberOf() === roomKey(request),
-    query: <Q extends Query>(query: Q) => submit<AnswerTo<Q>>(query, false),
+    query,
+    ask,
     command: (request: Request) => submit<Wire.Done>(request, true),
     /** For what the server neither stores nor answers. It is dropped while out of the room. */
     sendUnstored(message: Wire.Pick | Wire.Follow | Wire.React) {

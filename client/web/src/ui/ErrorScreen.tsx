@@ -1,12 +1,14 @@
 // The page for anything that went wrong: what happened, and what to do next.
 
 import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
 import { CardRow } from "../game/cards/Face";
+import { useClient } from "../net/context";
 import type { ApiError } from "../platform/i18n/errors";
 import { reasonOf } from "../platform/i18n/errors";
 import { t } from "../platform/i18n/i18n";
 import { decoded, pathTo } from "../platform/routing/routes";
-import { Screen } from "./Screen";
+import { Loading, Screen } from "./Screen";
 
 const headings = (): Partial<Record<ApiError["code"], string>> => ({
   bad_code: t("That code does not look right"),
@@ -36,7 +38,16 @@ interface Props {
   children?: ComponentChildren;
 }
 
-export const ErrorScreen = ({ error, onRetry, offersSolo = true, children }: Props) => (
+export const ErrorScreen = (props: Props) =>
+  props.error.code === "offline" ? <UntilOnline {...props} /> : <Problem {...props} />;
+
+function UntilOnline({ onRetry }: Props) {
+  const isOnline = useClient().connection.status.value === "online";
+  useEffect(() => void (isOnline && onRetry?.()), [isOnline]);
+  return <Loading />;
+}
+
+const Problem = ({ error, onRetry, offersSolo = true, children }: Props) => (
   <Screen kind="page" title="Attribute Match">
     <section class="panel problem stack">
       <span aria-hidden="true">

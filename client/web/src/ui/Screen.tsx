@@ -3,7 +3,10 @@
 import { signal } from "@preact/signals";
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useClient } from "../net/context";
+import { noConnection } from "../platform/i18n/errors";
 import { t } from "../platform/i18n/i18n";
+import { pathTo } from "../platform/routing/routes";
 import "./Screen.css";
 
 export const NAME = "Attribute Match";
@@ -82,8 +85,25 @@ export function Screen({ kind, title, corner, children, footer }: Props) {
   );
 }
 
-export const Loading = ({ title = NAME }) => (
-  <Screen kind="page" title={title}>
-    <p class="loading">{t("Loading…")}</p>
-  </Screen>
+/** In place of whatever needs the server, while that is out of reach. */
+export const Offline = () => (
+  <section class="panel problem offline stack">
+    <svg viewBox="0 0 24 24" aria-hidden="true">
+      <path d="M2 9a15 15 0 0 1 20 0M6 13a9 9 0 0 1 12 0M10 17a3 3 0 0 1 4 0M4 3l16 17" />
+    </svg>
+    <p role="status">{noConnection()}</p>
+    <a class="button primary" href={pathTo("home")}>
+      {t("Play on my own")}
+    </a>
+  </section>
 );
+
+/** For a screen that waits for the server, unless it is `local`. */
+export function Loading({ title = NAME, local = false }) {
+  const isOffline = useClient().connection.isOffline.value && !local;
+  return (
+    <Screen kind="page" title={title}>
+      {isOffline ? <Offline /> : <p class="loading">{t("Loading…")}</p>}
+    </Screen>
+  );
+}

@@ -11,13 +11,13 @@ import { pupilsOf } from "./words";
 const TYPING_PAUSE = 250;
 
 export function useClassList() {
-  const { query } = useSession();
+  const { ask } = useSession();
   const [text, setText] = useState("");
   const [reverse, setReverse] = useState(false);
   const isTooLong = text.length > MAX_LIST_LENGTH;
   /** The preview may be a key behind. One name too many is enough for the server to refuse. */
   const read = async () =>
-    (await query({ type: "preview_names", text, reverse })).names.slice(0, MAX_PUPILS + 1);
+    (await ask({ type: "preview_names", text, reverse })).names.slice(0, MAX_PUPILS + 1);
   return { text, setText, reverse, setReverse, isTooLong, read };
 }
 

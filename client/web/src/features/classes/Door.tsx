@@ -47,7 +47,7 @@ export function Door({ code, seated, knock }: Props) {
     knock();
   };
   const tap = (pupil: string) =>
-    session.query({ type: "tap_name", code, pupil }).then(enter, (refusal) => {
+    session.ask({ type: "tap_name", code, pupil }).then(enter, (refusal) => {
       showError(refusal);
       setTries((count) => count + 1);
     });
@@ -61,7 +61,7 @@ export function Door({ code, seated, knock }: Props) {
         <Names roll={roll} onTap={tap} />
         {roll.self_add ? (
           <AddName
-            onAdd={(name) => session.query({ type: "add_own_name", code, name }).then(enter)}
+            onAdd={(name) => session.ask({ type: "add_own_name", code, name }).then(enter)}
           />
         ) : (
           <p class="muted">{t("If your name is missing or in use, ask your teacher.")}</p>

@@ -31,8 +31,8 @@ export function HostClass() {
     } as const;
     // A browser may know a zone that the server does not.
     const inUtc = (error: ApiError) =>
-      error.key === "bad_time_zone" ? session.query(request) : Promise.reject(error);
-    const { room } = await session.query({ ...request, time_zone: ownTimeZone() }).catch(inUtc);
+      error.key === "bad_time_zone" ? session.ask(request) : Promise.reject(error);
+    const { room } = await session.ask({ ...request, time_zone: ownTimeZone() }).catch(inUtc);
     keepStorage();
     navigate(pathTo("kept", room.id), { replace: true });
   }

@@ -11,6 +11,7 @@ import { pathTo } from "../../platform/routing/routes";
 import { closeDialogs } from "../../platform/routing/views";
 import { undoable } from "../../platform/undo";
 import type { RoomView } from "../../protocol.gen";
+import { Awaited } from "../../ui/Awaited";
 import { Opener } from "../../ui/Dialog";
 import { Screen } from "../../ui/Screen";
 import { showError } from "../../ui/toast";
@@ -71,7 +72,7 @@ export const Register = ({ code }: { code: string }) => (
 
 function AllPupils({ code }: { code: string }) {
   const own = useClassPage(code);
-  return own ? <Pupils own={own} /> : <p>{t("Loading…")}</p>;
+  return own ? <Pupils own={own} /> : <Awaited />;
 }
 
 export const NotHere = ({ room }: { room: RoomView }) => useTeaches() && <Absent room={room} />;

@@ -107,9 +107,9 @@ function Teachers({ own: { page, code, change } }: { own: OwnClass }) {
 }
 
 function Ends({ own: { page, code, change } }: { own: OwnClass }) {
-  const { query } = useSession();
+  const { ask } = useSession();
   const quit = async (type: "delete_room" | "leave_kept_room") => {
-    await query({ type, code });
+    await ask({ type, code });
     if (currentRoom.value?.code === code) setCurrentRoom(null);
     navigate(pathTo("groups"), { replace: true });
   };

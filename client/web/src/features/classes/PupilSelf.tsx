@@ -16,7 +16,7 @@ export function PupilSelf({ code }: { code: string }) {
   const roll = useQuery({ type: "get_roll", code }, { refresh }).answer;
   const me = roll?.pupils.find(({ id }) => id === roll.yours);
   const giveBack = async () => {
-    await client.session.query({ type: "tap_name", code, pupil: null });
+    await client.session.ask({ type: "tap_name", code, pupil: null });
     forget(client, code);
     openRoom(code);
   };

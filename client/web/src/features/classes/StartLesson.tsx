@@ -12,9 +12,9 @@ interface Props {
 }
 
 export function StartLesson({ code, isOpen, primary = true, stays }: Props) {
-  const { query } = useSession();
+  const { ask } = useSession();
   const start = () =>
-    query({ type: "start_lesson", code }).then(() => stays || openRoom(code), showError);
+    ask({ type: "start_lesson", code }).then(() => stays || openRoom(code), showError);
   return (
     <button type="button" class={primary ? "primary" : undefined} onClick={start}>
       {isOpen ? t("Back to the lesson") : t("Start a lesson")}

@@ -25,7 +25,7 @@ export function UseCard({ code, preview }: { code: string; preview: LinkPreview 
   const isFree = !yours || !(yours.rounds || identity.savedName() || tappedIn.value);
 
   async function become() {
-    await session.query({ type: "use_link", code, label: deviceLabel() });
+    await session.ask({ type: "use_link", code, label: deviceLabel() });
     keepStorage();
     identity.saveName(name);
     identity.saveAvatar({ avatar, chosen: true });

@@ -17,11 +17,11 @@ export interface OwnClass {
 
 /** It is also asked for whenever `news` changes. */
 export function useClassPage(code: string, news = ""): OwnClass | undefined {
-  const { query } = useSession();
+  const { ask } = useSession();
   const [changes, setChanges] = useState(0);
   const refresh = `${news} ${changes} ${Math.floor(useNow(ASKED_EVERY) / ASKED_EVERY)}`;
   const page = useQuery({ type: "get_class_page", code }, { refresh }).answer;
-  const change = (request: Query) => query(request).then(() => setChanges((count) => count + 1));
+  const change = (request: Query) => ask(request).then(() => setChanges((count) => count + 1));
   return page && { page, code: page.room.code, change };
 }
 

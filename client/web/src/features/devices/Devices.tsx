@@ -25,7 +25,7 @@ const WATCH_EVERY = 2000;
 
 export function Devices({ onLinked }: { onLinked(): void }) {
   const client = useClient();
-  const { query } = client.session;
+  const { ask } = client.session;
   const [changes, setChanges] = useState(0);
   const [offer, setOffer] = useState<Link | null>(null);
   const [leaver, setLeaver] = useState<Device | null>(null);
@@ -35,12 +35,12 @@ export function Devices({ onLinked }: { onLinked(): void }) {
   const refresh = () => setChanges((count) => count + 1);
   const makeOffer = async () => {
     keepStorage();
-    await sendWholeProfile(client);
-    query({ type: "make_link", label: deviceLabel() }).then(setOffer, showError);
+    sendWholeProfile(client); // The server takes requests in order.
+    ask({ type: "make_link", label: deviceLabel() }).then(setOffer, showError);
   };
   const signOut = ({ id }: Device) => {
     setLeaver(null);
-    query({ type: "sign_out", device: id }).then(refresh, showError);
+    ask({ type: "sign_out", device: id }).then(refresh, showError);
   };
   const linked = () => {
     setOffer(null);

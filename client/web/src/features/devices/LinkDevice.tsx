@@ -41,14 +41,22 @@ const Page = ({ children }: { children: ComponentChildren }) => (
   </Screen>
 );
 
-function CodeForm({ initial = "", error }: { initial?: string; error?: ApiError }) {
+interface FormProps {
+  initial?: string;
+  error?: ApiError;
+  /** For a dialog, which has its own frame and its own directions. */
+  onSent?(): void;
+}
+
+export function CodeForm({ initial = "", error, onSent }: FormProps) {
   const [typed, setTyped] = useState(initial);
   const submit = (event: Event) => {
     event.preventDefault();
+    onSent?.();
     navigate(pathTo("link"), { state: { code: typed.trim().slice(0, 500) } });
   };
   return (
-    <form class="panel stack" onSubmit={submit}>
+    <form class={onSent ? "stack" : "panel stack"} onSubmit={submit}>
       <label class="stack">
         <span class="muted">{t("Device code")}</span>
         <input
@@ -67,11 +75,13 @@ function CodeForm({ initial = "", error }: { initial?: string; error?: ApiError 
       <button type="submit" class="primary">
         {t("Continue")}
       </button>
-      <p class="muted small">
-        {t(
-          "On the device that you play on, open My stats and press Link a device. You can also paste a recovery link here.",
-        )}
-      </p>
+      {!onSent && (
+        <p class="muted small">
+          {t(
+            "On the device that you play on, open My stats and press Link a device. You can also paste a recovery link here.",
+          )}
+        </p>
+      )}
     </form>
   );
 }
@@ -98,7 +108,7 @@ function Confirm({ code, preview: { theirs, yours } }: { code: string; preview: 
   const [busy, setBusy] = useState(false);
   const link = async () => {
     setBusy(true);
-    await session.query({ type: "use_link", code, label: deviceLabel() });
+    await session.ask({ type: "use_link", code, label: deviceLabel() });
     keepStorage();
     const { name, avatar, rounds } = theirs;
     if (name) identity.saveName(name);

@@ -11,6 +11,7 @@ import { closeView, openView } from "../../platform/routing/views";
 import { playerId } from "../../platform/storage/players";
 import { MAX_NAME_LENGTH } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
+import { Awaited } from "../../ui/Awaited";
 import { Dialog, Opener } from "../../ui/Dialog";
 import { NAME_INPUT } from "../../ui/fields";
 import { showError } from "../../ui/toast";
@@ -22,8 +23,8 @@ export function Players() {
   const { connection, identity } = useClient();
   const players = playersHere();
   const me = players.find(({ id }) => id === playerId);
-  // The page would not load again.
-  const isOffline = connection.status.value !== "online";
+  // A switch loads the page again, which takes the server or the service worker.
+  const isOffline = connection.status.value !== "online" && !navigator.serviceWorker?.controller;
   const close = () => {
     remember({ tookOff: false });
     closeView(PLAYERS);
@@ -31,6 +32,7 @@ export function Players() {
   return (
     <Dialog title={t("Switch player")} view={PLAYERS} onClose={close}>
       {remembered().tookOff && <p role="status">{t("A player was taken off this device.")}</p>}
+      {isOffline && <Awaited />}
       <ul class="players" aria-label={t("Players")}>
         {players.map(({ id, name, avatar }) => (
           <li key={id}>
@@ -119,7 +121,7 @@ function TakeOff() {
   const [changes, setChanges] = useState(0);
   const { answer, error } = useQuery({ type: "get_devices" }, { refresh: changes });
   const isPupil = useIsPupil();
-  if (!answer) return <p>{error ? reasonOf(error) : t("Loading…")}</p>;
+  if (!answer) return error ? <p>{reasonOf(error)}</p> : <Awaited />;
   const [own, other] = answer.devices;
   if (own && (isPupil || other || answer.recoveries.length))
     return (
@@ -136,7 +138,7 @@ function TakeOff() {
         <button
           type="button"
           class="danger"
-          onClick={() => session.query({ type: "sign_out", device: own.id }).catch(showError)}
+          onClick={() => session.ask({ type: "sign_out", device: own.id }).catch(showError)}
         >
           {t("Take off")}
         </button>

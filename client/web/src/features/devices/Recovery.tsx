@@ -32,15 +32,15 @@ interface Props {
 
 export function RecoveryButton({ replaces = false, projected, onClose }: Props) {
   const client = useClient();
-  const { query } = client.session;
+  const { ask } = client.session;
   const secretLink = useSecretLink();
   const [asking, setAsking] = useState(false);
   const [link, setLink] = useState("");
   const make = async () => {
     setAsking(false);
     keepStorage();
-    await sendWholeProfile(client);
-    const made = secretLink((await query({ type: "make_recovery", label: deviceLabel() })).secret);
+    sendWholeProfile(client); // The server takes requests in order.
+    const made = secretLink((await ask({ type: "make_recovery", label: deviceLabel() })).secret);
     if (!projected) return setLink(made);
     save(made);
     showToast(t("The link is saved as a file. Keep it private."));

@@ -38,7 +38,7 @@ export function AskToJoin({ code, knock }: { code: string; knock(): void }) {
     event.preventDefault();
     const [name, avatar] = [identity.savedName(), identity.savedAvatar()?.avatar];
     session
-      .query({ type: "ask_to_join", code, name, avatar })
+      .ask({ type: "ask_to_join", code, name, avatar })
       .then(() => setStage("waiting"), showError);
   };
   return (

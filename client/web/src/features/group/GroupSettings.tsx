@@ -21,7 +21,7 @@ interface Props {
 }
 
 function RemoveButton({ page: { room }, member: { face }, onChanged }: Props & { member: Member }) {
-  const { query } = useSession();
+  const { ask } = useSession();
   return (
     <Confirmed
       label={t("Remove")}
@@ -30,7 +30,7 @@ function RemoveButton({ page: { room }, member: { face }, onChanged }: Props & {
         "They leave this page, and cannot come back unless you readmit them in the lobby.",
       )}
       disabled={room.running}
-      run={() => query({ type: "remove_member", code: room.code, seat: face.seat }).then(onChanged)}
+      run={() => ask({ type: "remove_member", code: room.code, seat: face.seat }).then(onChanged)}
     />
   );
 }
@@ -45,7 +45,7 @@ function leavingWords(owned: boolean, members: number) {
 
 export function GroupSettings({ page, onChanged }: Props) {
   const { room, members, expires_at } = page;
-  const { query } = useSession();
+  const { ask } = useSession();
   const [retitling, setRetitling] = useState(false);
   const { code, running } = room;
   const gone = () => {
@@ -53,12 +53,12 @@ export function GroupSettings({ page, onChanged }: Props) {
     navigate(pathTo("join"), { replace: true });
   };
   const retitle = async (title: string) => {
-    await query({ type: "keep_room", code, title });
+    await ask({ type: "keep_room", code, title });
     setRetitling(false);
     onChanged();
   };
   const changeCode = async () => {
-    const { room: changed } = await query({ type: "change_code", code });
+    const { room: changed } = await ask({ type: "change_code", code });
     showToast(t("The new code is {code}.", { code: changed.code }));
     onChanged();
   };
@@ -104,7 +104,7 @@ export function GroupSettings({ page, onChanged }: Props) {
             <Confirmed
               label={t("Delete the room")}
               warning={t("It goes for every member, for good. Replays and reports stay.")}
-              run={() => query({ type: "delete_room", code }).then(gone)}
+              run={() => ask({ type: "delete_room", code }).then(gone)}
             />
           </>
         )}
@@ -112,7 +112,7 @@ export function GroupSettings({ page, onChanged }: Props) {
           label={t("Leave for good")}
           warning={leavingWords(room.owned, members.length)}
           disabled={running}
-          run={() => query({ type: "leave_kept_room", code }).then(gone)}
+          run={() => ask({ type: "leave_kept_room", code }).then(gone)}
         />
       </div>
       {retitling && (

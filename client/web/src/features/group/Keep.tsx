@@ -23,7 +23,7 @@ export const titleOfRoom = ({ title }: { title: string }) =>
 /** The way to a kept room's page, or for the owner of any other room the way to keep it. */
 export function KeepButton({ room }: { room: RoomView }) {
   const { me, mySeat } = useRoomStore();
-  const { query } = useSession();
+  const { ask } = useSession();
   const [asking, setAsking] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
   if (mySeat.value === null || room.kind !== "hosted" || isPupil(me.value, room)) return null;
@@ -36,7 +36,7 @@ export function KeepButton({ room }: { room: RoomView }) {
   if (room.owner !== mySeat.value || room.public) return null;
   const keep = async (title: string) => {
     const list = button.current?.closest("dialog");
-    await query({ type: "keep_room", code: room.code, title });
+    await ask({ type: "keep_room", code: room.code, title });
     keepStorage();
     setAsking(false);
     list?.close();

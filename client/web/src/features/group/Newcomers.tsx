@@ -21,10 +21,10 @@ export function ShareInvite({ code, invitation }: { code: string; invitation?: s
 }
 
 export function Newcomers({ page, onChanged }: { page: RoomPage; onChanged(): void }) {
-  const { query } = useSession();
+  const { ask } = useSession();
   const { code } = page.room;
   const answer = (seat: number, approved: boolean) =>
-    query({ type: "answer_request", code, seat, approved }).catch(showError).then(onChanged);
+    ask({ type: "answer_request", code, seat, approved }).catch(showError).then(onChanged);
   return (
     <section class="panel people stack" aria-label={t("Newcomers")}>
       <h2 class="muted">

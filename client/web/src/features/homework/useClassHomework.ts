@@ -11,13 +11,13 @@ export type HomeworkOfClass = ReturnType<typeof useClassHomework>;
 
 /** `code` is the class's. */
 export function useClassHomework(code: string) {
-  const { query } = useSession();
+  const { ask } = useSession();
   const [offset, setOffset] = useState(0);
   const [changes, setChanges] = useState(0);
   const refresh = `${changes} ${Math.floor(useNow(ASKED_EVERY) / ASKED_EVERY)}`;
   const { answer, error } = useQuery({ type: "get_class_homework", code, offset }, { refresh });
   async function change(request: Extract<Query, { type: `${string}_homework` }>) {
-    await query(request);
+    await ask(request);
     if (request.type === "set_homework" || answer?.assignments.length === 1) setOffset(0);
     setChanges((count) => count + 1);
   }

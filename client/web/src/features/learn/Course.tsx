@@ -4,9 +4,10 @@ import type { ComponentChildren } from "preact";
 import { CardRow } from "../../game/cards/Face";
 import { Hero } from "../../game/review/Hero";
 import { t } from "../../platform/i18n/i18n";
-import { QUESTIONS_A_STEP, type QuestionView } from "../../protocol.gen";
+import { QUESTIONS_A_STEP } from "../../protocol.gen";
 import { Confetti } from "../../ui/Confetti";
 import { classes } from "../../ui/classes";
+import type { Question } from "./examiners";
 import type { Lesson } from "./lessons";
 import "./Course.css";
 
@@ -23,13 +24,13 @@ export const Dots = ({ done, lessons }: { done: number; lessons: number }) => (
 );
 
 /** Where a question lies on the ladder. The end belongs to the last step. */
-export function placeOf({ solved, length }: QuestionView) {
+export function placeOf({ solved, length }: Question) {
   const steps = length / QUESTIONS_A_STEP;
   const step = Math.min(Math.floor(solved / QUESTIONS_A_STEP) + 1, steps);
   return { step, steps, done: solved - (step - 1) * QUESTIONS_A_STEP };
 }
 
-export const StepDots = ({ of, children }: { of: QuestionView; children: ComponentChildren }) => (
+export const StepDots = ({ of, children }: { of: Question; children: ComponentChildren }) => (
   <div class="step-place hstack">
     {children}
     <Dots done={placeOf(of).done} lessons={QUESTIONS_A_STEP} />

@@ -3,14 +3,15 @@
 import { useState } from "preact/hooks";
 import { Sign } from "../../game/cards/Face";
 import { t } from "../../platform/i18n/i18n";
-import { LADDER, type QuestionView } from "../../protocol.gen";
+import { LADDER } from "../../protocol.gen";
 import { classes } from "../../ui/classes";
 import { Dialog } from "../../ui/Dialog";
 import { stepName } from "../homework/words";
 import { placeOf } from "./Course";
+import type { Question } from "./examiners";
 
 interface Props {
-  question: QuestionView;
+  question: Question;
   onChoose(step: number): void;
 }
 

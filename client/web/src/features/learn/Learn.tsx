@@ -38,7 +38,7 @@ export function Learn() {
     if (knowsStarter) knowsTheGame.value = true;
   }, [knowsStarter]);
   if (error) return <ErrorScreen error={error} onRetry={() => ask()} />;
-  if (!question) return <Loading title={t("Learn")} />;
+  if (!question) return <Loading title={t("Learn")} local />;
 
   const { returns } = remembered();
   const leave = () => {

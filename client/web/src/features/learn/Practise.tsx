@@ -3,15 +3,16 @@
 import { useEffect, useState } from "preact/hooks";
 import { useSession } from "../../net/context";
 import type { Session } from "../../net/session";
-import type { ApiError } from "../../platform/i18n/errors";
 import { t } from "../../platform/i18n/i18n";
 import { remember, remembered } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
+import { lastMode } from "../../platform/storage/prefs";
 import { FEATURE_IDS, FORMATS, type Task } from "../../protocol.gen";
 import { ErrorScreen, NotFound } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
 import { Dots, Praise } from "./Course";
 import { Exercise } from "./Exercise";
+import { ifSoon } from "./examiners";
 import { type Lesson, stalls } from "./lessons";
 import { useCourse } from "./useCourse";
 
@@ -22,33 +23,34 @@ interface Plan {
   tables: readonly Lesson[];
 }
 
-async function planFor(kind: string, query: Session["query"]): Promise<Plan> {
-  const { rounds } = await query({ type: "get_history" });
-  const mode = rounds.every(({ rules }) => rules.mode === "starter") ? "starter" : "full";
+/** The player's past rounds are on the server. Without it there are no tables. */
+async function planFor(kind: string, ask: Session["ask"]): Promise<Plan> {
+  const history = await ifSoon(ask({ type: "get_history" })).catch(() => {});
+  const rounds = history?.rounds ?? [];
+  const played = history ? rounds.map(({ rules }) => rules.mode) : [lastMode.value];
+  const mode = played.every((each) => each === "starter") ? "starter" : "full";
   const feature = FEATURE_IDS.find((each) => each === kind);
   if (feature) return { drill: { kind: "drill", feature, mode }, tables: [] };
   // On a shared table a wait may be a rival's doing.
   const own = rounds.filter(({ rules }) => !FORMATS[rules.format].shared).slice(0, ROUNDS_SEARCHED);
   const replays = await Promise.all(
-    own.map(({ replay }) => query({ type: "get_replay", id: replay })),
-  );
+    own.map(({ replay }) => ask({ type: "get_replay", id: replay })),
+  ).catch(() => []);
   return { drill: { kind: "drill", differences: Number(kind), mode }, tables: stalls(replays) };
 }
 
 export function Practise({ kind }: { kind: string }) {
-  const { query } = useSession();
+  const { ask } = useSession();
   const [plan, setPlan] = useState<Plan | null>(null);
-  const [error, setError] = useState<ApiError | null>(null);
   const isKind = [...FEATURE_IDS, ..."1234"].includes(kind);
-  useEffect(() => void (isKind && planFor(kind, query).then(setPlan, setError)), []);
+  useEffect(() => void (isKind && planFor(kind, ask).then(setPlan)), []);
   if (!isKind) return <NotFound />;
-  if (error) return <ErrorScreen error={error} />;
-  return plan ? <Drill {...plan} /> : <Loading title={t("Practise")} />;
+  return plan ? <Drill {...plan} /> : <Loading title={t("Practise")} local />;
 }
 
 function Drill({ drill, tables }: Plan) {
   const { question, lesson, last, error, ask, onTry, onSolved } = useCourse({ drill });
-  // The server keeps the place in the drill, and the history entry that among the tables.
+  // The history entry keeps the place among the tables.
   const [afterwards, setAfterwards] = useState(remembered().lesson);
   const goTo = (table?: number) => {
     remember({ lesson: table });
@@ -56,7 +58,7 @@ function Drill({ drill, tables }: Plan) {
   };
   useEffect(() => goTo(question && !lesson ? (afterwards ?? 0) : afterwards), [question]);
   if (error) return <ErrorScreen error={error} onRetry={() => ask()} />;
-  if (!question) return <Loading title={t("Practise")} />;
+  if (!question) return <Loading title={t("Practise")} local />;
 
   const asks = lesson && afterwards === undefined;
   const tablesDone = Math.min(afterwards ?? 0, tables.length);

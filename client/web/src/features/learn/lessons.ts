@@ -1,7 +1,9 @@
-// What a lesson asks: a question from the server, or a table from one of the player's own rounds.
+// What a lesson asks: a question, or a table from one of the player's own rounds.
 
+import { LONGEST_LOOK } from "../../courses.gen";
 import { type Cards, findSets, isSet } from "../../engine/cards";
-import type { QuestionView, Replay } from "../../protocol.gen";
+import type { Replay } from "../../protocol.gen";
+import type { Question } from "./examiners";
 
 export interface Lesson {
   id: string;
@@ -17,7 +19,7 @@ export interface Lesson {
   stalledFor?: number;
 }
 
-export function lessonOf({ id, given, choices, mode, misses }: QuestionView): Lesson | undefined {
+export function lessonOf({ id, given, choices, mode, misses }: Question): Lesson | undefined {
   if (!choices.length) return;
   const sets = given.length
     ? choices.map((card) => [...given, card]).filter(isSet)
@@ -26,8 +28,6 @@ export function lessonOf({ id, given, choices, mode, misses }: QuestionView): Le
 }
 
 const STALLS = 3;
-/** Anything longer had a break in it. */
-const LONGEST_LOOK = 600_000;
 
 /** The tables of these rounds at which their reader looked longest, the longest first. */
 export function stalls(replays: readonly Replay[]): Lesson[] {

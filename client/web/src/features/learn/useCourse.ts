@@ -1,21 +1,24 @@
 // The present question of the ladder, a drill or some homework.
-//
-// The next one comes with the server's verdict, so whatever is shown as done has been stored.
 
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Cards } from "../../engine/cards";
 import { tappedIn } from "../../net/classes";
 import { useSession } from "../../net/context";
 import type { ApiError } from "../../platform/i18n/errors";
-import type { GetQuestion, QuestionView } from "../../protocol.gen";
+import { inBrowser, onServer, type Question, type Which } from "./examiners";
 import { type Lesson, lessonOf } from "./lessons";
 
-export function useCourse(which: Pick<GetQuestion, "homework" | "drill">) {
-  const { query } = useSession();
-  const course = { ...which, code: tappedIn.value };
-  const [shown, setShown] = useState<{ question?: QuestionView; last?: Lesson }>({});
+export function useCourse(which: Which) {
+  const session = useSession();
+  const code = tappedIn.value;
+  // A school device keeps nothing of the pupil whose name it has on loan.
+  const examiner = useMemo(
+    () => (which.homework || code ? onServer : inBrowser)(session, { ...which, code }),
+    [code],
+  );
+  const [shown, setShown] = useState<{ question?: Question; last?: Lesson }>({});
   const [error, setError] = useState<ApiError | null>(null);
-  const latest = useRef<Promise<QuestionView> | null>(null);
+  const latest = useRef<Promise<Question> | null>(null);
   const { question } = shown;
   const lesson = question && lessonOf(question);
 
@@ -27,7 +30,7 @@ export function useCourse(which: Pick<GetQuestion, "homework" | "drill">) {
   }
   function ask(step?: number) {
     setError(null);
-    latest.current = query({ type: "get_question", ...course, step });
+    latest.current = examiner.ask(step);
     showLatest();
   }
   useEffect(() => ask(), []);
@@ -41,8 +44,8 @@ export function useCourse(which: Pick<GetQuestion, "homework" | "drill">) {
     /** Start again, or go to a step of the ladder. */
     ask,
     onTry(cards: Cards, misses: number) {
-      const answer = { question: question?.id ?? "", cards, misses };
-      latest.current = query({ type: "answer_question", ...course, ...answer });
+      if (!question) return;
+      latest.current = examiner.answer(question, cards, misses);
       latest.current.catch(setError);
     },
     onSolved: () => showLatest(lesson),

@@ -16,7 +16,7 @@ interface Props {
 }
 
 export function SetDrill({ code, pupil, mode, homework, onSet }: Props) {
-  const { query } = useSession();
+  const { ask } = useSession();
   const feature = pupil.weakness;
   if (!feature) return null;
   const isSet = homework?.assignments.some(
@@ -25,7 +25,7 @@ export function SetDrill({ code, pupil, mode, homework, onSet }: Props) {
       work.some((each) => each.pupil === pupil.id && ["not_begun", "begun"].includes(each.state)),
   );
   const set = () =>
-    query({
+    ask({
       type: "set_homework",
       code,
       task: { kind: "drill", feature, mode },

@@ -154,12 +154,12 @@ function Rounds({ report: { rounds, match } }: { report: Answer }) {
 }
 
 function Sharing({ id, shared }: { id: string; shared: boolean }) {
-  const { query } = useSession();
+  const { ask } = useSession();
   const publicUrl = usePublicUrl();
   const [isOn, setOn] = useState(shared);
   const change = (wanted: boolean) => {
     setOn(wanted);
-    query({ type: "share_report", id, shared: wanted }).catch((error) => {
+    ask({ type: "share_report", id, shared: wanted }).catch((error) => {
       setOn(!wanted);
       showError(error);
     });

@@ -21,12 +21,12 @@ type Source = { id: string } | { code: string };
 const fileName = (source: Source) => `attribute-match-${"id" in source ? source.id : "progress"}`;
 
 export function DownloadCsv(source: Source) {
-  const { query } = useSession();
+  const { ask } = useSession();
   const download = async () => {
     // Excel goes by the device's region, where a decimal comma means semicolons between cells.
     const decimal_comma = (0.5).toLocaleString().includes(",");
     const semicolons = SEMICOLONS.test(navigator.language);
-    const { text } = await query(
+    const { text } = await ask(
       "id" in source
         ? { type: "get_report_csv", ...source, decimal_comma, semicolons }
         : { type: "get_progress_csv", ...source, decimal_comma, semicolons },
@@ -41,9 +41,9 @@ export function DownloadCsv(source: Source) {
 }
 
 export function DownloadExcel(source: Source) {
-  const { query } = useSession();
+  const { ask } = useSession();
   const download = async () => {
-    const { file } = await query(
+    const { file } = await ask(
       "id" in source
         ? { type: "get_report_xlsx", ...source }
         : { type: "get_progress_xlsx", ...source },

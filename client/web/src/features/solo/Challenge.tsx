@@ -128,7 +128,7 @@ function SenderName({ challenge, onSaved }: { challenge: Details; onSaved(): voi
   const pause = useRef<number | undefined>(undefined);
   const save = (name: string) =>
     session
-      .query({ type: "make_challenge", replay: challenge.yours?.replay ?? "", name })
+      .ask({ type: "make_challenge", replay: challenge.yours?.replay ?? "", name })
       .then(() => {
         identity.saveName(name);
         sendProfile(session, { name });

@@ -99,12 +99,12 @@ const TimedBests = ({ bests }: { bests: readonly TimedBest[] }) => (
 );
 
 function OwnData() {
-  const { query } = useSession();
+  const { ask } = useSession();
   const { connection } = useClient();
   const [asking, setAsking] = useState(false);
   const erase = async () => {
     setAsking(false);
-    await query({ type: "erase_me" });
+    await ask({ type: "erase_me" });
     connection.end(0); // A server that had nothing of this player sends no `erased`.
   };
   return (
@@ -115,7 +115,7 @@ function OwnData() {
         {t("There is no account. The server knows you by a secret that this browser keeps.")}
       </p>
       <div class="row wraps">
-        <button type="button" onClick={() => download(query).catch(showError)}>
+        <button type="button" onClick={() => download(ask).catch(showError)}>
           {t("Download my data")}
         </button>
         <button type="button" onClick={() => setAsking(true)}>
@@ -140,11 +140,11 @@ function OwnData() {
   );
 }
 
-async function download(query: Session["query"]) {
+async function download(ask: Session["ask"]) {
   const pages: string[] = [];
   let offset: number | null = 0;
   while (offset !== null) {
-    const page: Data = await query({ type: "get_data", offset });
+    const page: Data = await ask({ type: "get_data", offset });
     pages.push(page.text);
     offset = page.next;
   }

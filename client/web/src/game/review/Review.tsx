@@ -153,9 +153,9 @@ export function MissedSet() {
 }
 
 export function ChallengeButton({ replay }: { replay: Replay }) {
-  const { query } = useSession();
+  const { ask } = useSession();
   const make = () =>
-    query({ type: "make_challenge", replay: replay.race.replay ?? "" }).then(
+    ask({ type: "make_challenge", replay: replay.race.replay ?? "" }).then(
       ({ id }) => navigate(pathTo("challenge", id)),
       showError,
     );

@@ -1,12 +1,21 @@
 import type * as Wire from "../../protocol.gen";
 import { TITLES } from "../../protocol.gen";
-import { locale, translated } from "./i18n";
+import { locale, t, translated } from "./i18n";
 
 /** Why a request was refused, or why this tab was put out of its room. */
 export interface ApiError extends Partial<Pick<Wire.Error, "key" | "values">> {
-  code: Wire.Error["code"] | Wire.Ejected["why"];
+  code: Wire.Error["code"] | Wire.Ejected["why"] | "offline";
   reason: string;
 }
+
+/** Said of whatever needs the server, while that is out of reach. */
+export const noConnection = () =>
+  t("No connection. This needs the server, and works again once it can be reached.");
+
+export const offlineError = (): ApiError => ({
+  code: "offline",
+  reason: t("No connection. Try again once it is back."),
+});
 
 const titles: Record<string, Record<string, () => string>> = TITLES;
 

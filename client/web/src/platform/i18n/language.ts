@@ -18,7 +18,7 @@ const baseOf = (tag: string) => tag.split("-")[0];
 const varietyOf = (language: string) =>
   navigator.languages.find((tag) => baseOf(tag) === baseOf(language));
 
-const wanted = () =>
+export const wantedLanguage = () =>
   chosenLanguage.peek() ||
   navigator.languages.flatMap((tag) => OFFERED.filter((each) => baseOf(each) === baseOf(tag)))[0] ||
   "en";
@@ -26,6 +26,7 @@ const wanted = () =>
 /** The first table's messages come alone, and the rest with the other screens. */
 const parts = new Set(["first"]);
 let failures = 0;
+let isIncomplete = false;
 
 export const addressOf = (name: string) =>
   document.querySelector<HTMLMetaElement>(`meta[name=lazy-${name}]`)?.content ?? "";
@@ -39,15 +40,17 @@ async function fetchPart(language: string, part: string): Promise<Catalog> {
 /** If the catalog cannot be fetched this rejects, and the page stays in the language that it has. */
 export async function loadLanguage(part = "first") {
   parts.add(part);
-  const [language, size] = [wanted(), parts.size];
+  const [language, size] = [wantedLanguage(), parts.size];
   const needed = language === "en" ? [] : [...parts];
   const fetched = await Promise.all(needed.map((each) => fetchPart(language, each))).catch(
     (error) => {
       failures++;
+      isIncomplete = true;
       throw error;
     },
   );
-  if (language !== wanted() || size !== parts.size) return; // A later call has taken over.
+  if (language !== wantedLanguage() || size !== parts.size) return; // A later call has taken over.
+  isIncomplete = false;
   batch(() => {
     catalog.value = Object.assign({}, ...fetched);
     locale.value = `${varietyOf(language) ?? language}`.replace(/-u-.*|$/, "-u-ca-gregory-nu-latn");
@@ -55,3 +58,5 @@ export async function loadLanguage(part = "first") {
   const dir = /^(ar|fa|he|ur)\b/.test(language) ? "rtl" : "ltr";
   Object.assign(document.documentElement, { lang: language, dir });
 }
+
+export const retryLanguage = () => isIncomplete && loadLanguage().catch(() => {});

@@ -14,6 +14,7 @@ export const OWN_NAMES = [
   "mode",
   "seconds",
   "knows",
+  "learning",
   "check-bar",
   "name-asked",
   "kept-told",

@@ -1,0 +1,16 @@
+// Has the service worker keep the game's files. It starts only once the page has its own.
+
+import type { Client } from "../net/context";
+import { locale } from "../platform/i18n/i18n";
+import { wantedLanguage } from "../platform/i18n/language";
+
+export function keepForOffline({ connection }: Client) {
+  // A frame is always loaded from the server, which says who may show it.
+  if (top !== self) return;
+  // The worker reads the language from its address, so a later release keeps the same one.
+  const register = () =>
+    navigator.serviceWorker?.register(`/worker.js?${wantedLanguage()}`).catch(() => {});
+  // Each connection is a new chance for a download that broke off.
+  connection.welcome.subscribe(register);
+  locale.subscribe(register);
+}
