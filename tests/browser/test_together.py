@@ -15,7 +15,7 @@ ARRANGEMENT = """cards => cards.map(card => ['offsetLeft', 'offsetTop'].map(
 async def test_a_family_plays_together_on_a_laptop_and_a_phone(site):
     ada = await site.open()
     code = await ada.open_room("Starter", None)
-    await ada.by("radio", "Together").check()
+    await ada.by("radio", "Together").click()
     await ada.switch("Play for a shared best, against the clock")
     bo = await site.open(f"/r/{code}", PHONE)
     await expect(bo.by("textbox", "Your name")).to_be_visible()
@@ -42,7 +42,7 @@ async def test_a_family_plays_together_on_a_laptop_and_a_phone(site):
     await expect(bo.by("list", "Everyone's part")).to_contain_text("You Finished the first set")
 
     await ada.from_more("Change settings")
-    await ada.by("radio", "Take turns").check()
+    await ada.by("radio", "Take turns").click()
     await site.start_from(ada)
     names = await bo.settled()
     await bo.tap(*names[1:3])

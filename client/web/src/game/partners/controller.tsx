@@ -1,11 +1,11 @@
 // A partner's input. Their picks are commands, since the credit for a set rests on them, and a tap
 // can complete someone else's two. The server says whether a set was theirs to take.
 
+import { type Cards, isSet, sameCards } from "../../engine/cards";
+import { offers } from "../../engine/table";
 import type { Client } from "../../net/context";
 import { t } from "../../platform/i18n/i18n";
 import type { BoardView, Done, RaceView } from "../../protocol.gen";
-import { type Cards, isSet, sameCards } from "../../engine/cards";
-import { offers } from "../../engine/table";
 import { PlayController } from "../play/controller";
 import { playCue } from "../play/feedback";
 import { creditLine } from "./words";
