@@ -29,7 +29,7 @@ export function MatchOutcome({ match }: { match: MatchView }) {
         {won && team && <p class="praise">{t("That is your team!")}</p>}
         {words && <p class="praise">{words}</p>}
       </Hero>
-      <Podium {...props} />
+      <Podium {...props} runs={[...runs.value.values()]} />
       <Awards {...props} />
     </>
   );

@@ -42,24 +42,27 @@ export function MatchStandings({ match, seats: present, you, leaders = LEADERS }
           ))}
         </ol>
       )}
-      <ol aria-label={t("Match standings")}>
-        {rows.map((standing) => {
-          const { seat, face, team, place, points, out_in } = standing;
-          const placed = mayShowPlace(place, racers) && (points > 0 || standings.length === racers);
-          return (
-            <Row key={seat} standing={standing} mine={seat === you} placed={placed}>
-              <Avatar of={face.avatar} />
-              <Name seat={seat} seats={seats} you={you} labelled />
-              {teams.length > 0 && !!team && (
-                <small>
-                  <TeamName team={team} />
-                </small>
-              )}
-              {!!out_in && <small class="tag">{t("out")}</small>}
-            </Row>
-          );
-        })}
-      </ol>
+      {(rows.length > 0 || !teams.length) && (
+        <ol aria-label={t("Match standings")}>
+          {rows.map((standing) => {
+            const { seat, face, team, place, points, out_in } = standing;
+            const placed =
+              mayShowPlace(place, racers) && (points > 0 || standings.length === racers);
+            return (
+              <Row key={seat} standing={standing} mine={seat === you} placed={placed}>
+                <Avatar of={face.avatar} />
+                <Name seat={seat} seats={seats} you={you} labelled />
+                {teams.length > 0 && !!team && (
+                  <small>
+                    <TeamName team={team} />
+                  </small>
+                )}
+                {!!out_in && <small class="tag">{t("out")}</small>}
+              </Row>
+            );
+          })}
+        </ol>
+      )}
       {left < racers && !match.over ? (
         <p>
           {left === 2

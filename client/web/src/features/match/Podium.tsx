@@ -3,9 +3,11 @@
 import type { ComponentChildren } from "preact";
 import { Names, type Person } from "../../game/review/Name";
 import { TeamName } from "../../game/review/TeamName";
+import { crewOf } from "../../game/track/sides";
+import { bySeat } from "../../net/roomStore";
 import { t } from "../../platform/i18n/i18n";
 import { ordinal } from "../../platform/i18n/words";
-import type { Standing, TeamStanding } from "../../protocol.gen";
+import { MAX_PARTNERS, type RunView, type Standing, type TeamStanding } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import type { MatchProps } from "./Champion";
 import { asPlayed, isKnockout, pointsInWords, stepsOf, tieBreakOf } from "./order";
@@ -14,18 +16,27 @@ import "./Podium.css";
 const FACES = 3;
 const TEAM_STEPS = 4;
 
-export function Podium({ match, seats: present, you }: MatchProps) {
+interface Props extends MatchProps {
+  /** Of the last round. They tell who sat at a team's table, where standings are private. */
+  runs?: readonly RunView[];
+}
+
+export function Podium({ match, seats: present, you, runs = [] }: Props) {
   const seats = asPlayed(match, present);
-  const seatsOf = (standings: readonly Standing[]) =>
+  const seatsOf = (standings: readonly { seat: number }[]) =>
     standings.flatMap(({ seat }) => seats.get(seat) ?? []);
   // The reader's own standing may be one of a crowd that ties on nothing.
   const isWhole = match.standings.length === match.racers;
   const placed = match.standings.filter(({ points }) => points || isWhole);
+  const partners = crewOf(runs).flatMap(({ seat, side, terms }) =>
+    side ? { seat, team: terms.team } : [],
+  );
+  const members = [...bySeat([...partners, ...match.standings]).values()];
   const teamStep = (standing: TeamStanding) => (
     <Step
       key={standing.team}
       standing={standing}
-      faces={seatsOf(match.standings.filter(({ team }) => team === standing.team))}
+      faces={seatsOf(members.filter(({ team }) => team === standing.team))}
     >
       <TeamName team={standing.team} />
     </Step>
@@ -59,9 +70,11 @@ interface StepProps {
 const Step = ({ standing, faces, pointless, children }: StepProps) => (
   <li data-place={standing.place}>
     <span class="podium-faces">
-      {faces.slice(0, FACES).map(({ avatar, name }, index) => (
-        <Avatar key={index} of={avatar} name={"seat" in standing ? undefined : name} />
-      ))}
+      {faces
+        .slice(0, "seat" in standing || faces.length > MAX_PARTNERS ? FACES : MAX_PARTNERS)
+        .map(({ avatar, name }, index) => (
+          <Avatar key={index} of={avatar} name={"seat" in standing ? undefined : name} />
+        ))}
     </span>
     <b class="podium-name">{children}</b>
     {!pointless && <span class="podium-points">{pointsInWords(standing)}</span>}

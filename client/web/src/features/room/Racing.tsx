@@ -95,6 +95,14 @@ function Goal({ race, order }: Props) {
   const { rules, cutoff_at } = race;
   const call = useCall(order, rules);
   const { target, team } = myRun.value?.terms ?? {};
+  if (FORMATS[rules.format].partners) {
+    return (
+      <span>
+        <Guidance rules={rules} />{" "}
+        {FORMATS[rules.format].ranks && cutoff_at && <TimeLeft until={cutoff_at} />}
+      </span>
+    );
+  }
   if (cutoff_at && !FORMATS[rules.format].one_table) {
     return (
       <span>
@@ -102,7 +110,6 @@ function Goal({ race, order }: Props) {
       </span>
     );
   }
-  if (FORMATS[rules.format].partners) return <Guidance rules={rules} />;
   if (call && showStandings.value)
     return <LatestCall call={call} seats={seats.value} you={mySeat.value} />;
   const sets = setsOf(target ?? 0);

@@ -4,7 +4,7 @@ import { type BySeat, seatName } from "../../net/roomStore";
 import { seriesOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import type { BoardView, SeatView } from "../../protocol.gen";
-import { Avatar, colorOf } from "../../ui/Avatar";
+import { Avatar } from "../../ui/Avatar";
 import type { Badges } from "../table/Table";
 import "./badges.css";
 
@@ -17,7 +17,7 @@ export function badgesOf(
   const badge = (card: number) => {
     const by = others.filter(({ picks }) => picks.includes(card)).map(({ seat }) => seat);
     const picture = (
-      <span class="picked-by" {...colorOf(seats.get(by[0] ?? 0)?.avatar)}>
+      <span class="picked-by">
         {by.map((seat) => (
           <Avatar key={seat} of={seats.get(seat)?.avatar} />
         ))}

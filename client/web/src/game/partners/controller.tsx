@@ -29,6 +29,15 @@ export class PartnerController extends PlayController {
     this.picks.value = this.storedPicks();
   }
 
+  /** With no picks of one's own, the check bar helps to complete a partner's two. */
+  override get checked() {
+    const partners = this.client.store.myBoard.value?.side?.partners ?? [];
+    const offer = partners.find(
+      ({ seat, picks }) => seat !== this.client.store.mySeat.value && picks.length === 2,
+    );
+    return super.checked.length ? super.checked : (offer?.picks ?? []);
+  }
+
   private storedPicks() {
     const { myBoard, mySeat } = this.client.store;
     return myBoard.peek()?.side?.partners.find(({ seat }) => seat === mySeat.peek())?.picks ?? [];

@@ -181,7 +181,7 @@ export function Play(props: Props) {
       corner={
         <>
           <Clock race={race} stoppedAt={run?.time} />
-          <Counter sets={sets} target={(solo && rules.goal) || run?.terms.target} />
+          <Counter sets={sets} target={((solo || board.side) && rules.goal) || run?.terms.target} />
         </>
       }
     >

@@ -43,7 +43,8 @@ export function Teamwork({ room }: { room: RoomView }) {
       </p>
       {!FORMATS[format].ranks && MODES[mode].clock && (
         <Toggle
-          label={t("Play for a shared best, against the clock")}
+          label={t("Against the clock")}
+          note={t("The room keeps your best together.")}
           checked={!!seconds}
           onChange={setClock}
         />

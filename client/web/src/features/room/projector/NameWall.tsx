@@ -6,7 +6,7 @@ import { t } from "../../../platform/i18n/i18n";
 import type { SeatView } from "../../../protocol.gen";
 import { Avatar } from "../../../ui/Avatar";
 import { classes } from "../../../ui/classes";
-import { wallFor } from "./wallLayout";
+import { hasRowEach, wallFor } from "./wallLayout";
 import "./NameWall.css";
 
 /** A longer name is set smaller. */
@@ -42,7 +42,11 @@ export function NameWall({
   return (
     <div class="wall-box">
       <div
-        class={classes("wall stack", { teamed: teams > 0, crowded: unnamed > 0 })}
+        class={classes("wall stack", {
+          teamed: teams > 0,
+          "row-each": hasRowEach(teams),
+          crowded: unnamed > 0,
+        })}
         style={{
           "--columns": columns,
           "--rows": rows,

@@ -208,14 +208,15 @@ function LastRound({ race, discreet }: { race: RaceView; discreet: boolean }) {
 }
 
 function Finale({ match }: { match: MatchView }) {
-  const seats = useRoomStore().seats.value;
+  const store = useRoomStore();
+  const seats = store.seats.value;
   return (
     <section class="finale vstack" aria-label={t("Results")}>
       <Confetti />
       <h2>
         <Champion match={match} seats={seats} />
       </h2>
-      <Podium match={match} seats={seats} />
+      <Podium match={match} seats={seats} runs={[...store.runs.value.values()]} />
       <Awards match={match} seats={seats} />
     </section>
   );
