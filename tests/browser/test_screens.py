@@ -9,7 +9,7 @@ from tests.support.browser import DESKTOP, PHONE
 from tests.support.chromium import PLAIN_HOST
 from tests.support.processes import ROOT
 from tests.support.tables import FULL_DEAL, NO_SET_AMONG_20
-from tests.support.tour import class_tour
+from tests.support.tour import class_tour, one_screen_tour
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -121,6 +121,7 @@ async def test_axe_finds_nothing_on_any_screen(site, device, scheme):
     await visit("/link", player.by("textbox", "Device code"))
     await visit("/days", player.text("A streak of"))
     await visit("/help", player.text("The one-partner trick"))
+    await one_screen_tour(site, player.page, "en", lambda _, page: check(page.locator("header")))
     await visit("/d/nonsense", player.by("textbox", "Deal code"))
     await visit("/quick", player.text("Looking for racers"))
     await visit("/join", player.text("Public rooms"))

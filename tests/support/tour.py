@@ -88,6 +88,7 @@ async def tour(site, language, device, visit):
     await page.locator(".choices .card").nth(question.choices.index(wrong)).click()
     await see("a miss", ".odd")
     await go("/help", ".prose")
+    await one_screen_tour(site, page, language, visit)
     await go("/daily", ".praise")
     await open_dialog("More")
     await go("/groups", ".my-rooms")
@@ -132,6 +133,19 @@ async def tour(site, language, device, visit):
     await by("button", "End match").click()
     await see("podium", ".podium")
     await class_tour(site, page, language, visit)
+
+
+async def one_screen_tour(site, page, language, visit):
+    by, see, go, _ = _steps(site, page, language, visit)
+    await go("/two", ".seating")
+    await by("button", "Add a player").click()
+    await page.locator(".footer .primary").click()
+    await page.locator(".pad").first.click()
+    await see("one screen", ".card.up")
+    await by("button", "Pause").click()
+    await see("one screen, paused", ".interval")
+    await by("button", "End the game").click()
+    await see("one screen's result", ".awards")
 
 
 async def class_tour(site, page, language, visit):

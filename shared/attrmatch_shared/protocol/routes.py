@@ -32,6 +32,7 @@ ROUTES: Final = {
     "homework": Route("/homework"),
     "assignment": Route("/homework/*"),
     "classHomework": Route("/k/*/homework"),
+    "oneScreen": Route("/two"),
     "link": Route("/link"),
     "groups": Route("/groups"),
     "kept": Route("/k/*"),

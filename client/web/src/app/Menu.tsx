@@ -33,6 +33,7 @@ const destinations = (): [label: string, icon: string, go: () => void][] => [
     page("groups"),
   ],
   [t("Learn"), "M12 7C9 5 6 5 3 5v13c3 0 6 0 9 2 3-2 6-2 9-2V5c-3 0-6 0-9 2v13", page("learn")],
+  [t("Two at one screen"), "M5 3h14v18H5zM10 7h4M10 17h4M5 12h14", page("oneScreen")],
   [t("Host a class"), "M3 4h18v12H3zM8 21l2-5M16 21l-2-5M7 12l3-3 3 2 4-3", page("host")],
   [t("My stats"), "M5 20v-7M12 20V4M19 20V9", page("stats")],
   [t("Settings"), "M4 7h16M4 17h16M9 4v6M15 14v6", opens("settings")],

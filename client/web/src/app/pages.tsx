@@ -12,6 +12,7 @@ import { Assigned } from "../features/learn/Assigned";
 import { Help } from "../features/learn/Help";
 import { Learn } from "../features/learn/Learn";
 import { Practise } from "../features/learn/Practise";
+import { OneScreen } from "../features/onescreen/OneScreen";
 import { Progress } from "../features/progress/Progress";
 import { Report } from "../features/report/Report";
 import { Join } from "../features/room/join/Join";
@@ -34,6 +35,7 @@ export const PAGES: Record<Exclude<RouteName, SoloRoute>, (id: string) => Compon
   homework: () => <MyHomework />,
   assignment: (id) => <Assigned key={id} id={id} />,
   classHomework: (id) => <ClassHomework key={id} id={id} />,
+  oneScreen: () => <OneScreen />,
   link: () => <LinkDevice key={route.value} />,
   groups: () => <Groups />,
   kept: (id) => <KeptRoom key={id} id={id} />,

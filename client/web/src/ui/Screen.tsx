@@ -25,6 +25,7 @@ interface Props {
     | "play"
     | "play solo"
     | "play solo home"
+    | "play around"
     | "course"
     | "page"
     | "wide"

@@ -16,7 +16,7 @@ export function useInput(
 ) {
   const [wanted, setFocused] = useState(0);
   const focused = Math.min(wanted, slots.length - 1);
-  const pressedAt = useRef(-Infinity);
+  const press = usePress();
   const cardAt = (slot: number) => table.current?.querySelectorAll<HTMLElement>(".card")[slot];
   const pick = (slot: number) => {
     const found = slots[slot];
@@ -46,9 +46,17 @@ export function useInput(
   return (slot: number) => ({
     tabIndex: slot === focused && slots[slot]?.state === "up" ? 0 : -1,
     onFocus: () => setFocused(slot),
+    ...press(() => pick(slot)),
+  });
+}
+
+/** Handlers that act as a pointer goes down, so that no other finger on the screen can block it. */
+export function usePress() {
+  const pressedAt = useRef(-Infinity);
+  return (act: () => void) => ({
     onPointerDown(event: PointerEvent) {
       pressedAt.current = event.timeStamp;
-      if (event.button === 0) pick(slot);
+      if (event.button === 0) act();
     },
     onPointerUp(event: PointerEvent) {
       pressedAt.current = event.timeStamp;
@@ -58,7 +66,7 @@ export function useInput(
     onContextMenu: (event: Event) => event.preventDefault(),
     onClick(event: MouseEvent) {
       const since = event.timeStamp - pressedAt.current;
-      if (since > (event.detail ? SAME_PRESS : 0)) pick(slot);
+      if (since > (event.detail ? SAME_PRESS : 0)) act();
     },
   });
 }

@@ -14,11 +14,11 @@ function codeOf(slot: number, tall: boolean): string {
   return /\d/.test(key) ? `Digit${key}` : `Key${key}`;
 }
 
-/** What is printed on a slot's key, as far as the browser tells or presses have shown. */
-export function keyLabel(slot: number, tall: boolean): string {
-  const code = codeOf(slot, tall);
-  return ((code.startsWith("Key") && printed.value.get(code)) || code.slice(-1)).toUpperCase();
-}
+/** What is printed on a letter or digit key, as far as the browser tells or presses have shown. */
+export const printedOn = (code: string) =>
+  ((code.startsWith("Key") && printed.value.get(code)) || code.slice(-1)).toUpperCase();
+
+export const keyLabel = (slot: number, tall: boolean) => printedOn(codeOf(slot, tall));
 
 export function isForTheTable(event: KeyboardEvent): boolean {
   const elsewhere = (event.target as Element).closest("input, select, textarea, dialog");
