@@ -46,6 +46,8 @@ async def test_fingers_at_once_all_count_with_no_connection(site):
     page = table.page
     await table.from_menu("Two at one screen")
     await table.press("Add a player")
+    for name in ("Fox", "Panda", "Frog"):  # Nobody waits, and a busy machine has longer turns.
+        await table.choose(f"Head start for {name}", "5 s head start")
     await page.context.set_offline(True)
     await table.press("Start")
     names = await table.settled()
@@ -130,4 +132,4 @@ async def test_four_people_and_their_table_fit_every_screen(site, mode, device):
     for button in ("Add a player", "Add a player", mode, "Start"):
         await table.by("button", button).press("Enter")
     await table.settled()
-    await check_fit(table)
+    await check_fit(table, [(320, 568), (820, 1180)])

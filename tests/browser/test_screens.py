@@ -40,8 +40,8 @@ MISFITS = """async () => {
 }"""
 
 
-async def check_fit(player):
-    for upright in SIZES:
+async def check_fit(player, sizes=SIZES):
+    for upright in sizes:
         for width, height in {upright, upright[::-1]}:
             await player.page.set_viewport_size({"width": width, "height": height})
             assert await player.page.evaluate(MISFITS) == [], (width, height)
