@@ -52,17 +52,17 @@ async def test_fingers_at_once_all_count_with_no_connection(site):
     await table.press("Start")
     names = await table.settled()
     boxes = await page.evaluate(BOXES)
-    fox, panda, frog = (table.by("button", name) for name in ("Fox", "Panda", "Frog"))
+    fox, panda, frog = await page.locator(".pad").all()
     fingers = Fingers(await page.context.new_cdp_session(page))
 
     await fingers.put(page.locator("h1"))  # A hand that rests there throughout.
     await fingers.tap(table.card(names[0]))
     await expect(table.status).to_have_text("Press your button first.")
     await fingers.put(fox, panda)  # Both stay held.
-    await expect(fox).to_have_accessible_description("Your turn")
-    await expect(panda).to_have_accessible_description("In line")
+    await expect(fox).to_have_accessible_name("Fox Your turn")
+    await expect(panda).to_have_accessible_name("Panda In line")
     await fingers.tap(*map(table.card, trios(names, sets=False)[0]))
-    await expect(fox).to_have_accessible_description("Wait")
+    await expect(fox).to_have_accessible_name("Fox Wait")
     await expect(table.status).to_have_text("Panda, pick three cards.")
     assert await page.evaluate(BOXES) == boxes
     await fingers.tap(frog, *map(table.card, trios(names)[0]))
@@ -96,7 +96,7 @@ async def test_a_game_by_keys_outlasts_a_reload_back_and_a_player_who_leaves(sit
     await table.press("Start")
     names = await table.settled()
     await page.keyboard.press("7")
-    await expect(table.by("button", "Ada")).to_have_accessible_description("Wait")
+    await expect(table.by("button", "Ada Wait")).to_be_visible()
     await page.keyboard.press("Backspace")
     first, *rest = trios(names)[0]
     await table.tap(first)
@@ -108,7 +108,7 @@ async def test_a_game_by_keys_outlasts_a_reload_back_and_a_player_who_leaves(sit
     await table.by("button", "Resume").press("Enter")
     assert await table.settled() == names
     await table.tap(*rest)
-    await expect(table.by("button", "Noor")).to_have_accessible_description("1 set")
+    await expect(table.by("button", "Noor 1 set")).to_be_visible()
     while await table.next_table() and await table.cards.count() > 3:
         await page.keyboard.press("Backspace")
         await table.take_set()

@@ -18,7 +18,7 @@ import { useNowUntil } from "../../net/hooks";
 import { dotted, setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { showCheckBar } from "../../platform/storage/prefs";
-import { BEAT, COOLDOWN, DEFAULT_FORMAT } from "../../protocol.gen";
+import { BEAT, COOLDOWN, DEFAULT_FORMAT, MODES } from "../../protocol.gen";
 import { colorOf } from "../../ui/Avatar";
 import { classes } from "../../ui/classes";
 import { Notices, openPanel, Screen } from "../../ui/Screen";
@@ -104,7 +104,7 @@ export function Around({ sitting, game: latest, people }: Props) {
       title={
         together && board.step
           ? t("Together: {sets}", { sets: setsOf(board.step) })
-          : t("Two at one screen")
+          : MODES[mode].title()
       }
       corner={
         <>
@@ -122,8 +122,7 @@ export function Around({ sitting, game: latest, people }: Props) {
       {showCheckBar.value && (
         <CheckBar cards={news?.cards ?? (isPaused ? [] : picks)} starter={starter} />
       )}
-      {/* `waits` keeps news of the connection off the line. */}
-      <div class={classes("guide waits", { idle: !status })}>
+      <div class={classes("guide", { idle: !status })}>
         <p class="goal">
           {dotted(
             t("See a set? Press your button."),

@@ -51,8 +51,6 @@ export function Pad({ who, person: { name, avatar }, game, isPaused, onPress }: 
         behind: game.turn && !turn && !isInLine,
         keyed: keysInUse.value,
       })}
-      aria-label={name}
-      aria-describedby={`pad-${who}`}
       aria-pressed={!!turn || isInLine}
       aria-disabled={waits || isPaused || undefined}
       aria-keyshortcuts={code === "Backspace" ? code : key}
@@ -64,12 +62,12 @@ export function Pad({ who, person: { name, avatar }, game, isPaused, onPress }: 
         <Avatar of={avatar} />
         <span class="pad-words">
           <bdi class="clipped">{name}</bdi>
-          <small id={`pad-${who}`} class="clipped">
-            {state}
-          </small>
+          <small class="clipped">{state}</small>
         </span>
-        <b class="pad-count">{left > 0 && left < Infinity && Math.ceil(left / 1000)}</b>
-        <kbd data-key={key} />
+        <b class="pad-count" aria-hidden="true">
+          {left > 0 && left < Infinity && Math.ceil(left / 1000)}
+        </b>
+        <kbd aria-hidden="true" data-key={key} />
       </span>
     </button>
   );
