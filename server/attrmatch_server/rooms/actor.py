@@ -9,9 +9,11 @@ import logging
 import secrets
 import time
 from collections import deque
+from itertools import islice
 from typing import Final, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol import requests
@@ -21,7 +23,7 @@ from attrmatch_shared.rooms.decision import Decision, TooEarly
 from attrmatch_shared.rooms.inputs import Act, Arrive, Context, Depart, Input, Wake
 from attrmatch_shared.rooms.lobby.admission import need_admission
 from attrmatch_shared.rooms.scheduler import next_deadline
-from attrmatch_shared.rooms.state import Room
+from attrmatch_shared.rooms.state import Room, same_lobby
 
 from ..cluster.clock import Clock
 from ..cluster.health import StoreHealth
@@ -39,6 +41,7 @@ from .viewer import Viewer
 logger = logging.getLogger(__name__)
 
 _RETRY_AFTER: Final = 0.25
+_CLAIMS_ALONG: Final = 16
 
 Completion: TypeAlias = asyncio.Future[Refused | None]
 """Done when the actor is done with a job. It holds the refusal, if there was one."""
@@ -58,6 +61,11 @@ class Job(Struct):
     def finish(self, refusal: Refused | None) -> None:
         if not self.completion.cancelled():
             self.completion.set_result(refusal)
+
+
+def _claim_of(job: Job) -> Act | None:
+    act = job.input
+    return act if isinstance(act, Act) and isinstance(act.command, requests.Claim) else None
 
 
 class RoomActor:
@@ -153,12 +161,14 @@ class RoomActor:
         """Decide, store, broadcast. If another node's append came first, decide again."""
         started = time.monotonic()
         while True:
-            decision = await self._decide(input_)
+            decision, along = self._take_claims_along(job, await self._decide(input_))
             if not decision.facts or await self._log.append(decision):
                 break
             self._metrics.conflicts.inc()
         self._deadline = decision.deadline
-        self._broadcast(job)
+        self._broadcast(job, *along)
+        for _ in along:
+            self._queue.popleft().finish(None)
         self._metrics.command_seconds.observe(time.monotonic() - started)
         if decision.ended_room is not None:
             self._metrics.races.inc()
@@ -181,13 +191,30 @@ class RoomActor:
         log.invalidate()
         return await self._decide(input_)
 
-    def _broadcast(self, job: Job) -> None:
-        """The job's result is stored, so its sender and the other viewers may hear of it."""
-        sender = job.sender
-        if sender is not None and isinstance(job.input, Act):
-            self._broadcaster.owe_answer(sender, job.input.command)
-        elif sender is not None:
-            self._admit(sender, job)
+    def _take_claims_along(self, job: Job, decision: Decision) -> tuple[Decision, list[Job]]:
+        """Claims queued behind a claim share its append, or a room would get one move per sync."""
+        along: list[Job] = []
+        for queued in islice(self._queue, _CLAIMS_ALONG) if _claim_of(job) else ():
+            if not (claim := _claim_of(queued)) or not same_lobby(self._log.room, decision.room):
+                break
+            try:
+                then = decide(
+                    decision.room, claim, replace(decision.context, deadline=decision.deadline)
+                )
+            except Exception:  # It stays queued, and meets the same in a step of its own.
+                break
+            then.facts[:0] = decision.facts
+            decision = then
+            along.append(queued)
+        return decision, along
+
+    def _broadcast(self, *jobs: Job) -> None:
+        """The jobs' results are stored, so their senders and the other viewers may hear of them."""
+        for job in jobs:
+            if job.sender is not None and isinstance(job.input, Act):
+                self._broadcaster.owe_answer(job.sender, job.input.command)
+            elif job.sender is not None:
+                self._admit(job.sender, job)
         self._publish()
 
     def _publish(self) -> None:
