@@ -67,7 +67,7 @@ export function Pad({ who, person: { name, avatar }, game, isPaused, onPress }: 
         <b class="pad-count" aria-hidden="true">
           {left > 0 && left < Infinity && Math.ceil(left / 1000)}
         </b>
-        <kbd aria-hidden="true" data-key={key} />
+        <span class="pad-key" aria-hidden="true" data-key={key} />
       </span>
     </button>
   );
