@@ -1,4 +1,4 @@
-# Shared by scripts/run, scripts/test and bench/run. Each function does nothing if its work is done.
+# Shared by the other scripts and bench/run. Each function does nothing if its work is done.
 # shellcheck shell=bash
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -73,6 +73,10 @@ need_node() {
     fail "Attribute Match needs Node.js 18 or newer. This is $version. Install a newer one, then try again."
 }
 
+conda_create() {
+  micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$@" >&2
+}
+
 # From conda-forge into .tools, where micromamba is at hand. Otherwise from the system.
 need_tool() {
   local program=$1 tools=$root/.tools/$2
@@ -80,8 +84,7 @@ need_tool() {
   if has "$program"; then return; fi
   if has micromamba; then
     echo "Installing $program in .tools ..." >&2
-    micromamba create --yes --quiet --prefix "$tools" --override-channels --channel conda-forge \
-      "$program" >&2 && return
+    conda_create "$tools" "$program" && return
   fi
   install_packages "$program"
 }
@@ -91,25 +94,65 @@ need_compose() {
   docker compose version >/dev/null 2>&1 || need_tool docker-compose compose
 }
 
+# Each Python on the path that runs and is new enough, newest first, as "MINOR PROGRAM".
+pythons() {
+  local folder program
+  local ask='import sys; assert sys.version_info >= (3, 11); print(sys.version_info[1], sys._base_executable)'
+  tr : '\n' <<<"$PATH" | while read -r folder; do
+    for program in "$folder"/python3 "$folder"/python3.[1-9][0-9]; do
+      if [ -x "$program" ]; then "$program" -c "$ask" 2>/dev/null </dev/null || true; fi
+    done
+  done | awk '!seen[$0]++' | sort -s -k1,1nr
+}
+
+# What the project and this extra need, from wheels alone.
+install_wheels() {
+  local list='
+import sys, tomllib
+project = tomllib.load(sys.stdin.buffer)["project"]
+print(*project["dependencies"], *project["optional-dependencies"].get(sys.argv[1], ()), sep="\n")'
+  "$venv/bin/python" -c "$list" "$1" <"$root/pyproject.toml" >"$venv/requirements.txt" &&
+    (cd "$root" && "$venv/bin/python" -m pip install --only-binary :all: \
+      --constraint constraints.txt --requirement "$venv/requirements.txt")
+}
+
+# On the newest of these Pythons that the dependencies have wheels for. Failing that, pip builds them.
 create_venv() {
-  local python
-  for python in python3 python3.14 python3.13 python3.12 python3.11 ""; do
-    [ -n "$python" ] || fail "Attribute Match needs Python 3.11 or newer, and none was found."
-    "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && break
-  done
+  local found=$1 extra=$2 python fallback=
+  while read -r _ python <&3; do
+    "$python" -m venv --clear "$venv" >/dev/null 2>&1 || continue
+    if install_wheels "$extra" >/dev/null 2>&1; then return; fi
+    echo "Passing over $python: the dependencies' wheels could not be installed on it." >&2
+    fallback=${fallback:-$python}
+  done 3<<<"$found"
+  python=${fallback:-$(head -n 1 <<<"${found#* }")}
   "$python" -c 'import ensurepip' 2>/dev/null || install_packages venv
   "$python" -m venv --clear "$venv"
+}
+
+# Make .venv, unless it works, was made in this place, and no newer Python has turned up since.
+need_venv() {
+  local found tried
+  found=$(pythons)
+  tried=$("$venv/bin/python" -c 'import sys; print(sys.version_info[1])' 2>/dev/null || echo 0)
+  if [ "$tried" != 0 ] && [ -f "$venv/.newest-tried" ]; then tried=$(cat "$venv/.newest-tried"); fi
+  if grep -qsF "$root " "$venv/.installed-from" && [ "$tried" != 0 ]; then
+    if [ -z "$found" ] || [ "${found%% *}" -le "$tried" ]; then return; fi
+  fi
+  [ -n "$found" ] || fail "Attribute Match needs Python 3.11 or newer, and none was found."
+  echo "Setting up in .venv, which takes a minute the first time ..." >&2
+  create_venv "$found" "$1"
+  echo "${found%% *}" >"$venv/.newest-tried"
 }
 
 # Install the project into .venv and build the browser client. "dev" adds the checkers and tests.
 need_project() {
   local extra=${1:-} wanted installed
   need_node
+  need_venv "$extra"
   wanted="$root $(cat "$root/pyproject.toml" "$root/constraints.txt" | cksum)"
   installed=$(cat "$venv/.installed-from" 2>/dev/null || true)
   if [[ $installed != "$wanted $extra"* ]]; then
-    echo "Setting up in .venv, which takes a minute the first time ..." >&2
-    [[ $installed == "$root "* ]] || create_venv
     (cd "$root" && "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
       --constraint constraints.txt --editable ".${extra:+[$extra]}" >&2)
     echo "$wanted $extra" >"$venv/.installed-from"

@@ -31,17 +31,20 @@ from .session.groups import GroupQueries
 from .session.homework import HomeworkQueries
 from .session.identities import Identities
 from .session.join import Joiner
+from .session.network import LocalNetwork
 from .session.queries import Queries
 from .session.room_codes import RoomCodes
 from .session.session import Session
 from .session.throttle import Throttle
 from .store.base import Store, StoreError
 from .tasks import Tasks
+from .transport import addresses
 from .transport.assets import Assets
 from .transport.listener import Listener
 from .transport.site import Site
 
 _DRAIN_SECONDS: Final = 3.0
+_PEER_IS_GONE: Final = 64  # ERROR_NETNAME_DELETED
 _T = TypeVar("_T")
 
 
@@ -96,6 +99,7 @@ class Server(Node):
         super().__init__(store, config, clock, clients.announce_health, lambda: len(clients) > 0)
         self.load = LoadMeter(self.metrics.shed)
         self._retention_days = config.retention_days
+        self._is_on_lan = config.lan
         self._jobs = Tasks()
 
         throttle, today, node = Throttle(), calendar.today, self.heartbeat.node
@@ -151,6 +155,10 @@ class Server(Node):
         self._jobs.spawn(sweeper.keep_erasing(self.store, self.clock, self.rooms))
         self._jobs.spawn(sweeper.keep_erasing_leavers(self.store, self.clock, self.rooms))
         self._jobs.spawn(self._identities.run())
+        if self._is_on_lan:
+            self.clients.network = network = LocalNetwork(lambda: addresses.lan_url(sock))
+            network.on_change.append(self.clients.announce)
+            self._jobs.spawn(network.follow())
         await self.listener.open(sock)
 
     async def stop(self) -> None:
@@ -186,5 +194,14 @@ def run(main: Coroutine[Any, Any, _T]) -> _T:
     try:
         import uvloop
     except ImportError:
-        return asyncio.run(main)
+        with asyncio.Runner() as runner:
+            runner.get_loop().set_exception_handler(_report_unless_hung_up)
+            return runner.run(main)
     return uvloop.run(main)
+
+
+def _report_unless_hung_up(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Windows' loop prints a traceback for a client that only went away."""
+    error = context.get("exception")
+    if not isinstance(error, ConnectionError) and getattr(error, "winerror", 0) != _PEER_IS_GONE:
+        loop.default_exception_handler(context)

@@ -35,8 +35,9 @@ class Limits:
 @dataclass(frozen=True)
 class Config:
     public_url: str | None = None
+    lan: bool = False  # Invites follow the machine's address on the local network.
     local_only: bool = True
-    time_zone: tzinfo = UTC
+    time_zone: tzinfo | None = UTC  # None is the machine's own.
     retention_days: int | None = None
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
     allowed_origins: tuple[str, ...] = ()

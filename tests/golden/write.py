@@ -55,7 +55,7 @@ def filled_fields(value, path):
 
 def protocol_text(sent):
     """Every request, and a few events that between them fill every field that any of them does."""
-    sent = [*sent, events.Health(False), events.Erased(1)]
+    sent = [*sent, events.Health(False), events.Erased(1), events.Network("http://a:1", True)]
     fields = [
         filled_fields(msgpack.unpackb(encode(event), strict_map_key=False), (type(event),))
         for event in sent

@@ -2,15 +2,19 @@
 
 import click
 
+from .. import __version__
 from .admin import erase_player, rooms
+from .console import allow_any_text
 from .serve import serve
-from .transfer import check, export, import_
+from .start import start
+from .transfer import back_up, check, export, import_
 
 
-@click.group(commands=[serve, export, import_, check, rooms, erase_player])
-@click.version_option(package_name="attribute-match")
+@click.group(commands=[start, serve, back_up, export, import_, check, rooms, erase_player])
+@click.version_option(__version__)
 def main() -> None:
     """Race friends at spotting sets.
 
     Every option can also be set in the environment: --public-url as ATTRIBUTE_MATCH_PUBLIC_URL.
     """
+    allow_any_text()

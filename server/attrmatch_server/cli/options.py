@@ -23,17 +23,20 @@ def option(flag: str, **settings: Any) -> Callable[[Command], Command]:
     return click.option(flag, envvar=variable, **{"show_default": True, **settings})
 
 
-def store_options(command: Command) -> Command:
-    data = option(
+def data_option(command: Command) -> Command:
+    return option(
         "--data",
         type=click.Path(path_type=Path, readable=False),
         default=lambda: user_data_path("attribute-match", appauthor=False),
         show_default="your user data folder",
         metavar="DIR",
         help="Where to keep the SQLite file.",
-    )
+    )(command)
+
+
+def store_options(command: Command) -> Command:
     redis = option("--redis", metavar="URL", help="Keep everything in Redis instead.")
-    return data(redis(command))
+    return data_option(redis(command))
 
 
 def run(main: Coroutine[Any, Any, _T]) -> _T:

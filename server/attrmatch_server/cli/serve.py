@@ -3,7 +3,10 @@
 import dataclasses
 import logging
 import socket
-from contextlib import suppress
+import sys
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, suppress
+from io import StringIO
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
@@ -13,11 +16,15 @@ from zoneinfo import ZoneInfo
 import click
 import segno
 
+from attrmatch_shared.protocol.events import Network
+
 from ..app import running, until_signalled
 from ..config import Config, Limits
 from ..logs import configure_logging
 from ..opening import open_store
+from ..store.base import Store
 from ..transport import addresses
+from ..transport.site import HOST
 from ..tuning import tune_process
 from .options import Command, option, run, store_options
 
@@ -26,12 +33,14 @@ log = logging.getLogger(__name__)
 
 def site_address(text: str) -> str:
     url = urlsplit(text.strip())
-    is_site = url.scheme in ("http", "https") and url.hostname and url.port != 0
-    if not is_site or url.path.strip("/") or url.query or url.username:
+    # It goes into a header, where a wildcard or a semicolon would let in more than one site.
+    host = url.netloc.encode("idna").decode()
+    is_site = url.scheme in ("http", "https") and HOST.fullmatch(host) and url.port != 0
+    if not is_site or url.path.strip("/") or url.query:
         raise ValueError(
             f"{text!r} is not an address such as https://sets.example.org, with no path."
         )
-    return f"{url.scheme}://{url.netloc}"
+    return f"{url.scheme}://{host}"
 
 
 def network(text: str) -> IPv4Network | IPv6Network:
@@ -67,7 +76,12 @@ def limit_options(command: Command) -> Command:
 @option("--time-zone", type=zone, default="UTC", help="Where the daily puzzle's day is counted.")
 @option("--retention-days", type=click.IntRange(min=1), help="Delete older races. Default: keep.")
 @option("--trusted-proxy", type=network, multiple=True, help="Believe its X-Forwarded-For.")
-@option("--allow-origin", type=site_address, multiple=True, help="Let its pages connect.")
+@option(
+    "--allow-origin",
+    type=site_address,
+    multiple=True,
+    help="Let its pages embed the game, and connect.",
+)
 @option("--metrics-token", help="Serve /metrics to whoever sends this bearer token.")
 @option("--log-level", type=click.Choice(["debug", "info", "warning", "error"]), default="info")
 @option("--log-json", is_flag=True, help="Log one JSON object a line.")
@@ -80,10 +94,12 @@ def serve(host: str, port: int, lan: bool, data: Path, redis: str | None, **rest
         listener = addresses.bind("0.0.0.0" if lan and host == "127.0.0.1" else host, port)
     except addresses.CannotListenError as error:
         raise click.ClickException(str(error)) from None
-    public_url = rest.pop("public_url") or (_lan_url(listener) if lan else None)
+    public_url = rest.pop("public_url")
+    is_loopback = addresses.is_loopback(listener)
     config = Config(
         public_url=public_url,
-        local_only=public_url is None and addresses.is_loopback(listener),
+        lan=lan and public_url is None and not is_loopback,
+        local_only=public_url is None and is_loopback,
         time_zone=rest.pop("time_zone"),
         retention_days=rest.pop("retention_days"),
         trusted_proxies=rest.pop("trusted_proxy"),
@@ -92,40 +108,53 @@ def serve(host: str, port: int, lan: bool, data: Path, redis: str | None, **rest
         limits=Limits(**rest),
     )
 
-    def ready() -> None:
+    def ready(lan_url: str | None) -> None:
         if as_json:
             log.info("Attribute Match is at %s", addresses.local_url(listener))
-        else:
-            _print_welcome(listener, config, "Redis" if redis else str(data), lan=lan)
+            return
+        click.echo(f"Attribute Match is at {addresses.local_url(listener)}")
+        if config.lan or public_url:
+            _print_address(public_url or lan_url)
+        elif config.local_only:
+            click.echo(
+                "Only this computer can reach it. Add --lan to let phones on your network in."
+            )
+        click.echo(f"Games are kept in {'Redis' if redis else data}. Press Ctrl+C to stop.")
+
+    store = open_store(data, redis, access="serve", accept_loss=accept_loss)
+    with listener, suppress(KeyboardInterrupt):
+        run_server(store, config, listener, ready, None if as_json else _print_address)
+
+
+def run_server(
+    opening: AbstractAsyncContextManager[Store],
+    config: Config,
+    listener: socket.socket,
+    ready: Callable[[str | None], None],
+    moved: Callable[[str | None], None] | None,
+) -> None:
+    """Serve until told to stop. Both callbacks get the address on the local network, if any."""
+
+    def on_change(state: Network) -> None:
+        if moved and not state.reached:
+            moved(state.public_url)
 
     async def main() -> None:
-        async with (
-            open_store(data, redis, access="serve", accept_loss=accept_loss) as store,
-            running(store, config, listener),
-        ):
+        async with opening as store, running(store, config, listener) as server:
             tune_process()
-            await until_signalled(ready)
+            if network := server.clients.network:
+                network.on_change.append(on_change)
+            await until_signalled(lambda: ready(network.state.public_url if network else None))
 
-    with listener, suppress(KeyboardInterrupt):
-        run(main())
-
-
-def _lan_url(listener: socket.socket) -> str | None:
-    host, port = listener.getsockname()[:2]
-    if host not in ("0.0.0.0", "::"):
-        return None if addresses.is_loopback(listener) else addresses.local_url(listener)
-    address = addresses.lan_address()
-    return address and f"http://{address}:{port}"
+    run(main())
 
 
-def _print_welcome(listener: socket.socket, config: Config, store: str, *, lan: bool) -> None:
-    click.echo(f"Attribute Match is at {addresses.local_url(listener)}")
-    if config.public_url:
-        click.echo(f"Other devices use {config.public_url}")
-        with suppress(UnicodeEncodeError):  # Some terminals cannot draw the blocks.
-            segno.make(config.public_url, micro=False).terminal(compact=True, border=2)
-    elif lan:
-        click.echo("No local network was found. Connect to one and start again.")
-    elif config.local_only:
-        click.echo("Only this computer can reach it. Add --lan to let phones on your network in.")
-    click.echo(f"Games are kept in {store}. Press Ctrl+C to stop.")
+def _print_address(url: str | None) -> None:
+    if url is None:
+        click.echo("No local network was found. Connect to one to let other devices in.")
+        return
+    click.echo(f"Other devices use {url}")
+    segno.make(url, micro=False).terminal(code := StringIO(), compact=True, border=2)
+    with suppress(UnicodeEncodeError):  # Some terminals cannot draw the blocks.
+        code.getvalue().encode(sys.stdout.encoding)
+        click.echo(code.getvalue(), nl=False)

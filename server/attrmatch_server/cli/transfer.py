@@ -1,21 +1,24 @@
-"""`attribute-match export`, `import` and `check`. All work beside a server of this release."""
+"""`attribute-match export`, `backup`, `import` and `check`. All work beside a running server."""
 
 import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from io import BufferedReader, RawIOBase
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO, cast
 
 import click
+from platformdirs import user_documents_path
 
 from .. import backup
 from ..opening import open_store
 from ..records import catalog
-from .options import run, store_options
+from ..store.sqlite import FILE_NAME
+from .options import data_option, run, store_options
 
 
 @click.command()
@@ -37,6 +40,23 @@ def export(file: Path, data: Path, redis: str | None) -> None:
         place = "the export" if str(file) == "-" else file
         raise click.ClickException(f"Cannot write {place}: {error.strerror}.") from None
     click.echo(f"Exported {_in_words(counts)}.", err=True)
+
+
+@click.command("backup")
+@data_option
+def back_up(data: Path) -> None:
+    """Export this computer's games to a dated file in your Documents folder."""
+    if not (data / FILE_NAME).exists():
+        raise click.ClickException("This computer has no games to back up yet.")
+    documents = user_documents_path()
+    folder = documents if documents.is_dir() else Path.home()
+    file = folder / f"Attribute Match {datetime.now():%Y-%m-%d %H.%M}.jsonl"
+    click.get_current_context().invoke(export, file=file, data=data, redis=None)
+    click.echo(
+        f"The backup is {file}\n"
+        "Copy it to somewhere off this computer. It holds names, so keep it private.\n"
+        "To open your groups on another computer, you also need your recovery link."
+    )
 
 
 @click.command("import")

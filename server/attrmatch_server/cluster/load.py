@@ -6,6 +6,7 @@ Either is scaled so that 1 means full, and the greater is smoothed over about a 
 """
 
 import asyncio
+import sys
 import time
 from typing import Final
 
@@ -15,6 +16,8 @@ _SAMPLE_EVERY: Final = 0.1
 _SMOOTHING: Final = 0.1
 _FULL_SHARE: Final = 0.8
 _FULL_LATENESS: Final = 0.025
+# Windows fires timers on a coarse tick, so there an idle loop is late too.
+_ON_TIME: Final = _SAMPLE_EVERY + (0.016 if sys.platform == "win32" else 0)
 _LARGEST_SAMPLE: Final = 1.5  # So that one long pause does not count as lasting load.
 _SHED_PRESENCE_FROM: Final = 0.95
 
@@ -44,5 +47,5 @@ class LoadMeter:
             await asyncio.sleep(_SAMPLE_EVERY)
             elapsed = time.monotonic() - started
             share = (time.thread_time() - cpu) / elapsed
-            sample = max(share / _FULL_SHARE, (elapsed - _SAMPLE_EVERY) / _FULL_LATENESS)
+            sample = max(share / _FULL_SHARE, (elapsed - _ON_TIME) / _FULL_LATENESS)
             self.level += _SMOOTHING * (min(sample, _LARGEST_SAMPLE) - self.level)

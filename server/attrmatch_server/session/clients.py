@@ -1,5 +1,6 @@
-"""The sockets that have said hello: welcoming each, and telling all how the store is."""
+"""The sockets that have said hello: welcoming each, and telling all of the store and network."""
 
+from attrmatch_shared.protocol.base import Event
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION
 from attrmatch_shared.protocol.events import Health, Welcome
 
@@ -7,11 +8,13 @@ from ..cluster.clock import Clock
 from ..config import Config
 from ..peer import Peer, frame
 from .calendar import Calendar
+from .network import LocalNetwork
 
 
 class Clients:
     def __init__(self, config: Config, clock: Clock, calendar: Calendar, build: str) -> None:
         self.build = build
+        self.network: LocalNetwork | None = None
         self._config = config
         self._clock = clock
         self._calendar = calendar
@@ -26,10 +29,12 @@ class Clients:
 
     def welcome(self, peer: Peer, token: str) -> None:
         config, now, today = self._config, self._clock.now(), self._calendar.today().isoformat()
-        welcome = Welcome(
-            PROTOCOL_VERSION, token, now, today, self.build, config.public_url, config.local_only
-        )
+        url = self.network.state.public_url if self.network else config.public_url
+        welcome = Welcome(PROTOCOL_VERSION, token, now, today, self.build, url, config.local_only)
         peer.send(frame(welcome))
+        if self.network:
+            self.network.note_client(peer.address)
+            peer.send(frame(self.network.state))
         if not self._store_ok:
             peer.send(frame(Health(ok=False)))
         self._peers.add(peer)
@@ -39,6 +44,9 @@ class Clients:
 
     def announce_health(self, ok: bool) -> None:
         self._store_ok = ok
-        message = frame(Health(ok))
+        self.announce(Health(ok))
+
+    def announce(self, event: Event) -> None:
+        message = frame(event)
         for peer in list(self._peers):
             peer.send(message)

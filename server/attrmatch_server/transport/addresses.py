@@ -1,7 +1,6 @@
 """Binding the port, and finding the address at which others can reach it."""
 
 import errno
-import os
 import re
 import socket
 from ipaddress import IPv4Address, ip_address
@@ -33,7 +32,9 @@ def bind(host: str, port: int) -> socket.socket:
         if error.errno == errno.EADDRINUSE:
             message = f"Port {port} is already in use. Stop what uses it, or choose another --port."
         else:
-            message = f"Cannot listen on {host}, port {port}: {os.strerror(error.errno or 0)}."
+            # Not `os.strerror`, which knows no socket error of Windows.
+            cause = str(error.strerror).partition(" (while")[0]
+            message = f"Cannot listen on {host}, port {port}: {cause}."
         raise CannotListenError(message) from None
 
 
@@ -48,7 +49,16 @@ def local_url(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def lan_address() -> str | None:
+def lan_url(listener: socket.socket) -> str | None:
+    """Where the local network reaches this socket at present, if anywhere."""
+    host, port = listener.getsockname()[:2]
+    if not ip_address(host).is_unspecified:
+        return None if is_loopback(listener) else local_url(listener)
+    address = _lan_address()
+    return address and f"http://{address}:{port}"
+
+
+def _lan_address() -> str | None:
     """This machine's likeliest address on the local network, read from its interfaces."""
     # On Windows an adapter's `name` is a GUID. Elsewhere it is the same as `nice_name`.
     candidates = [

@@ -20,11 +20,12 @@ from ..metrics import Metrics
 from .admission import header
 from .assets import Assets
 
-_HOST: Final = re.compile(r"[\w.-]+(:\d+)?|\[[\da-fA-F:.]+\](:\d+)?", re.ASCII)
+HOST: Final = re.compile(r"[\w.-]+(:\d+)?|\[[\da-fA-F:.]+\](:\d+)?", re.ASCII)
 _POLICY: Final = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; manifest-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; connect-src 'self'"
+    "base-uri 'none'; form-action 'none'; frame-ancestors {framers}; connect-src 'self'"
 )
+_UNFRAMED: Final = _POLICY.format(framers="'none'")
 
 
 def respond(status: int, body: bytes | str, headers: dict[str, str] | None = None) -> Response:
@@ -35,7 +36,7 @@ def respond(status: int, body: bytes | str, headers: dict[str, str] | None = Non
         "Content-Length": str(len(data)),
         "Content-Type": "text/plain; charset=utf-8",
         "Cache-Control": "no-store",
-        "Content-Security-Policy": _POLICY,
+        "Content-Security-Policy": _UNFRAMED,
         "Referrer-Policy": "no-referrer",
         "X-Content-Type-Options": "nosniff",
     }
@@ -50,6 +51,7 @@ class Site:
         self._registry = metrics.registry
         self._is_ready = is_ready
         self._assets = assets
+        self._page_policy = _POLICY.format(framers=" ".join(config.allowed_origins) or "'none'")
 
     def answer(self, request: Request) -> Response:
         """The response to a HEAD has a body too, which the connection leaves out."""
@@ -100,7 +102,7 @@ class Site:
         """Every address gets the page, which draws that screen or says what is wrong."""
         title = page_title(path)
         host = header(headers, "Host")
-        host = host if _HOST.fullmatch(host) else "localhost"
+        host = host if HOST.fullmatch(host) else "localhost"
         # Believed from anyone, since it changes only the links in the sender's own copy.
         is_https = header(headers, "X-Forwarded-Proto").lower().startswith("https")
         values = {
@@ -116,9 +118,9 @@ class Site:
             "Content-Type": "text/html; charset=utf-8",
             "Cache-Control": "no-cache",
             # Older Safari does not count a websocket as 'self'.
-            "Content-Security-Policy": f"{_POLICY} ws://{host} wss://{host}"
+            "Content-Security-Policy": f"{self._page_policy} ws://{host} wss://{host}"
             if "[" not in host
-            else _POLICY,
+            else self._page_policy,
             **_coded_as(coding),
         }
         body = gzip.compress(page.encode(), mtime=0) if coding == "gzip" else page.encode()

@@ -77,6 +77,15 @@ class Health(Event, frozen=True, tag="health"):
     ok: bool
 
 
+class Network(Event, frozen=True, tag="network"):
+    """From a server on a local network, after `welcome` and at each change."""
+
+    public_url: str | None
+    """Where invites should point from here on. None while the machine is on no network."""
+    reached: bool
+    """Another device has connected since the machine got that address."""
+
+
 class Snapshot(Event, frozen=True, tag="snapshot"):
     """A room as it stands, replacing all that was known. Its boards follow."""
 
@@ -289,7 +298,7 @@ class Data(Answer, frozen=True, tag="data"):
 
 
 ServerMessage: TypeAlias = (
-    (Welcome | Erased | Pong | Health | Error)
+    (Welcome | Erased | Pong | Health | Network | Error)
     | (Snapshot | Update | Board | Showing | Reacted | Ejected)
     | (Entered | Done | Destination | Rooms | FoundRoom | Replay | SetsTaken)
     | (Challenge | Stats | History | Data)

@@ -161,22 +161,29 @@ def _clear_free_pages(database: apsw.Connection) -> None:
     database.execute("PRAGMA temp_store = MEMORY")
 
 
-def _lock_folder(folder: Path, *, is_old: bool) -> apsw.Connection:
-    """Keep servers out of the folder for as long as the result is open, on any system."""
-    lock = apsw.Connection(str(folder.absolute() / "server.lock"))
+def try_lock(path: Path, wait_ms: int = 0) -> apsw.Connection | None:
+    """A lock that works on any system, and ends when it is closed or its process dies."""
+    lock = apsw.Connection(str(path.absolute()))
     try:
-        lock.set_busy_timeout(2000)
+        lock.set_busy_timeout(wait_ms)
         lock.execute("BEGIN EXCLUSIVE")
     except apsw.Error as error:
         lock.close()
         if not isinstance(error, apsw.BusyError):
             raise
-        if is_old:
-            raise older_server(str(folder)) from None
-        raise UnusableStoreError(
-            f"Another server is using {folder}. Stop it, or give this one its own --data folder."
-        ) from None
+        return None
     return lock
+
+
+def _lock_folder(folder: Path, *, is_old: bool) -> apsw.Connection:
+    """Keep servers out of the folder for as long as the result is open."""
+    if lock := try_lock(folder / "server.lock", 2000):
+        return lock
+    if is_old:
+        raise older_server(str(folder))
+    raise UnusableStoreError(
+        f"Another server is using {folder}. Stop it, or give this one its own --data folder."
+    )
 
 
 def _format_of(path: Path) -> int | None:
