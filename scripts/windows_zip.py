@@ -36,7 +36,8 @@ def install_packages(wheel: Path, packages: Path) -> None:
     command += ["--python-platform", "x86_64-pc-windows-msvc", "--link-mode", "copy"]
     command += ["--constraint", "constraints.txt", "--target", str(packages), str(wheel)]
     subprocess.run(command, cwd=ROOT, check=True)
-    shutil.rmtree(packages / "bin")
+    for unused in ("bin", "apsw/sqlite_extra_binaries", "apsw/tests"):
+        shutil.rmtree(packages / unused, ignore_errors=True)
     # These name folders of the machine that built the zip.
     for each in ("direct_url.json", "uv_cache.json"):
         for path in packages.glob(f"*.dist-info/{each}"):
@@ -91,11 +92,10 @@ def licences(prefix: Path, shipped: list[Path], packages: Path) -> Iterator[tupl
             yield f"{package['name']}-{package['version']}", within(folder, "**/*")
     for folder in packages.glob("*.dist-info"):
         yield folder.stem, within(folder, "**/*")
-    for script in json.loads((WEB / "package.json").read_bytes())["dependencies"]:
-        yield (
-            f"browser-{script.lstrip('@').replace('/', '-')}",
-            within(WEB / "node_modules" / script, "*"),
-        )
+    for place, package in json.loads((WEB / "package-lock.json").read_bytes())["packages"].items():
+        if place and not package.get("dev") and not package.get("optional"):
+            name = place.rpartition("node_modules/")[2].lstrip("@").replace("/", "-")
+            yield f"browser-{name}", within(WEB / place, "*")
     yield "browser-twemoji", within(WEB / "public/pictures", "*")
 
 

@@ -110,7 +110,7 @@ async def test_a_guest_warms_up_in_a_class_and_is_dealt_in_late(site):
     assert await guest.page.evaluate(CRAMPED) == []
     await guest.press("Invite")
     await expect(guest.by("region", "Invite")).to_contain_text(code)
-    await expect(guest.by("region", "Invite")).not_to_contain_text("--lan")
+    await expect(guest.by("region", "Invite")).not_to_contain_text("computer alone")
     await guest.press("Close")
 
     await host.configure(teams=3, names="locked")

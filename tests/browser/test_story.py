@@ -16,7 +16,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 async def test_two_friends_race_while_a_third_watches(site):
     host = await site.open("/", PHONE)
     code = await host.open_room()
-    await expect(host.by("region", "Invite")).to_contain_text(re.compile("computer alone.*--lan"))
+    await expect(host.by("region", "Invite")).to_contain_text("alone. The window that started")
     await host.by("textbox", "Your name").fill("Ada")
     await host.choose("Mode", "Starter")
 

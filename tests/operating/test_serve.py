@@ -18,6 +18,7 @@ import segno
 from prometheus_client.parser import text_string_to_metric_families
 
 from attrmatch_client import Client, Refused, events
+from attrmatch_server import app
 from attrmatch_server.cli import main
 from attrmatch_server.cli import serve as serve_command
 from attrmatch_server.config import Config, Limits
@@ -43,9 +44,10 @@ def started(command, tmp_path, monkeypatch):
         seen = {}
 
         @asynccontextmanager
-        async def running(_, config, listener):
+        async def running(store, config, listener):
             seen.update(config=config, address=listener.getsockname())
-            yield
+            async with app.running(store, config, listener) as server:
+                yield server
 
         async def until_signalled(ready):
             ready()
@@ -77,7 +79,7 @@ async def test_lan_prints_the_address_and_its_qr_code(started, monkeypatch):
     adapters(monkeypatch, lo="127.0.0.1", docker0="172.17.0.1", a="169.254.1.1", wl="192.168.1.20")
     said, config, (host, port) = await started("--lan")
     url = f"http://192.168.1.20:{port}"
-    assert (host, config.public_url, config.local_only) == ("0.0.0.0", url, False)
+    assert (host, config.lan, config.local_only) == ("0.0.0.0", True, False)
     segno.make(url, micro=False).terminal(code := io.StringIO(), compact=True, border=2)
     assert f"Other devices use {url}\n{code.getvalue()}" in said
 
@@ -151,6 +153,8 @@ def test_every_option_has_a_variable_and_a_place_in_the_docs():
     [
         ("--public-url", "sets.example", "such as https://sets.example.org"),
         ("--public-url", "https://sets.example/game", "with no path"),
+        ("--allow-origin", "https://*.example", "such as https://sets.example.org"),
+        ("--allow-origin", "https://a.example; script-src", "such as https://sets.example.org"),
         ("--time-zone", "Mars", "such as Europe/Paris"),
         ("--trusted-proxy", "nginx", "IPv4 or IPv6"),
         ("--max-sockets", "0", "not in the range"),

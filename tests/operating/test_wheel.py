@@ -1,6 +1,5 @@
 """The wheel, built from just the files that the Dockerfile copies, and installed elsewhere."""
 
-import asyncio
 import os
 import re
 import shutil
@@ -10,9 +9,8 @@ import zipfile
 
 import pytest
 
-from attrmatch_client import Client
 from tests.support.processes import ROOT, ServerProcess
-from tests.support.raw import fetch
+from tests.support.shipped import serves_the_page_and_a_race
 
 BUILT = shutil.ignore_patterns("node_modules", "static", "__pycache__", "*.gen.ts")
 
@@ -73,22 +71,6 @@ async def test_the_wheel_holds_the_client_and_runs_a_race(installed, tmp_path):
     assert packages == {"attrmatch_client", "attrmatch_server", "attrmatch_shared"}
     assert all(f"{package}/py.typed" in names for package in packages)
 
-    async def race(client):
-        await client.until(lambda s: s.racing)
-        while client.state.racing:
-            await client.claim(client.state.sets()[0])
-        await client.until(lambda s: s.over)
-
     with ServerProcess(tmp_path, program=[program], variables={"PYTHONPATH": ""}) as server:
-        page = (await fetch(server.url, "/")).body.decode()
-        linked = re.findall(r'(?:src|href)="(/assets/[^"]+|/icon.svg)"', page)
-        assert any(path.startswith("/assets/main-") for path in linked)
-        assert {(await fetch(server.url, path)).status for path in linked} == {200}
-
-        async with Client(server.url) as host, Client(server.url) as guest:
-            await guest.join(await host.create())
-            await host.configure(mode="puzzle")
-            await host.start()
-            await asyncio.gather(race(host), race(guest))
-            assert [run.sets for run in guest.state.runs.values()] == [6, 6]
+        await serves_the_page_and_a_race(server.url)
         assert server.stop() == 0

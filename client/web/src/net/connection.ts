@@ -4,6 +4,7 @@ import { decode, encode } from "@msgpack/msgpack";
 import { signal } from "@preact/signals";
 import {
   type ClientMessage,
+  type Network,
   PROTOCOL_VERSION,
   type ServerMessage,
   type Welcome,
@@ -27,6 +28,8 @@ export function createConnection(url: string, identity: Identity, clock: Clock) 
   const status = signal<"connecting" | "online" | "lost" | "outdated">("connecting");
   const storeIsUp = signal(true);
   const welcome = signal<Welcome | null>(null);
+  /** Only a server on a local network sends this. */
+  const network = signal<Network | null>(null);
 
   /** This device was signed out, or its player erased. `StartOver` takes it from there. */
   const ending = signal<{ erasedAt?: number } | null>(null);
@@ -117,6 +120,7 @@ export function createConnection(url: string, identity: Identity, clock: Clock) 
       pingsWanted = FIRST_PINGS;
       status.value = "online";
       storeIsUp.value = true;
+      network.value = null;
       welcome.value = message;
       ping();
     } else if (message.type === "pong") {
@@ -124,11 +128,13 @@ export function createConnection(url: string, identity: Identity, clock: Clock) 
       if (--pingsWanted > 0) ping();
     } else if (message.type === "health") {
       storeIsUp.value = message.ok;
+    } else if (message.type === "network") {
+      network.value = message;
     } else if (message.type === "erased") {
       end(message.at);
     }
     listener(message);
   }
 
-  return { status, storeIsUp, welcome, ending, end, start, send, ping, check, reconnect };
+  return { status, storeIsUp, welcome, network, ending, end, start, send, ping, check, reconnect };
 }

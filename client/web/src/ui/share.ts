@@ -6,8 +6,8 @@ import { showToast } from "./toast";
 
 /** Makes links by which other people's devices can reach this server. */
 export function usePublicUrl() {
-  const { welcome } = useClient().connection;
-  return (path: string) => (welcome.value?.public_url ?? location.origin) + path;
+  const { network, welcome } = useClient().connection;
+  return (path: string) => ((network.value ?? welcome.value)?.public_url ?? location.origin) + path;
 }
 
 export async function share(text: string, copied = t("Link copied.")) {

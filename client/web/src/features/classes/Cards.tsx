@@ -15,7 +15,8 @@ import { usePublicUrl } from "../../ui/share";
 import { useSecretLink } from "../devices/SecretLink";
 import { titleOfRoom } from "../group/Keep";
 import { WithGroup } from "../group/WithGroup";
-import { LoopbackNotice, withoutScheme } from "../room/lobby/Invite";
+import { withoutScheme } from "../room/lobby/Invite";
+import { LoopbackNotice } from "../room/lobby/reach";
 import { Named, nameOf } from "./words";
 import "./Cards.css";
 

@@ -11,13 +11,12 @@ import { Opener } from "../../../ui/Dialog";
 import { Qr } from "../../../ui/Qr";
 import { share, usePublicUrl } from "../../../ui/share";
 import { askingToJoin, ShareInvite } from "../../group/Newcomers";
+import { LoopbackNotice, NoPhones, useNoPhones } from "./reach";
 import "./Invite.css";
 
 const REFRESH_EVERY = 10_000;
 
 export const withoutScheme = (url: string) => url.replace(/^https?:\/\//, "");
-const isLoopback = (url: string) =>
-  /^(localhost|127\.|\[::1\]|0\.0\.0\.0)/.test(withoutScheme(url));
 
 export function Invite({ room }: { room: RoomView }) {
   const invite = usePublicUrl()(roomPath(room.code, true));
@@ -37,6 +36,7 @@ export function Invite({ room }: { room: RoomView }) {
           <Qr text={invite} />
         </>
       )}
+      {useNoPhones() && <NoPhones />}
       <InviteLinks room={room} />
     </section>
   );
@@ -96,16 +96,6 @@ function OwnersInvite({ code }: { code: string }) {
     </>
   );
 }
-
-export const LoopbackNotice = ({ link }: { link: string }) =>
-  isLoopback(link) && (
-    <p class="notice">
-      {rich(
-        "This link works on this computer alone. To let phones in, start the server with {flag}.",
-        { flag: <code>--lan</code> },
-      )}
-    </p>
-  );
 
 export const InviteButton = ({ room }: { room: RoomView }) => (
   <Opener face={t("button|Invite")} title={t("Invite someone")}>

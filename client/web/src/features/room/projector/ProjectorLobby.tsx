@@ -19,6 +19,7 @@ import { summaryOf } from "../lobby/configure";
 import { InviteLinks } from "../lobby/Invite";
 import { ManagePerson } from "../lobby/ManagePerson";
 import { headcountOf, People } from "../lobby/People";
+import { NoPhones, useNoPhones } from "../lobby/reach";
 import { Settings } from "../lobby/Settings";
 import { BotAdder, MatchActions, NextRace } from "../NextRace";
 import { ReactionBar } from "../Reactions";
@@ -111,6 +112,7 @@ interface GatheredProps {
 function Gathered({ room, present, manages }: GatheredProps) {
   const { amHost, nameOf, seats } = useRoomStore();
   const [managed, setManaged] = useState<number | null>(null);
+  const noPhones = useNoPhones();
   const racers = present.filter(({ racing }) => racing);
   const benched = present.filter(({ sits_out }) => sits_out === "benched");
   const subject = manages && present.find(({ seat }) => seat === managed);
@@ -133,6 +135,7 @@ function Gathered({ room, present, manages }: GatheredProps) {
         )}
       </div>
       <HostAway />
+      {noPhones && <NoPhones />}
       {racers.length ? (
         <NameWall
           // Whoever has just joined a crowd looks for their name.
@@ -144,7 +147,7 @@ function Gathered({ room, present, manages }: GatheredProps) {
           onManage={manages ? setManaged : undefined}
         />
       ) : (
-        <p class="nobody">{t("Names show here as people join.")}</p>
+        !noPhones && <p class="nobody">{t("Names show here as people join.")}</p>
       )}
       <NotHere room={room} />
       {benched.length > 0 && (
