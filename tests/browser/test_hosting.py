@@ -56,7 +56,7 @@ async def test_invites_follow_the_address_and_the_lobby_says_why_no_phone_comes(
         code = await host.open_room(None, None)
         await expect(host.by("region", "Invite")).to_contain_text("Connect it to the Wi-Fi")
         wall = await site.open(f"/w/{code}")
-        advice = [screen.text("Phones not getting in?") for screen in (host, wall)]
+        advice = [screen.text("Try a phone’s hotspot") for screen in (host, wall)]
 
         for own in ("192.168.1.20", "10.0.0.7"):
             move_to(f"http://{own}:8000")
@@ -66,7 +66,7 @@ async def test_invites_follow_the_address_and_the_lobby_says_why_no_phone_comes(
             await site.skip(MINUTE)
             assert not await connect_from(own)
             for shown in advice:
-                await expect(shown).to_be_in_viewport()
+                await expect(shown).to_be_in_viewport(ratio=1)
             assert await connect_from("192.168.1.33")
             for shown in advice:
                 await expect(shown).to_be_hidden()

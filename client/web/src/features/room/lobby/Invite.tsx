@@ -11,7 +11,7 @@ import { Opener } from "../../../ui/Dialog";
 import { Qr } from "../../../ui/Qr";
 import { share, usePublicUrl } from "../../../ui/share";
 import { askingToJoin, ShareInvite } from "../../group/Newcomers";
-import { LoopbackNotice, NoPhones, useNoPhones } from "./reach";
+import { LoopbackNotice } from "./reach";
 import "./Invite.css";
 
 const REFRESH_EVERY = 10_000;
@@ -36,7 +36,6 @@ export function Invite({ room }: { room: RoomView }) {
           <Qr text={invite} />
         </>
       )}
-      {useNoPhones() && <NoPhones />}
       <InviteLinks room={room} />
     </section>
   );

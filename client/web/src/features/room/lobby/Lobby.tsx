@@ -22,6 +22,7 @@ import { summaryOf } from "./configure";
 import { Invite, InviteButton } from "./Invite";
 import { nameAskedIn, OnlyWatch } from "./Me";
 import { People } from "./People";
+import { NoPhones, useNoPhones } from "./reach";
 import { Settings } from "./Settings";
 import { WarmUp } from "./WarmUp";
 import "./Lobby.css";
@@ -33,6 +34,7 @@ interface Props {
 
 export function Lobby({ room, onResults }: Props) {
   const { amHost, me, nameOf } = useRoomStore();
+  const noPhones = useNoPhones();
   useEffect(() => {
     if (me.value) nameAskedIn.set(room.code);
   }, [room.code, !me.value]);
@@ -82,6 +84,7 @@ export function Lobby({ room, onResults }: Props) {
           <WhyWatching />
           <SeatAtRisk />
           <People room={room} />
+          {noPhones && <NoPhones />}
           <NotHere room={room} />
           <NextRound room={room} />
         </div>

@@ -35,7 +35,7 @@ export function useNoPhones(): boolean {
 }
 
 export const NoPhones = () => (
-  <div class="notice no-phones" role="status">
+  <div class="panel no-phones" role="status">
     <b>{t("Phones not getting in?")}</b>
     <ul>
       <li>{t("They must be on the same Wi-Fi as this computer.")}</li>

@@ -135,7 +135,6 @@ function Gathered({ room, present, manages }: GatheredProps) {
         )}
       </div>
       <HostAway />
-      {noPhones && <NoPhones />}
       {racers.length ? (
         <NameWall
           // Whoever has just joined a crowd looks for their name.
@@ -149,6 +148,7 @@ function Gathered({ room, present, manages }: GatheredProps) {
       ) : (
         !noPhones && <p class="nobody">{t("Names show here as people join.")}</p>
       )}
+      {noPhones && <NoPhones />}
       <NotHere room={room} />
       {benched.length > 0 && (
         <p class="muted benched">
