@@ -22,8 +22,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 BLOCK_STORAGE = """
     const refuse = { get() { throw new DOMException('denied', 'SecurityError') } }
     for (const name of ['localStorage', 'sessionStorage', 'caches'])
-        Object.defineProperty(window, name, refuse)
-    Object.defineProperty(navigator, 'serviceWorker', refuse)"""
+        Object.defineProperty(window, name, refuse)"""
 
 
 @asynccontextmanager
@@ -123,6 +122,11 @@ async def test_only_a_named_site_can_embed_the_game_and_a_race_works_there(chrom
             await expect(player.results).to_be_visible()
         assert site.faults == []
 
-        refused = await framed(site, stranger)
-        assert refused.page.url.startswith("chrome-error:")
-        assert ["frame-ancestors" in fault.text for fault in site.faults] == [True]
+        # Another port of the same host shares the game's service worker, and its cached page.
+        visitor = await site.open(service_workers="allow")
+        await visitor.press("Menu")
+        await visitor.wait_until("() => navigator.serviceWorker.controller")
+        for origin in (stranger, stranger.replace(PLAIN_HOST, "127.0.0.1")):
+            refused = await framed(site, origin, within=visitor.page.context)
+            assert refused.page.url.startswith("chrome-error:")
+        assert ["frame-ancestors" in fault.text for fault in site.faults] == [True, True]

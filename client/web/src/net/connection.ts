@@ -1,7 +1,7 @@
 // The one websocket: opening it, noticing that it has died, and reconnecting with backoff.
 
 import { decode, encode } from "@msgpack/msgpack";
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import {
   type ClientMessage,
   type Network,
@@ -26,6 +26,7 @@ export type Connection = ReturnType<typeof createConnection>;
 
 export function createConnection(url: string, identity: Identity, clock: Clock) {
   const status = signal<"connecting" | "online" | "lost" | "outdated">("connecting");
+  const isOffline = computed(() => status.value === "lost");
   const storeIsUp = signal(true);
   const welcome = signal<Welcome | null>(null);
   /** Only a server on a local network sends this. */
@@ -136,5 +137,18 @@ export function createConnection(url: string, identity: Identity, clock: Clock) 
     listener(message);
   }
 
-  return { status, storeIsUp, welcome, network, ending, end, start, send, ping, check, reconnect };
+  return {
+    status,
+    isOffline,
+    storeIsUp,
+    welcome,
+    network,
+    ending,
+    end,
+    start,
+    send,
+    ping,
+    check,
+    reconnect,
+  };
 }
