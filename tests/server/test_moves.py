@@ -75,33 +75,36 @@ async def test_claims_that_come_together_all_count_and_never_clash(tmp_path):
         assert figure("attribute_match_command_seconds_count") > steps
 
 
-async def test_claims_that_queue_behind_a_sync_share_the_next_and_each_get_their_verdict(service):
-    first, *others = await service.room(5)
-    await service.start_race(first, *others)
-    service.skip(5 * SECOND)
-    actor, append = actor_of(service, first), service.store.append
-    appends, synced = [], asyncio.Event()
+async def test_claims_that_queue_behind_a_sync_share_the_next_and_each_get_their_verdict(tmp_path):
+    async with Service(tmp_path) as service:
+        first, *others = await service.room(5)
+        await service.start_race(first, *others)
+        service.skip(5 * SECOND)
+        actor, append = actor_of(service, first), service.store.append
+        appends, synced = [], asyncio.Event()
 
-    async def slowly(change):
-        appends.append(change)
-        await synced.wait()
-        return await append(change)
+        async def slowly(change):
+            appends.append(change)
+            await synced.wait()
+            return await append(change)
 
-    service.store.append = slowly
-    cards, a_set = first.state.board.cards, first.state.sets()[0]
-    elsewhere = [card for card in range(81) if card not in cards][:3]
-    claims = [asyncio.create_task(first.claim(a_set))]
-    await eventually(lambda: appends)
-    for racer, trio in zip(others, [a_set, a_miss(cards), a_set, elsewhere], strict=True):
-        claims.append(asyncio.create_task(racer.claim(trio)))
-        await eventually(lambda: sum(bool(job.sender) for job in actor._queue) == len(claims) - 1)
-    synced.set()
-    *verdicts, refusal = await asyncio.gather(*claims, return_exceptions=True)
-    assert [verdict.outcome for verdict in verdicts] == ["set", "set", "miss", "set"]
-    assert isinstance(refusal, Refused)
-    assert len(appends) < len(verdicts)  # A timer may come between two of them.
-    stored = await stored_room(service, first)
-    assert [len(run.moves) for run in stored.race.runs.values()] == [1, 1, 1, 1, 0]
+        service.store.append = slowly
+        cards, a_set = first.state.board.cards, first.state.sets()[0]
+        elsewhere = [card for card in range(81) if card not in cards][:3]
+        claims = [asyncio.create_task(first.claim(a_set))]
+        await eventually(lambda: appends)
+        for racer, trio in zip(others, [a_set, a_miss(cards), a_set, elsewhere], strict=True):
+            claims.append(asyncio.create_task(racer.claim(trio)))
+            await eventually(
+                lambda: sum(bool(job.sender) for job in actor._queue) == len(claims) - 1
+            )
+        synced.set()
+        *verdicts, refusal = await asyncio.gather(*claims, return_exceptions=True)
+        assert [verdict.outcome for verdict in verdicts] == ["set", "set", "miss", "set"]
+        assert isinstance(refusal, Refused)
+        assert len(appends) < len(verdicts)  # A timer may come between two of them.
+        stored = await stored_room(service, first)
+        assert [len(run.moves) for run in stored.race.runs.values()] == [1, 1, 1, 1, 0]
 
 
 async def test_a_racer_left_behind_by_a_crowd_that_has_shrunk_catches_up(tmp_path, monkeypatch):
