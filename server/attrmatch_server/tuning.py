@@ -10,7 +10,7 @@ def tune_process() -> None:
     # Objects made at start-up are never freed, so the collector need not scan them. Play leaves
     # almost no reference cycles, so collections, which pause the loop, can be rare.
     gc.freeze()
-    gc.set_threshold(50_000, 20, 1000)
+    gc.set_threshold(10_000, 100, 1000)
 
 
 def raise_socket_limit() -> None:
