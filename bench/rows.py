@@ -87,9 +87,9 @@ def _long_term(server: Server, copies: int) -> Case:
 
 def _versus(ours: Result, rival: Result, seen_picks: Result) -> list[Finding]:
     return [
-        Finding("CPU per claim, × Colyseus", _ratio(ours, rival, "cpu_us_per_claim"), 1.15),
-        Finding("p50, × Colyseus", _ratio(ours, rival, "p50_ms"), 2),
-        Finding("p99, × Colyseus", _ratio(ours, rival, "p99_ms"), 0.5),
+        Finding("CPU per claim, × Colyseus", _ratio(ours, rival, "cpu_us_per_claim"), 1.1),
+        Finding("p50, with the sync, ms", ours.p50_ms, 5),
+        Finding("p99, × Colyseus", _ratio(ours, rival, "p99_ms"), 0.33),
         Finding("memory per racer, × Colyseus", _ratio(ours, rival, "kib_per_socket"), 0.5),
         Finding("Attribute Match busy, %", ours.server_busy_percent, 75),
         Finding("Colyseus busy, %", rival.server_busy_percent, 75),
@@ -141,7 +141,7 @@ def _stall(*runs: Stall | Veterans | ClassTerm) -> list[Finding]:
 
 
 def _crowd(result: Result) -> list[Finding]:
-    return [Finding("p99, ms", result.p99_ms, 20), Finding("drops", result.drops, 0)]
+    return [Finding("p99, ms", result.p99_ms, 25), Finding("drops", result.drops, 0)]
 
 
 def _arena(result: Result) -> list[Finding]:

@@ -20,7 +20,7 @@ from ..base import Change, StoreError, Write
 from .logs import append_steps
 from .statements import write_indexes
 
-_COMMIT_EVERY: Final = 0.004
+_COMMIT_EVERY: Final = 0.003
 
 _Work: TypeAlias = Change | Sequence[Write]
 _T = TypeVar("_T")
