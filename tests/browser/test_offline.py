@@ -22,7 +22,7 @@ from tests.support.tables import FULL_DEAL
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 NO_CONNECTION = "No connection. This needs the server"
-ALONE = {"home", "deal", "day", "today", "days", "learn", "practise", "help"}
+ALONE = {"home", "deal", "day", "today", "days", "learn", "practise", "help", "oneScreen"}
 IDS = {"deal": FULL_DEAL, "day": "2024-01-31", "practise": "color", "assignment": "1"}
 
 
@@ -53,7 +53,7 @@ async def test_every_address_opens_with_no_connection_and_says_what_it_lacks(sit
         assert "default-src 'none'" in response.headers["content-security-policy"]
         said = page.get_by_text(NO_CONNECTION).filter(visible=True)
         if name in ALONE:
-            await expect(page.locator(".card, .prose, .calendar").first).to_be_visible()
+            await expect(page.locator(".card, .prose, .calendar, .seating").first).to_be_visible()
         await expect(said, name).to_have_count(int(name not in ALONE))
     assert await page.evaluate("fetch('/pictures/otter.svg').then(found => found.ok)")
 
