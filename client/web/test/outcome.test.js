@@ -40,10 +40,11 @@ test("a long time is given in larger units", () => {
 });
 
 test("history says where an attempt ranks, or that it does not", () => {
-  const attempt = { kind: "challenge", place: 22, racers: 28, sets: 6 };
+  const rules = { format: "own" };
+  const attempt = { rules, kind: "challenge", place: 22, racers: 28, sets: 6 };
   assert.equal(placeOf(attempt), "22nd of 28 in the ranking");
   assert.equal(placeOf({ ...attempt, unranked: true }), "for fun, not ranked");
-  assert.equal(placeOf({ kind: "hosted", place: 1, racers: 2, sets: 0 }), "no winner");
+  assert.equal(placeOf({ rules, kind: "hosted", place: 1, racers: 2, sets: 0 }), "no winner");
 });
 
 test("time runs out for people, and not for bots that were played out at once", () => {

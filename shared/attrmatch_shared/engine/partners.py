@@ -50,18 +50,19 @@ def turn_of(race: Race, seat: PersonId) -> PersonId | None:
     return due and next((n for n in side_of(race, due) if is_active(race, n)), None)
 
 
-def is_left_out(run: Run) -> bool:
-    """Whether they have had a part in fewer than half of their side's sets."""
+def _sets_owed(run: Run) -> int:
+    """How many they are short of a part in half of their side's sets. The first is free."""
     sets = sum(time >= run.terms.start for time in run.side_times)
-    return sets > 1 and 2 * run.credited < sets
+    return (sets + 1) // 2 - run.credited if sets > 1 else 0
 
 
 def awaited_by(race: Race, seat: PersonId) -> list[PersonId]:
     """Those of whom this seat must give one a chance. Two quick ones cannot leave a third out."""
     if race.config.rules.teamwork == "pairs":
         others = [n for n in side_of(race, seat)[1:] if is_active(race, n)]
-        left_out = [n for n in others if is_left_out(race.runs[n])]
-        return left_out if left_out and not is_left_out(race.runs[seat]) else others
+        owed = {n: _sets_owed(race.runs[n]) for n in (seat, *others)}
+        left_out = [n for n in owed if owed[n] >= max(max(owed.values()) - 1, 1)]
+        return left_out if left_out and seat not in left_out else others
     turn = turn_of(race, seat)
     return [turn] if turn and turn != seat else []
 
