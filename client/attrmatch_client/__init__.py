@@ -3,7 +3,16 @@
 from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.cards import card_name, find_sets, is_set
 from attrmatch_shared.engine.tasks import Task
-from attrmatch_shared.protocol import classes, devices, events, kept, progress, reports, shapes
+from attrmatch_shared.protocol import (
+    classes,
+    devices,
+    events,
+    kept,
+    progress,
+    reports,
+    shapes,
+    solo,
+)
 from attrmatch_shared.refusals import Refused
 
 from .client import Client
@@ -27,4 +36,5 @@ __all__ = [
     "progress",
     "reports",
     "shapes",
+    "solo",
 ]

@@ -7,7 +7,7 @@ from attrmatch_shared.engine.avatars import Avatar
 from attrmatch_shared.engine.table import Trio
 from attrmatch_shared.protocol import devices as links
 from attrmatch_shared.protocol import events as answers
-from attrmatch_shared.protocol import kept, progress, reports, requests
+from attrmatch_shared.protocol import kept, progress, reports, requests, solo
 from attrmatch_shared.protocol.base import Answer, Request
 from attrmatch_shared.protocol.events import Done
 from attrmatch_shared.protocol.shapes import Listing
@@ -82,6 +82,17 @@ class Queries:
 
     async def matches(self, *, offset: int = 0) -> reports.Matches:
         return await self._ask(reports.Matches, reports.GetMatches, offset)
+
+    async def upload_round(
+        self, round: solo.SoloRound, *, name: str = "", avatar: Avatar | None = None
+    ) -> solo.Uploaded:
+        """Have a round that was played without the server checked, and counted if it is over."""
+        return await self._ask(solo.Uploaded, solo.UploadRound, round, name, avatar)
+
+    async def find_round(
+        self, deal: str | None = None, *, round: str | None = None
+    ) -> solo.FoundRound:
+        return await self._ask(solo.FoundRound, solo.FindRound, deal, round)
 
     async def stats(self) -> answers.Stats:
         return await self._ask(answers.Stats, requests.GetStats)

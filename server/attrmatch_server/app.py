@@ -34,6 +34,7 @@ from .session.join import Joiner
 from .session.queries import Queries
 from .session.room_codes import RoomCodes
 from .session.session import Session
+from .session.solo import SoloQueries
 from .session.throttle import Throttle
 from .store.base import Store, StoreError
 from .tasks import Tasks
@@ -127,6 +128,7 @@ class Server(Node):
             homework,
             devices,
             current,
+            SoloQueries(store, clock, calendar, self.load, throttle, submit, limits.max_new_rounds),
         )
         self._identities = identities = Identities(store, clock, submit)
 

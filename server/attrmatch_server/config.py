@@ -20,7 +20,7 @@ class Limits:
     max_address_sockets: int = _limit(2000, "Open sockets from one address.")
     max_connects: int = _limit(10_000, "New websockets from one address in ten minutes.")
     max_new_rooms: int = _limit(1000, "New rooms from one address in ten minutes.")
-    max_new_rounds: int = _limit(10_000, "Solo rounds from one address in ten minutes.")
+    max_new_rounds: int = _limit(10_000, "Solo rounds or uploads from one address in ten minutes.")
     max_kept_rooms: int = _limit(10, "Kept rooms that one player can own.")
     max_newly_kept: int = _limit(100, "Rooms kept from one address in a day.")
     max_wrong_codes: int = _limit(400, "Unknown room codes from one address in ten minutes.")

@@ -43,6 +43,7 @@ ErrorCode: TypeAlias = Literal[
     "bad_cards",
     "hints_off",
     "hint_not_ready",
+    "bad_round",
     # Classes
     "who_are_you",
     "no_lesson",
@@ -199,6 +200,14 @@ class Refusal(Enum):
     TOO_MANY_HINTS = "not_allowed", "A run can have {most} hints, and this has had them."
     HINTS_OFF = "hints_off", "Hints are off in this race."
     HINT_NOT_READY = "hint_not_ready", "Keep looking. A hint comes in {seconds} s."
+
+    # Uploaded rounds
+    MOVE_DOES_NOT_FIT = "bad_round", "Move {move} of this round does not fit the cards on the table."
+    MOVE_TOO_SOON = "bad_round", "Move {move} of this round comes before a wait was over."
+    MOVE_AFTER_END = "bad_round", "Move {move} of this round comes after its end."
+    NOT_THAT_DAYS_DEAL = "bad_round", "These are not the cards of the puzzle for {day}."
+    ROUND_ERASED = "bad_round", "This round was begun before its player's data was deleted."
+    ROUND_OF_ANOTHER = "bad_round", "This round has been counted for another player."
 
     # Kept rooms
     NOT_OWNER = "not_host", "Only the room's owner can do that."

@@ -13,6 +13,7 @@ from attrmatch_shared.engine.terms import Terms
 from attrmatch_shared.engine.timing import DAY, MINUTE
 from attrmatch_shared.protocol import classes, devices, homework, kept, progress, reports
 from attrmatch_shared.protocol import requests as r
+from attrmatch_shared.protocol.solo import SoloMove, SoloRound
 from attrmatch_shared.rooms.inputs import CloseRoom, ManageClass
 from tests.rooms.stage import FULL, PUZZLE, Stage, a_miss, attempt_at, lobby, solo
 from tests.support.classes import make_class, solve
@@ -214,6 +215,9 @@ async def events_sent(told):
     await ada.replay(told.replays[1], [1])
     await ada.challenge(told.people["challenge"])
     await ada.stats()
+    begun = SoloRound("golden", PUZZLE, 2**41, 900, (SoloMove("hint", 500),))
+    await ada.upload_round(begun)
+    await ada.find_round(PUZZLE, round="unfinished")
     await ada.history(company=True)
     await ada.download_data()
     await ada.report(told.people["match"])

@@ -1,10 +1,12 @@
 """A service with one of everything in it."""
 
+from datetime import date
 from types import SimpleNamespace
 
 from attrmatch_server.records import linking
 from attrmatch_server.records.players import player_id
 from tests.support.classes import solve
+from tests.support.uploads import played
 
 
 async def live_a_little(service):
@@ -30,6 +32,7 @@ async def live_a_little(service):
     await service.finish(cat)
     service.skip(1000)
     await cat.until(lambda s: s.over)
+    await cat.upload_round(played(service, day=date(2024, 3, 1), sets=2))
     await cat.create("Cathy")
     await cat.keep_room("Cathy's club")
     await cat.change_code()

@@ -55,10 +55,6 @@ class Clock:
     def now(self) -> Millis:
         return int(uptime() * SECOND) + self._offset
 
-    def wall_time(self) -> Millis:
-        """For telling the date."""
-        return self.now() - self.skew
-
     def call_at(self, due: Millis, callback: Callable[[], object]) -> asyncio.TimerHandle:
         delay = max(due - self.now(), 1) / SECOND
         return asyncio.get_running_loop().call_later(delay, callback)

@@ -17,6 +17,7 @@ from attrmatch_shared.rooms.state import Room, same_lobby
 
 from ..store.base import Store, StoreError, Write
 from . import (
+    attempts,
     corrections,
     device_lists,
     erasures,
@@ -83,6 +84,7 @@ KINDS: Final[tuple[RecordKind, ...]] = (
     _CHALLENGES,
     _MATCHES,
     seen.Seen(),
+    attempts.Attempts(),
     profiles.Profiles(),
     learning.Learning(),
     device_lists.DeviceLists(),

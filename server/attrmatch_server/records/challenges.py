@@ -234,6 +234,7 @@ async def describe(
             program=entrant.program,
             name_key=face.name_key,
             saw_cards_first=record.config.shows_cards_first or not entrant.first_sight,
+            pauses=run.pauses,
         )
     maker, yours = placings.get(makers_run), placings.get(own_run)
     if maker and maker.you:
@@ -369,7 +370,7 @@ async def new_attempt(store: Store, challenge: str, replay: str) -> NewChallenge
         name = told_apart(face.name, (each.name or each.alias for each in taken))
         identity = Identity(name, face.avatar, "" if face.name_key else name)
         person = Person(entrant.player, identity, "ghost", program=entrant.program)
-        ghosts.append(Ghost(person, ghost_moves(record, run)))
+        ghosts.append(Ghost(person, ghost_moves(record, run), run.pauses))
     waits = info.from_first_tap
     config = RaceConfig(replay, info.deal, info.rules, from_first_tap=waits, face_down=waits)
     return NewChallenge(config, challenge, tuple(ghosts))
@@ -388,9 +389,11 @@ def writes_of(info: ChallengeInfo, makers_run: Run | None) -> list[Write]:
 def _ranking_score(run: Run, rules: Rules) -> int:
     """A race's order of standing, packed into the 53 bits of a score."""
     if rules.seconds:  # The sets can be many, but the time is short.
-        sets_short, time_bits = MAX_SETS - len(run.times), 22
+        sets_short, time_bits = (2 if run.pauses else 1) * MAX_SETS - len(run.times), 22
+    elif run.status == "finished":
+        sets_short, time_bits = int(run.pauses > 0), 32
     else:
-        sets_short, time_bits = 0 if run.status == "finished" else 64 - len(run.times), 32
+        sets_short, time_bits = (127 if run.pauses else 64) - len(run.times), 32
     reached_at = min(run.times[-1], 2**time_bits - 1) if run.times else 0
     tries = min(run.misses, 127) << 7 | min(run.hints, 127)
     return (sets_short << time_bits | reached_at) << 14 | tries

@@ -18,7 +18,18 @@ from attrmatch_shared.rooms.state import Room
 from attrmatch_shared.views.delayed import as_of
 
 from ..store.base import Store
-from . import challenges, device_lists, history, learning, matches, profiles, races, rooms, seen
+from . import (
+    attempts,
+    challenges,
+    device_lists,
+    history,
+    learning,
+    matches,
+    profiles,
+    races,
+    rooms,
+    seen,
+)
 from .base import PAGE, DamagedDataError, pages
 
 _VERSION: Final = 1
@@ -44,6 +55,8 @@ async def page(store: Store, seq: int, player: str, offset: int, now: Millis) ->
         if work := await learning.all_of(store, player):
             rows = {field: replace(each, room="") for field, each in work.items()}
             lines.append({"type": "learning", "work": rows})
+        for attempt in (await attempts.all_of(store, player)).values():
+            lines.append({"type": "unfinished", "round": attempt.round})
         lines.append(await _deals_seen(store, player))
     text = json.Encoder().encode_lines(lines).decode()
     return Data(seq, text, offset + _ROUNDS_A_PAGE if played else None)

@@ -149,6 +149,15 @@ async def stats(store: Store, seq: int, player: str, today: date) -> events.Stat
     )
 
 
+async def first_solution(store: Store, player: str, day: date) -> str | None:
+    """The replay of the earliest round that solved a day's puzzle."""
+    key = DAYS + player
+    start, end = [await store.count(key, below=day.toordinal() + more) for more in (0, 1)]
+    listed = await store.page(key, start, min(end - start, _RECENT)) if end > start else []
+    rounds = [each.round for each in await readable(store, player, [id_ for id_, _ in listed])]
+    return min(rounds, key=lambda each: each.started_at).replay if rounds else None
+
+
 async def _latest_days(store: Store, key: str) -> dict[str, None]:
     """Dates as an ordered set, newest first."""
     listed = await store.page(key, 0, _DAYS_LISTED, descending=True)

@@ -13,6 +13,7 @@ from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.groups.classroom import Assignment
 from attrmatch_shared.groups.membership import pupils
 from attrmatch_shared.records.homework_page import assignments_of
+from attrmatch_shared.records.record import Record
 from attrmatch_shared.records.work import Work, after_round, homework_field, noting_tap
 from attrmatch_shared.refusals import Refusal
 from attrmatch_shared.rooms.decision import Decision
@@ -110,6 +111,20 @@ async def round_writes(store: Store, before: Room, decision: Decision) -> list[P
                     new = after_round(new, run, config.rules, race.ended_at)
                 new = noting_tap(work, new, lesson, config.id if has_ended else "")
                 return [learning.write(player, homework_field(each.id), new)]
+    return []
+
+
+async def upload_writes(store: Store, player: str, record: Record) -> list[Put]:
+    """A first attempt that solves the day's puzzle does homework that was set by then."""
+    (run,), rules = record.runs, record.config.rules
+    if record.config.on_its_day and run.time is not None:
+        with suppress(DamagedDataError, NewerDataError):  # The race must be recorded all the same.
+            who = await learner(store, player)
+            for each, work in (await works_of(store, who)).items():
+                is_meant = each.task.kind == "daily" and each.set_at <= record.ended_at
+                if is_meant and work.done_at is None:
+                    done = after_round(work, run, rules, record.ended_at)
+                    return [who.write(homework_field(each.id), work, done)]
     return []
 
 

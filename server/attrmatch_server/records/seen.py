@@ -93,7 +93,7 @@ class Seen(ExportedKind[SeenLine]):
     async def restore(self, store: Store, line: SeenLine) -> bool:
         if all(await store.get([(SEEN + line.player, deal) for deal in line.deals])):
             return False
-        await store.write([_mark(line.player, deal, race) for deal, race in line.deals.items()])
+        await store.write([mark(line.player, deal, race) for deal, race in line.deals.items()])
         return True
 
 
@@ -105,13 +105,13 @@ def index_writes(before: Room, room: Room) -> Iterator[Put]:
     marked = was.runs if was and was.config.id == race.config.id and not was.lies_face_down else ()
     for seat, run in race.runs.items():
         if seat not in marked and run.kind == "human" and (player := room.people[seat].player):
-            yield _mark(player, race.config.deal, race.config.id)
+            yield mark(player, race.config.deal, race.config.id)
 
 
 async def mark_all(store: Store, players: Sequence[str], race: RaceConfig) -> None:
     for start in range(0, len(players), _ROWS_AT_ONCE):
         batch = players[start : start + _ROWS_AT_ONCE]
-        await store.write([_mark(player, race.deal, race.id) for player in batch])
+        await store.write([mark(player, race.deal, race.id) for player in batch])
 
 
 async def copy(merger: Merger, *, and_drop: bool = False) -> None:
@@ -147,8 +147,8 @@ async def first_races(store: Store, players: Sequence[str], deal: str) -> list[s
     return [None if race is None else race.decode() for race in found]
 
 
-def _mark(player: str, deal: str, race: str) -> Put:
-    return Put(SEEN + player, deal, race.encode(), overwrite=False)
+def mark(player: str, deal: str, race: str, *, overwrite: bool = False) -> Put:
+    return Put(SEEN + player, deal, race.encode(), overwrite)
 
 
 async def _drop_unless_running(store: Store, orphans: list[tuple[Drop, str]]) -> None:

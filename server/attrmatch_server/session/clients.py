@@ -27,7 +27,8 @@ class Clients:
     def welcome(self, peer: Peer, token: str) -> None:
         config, now, today = self._config, self._clock.now(), self._calendar.today().isoformat()
         welcome = Welcome(
-            PROTOCOL_VERSION, token, now, today, self.build, config.public_url, config.local_only
+            *(PROTOCOL_VERSION, token, now, today, self.build, config.public_url),
+            *(config.local_only, self._calendar.next_day_at()),
         )
         peer.send(frame(welcome))
         if not self._store_ok:

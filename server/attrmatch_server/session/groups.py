@@ -146,14 +146,14 @@ class GroupQueries:
     async def _first_attempts(
         self, players: Mapping[PersonId, str], day: date
     ) -> dict[PersonId, PlayedRound]:
-        """Whoever first saw the puzzle in a replay, a race or a challenge has none."""
+        """Whoever first saw the puzzle in a replay or a race has none."""
         deal = codes.daily_deal_code(day)
         firsts = await seen.first_races(self._store, list(players.values()), deal)
         replays = {number: race for number, race in zip(players, firsts, strict=True) if race}
         places = [(history.SUMMARIES + players[number], race) for number, race in replays.items()]
         stored = zip(replays, await self._store.get(places), strict=True)
         rounds = {number: history.decode_summary(data).round for number, data in stored if data}
-        return {number: each for number, each in rounds.items() if each.kind == "solo"}
+        return {number: each for number, each in rounds.items() if each.day}
 
 
 def _players_of(room: Room, group: Group) -> dict[PersonId, str]:

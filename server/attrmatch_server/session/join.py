@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
-from functools import cache
 from itertools import count
 from typing import Final
 
@@ -31,7 +30,7 @@ from ..rooms.actor import RoomActor
 from ..rooms.registry import RoomRegistry
 from ..rooms.viewer import Viewer
 from ..store.base import Store
-from .calendar import EARLIEST, read_day
+from .calendar import day_of, read_day
 from .caller import Caller
 from .room_codes import RoomCodes, network_of
 from .throttle import Throttle
@@ -64,8 +63,6 @@ class Joiner:
         self._new_rooms = Allowance(limits.max_new_rooms)
         self._new_rounds = Allowance(limits.max_new_rounds)
         self._codes = room_codes
-        for ordinal in _days_to(today()):  # Tens of milliseconds, best spent before anyone plays.
-            _daily_deal(ordinal)
 
     def new_viewer(self, peer: Peer, caller: Caller, tab: str, seq: int) -> Viewer:
         return Viewer(
@@ -160,11 +157,11 @@ class Joiner:
         self, viewer: Viewer, arrival: Arrive, request: requests.Solo, device: str
     ) -> RoomActor:
         """A round that has begun stays open to its player, whatever would stop a new one."""
-        code = codes.long_id("solo", device, request.round)
+        code = solo_code(device, request.round)
         if actor := await self._attach_if_open(viewer, code, arrival):
             return actor
         self._admit_new(viewer, self._new_rounds, Refusal.TOO_MANY_NEW_ROUNDS)
-        config = _solo_config(request, self._today())
+        config = solo_config(request, self._today())
         # People are ranked on these deals, and a look at an untouched table leaves no trace.
         if config.day or (request.deal and await challenges.any_on(self._store, config.deal)):
             config = replace(config, face_down=True)
@@ -193,7 +190,7 @@ class Joiner:
         # Whoever knows the day's puzzle gets one of their own.
         is_daily = task.kind == "daily" and await seen.first_races(store, [player], daily) == [None]
         asked = requests.Solo(0, code, task.mode, day="today" if is_daily else None)
-        config = replace(_solo_config(asked, today), rules=task.rules, face_down=True)
+        config = replace(solo_config(asked, today), rules=task.rules, face_down=True)
         config = replace(config, homework=id_, lesson=who.lesson)
         return await self._attach(viewer, code, replace(arrival, opening=NewSolo(config)))
 
@@ -207,6 +204,7 @@ class Joiner:
                 return actor
             self._admit_new(viewer, self._new_rounds, Refusal.TOO_MANY_NEW_ROUNDS)
             opening = await challenges.new_attempt(self._store, challenge, _new_race_id())
+        opening = replace(opening, config=_dated(opening.config, self._today()))
         return await self._attach(viewer, code, replace(arrival, opening=opening))
 
 
@@ -234,13 +232,13 @@ def _settings(request: requests.Create) -> requests.Configure | None:
     return None if asked == requests.Configure(0) else asked
 
 
-def _solo_config(request: requests.Solo, today: date) -> RaceConfig:
+def solo_config(request: requests.Solo, today: date) -> RaceConfig:
     day = None if request.day is None else read_day(request.day, today)
     if day is not None:
         deal = codes.daily_deal_code(day)
     elif request.deal is not None:
         deal = codes.parse_deal_code(request.deal)
-        day = _day_of(deal, today)
+        day = day_of(deal, today)
     else:
         deal = codes.new_deal_code(request.mode, secrets.randbits(128))
     rules = Rules(codes.mode_of(deal), "own", goal=0, hints=True, seconds=request.seconds)
@@ -254,20 +252,14 @@ def _solo_config(request: requests.Solo, today: date) -> RaceConfig:
     )
 
 
-def _day_of(deal: str, today: date) -> date | None:
-    """The day whose puzzle this deal is, if it is one that is out."""
-    if codes.mode_of(deal) != "puzzle":
-        return None
-    return next((date.fromordinal(n) for n in _days_to(today) if _daily_deal(n) == deal), None)
+def _dated(config: RaceConfig, today: date) -> RaceConfig:
+    """An attempt at a challenge on a whole daily puzzle is an attempt at that puzzle too."""
+    day = None if config.rules.goal else day_of(config.deal, today)
+    return replace(config, day=day.isoformat(), on_its_day=day == today) if day else config
 
 
-def _days_to(today: date) -> range:
-    return range(today.toordinal(), EARLIEST.toordinal() - 1, -1)
-
-
-@cache
-def _daily_deal(ordinal: int) -> str:
-    return codes.daily_deal_code(date.fromordinal(ordinal))
+def solo_code(device: str, round_: str) -> str:
+    return codes.long_id("solo", device, round_)
 
 
 def _new_race_id() -> str:

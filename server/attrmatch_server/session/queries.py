@@ -17,6 +17,7 @@ from attrmatch_shared.protocol.kept import GroupQuery
 from attrmatch_shared.protocol.progress import ProgressQuery
 from attrmatch_shared.protocol.reports import ReportQuery
 from attrmatch_shared.protocol.routes import path_meant
+from attrmatch_shared.protocol.solo import FindRound, UploadRound
 from attrmatch_shared.rooms.state import Receipt
 from attrmatch_shared.views.race import sets_taken
 
@@ -32,6 +33,7 @@ from .devices import DeviceQueries
 from .groups import GroupQueries
 from .homework import HomeworkQueries
 from .progress import ProgressQueries
+from .solo import SoloQueries
 from .throttle import Throttle
 
 _ROOMS_LISTED: Final = 50
@@ -50,6 +52,7 @@ class Queries:
         homework: HomeworkQueries,
         devices: DeviceQueries,
         current_rooms: CurrentRooms,
+        solo: SoloQueries,
     ) -> None:
         self._store = store
         self._reports = Reports(store)
@@ -63,6 +66,7 @@ class Queries:
         self._devices = devices
         self._homework = homework
         self._current_rooms = current_rooms
+        self._solo = solo
 
     async def answer(self, caller: Caller, query: Query) -> Answer | Receipt:
         if isinstance(query, DeviceQuery):
@@ -77,6 +81,8 @@ class Queries:
             return await self._groups.answer(caller, query)
         if isinstance(query, requests.FindRoom):
             return await self._current_rooms.answer(caller, query)
+        if isinstance(query, UploadRound):
+            return await self._solo.upload(caller, query)
         if isinstance(query, requests.EraseMe):  # Long, and in small steps: it needs no throttle.
             await catalog.erase(self._store, caller.device, self._submit, self._now)
             with suppress(StoreError):  # A server finishes a scrub later by itself.
@@ -89,6 +95,8 @@ class Queries:
         store, seq, player = self._store, query.seq, caller.player
         if isinstance(query, ReportQuery):
             return await self._reports.answer(player, caller.device, query, self._now())
+        if isinstance(query, FindRound):
+            return await self._solo.find(caller, query)
         match query:
             case requests.ListRooms():
                 rooms = await listings.public_rooms(store)

@@ -71,6 +71,7 @@ class Run(Stored, frozen=True):
     absent: bool = False  # They have not had the cards before them, and count for nothing.
     side: PersonId | None = None  # Runs with the same one share a table and a score.
     side_time: Millis | None = None  # When that side finished, counted from the start.
+    pauses: int = 0  # In a solo round or its ghost. They are left out of every time in `moves`.
 
     @property
     def time(self) -> Millis | None:

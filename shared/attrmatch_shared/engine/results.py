@@ -92,7 +92,10 @@ def standing(run: Run, its_scores: tuple[int, ...]) -> tuple[int, int, int, int]
         return _LAST
     if not run.times:
         return (0, 0, run.misses, run.hints)
-    return (-its_scores[-1], run.times[-1], run.misses, run.hints)
+    score = its_scores[-1]
+    if run.pauses:  # Behind all who finished without one, or who have scored if it did not finish.
+        score = score - 1 if run.status == "finished" else 0
+    return (-score, run.times[-1], run.misses, run.hints)
 
 
 def progress(run: Run, rules: Rules) -> int:

@@ -34,6 +34,7 @@ class Assignment(Stored, frozen=True):
     task: Task
     due: date
     chosen: bool = False  # It is only for the members who list it.
+    set_at: Millis = 0
 
 
 class Classroom(Stored, frozen=True):

@@ -5,6 +5,7 @@ from typing import Annotated, TypeAlias
 from msgspec import Meta, Struct
 
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=2**48)]
+CardId: TypeAlias = Annotated[int, Meta(ge=0, le=80)]
 Text: TypeAlias = Annotated[str, Meta(max_length=500)]
 Nonce: TypeAlias = Annotated[str, Meta(pattern=r"\A[\w-]{1,64}\Z")]
 

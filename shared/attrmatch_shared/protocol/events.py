@@ -37,6 +37,7 @@ from .shapes import (
     TimedBest,
     Track,
 )
+from .solo import SoloAnswer
 
 Ejection: TypeAlias = Literal["replaced", "removed", "closed", "broken"]
 
@@ -56,6 +57,8 @@ class Welcome(Event, frozen=True, tag="welcome"):
     """Where invites should point, if the operator or `--lan` named a place."""
     local_only: bool
     """The server listens on loopback alone and has no public address."""
+    next_day_at: Millis | None = None
+    """When the next daily puzzle comes out."""
 
 
 class Erased(Event, frozen=True, tag="erased"):
@@ -214,6 +217,8 @@ class Replay(Answer, frozen=True, tag="replay"):
     teams: tuple[TeamScore, ...] = ()
     seen_before: bool = False
     """The reader took part, and had seen the deal before that."""
+    paused: tuple[PersonId, ...] = ()
+    """Those whose clock was stopped on the way."""
 
 
 class SetsTaken(Answer, frozen=True, tag="sets_taken"):
@@ -294,5 +299,5 @@ ServerMessage: TypeAlias = (
     | (Entered | Done | Destination | Rooms | FoundRoom | Replay | SetsTaken)
     | (Challenge | Stats | History | Data)
     | (ReportAnswer | Progress | GroupAnswer | ClassAnswer | DeviceAnswer)
-    | HomeworkAnswer
+    | (HomeworkAnswer | SoloAnswer)
 )

@@ -106,6 +106,7 @@ class DailyResult(Shape, frozen=True):
     """Nil if they gave up."""
     hints: int
     place: int | None
+    pauses: int = 0
 
 
 class Member(Shape, frozen=True):

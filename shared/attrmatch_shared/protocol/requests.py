@@ -8,17 +8,17 @@ from ..engine.avatars import Avatar
 from ..engine.formats import FormatName
 from ..engine.modes import Mode
 from ..engine.types import BotLevel, Naming, Reaction, Visibility
-from .base import Count, Message, Nonce, Query, Request, Text
+from .base import CardId, Count, Message, Nonce, Query, Request, Text
 from .classes import ClassQuery
 from .devices import DeviceQuery
 from .homework import HomeworkQuery
 from .kept import GroupQuery
 from .progress import ProgressQuery
 from .reports import ReportQuery
+from .solo import SoloQuery
 
 MAX_FOLLOWED: Final = 4
 
-CardId: TypeAlias = Annotated[int, Meta(ge=0, le=80)]
 Picks: TypeAlias = Annotated[tuple[CardId, ...], Meta(max_length=2)]
 Seats: TypeAlias = Annotated[tuple[Count, ...], Meta(max_length=MAX_FOLLOWED)]
 Token: TypeAlias = Annotated[str, Meta(pattern=r"\A[\w-]{22,64}\Z")]
@@ -382,5 +382,5 @@ ClientMessage: TypeAlias = (
     | (ListRooms | FindRoom | ReadCode | GetReplay | GetSetsTaken | MakeChallenge | GetChallenge)
     | (GetStats | GetHistory | GetData | EraseMe)
     | (ReportQuery | ProgressQuery | GroupQuery | ClassQuery | DeviceQuery)
-    | HomeworkQuery
+    | (HomeworkQuery | SoloQuery)
 )

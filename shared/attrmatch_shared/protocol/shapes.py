@@ -390,6 +390,7 @@ class Round(Shape, frozen=True):
     """The player's own, in an evened race."""
     match: str | None
     """The id of the report of the match that this was a round of."""
+    pauses: int = 0
 
 
 class Best(Shape, frozen=True):
@@ -448,3 +449,4 @@ class Placing(Shape, frozen=True):
     name_key: NameKey | None
     saw_cards_first: bool = False
     """The cards were known to this racer, or face up, before their clock started."""
+    pauses: int = 0

@@ -106,6 +106,7 @@ class PlayedRound(Struct, frozen=True, gc=False):
     unranked: bool = False
     target: int | None = None
     match: str | None = None
+    pauses: int = 0
 
     def view(self) -> Round:
         return convert(self, Round, from_attributes=True)
@@ -185,6 +186,7 @@ def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
         unranked=record.challenge is not None and not entrant.first_sight,
         target=run.terms.target,
         match=config.match,
+        pauses=run.pauses,
     )
     took = [(differences(cards), time) for cards, time in finds(run, record.runs, config.rules)]
     sample = sample_of(run, config, record.started_at, record.ended_at, record.runs)
@@ -204,4 +206,6 @@ def _why_no_best(record: Record, run: Run, entrant: Entrant) -> NoBest | None:
         return "partial"
     if run.hints:
         return "hinted"
+    if run.pauses:
+        return "paused"
     return None if entrant.first_sight else "seen"

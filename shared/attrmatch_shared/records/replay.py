@@ -95,6 +95,7 @@ def replay_of(
         mine is not None and can_challenge(record, mine),
         tuple([each for each in misses if lens.shows_figures(each.seat)]),
         team_scores(record.runs, config.rules),
+        paused=tuple(run.seat for run in shown if run.pauses),
     )
 
 

@@ -191,7 +191,7 @@ def _replayed(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> 
         counts = (kinds["miss"] + run.omitted_misses, kinds["hint"] + run.omitted_hints)
         agrees = (run.times, run.status) == (replayed.times, replayed.status)
         agrees &= (run.misses, run.hints) == counts
-        agrees &= run.omitted_misses >= 0 and run.omitted_hints >= 0
+        agrees &= run.omitted_misses >= 0 and run.omitted_hints >= 0 and run.pauses >= 0
         _require(agrees, f"the moves of seat {run.seat} do not give its result")
     return race
 

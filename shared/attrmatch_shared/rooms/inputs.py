@@ -22,6 +22,7 @@ class Ghost(Struct, frozen=True):
 
     person: Person
     moves: tuple[Move, ...]
+    pauses: int = 0
 
 
 class NewRoom(Struct, frozen=True):

@@ -49,7 +49,7 @@ def _assign(decision: Decision, command: messages.SetHomework) -> None:
         if oldest.due >= day:
             raise Refusal.TOO_MUCH_HOMEWORK(most=MAX_ASSIGNMENTS)
         kept.remove(oldest)
-    new = Assignment(classroom.last_homework + 1, task, due, bool(chosen))
+    new = Assignment(classroom.last_homework + 1, task, due, bool(chosen), decision.now)
     decision.change_classroom(last_homework=new.id)
     _keep(decision, [*kept, new], chosen)
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Final
 
+from msgspec.structs import replace
+
 from ...engine.race import MAX_HINTS, MAX_MISSES, Move, Run, shifted
 from ...engine.rules import Rules
 from ...engine.timing import COUNTDOWN, SECOND
@@ -55,7 +57,10 @@ def _open_challenge(decision: Decision, arrival: Arrive, opening: NewChallenge) 
     decision.add(facts.PeopleChanged({seat: ghost.person for seat, ghost in ghosts.items()}))
     for seat in ghosts:
         decision.add(facts.Seated(seat))
-    runs = tuple(lifecycle.new_run(decision.room, seat) for seat in decision.room.seats)
+    runs = tuple(
+        replace(lifecycle.new_run(decision.room, n), pauses=ghosts[n].pauses if n in ghosts else 0)
+        for n in decision.room.seats
+    )
     starts_at = None if opening.config.from_first_tap else decision.now + COUNTDOWN
     decision.add(facts.Started(opening.config, runs, starts_at))
     for seat, ghost in ghosts.items():
