@@ -115,6 +115,12 @@ def mode_traits(mode: Mode) -> dict[str, object]:
     }
 
 
+def refusals(*names: str) -> dict[str, object]:
+    """Those that the browser gives by itself."""
+    chosen = (Refusal[name] for name in names)
+    return {e.key: {"code": e.code, "key": e.key, "reason": e.english} for e in chosen}
+
+
 def constants() -> Iterator[str]:
     waits = ("BEAT", "SCAN", "COOLDOWN", "COUNTDOWN", "DESERTED_AFTER")
     values = {
@@ -130,6 +136,7 @@ def constants() -> Iterator[str]:
         **{name: getattr(race, name) for name in ("MAX_MISSES", "MAX_HINTS", "MAX_SETS")},
         "ALPHABET": codes.ALPHABET,
         "DEAL_CODE_LENGTH": codes.DEAL_CODE_LENGTH,
+        "RUN_REFUSALS": refusals("TOO_MANY_MISSES", "TOO_MANY_HINTS"),
         "FIRST_DAY": FIRST_DAY,
         "FEATURE_IDS": FEATURES,
         "LADDER": [{"features": len(s.features), "cards": s.cards, "mode": s.mode} for s in LADDER],
@@ -177,8 +184,11 @@ def code_reading() -> Iterator[str]:
     for name, table in (("LOOK_ALIKES", codes.LOOK_ALIKES), ("CYRILLIC", codes.CYRILLIC)):
         swaps = {chr(typed): chr(meant) for typed, meant in table.items()}
         yield f"export const {name} = {json.dumps(swaps)};"
-    refusals = [each for each in Refusal if each.name.startswith(("DEAL_CODE_", "SEVERAL_CODES"))]
-    yield f"export const CODE_REFUSALS = {literal({each.key: each.english for each in refusals})};"
+    of_codes = [each for each in Refusal if each.name.startswith(("DEAL_CODE_", "SEVERAL_CODES"))]
+    yield f"export const CODE_REFUSALS = {literal({each.key: each.english for each in of_codes})};"
+    days = refusals("NOT_A_DATE", "FUTURE_DATE", "DATE_TOO_EARLY")
+    clocks = refusals("DAILY_HAS_NO_CLOCK", "MODE_HAS_NO_CLOCK", "BAD_SECONDS")
+    yield f"export const ADDRESS_REFUSALS = {literal(days | clocks)} as const;"
 
 
 def said_in_english() -> dict[str, str]:

@@ -117,6 +117,9 @@ class Server(Node):
         homework = HomeworkQueries(store, clock.now, submit, classes, limits.max_new_rounds)
         devices = DeviceQueries(store, clock, limits, submit)
         current = CurrentRooms(store, clock.now, throttle, submit, codes)
+        self.solo = SoloQueries(
+            store, clock, calendar, self.load, throttle, submit, limits.max_new_rounds
+        )
         queries = Queries(
             store,
             clock.now,
@@ -128,7 +131,7 @@ class Server(Node):
             homework,
             devices,
             current,
-            SoloQueries(store, clock, calendar, self.load, throttle, submit, limits.max_new_rounds),
+            self.solo,
         )
         self._identities = identities = Identities(store, clock, submit)
 

@@ -8,6 +8,7 @@ from attrmatch_server.config import Config, Limits
 from attrmatch_shared.engine.formats import FORMATS
 from tests.support.browser import Site
 from tests.support.chromium import launch
+from tests.support.proxy import Proxy
 from tests.support.service import Service
 
 
@@ -24,6 +25,12 @@ async def site(chromium, tmp_path):
     async with Service(tmp_path, config=config) as service, Site(chromium, service) as site:
         yield site
         assert site.faults == []
+
+
+@pytest.fixture
+def proxy(site):
+    with Proxy(int(site.url.rpartition(":")[2])) as proxy:
+        yield proxy
 
 
 @pytest.fixture

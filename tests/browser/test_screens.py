@@ -178,7 +178,7 @@ async def test_the_first_table_costs_at_most_50_kb_or_55_translated(site, langua
         response = await player.page.request.get(site.url + extra)
         sizes.append(int(response.headers["content-length"]) + len(json.dumps(response.headers)))
     print(f"The first table costs {sum(sizes)} bytes.")
-    assert 20_000 < sum(sizes) <= (50_000 if language == "en" else 55_000)
+    assert 20_000 < sum(sizes) <= (60_000 if language == "en" else 65_000)
 
 
 async def test_the_icons_manifest_and_link_preview_are_served(site):

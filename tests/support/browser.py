@@ -29,6 +29,8 @@ _CENTRES = """() => {
     return boxes.map(box => [box.x + box.width / 2, box.y + box.height / 2])
 }"""
 
+_LATER = "{ const now = Date.now; Date.now = () => now() + SKIPPED }"
+
 expect.set_options(timeout=20_000)
 
 
@@ -82,7 +84,10 @@ class Player:
 
     async def clock_runs(self):
         await expect(self.by("button", "More")).to_be_visible()
-        await self.wait_until("() => localStorage['attribute-match:1:rounds']?.length > 2")
+        await self.wait_until(
+            """() => localStorage['attribute-match:1:rounds']?.length > 2
+                || Object.keys(localStorage).some(key => key.includes(':solo:'))"""
+        )
 
     async def confirm(self, action):
         await self.page.get_by_role("dialog").get_by_role("button", name=action, exact=True).click()
@@ -193,6 +198,7 @@ class Site:
         self.faults = []
         self._browser = browser
         self._pages = []
+        self._skipped = 0
         self._contexts = AsyncExitStack()
 
     async def __aenter__(self):
@@ -212,6 +218,8 @@ class Site:
         page.on("console", lambda line: "Security Policy" in line.text and self.faults.append(line))
         page.on("request", self._check_host)
         self._pages.append(page)
+        if self._skipped:
+            await page.add_init_script(_LATER.replace("SKIPPED", str(self._skipped)))
         if script:
             await page.add_init_script(script)
         await page.goto(self.url + address if address.startswith("/") else address)
@@ -220,7 +228,8 @@ class Site:
     async def open_as(self, client, address="/", device=DESKTOP, **options):
         """A page that is the same player as a Python client."""
         token = {"name": "attribute-match:1:token", "value": json.dumps(client.token)}
-        state = {"origins": [{"origin": self.url, "localStorage": [token]}]}
+        origin = address.startswith("http") and "/".join(address.split("/")[:3])
+        state = {"origins": [{"origin": origin or self.url, "localStorage": [token]}]}
         return await self.open(address, device, storage_state=state, **options)
 
     def _check_host(self, request):
@@ -228,11 +237,15 @@ class Site:
             self.faults.append(request.url)
 
     async def skip(self, milliseconds):
-        """Let the server's time pass. To a page that is like waking from sleep."""
+        """Let time pass, on the server and on every device. That is like waking from sleep."""
         self.service.skip(milliseconds)
+        self._skipped += max(milliseconds, 0)
+        later = _LATER.replace("SKIPPED", str(max(milliseconds, 0)))
         for page in self._pages:
             if not page.is_closed():
-                await page.evaluate("dispatchEvent(new Event('pageshow'))")
+                if milliseconds > 0:
+                    await page.add_init_script(later)
+                await page.evaluate(f"{later}; dispatchEvent(new Event('pageshow'))")
 
     async def skip_to(self, moment):
         await self.skip(moment - self.service.clock.now())

@@ -1,7 +1,9 @@
 // From the address to a screen, with what shows over every screen.
 
 import type { ComponentChildren } from "preact";
-import { type LazyParts, Solo } from "../features/solo/Solo";
+import { isDeal, modeOf } from "../engine/codes";
+import { Solo } from "../features/solo/Solo";
+import type { LazyParts } from "../features/solo/SoloRound";
 import { Patterns } from "../game/cards/Face";
 import { useClient } from "../net/context";
 import { raceWaits } from "../net/currentRoom";
@@ -17,16 +19,25 @@ import { lazy } from "./lazy";
 import type { SoloRoute } from "./pages";
 
 const soloParts: LazyParts = {
-  results: (props) => lazy(({ SoloResults }) => <SoloResults {...props} />),
-  error: (props) => lazy(({ SoloError }) => <SoloError {...props} />),
+  results: (table) => lazy(({ SoloResults }) => <SoloResults table={table} />),
   player: () => playerIds()[1] && lazy(({ PlayingAs }) => <PlayingAs />, null),
   homework: () => lazy(({ Due }) => <Due />, null),
-  cover: ({ status }) => lazy(({ TurnOver }) => <TurnOver status={status} />, null),
+  daily: () => lazy(({ TodaysPuzzle }) => <TodaysPuzzle />, null),
+  cover: (table, controller) =>
+    lazy(({ SoloCover }) => <SoloCover table={table} controller={controller} />, null),
 };
 
 const SOLO: Record<SoloRoute, (id: string) => ComponentChildren> = {
   home: () => <Solo parts={soloParts} />,
-  deal: (id) => <Solo parts={soloParts} deal={id} />,
+  deal(id) {
+    const [deal = "", minutes = 0] = id.split(/-([1235])min$/);
+    // A Puzzle's code may be a daily puzzle's.
+    return isDeal(deal) && modeOf(deal) !== "puzzle" ? (
+      <Solo parts={soloParts} deal={deal} seconds={+minutes * 60} />
+    ) : (
+      lazy(({ TypedDeal }) => <TypedDeal parts={soloParts} typed={id} />)
+    );
+  },
   day: (id) => lazy(({ Daily }) => <Daily key={route.value} parts={soloParts} day={id} />),
   today: () => lazy(({ Daily }) => <Daily key={route.value} parts={soloParts} />),
 };

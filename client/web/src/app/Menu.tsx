@@ -40,7 +40,8 @@ const destinations = (): [label: string, icon: string, go: () => void][] => [
 
 const page = (name: RouteName) => () => {
   close();
-  navigate(pathTo(name));
+  // The lessons would forget where they lead back to.
+  if (name !== "learn" || matchRoute(route.value.path).name !== name) navigate(pathTo(name));
 };
 
 const Icon = ({ path }: { path: string }) => (

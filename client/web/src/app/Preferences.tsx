@@ -2,7 +2,8 @@
 
 import type { Signal } from "@preact/signals";
 import { GameLink } from "../features/solo/GameLink";
-import { useRoomStore, useSession } from "../net/context";
+import { shownTable } from "../game/alone/table";
+import { useRoomStore } from "../net/context";
 import { t } from "../platform/i18n/i18n";
 import { chosenLanguage, loadLanguage } from "../platform/i18n/language";
 import LANGUAGES from "../platform/i18n/languages.json";
@@ -35,8 +36,7 @@ export const Switch = ({ label, of }: { label: string; of: Signal<boolean> }) =>
 
 export function Preferences() {
   const openPasted = useOpenPasted();
-  const { race, room } = useRoomStore();
-  const isSolo = useSession().joined.value && room.value?.kind === "solo";
+  const { race } = useRoomStore();
   return (
     <Dialog title={t("Settings")} kind="drawer" onClose={close}>
       <div>
@@ -47,7 +47,7 @@ export function Preferences() {
         <Switch label={t("Check bar")} of={showCheckBar} />
         <Switch label={t("Show reactions")} of={showReactions} />
       </div>
-      {isSolo && race.value && <GameLink race={race.value} />}
+      {shownTable.value && race.value && <GameLink race={race.value} />}
       <DealCodeForm
         action={t("Play it")}
         onSubmit={(code) => {

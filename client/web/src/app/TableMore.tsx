@@ -1,9 +1,12 @@
-// What lies one tap from the table: giving up, the sets taken, and what the screen shows.
+// What lies one tap from the table: pausing, giving up, the sets taken, and what the screen shows.
 
 import { GameLink } from "../features/solo/GameLink";
 import { Modes } from "../features/solo/Modes";
 import { RaceLinks } from "../features/solo/RaceLinks";
-import { SetsTaken } from "../game/play/SetsTaken";
+import { isRunning } from "../game/alone/round";
+import { shownTable } from "../game/alone/table";
+import { SEAT } from "../game/alone/views";
+import { SetsTaken, SetsTakenInRoom } from "../game/play/SetsTaken";
 import { useRoomStore } from "../net/context";
 import { t } from "../platform/i18n/i18n";
 import { navigate } from "../platform/routing/router";
@@ -20,7 +23,12 @@ export function TableMore() {
   const send = useCommand();
   const current = race.value;
   if (!current) return null;
-  const isSolo = room.value?.kind === "solo";
+  const table = shownTable.value;
+  const round = table?.round.value;
+  const isSolo = table || room.value?.kind === "solo";
+  const taken = round?.moves.flatMap((move) =>
+    move.kind === "set" ? { ...move, seat: SEAT } : [],
+  );
   const giveUp = () =>
     undoable(
       t("Giving up"),
@@ -31,6 +39,11 @@ export function TableMore() {
   };
   return (
     <MoreDialog onClose={opens(null)}>
+      {round && isRunning(round) && (
+        <button type="button" class="primary" onClick={table?.pause}>
+          {t("Pause")}
+        </button>
+      )}
       <div class="row">
         {isSolo ? (
           <button type="button" onClick={() => navigate(pathTo("help"))}>
@@ -48,7 +61,11 @@ export function TableMore() {
         )}
       </div>
       <Switch label={t("Check bar")} of={showCheckBar} />
-      <SetsTaken rules={current.rules} />
+      {round ? (
+        !round.paused && <SetsTaken rules={current.rules} taken={taken} />
+      ) : (
+        <SetsTakenInRoom rules={current.rules} />
+      )}
       {isSolo && (
         <>
           <Modes race={current} />

@@ -9,9 +9,11 @@ import { matchRoute, pathTo } from "../platform/routing/routes";
 import { matching, stored } from "../platform/storage/storage";
 import { commitAction } from "../platform/undo";
 import { needScreens, retryScreens, whenLoaded } from "./lazy";
+import { startSolo } from "./soloEffects";
 
 export function startEffects(client: Client) {
   checkConnectionOnWake(client);
+  startSolo(client);
   reloadWhenOutdated(client);
   whenLoaded(({ startRoomEffects }) => startRoomEffects(client));
   if (currentRoom.value) needScreens(); // Its race may start before the page is touched.

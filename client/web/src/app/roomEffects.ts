@@ -3,6 +3,7 @@
 import { computed, effect, untracked } from "@preact/signals";
 import { forgetWithTheLesson } from "../features/classes/forgetting";
 import { endWithThePlayer } from "../features/devices/switching";
+import { keepUploading } from "../game/alone/uploads";
 import { tappedIn } from "../net/classes";
 import type { Client } from "../net/context";
 import { setCurrentRoom } from "../net/currentRoom";
@@ -25,6 +26,7 @@ export function startRoomEffects(client: Client) {
   endWithThePlayer(client);
   forgetWithTheLesson(client);
   noteProgress(client);
+  keepUploading(client);
 }
 
 /** Someone who has played a round through needs no lessons, and has something to lose. */

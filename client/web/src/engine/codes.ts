@@ -20,6 +20,12 @@ export function completed(body: string): string {
   return (body + ALPHABET[total % BASE]).replace(/.{4}(?=.)/g, "$&-");
 }
 
+/** Whether a text is a deal code in its standard spelling. */
+export const isDeal = (text: string) =>
+  new RegExp(`^[${ALPHABET}-]{${DEAL_CODE_LENGTH + 2}}$`).test(text) &&
+  !!modeNamedBy(text) &&
+  completed(text.replaceAll("-", "").slice(0, DEAL_CODE_LENGTH - 1)) === text;
+
 /** The code that spells the lowest base-23 digits of `bits`, lowest first. */
 export function dealCode(mode: Mode, bits: bigint): string {
   let body: string = MODES[mode].letter;

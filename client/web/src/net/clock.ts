@@ -31,6 +31,8 @@ export function createClock(lateBy = () => 0) {
 
   return {
     now: () => performance.now() + best.value.offset - lateBy(),
+    /** A solo round's own clock can stand still. */
+    runs: (): boolean => true,
     roundTrip: () => best.value.roundTrip,
     addSample,
   };

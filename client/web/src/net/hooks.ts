@@ -58,7 +58,7 @@ export function useNowUntil(moments: (now: number) => Iterable<number>): number 
   const now = clock.now();
   const next = Math.min(...[...moments(now)].filter((moment) => moment > now));
   useLayoutEffect(() => {
-    if (next === Infinity) return;
+    if (next === Infinity || !clock.runs()) return;
     const timer = setTimeout(() => redraw({}), Math.ceil(next - clock.now()));
     return () => clearTimeout(timer);
   });

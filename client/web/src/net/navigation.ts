@@ -12,10 +12,9 @@ const FRIENDLY_RACE = 120;
 
 export const roomPath = (code: string, seated: boolean) => pathTo(seated ? "room" : "watch", code);
 
-/** The time limit stays as it was unless one is given. Puzzle has none. */
-export function playMode(mode: Rules["mode"], seconds = lastSeconds.value) {
+export function playMode(mode: Rules["mode"], seconds = 0) {
   lastMode.value = mode;
-  if (mode !== "puzzle") lastSeconds.value = seconds;
+  lastSeconds.value = seconds;
   navigate(pathTo("home"));
 }
 

@@ -27,6 +27,8 @@ interface Answers {
   make_challenge: Wire.Challenge;
   get_challenge: Wire.Challenge;
   get_stats: Wire.Stats;
+  upload_round: Wire.Uploaded;
+  find_round: Wire.FoundRound;
   get_sets_taken: Wire.SetsTaken;
   get_history: Wire.History;
   get_data: Wire.Data;
@@ -152,7 +154,7 @@ export function createSession(
   const isInRoom = () => isOnline() && membership?.buffer === null;
   /** The `roomKey` of the room that this tab is in, or on its way into. */
   const memberOf = () => membership && roomKey(membership.request);
-  // A finished solo round or attempt is not joined again: once expired, that would start it anew.
+  // A finished round of homework or attempt is not joined again: once expired, that would start it anew.
   const isFinishedRound = () =>
     membership?.buffer === null &&
     "round" in membership.request &&
@@ -302,8 +304,6 @@ export function createSession(
     const request = rejoinRequest(current.request, event.code);
     if (joined.value !== roomKey(request)) store.clear();
     for (const each of [...(buffer ?? []), event]) store.apply(each);
-    // An untouched solo round is not stored, so coming back to it means naming its cards.
-    if (request.type === "solo") request.deal ??= store.race.value?.deal;
     membership = { request, seq: event.seq, buffer: null };
     if (event.code === leaving.get()) leaving.set("");
     lastSeq = Math.max(lastSeq, event.last_seq);

@@ -15,7 +15,14 @@ import { Dialog, Opener } from "../../ui/Dialog";
 import { NAME_INPUT } from "../../ui/fields";
 import { showError } from "../../ui/toast";
 import { RecoveryButton, useIsPupil } from "./Recovery";
-import { addPlayer, MAX_PLAYERS, PLAYERS, playersHere, switchPlayer } from "./switching";
+import {
+  addPlayer,
+  lostRounds,
+  MAX_PLAYERS,
+  PLAYERS,
+  playersHere,
+  switchPlayer,
+} from "./switching";
 import "./Players.css";
 
 export function Players() {
@@ -25,12 +32,13 @@ export function Players() {
   // The page would not load again.
   const isOffline = connection.status.value !== "online";
   const close = () => {
-    remember({ tookOff: false });
+    remember({ tookOff: false, lost: 0 });
     closeView(PLAYERS);
   };
   return (
     <Dialog title={t("Switch player")} view={PLAYERS} onClose={close}>
       {remembered().tookOff && <p role="status">{t("A player was taken off this device.")}</p>}
+      {!!remembered().lost && <p>{lostRounds(remembered().lost ?? 0)}</p>}
       <ul class="players" aria-label={t("Players")}>
         {players.map(({ id, name, avatar }) => (
           <li key={id}>

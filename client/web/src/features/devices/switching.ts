@@ -51,6 +51,12 @@ export function addPlayer({ name = "", ...landing }: Landing & { name?: string }
   switchPlayer(id, landing);
 }
 
+export const lostRounds = (rounds: number) =>
+  t(
+    "{rounds, plural, one{# round on this device was not counted, and is gone too.} other{# rounds on this device were not counted, and are gone too.}}",
+    { rounds },
+  );
+
 export function forgetThisPlayer() {
   for (const name of OWN_NAMES) unstore(keyOf(name, playerId));
 }

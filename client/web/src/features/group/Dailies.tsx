@@ -3,7 +3,7 @@
 import { clockTime, dayName } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { shownName } from "../../platform/i18n/names";
-import { hintsOf } from "../../platform/i18n/words";
+import { hintsOf, pausesOf } from "../../platform/i18n/words";
 import type { DailyResult, Member, RoomPage } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import { sharingNotice } from "./Keep";
@@ -35,6 +35,7 @@ export function Today({ page }: { page: RoomPage }) {
             <span class="muted">{result.place ?? "–"}</span>
             <Who member={member} page={page} />
             {result.hints > 0 && <small class="muted">{hintsOf(result.hints)}</small>}
+            {result.pauses > 0 && <small class="muted">{pausesOf(result.pauses)}</small>}
             <b>{timeOfResult(result)}</b>
           </li>
         ))}

@@ -25,6 +25,13 @@ const Example = ({ cards, children }: { cards: Cards; children: string }) => (
   </figure>
 );
 
+/** From the lessons it goes back to them, since their page knows where they lead. */
+function toLessons(click: Event) {
+  if (!remembered().returns) return;
+  click.preventDefault();
+  history.back();
+}
+
 export function Help() {
   const back = () => (remembered().depth ? history.back() : navigate(pathTo("home")));
   return (
@@ -33,7 +40,7 @@ export function Help() {
       title={t("How to play")}
       footer={
         <>
-          <a class="button" href={pathTo("learn")}>
+          <a class="button" href={pathTo("learn")} onClick={toLessons}>
             {t("Learn to play")}
           </a>
           <button type="button" class="primary" onClick={back}>

@@ -1,6 +1,7 @@
 // The ladder, from cards with two features to Starter and on to Full deck.
 
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { returnTo, roundLeftBy } from "../../game/alone/wayBack";
 import { useClient } from "../../net/context";
 import { currentRoom } from "../../net/currentRoom";
 import { playMode, returnToRoom } from "../../net/navigation";
@@ -32,6 +33,7 @@ function useHeldSeat(): boolean {
 
 export function Learn() {
   const cameFromRoom = useHeldSeat();
+  const { tab } = useClient().identity.credentials();
   const { question, lesson, last, error, ask, onTry, onSolved } = useCourse({});
   const knowsStarter = (question?.passed ?? 0) >= STARTER_STEP;
   useEffect(() => {
@@ -41,10 +43,12 @@ export function Learn() {
   if (!question) return <Loading title={t("Learn")} />;
 
   const { returns } = remembered();
+  const left = roundLeftBy(tab);
   const leave = () => {
     knowsTheGame.value = true;
     if (cameFromRoom) returnToRoom();
     else if (returns) history.back();
+    else if (left) returnTo(left);
     else playMode(lesson ? "starter" : "full", 0);
   };
   const reachedStarter = last && question.solved === STARTER_STEP * QUESTIONS_A_STEP;
@@ -52,7 +56,7 @@ export function Learn() {
   const play = lesson ? t("Play Starter") : t("Play Full deck");
   const footer = asks ? (
     <>
-      <button type="button" onClick={() => navigate(pathTo("help"))}>
+      <button type="button" onClick={() => navigate(pathTo("help"), { state: { returns: true } })}>
         {t("How to play")}
       </button>
       <button type="button" onClick={leave}>
@@ -69,7 +73,7 @@ export function Learn() {
           <path d="M2 2l7 4-7 4z" fill="currentColor" />
         </svg>
         &nbsp;
-        {cameFromRoom ? t("Back to room") : returns ? t("Back to the game") : play}
+        {cameFromRoom ? t("Back to room") : returns || left ? t("Back to the game") : play}
       </button>
     </>
   );

@@ -10,7 +10,7 @@ import { sendProfile } from "../../net/profile";
 import { clockTime, setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { shownName } from "../../platform/i18n/names";
-import { hintsOf, ordinal, rulesName } from "../../platform/i18n/words";
+import { hintsOf, ordinal, pausesOf, rulesName } from "../../platform/i18n/words";
 import { navigate } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
 import { challengeSlot, savedRound } from "../../platform/storage/unfinishedRounds";
@@ -163,6 +163,7 @@ const Line = ({ placing }: { placing: Placing }) => (
       {placing.saw_cards_first && <small class="muted">{t("saw the cards first")}</small>}
     </span>
     {placing.hints > 0 && <small class="muted">{hintsOf(placing.hints)}</small>}
+    {placing.pauses > 0 && <small class="muted">{pausesOf(placing.pauses)}</small>}
     <span>{placing.time === null ? setsOf(placing.sets) : clockTime(placing.time)}</span>
     {placing.replay && <a href={pathTo("replay", placing.replay)}>{t("Replay")}</a>}
   </li>

@@ -1,24 +1,21 @@
 // The daily puzzles, a month at a time, with the streak.
 
 import { useState } from "preact/hooks";
+import { useStats } from "../../game/alone/stats";
 import { dayName } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { remember, remembered } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
 import { FIRST_DAY } from "../../protocol.gen";
-import { ErrorScreen } from "../../ui/ErrorScreen";
-import { Loading, Screen } from "../../ui/Screen";
-import { useStatsToday } from "./today";
+import { Screen } from "../../ui/Screen";
 import "./Days.css";
 
 /** Any seven days from a Monday. */
 const WEEK = [1, 2, 3, 4, 5, 6, 7].map((day) => `2024-01-0${day}`);
 
 export function Days() {
-  const { answer: stats, error } = useStatsToday();
+  const stats = useStats();
   const [chosen, setChosen] = useState(remembered().month);
-  if (error) return <ErrorScreen error={error} />;
-  if (!stats) return <Loading title={t("Daily puzzles")} />;
 
   // Dates here are only labels for the server's days, so all the arithmetic is in UTC.
   const shown = chosen ?? stats.today.slice(0, 7);

@@ -8,10 +8,11 @@ import { titleOfRoom } from "../group/Keep";
 
 const REFRESH_EVERY = 60_000;
 
-export function GroupPlaces({ day, refresh }: { day: string; refresh: unknown }) {
+export function GroupPlaces({ day }: { day: string }) {
   const minute = Math.floor(useNow(REFRESH_EVERY) / REFRESH_EVERY);
-  const { answer } = useQuery({ type: "get_my_rooms", day }, { refresh: `${minute} ${refresh}` });
+  const { answer } = useQuery({ type: "get_my_rooms", day }, { refresh: minute });
   if (!answer?.rooms.length) return null;
+  const lacksPlace = answer.rooms.some(({ daily, role }) => !daily && role === "member");
   return (
     <section class="panel people" aria-label={t("My groups")}>
       <ul>
@@ -30,6 +31,7 @@ export function GroupPlaces({ day, refresh }: { day: string; refresh: unknown })
           </li>
         ))}
       </ul>
+      {lacksPlace && <p class="muted small">{t("Only a first attempt ranks.")}</p>}
     </section>
   );
 }

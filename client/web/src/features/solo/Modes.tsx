@@ -1,13 +1,12 @@
 // The ways to play alone.
 
+import { MODE_NAMES } from "../../engine/codes";
 import { playMode } from "../../net/navigation";
 import { t } from "../../platform/i18n/i18n";
 import { navigate } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
-import { MODES, type RaceView, type Rules } from "../../protocol.gen";
+import { MODES, type RaceView } from "../../protocol.gen";
 import { opens } from "../../ui/Screen";
-
-export const MODE_NAMES = Object.keys(MODES) as Rules["mode"][];
 
 export function Modes({ race: { day, rules } }: { race: RaceView }) {
   const [selected, seconds] = [day ? "daily" : rules.mode, rules.seconds];

@@ -1,4 +1,4 @@
-// Why a solo round was refused, with the way on that suits the cause.
+// Why an address has no round, with the way on that suits the cause.
 
 import type { ApiError } from "../../platform/i18n/errors";
 import { t } from "../../platform/i18n/i18n";
@@ -8,29 +8,16 @@ import { ErrorScreen } from "../../ui/ErrorScreen";
 import { DealCodeForm } from "../../ui/fields";
 import { useOpenPasted } from "../../ui/openPasted";
 
-export interface ErrorProps {
-  error: ApiError;
-  /** The deal code that was asked for. */
-  typed?: string;
-  onRetry(): void;
-}
-
-export function SoloError({ error, typed, onRetry }: ErrorProps) {
+/** `typed` is the deal code that was asked for, unless it was a day. */
+export function SoloError({ error, typed }: { error: ApiError; typed?: string }) {
   const openPasted = useOpenPasted();
-  if (error.code === "overloaded")
-    return <ErrorScreen error={error} onRetry={onRetry} offersSolo={false} />;
-  const wrongDay = error.code.endsWith("_date");
   return (
     <ErrorScreen error={error}>
-      {error.code === "bad_code" || error.code === "bad_settings" ? (
+      {typed ? (
         <DealCodeForm action={t("Play it")} initial={typed} onSubmit={openPasted} />
       ) : (
-        <button
-          type="button"
-          class="primary"
-          onClick={wrongDay ? () => navigate(pathTo("today")) : onRetry}
-        >
-          {wrongDay ? t("Today's puzzle") : t("Continue here")}
+        <button type="button" class="primary" onClick={() => navigate(pathTo("today"))}>
+          {t("Today's puzzle")}
         </button>
       )}
     </ErrorScreen>

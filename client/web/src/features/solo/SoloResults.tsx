@@ -1,22 +1,33 @@
 // The results of a solo round.
 
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { unsaved } from "../../game/alone/held";
+import { type HeldRound, isOfKnownDeal } from "../../game/alone/round";
+import { lineOf, useStats } from "../../game/alone/stats";
+import type { SoloTable } from "../../game/alone/table";
+import { today, untilTomorrow } from "../../game/alone/today";
+import { runViewOf } from "../../game/alone/views";
 import { Figures } from "../../game/review/Figures";
 import { Hero } from "../../game/review/Hero";
-import { lengthOf } from "../../game/review/outcome";
 import { ReviewButton } from "../../game/review/Parts";
 import { ChallengeButton, MissedSet, Review } from "../../game/review/Review";
-import { useNow, useQuery } from "../../net/hooks";
+import { tappedIn } from "../../net/classes";
+import { ClientContext, useClient } from "../../net/context";
+import { useNow } from "../../net/hooks";
 import { playMode } from "../../net/navigation";
+import { reasonOf } from "../../platform/i18n/errors";
 import { clockTime, dayName, missesOf, seriesOf, setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
-import { hintsOf, minutesOf, rulesName } from "../../platform/i18n/words";
+import { hintsOf, minutesOf, pausesOf, rulesName } from "../../platform/i18n/words";
 import { navigate } from "../../platform/routing/router";
 import { gamePath, pathTo } from "../../platform/routing/routes";
-import type { Avatar as Look, RaceView, Replay, Round, RunView } from "../../protocol.gen";
+import { steadyTime } from "../../platform/steadyTime";
+import { knowsTheGame } from "../../platform/storage/prefs";
+import { keepStorage } from "../../platform/storage/storage";
+import type { RaceView, RunView } from "../../protocol.gen";
 import { Confetti } from "../../ui/Confetti";
-import { ErrorScreen } from "../../ui/ErrorScreen";
 import { More } from "../../ui/More";
-import { Loading, NAME, Screen } from "../../ui/Screen";
+import { NAME, Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
 import { RecoveryOffer } from "../devices/Recovery";
 import { GameLink } from "./GameLink";
@@ -25,26 +36,48 @@ import { Modes } from "./Modes";
 import { pictureOfPuzzle } from "./picture";
 import { RaceLinks } from "./RaceLinks";
 import { recordsOf } from "./records";
+import { replayOf } from "./replay";
 
-export interface ResultsProps {
-  race: RaceView;
-  run: RunView;
-  face?: Look;
-  onAgain(): void;
+const FRESH_FOR = 3_600_000;
+
+/** Its parts read the table's store, and the real clock and session. */
+export function SoloResults({ table }: { table: SoloTable }) {
+  const client = useClient();
+  const withStore = useMemo(() => ({ ...client, store: table.client.store }), [table]);
+  return (
+    <ClientContext.Provider value={withStore}>
+      <Results table={table} />
+    </ClientContext.Provider>
+  );
 }
 
-export function SoloResults({ race, run, face, onAgain }: ResultsProps) {
-  const replay = useQuery({ type: "get_replay", id: race.replay ?? "" }).answer;
-  const stats = useQuery({ type: "get_stats" }).answer;
-  const time = clockTime(run.time ?? lengthOf(race), race.rules.seconds ? 0 : 1);
+function Results({ table }: { table: SoloTable }) {
+  const face = useClient().identity.savedAvatar()?.avatar;
+  const [round, replay, stats] = [table.round.value, replayOf(table), useStats()];
+  const [race, run] = [replay.race, runViewOf(table.run.value)];
+  const time = clockTime(round.time, round.seconds ? 0 : 1);
   const figures = {
     [t("Sets")]: run.sets,
     [t("Time")]: time,
     [t("Hints")]: run.hints ?? 0,
     [t("Misses")]: run.misses ?? 0,
+    ...(round.pauses && { [t("Pauses")]: round.pauses }),
   };
-  const { triumphs = [], notes = [] } =
-    (stats && replay?.round && recordsOf(replay.round, stats)) ?? {};
+  const { triumphs = [], notes = [] } = round.refusal
+    ? {}
+    : recordsOf(lineOf(round), stats, steadyTime() - round.at < FRESH_FOR);
+  // Someone who has played a round through needs no lessons, and has something to lose.
+  useEffect(() => {
+    if (run.sets < 2 || tappedIn.value) return;
+    knowsTheGame.value = true;
+    keepStorage();
+  }, []);
+  const playAnew = () => navigate(gamePath(race), { state: { again: true } });
+  // A deal that was given up is worth another try. One that was cleared could set no record.
+  const onAgain = () =>
+    run.status === "gave_up" && isOfKnownDeal(round)
+      ? playAnew()
+      : playMode(race.rules.mode, round.seconds);
   const won = triumphs.length > 0;
   const solvedDaily = !!race.day && run.status === "finished";
   const again = (
@@ -53,7 +86,7 @@ export function SoloResults({ race, run, face, onAgain }: ResultsProps) {
     </button>
   );
   const shares = (
-    <ShareButton race={race} run={run} replay={replay} time={time} primary={solvedDaily} />
+    <ShareButton round={round} race={race} run={run} time={time} primary={solvedDaily} />
   );
 
   return (
@@ -65,22 +98,23 @@ export function SoloResults({ race, run, face, onAgain }: ResultsProps) {
           <div class="row wraps whole second-actions">
             {run.sets > 0 && (
               <ReviewButton replay={race.replay}>
-                <div class="review stack">{replay && <Review replay={replay} />}</div>
+                <div class="review stack">
+                  <Review replay={replay} />
+                </div>
               </ReviewButton>
             )}
             {solvedDaily ? again : shares}
             <More>
-              {replay && <ChallengeButton replay={replay} />}
-              <button type="button" onClick={() => navigate(pathTo("replay", race.replay ?? ""))}>
+              <ChallengeButton replay={replay} />
+              <button
+                type="button"
+                disabled={!race.replay}
+                onClick={() => navigate(pathTo("replay", race.replay ?? ""))}
+              >
                 {t("Replay")}
               </button>
               {solvedDaily && (
-                <button
-                  type="button"
-                  onClick={() =>
-                    navigate(gamePath(race), { state: { day: race.day ?? undefined } })
-                  }
-                >
+                <button type="button" onClick={playAnew}>
                   {t("Solve it again")}
                 </button>
               )}
@@ -107,50 +141,51 @@ export function SoloResults({ race, run, face, onAgain }: ResultsProps) {
               </p>
             ))}
             {notes.length > 0 && <p class="muted small">{notes.join(" ")}</p>}
+            <Delivery round={round} />
           </div>
         </Hero>
         <div class="panel">
           <Figures figures={figures} />
         </div>
-        {race.day && <GroupPlaces day={race.day} refresh={!replay} />}
+        {race.day && round.counted && <GroupPlaces day={race.day} />}
         {run.status !== "finished" && <MissedSet />}
-        {race.day && stats?.days.includes(stats.today) && (
-          <NextPuzzle at={stats.next_day_at ?? 0} />
-        )}
+        {race.day && <NextPuzzle day={race.day} isTodaySolved={stats.days.includes(stats.today)} />}
       </section>
     </Screen>
   );
 }
 
-/** The results of a daily puzzle that was solved earlier, perhaps on another device. */
-export function Solved({ round }: { round: Round }) {
-  const { answer, error } = useQuery({ type: "get_replay", id: round.replay });
-  const run = answer?.runs[0];
-  if (error) return <ErrorScreen error={error} />;
-  if (!run) return <Loading title={t("Daily puzzle")} />;
-  return (
-    <SoloResults
-      race={answer.race}
-      run={run}
-      face={answer.seats[0]?.avatar}
-      onAgain={() => playMode("puzzle")}
-    />
+/** What became of the round at the server, unless it is counted or about to be. */
+function Delivery({ round }: { round: HeldRound }) {
+  const isOnline = useClient().connection.status.value === "online";
+  if (round.refusal)
+    return (
+      <p class="bad small" role="alert">
+        {t("This round was not counted.")} {reasonOf(round.refusal)}
+      </p>
+    );
+  if (round.counted || isOnline) return null;
+  return unsaved.has(round.id) ? (
+    <p class="bad small">{t("This browser could not save the round. Keep this page open.")}</p>
+  ) : (
+    <p class="muted small">{t("Kept here until the server has it.")}</p>
   );
 }
 
-function NextPuzzle({ at }: { at: number }) {
-  const left = at - useNow(1000, at);
-  if (left <= 0)
+function NextPuzzle({ day, isTodaySolved }: { day: string; isTodaySolved: boolean }) {
+  useNow(1000);
+  const [openedOn] = useState(today);
+  if (!isTodaySolved)
     return (
-      <p>
-        <a href={pathTo("today")}>{t("A new puzzle is out.")}</a>
-      </p>
+      day === openedOn &&
+      day !== today() && (
+        <p>
+          <a href={pathTo("today")}>{t("A new puzzle is out.")}</a>
+        </p>
+      )
     );
-  return (
-    <p class="muted">
-      {rich("Next puzzle in {time}", { time: <b class="clock ltr">{clockTime(left + 999, 0)}</b> })}
-    </p>
-  );
+  const time = <b class="clock ltr">{clockTime(untilTomorrow() + 999, 0)}</b>;
+  return <p class="muted">{rich("Next puzzle in {time}", { time })}</p>;
 }
 
 function headlineOf({ rules }: RaceView, { status, sets }: RunView): string {
@@ -163,14 +198,15 @@ function headlineOf({ rules }: RaceView, { status, sets }: RunView): string {
   return rules.mode === "puzzle" ? t("Puzzle solved") : t("No sets left. Well played!");
 }
 
-interface ShareProps extends Pick<ResultsProps, "race" | "run"> {
-  /** It tells whether this was a first attempt, so nothing is shared without it. */
-  replay?: Replay;
+interface ShareProps {
+  round: HeldRound;
+  race: RaceView;
+  run: RunView;
   time: string;
   primary: boolean;
 }
 
-function ShareButton({ race, run, replay, time, primary }: ShareProps) {
+function ShareButton({ round, race, run, time, primary }: ShareProps) {
   const publicUrl = usePublicUrl();
   const name = race.day
     ? t("daily puzzle, {day}", { day: dayName(race.day) })
@@ -182,15 +218,18 @@ function ShareButton({ race, run, replay, time, primary }: ShareProps) {
       : t("{sets} in {time}", values);
   const lines = [
     `${NAME}, ${name}`,
-    replay?.seen_before
-      ? `🔁 ${t("Not a first attempt")}`
-      : race.day && pictureOfPuzzle(run.times, replay?.tracks[0]?.frames ?? []),
-    seriesOf([outcome, missesOf(run.misses ?? 0), hintsOf(run.hints ?? 0)]),
+    round.seen ? `🔁 ${t("Not a first attempt")}` : race.day && pictureOfPuzzle(round.moves),
+    seriesOf([
+      outcome,
+      missesOf(run.misses ?? 0),
+      hintsOf(run.hints ?? 0),
+      ...(round.pauses ? [pausesOf(round.pauses)] : []),
+    ]),
     publicUrl(gamePath(race)),
   ];
   const send = () => share(lines.filter(Boolean).join("\n"), t("Result copied."));
   return (
-    <button type="button" class={primary ? "primary" : undefined} disabled={!replay} onClick={send}>
+    <button type="button" class={primary ? "primary" : undefined} onClick={send}>
       {t("Share")}
     </button>
   );

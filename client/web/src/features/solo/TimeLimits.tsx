@@ -2,8 +2,10 @@
 
 import { useState } from "preact/hooks";
 import { LENGTHS } from "../../formats.gen";
+import { heldRounds, hold } from "../../game/alone/held";
+import { abandoned, slotOf } from "../../game/alone/round";
+import { useStats } from "../../game/alone/stats";
 import { useRoomStore } from "../../net/context";
-import { useQuery } from "../../net/hooks";
 import { playMode } from "../../net/navigation";
 import { setsOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
@@ -18,10 +20,13 @@ const WITH_CLOCK = (Object.keys(MODES) as Rules["mode"][]).filter((mode) => MODE
 export function TimeLimits({ onClose }: { onClose(): void }) {
   const playing = useRoomStore().race.value?.rules.mode ?? lastMode.value;
   const [mode, setMode] = useState(MODES[playing].clock ? playing : "full");
-  const bests = useQuery({ type: "get_stats" }).answer?.timed_bests;
+  const bests = useStats().timed_bests;
   const play = (seconds: number) => () => {
     closeDialogs(); // It may have been opened from another.
     onClose();
+    // Whoever chooses a minute wants all of it, and not the rest of one that they left.
+    for (const round of heldRounds.value)
+      if (seconds && round.paused && round.slot === slotOf(seconds, mode)) hold(abandoned(round));
     playMode(mode, seconds);
   };
   return (

@@ -1,6 +1,7 @@
-// Home's line for what waits: homework, my room, today's puzzle and my groups.
+// Home's line for what waits: homework, my room, today's puzzle, a refused round and my groups.
 
 import type { ComponentChildren } from "preact";
+import { heldRounds } from "../../game/alone/held";
 import { currentRoom } from "../../net/currentRoom";
 import { useQuery } from "../../net/hooks";
 import { returnToRoom } from "../../net/navigation";
@@ -10,13 +11,13 @@ import { knowsTheGame } from "../../platform/storage/prefs";
 import { openPanel } from "../../ui/Screen";
 
 interface Props {
-  /** That of the puzzle on the table. */
-  day?: string;
+  /** Left out where the puzzle is on the table. */
+  daily?(): ComponentChildren;
   homework(): ComponentChildren;
   children: ComponentChildren;
 }
 
-export function Waiting({ day, homework, children }: Props) {
+export function Waiting({ daily, homework, children }: Props) {
   const rooms = useQuery({ type: "get_my_rooms" }).answer?.rooms ?? [];
   const [group, another] = rooms;
   return (
@@ -28,7 +29,12 @@ export function Waiting({ day, homework, children }: Props) {
           {t("Back to room")}
         </button>
       )}
-      {knowsTheGame.value && !day && <TodaysPuzzle />}
+      {knowsTheGame.value && daily?.()}
+      {heldRounds.value.some(({ refusal }) => refusal) && (
+        <a class="button quiet" href={pathTo("stats")}>
+          {t("Not counted")}
+        </a>
+      )}
       {group && (
         <a class="button quiet" href={another ? pathTo("groups") : pathTo("kept", group.id)}>
           {another ? t("My groups") : t("My group")}
@@ -40,17 +46,5 @@ export function Waiting({ day, homework, children }: Props) {
         </a>
       )}
     </div>
-  );
-}
-
-function TodaysPuzzle() {
-  const stats = useQuery({ type: "get_stats" }).answer;
-  return (
-    stats &&
-    !stats.days.includes(stats.today) && (
-      <a class="button quiet" href={pathTo("today")}>
-        {t("Today's puzzle")}
-      </a>
-    )
   );
 }

@@ -176,6 +176,9 @@ function Player({ replay, following }: { replay: Recording; following: Following
           {ending}
         </p>
       )}
+      {!!replay.paused?.length && (
+        <p class="own-state cluster">{t("This round was paused on the way.")}</p>
+      )}
       <Primer />
       <Arena
         race={race}

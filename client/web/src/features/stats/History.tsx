@@ -1,19 +1,29 @@
 // My rounds, newest first.
 
 import { useState } from "preact/hooks";
+import { heard } from "../../game/alone/held";
 import { mayShowPlace } from "../../game/track/lanes";
 import { useQuery } from "../../net/hooks";
 import { clockTime, dayName, dotted, setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { shownName } from "../../platform/i18n/names";
-import { dateAndTime, listOf, placeOf, racersOf, rulesName } from "../../platform/i18n/words";
+import {
+  dateAndTime,
+  listOf,
+  pausesOf,
+  placeOf,
+  racersOf,
+  rulesName,
+} from "../../platform/i18n/words";
 import { pathTo } from "../../platform/routing/routes";
 import type { Company, Round } from "../../protocol.gen";
 import { Pager } from "../../ui/fields";
 
 export function History() {
   const [offset, setOffset] = useState(0);
-  const history = useQuery({ type: "get_history", offset, company: true }).answer;
+  // It grows as this browser's rounds are counted.
+  const refresh = heard.value?.stats.rounds;
+  const history = useQuery({ type: "get_history", offset, company: true }, { refresh }).answer;
   return (
     <section class="panel people" aria-label={t("History")}>
       <h2 class="muted">{t("History")}</h2>
@@ -37,6 +47,11 @@ export function History() {
   );
 }
 
+export const titleOf = ({ day, rules }: Round) =>
+  day ? t("Daily, {day}", { day: dayName(day) }) : rulesName(rules);
+
+export const resultOf = ({ time, sets }: Round) => (time === null ? setsOf(sets) : clockTime(time));
+
 function HistoryLine({ round, company }: { round: Round; company?: Company }) {
   const { rivals = [], rival_keys = [], challenge, new_takers = 0 } = company ?? {};
   const names = rivals.map((name, index) => (
@@ -46,13 +61,14 @@ function HistoryLine({ round, company }: { round: Round; company?: Company }) {
   return (
     <li>
       <span class="grows">
-        <b>{round.day ? t("Daily, {day}", { day: dayName(round.day) }) : rulesName(round.rules)}</b>
+        <b>{titleOf(round)}</b>
         {names.length > 0 && <small>{rich("Against {names}", { names: listOf(names) })}</small>}
         <small class="muted">
           {dotted(
             dateAndTime(round.started_at),
             quiet ? racersOf(round.racers) : placeOf(round),
             round.target && t("target {target}", { target: round.target }),
+            round.pauses && pausesOf(round.pauses),
           )}
         </small>
         {new_takers > 0 && (
@@ -63,7 +79,7 @@ function HistoryLine({ round, company }: { round: Round; company?: Company }) {
           </small>
         )}
       </span>
-      <span>{round.time === null ? setsOf(round.sets) : clockTime(round.time)}</span>
+      <span>{resultOf(round)}</span>
       <span class="links">
         <a href={pathTo("replay", round.replay)}>{t("Replay")}</a>
         {challenge && <a href={pathTo("challenge", challenge)}>{t("Challenge")}</a>}

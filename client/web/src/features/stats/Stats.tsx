@@ -2,9 +2,10 @@
 
 import { Fragment } from "preact";
 import { useState } from "preact/hooks";
+import { heard, heldRound } from "../../game/alone/held";
+import { useStats } from "../../game/alone/stats";
 import { Figures } from "../../game/review/Figures";
 import { useClient, useSession } from "../../net/context";
-import { useQuery } from "../../net/hooks";
 import type { Session } from "../../net/session";
 import { saveFile } from "../../platform/download";
 import { clockTime, setsOf } from "../../platform/i18n/format";
@@ -13,7 +14,6 @@ import { minutesOf } from "../../platform/i18n/words";
 import { pathTo } from "../../platform/routing/routes";
 import { type Data, MODES, type TimedBest } from "../../protocol.gen";
 import { Dialog } from "../../ui/Dialog";
-import { ErrorScreen } from "../../ui/ErrorScreen";
 import { OwnName } from "../../ui/OwnName";
 import { Loading, Screen } from "../../ui/Screen";
 import { showError } from "../../ui/toast";
@@ -23,19 +23,21 @@ import { History } from "./History";
 import { OwnMisses } from "./OwnMisses";
 import { Paces } from "./Paces";
 import { Trend } from "./Trend";
+import { Uncounted } from "./Uncounted";
 import "./Stats.css";
 
 export function Stats() {
   // A newly linked device changes all that this page shows.
   const [changes, setChanges] = useState(0);
   const refresh = () => setChanges(changes + 1);
-  const { answer: stats, error } = useQuery({ type: "get_stats" }, { refresh: changes });
-  if (error) return <ErrorScreen error={error} />;
-  if (!stats) return <Loading title={t("My stats")} />;
+  const stats = useStats(changes);
+  const isOnline = useClient().connection.status.value !== "lost";
+  if (isOnline && !heard.value) return <Loading title={t("My stats")} />;
   const { rounds, races, wins, streak } = stats;
   return (
     <Screen kind="wide" title={t("My stats")}>
       <div class="column">
+        <Uncounted />
         <section class="panel results stack" aria-label={t("Totals")}>
           <Figures
             figures={{
@@ -56,7 +58,7 @@ export function Stats() {
               <li key={mode}>
                 <b class="grows">{MODES[mode].title()}</b>
                 <b>{clockTime(time)}</b>
-                <a href={pathTo("replay", replay)}>{t("Replay")}</a>
+                <ReplayLink id={replay} />
               </li>
             ))}
           </ul>
@@ -78,6 +80,10 @@ export function Stats() {
   );
 }
 
+/** A round has none until the server has counted it. */
+const ReplayLink = ({ id }: { id: string }) =>
+  (!heldRound(id) || heldRound(id)?.counted) && <a href={pathTo("replay", id)}>{t("Replay")}</a>;
+
 const TimedBests = ({ bests }: { bests: readonly TimedBest[] }) => (
   <section class="panel people" aria-label={t("Bests against the clock")}>
     <h2 class="muted">{t("Bests against the clock")}</h2>
@@ -91,7 +97,7 @@ const TimedBests = ({ bests }: { bests: readonly TimedBest[] }) => (
             {MODES[mode].title()} · {minutesOf(seconds)}
           </b>
           <b>{setsOf(sets)}</b>
-          <a href={pathTo("replay", replay)}>{t("Replay")}</a>
+          <ReplayLink id={replay} />
         </li>
       ))}
     </ul>

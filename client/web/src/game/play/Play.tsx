@@ -45,7 +45,7 @@ interface Props {
   goal?: ComponentChildren;
   /** Where a set flies that a rival took from a shared table. */
   placeOf?(seat: number): Element | null;
-  /** Draws the control that lies over a face-down table. */
+  /** Draws the control that lies over a face-down or paused table. */
   cover(controller: PlayController): ComponentChildren;
   /** Shown until the table is touched. Each part lies where it makes no card move when it goes. */
   home?: { waiting: ComponentChildren; actions: ComponentChildren };
@@ -102,7 +102,7 @@ export function Play(props: Props) {
   // On a table of one's own nothing can come between a set and its confirmation.
   const claims = controller.claims.value.filter((cards) => offers(board, cards));
   const optimistic = shared ? [] : claims;
-  const sets = shared ? (run?.sets ?? 0) : Math.max(0, board.step) + optimistic.length;
+  const sets = shared || !dealt ? (run?.sets ?? 0) : Math.max(0, board.step) + optimistic.length;
   const finishLine = rules.seconds ? 0 : targetOf(rules, run?.terms);
   const locked =
     !playing || (sweeps && optimistic.length > 0) || (finishLine > 0 && sets >= finishLine);
@@ -206,7 +206,7 @@ export function Play(props: Props) {
       >
         {props.children}
       </Table>
-      {ready && !dealt && race.starts_at === null && cover(controller)}
+      {ready && !dealt && (solo || race.starts_at === null) && cover(controller)}
       <Narrator slots={slots} lit={board.lit} starter={starter} ending={timeLeft <= LAST_SECONDS} />
       {isPuzzle && <Found sets={[...board.found, ...optimistic]} covered={!!primer || !!home} />}
       {(primer || home || openedFull) && (

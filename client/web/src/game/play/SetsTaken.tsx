@@ -3,15 +3,20 @@
 import { useRoomStore } from "../../net/context";
 import { useQuery } from "../../net/hooks";
 import { t } from "../../platform/i18n/i18n";
-import { FORMATS, type Rules } from "../../protocol.gen";
+import { FORMATS, type Rules, type Trio } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import { CardRow } from "../cards/Face";
 import "./SetsTaken.css";
 
-export function SetsTaken({ rules }: { rules: Rules }) {
-  const { myBoard, mySeat, nameOf, seats } = useRoomStore();
+export function SetsTakenInRoom({ rules }: { rules: Rules }) {
+  const { myBoard } = useRoomStore();
   const { answer } = useQuery({ type: "get_sets_taken" }, { refresh: myBoard.value?.step });
-  const sets = answer?.sets ?? [];
+  return <SetsTaken rules={rules} taken={answer?.sets} />;
+}
+
+export function SetsTaken({ rules, taken }: { rules: Rules; taken?: readonly Trio[] }) {
+  const { mySeat, nameOf, seats } = useRoomStore();
+  const sets = taken ?? [];
   const isShared = FORMATS[rules.format].shared || sets.some(({ seat }) => seat !== mySeat.value);
   const rows = sets.map(({ seat, cards }, index) => (
     <li key={index} class="hstack">
@@ -32,7 +37,7 @@ export function SetsTaken({ rules }: { rules: Rules }) {
       <ol class="scrolls stack" aria-label={t("Sets taken")} tabIndex={0}>
         {rows.reverse()}
       </ol>
-      {answer && !sets.length && <p class="small">{t("None yet.")}</p>}
+      {taken && !sets.length && <p class="small">{t("None yet.")}</p>}
     </section>
   );
 }

@@ -2,8 +2,8 @@
 // It answers a press optimistically. The server's answer, when it comes, is final.
 //
 // The server times a move by its arrival, so moves that were held up and arrive together would get
-// times that nobody took. While the server is out of reach, a round therefore does not start, and
-// only one claim may wait.
+// times that nobody took. While the server is out of reach, only one claim may therefore wait.
+// A solo round's table answers in the server's place, at once.
 
 import { batch, signal } from "@preact/signals";
 import { type ComponentChild, h } from "preact";
@@ -52,8 +52,6 @@ export class PlayController {
   private readonly shared: boolean;
   private readonly unanswered = signal(0);
   private readonly hintPending = signal(false);
-  /** The tap that started the clock, and the server's answer to it. */
-  private firstTap?: { at: number; answer: Promise<unknown> };
 
   constructor(
     private readonly client: Client,
@@ -121,7 +119,7 @@ export class PlayController {
       if (!board || claimed || this.missed.value.length) return;
       const was = this.picks.value;
       const picks = was.includes(card) ? was.filter((each) => each !== card) : [...was, card];
-      if (this.holdUp && (this.isWaiting || picks.length === 3)) return playCue("notice");
+      if (this.holdUp && picks.length === 3) return playCue("notice");
       this.begin();
       if (picks.length === 3) return this.judge(board, picks);
       playCue(picks.length > was.length ? "pick" : "unpick");
@@ -149,7 +147,6 @@ export class PlayController {
 
   hint = async () => {
     if (this.hintPending.value || !this.hasHints) return;
-    if (this.holdUp && this.isWaiting) return;
     if (this.client.clock.now() < (this.client.store.myBoard.value?.hint_at ?? 0)) {
       this.announce({
         text: () => t("In a race, a hint comes only after some seconds of looking."),
@@ -208,27 +205,14 @@ export class PlayController {
 
   private begin() {
     this.touched.value = true;
-    if (!this.isWaiting) return;
-    this.firstTap ??= {
-      at: performance.now(),
-      answer: this.client.session.command({ type: "begin" }).catch(() => undefined),
-    };
-  }
-
-  /** A claim must not follow the first tap more closely at the server than it did here. */
-  private async keepPace({ at, answer }: NonNullable<typeof this.firstTap>) {
-    const took = performance.now() - at;
-    await answer;
-    const { store, clock } = this.client;
-    const wait = (store.race.value?.starts_at ?? 0) + took - clock.now();
-    await new Promise((done) => setTimeout(done, Math.min(wait, took)));
+    if (this.isWaiting) this.client.session.command({ type: "begin" }).catch(() => {});
   }
 
   private setClaims(claims: readonly Cards[]) {
     this.claims.value = claims;
     const { store } = this.client;
     const board = store.myBoard.value;
-    if (board && !this.shared)
+    if (board && !this.shared && store.room.value)
       noteUnconfirmed(store, claims.filter((cards) => offers(board, cards)).length);
   }
 
@@ -266,10 +250,7 @@ export class PlayController {
 
   private async submit(cards: Cards) {
     const { session, store } = this.client;
-    const room = session.memberOf();
     this.unanswered.value++;
-    if (this.isWaiting && this.firstTap) await this.keepPace(this.firstTap);
-    if (session.memberOf() !== room) return;
     try {
       const { outcome, by } = await session.command({ type: "claim", cards, race: this.number });
       if (outcome === "set" && this.shared) this.celebrate();

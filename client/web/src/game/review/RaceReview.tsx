@@ -28,6 +28,7 @@ export function RaceReview({ race, runs, replay, seats, you }: Props) {
             rulesName(race.rules),
             race.known_deal && t("known deal"),
             endingOf(race, runs, seats),
+            replay?.paused?.length && t("This round was paused on the way."),
           )}
         </p>
         <Places order={ranked(runs)} rules={race.rules} seats={seats} you={you} />

@@ -42,7 +42,10 @@ export const winnersOf = (runs: readonly RunView[]) =>
 /** How long after the winner the runner-up finished, if both did. */
 export function marginOf([first, second]: readonly RunView[]): number | null {
   if (!first || !second || second.removed) return null;
-  return first.time === null || second.time === null ? null : second.time - first.time;
+  // A ghost that paused is behind, even if it was quicker.
+  return first.time === null || second.time === null || second.time < first.time
+    ? null
+    : second.time - first.time;
 }
 
 /** Whether the runner-up was within 2 s or a twentieth of the time, or else within a set. */

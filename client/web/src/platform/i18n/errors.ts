@@ -20,3 +20,10 @@ export function reasonOf({ key, values = {}, reason }: ApiError): string {
   const entries = Object.entries(values).map(([name, value]) => [name, shown(name, value)]);
   return translated(`refusal ${key}`, Object.fromEntries(entries)) ?? reason;
 }
+
+/** One of the server's refusals, given here in its place. `reason` has its placeholders. */
+export const refusalOf = (refusal: ApiError, values: ApiError["values"] = {}): ApiError => ({
+  ...refusal,
+  values,
+  reason: refusal.reason.replace(/{(\w+)}/g, (_, name) => String(shown(name, values[name]))),
+});

@@ -6,6 +6,9 @@ import { DEFAULT_FORMAT, MODES, type Round, type Rules } from "../../protocol.ge
 import { dotted } from "./format";
 import { locale, t } from "./i18n";
 
+export const pausesOf = (pauses: number) =>
+  t("{pauses, plural, one{# pause} other{# pauses}}", { pauses });
+
 export const hintsOf = (hints: number) =>
   t("{hints, plural, one{# hint} other{# hints}}", { hints });
 

@@ -28,6 +28,8 @@ export interface HistoryState {
   agreed?: boolean;
   /** The page was loaded because its player was taken off the device. */
   tookOff?: boolean;
+  /** How many of that player's rounds had not reached the server. */
+  lost?: number;
   /** The racers whom a spectator follows. */
   chosen?: readonly number[];
   /** The part of a finished race that is shown, and the ids of its other parts. */
@@ -40,10 +42,12 @@ export interface HistoryState {
   over?: boolean;
   /** The day of a puzzle that was begun at today's address. */
   day?: string;
+  /** A daily puzzle is to be played once more, whatever came of it before. */
+  again?: boolean;
   month?: string;
   /** How many of the tables that follow a drill are done. */
   lesson?: number;
-  /** The lessons were opened from a shared link's page, and lead back to it. */
+  /** The lessons were opened from a shared link's page, or the rules from the lessons, and lead back. */
   returns?: boolean;
 }
 

@@ -1,13 +1,19 @@
 // Paths to and from the names in the route table, which is generated from the server's.
 
-import { type RaceView, ROUTES } from "../../protocol.gen";
+import { ROUTES } from "../../protocol.gen";
 
 export type RouteName = keyof typeof ROUTES;
 
 export const pathTo = (name: RouteName, id = "") => ROUTES[name].replace("*", () => id);
 
+interface Game {
+  day?: string | null;
+  deal: string | null;
+  rules: { seconds?: number };
+}
+
 /** The path at which a friend gets the same cards. */
-export const gamePath = ({ day, deal, rules: { seconds } }: RaceView) =>
+export const gamePath = ({ day, deal, rules: { seconds } }: Game) =>
   day ? pathTo("day", day) : pathTo("deal", `${deal}${seconds ? `-${seconds / 60}min` : ""}`);
 
 export function decoded(text: string): string {

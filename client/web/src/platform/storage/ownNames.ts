@@ -6,6 +6,8 @@ export const OWN_NAMES = [
   "avatar",
   "erased",
   "rounds",
+  "tables",
+  "stats",
   "room",
   "seat",
   "tapped",

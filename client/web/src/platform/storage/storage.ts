@@ -42,9 +42,12 @@ export function storedNames(): string[] {
   }
 }
 
-/** Only for storage that is known to work. */
 export function unstore(name: string) {
-  for (const area of [localStorage, sessionStorage]) area.removeItem(PREFIX + name);
+  try {
+    for (const area of [localStorage, sessionStorage]) area.removeItem(PREFIX + name);
+  } catch {
+    // Storage is blocked, and so holds nothing.
+  }
 }
 
 /** A reader for text that must match a pattern, and is otherwise empty. */

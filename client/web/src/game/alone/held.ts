@@ -1,0 +1,170 @@
+// The solo rounds that this browser holds for the page's player, shared by all of its tabs.
+// Each has a key of its own, so that a tab that writes one can undo no other's move.
+
+import { computed, signal } from "@preact/signals";
+import { isDeal } from "../../engine/codes";
+import { steadyTime } from "../../platform/steadyTime";
+import { ownStored, playerId } from "../../platform/storage/players";
+import { stored, storedNames, unstore } from "../../platform/storage/storage";
+import { roundsOnServer } from "../../platform/storage/unfinishedRounds";
+import type { FoundRound, SoloMove, Stats } from "../../protocol.gen";
+import {
+  abandoned,
+  elapsed,
+  type HeldRound,
+  howFar,
+  isRunning,
+  isSolved,
+  limitOf,
+  paused,
+} from "./round";
+import { DAY } from "./today";
+
+const ABANDONED_AFTER = 7 * DAY;
+/** Two tabs' clocks agree to well within this. */
+const SET_BACK = 2000;
+
+const PREFIX = `solo:${playerId}:`;
+
+const isMove = (move?: SoloMove) =>
+  typeof move?.at === "number" && Array.isArray(move.cards) && move.cards.length <= 3;
+
+function asRound(found: unknown) {
+  const round = found as HeldRound | null;
+  const isWhole =
+    round &&
+    [round.id, round.slot, round.deal].every((text) => typeof text === "string") &&
+    [round.started_at, round.time, round.at, round.seconds, round.pauses].every(Number.isFinite) &&
+    isDeal(round.deal) &&
+    Array.isArray(round.moves) &&
+    round.moves.every(isMove);
+  return isWhole ? round : null;
+}
+
+const place = (id: string) => stored("localStorage", PREFIX + id, asRound);
+const savedIds = () =>
+  storedNames().flatMap((name) => (name.startsWith(PREFIX) ? name.slice(PREFIX.length) : []));
+
+const byId = signal<Record<string, HeldRound | null>>(
+  Object.fromEntries(savedIds().map((id) => [id, place(id).get()])),
+);
+
+function note(id: string, round: HeldRound | null) {
+  byId.value = { ...byId.peek(), [id]: round };
+}
+
+addEventListener("storage", ({ key }) => {
+  const id = key?.split(PREFIX)[1];
+  if (id) note(id, place(id).get());
+});
+// A page that Back brings out of the browser's cache has heard nothing meanwhile.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) for (const id of new Set([...savedIds(), ...Object.keys(byId.peek())])) reread(id);
+});
+
+/** Those that storage had no room for. They last as long as the page. */
+export const unsaved = new Set<string>();
+
+function reread(id: string) {
+  if (!unsaved.has(id)) note(id, place(id).get());
+}
+
+/** The earliest first. */
+export const heldRounds = computed(() =>
+  Object.values(byId.value)
+    .flatMap((round) => round ?? [])
+    .sort((a, b) => a.started_at - b.started_at),
+);
+
+export const heldRound = (id = "") => byId.value[id] ?? undefined;
+
+export function hold(round: HeldRound) {
+  place(round.id).set(round);
+  if (place(round.id).get()?.at === round.at) unsaved.delete(round.id);
+  else unsaved.add(round.id);
+  note(round.id, round);
+}
+
+export function letGo(id: string) {
+  unstore(PREFIX + id);
+  note(id, null);
+}
+
+export const hasSeen = ({ id, deal }: HeldRound) =>
+  heldRounds.value.some((other) => other.deal === deal && other.id !== id);
+
+/** The cards of each game that lie untouched in this tab, with the id that their round will have. */
+export const untouched = ownStored(
+  "sessionStorage",
+  "tables",
+  (found) =>
+    Object.fromEntries(
+      Object.entries(found ?? {}).filter(
+        ([, each]) => /^\w+$/.test(each?.id) && isDeal(`${each.deal}`),
+      ),
+    ) as Record<string, { id: string; deal: string } | undefined>,
+);
+
+/** Unfinished rounds that the server holds for this browser, until they are fetched. */
+export const toFetch = signal(roundsOnServer());
+
+/** Put right whatever ran on while no page was looking. */
+export function settle(shown?: string) {
+  for (const round of heldRounds.peek()) {
+    if (round.over || round.id === shown) continue;
+    const away = steadyTime() - round.at;
+    if (away > ABANDONED_AFTER || elapsed(round) >= limitOf(round)) hold(abandoned(round));
+    // Nobody knows how long it has run.
+    else if (away < -SET_BACK && isRunning(round)) hold(paused(round));
+  }
+}
+
+/** Pause this tab's rounds, except the one that it shows. */
+export function pauseLeft(tab: string, shown?: string) {
+  settle(shown);
+  for (const round of heldRounds.peek())
+    if (round.tab === tab && round.id !== shown && isRunning(round))
+      hold({ ...paused(round), left: true });
+}
+
+/** Take in the server's copy of a round, if that is news and undoes no move made here. */
+export function adopt({ round, counted, seen = false }: FoundRound, slot: string) {
+  if (!round) return;
+  const own = heldRound(round.id);
+  const isNews = own
+    ? !own.over &&
+      own.moves.every(({ at }, index) => round.moves[index]?.at === at) &&
+      (counted || howFar(round) > howFar(own))
+    : !heldRounds.value.some((each) => each.slot === slot && round.day && isSolved(each));
+  const ending = counted ? { counted, over: true, at: 0 } : { at: steadyTime() };
+  if (isNews) hold({ ...round, slot, seen, ...ending });
+}
+
+/** The server's last stats, and the held rounds that it had counted by then. */
+interface Heard {
+  stats: Stats;
+  covers: readonly string[];
+}
+
+const savedStats = ownStored("localStorage", "stats", (found) => {
+  const { stats, covers } = (found ?? {}) as Partial<Heard>;
+  const lists = [covers, stats?.bests, stats?.days, stats?.recent, stats?.paces];
+  return lists.every(Array.isArray) && Date.parse(stats?.today ?? "") ? (found as Heard) : null;
+});
+
+export const heard = signal(savedStats.get());
+
+export function saveStats(latest: Heard | null) {
+  savedStats.set(latest);
+  heard.value = latest;
+}
+
+/** Drop all that is held of this player. Returns how many rounds the server had not counted. */
+export function forgetHeld(): number {
+  const rounds = heldRounds.peek();
+  for (const { id } of rounds) letGo(id);
+  untouched.set({});
+  saveStats(null);
+  toFetch.value = [];
+  return rounds.filter(({ counted }) => !counted).length;
+}
