@@ -11,6 +11,15 @@ from tests.support.chromium import launch
 from tests.support.proxy import Proxy
 from tests.support.service import Service
 
+# The browser shuffles by sorting the cards in order.
+STACKED_DECK = """{
+    const [deck, sort] = [DECK, Array.prototype.sort]
+    Array.prototype.sort = function (order) {
+        const isDeck = this.length == deck.length && this.every((card, index) => card === index)
+        return isDeck ? [...deck] : sort.call(this, order)
+    }
+}"""
+
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def chromium():
@@ -34,11 +43,12 @@ def proxy(site):
 
 
 @pytest.fixture
-def stack_deck(monkeypatch):
+def stack_deck(site, monkeypatch):
     """Put chosen cards on top of every deck, for tables that shuffles all but never deal."""
 
     def stack(top, size=81):
         deck = (*top, *(card for card in range(size) if card not in top))
         monkeypatch.setattr(FORMATS["own"], "deck", lambda deal, goal: deck)
+        site.scripts.append(STACKED_DECK.replace("DECK", str(list(deck))))
 
     return stack

@@ -245,7 +245,6 @@ async def test_a_round_that_an_earlier_release_left_on_the_server_goes_on(site):
     me = await site.service.client()
     await me.solo("puzzle", round="unfinished")
     await site.service.claim(me)
-    await me.exit()
     saved = {"rounds": [["puzzle", "unfinished"]], "mode": "puzzle"}
     script = "".join(
         f"localStorage['attribute-match:1:{name}'] ??= '{json.dumps(value)}';"

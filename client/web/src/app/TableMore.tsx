@@ -14,7 +14,7 @@ import { pathTo } from "../platform/routing/routes";
 import { showCheckBar, showStandings } from "../platform/storage/prefs";
 import { undoable } from "../platform/undo";
 import { MoreDialog } from "../ui/More";
-import { opens } from "../ui/Screen";
+import { openPanel, opens } from "../ui/Screen";
 import { useCommand } from "../ui/useCommand";
 import { Switch } from "./Preferences";
 
@@ -34,13 +34,17 @@ export function TableMore() {
       t("Giving up"),
       () => amRacing.value && send({ type: "give_up", race: current.number }),
     );
+  const pause = () => {
+    openPanel.value = null;
+    table?.pause();
+  };
   const flipStandings = () => {
     showStandings.value = !showStandings.value;
   };
   return (
     <MoreDialog onClose={opens(null)}>
       {round && isRunning(round) && (
-        <button type="button" class="primary" onClick={table?.pause}>
+        <button type="button" class="primary" onClick={pause}>
           {t("Pause")}
         </button>
       )}

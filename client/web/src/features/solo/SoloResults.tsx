@@ -6,7 +6,7 @@ import { type HeldRound, isOfKnownDeal } from "../../game/alone/round";
 import { lineOf, useStats } from "../../game/alone/stats";
 import type { SoloTable } from "../../game/alone/table";
 import { today, untilTomorrow } from "../../game/alone/today";
-import { runViewOf } from "../../game/alone/views";
+import { runViewOf, SEAT } from "../../game/alone/views";
 import { Figures } from "../../game/review/Figures";
 import { Hero } from "../../game/review/Hero";
 import { ReviewButton } from "../../game/review/Parts";
@@ -15,6 +15,7 @@ import { tappedIn } from "../../net/classes";
 import { ClientContext, useClient } from "../../net/context";
 import { useNow } from "../../net/hooks";
 import { playMode } from "../../net/navigation";
+import { bySeat } from "../../net/roomStore";
 import { reasonOf } from "../../platform/i18n/errors";
 import { clockTime, dayName, missesOf, seriesOf, setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
@@ -99,7 +100,7 @@ function Results({ table }: { table: SoloTable }) {
             {run.sets > 0 && (
               <ReviewButton replay={race.replay}>
                 <div class="review stack">
-                  <Review replay={replay} />
+                  <Review replay={replay} seats={bySeat(face ? [{ seat: SEAT, name: "", avatar: face }] : [])} />
                 </div>
               </ReviewButton>
             )}

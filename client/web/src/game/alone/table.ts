@@ -2,7 +2,7 @@
 // room store of its own and keeps the round's clock, so one playing screen serves both.
 
 import { batch, computed, signal, untracked } from "@preact/signals";
-import { boardOf, claim, giveUp, hint, type Run } from "../../engine/run";
+import { boardOf, claim, giveUp, hint, type Run, start } from "../../engine/run";
 import type { Client } from "../../net/context";
 import { bySeat, createRoomStore } from "../../net/roomStore";
 import type { Request } from "../../net/session";
@@ -32,10 +32,12 @@ export function createTable(real: Client, blank: HeldRound) {
   function show() {
     const { started_at, face_down, paused, over } = round.value;
     const isCovered = started_at ? paused : face_down;
+    // An untouched table shows the scan that brought any extra cards, though nothing waits for it.
+    const laid = started_at ? run.value : start(run.value, 0, true);
     const update = { race: raceOf(round.value), runs: [runViewOf(run.value)] };
     batch(() => {
       untracked(() => store.apply({ type: "update", ...update }));
-      store.boards.value = bySeat(isCovered ? [] : [boardOf(run.value, over)]);
+      store.boards.value = bySeat(isCovered ? [] : [boardOf(laid, over)]);
       store.mySeat.value = SEAT;
     });
   }
@@ -71,10 +73,15 @@ export function createTable(real: Client, blank: HeldRound) {
   }
 
   show();
+  const laidAt = performance.now();
   const client: Client = {
     ...real,
     store,
-    clock: { ...real.clock, now: () => elapsed(round.value), runs: () => isRunning(round.value) },
+    clock: {
+      ...real.clock,
+      now: () => (round.value.started_at ? elapsed(round.value) : performance.now() - laidAt),
+      runs: () => !round.value.paused && !round.value.over,
+    },
     session: { ...real.session, command, reachable: computed(() => true) },
   };
 
