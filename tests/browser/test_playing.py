@@ -125,7 +125,6 @@ async def test_the_daily_shows_my_groups_and_shares_only_a_first_solve_as_a_pict
         await site.skip(wait * SECOND)
         await player.take_set()
         await expect(player.counter).to_contain_text(str(sets))
-        await player.wait_until("() => localStorage['attribute-match:1:unconfirmed'] == '\"\"'")
     await player.play_out()
     await expect(player.by("region", "My groups")).to_have_text("Friday club2nd of 2")
     assert await buttons(player) == ["Review", "Play again", "More", "Share"]

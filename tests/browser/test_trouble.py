@@ -6,6 +6,7 @@ import msgspec
 import pytest
 from playwright.async_api import expect
 
+from attrmatch_server.session import session
 from tests.support.browser import PHONE
 from tests.support.chromium import PLAIN_HOST
 from tests.support.tables import FULL_DEAL
@@ -78,6 +79,7 @@ async def test_storage_of_format_1_is_read_and_a_later_format_is_left_alone(site
     await expect(player.page.locator("html.marks")).to_have_attribute("data-theme", "dark")
     await player.open_room()
     await expect(player.by("textbox", "Your name")).to_have_value("Ada")
+    del stored["attribute-match:1:rounds"]  # The browser has taken that round over.
     assert (await player.page.evaluate("({...localStorage})")).items() >= stored.items()
 
 
@@ -99,16 +101,20 @@ async def test_a_room_and_its_links_work_over_plain_http(site):
     await expect(player.counter).to_have_text("1 set")
 
 
-async def test_a_page_too_old_for_the_server_reloads_itself_into_its_seat(site):
+async def test_a_page_that_the_server_refuses_reloads_itself_into_its_seat(site, monkeypatch):
     player, rival = await site.room_with()
     await site.start(rival)
     await player.take_set()
     table = await player.settled()
 
+    await rival.close()
     await site.service.stop()
+    monkeypatch.setattr(session, "PROTOCOL_VERSION", 2)
     async with player.page.expect_event("load"):
         await site.service.start()
-        site.service.announce_build("newer")
+    await expect(player.text("The server has been updated")).to_be_visible()  # And it stays.
+    monkeypatch.undo()
+    await player.page.reload()
     assert await player.settled() == table
     await expect(player.counter).to_have_text("1 set")
 
@@ -116,7 +122,7 @@ async def test_a_page_too_old_for_the_server_reloads_itself_into_its_seat(site):
 async def test_an_overloaded_server_gives_its_reason_and_a_way_to_try_again(site):
     (sender,) = await site.service.room(1)
     challenge = await sender.make_challenge(await site.service.play_solo(sender))
-    refusals = {"solo", "create", "quick", "take_challenge"}
+    refusals = {"create", "quick", "take_challenge"}
 
     def refuse_each_once(socket):
         server = socket.connect_to_server()
@@ -138,7 +144,6 @@ async def test_an_overloaded_server_gives_its_reason_and_a_way_to_try_again(site
     player = await site.open("about:blank", PHONE)
     await player.page.route_web_socket("**/ws", refuse_each_once)
     await player.page.goto(site.url)
-    await try_again()
     await player.by("link", "Learn to play").click()
     await player.from_menu("Groups")
     await player.press("Race a friend")

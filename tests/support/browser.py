@@ -198,7 +198,7 @@ class Site:
         self.faults = []
         self._browser = browser
         self._pages = []
-        self._skipped = 0
+        self.scripts = []  # For every page that is opened from now on.
         self._contexts = AsyncExitStack()
 
     async def __aenter__(self):
@@ -209,7 +209,8 @@ class Site:
 
     async def browser(self, device=DESKTOP, **options):
         """A browser profile of its own, and so another player."""
-        context = await self._browser.new_context(**{"locale": "en-GB"} | device | options)
+        defaults = {"locale": "en-GB", "service_workers": "block"}  # Precaching costs time.
+        context = await self._browser.new_context(**defaults | device | options)
         return await self._contexts.enter_async_context(context)
 
     async def open(self, address="/", device=DESKTOP, *, within=None, script=None, **options):
@@ -218,10 +219,8 @@ class Site:
         page.on("console", lambda line: "Security Policy" in line.text and self.faults.append(line))
         page.on("request", self._check_host)
         self._pages.append(page)
-        if self._skipped:
-            await page.add_init_script(_LATER.replace("SKIPPED", str(self._skipped)))
-        if script:
-            await page.add_init_script(script)
+        for each in filter(None, (*self.scripts, script)):
+            await page.add_init_script(each)
         await page.goto(self.url + address if address.startswith("/") else address)
         return Player(page)
 
@@ -239,8 +238,8 @@ class Site:
     async def skip(self, milliseconds):
         """Let time pass, on the server and on every device. That is like waking from sleep."""
         self.service.skip(milliseconds)
-        self._skipped += max(milliseconds, 0)
         later = _LATER.replace("SKIPPED", str(max(milliseconds, 0)))
+        self.scripts.append(later)
         for page in self._pages:
             if not page.is_closed():
                 if milliseconds > 0:

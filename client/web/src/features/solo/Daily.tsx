@@ -38,7 +38,7 @@ export function Daily({ parts, day: named = "today" }: { parts: LazyParts; day?:
   const awaitsServer = useAwaitsServer(slotOf(0, "", day));
   // On a first visit the device's own date would be a guess.
   if (awaitsServer || (!knowsTheDay() && status.value === "connecting"))
-    return <Loading title={t("Daily puzzle")} />;
+    return <Loading title={t("Daily puzzle")} local />;
   const error = whyNoPuzzle(day, today);
   return error ? <SoloError error={error} /> : <Puzzle key={day} parts={parts} day={day} />;
 }

@@ -56,5 +56,5 @@ export function Solo({ parts, deal, seconds: limit = 0 }: Props) {
     return fresh;
   }, [slot, route.value, awaitsServer]);
 
-  return round ? <SoloRound key={round.id} parts={parts} round={round} /> : <Loading />;
+  return round ? <SoloRound key={round.id} parts={parts} round={round} /> : <Loading local />;
 }

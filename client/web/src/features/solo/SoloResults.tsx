@@ -100,7 +100,10 @@ function Results({ table }: { table: SoloTable }) {
             {run.sets > 0 && (
               <ReviewButton replay={race.replay}>
                 <div class="review stack">
-                  <Review replay={replay} seats={bySeat(face ? [{ seat: SEAT, name: "", avatar: face }] : [])} />
+                  <Review
+                    replay={replay}
+                    seats={bySeat(face ? [{ seat: SEAT, name: "", avatar: face }] : [])}
+                  />
                 </div>
               </ReviewButton>
             )}

@@ -16,6 +16,7 @@ export const OWN_NAMES = [
   "mode",
   "seconds",
   "knows",
+  "learning",
   "check-bar",
   "name-asked",
   "kept-told",
