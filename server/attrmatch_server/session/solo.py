@@ -3,7 +3,6 @@
 The moves are checked. When they were made is the client's word, within what is known here.
 """
 
-from datetime import date
 from typing import Final
 
 from msgspec.structs import replace
@@ -94,12 +93,13 @@ class SoloQueries:
         config = solo_config(asked, self._calendar.today())
         if config.deal != codes.parse_deal_code(round_.deal):
             raise Refusal.NOT_THAT_DAYS_DEAL(day=config.day or "")
-        near = (self._calendar.day_at(started_at + by) for by in (-_SUMMER_TIME, _SUMMER_TIME))
+        moments = (started_at - _SUMMER_TIME, started_at + _SUMMER_TIME)
+        near = [self._calendar.day_at(moment).isoformat() for moment in moments]
         is_timely = not round_.late and started_at >= self._clock.now() - STREAK_WITHIN
         return replace(
             config,
             id=_race_id(round_.id, config.deal),
-            on_its_day=is_timely and config.day in map(date.isoformat, near),
+            on_its_day=is_timely and config.day in near,
             face_down=round_.face_down,
         )
 
