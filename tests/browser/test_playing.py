@@ -114,7 +114,7 @@ async def test_the_daily_shows_my_groups_and_shares_only_a_first_solve_as_a_pict
     await player.press("Menu")
     places = player.by("navigation", "Menu").get_by_role("button")
     await expect(places).to_have_text(
-        ["Daily", "Groups", "Learn", "Host a class", "My stats", "Settings"]
+        ["Daily", "Groups", "Learn", "Two at one screen", "Host a class", "My stats", "Settings"]
     )
     await player.press("Daily")
 

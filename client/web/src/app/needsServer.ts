@@ -6,7 +6,7 @@ import { route } from "../platform/routing/router";
 import { matchRoute, type RouteName } from "../platform/routing/routes";
 
 const TABLES: RouteName[] = ["home", "deal", "day", "today"];
-const ALONE: RouteName[] = [...TABLES, "days", "learn", "practise", "help"];
+const ALONE: RouteName[] = [...TABLES, "days", "learn", "practise", "help", "oneScreen"];
 
 export const isAt = (...names: RouteName[]) =>
   names.some((name) => name === matchRoute(route.value.path).name);

@@ -60,9 +60,9 @@ const Problem = ({ error, onRetry, children }: Props) => (
           </button>
         )}
         {children}
-          <a class={children || onRetry ? "button" : "button primary"} href={pathTo("home")}>
-            {t("Play on my own")}
-          </a>
+        <a class={children || onRetry ? "button" : "button primary"} href={pathTo("home")}>
+          {t("Play on my own")}
+        </a>
       </div>
     </section>
   </Screen>
