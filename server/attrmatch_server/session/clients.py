@@ -30,7 +30,10 @@ class Clients:
     def welcome(self, peer: Peer, token: str) -> None:
         config, now, today = self._config, self._clock.now(), self._calendar.today().isoformat()
         url = self.network.state.public_url if self.network else config.public_url
-        welcome = Welcome(PROTOCOL_VERSION, token, now, today, self.build, url, config.local_only)
+        midnight = self._calendar.next_day_at()
+        welcome = Welcome(
+            PROTOCOL_VERSION, token, now, today, self.build, url, config.local_only, midnight
+        )
         peer.send(frame(welcome))
         if self.network:
             self.network.note_client(peer.address)

@@ -407,7 +407,7 @@ class TableReview(Shape, frozen=True):
     """The sets that nobody took."""
 
 
-class Round(Shape, frozen=True, omit_defaults=True):
+class Round(Shape, frozen=True):
     """One line of a player's history."""
 
     replay: str
@@ -431,6 +431,7 @@ class Round(Shape, frozen=True, omit_defaults=True):
     """The player's own, in an evened race."""
     match: str | None
     """The id of the report of the match that this was a round of."""
+    pauses: int = 0
     side_sets: int | None = None
     """What partners found between them. `sets` are those that the player had a part in."""
 
@@ -491,3 +492,4 @@ class Placing(Shape, frozen=True):
     name_key: NameKey | None
     saw_cards_first: bool = False
     """The cards were known to this racer, or face up, before their clock started."""
+    pauses: int = 0

@@ -106,6 +106,7 @@ class PlayedRound(Struct, frozen=True, gc=False):
     unranked: bool = False
     target: int | None = None
     match: str | None = None
+    pauses: int = 0
     side_sets: int | None = None
 
     def view(self) -> Round:
@@ -186,6 +187,7 @@ def summarize(record: Record, run: Run, entrant: Entrant) -> Summary:
         unranked=record.challenge is not None and not entrant.first_sight,
         target=run.terms.target,
         match=config.match,
+        pauses=run.pauses,
         side_sets=len(run.side_times) if run.side else None,
     )
     took = [(differences(cards), time) for cards, time in finds(run, record.runs, config.rules)]
@@ -206,4 +208,6 @@ def _why_no_best(record: Record, run: Run, entrant: Entrant) -> NoBest | None:
         return "partial"
     if run.hints:
         return "hinted"
+    if run.pauses:
+        return "paused"
     return None if entrant.first_sight else "seen"

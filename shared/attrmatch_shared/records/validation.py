@@ -202,7 +202,7 @@ def _replayed(config: RaceConfig, runs: Collection[Run], started_at: Millis) -> 
             run.side_times or run.times
         )
         agrees &= (run.misses, run.hints) == counts
-        agrees &= run.omitted_misses >= 0 and run.omitted_hints >= 0
+        agrees &= run.omitted_misses >= 0 and run.omitted_hints >= 0 and run.pauses >= 0
         _require(agrees, f"the moves of seat {run.seat} do not give its result")
     return race
 

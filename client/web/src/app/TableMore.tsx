@@ -1,9 +1,12 @@
-// What lies one tap from the table: giving up, the sets taken, and what the screen shows.
+// What lies one tap from the table: pausing, giving up, the sets taken, and what the screen shows.
 
 import { GameLink } from "../features/solo/GameLink";
 import { Modes } from "../features/solo/Modes";
 import { RaceLinks } from "../features/solo/RaceLinks";
-import { SetsTaken } from "../game/play/SetsTaken";
+import { isRunning } from "../game/alone/round";
+import { shownTable } from "../game/alone/table";
+import { SEAT } from "../game/alone/views";
+import { SetsTaken, SetsTakenInRoom } from "../game/play/SetsTaken";
 import { useRoomStore } from "../net/context";
 import { t } from "../platform/i18n/i18n";
 import { navigate } from "../platform/routing/router";
@@ -11,7 +14,7 @@ import { pathTo } from "../platform/routing/routes";
 import { showCheckBar, showStandings } from "../platform/storage/prefs";
 import { undoable } from "../platform/undo";
 import { MoreDialog } from "../ui/More";
-import { opens } from "../ui/Screen";
+import { openPanel, opens } from "../ui/Screen";
 import { useCommand } from "../ui/useCommand";
 import { Switch } from "./Preferences";
 
@@ -20,17 +23,31 @@ export function TableMore() {
   const send = useCommand();
   const current = race.value;
   if (!current) return null;
-  const isSolo = room.value?.kind === "solo";
+  const table = shownTable.value;
+  const round = table?.round.value;
+  const isSolo = table || room.value?.kind === "solo";
+  const taken = round?.moves.flatMap((move) =>
+    move.kind === "set" ? { ...move, seat: SEAT } : [],
+  );
   const giveUp = () =>
     undoable(
       t("Giving up"),
       () => amRacing.value && send({ type: "give_up", race: current.number }),
     );
+  const pause = () => {
+    openPanel.value = null;
+    table?.pause();
+  };
   const flipStandings = () => {
     showStandings.value = !showStandings.value;
   };
   return (
     <MoreDialog onClose={opens(null)}>
+      {round && isRunning(round) && (
+        <button type="button" class="primary" onClick={pause}>
+          {t("Pause")}
+        </button>
+      )}
       <div class="row">
         {isSolo ? (
           <button type="button" onClick={() => navigate(pathTo("help"))}>
@@ -48,7 +65,11 @@ export function TableMore() {
         )}
       </div>
       <Switch label={t("Check bar")} of={showCheckBar} />
-      <SetsTaken rules={current.rules} />
+      {round ? (
+        !round.paused && <SetsTaken rules={current.rules} taken={taken} />
+      ) : (
+        <SetsTakenInRoom rules={current.rules} />
+      )}
       {isSolo && (
         <>
           <Modes race={current} />

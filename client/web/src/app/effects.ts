@@ -9,9 +9,11 @@ import { matchRoute, pathTo } from "../platform/routing/routes";
 import { commitAction } from "../platform/undo";
 import { needScreens, retryScreens, whenLoaded } from "./lazy";
 import { followReleases } from "./releases";
+import { startSolo } from "./soloEffects";
 
 export function startEffects(client: Client) {
   checkConnectionOnWake(client);
+  startSolo(client);
   followReleases(client);
   whenLoaded((loaded) => {
     loaded.startRoomEffects(client);

@@ -1,6 +1,7 @@
 // My rounds, newest first.
 
 import { useState } from "preact/hooks";
+import { heard } from "../../game/alone/held";
 import { mayShowPlace } from "../../game/track/lanes";
 import { useQuery } from "../../net/hooks";
 import { clockTime, dayName, dotted, setsOf } from "../../platform/i18n/format";
@@ -9,6 +10,7 @@ import { shownName } from "../../platform/i18n/names";
 import {
   dateAndTime,
   listOf,
+  pausesOf,
   placeOf,
   racersOf,
   rulesName,
@@ -20,7 +22,9 @@ import { Pager } from "../../ui/fields";
 
 export function History() {
   const [offset, setOffset] = useState(0);
-  const history = useQuery({ type: "get_history", offset, company: true }).answer;
+  // It grows as this browser's rounds are counted.
+  const refresh = heard.value?.stats.rounds;
+  const history = useQuery({ type: "get_history", offset, company: true }, { refresh }).answer;
   return (
     <section class="panel people" aria-label={t("History")}>
       <h2 class="muted">{t("History")}</h2>
@@ -44,17 +48,23 @@ export function History() {
   );
 }
 
+export const titleOf = ({ day, rules }: Round) =>
+  day ? t("Daily, {day}", { day: dayName(day) }) : rulesName(rules);
+
+export const resultOf = ({ time, rules, sets, side_sets }: Round) =>
+  time === null || !FORMATS[rules.format].ranks ? setsOf(side_sets ?? sets) : clockTime(time);
+
 function HistoryLine({ round, company }: { round: Round; company?: Company }) {
   const { rivals = [], rival_keys = [], challenge, new_takers = 0 } = company ?? {};
   const names = rivals.map((name, index) => (
     <bdi key={index}>{shownName(name, rival_keys[index])}</bdi>
   ));
-  const { partners, ranks } = FORMATS[round.rules.format];
+  const { partners } = FORMATS[round.rules.format];
   const quiet = round.kind !== "challenge" && !mayShowPlace(round.place, round.racers);
   return (
     <li>
       <span class="grows">
-        <b>{round.day ? t("Daily, {day}", { day: dayName(round.day) }) : rulesName(round.rules)}</b>
+        <b>{titleOf(round)}</b>
         {names.length > 0 && (
           <small>
             {partners
@@ -67,6 +77,7 @@ function HistoryLine({ round, company }: { round: Round; company?: Company }) {
             dateAndTime(round.started_at),
             quiet ? (partners ? teamsOf : racersOf)(round.racers) : placeOf(round),
             round.target && t("target {target}", { target: round.target }),
+            round.pauses && pausesOf(round.pauses),
           )}
         </small>
         {new_takers > 0 && (
@@ -77,11 +88,7 @@ function HistoryLine({ round, company }: { round: Round; company?: Company }) {
           </small>
         )}
       </span>
-      <span>
-        {round.time === null || !ranks
-          ? setsOf(round.side_sets ?? round.sets)
-          : clockTime(round.time)}
-      </span>
+      <span>{resultOf(round)}</span>
       <span class="links">
         <a href={pathTo("replay", round.replay)}>{t("Replay")}</a>
         {challenge && <a href={pathTo("challenge", challenge)}>{t("Challenge")}</a>}

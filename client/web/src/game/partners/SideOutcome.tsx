@@ -8,7 +8,7 @@ import { Avatar } from "../../ui/Avatar";
 import { Confetti } from "../../ui/Confetti";
 import { Headline } from "../review/Headline";
 import { Hero } from "../review/Hero";
-import { Name } from "../review/Name";
+import { type Cast, Name } from "../review/Name";
 import { endingOf, winnersOf } from "../review/outcome";
 import { asSides, crewOf, sidesOf } from "../track/sides";
 import { Track } from "../track/Track";
@@ -52,7 +52,7 @@ export function togetherIn({ rules }: RaceView, side: RunView | undefined) {
     : t("{sets} together!", { sets: setsOf(side.sets) });
 }
 
-export function Deeds({ runs, seats, you }: Omit<Props, "race">) {
+export function Deeds({ runs, seats, you }: Cast & { runs: readonly RunView[] }) {
   const crew = crewOf(runs);
   const deeds = deedsOf(crew);
   return (

@@ -57,6 +57,7 @@ export class PartnerController extends PlayController {
 
   protected override judge(board: BoardView, cards: Cards) {
     const kept = isSet(cards) ? this.picks.value.filter((card) => !cards.includes(card)) : [];
+    this.hasNews = false;
     super.judge(board, cards);
     this.picks.value = kept;
   }
@@ -84,7 +85,6 @@ export class PartnerController extends PlayController {
     const isNews = this.step !== undefined && board.step > this.step;
     this.step = board.step;
     if (isNews) {
-      this.hasNews = false;
       // A Puzzle's cards stay on the table.
       const used = board.side?.credited.includes(board.seat) ? (board.taken?.cards ?? []) : [];
       this.picks.value = this.picks.value.filter((card) => !used.includes(card));

@@ -1,26 +1,18 @@
 // The details of a finished race, for its review.
 
-import type { BySeat } from "../../net/roomStore";
 import { dotted } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { formatName, rulesName } from "../../platform/i18n/words";
-import {
-  FORMATS,
-  type RaceView,
-  type Replay,
-  type RunView,
-  type SeatView,
-} from "../../protocol.gen";
+import { FORMATS, type RaceView, type Replay, type RunView } from "../../protocol.gen";
 import { Deeds } from "../partners/SideOutcome";
 import { asSides } from "../track/sides";
+import type { Cast } from "./Name";
 import { endingOf } from "./outcome";
 import { Places } from "./Places";
 import { Review } from "./Review";
 import { ranked } from "./standings";
 
-interface Props {
-  seats: BySeat<SeatView>;
-  you: number | null;
+interface Props extends Cast {
   race: RaceView;
   runs: readonly RunView[];
   /** A room shows the places without waiting for it. */
@@ -40,6 +32,7 @@ export function RaceReview({ race, runs, replay, seats, you }: Props) {
             rulesName(race.rules),
             race.known_deal && t("known deal"),
             endingOf(race, runs, seats),
+            replay?.paused?.length && t("This round was paused on the way."),
           )}
         </p>
         {ranks ? (

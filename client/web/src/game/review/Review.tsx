@@ -2,19 +2,13 @@
 
 import { sameCards } from "../../engine/cards";
 import { useRoomStore, useSession } from "../../net/context";
-import { type BySeat, bySeat, castOf, fieldOf, isSeen } from "../../net/roomStore";
+import { bySeat, castOf, fieldOf, isSeen } from "../../net/roomStore";
 import { clockTime, dotted } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { listOf, seconds } from "../../platform/i18n/words";
 import { navigate } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
-import {
-  type Find,
-  FORMATS,
-  type Replay,
-  type SeatView,
-  type TableReview,
-} from "../../protocol.gen";
+import { type Find, FORMATS, type Replay, type TableReview } from "../../protocol.gen";
 import { showError } from "../../ui/toast";
 import { CardRow } from "../cards/Face";
 import { asSides } from "../track/sides";
@@ -28,7 +22,7 @@ const LEADS_LISTED = 4;
 const FINDERS_LISTED = 4;
 
 /** In a room, `seats` are the room's, so that a name that is reset leaves the review at once. */
-export function Review({ replay, seats: people }: { replay: Replay; seats?: BySeat<SeatView> }) {
+export function Review({ replay, seats: people }: { replay: Replay } & Partial<Cast>) {
   const field = attending(fieldOf(replay.race, bySeat(replay.runs)));
   const { runs, seats, you } = asSides(
     field,

@@ -2,7 +2,8 @@
 
 import { type BySeat, bySeat } from "../../net/roomStore";
 import { t } from "../../platform/i18n/i18n";
-import type { RunView, SeatView } from "../../protocol.gen";
+import type { RunView } from "../../protocol.gen";
+import type { Person } from "../review/Name";
 import { attending, ranked } from "../review/standings";
 import { teamOf } from "./teams";
 
@@ -26,19 +27,23 @@ export function sidesOf(runs: readonly RunView[]): readonly RunView[] {
 }
 
 /** The sides, with a cast in which each has its team's name and color, and is "you" to its own. */
-export function asSides(runs: readonly RunView[], seats: BySeat<SeatView>, you?: number | null) {
+export function asSides<P extends Person>(
+  runs: readonly RunView[],
+  seats: BySeat<P>,
+  you?: number | null,
+) {
   const sides = sidesOf(runs);
   if (sides === runs) return { runs, seats, you };
   const runOf = bySeat(runs);
-  const cast = sides.flatMap(({ seat }): SeatView[] => {
+  const cast = sides.flatMap(({ seat }): [number, P][] => {
     const person = seats.get(seat);
     const number = runOf.get(seat)?.terms.team;
     if (!person) return [];
     const team = number ? teamOf(number) : undefined;
     const name = team ? t("Team {team}", { team: team.name }) : t("Together");
     const avatar = { ...person.avatar, color: team?.color ?? person.avatar.color };
-    return [{ ...person, name, avatar, program: false }];
+    return [[seat, { ...person, name, avatar, program: false }]];
   });
   const mine = sides.find(({ side }) => side === runOf.get(you ?? 0)?.side);
-  return { runs: sides, seats: bySeat(cast), you: mine?.seat };
+  return { runs: sides, seats: new Map(cast), you: mine?.seat };
 }

@@ -6,6 +6,9 @@ import { DEFAULT_FORMAT, FORMATS, MODES, type Round, type Rules } from "../../pr
 import { dotted } from "./format";
 import { locale, t } from "./i18n";
 
+export const pausesOf = (pauses: number) =>
+  t("{pauses, plural, one{# pause} other{# pauses}}", { pauses });
+
 export const hintsOf = (hints: number) =>
   t("{hints, plural, one{# hint} other{# hints}}", { hints });
 
