@@ -14,6 +14,7 @@ from attrmatch_shared.records.replay import replay_of
 from attrmatch_shared.records.validation import check_record
 from attrmatch_shared.rooms.inputs import Erase
 from attrmatch_shared.views import visibility
+from attrmatch_shared.views.rewind import race_as_of
 from bench import teamwork
 from tests.rooms.stage import FULL, PUZZLE, lobby, race, refused
 from tests.rooms.test_conformance import assert_survives_storage
@@ -218,6 +219,10 @@ def test_those_who_return_or_come_late_fit_in_up_to_six():
     assert stage.seen_by(4).runs[4].sets == 3
     stage.send(5, r.Leave)
     take_as_pair(stage, 7, 1)
+    late = None
+    for moment in range(stage.race.starts_at, stage.now + 500, 500):  # As under a delay.
+        late = race_as_of(stage.race, moment, late)
+    assert (late.runs, late.racing) == (stage.race.runs, 6)
     assert_survives_storage(stage)
 
 

@@ -13,6 +13,7 @@ import { navigate } from "../platform/routing/router";
 import { pathTo } from "../platform/routing/routes";
 import { showCheckBar, showStandings } from "../platform/storage/prefs";
 import { undoable } from "../platform/undo";
+import { FORMATS } from "../protocol.gen";
 import { MoreDialog } from "../ui/More";
 import { openPanel, opens } from "../ui/Screen";
 import { useCommand } from "../ui/useCommand";
@@ -54,9 +55,11 @@ export function TableMore() {
             {t("How to play")}
           </button>
         ) : (
-          <button type="button" onClick={flipStandings}>
-            {showStandings.value ? t("Hide standings") : t("Show standings")}
-          </button>
+          FORMATS[current.rules.format].ranks && (
+            <button type="button" onClick={flipStandings}>
+              {showStandings.value ? t("Hide standings") : t("Show standings")}
+            </button>
+          )
         )}
         {amRacing.value && current.starts_at !== null && (
           <button type="button" class="danger" onClick={giveUp}>

@@ -98,7 +98,7 @@ function Goal({ race, order }: Props) {
   if (FORMATS[rules.format].partners) {
     return (
       <span>
-        <Guidance rules={rules} />{" "}
+        <Guidance rules={rules} />
         {FORMATS[rules.format].ranks && cutoff_at && <TimeLeft until={cutoff_at} />}
       </span>
     );

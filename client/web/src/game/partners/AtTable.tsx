@@ -43,7 +43,9 @@ export function Guidance({ rules }: { rules: Rules }) {
   const board = myBoard.value;
   const now = useNowUntil(() => [board?.side?.alone_at ?? 0]);
   return (
-    <span aria-live="polite">{(board && nextStep(board, seats.value, now)) || aimOf(rules)}</span>
+    <span class="guidance" aria-live="polite">
+      {(board && nextStep(board, seats.value, now)) || aimOf(rules)}
+    </span>
   );
 }
 
