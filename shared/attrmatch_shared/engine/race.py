@@ -73,13 +73,12 @@ class Run(Stored, frozen=True):
     removed: bool = False  # By the host, before the race ended.
     absent: bool = False  # They have not had the cards before them, and count for nothing.
     side: PersonId | None = None  # Runs with the same one share a table and a score.
-    side_time: Millis | None = None  # When that side finished, counted from the start.
     pauses: int = 0  # In a solo round or its ghost. They are left out of every time in `moves`.
     side_times: tuple[Millis, ...] = ()  # Of each of that side's sets, whoever took it.
 
     @property
     def time(self) -> Millis | None:
-        return self.side_time or (self.times[-1] if self.status == "finished" else None)
+        return (self.side_times or self.times)[-1] if self.status == "finished" else None
 
     @property
     def side_id(self) -> PersonId:
@@ -385,7 +384,7 @@ def _after_set(race: Race, seat: PersonId, move: Move) -> Race:
     if finished:
         finishers = [each for each in side if each.status == "racing"]
         for each in finishers:
-            runs[each.seat] = replace(each, status="finished", side_time=run.side and time)
+            runs[each.seat] = replace(each, status="finished")
         to_place = ((move.at, each.seat) for each in finishers if not each.absent)
         race = replace(
             race,
