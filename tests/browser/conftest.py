@@ -11,11 +11,13 @@ from tests.support.chromium import launch
 from tests.support.proxy import Proxy
 from tests.support.service import Service
 
-# The browser shuffles by sorting the cards in order.
+# The browser shuffles by hashing a label and sorting the cards. A Puzzle's shuffles are left alone.
 STACKED_DECK = """{
-    const [deck, sort] = [DECK, Array.prototype.sort]
+    const [deck, {sort}, {encode}] = [DECK, Array.prototype, TextEncoder.prototype]
+    let label = ''
+    TextEncoder.prototype.encode = function (text) { return encode.call(this, (label = text)) }
     Array.prototype.sort = function (order) {
-        const isDeck = this.length == deck.length && this.every((card, index) => card === index)
+        const isDeck = this.length == deck.length && label.includes('/deck')
         return isDeck ? [...deck] : sort.call(this, order)
     }
 }"""

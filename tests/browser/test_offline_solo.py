@@ -18,8 +18,6 @@ from tests.support.uploads import played
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 KEPT = "Kept here until the server has it."
-COUNTED = """() => Object.keys(localStorage).filter(key => key.includes(':solo:'))
-    .every(key => JSON.parse(localStorage[key]).counted)"""
 
 
 async def go_offline(player, proxy):
@@ -31,7 +29,7 @@ async def go_offline(player, proxy):
 
 
 async def rounds_of(client, player):
-    await player.wait_until(COUNTED)
+    await player.all_counted()
     return (await client.history()).rounds
 
 

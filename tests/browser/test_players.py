@@ -65,6 +65,7 @@ async def test_format_1_is_the_first_player_and_a_second_shares_nothing(site):
         await expect(each.text("A player was taken off this device.")).to_be_visible()
         await expect(each.by("list", "Players").get_by_role("button")).to_contain_text(["Ada"])
     left = await first.page.evaluate("({...localStorage})")
+    del old["attribute-match:1:rounds"]  # The browser has taken that round over.
     assert left.items() >= old.items()
     assert [name for name in left if name.count(":") > 2] == []
 

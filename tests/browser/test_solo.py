@@ -94,6 +94,7 @@ async def test_hints_light_two_cards_and_clear_picks_that_lead_nowhere(site):
     )
     shown = await player.results.get_by_role("img").get_attribute("aria-label")
     assert set(shown.split(", ")) in map(set, trios(names))
+    await player.all_counted()
 
 
 async def test_the_game_link_and_a_typed_code_deal_the_same_cards(site):

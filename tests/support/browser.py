@@ -86,7 +86,14 @@ class Player:
         await expect(self.by("button", "More")).to_be_visible()
         await self.wait_until(
             """() => localStorage['attribute-match:1:rounds']?.length > 2
-                || Object.keys(localStorage).some(key => key.includes(':solo:'))"""
+                || Object.keys(localStorage).some(key => key.includes(':solo-'))"""
+        )
+
+    async def all_counted(self):
+        """Wait until the server has taken every solo round that this browser holds."""
+        await self.wait_until(
+            """() => Object.keys(localStorage).filter(key => key.includes(':solo-'))
+                .every(key => JSON.parse(localStorage[key]).counted)"""
         )
 
     async def confirm(self, action):

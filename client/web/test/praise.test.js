@@ -114,19 +114,21 @@ test("only a best of the round's own kind, and a day that adds to a streak, is a
     bests: [{ mode: "full", time: 9000, replay: "fast" }],
     timed_bests: [{ mode: "full", seconds: 60, sets: 12, replay: "many" }],
     streak: 3,
-    late: ["2020-01-01"],
+    streakDays: ["2027-01-31", "2027-01-30", "2027-01-29"],
     recent: [],
   };
-  const triumphs = (...args) => recordsOf(round(...args), stats).triumphs;
+  const triumphs = (...args) => recordsOf(round(...args), stats, true).triumphs;
   assert.deepEqual(triumphs("fast"), ["A new best time!"]);
   assert.deepEqual(triumphs("many", { rules: TIMED }), ["A new best against the clock!"]);
-  assert.deepEqual(recordsOf(round("few", { rules: TIMED }), stats), {
+  assert.deepEqual(recordsOf(round("few", { rules: TIMED }), stats, true), {
     triumphs: [],
     notes: ["Your best is 12 sets."],
   });
   assert.deepEqual(triumphs("x", { day: "2027-01-31" }), ["Daily streak: 3 days!"]);
   assert.deepEqual(triumphs("x", { day: "2027-01-31", time: null }), []);
   assert.deepEqual(triumphs("x", { day: "2020-01-01" }), []);
+  assert.deepEqual(triumphs("x", { day: "2027-01-30" }), []);
+  assert.deepEqual(recordsOf(round("fast"), stats, false).triumphs, []);
 });
 
 const standings = (places, points = (place) => 20 - place) =>

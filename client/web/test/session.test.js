@@ -93,11 +93,11 @@ test("whoever left or was ejected stays out", (t) => {
   assert.deepEqual([session.error.value.code, reconnect(server)], ["removed", []]);
 });
 
-test("a solo round is joined again by its deal, unless it is over", (t) => {
-  const view = snapshot({ race: { deal: "DEAL" } });
+test("a round of homework is joined again, unless it is over", (t) => {
+  const view = snapshot({ race: { phase: "running" } });
   const { server } = inRoom(t, { type: "solo", round: "one" }, view);
   const [again] = reconnect(server);
-  assert.deepEqual([again.round, again.deal], ["one", "DEAL"]);
+  assert.equal(again.round, "one");
   server.emit(snapshot({ race: { phase: "over" } }), entered(again.seq));
   assert.deepEqual(reconnect(server), []);
 });

@@ -17,7 +17,7 @@ from attrmatch_shared.records import solo
 from attrmatch_shared.records.record import Entrant, Record, summarize
 from attrmatch_shared.refusals import Refusal
 from attrmatch_shared.rooms.inputs import Erase
-from attrmatch_shared.rooms.lobby.names import clean_name, generated_name
+from attrmatch_shared.rooms.lobby.names import fit_to_show, generated_name
 from attrmatch_shared.rooms.state import Choice, Identity, Room
 
 from ..buckets import Allowance
@@ -75,7 +75,7 @@ class SoloQueries:
         if not self._uploads.take(caller.address):
             raise Refusal.TOO_MANY_NEW_ROUNDS()
         round_, now = query.round, self._clock.now()
-        choice = Choice(clean_name(query.name) or None, query.avatar)
+        choice = Choice(fit_to_show(query.name) or None, query.avatar)
         started_at = min(max(round_.started_at, now - _OLDEST), now - round_.time)
         async with self._throttle:
             config = self._config(round_, started_at)

@@ -24,7 +24,9 @@ const ABANDONED_AFTER = 7 * DAY;
 /** Two tabs' clocks agree to well within this. */
 const SET_BACK = 2000;
 
-const PREFIX = `solo:${playerId}:`;
+const OWNER = playerId && `:${playerId}`;
+const nameOf = (id: string) => `solo-${id}${OWNER}`;
+const idIn = (key: string) => key.match(`(?:^|:)solo-([\\w-]+)${OWNER}$`)?.[1];
 
 const isMove = (move?: SoloMove) =>
   typeof move?.at === "number" && Array.isArray(move.cards) && move.cards.length <= 3;
@@ -41,9 +43,8 @@ function asRound(found: unknown) {
   return isWhole ? round : null;
 }
 
-const place = (id: string) => stored("localStorage", PREFIX + id, asRound);
-const savedIds = () =>
-  storedNames().flatMap((name) => (name.startsWith(PREFIX) ? name.slice(PREFIX.length) : []));
+const place = (id: string) => stored("localStorage", nameOf(id), asRound);
+const savedIds = () => storedNames().flatMap((name) => idIn(name) ?? []);
 
 const byId = signal<Record<string, HeldRound | null>>(
   Object.fromEntries(savedIds().map((id) => [id, place(id).get()])),
@@ -54,7 +55,7 @@ function note(id: string, round: HeldRound | null) {
 }
 
 addEventListener("storage", ({ key }) => {
-  const id = key?.split(PREFIX)[1];
+  const id = key && idIn(key);
   if (id) note(id, place(id).get());
 });
 // A page that Back brings out of the browser's cache has heard nothing meanwhile.
@@ -86,12 +87,14 @@ export function hold(round: HeldRound) {
 }
 
 export function letGo(id: string) {
-  unstore(PREFIX + id);
+  unstore(nameOf(id));
   note(id, null);
 }
 
+/** Asked of a round that is yet to begin. */
 export const hasSeen = ({ id, deal }: HeldRound) =>
-  heldRounds.value.some((other) => other.deal === deal && other.id !== id);
+  heldRounds.value.some((other) => other.deal === deal && other.id !== id) ||
+  !!heard.value?.stats.recent.some((line) => line.deal === deal);
 
 /** The cards of each game that lie untouched in this tab, with the id that their round will have. */
 export const untouched = ownStored(
