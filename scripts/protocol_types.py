@@ -20,6 +20,7 @@ from attrmatch_shared.engine.cards import FEATURES  # noqa: E402
 from attrmatch_shared.engine.finds import LONGEST_LOOK  # noqa: E402
 from attrmatch_shared.engine.formats import FORMATS, Format  # noqa: E402
 from attrmatch_shared.engine.modes import MODES, PUZZLE_SETS, Mode  # noqa: E402
+from attrmatch_shared.engine.partners import MAX_PARTNERS  # noqa: E402
 from attrmatch_shared.engine.questions import LADDER, QUESTIONS_A_STEP  # noqa: E402
 from attrmatch_shared.engine.rules import LENGTHS, longest_target  # noqa: E402
 from attrmatch_shared.engine.tasks import Task, checked  # noqa: E402
@@ -33,8 +34,10 @@ from attrmatch_shared.records import work  # noqa: E402
 from attrmatch_shared.refusals import TITLES, Refusal  # noqa: E402
 from attrmatch_shared.rooms.lobby.names import ERASED_NAME, MAX_NAME_LENGTH, MAX_TITLE_LENGTH, MOODS  # noqa: E402
 from attrmatch_shared.rooms.match.formats import MATCH_FORMATS, MatchFormat  # noqa: E402
+from attrmatch_shared.rooms.race.teams import MAX_TEAMS  # noqa: E402
 from attrmatch_shared.rooms.state import DEFAULT_SETTINGS  # noqa: E402
 
+TRAITS = ("shared", "one_table", "partners", "ranks", "sweeps", "evens")
 PATTERNS_A_QUESTION = 4
 SCALARS = {
     inspect.IntType: "number",
@@ -133,6 +136,8 @@ def constants() -> Iterator[str]:
         "PUZZLE_SETS": PUZZLE_SETS,
         "MAX_FOLLOWED": MAX_FOLLOWED,
         "MAX_LIST_LENGTH": MAX_LIST_LENGTH,
+        "MAX_PARTNERS": MAX_PARTNERS,
+        "MAX_TEAMS": MAX_TEAMS,
         "MAX_PUPILS": MAX_PUPILS,
         "MAX_NAME_LENGTH": MAX_NAME_LENGTH,
         "MAX_TITLE_LENGTH": MAX_TITLE_LENGTH,
@@ -155,7 +160,7 @@ def constants() -> Iterator[str]:
             for name, titles in TITLES.items()
         },
         "FORMATS": {
-            name: {"shared": each.shared, "sweeps": each.sweeps, "evens": each.evens}
+            name: {trait: getattr(each, trait) for trait in TRAITS}
             for name, each in FORMATS.items()
         },
     }
