@@ -262,6 +262,7 @@ class Refusal(Enum):
 
     # Replays, challenges and reports
     UNKNOWN_REPLAY = "not_found", "There is no such replay. The link is wrong, or it was deleted."
+    REPLAY_SPOILS = "not_allowed", "This replay shows the puzzle for {day}. If you watch it, your own attempt gets no place."
     UNKNOWN_CHALLENGE = "not_found", "There is no such challenge. The link is wrong, or it was deleted."
     UNKNOWN_REPORT = "not_found", "There is no such report. The link is wrong, or it was deleted."
     ONLY_RACER_CHALLENGES = "not_allowed", "Only someone who raced in it can make it a challenge."

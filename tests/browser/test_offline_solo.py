@@ -187,6 +187,20 @@ async def test_a_day_of_a_broken_streak_opens_on_its_result_and_celebrates_nothi
     await expect(player.results).not_to_contain_text(re.compile("streak|new best"))
 
 
+async def test_a_replay_warns_before_it_uses_up_the_daily(site):
+    friend = await site.service.client()
+    answer = await friend.upload_round(played(site.service, day=site.service.today()))
+    player = await site.open(f"/replay/{answer.counted.replay}")
+    await expect(player.text("If you watch it, your own attempt gets no place.")).to_be_visible()
+    await player.by("link", "Play it").click()
+    await expect(player.status).to_have_text("The clock starts when the cards turn up.")
+    await player.page.go_back()
+    await player.press("Watch")
+    await expect(player.by("button", "Show sets")).to_be_visible()
+    await player.from_menu("Daily")
+    await expect(player.status).to_contain_text("You have met these cards before")
+
+
 async def test_choosing_a_minute_deals_a_fresh_one_and_a_mode_has_no_limit(site):
     me = await site.service.client()
     player, minute = await site.open_as(me), "Against the clock, 1 min"

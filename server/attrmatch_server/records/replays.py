@@ -7,6 +7,7 @@ from attrmatch_shared.protocol.events import Replay
 from attrmatch_shared.protocol.requests import GetReplay
 from attrmatch_shared.records.record import Entrant, summarize
 from attrmatch_shared.records.replay import replay_of
+from attrmatch_shared.refusals import Refusal
 from attrmatch_shared.rooms.state import Person, Room
 from attrmatch_shared.views import visibility
 
@@ -28,6 +29,9 @@ async def answer(
     else:
         race = await challenges.senders_run(store, id_, player)
         mine, audience = None, visibility.EVERYTHING
+    deal, day = race.record.config.deal, race.record.config.day
+    if query.no_spoilers and day and await seen.first_races(store, [player], deal) == [None]:
+        raise Refusal.REPLAY_SPOILS(day=day)
     await seen.mark_all(store, [player], race.record.config)
     replay = replay_of(query.seq, *race, mine, query.seats, audience)
     if player != own:  # A challenge would outlast the lesson.

@@ -335,6 +335,8 @@ class GetReplay(Query, frozen=True, tag="get_replay"):
     id: Text
     seats: Seats = ()
     """Whose tracks to include. By default the first two and the player's own."""
+    no_spoilers: bool = False
+    """Refuse instead, if it shows a daily puzzle that this player has not seen."""
 
 
 class GetSetsTaken(Query, frozen=True, tag="get_sets_taken"):

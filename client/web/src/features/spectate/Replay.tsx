@@ -14,11 +14,12 @@ import { useClient } from "../../net/context";
 import { useQuery } from "../../net/hooks";
 import { roomPath } from "../../net/navigation";
 import { bySeat, castOf, fieldOf, isSeen } from "../../net/roomStore";
+import { type ApiError, reasonOf } from "../../platform/i18n/errors";
 import { clockTime } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
 import { decimal, rulesName } from "../../platform/i18n/words";
 import { navigate, route } from "../../platform/routing/router";
-import { gamePath } from "../../platform/routing/routes";
+import { gamePath, pathTo } from "../../platform/routing/routes";
 import {
   FORMATS,
   type Frame,
@@ -45,8 +46,11 @@ export function Replay({ id }: { id: string }) {
   const seats = following.chosen.length
     ? [...new Set([...following.chosen, ...order])].slice(0, MAX_FOLLOWED)
     : [];
-  const { answer, error } = useQuery({ type: "get_replay", id, seats });
+  const [no_spoilers, setNoSpoilers] = useState(true);
+  const { answer, error } = useQuery({ type: "get_replay", id, seats, no_spoilers });
   useEffect(() => setOrder(sidesOf(answer?.runs ?? []).map((run) => run.seat)), [answer]);
+  if (error?.key === "replay_spoils")
+    return <Spoiler warning={error} onWatch={() => setNoSpoilers(false)} />;
   if (error) return <ErrorScreen error={error} />;
   if (!answer) return <Loading title={t("Replay")} />;
   return route.value.state.review?.part === "review" ? (
@@ -55,6 +59,21 @@ export function Replay({ id }: { id: string }) {
     <Player replay={answer} following={following} />
   );
 }
+
+/** Watching a daily puzzle uses up one's first attempt at it. */
+const Spoiler = ({ warning, onWatch }: { warning: ApiError; onWatch(): void }) => (
+  <Screen kind="page" title={t("Replay")}>
+    <section class="panel problem stack">
+      <p>{reasonOf(warning)}</p>
+      <a class="button primary" href={pathTo("day", String(warning.values?.day))}>
+        {t("Play it")}
+      </a>
+      <button type="button" onClick={onWatch}>
+        {t("Watch")}
+      </button>
+    </section>
+  </Screen>
+);
 
 /** A replay's link alone does not give away its match's report. */
 const idsOf = ({ race, round }: Recording) => ({

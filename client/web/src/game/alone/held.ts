@@ -138,7 +138,8 @@ export function adopt({ round, counted, seen = false }: FoundRound, slot: string
     ? !own.over &&
       own.moves.every(({ at }, index) => round.moves[index]?.at === at) &&
       (counted || howFar(round) > howFar(own))
-    : !heldRounds.value.some((each) => each.slot === slot && round.day && isSolved(each));
+    : !round.day ||
+      !heldRounds.value.some((each) => each.slot === slot && isSolved(each) && !each.refusal);
   const ending = counted ? { counted, over: true, at: 0 } : { at: steadyTime() };
   if (isNews) hold({ ...round, slot, seen, ...ending });
 }
