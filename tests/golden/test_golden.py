@@ -17,11 +17,13 @@ from attrmatch_server.migrations import rooms as old_rooms
 from attrmatch_server.opening import open_store
 from attrmatch_server.store.base import FORMAT_VERSION
 from attrmatch_server.store.sqlite import FILE_NAME
-from attrmatch_shared.engine.race import Race
+from attrmatch_shared.engine.race import Race, RaceConfig
+from attrmatch_shared.engine.rules import Rules
 from attrmatch_shared.protocol.codec import PROTOCOL_VERSION, decode_event, decode_request, encode
 from attrmatch_shared.protocol.events import ServerMessage
 from attrmatch_shared.protocol.requests import ClientMessage
 from attrmatch_shared.records.record import record_of
+from attrmatch_shared.records.solo import replayed
 from attrmatch_shared.rooms.apply import apply
 from attrmatch_shared.rooms.facts import Ended, Fact
 from attrmatch_shared.rooms.state import Room
@@ -215,6 +217,9 @@ async def test_a_store_opens_whole_and_play_goes_on(tmp_path, version, load, sto
 
         rounds = (await ada.stats()).rounds
         await finish_the_live_race(service, people, ada, bo)
+        held = (await ada.find_round(round="unfinished")).round  # As a browser would take it over.
+        config = RaceConfig("", held.deal, Rules("puzzle", "own", 0, hints=True))
+        assert len(replayed(held, config, held.started_at).runs[1].times) == 1
         await ada.solo(round="unfinished")
         await bo.take_challenge(people["challenge"], round="unfinished")
         for player in (ada, bo):

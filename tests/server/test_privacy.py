@@ -102,6 +102,7 @@ def queries(scene):
         # These are about the asker alone, or are answered by `done`.
         **dict.fromkeys(("make_link", "make_recovery", "check_link", "use_link", "sign_out")),
         **dict.fromkeys(("set_profile", "erase_me", "share_report")),
+        **dict.fromkeys(("upload_round", "find_round")),
         **dict.fromkeys(("delete_room", "leave_kept_room", "read_code")),
     }  # fmt: skip
 

@@ -4,7 +4,7 @@
 import { computed, signal } from "@preact/signals";
 import { isDeal } from "../../engine/codes";
 import { steadyTime } from "../../platform/steadyTime";
-import { ownStored, playerId } from "../../platform/storage/players";
+import { keyOf, ownStored, playerId } from "../../platform/storage/players";
 import { stored, storedNames, unstore } from "../../platform/storage/storage";
 import { roundsOnServer } from "../../platform/storage/unfinishedRounds";
 import type { FoundRound, SoloMove, Stats } from "../../protocol.gen";
@@ -169,6 +169,8 @@ export function forgetHeld(): number {
   for (const { id } of rounds) letGo(id);
   untouched.set({});
   saveStats(null);
+  // The player may be leaving the device, and then no key of theirs stays.
+  for (const name of ["stats", "tables"] as const) unstore(keyOf(name, playerId));
   toFetch.value = [];
   return rounds.filter(({ counted }) => !counted).length;
 }
