@@ -5,6 +5,8 @@ import re
 import shutil
 import subprocess
 from asyncio import to_thread
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 from types import SimpleNamespace
 
 import pytest
@@ -24,6 +26,14 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 NO_CONNECTION = "No connection. This needs the server"
 ALONE = {"home", "deal", "day", "today", "days", "learn", "practise", "help"}
 IDS = {"deal": FULL_DEAL, "day": "2024-01-31", "practise": "color", "assignment": "1"}
+
+
+class Stranger(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_error(404)
+
+    def do_HEAD(self):
+        self.send_error(404)
 
 
 async def installed(site, address, **options):
@@ -143,6 +153,22 @@ async def test_lessons_go_on_over_plain_http_and_reach_the_server_once(site, pro
     await learner.from_menu("Learn")
     await expect(learner.by("button", "Step 1 of 12")).to_be_visible()
     assert await on_server() == []
+
+
+async def test_another_program_on_the_same_local_port_gets_its_pages_back(site, proxy):
+    player = await installed(site, proxy.url)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Stranger) as stranger:
+        Thread(target=stranger.serve_forever, daemon=True).start()
+        proxy.target = stranger.server_port
+        proxy.drop()
+        await player.page.evaluate(
+            """async () => {
+                while (await navigator.serviceWorker.getRegistration())
+                    await new Promise(requestAnimationFrame)
+            }"""
+        )
+        assert (await player.page.reload()).status == 404
+        stranger.shutdown()
 
 
 def build_another_release(folder):

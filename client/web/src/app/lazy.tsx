@@ -3,9 +3,11 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useClient } from "../net/context";
+import { offlineError } from "../platform/i18n/errors";
 import { t } from "../platform/i18n/i18n";
 import { addressOf, loadLanguage } from "../platform/i18n/language";
-import { Loading } from "../ui/Screen";
+import { Loading, openPanel } from "../ui/Screen";
+import { showError } from "../ui/toast";
 
 type Screens = typeof import("./screens");
 
@@ -69,6 +71,10 @@ export function lazy(
 /** With no connection a reload would lose the page, and the files come with the next one. */
 function LoadFailed({ isScreen }: { isScreen: boolean }) {
   if (!useClient().connection.isOffline.value) return <Reload />;
+  if (openPanel.value) {
+    openPanel.value = null;
+    showError(offlineError());
+  }
   return isScreen ? <Loading /> : null;
 }
 

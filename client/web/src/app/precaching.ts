@@ -13,4 +13,16 @@ export function keepForOffline({ connection }: Client) {
   // Each connection is a new chance for a download that broke off.
   connection.welcome.subscribe(register);
   locale.subscribe(register);
+  if (/^(localhost|127\.0\.0\.1|\[::1])$/.test(location.hostname))
+    connection.isOffline.subscribe((is) => is && makeWayForOthers().catch(() => {}));
+}
+
+/**
+ * On one's own machine another program may have the port by now, and the worker would hide it for
+ * ever. Elsewhere a stranger's answer is likelier to be that of a proxy whose server is down.
+ */
+async function makeWayForOthers() {
+  const { status, headers } = await fetch("/worker.js", { method: "HEAD" });
+  if (status < 500 && !headers.get("Content-Type")?.includes("javascript"))
+    (await navigator.serviceWorker.getRegistration())?.unregister();
 }

@@ -57,10 +57,8 @@ export function followReleases({ connection, identity, session, store }: Client)
 async function fetchRelease(atAnyCost: boolean): Promise<boolean> {
   const registration = await navigator.serviceWorker?.getRegistration().catch(() => {});
   if (!registration) return true;
-  const isNew = await registration.update().then(
-    () => takesOver(registration.installing ?? registration.waiting),
-    () => false,
-  );
+  if (!(await registration.update().catch(() => null))) return false;
+  const isNew = await takesOver(registration.installing ?? registration.waiting);
   return isNew || (atAnyCost && registration.unregister());
 }
 
