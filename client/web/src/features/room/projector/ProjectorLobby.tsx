@@ -19,6 +19,7 @@ import { summaryOf } from "../lobby/configure";
 import { InviteLinks } from "../lobby/Invite";
 import { ManagePerson } from "../lobby/ManagePerson";
 import { headcountOf, People } from "../lobby/People";
+import { NoPhones, useNoPhones } from "../lobby/reach";
 import { Settings } from "../lobby/Settings";
 import { BotAdder, MatchActions, NextRace } from "../NextRace";
 import { ReactionBar } from "../Reactions";
@@ -111,6 +112,7 @@ interface GatheredProps {
 function Gathered({ room, present, manages }: GatheredProps) {
   const { amHost, nameOf, seats } = useRoomStore();
   const [managed, setManaged] = useState<number | null>(null);
+  const noPhones = useNoPhones();
   const racers = present.filter(({ racing }) => racing);
   const benched = present.filter(({ sits_out }) => sits_out === "benched");
   const subject = manages && present.find(({ seat }) => seat === managed);
@@ -144,8 +146,9 @@ function Gathered({ room, present, manages }: GatheredProps) {
           onManage={manages ? setManaged : undefined}
         />
       ) : (
-        <p class="nobody">{t("Names show here as people join.")}</p>
+        !noPhones && <p class="nobody">{t("Names show here as people join.")}</p>
       )}
+      {noPhones && <NoPhones />}
       <NotHere room={room} />
       {benched.length > 0 && (
         <p class="muted benched">
