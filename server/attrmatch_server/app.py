@@ -35,6 +35,7 @@ from .session.network import LocalNetwork
 from .session.queries import Queries
 from .session.room_codes import RoomCodes
 from .session.session import Session
+from .session.solo import SoloQueries
 from .session.throttle import Throttle
 from .store.base import Store, StoreError
 from .tasks import Tasks
@@ -120,6 +121,9 @@ class Server(Node):
         homework = HomeworkQueries(store, clock.now, submit, classes, limits.max_new_rounds)
         devices = DeviceQueries(store, clock, limits, submit)
         current = CurrentRooms(store, clock.now, throttle, submit, codes)
+        self.solo = SoloQueries(
+            store, clock, calendar, self.load, throttle, submit, limits.max_new_rounds
+        )
         queries = Queries(
             store,
             clock.now,
@@ -131,6 +135,7 @@ class Server(Node):
             homework,
             devices,
             current,
+            self.solo,
         )
         self._identities = identities = Identities(store, clock, submit)
 

@@ -1,7 +1,6 @@
 """A daily puzzle and a solo challenge lie face down until the first tap."""
 
 from datetime import date
-from unittest.mock import patch
 
 import pytest
 from playwright.async_api import expect
@@ -39,20 +38,26 @@ async def test_a_daily_that_is_left_face_down_costs_nothing(site):
     await expect(player.text("A new best time!")).to_be_visible()
 
 
-async def test_a_key_turns_the_cards_and_they_stay_down_until_the_clock_starts(site):
+async def test_a_key_turns_the_cards_and_leaves_the_focus_on_them(site):
     player = await site.open("/daily")
     await player.by("button", TURN).focus()
-    with patch("attrmatch_shared.rooms.race.claims.BEAT", 10 * MINUTE):
-        await player.page.keyboard.press("Enter")
-        await player.clock_runs()
-    await expect(player.cards).to_have_count(0)
-    await site.skip(10 * MINUTE)
+    await player.page.keyboard.press("Enter")
     await expect(player.cards.first).to_be_focused()
 
 
-async def test_a_tap_without_the_server_starts_no_clock_later(site):
+async def test_a_deal_that_has_a_challenge_lies_face_down(site):
+    maker = await site.service.client()
+    challenge = await maker.make_challenge(await site.service.play_solo(maker))
+    friend = await site.open(f"/d/{challenge.deal}")
+    assert len(await friend.turn_over()) == 12
+
+
+async def test_a_tap_without_the_server_starts_no_challenge_later(site):
+    maker = await site.service.client()
+    challenge = await maker.make_challenge(await site.service.play_solo(maker))
     with Proxy(int(site.url.rpartition(":")[2])) as proxy:
-        player = await site.open(f"{proxy.url}/daily")
+        player = await site.open(f"{proxy.url}/c/{challenge.id}")
+        await player.press("Start race")
         await expect(player.by("button", TURN)).to_be_visible()
         proxy.cut()
         await expect(player.status).to_contain_text("The round has not started.")

@@ -79,6 +79,7 @@ async def test_storage_of_format_1_is_read_and_a_later_format_is_left_alone(site
     await expect(player.page.locator("html.marks")).to_have_attribute("data-theme", "dark")
     await player.open_room()
     await expect(player.by("textbox", "Your name")).to_have_value("Ada")
+    del stored["attribute-match:1:rounds"]  # The browser has taken that round over.
     assert (await player.page.evaluate("({...localStorage})")).items() >= stored.items()
 
 
@@ -121,7 +122,7 @@ async def test_a_page_that_the_server_refuses_reloads_itself_into_its_seat(site,
 async def test_an_overloaded_server_gives_its_reason_and_a_way_to_try_again(site):
     (sender,) = await site.service.room(1)
     challenge = await sender.make_challenge(await site.service.play_solo(sender))
-    refusals = {"solo", "create", "quick", "take_challenge"}
+    refusals = {"create", "quick", "take_challenge"}
 
     def refuse_each_once(socket):
         server = socket.connect_to_server()
@@ -143,7 +144,6 @@ async def test_an_overloaded_server_gives_its_reason_and_a_way_to_try_again(site
     player = await site.open("about:blank", PHONE)
     await player.page.route_web_socket("**/ws", refuse_each_once)
     await player.page.goto(site.url)
-    await try_again()
     await player.by("link", "Learn to play").click()
     await player.from_menu("Groups")
     await player.press("Race a friend")

@@ -32,8 +32,6 @@ const NEAR_MISS = [3, 31, 14];
 interface Props {
   error: ApiError;
   onRetry?(): void;
-  /** False where a solo round is the very thing that was refused. */
-  offersSolo?: boolean;
   /** Actions that suit this error. */
   children?: ComponentChildren;
 }
@@ -47,7 +45,7 @@ function UntilOnline({ onRetry }: Props) {
   return <Loading />;
 }
 
-const Problem = ({ error, onRetry, offersSolo = true, children }: Props) => (
+const Problem = ({ error, onRetry, children }: Props) => (
   <Screen kind="page" title="Attribute Match">
     <section class="panel problem stack">
       <span aria-hidden="true">
@@ -62,11 +60,9 @@ const Problem = ({ error, onRetry, offersSolo = true, children }: Props) => (
           </button>
         )}
         {children}
-        {offersSolo && (
-          <a class={children || onRetry ? "button" : "button primary"} href={pathTo("home")}>
-            {t("Play on my own")}
-          </a>
-        )}
+        <a class={children || onRetry ? "button" : "button primary"} href={pathTo("home")}>
+          {t("Play on my own")}
+        </a>
       </div>
     </section>
   </Screen>

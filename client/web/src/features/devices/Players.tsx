@@ -16,7 +16,14 @@ import { Dialog, Opener } from "../../ui/Dialog";
 import { NAME_INPUT } from "../../ui/fields";
 import { showError } from "../../ui/toast";
 import { RecoveryButton, useIsPupil } from "./Recovery";
-import { addPlayer, MAX_PLAYERS, PLAYERS, playersHere, switchPlayer } from "./switching";
+import {
+  addPlayer,
+  lostRounds,
+  MAX_PLAYERS,
+  PLAYERS,
+  playersHere,
+  switchPlayer,
+} from "./switching";
 import "./Players.css";
 
 export function Players() {
@@ -26,12 +33,13 @@ export function Players() {
   // A switch loads the page again, which takes the server or the service worker.
   const isOffline = connection.status.value !== "online" && !navigator.serviceWorker?.controller;
   const close = () => {
-    remember({ tookOff: false });
+    remember({ tookOff: false, lost: 0 });
     closeView(PLAYERS);
   };
   return (
     <Dialog title={t("Switch player")} view={PLAYERS} onClose={close}>
       {remembered().tookOff && <p role="status">{t("A player was taken off this device.")}</p>}
+      {!!remembered().lost && <p>{lostRounds(remembered().lost ?? 0)}</p>}
       {isOffline && <Awaited />}
       <ul class="players" aria-label={t("Players")}>
         {players.map(({ id, name, avatar }) => (
