@@ -26,6 +26,12 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 NO_CONNECTION = "No connection. This needs the server"
 ALONE = {"home", "deal", "day", "today", "days", "learn", "practise", "help", "oneScreen"}
 IDS = {"deal": FULL_DEAL, "day": "2024-01-31", "practise": "color", "assignment": "1"}
+FOLLOW_A_LINK = """async (href) => {
+    const link = document.body.appendChild(Object.assign(document.createElement('a'), { href }))
+    link.click()
+    link.remove()
+    await new Promise(requestAnimationFrame)
+}"""
 
 
 class Stranger(BaseHTTPRequestHandler):
@@ -57,10 +63,12 @@ async def test_every_address_opens_with_no_connection_and_says_what_it_lacks(sit
     await network.send("Network.clearBrowserCache")
     proxy.cut()
     for name, route in ROUTES.items():
-        if name in ("day", "today", "days"):
-            continue
-        response = await page.goto(proxy.url + route.path.replace("*", IDS.get(name, "K7QXM")))
-        assert "default-src 'none'" in response.headers["content-security-policy"]
+        path = route.path.replace("*", IDS.get(name, "K7QXM"))
+        if name in ("home", "practise", "cards", "room"):  # The others get the same page.
+            response = await page.goto(proxy.url + path)
+            assert "default-src 'none'" in response.headers["content-security-policy"]
+        else:
+            await page.evaluate(FOLLOW_A_LINK, path)
         said = page.get_by_text(NO_CONNECTION).filter(visible=True)
         if name in ALONE:
             await expect(page.locator(".card, .prose, .calendar, .seating").first).to_be_visible()
@@ -70,10 +78,10 @@ async def test_every_address_opens_with_no_connection_and_says_what_it_lacks(sit
     await player.from_menu("Host a class")
     await player.press("Create class")
     await expect(page.get_by_role("alert")).to_contain_text("No connection. Try again")
-    await player.from_menu("My stats")
+    await page.evaluate(FOLLOW_A_LINK, "/homework")
     await expect(page.locator(".offline")).to_be_visible()
     proxy.mend()
-    await expect(player.by("button", "Link a device")).to_be_visible()
+    await expect(player.text("You have no homework.")).to_be_visible()
     proxy.cut()
     await expect(player.text(NO_CONNECTION)).to_be_visible()
     await player.go_home("Race a friend")
@@ -103,6 +111,53 @@ async def test_a_cold_start_plays_a_pasted_deal_in_the_readers_language(site, pr
     await player.by("textbox", "Deal code").fill(FULL_DEAL.replace("-", " "))
     await player.press("Play it")
     await expect(page).to_have_url(f"{proxy.url}/d/{FULL_DEAL}")
+    await player.take_set()
+    await expect(player.counter).to_have_text("1 set")
+
+
+async def test_a_daily_from_a_cold_start_counts_for_the_player_who_solved_it(site, proxy):
+    player = await installed(site, proxy.url)
+    page = player.page
+    token = json.loads(await page.evaluate("localStorage['attribute-match:1:token']"))
+    proxy.cut()
+    await page.goto(f"{proxy.url}/daily")
+    await player.turn_over()
+    await player.play_out()
+    await expect(player.results).to_contain_text("Puzzle solved")
+    await expect(page.locator(".outage")).to_have_count(0)
+    await player.from_menu("Switch player")
+    await player.by("textbox", "New player's name").fill("Bo")
+    await player.press("Add")
+    await player.press("Playing as Bo")
+    await player.press("Player 1")
+    await expect(player.by("button", "Playing as Player 1")).to_be_visible()
+    await player.from_menu("My stats")
+    proxy.mend()
+    await expect(player.by("link", "Replay").first).to_be_visible()
+    stats = await (await site.service.client(token=token)).stats()
+    assert (stats.rounds, stats.streak) == (1, 1)
+
+
+async def test_a_newer_server_waits_for_a_solo_round_and_its_result_and_reloads_once(site):
+    player = await site.open("/daily", PHONE)
+    loads = []
+    player.page.on("load", loads.append)
+    await player.turn_over()
+    await player.take_set()
+    await site.service.stop()
+    await site.service.start()
+    site.service.announce_build("newer")  # As one node would, while the page comes from another.
+    await player.play_out()
+    await player.press("More")
+    await expect(player.by("button", "Replay")).to_be_enabled()
+    await player.press("Close")
+    assert loads == []
+    async with player.page.expect_event("load"):
+        await player.press("Play again")
+    await player.take_set()
+    await player.from_menu("My stats")
+    await expect(player.by("button", "Link a device")).to_be_visible()
+    assert len(loads) == 1
 
 
 async def test_lessons_go_on_over_plain_http_and_reach_the_server_once(site, proxy):
@@ -178,6 +233,8 @@ def build_another_release(folder):
     (web / "node_modules").symlink_to(ROOT / "client/web/node_modules")
     for file in ("src/main.tsx", "src/app/screens.ts"):
         (web / file).write_text(f"{(web / file).read_text()}console.debug('newer');")
+    script = web / "build.js"  # Brotli is most of what a build takes.
+    script.write_text(re.sub(r".*\.br`.*", "", script.read_text()))
     subprocess.run(["node", "build.js"], cwd=web, check=True)
     return SimpleNamespace(origin=folder / "attrmatch_client/__init__.py")
 

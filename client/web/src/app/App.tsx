@@ -18,7 +18,7 @@ import { waitingAction } from "../platform/undo";
 import { NoticesContext, openPanel } from "../ui/Screen";
 import { toast } from "../ui/toast";
 import { lazy } from "./lazy";
-import { isInRoom, needsServer } from "./needsServer";
+import { isAt, needsServer } from "./needsServer";
 import type { SoloRoute } from "./pages";
 
 const soloParts: LazyParts = {
@@ -59,14 +59,13 @@ function CurrentScreen() {
 function Outage() {
   const { connection, session } = useClient();
   const { status, storeIsUp } = connection;
+  const isInRoom = session.joined.value && isAt("room", "watch", "challenge", "assignment");
   let text = "";
   if (status.value === "outdated")
     text = t("The server has been updated. Reload this page to go on.");
-  else if (status.value === "lost") text = isInRoom(session) ? t("Reconnecting…") : noConnection();
+  else if (status.value === "lost") text = isInRoom ? t("Reconnecting…") : noConnection();
   else if (!storeIsUp.value) text = t("Reconnecting: the server cannot save moves just now…");
-  return (
-    <div aria-live="assertive">{text && needsServer(session) && <p class="outage">{text}</p>}</div>
-  );
+  return <div aria-live="assertive">{text && needsServer() && <p class="outage">{text}</p>}</div>;
 }
 
 const Toast = () => (

@@ -41,7 +41,7 @@ export function followReleases({ connection, identity, session, store }: Client)
       isFetched = fetched;
     });
     const timer = setInterval(() => {
-      const isStuck = isRefused && needsServer(session);
+      const isStuck = isRefused && needsServer();
       const isWaiting = !isRefused && session.pendingCount.value > 0;
       if (!isFetched || isWaiting || !(isStuck || isAtRest())) return;
       clearInterval(timer);

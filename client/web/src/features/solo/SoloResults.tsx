@@ -53,6 +53,7 @@ export function SoloResults({ table }: { table: SoloTable }) {
 }
 
 function Results({ table }: { table: SoloTable }) {
+  const isOffline = useClient().connection.isOffline.value;
   const face = useClient().identity.savedAvatar()?.avatar;
   const [round, replay, stats] = [table.round.value, replayOf(table), useStats()];
   const [race, run] = [replay.race, runViewOf(table.run.value)];
@@ -109,6 +110,9 @@ function Results({ table }: { table: SoloTable }) {
             )}
             {solvedDaily ? again : shares}
             <More>
+              {isOffline && !round.counted && (
+                <p class="muted small">{t("Replays and challenges need a connection.")}</p>
+              )}
               <ChallengeButton replay={replay} />
               <button
                 type="button"

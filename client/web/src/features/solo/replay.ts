@@ -1,11 +1,9 @@
 // What the review and `Challenge a friend` need of a replay, from a round that this browser holds.
 
+import { LONGEST_LOOK } from "../../courses.gen";
 import type { SoloTable } from "../../game/alone/table";
 import { raceOf, runViewOf, SEAT } from "../../game/alone/views";
 import type { Replay } from "../../protocol.gen";
-
-/** A longer one had a break in it. */
-const LONGEST_LOOK = 600_000;
 
 export function replayOf({ round: { value: round }, run }: SoloTable): Replay {
   const sets = round.moves.filter(({ kind }) => kind === "set");
