@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from msgspec import convert
 from msgspec.structs import replace
 
 from ..engine.cards import is_set
@@ -14,6 +15,7 @@ from ..engine.race import (
     Run,
     new_race,
     play,
+    shifted,
     start_clock,
 )
 from ..engine.table import Table
@@ -78,7 +80,8 @@ def record_if_over(race: Race, time: Millis) -> Record | None:
 
 
 def moves_of(run: Run, started_at: Millis) -> tuple[SoloMove, ...]:
-    return tuple(SoloMove(move.kind, move.at - started_at, move.cards) for move in run.moves)
+    moves = shifted(run.moves, -started_at)
+    return convert(moves, tuple[SoloMove, ...], from_attributes=True)
 
 
 def round_of(id_: str, config: RaceConfig, run: Run, started_at: Millis, now: Millis) -> SoloRound:

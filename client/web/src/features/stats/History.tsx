@@ -14,9 +14,10 @@ import {
   placeOf,
   racersOf,
   rulesName,
+  teamsOf,
 } from "../../platform/i18n/words";
 import { pathTo } from "../../platform/routing/routes";
-import type { Company, Round } from "../../protocol.gen";
+import { type Company, FORMATS, type Round } from "../../protocol.gen";
 import { Pager } from "../../ui/fields";
 
 export function History() {
@@ -50,23 +51,31 @@ export function History() {
 export const titleOf = ({ day, rules }: Round) =>
   day ? t("Daily, {day}", { day: dayName(day) }) : rulesName(rules);
 
-export const resultOf = ({ time, sets }: Round) => (time === null ? setsOf(sets) : clockTime(time));
+export const resultOf = ({ time, rules, sets, side_sets }: Round) =>
+  time === null || !FORMATS[rules.format].ranks ? setsOf(side_sets ?? sets) : clockTime(time);
 
 function HistoryLine({ round, company }: { round: Round; company?: Company }) {
   const { rivals = [], rival_keys = [], challenge, new_takers = 0 } = company ?? {};
   const names = rivals.map((name, index) => (
     <bdi key={index}>{shownName(name, rival_keys[index])}</bdi>
   ));
+  const { partners } = FORMATS[round.rules.format];
   const quiet = round.kind !== "challenge" && !mayShowPlace(round.place, round.racers);
   return (
     <li>
       <span class="grows">
         <b>{titleOf(round)}</b>
-        {names.length > 0 && <small>{rich("Against {names}", { names: listOf(names) })}</small>}
+        {names.length > 0 && (
+          <small>
+            {partners
+              ? rich("With {names}", { names: listOf(names) })
+              : rich("Against {names}", { names: listOf(names) })}
+          </small>
+        )}
         <small class="muted">
           {dotted(
             dateAndTime(round.started_at),
-            quiet ? racersOf(round.racers) : placeOf(round),
+            quiet ? (partners ? teamsOf : racersOf)(round.racers) : placeOf(round),
             round.target && t("target {target}", { target: round.target }),
             round.pauses && pausesOf(round.pauses),
           )}

@@ -58,6 +58,7 @@ export const lineOf = (round: HeldRound): Round =>
     unranked: false,
     target: null,
     match: null,
+    side_sets: null,
   };
 
 function withBest(stats: Stats, { rules, time, sets, replay, no_best }: Round): Stats {
