@@ -57,9 +57,8 @@ function CurrentScreen() {
 }
 
 function Outage() {
-  const { connection, session } = useClient();
-  const { status, storeIsUp } = connection;
-  const isInRoom = session.joined.value && isAt("room", "watch", "challenge", "assignment");
+  const { status, storeIsUp, welcome } = useClient().connection;
+  const isInRoom = welcome.value && isAt("room", "watch", "challenge", "assignment");
   let text = "";
   if (status.value === "outdated")
     text = t("The server has been updated. Reload this page to go on.");
