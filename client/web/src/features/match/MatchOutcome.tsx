@@ -21,7 +21,11 @@ export function MatchOutcome({ match }: { match: MatchView }) {
   const [run, rules] = [myRun.value, race.value?.rules];
   const lastRace =
     run?.sets && rules && praiseOf({ mine: run, runs: [...runs.value.values()], rules });
-  const words = mine && !won && consolation(mine, match, lastRace || "");
+  // Partners have the same points, so their place is their team's.
+  const [place, racers] =
+    run?.side && team ? [team.place, match.teams.length] : [mine?.place ?? 0, match.racers];
+  const words =
+    mine && !won && consolation({ ...mine, place }, { ...match, racers }, lastRace || "");
   return (
     <>
       <Confetti />
@@ -29,7 +33,7 @@ export function MatchOutcome({ match }: { match: MatchView }) {
         {won && team && <p class="praise">{t("That is your team!")}</p>}
         {words && <p class="praise">{words}</p>}
       </Hero>
-      <Podium {...props} />
+      <Podium {...props} runs={[...runs.value.values()]} />
       <Awards {...props} />
     </>
   );
