@@ -97,9 +97,9 @@ async def test_a_replaced_tab_says_so_and_stays_out(site):
     await expect(first.text("You carried on in another tab")).to_be_visible()
 
     await site.service.stop()
-    await expect(first.text("No connection")).to_be_visible()
+    await expect(first.text("Reconnecting")).to_be_visible()
     await site.service.start()
-    await expect(first.text("No connection")).to_be_hidden()
+    await expect(first.text("Reconnecting")).to_be_hidden()
     await second.press("Add a bot")
     await expect(second.by("region", "People")).to_contain_text("2 racers")
     await expect(first.text("You carried on in another tab")).to_be_visible()
