@@ -1,9 +1,9 @@
 """Other languages: choosing one, what is fetched for it, and that every screen fits."""
 
-import msgspec
 import pytest
 from playwright.async_api import expect
 
+from tests.rooms.stage import FULL, PUZZLE
 from tests.support.browser import PHONE
 from tests.support.tour import catalog, speaking, tour
 
@@ -109,36 +109,24 @@ async def test_the_browser_chooses_until_the_menu_does_and_only_that_is_fetched(
     [
         (
             "de",
-            {"mode": "puzzle", "seconds": 60},
+            f"{PUZZLE}-1min",
             "Der Modus „Rätsel“ hat nur 6 Sets, darum gibt es kein Rennen gegen die Uhr.",
         ),
         (
             "de",
-            {"mode": "full", "seconds": 7},
+            f"{FULL}-7min",
             "Die Dauer in Sekunden muss einer dieser Werte sein: 60, 120, 180 oder 300.",
         ),
         (
             "en",
-            {"mode": "puzzle", "seconds": 60},
+            f"{PUZZLE}-1min",
             "Puzzle has only 6 sets, so it has no race against the clock.",
         ),
     ],
     ids=["title", "list", "english"],
 )
 async def test_a_refusal_is_shown_with_its_values_translated(site, locale, asked, shown):
-    def ask_for_what_the_page_never_would(socket):
-        server = socket.connect_to_server()
-
-        def pass_on(data):
-            request = msgspec.msgpack.decode(data)
-            changes = asked if request["type"] == "solo" else {}
-            server.send(msgspec.msgpack.encode(request | changes))
-
-        socket.on_message(pass_on)
-
-    player = await site.open("about:blank", locale=locale)
-    await player.page.route_web_socket("**/ws", ask_for_what_the_page_never_would)
-    await player.page.goto(site.url)
+    player = await site.open(f"/d/{asked}", locale=locale)
     await expect(player.page.get_by_role("alert")).to_have_text(shown)
 
 

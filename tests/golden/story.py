@@ -13,7 +13,7 @@ from attrmatch_shared.engine.terms import Terms
 from attrmatch_shared.engine.timing import DAY, MINUTE
 from attrmatch_shared.protocol import classes, devices, homework, kept, progress, reports
 from attrmatch_shared.protocol import requests as r
-from attrmatch_shared.protocol.solo import SoloMove, SoloRound
+from attrmatch_shared.protocol import solo as solo_messages
 from attrmatch_shared.rooms.inputs import CloseRoom, ManageClass
 from tests.rooms.stage import FULL, PUZZLE, Stage, a_miss, attempt_at, lobby, solo
 from tests.support.classes import make_class, solve
@@ -21,6 +21,9 @@ from tests.support.history import link, short_round
 
 ID = "2345789CDFGHJKMNPQRT"
 FOX = Avatar("fox", "teal")
+SOLO_ROUND = solo_messages.SoloRound(
+    "golden", PUZZLE, 2**41, 900, (solo_messages.SoloMove("hint", 500),), pauses=1
+)
 REQUESTS = [
     *(r.Hello(1, "a-token-of-22-letters_", "tab", 1), r.Ping(1), r.Pick((0, 80))),
     *(r.Follow((2,), 3), r.React("clap"), r.Create(1, "Zoë 🦊", FOX, True, "full", 60, False)),
@@ -34,7 +37,7 @@ REQUESTS = [
     r.Configure(16, seconds=60, evened=True, cutoff=False, delay=10, teams=2, names="locked"),
     *(r.Configure(16, rounds=3), r.Configure(16, rounds="knockout")),
     *(r.Start(17), r.EndRace(18), r.AddBot(19, "hard"), r.Remove(20, 2), r.ResetName(21, 2)),
-    *(r.HandOver(22, 2), r.ListRooms(23), r.GetReplay(24, ID, (1, 2))),
+    *(r.HandOver(22, 2), r.ListRooms(23), r.GetReplay(24, ID, (1, 2), True)),
     r.MakeChallenge(25, ID, "Ada"),
     *(
         r.GetChallenge(26, ID, 20, "round"),
@@ -71,6 +74,8 @@ REQUESTS = [
     *(homework.DeleteHomework(122, "K5M2G", 1), homework.GetClassHomework(123, "K5M2G", 20)),
     *(homework.GetHomework(124, code="K5M2G"), homework.GetQuestion(125, 2, homework=1)),
     homework.AnswerQuestion(126, ID, (14,), 1, drill=Task("drill", feature="color")),
+    solo_messages.UploadRound(128, SOLO_ROUND, "Bo", FOX),
+    solo_messages.FindRound(129, PUZZLE, "round"),
     homework.SaveLearning(127, "source", 1, 2, 4, 1, 1, 3, 9000),
     *(progress.GetProgress(120, "K5M2G"), progress.GetProgressCsv(121, "K5M2G", True, True)),
     progress.GetProgressXlsx(122, "K5M2G"),
@@ -217,8 +222,7 @@ async def events_sent(told):
     await ada.replay(told.replays[1], [1])
     await ada.challenge(told.people["challenge"])
     await ada.stats()
-    begun = SoloRound("golden", PUZZLE, 2**41, 900, (SoloMove("hint", 500),))
-    await ada.upload_round(begun)
+    await ada.upload_round(SOLO_ROUND)
     await ada.find_round(PUZZLE, round="unfinished")
     await ada.history(company=True)
     await ada.download_data()
