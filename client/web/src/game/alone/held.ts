@@ -23,6 +23,7 @@ import { DAY } from "./today";
 const ABANDONED_AFTER = 7 * DAY;
 /** Two tabs' clocks agree to well within this. */
 const SET_BACK = 2000;
+const TABLES_KEPT = 30;
 
 const OWNER = playerId && `:${playerId}`;
 const nameOf = (id: string) => `solo-${id}${OWNER}`;
@@ -96,17 +97,15 @@ export const hasSeen = ({ id, deal }: HeldRound) =>
   heldRounds.value.some((other) => other.deal === deal && other.id !== id) ||
   !!heard.value?.stats.recent.some((line) => line.deal === deal);
 
+type Laid = Pick<HeldRound, "id" | "deal">;
+
 /** The cards of each game that lie untouched in this tab, with the id that their round will have. */
-export const untouched = ownStored(
-  "sessionStorage",
-  "tables",
-  (found) =>
-    Object.fromEntries(
-      Object.entries(found ?? {}).filter(
-        ([, each]) => /^\w+$/.test(each?.id) && isDeal(`${each.deal}`),
-      ),
-    ) as Record<string, { id: string; deal: string } | undefined>,
-);
+export const untouched = ownStored("sessionStorage", "tables", (found) => {
+  const tables = Object.entries(found ?? {}).filter(
+    ([, each]) => /^\w+$/.test(each?.id) && isDeal(`${each.deal}`),
+  );
+  return Object.fromEntries(tables.slice(-TABLES_KEPT)) as Partial<Record<string, Laid>>;
+});
 
 /** Unfinished rounds that the server holds for this browser, until they are fetched. */
 export const toFetch = signal(roundsOnServer());
