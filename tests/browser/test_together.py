@@ -1,10 +1,13 @@
 """Partners on different screens, and team tables on a projector."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
 from attrmatch_shared.engine.timing import MINUTE
 from tests.support.browser import PHONE, trios
+from tests.support.classes import make_class
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -28,9 +31,10 @@ async def test_a_family_plays_together_on_a_laptop_and_a_phone(site):
     other = next(name for name in names if name not in (*pair, third))
     await bo.tap(other)
     await ada.tap(*pair, third)
-    await expect(ada.status).to_contain_text("Leave the last card for a partner.")
+    await expect(ada.status).to_contain_text("You found one! Leave the last card for")
     await ada.page.reload()
     await expect(ada.picked).to_have_count(2)
+    await expect(bo.text("That card does not go with")).to_be_visible()
     await expect(bo.table.locator(".picked-by .avatar")).to_have_count(2)
     await bo.tap(third)
     for player in (ada, bo):
@@ -50,6 +54,23 @@ async def test_a_family_plays_together_on_a_laptop_and_a_phone(site):
     await expect(ada.card(names[2]).locator(".picked-by")).to_be_visible()
     await ada.page.keyboard.press("1")
     await expect(bo.card(names[0]).locator(".picked-by")).to_be_visible()
+
+
+async def test_a_class_page_has_the_best_and_no_names(site):
+    school = await make_class(site.service)
+    ada, bo = await school.lesson("Ada", "Bo")
+    await school.teacher.configure(mode="starter", format="together", seconds=60)
+    await site.service.start_race(school.teacher, ada, bo)
+    cards = ada.state.sets()[0]
+    await ada.select(cards[:2])
+    await bo.claim(cards)
+    site.service.skip(MINUTE)
+    await ada.until(lambda state: state.over)
+    page = await site.open_as(school.teacher, f"/k/{school.teacher.state.room.kept}")
+    bests = page.by("region", "Best together")
+    await expect(bests).to_contain_text(re.compile("Starter · 1 minute · In pairs.*1 set"))
+    await expect(bests).not_to_contain_text("Ada")
+    await page.page.screenshot(path="/tmp/scratch/family/s/d4.png")
 
 
 async def test_a_projector_has_a_lane_for_each_of_seven_tables(site):

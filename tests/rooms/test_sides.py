@@ -1,9 +1,10 @@
 """Partners share a table, a score and a place: Together, and team tables."""
 
 from collections import Counter
-from itertools import product
+from itertools import permutations, product
 
 import pytest
+from msgspec import msgpack
 
 from attrmatch_shared.engine.cards import is_set
 from attrmatch_shared.engine.partners import PAIR_WAIT, TURN_WAIT, USUAL_TEAMWORK
@@ -80,6 +81,30 @@ def test_a_tap_completes_a_partners_picks_and_clears_nobody_elses(way, deal):
     assert_survives_storage(stage)
 
 
+@pytest.mark.parametrize("order", [*permutations([(1, 0), (1, 1), (2, 2)])])
+def test_three_picked_cards_are_taken_in_whatever_order_they_were_tapped(order):
+    stage = together(deal=FULL)
+    cards, outcomes = a_set(stage), []
+    for seat, index in order:
+        stage.wait(5000)
+        outcomes.append(stage.send(seat, r.Select, (*picks(stage)[seat - 1], cards[index])))
+    assert (outcomes, credit(stage)) == (["ok", "ok", "set"], [1, 1])
+
+
+def test_picking_without_end_grows_neither_a_run_nor_the_race():
+    stage = together(deal=FULL)
+    gone = a_set(stage)
+    take_as_pair(stage)
+    stage.wait(2000)
+    sizes_ = []
+    for _ in range(3):
+        for card in stage.table(1).cards:
+            assert stage.send(1, r.Select, (gone[0],)) == "shared"
+            stage.send(1, r.Select, (card,))
+        sizes_.append(len(msgpack.encode(stage.race)))
+    assert len(set(sizes_)) == 1
+
+
 def test_a_miss_is_ones_own_and_leaves_a_partners_picks():
     stage = together()
     held = a_set(stage)[:2]
@@ -146,11 +171,15 @@ def test_a_set_needs_two_but_an_idle_partner_is_waited_for_only_once():
 
 
 def test_two_quick_ones_must_let_a_third_in():
-    stage = together(3, deal=FULL)
+    stage = together(3, deal=FULL, spectators="tables")
     take_as_pair(stage)
     take_as_pair(stage)
     assert [side(stage, seat).awaited for seat in (1, 2, 3)] == [(3,), (3,), (1, 2)]
-    assert [stage.claim(seat) for seat in (1, 2, 3)] == ["needs_partner", "needs_partner", "set"]
+    assert {board.side.awaited for board in stage.seen_by().boards.values()} == {()}
+    cards = a_set(stage)
+    assert stage.claim(1, cards) == "needs_partner"
+    assert stage.send(2, r.Select, cards[2:]) == "ok"
+    assert stage.send(3, r.Select, cards[:1]) == "set"  # All three are marked, so any will do.
 
 
 def test_turns_go_round_and_the_others_point_at_one_card():
@@ -259,11 +288,32 @@ def test_playing_together_ranks_nobody_and_changes_no_score_or_pace():
     after, record = stage.room, stage.records[-1]
     assert (after.match, after.history, after.seats) == (before.match, before.history, before.seats)
     assert (stage.places(), record.racers, record.config.match) == ({1: 1, 2: 1}, 1, None)
+    assert stage.seen_by().race.round == 0
     for run in record.runs:
         summary = summarize(record, run, Entrant("p", "Ada", True))
         assert (summary.sample, summary.finds, summary.round.no_best) == (None, (), "partial")
         assert (summary.round.sets, summary.round.side_sets) == (2, 2)
         assert not can_challenge(record, run)
+
+
+def test_a_replay_shows_whose_picks_made_a_set_but_not_to_an_outsider_of_a_private_room():
+    stage = together(goal=1)
+    cards = a_set(stage)
+    take_as_pair(stage)
+    stage.wait(1000)
+    (record,), entrants = stage.records, dict.fromkeys((1, 2), Entrant("", "name"))
+    inside, outside = (
+        replay_of(
+            *(0, record, entrants, None, []),
+            visibility.of_record(is_private=True, is_open=False, was_there=was_there),
+        )
+        for was_there in (True, False)
+    )
+    partners = inside.tracks[0].frames[0].board.side.partners
+    assert [each.picks for each in partners] == [cards[:2], ()]
+    assert all(run.part for run in inside.runs)
+    assert [(run.sets, run.part) for run in outside.runs] == [(1, None)] * 2
+    assert not any(frame.board.side for frame in outside.tracks[0].frames)
 
 
 def test_a_shared_best_needs_two_people_and_no_hint_and_must_be_beaten():
@@ -285,8 +335,8 @@ def test_a_shared_best_needs_two_people_and_no_hint_and_must_be_beaten():
 
 
 def test_by_default_a_partner_four_times_as_slow_has_a_part_in_two_sets_of_five():
-    for side_ in teamwork.SIDES[:4]:
-        assert teamwork.simulate(USUAL_TEAMWORK, side_, "full", deals=8).share >= 0.4
+    for side_, (mode, deals) in product(teamwork.SIDES, (("starter", 10), ("full", 3))):
+        assert teamwork.simulate(USUAL_TEAMWORK, side_, mode, deals).share >= 0.4
     assert teamwork.simulate("free", teamwork.SIDES[0], "full", deals=4).share < 0.4
 
 

@@ -205,7 +205,7 @@ async def test_picks_come_as_late_as_the_table_and_are_then_forgotten(tmp_path):
             await host.pick([card])
             await settled(host)
             service.skip(10_000)
-            await eventually(lambda card=card: noted[-1][1] == {1: (card,)})
+            await eventually(lambda card=card: noted[-1][1].picks == {1: (card,)})
         await settled(host, watcher)
         assert (watcher.state.boards[1].picks, len(noted)) == ((cards[4],), 4)
 

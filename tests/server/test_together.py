@@ -1,7 +1,7 @@
 """Partners over real sockets: across nodes, under load, through a restart, and in the records."""
 
 from attrmatch_shared.engine.timing import MINUTE
-from tests.support.service import Service
+from tests.support.service import Service, eventually
 
 
 def picks(state):
@@ -46,6 +46,24 @@ async def test_picks_and_their_credit_outlast_shedding_and_a_restart(service):
     assert (stats.rounds, stats.races, stats.wins, stats.bests, stats.paces) == (1, 0, 0, (), ())
     assert history.company[0].rivals == (ada.state.seats[2].name,)
     assert len((await ada.replay(history.rounds[0].replay)).tracks) == 1
+
+
+async def test_a_late_spectator_sees_whose_picks_and_whose_turn_they_were(service):
+    ada, bo = await service.room(format="together", teamwork="turns", delay=30)
+    watcher = await service.spectator(ada)
+    await service.start_race(ada, bo)
+    card = bo.state.board.cards[0]
+    await bo.select([card])
+
+    def has_shown():
+        service.skip(5000)
+        return any(each.side.partners[1].picks for each in watcher.state.boards.values())
+
+    picked_at = service.clock.now()
+    await eventually(has_shown)
+    (board,) = watcher.state.boards.values()
+    assert (board.picks, board.side.turn) == ((card,), 1)
+    assert service.clock.now() >= picked_at + 30_000
 
 
 async def test_a_group_keeps_its_best_through_an_erasure_and_an_export(

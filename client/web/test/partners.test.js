@@ -22,12 +22,14 @@ test("each partner is told something true, and the smallest part chooses first",
     run(2, [9000], 3),
     run(3, [], 1),
     run(4, [], 0, { terms: { start: 1 } }),
+    run(5, [], 0, { part: null }),
   ];
   assert.deepEqual(Object.fromEntries(deedsOf(side)), {
     1: "Tapped the very last card",
     2: "Had a part in every set",
-    3: "Spotted cards for 1 set",
+    3: "Spotted cards for the others",
     4: "Joined in along the way",
+    5: "",
   });
 });
 

@@ -12,14 +12,13 @@ from typing import Final
 from msgspec import Struct
 from msgspec.structs import replace
 
-from attrmatch_shared.engine.cards import Cards
 from attrmatch_shared.engine.race import Race, called_off
 from attrmatch_shared.engine.timing import SECOND, Millis
 from attrmatch_shared.engine.types import PersonId
 from attrmatch_shared.protocol.events import Reacted
 from attrmatch_shared.rooms.match.standings import public_score
 from attrmatch_shared.rooms.state import Room, same_lobby
-from attrmatch_shared.views.delayed import DelayedView
+from attrmatch_shared.views.delayed import NOTHING_HELD, DelayedView, Held
 from attrmatch_shared.views.overview import RoomSnapshot
 
 from ..cluster.clock import Clock
@@ -92,7 +91,7 @@ class SpectatorDelay:
         # Made for the first delayed race: most rooms never have one.
         self._views: tuple[DelayedView, DelayedView] | None = None
         self._endings: tuple[_Ending, ...] = ()
-        self._picks: list[tuple[Millis, dict[PersonId, Cards]]] = []  # At most one for each tick.
+        self._picks: list[tuple[Millis, Held]] = []  # At most one for each tick.
         self._reactions: _LateReactions | None = None
 
     def feeds(self, live: RoomSnapshot) -> Feeds:
@@ -137,7 +136,7 @@ class SpectatorDelay:
             return Feeds(live, public, public)
         knows_score = not _has_results(race)
         feed = (
-            other.of(late, room, now, {}, knows_score=knows_score)
+            other.of(late, room, now, NOTHING_HELD, knows_score=knows_score)
             if race.config.spectator_delay
             else live
         )
@@ -171,20 +170,19 @@ class SpectatorDelay:
             self._on_change()
 
     def _note_picks(self, live: RoomSnapshot) -> None:
-        picks, delay = {}, 0
+        held, delay = NOTHING_HELD, 0
         if race := live.room.race:
             bots = (race.runs[seat] for seat in race.scripted)
             by_bots = {run.seat: run.script[0].cards[: run.picked] for run in bots if run.picked}
-            held = {seat: hand.picks for seat, hand in race.hands.items() if hand.picks}
-            picks, delay = live.picks | by_bots | held, race.config.spectator_delay
-        if not self._picks or picks != self._picks[-1][1]:
-            self._picks.append((self._now + delay, picks))
+            held, delay = Held(live.picks | by_bots, race.hands), race.config.spectator_delay
+        if not self._picks or held != self._picks[-1][1]:
+            self._picks.append((self._now + delay, held))
 
-    def _picks_due(self) -> dict[PersonId, Cards]:
+    def _picks_due(self) -> Held:
         noted, now = self._picks, self._now
         while len(noted) > 1 and noted[1][0] <= now:
             del noted[0]
-        return noted[0][1] if noted and noted[0][0] <= now else {}
+        return noted[0][1] if noted and noted[0][0] <= now else NOTHING_HELD
 
 
 def _has_results(race: Race) -> bool:

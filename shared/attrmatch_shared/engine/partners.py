@@ -5,6 +5,7 @@ quick partner from taking every set, by making them wait for the others. No wait
 """
 
 from collections.abc import Collection
+from itertools import chain, product
 from typing import Final
 
 from .cards import Cards, is_set
@@ -24,7 +25,6 @@ TURN_WAIT: Final = 30 * SECOND
 """How long a turn is kept for someone who touches nothing, before anyone may take a set."""
 LONGEST_TURN: Final = MINUTE
 
-_SAME_MOMENT: Final = SECOND
 _EMPTY_HAND: Final = Hand()
 
 
@@ -57,12 +57,12 @@ def _sets_owed(run: Run) -> int:
 
 
 def awaited_by(race: Race, seat: PersonId) -> list[PersonId]:
-    """Those of whom this seat must give one a chance. Two quick ones cannot leave a third out."""
+    """Those of whom this seat must give one a chance. Quick ones cannot leave anyone out."""
     if race.config.rules.teamwork == "pairs":
         others = [n for n in side_of(race, seat)[1:] if is_active(race, n)]
-        owed = {n: _sets_owed(race.runs[n]) for n in (seat, *others)}
-        left_out = [n for n in owed if owed[n] >= max(max(owed.values()) - 1, 1)]
-        return left_out if left_out and seat not in left_out else others
+        owed = {n: _sets_owed(race.runs[n]) for n in sorted((seat, *others))}
+        due = max(owed, key=owed.__getitem__)
+        return [due] if owed[due] > 0 and due != seat else others
     turn = turn_of(race, seat)
     return [turn] if turn and turn != seat else []
 
@@ -110,23 +110,21 @@ def helpers(race: Race, trio: Trio) -> list[PersonId]:
 
 
 def completed_by(race: Race, seat: PersonId, card: int) -> Cards | None:
-    """The set that this seat's latest pick makes with a partner's two.
+    """The set that this seat's latest pick is in, if someone holds two of it and someone the third.
 
-    Or the set that a partner's latest pick makes with this seat's two, if the taps were so close
-    that lag could have swapped them.
+    So the order of the taps does not matter, which lag could have swapped. On one's turn it does,
+    since a card that was pointed at is left for oneself to tap.
     """
-    mine, table = hand_of(race, seat), race.table_of(seat)
-    if only_points(race, seat, mine.touched_at):
+    at, table = hand_of(race, seat).touched_at, race.table_of(seat)
+    if only_points(race, seat, at):
         return None
-    takes_turns = race.config.rules.teamwork == "turns"
-    for partner in filter(race.is_racing, side_of(race, seat)[1:]):
-        theirs = hand_of(race, partner)
-        trios = [(*theirs.picks, card)]
-        if not takes_turns and theirs.touched_at > mine.touched_at - _SAME_MOMENT:
-            trios.append(mine.picks + theirs.picks[-1:])
-        for cards in (tuple(sorted(set(trio))) for trio in trios):
-            if len(cards) == 3 and is_set(cards) and table.offers(cards):
-                return None if needs_partner(race, Trio(seat, cards, mine.touched_at)) else cards
+    hands = [hand_of(race, n).picks for n in side_of(race, seat) if race.is_racing(n)]
+    thirds = (card,) if race.config.rules.teamwork == "turns" else chain(*hands)
+    for pair, third in product(hands, thirds):
+        cards = tuple(sorted({*pair, third}))
+        is_whole = len(cards) == 3 and card in cards and is_set(cards) and table.offers(cards)
+        if is_whole and not needs_partner(race, Trio(seat, cards, at)):
+            return cards
     return None
 
 
@@ -137,6 +135,12 @@ def has_credit(run: Run, taken: Trio) -> bool:
         if move.cards == taken.cards and move.kind in ("set", "assist"):
             return True
     return False
+
+
+def likely_hands(side: Collection[Run], taken: Trio) -> dict[PersonId, Hand]:
+    """Just before a recorded set. No picks are on record, so its helpers hold two of its cards."""
+    seats = [run.seat for run in side if run.seat != taken.seat and has_credit(run, taken)]
+    return dict.fromkeys(seats or [taken.seat], Hand(taken.cards[:2]))
 
 
 def beats_best(config: RaceConfig, runs: Collection[Run]) -> bool:

@@ -166,7 +166,7 @@ class RaceConfig(Stored, frozen=True):
     on_its_day: bool = False
     from_first_tap: bool = False  # The clock waits for the first tap, and there is no countdown.
     match: str | None = None  # The id of the match that this is a round of.
-    round: int = 0
+    round: int = 0  # 0 if it is not to count in one.
     spectator_delay: Millis = field(default=0, name="delay")  # How late they are shown it.
     host: PersonId = 0  # The room's owner at the start, who may see everyone's figures.
     face_down: bool = False  # That first tap also turns the cards over, so nobody can study them.

@@ -239,7 +239,7 @@ class RaceView(Shape, frozen=True, omit_defaults=True):
     lopsided: bool
     """It is over, was far from close, and could be evened out."""
     round: int
-    """Its number in its match, in a hosted room."""
+    """Its number in its match, or 0 if it is no round of one."""
     late_by: Millis
     """How late this viewer is sent the race. Its times stay true, so set the clock back."""
     racers: tuple[PersonId, ...]
@@ -313,7 +313,7 @@ class SideView(Shape, frozen=True):
     partners: tuple[Partner, ...]
     turn: PersonId | None
     awaited: tuple[PersonId, ...]
-    """The board's seat must leave the next set's last card to one of these, or have their help."""
+    """On one's own board: the next set's last card is for one of these, unless they help."""
     alone_at: Millis | None
     """From when the board's seat may take a set unaided. Nil until it has two picks."""
     credited: tuple[PersonId, ...]

@@ -142,7 +142,7 @@ def record_of(room: Room) -> Record:
     if race is None or race.starts_at is None or race.ended_at is None or not race.end_reason:
         raise ValueError("only a race that has ended has a record")
     runs = tuple(sorted(race.runs.values(), key=lambda run: (run.absent, run.place or 0)))
-    has_counted = room.match.played == race.config.round
+    has_counted = 0 < race.config.round == room.match.played
     config = race.config if has_counted else replace(race.config, match=None)
     times = race.starts_at, race.ended_at
     return Record(config, room.kind, *times, race.end_reason, runs, room.challenge, room.is_private)

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from ..engine.cards import Cards, find_sets
 from ..engine.finds import LONGEST_LOOK, finds, table_mates
 from ..engine.formats import FORMATS
-from ..engine.partners import beats_best
-from ..engine.race import Race, Run, called_off, new_race, play
+from ..engine.partners import beats_best, likely_hands
+from ..engine.race import Hand, Race, Run, called_off, new_race, play
 from ..engine.rules import end_of_clock
 from ..engine.table import Trio
 from ..engine.types import PersonId
@@ -153,12 +153,13 @@ def track_of(record: Record, run: Run, has_figures: bool = True) -> Track:
     at, lit, sets = record.started_at, _NONE, _sets_of(race, seat)
     for mover, move in timeline:
         coming = Trio(mover, move.cards, move.at) if move.kind in ("set", "miss") else None
-        frames.append(Frame(at, _board(race, seat, lit, coming), sets))
+        hands = likely_hands(mates, coming) if coming and run.side and move.kind == "set" else {}
+        frames.append(Frame(at, _board(race, seat, lit, coming, hands), sets))
         race, at = play(race, mover, move), move.at
         lit = move.cards if move.kind == "hint" else _NONE
         if move.kind == "set":
             sets = _sets_of(race, seat)
-    frames.append(Frame(at, _board(race, seat, lit, None), sets))
+    frames.append(Frame(at, _board(race, seat, lit, None, {}), sets))
     looks = (find for find in _finds(record, run) if has_figures and find.took <= LONGEST_LOOK)
     return Track(seat, tuple(frames), max(looks, key=_TOOK, default=None))
 
@@ -171,8 +172,11 @@ def _sets_of(race: Race, seat: PersonId) -> tuple[Cards, ...]:
     return tuple(race.table_of(seat).open_sets())
 
 
-def _board(race: Race, seat: PersonId, lit: Cards, coming: Trio | None) -> BoardView:
-    return replace(board_view(race, seat, own=False), plan=coming, lit=lit)
+def _board(
+    race: Race, seat: PersonId, lit: Cards, coming: Trio | None, hands: dict[PersonId, Hand]
+) -> BoardView:
+    board = board_view(replace(race, hands=hands) if hands else race, seat, own=False)
+    return replace(board, plan=coming, lit=lit, picks=())
 
 
 def _table_reviews(record: Record) -> tuple[TableReview, ...]:

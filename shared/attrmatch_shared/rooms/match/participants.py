@@ -39,9 +39,10 @@ def _with_gain(participant: Participant, points: int | None) -> Participant:
 
 
 def _with_run(old: Figures, config: RaceConfig, run: Run, runs: Collection[Run]) -> Figures:
-    times = [took for _, took in finds(run, runs, config.rules) if took <= LONGEST_LOOK]
+    found = finds(run, runs, config.rules)
+    times = [took for _, took in found if took <= LONGEST_LOOK]
     figures = _sum(old, Figures(1, run.credited, run.misses, run.hints, len(times), sum(times)))
-    if not run.times or run.side:
+    if not found:
         return figures
     # Timed from the racer's own last set: on a shared table a rival's can come a moment before.
     fastest = min(time - since for since, time in pairwise((run.terms.start, *run.times)))

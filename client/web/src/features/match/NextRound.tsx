@@ -6,7 +6,7 @@ import { useRoomStore } from "../../net/context";
 import { setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { listOf, rulesName } from "../../platform/i18n/words";
-import { FORMATS, type MatchView, type RaceView, type RoomView } from "../../protocol.gen";
+import type { MatchView, RaceView, RoomView } from "../../protocol.gen";
 import { useCouldEven } from "./actions";
 import { asPlayed, isDuel, stillIn } from "./order";
 import { countedIn, matchFormatOf } from "./round";
@@ -14,7 +14,7 @@ import "./NextRound.css";
 
 export function NextRound({ room, race }: { room: RoomView; race: RaceView }) {
   const { match } = useRoomStore();
-  const current = FORMATS[race.rules.format].ranks ? match.value : null;
+  const current = race.round ? match.value : null;
   const counted = countedIn(current, race);
   return (
     <div class="panel next-round stack" aria-live="polite">
@@ -34,9 +34,8 @@ export function NextRound({ room, race }: { room: RoomView; race: RaceView }) {
 /** A round needs a set, and a rival who was there. */
 export function Uncounted({ race }: { race: RaceView }) {
   const { match, room, runs } = useRoomStore();
-  if (!match.value || match.value.over || countedIn(match.value, race) || race.called_off)
-    return null;
-  if (!FORMATS[race.rules.format].ranks) return null;
+  if (!race.round || race.called_off) return null;
+  if (!match.value || match.value.over || countedIn(match.value, race)) return null;
   if (runs.value.size > 1 && attending(runs.value.values()).length === 1)
     return <p>{t("Only one racer was here, so this round does not count.")}</p>;
   return matchFormatOf(room.value).hasEnd && <p>{t("This round does not count.")}</p>;

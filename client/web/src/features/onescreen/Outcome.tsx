@@ -1,5 +1,6 @@
 // The result of a game at one screen. People stay in their seats' order, and no miss is counted.
 
+import { Fellows } from "../../game/partners/Fellows";
 import { Hero } from "../../game/review/Hero";
 import { dotted, setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
@@ -11,7 +12,6 @@ import { feats } from "./feats";
 import { type Game, hasFreeSet } from "./game";
 import type { Person } from "./people";
 import "../match/Awards.css";
-import "./Outcome.css";
 
 interface Props {
   game: Game;
@@ -51,11 +51,7 @@ export function Outcome({ game, people, onAgain, onChange }: Props) {
     >
       <section class="outcome vstack" aria-label={t("Results")}>
         {won && <Confetti />}
-        <div class="table-fellows">
-          {winners.map(({ avatar }) => (
-            <Avatar key={avatar.color} of={avatar} />
-          ))}
-        </div>
+        <Fellows people={winners} />
         <Hero headline={headline} won={won}>
           {together && run.status === "finished" && (
             <p class="praise">{t("No sets left. Well played!")}</p>

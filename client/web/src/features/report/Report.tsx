@@ -8,7 +8,7 @@ import { useQuery } from "../../net/hooks";
 import { castOf } from "../../net/roomStore";
 import { setsOf } from "../../platform/i18n/format";
 import { t } from "../../platform/i18n/i18n";
-import { dateAndTime, racersOf, roundsOf, rulesName, teamsOf } from "../../platform/i18n/words";
+import { dateAndTime, entrantsOf, racersOf, roundsOf, rulesName } from "../../platform/i18n/words";
 import { remembered } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
 import type { Report as Answer } from "../../protocol.gen";
@@ -122,8 +122,7 @@ function Rounds({ report: { rounds, match } }: { report: Answer }) {
             <span class="grows">
               <b>{t("Round {round}", { round })}</b>
               <small class="muted">
-                {rulesName(rules)} · {(rules.teamwork ? teamsOf : racersOf)(racers)} ·{" "}
-                {setsOf(sets)}
+                {rulesName(rules)} · {entrantsOf({ rules, racers })} · {setsOf(sets)}
               </small>
             </span>
             {replay && (

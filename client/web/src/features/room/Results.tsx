@@ -12,7 +12,7 @@ import { rich, t } from "../../platform/i18n/i18n";
 import { placeOf } from "../../platform/i18n/words";
 import { navigate } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
-import { FORMATS, type RaceView, type RoomView } from "../../protocol.gen";
+import type { RaceView, RoomView } from "../../protocol.gen";
 import { More } from "../../ui/More";
 import { Screen } from "../../ui/Screen";
 import { share, usePublicUrl } from "../../ui/share";
@@ -56,7 +56,7 @@ export function Results({ room, race, onLobby }: Props) {
   const cast = { seats: seats.value, you: mySeat.value };
   const current = match.value;
   const hosted = room.kind === "hosted";
-  const isContest = FORMATS[race.rules.format].ranks || current?.over;
+  const isContest = race.round || current?.over;
   const ranks =
     isContest && current?.played && current.racers > 1 && !isDuel(current) ? current : null;
   const alone = useIsAlone();
@@ -75,7 +75,7 @@ export function Results({ room, race, onLobby }: Props) {
       key={current?.over}
       kind={ranks ? "wide" : "page"}
       title={
-        isContest && matchFormatOf(room).hasEnd && race.round && !current?.over
+        matchFormatOf(room).hasEnd && race.round && !current?.over
           ? roundName(room, race.round, race.racers.length)
           : t("Results")
       }

@@ -67,12 +67,12 @@ export function Arena(props: Props) {
     ...(following?.chosen ?? []),
     ...(shared ? [] : tables.map(({ board }) => board.seat)),
   ];
-  const order = props.discreet && !partners ? leadersOnly(sent, picked) : sent;
+  const order = props.discreet ? leadersOnly(sent, picked) : sent;
   const isWhole = order.every(isSeen);
   // Until someone leads, a private room has no table to show.
   const hasTables = following && (isWhole || tables.length > 0);
   const startsAt = race.starts_at ?? now;
-  const sides = asSides(order, seats, ranks ? you : null);
+  const sides = asSides(order, seats, you);
   const { rows, herds } = partners
     ? { rows: sides.runs.length, herds: 0 }
     : rowsFor(order, teams.length);

@@ -8,7 +8,7 @@ import { badgesOf } from "../../game/partners/badges";
 import { creditLine } from "../../game/partners/words";
 import { Counter } from "../../game/play/Clock";
 import { Found } from "../../game/play/Found";
-import { Name } from "../../game/review/Name";
+import { Name, Names } from "../../game/review/Name";
 import { TeamName } from "../../game/review/TeamName";
 import { Table } from "../../game/table/Table";
 import { useDealing } from "../../game/table/useDealing";
@@ -58,8 +58,9 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
   const planned = plan?.cards.filter(
     (_, index) => plan.at - now < (PICKS_AHEAD[index] ?? -Infinity),
   );
-  const badges = badgesOf(board, seats);
-  const picks = [...board.picks.filter((card) => !badges.has(card)), ...(planned ?? [])];
+  const shown = [...board.picks, ...(planned ?? [])];
+  const badges = new Map([...badgesOf(board, seats)].filter(([card]) => shown.includes(card)));
+  const picks = shown.filter((card) => !badges.has(card));
 
   function caption() {
     if (!shared && presence(run, seat)) return <p class="caption clipped">{presence(run, seat)}</p>;
@@ -101,6 +102,10 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
         <h2>
           {team ? (
             <TeamName team={team} />
+          ) : board.side?.partners.length ? (
+            <span class="clipped">
+              <Names of={board.side.partners} seats={seats} />
+            </span>
           ) : shared ? (
             formatName(rules.format)
           ) : (

@@ -1,6 +1,7 @@
 // Tells someone with a seat why they are not playing, and what comes next.
 
 import { attending } from "../../game/review/standings";
+import { sidesOf } from "../../game/track/sides";
 import { useRoomStore } from "../../net/context";
 import { raceWaits } from "../../net/currentRoom";
 import { t } from "../../platform/i18n/i18n";
@@ -17,7 +18,7 @@ export function WhyWatching() {
       match: match.value,
       me: me.value,
       run: myRun.value,
-      racers: attending(runs.value.values()).length,
+      racers: attending(sidesOf([...runs.value.values()])).length,
       withheld: withheld.value && !raceWaits.value,
     });
   return (

@@ -52,7 +52,7 @@ export function whyWatching(situation: Situation): Why | null {
 
 function howItEnded({ place, time }: RunView, racers: number): string {
   if (time === null) return t("You gave up.");
-  if (place && mayShowPlace(place, racers))
+  if (place && racers > 1 && mayShowPlace(place, racers))
     return t("You finished {place} in {time}.", { place: ordinal(place), time: clockTime(time) });
   return t("You finished in {time}.", { time: clockTime(time) });
 }

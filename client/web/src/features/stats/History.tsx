@@ -9,12 +9,11 @@ import { rich, t } from "../../platform/i18n/i18n";
 import { shownName } from "../../platform/i18n/names";
 import {
   dateAndTime,
+  entrantsOf,
   listOf,
   pausesOf,
   placeOf,
-  racersOf,
   rulesName,
-  teamsOf,
 } from "../../platform/i18n/words";
 import { pathTo } from "../../platform/routing/routes";
 import { type Company, FORMATS, type Round } from "../../protocol.gen";
@@ -75,7 +74,7 @@ function HistoryLine({ round, company }: { round: Round; company?: Company }) {
         <small class="muted">
           {dotted(
             dateAndTime(round.started_at),
-            quiet ? (partners ? teamsOf : racersOf)(round.racers) : placeOf(round),
+            quiet ? entrantsOf(round) : placeOf(round),
             round.target && t("target {target}", { target: round.target }),
             round.pauses && pausesOf(round.pauses),
           )}

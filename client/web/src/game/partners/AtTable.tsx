@@ -8,7 +8,8 @@ import type { BoardView, Rules } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import { classes } from "../../ui/classes";
 import { type Cast, Name } from "../review/Name";
-import { onlyPoints } from "./controller";
+import { offerOn, onlyPoints } from "./controller";
+import { leaveLine } from "./words";
 import "./AtTable.css";
 
 export function AtTable() {
@@ -63,16 +64,16 @@ function nextStep(board: BoardView, seats: Cast["seats"], now: number) {
 
   const hasPair = me.picks.length === 2 && awaited.length > 0;
   if (hasPair && now >= (alone_at ?? Infinity)) return t("You may tap the last card yourself.");
-  const offer = others.find(({ picks }) => picks.length === 2);
-  if (offer && !hasPair && (!awaited.length || awaited.includes(offer.seat)))
-    return rich("{name} picked two cards. Can you find the third?", named(offer.seat));
+  const offer = offerOn(board);
+  if (offer && (!awaited.length || awaited.includes(offer.seat))) {
+    const [own, second] = me.picks.filter((card) => !offer.picks.includes(card));
+    return own !== undefined && second === undefined
+      ? rich("That card does not go with {name}'s two.", named(offer.seat))
+      : rich("{name} picked two cards. Can you find the third?", named(offer.seat));
+  }
   if (!awaited.length) return null;
-  // With several to choose from, naming them would point out who has found the fewest.
-  if (awaited.length > 1)
-    return hasPair
-      ? t("Leave the last card for a partner.")
-      : t("Pick two cards, and a partner finds the third.");
-  return hasPair
-    ? rich("Leave the last card for {name}.", named(awaited[0]))
+  if (hasPair || offer) return leaveLine(awaited, seats);
+  return awaited.length > 1
+    ? t("Pick two cards, and a partner finds the third.")
     : rich("Pick two cards, and {name} finds the third.", named(awaited[0]));
 }

@@ -12,6 +12,7 @@ import { type Cast, Name } from "../review/Name";
 import { endingOf, winnersOf } from "../review/outcome";
 import { asSides, crewOf, sidesOf } from "../track/sides";
 import { Track } from "../track/Track";
+import { Fellows } from "./Fellows";
 import { deedsOf } from "./words";
 import "./SideOutcome.css";
 
@@ -26,10 +27,13 @@ interface Props {
 export function TogetherOutcome(props: Props) {
   const { race, runs, seats } = props;
   const [side] = sidesOf(runs);
+  const isUncounted =
+    !!race.rules.seconds && !race.new_best && (side?.sets ?? 0) > (race.best ?? 0);
   const ending = endingOf(race, runs, seats);
   return (
     <>
       {!!side?.sets && <Confetti />}
+      <Fellows people={crewOf(runs).flatMap(({ seat }) => seats.get(seat) ?? [])} />
       <Hero flag={race.new_best && t("A new best!")} headline={togetherIn(race, side)} won>
         {!!race.best && (
           <p>
@@ -38,6 +42,9 @@ export function TogetherOutcome(props: Props) {
               : t("Best together: {sets}", { sets: setsOf(race.best) })}
           </p>
         )}
+        {isUncounted && (
+          <p class="muted small">{t("A best takes two people, a new deal and no hint.")}</p>
+        )}
         {ending && <p class="muted small">{ending}</p>}
       </Hero>
       <Deeds {...props} />
@@ -45,7 +52,7 @@ export function TogetherOutcome(props: Props) {
   );
 }
 
-export function togetherIn({ rules }: RaceView, side: RunView | undefined) {
+function togetherIn({ rules }: RaceView, side: RunView | undefined) {
   if (!side?.sets) return t("Thanks for playing together");
   return side.time !== null && !rules.goal && !rules.seconds
     ? t("Table cleared together!")

@@ -8,13 +8,19 @@ import { t } from "../../platform/i18n/i18n";
 import type { BoardView, Done, RaceView } from "../../protocol.gen";
 import { PlayController } from "../play/controller";
 import { playCue } from "../play/feedback";
-import { creditLine } from "./words";
+import { creditLine, leaveLine } from "./words";
 
 /** A seat remembers only so many answers. Further picks are sent as one, when there is room. */
 const MOST_IN_FLIGHT = 3;
 
 export const onlyPoints = ({ side }: BoardView, now: number) =>
   !!side?.turn && now < (side.alone_at ?? 0);
+
+/** A partner who holds two cards: if there are several, one whom this player may help. */
+export function offerOn({ side, seat }: BoardView) {
+  const offers = side?.partners.filter((each) => each.seat !== seat && each.picks.length === 2);
+  return offers?.find((each) => side?.awaited.includes(each.seat)) ?? offers?.[0];
+}
 
 export class PartnerController extends PlayController {
   private inFlight = 0;
@@ -29,13 +35,12 @@ export class PartnerController extends PlayController {
     this.picks.value = this.storedPicks();
   }
 
-  /** With no picks of one's own, the check bar helps to complete a partner's two. */
+  /** Until one has two picks of one's own, the check bar helps to complete a partner's two. */
   override get checked() {
-    const partners = this.client.store.myBoard.value?.side?.partners ?? [];
-    const offer = partners.find(
-      ({ seat, picks }) => seat !== this.client.store.mySeat.value && picks.length === 2,
-    );
-    return super.checked.length ? super.checked : (offer?.picks ?? []);
+    const board = this.client.store.myBoard.value;
+    const offer = board && offerOn(board);
+    const own = super.checked;
+    return offer && own.length < 2 ? [...new Set([...offer.picks, ...own])] : own;
   }
 
   private storedPicks() {
@@ -99,14 +104,16 @@ export class PartnerController extends PlayController {
     if (outcome === "shared") this.celebrate();
     if (outcome !== "needs_partner" && outcome !== "not_your_turn")
       return super.hear(done, claimed);
-    const cards = this.client.store.myBoard.peek()?.cards ?? [];
+    const { myBoard, seats } = this.client.store;
+    const { cards = [], side } = myBoard.peek() ?? {};
+    const found = () => [t("You found one!"), " ", leaveLine(side?.awaited ?? [], seats.value)];
     const held = [...new Set([...this.fallback, ...this.picks.value])];
     const most = outcome === "needs_partner" ? 2 : 1;
     playCue("notice");
     this.setPicks(held.filter((card) => cards.includes(card)).slice(-most));
     this.announce(
       outcome === "needs_partner"
-        ? { text: () => t("You found one! Leave the last card for a partner."), tone: "good" }
+        ? { text: found, tone: "good" }
         : { text: () => t("It is someone else's turn. That is not a miss.") },
     );
   }

@@ -1,10 +1,9 @@
 // What partners are told: who found a set, and something true about each at the end.
 
-import { setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { seconds } from "../../platform/i18n/words";
 import type { BoardView, RunView } from "../../protocol.gen";
-import { type Cast, Names } from "../review/Name";
+import { type Cast, Name, Names } from "../review/Name";
 
 export function creditLine({ side }: BoardView, seats: Cast["seats"], you?: number) {
   const credited = side?.credited ?? [];
@@ -18,6 +17,11 @@ export function creditLine({ side }: BoardView, seats: Cast["seats"], you?: numb
         count: others.length,
       });
 }
+
+export const leaveLine = ([first, ...rest]: readonly number[], seats: Cast["seats"]) =>
+  first && !rest.length
+    ? rich("Leave the last card for {name}.", { name: <Name seat={first} seats={seats} /> })
+    : t("Leave the last card for a partner.");
 
 const creditOf = ({ part }: RunView) => (part ? part.took.length + part.helped : 0);
 
@@ -33,14 +37,18 @@ function featsOf(run: RunView): string[] {
     times.length > 2 &&
       took(times[looks.indexOf(quickest)]) &&
       t("Finished the quickest set, in {time}", { time: seconds(quickest) }),
+    times.length > 2 &&
+      took(times[looks.indexOf(Math.max(...looks))]) &&
+      t("Finished the set that hid the longest"),
     times.length > 1 && creditOf(run) === times.length && t("Had a part in every set"),
   ].filter((feat) => typeof feat === "string");
 }
 
+/** With no count, since counts side by side are a ranking. */
 function plainDeedOf({ part, terms, misses }: RunView): string {
-  const { took = [], helped = 0 } = part ?? {};
-  if (helped > took.length) return t("Spotted cards for {sets}", { sets: setsOf(helped) });
-  if (took.length) return t("Finished off {sets}", { sets: setsOf(took.length) });
+  if (!part) return "";
+  if (part.helped > part.took.length) return t("Spotted cards for the others");
+  if (part.took.length) return t("Found the missing card");
   if (terms.start) return t("Joined in along the way");
   return misses ? t("Had a go") : t("Kept the table company");
 }

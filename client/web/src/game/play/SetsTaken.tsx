@@ -1,4 +1,4 @@
-// The sets taken so far from my table, the latest first, and on a shared one who took each.
+// The sets taken so far from my table, the latest first, and among rivals who took each.
 
 import { useRoomStore } from "../../net/context";
 import { useQuery } from "../../net/hooks";
@@ -17,12 +17,11 @@ export function SetsTakenInRoom({ rules }: { rules: Rules }) {
 export function SetsTaken({ rules, taken }: { rules: Rules; taken?: readonly Trio[] }) {
   const { mySeat, nameOf, seats } = useRoomStore();
   const sets = taken ?? [];
-  const isShared = FORMATS[rules.format].shared || sets.some(({ seat }) => seat !== mySeat.value);
   const rows = sets.map(({ seat, cards }, index) => (
     <li key={index} class="hstack">
       <small class="muted">{index + 1}</small>
       <CardRow cards={cards} starter={rules.mode === "starter"} />
-      {isShared && (
+      {FORMATS[rules.format].one_table && (
         <span class="who hstack">
           <Avatar of={seats.value.get(seat)?.avatar} />
           <bdi>{seat === mySeat.value ? t("You") : nameOf(seat)}</bdi>

@@ -8,7 +8,7 @@ import { rich, t } from "../../platform/i18n/i18n";
 import { listOf, seconds } from "../../platform/i18n/words";
 import { navigate } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
-import { type Find, FORMATS, type Replay, type TableReview } from "../../protocol.gen";
+import type { Find, Replay, TableReview } from "../../protocol.gen";
 import { showError } from "../../ui/toast";
 import { CardRow } from "../cards/Face";
 import { asSides } from "../track/sides";
@@ -24,11 +24,7 @@ const FINDERS_LISTED = 4;
 /** In a room, `seats` are the room's, so that a name that is reset leaves the review at once. */
 export function Review({ replay, seats: people }: { replay: Replay } & Partial<Cast>) {
   const field = attending(fieldOf(replay.race, bySeat(replay.runs)));
-  const { runs, seats, you } = asSides(
-    field,
-    people ?? castOf(replay.seats),
-    FORMATS[replay.race.rules.format].ranks ? replay.you : null,
-  );
+  const { runs, seats, you } = asSides(field, people ?? castOf(replay.seats), replay.you);
   const hasAllFinds = runs.every(({ misses }) => misses !== null);
   const tables = replay.tables
     .map((table, index) => ({ table, number: index + 1 }))

@@ -15,7 +15,9 @@ export const leadersAmong = (racers: number) =>
 
 /** A host is sent every run. A screen that a class may see shows no more than the class is sent. */
 export const leadersOnly = (order: readonly RunView[], picked: readonly unknown[] = []) => {
+  // A partner's run has only their side's score.
   const isShown = (run: RunView, index: number) =>
+    run.side ||
     picked.includes(run.seat) ||
     (index < leadersAmong(order.length) && run.sets > 0 && !run.removed);
   const shown = order.filter(isShown);

@@ -26,7 +26,7 @@ export function sidesOf(runs: readonly RunView[]): readonly RunView[] {
   return ranked(sides);
 }
 
-/** The sides, with a cast in which each has its team's name and color, and is "you" to its own. */
+/** The sides, with a cast in which each has its team's name and color, and a team is "you" to its own. */
 export function asSides<P extends Person>(
   runs: readonly RunView[],
   seats: BySeat<P>,
@@ -44,6 +44,7 @@ export function asSides<P extends Person>(
     const avatar = { ...person.avatar, color: team?.color ?? person.avatar.color };
     return [[seat, { ...person, name, avatar, program: false }]];
   });
-  const mine = sides.find(({ side }) => side === runOf.get(you ?? 0)?.side);
+  const own = runOf.get(you ?? 0);
+  const mine = own?.terms.team ? sides.find(({ side }) => side === own.side) : undefined;
   return { runs: sides, seats: new Map(cast), you: mine?.seat };
 }

@@ -98,6 +98,10 @@ export function aimOf({ format, mode, goal, seconds }: Rules) {
       });
 }
 
+/** How many raced each other in a round. */
+export const entrantsOf = ({ rules, racers }: Pick<Round, "rules" | "racers">) =>
+  rules.teamwork ? teamsOf(racers) : racersOf(racers);
+
 export const teamworkNames = () => ({
   pairs: t("In pairs"),
   turns: t("Take turns"),

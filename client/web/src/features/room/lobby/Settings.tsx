@@ -36,6 +36,7 @@ const presets = () => ({
       evened: false,
       rounds: 0,
       format: "together",
+      hints: true,
       line: { format: "together", goal: 0, seconds: 0 },
     } as const,
   },
@@ -92,7 +93,7 @@ function Presets({ room }: { room: RoomView }) {
   const id = useId();
   const all = presets();
   const current = presetOf(room);
-  const asRace = current === "together" ? { format: DEFAULT_FORMAT } : {};
+  const asRace = current === "together" ? { format: DEFAULT_FORMAT, hints: false } : {};
   return (
     <>
       <div class="presets" role="radiogroup" aria-label={t("Preset")} aria-describedby={id}>

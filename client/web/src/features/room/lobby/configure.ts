@@ -46,6 +46,7 @@ function setupOf(room: RoomView, seats: readonly SeatView[], code = ""): Setup {
     format,
     evened,
     line: { format, goal, seconds },
+    hints: room.rules.hints,
     rounds: room.rounds,
     teams: room.fits_teams ? 0 : room.teams,
     deal: room.known_deal ? { mode, code } : null,
@@ -83,6 +84,7 @@ export function useConfigure(room: RoomView) {
     const fields = {
       mode: ifNew("mode"),
       format: ifNew("format"),
+      hints: ifNew("hints"),
       evened: ifNew("evened"),
       rounds: ifNew("rounds"),
       teams,

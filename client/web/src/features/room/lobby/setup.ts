@@ -9,7 +9,9 @@ import { matchFormatOf } from "../../match/round";
 export type Line = Pick<Rules, "format" | "goal" | "seconds">;
 type BySeat = readonly (readonly [seat: number, value: number])[];
 
-export interface Setup extends Pick<Rules, "mode" | "format">, Pick<RoomView, "rounds" | "teams"> {
+export interface Setup
+  extends Pick<Rules, "mode" | "format" | "hints">,
+    Pick<RoomView, "rounds" | "teams"> {
   evened: boolean;
   /** Null leaves it to the server. */
   line: Line | null;

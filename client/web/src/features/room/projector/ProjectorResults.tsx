@@ -115,7 +115,7 @@ export function ProjectorResults({ room, race, onLobby }: Props) {
             ) : (
               <Table match={partners ? { ...match, standings: [] } : match} />
             ))}
-          <LastRound race={race} discreet={room.private && !partners} />
+          <LastRound race={race} discreet={room.private} />
         </div>
       )}
     </Projector>

@@ -3,12 +3,12 @@
 import { dotted } from "../../../platform/i18n/format";
 import { t } from "../../../platform/i18n/i18n";
 import { rulesName } from "../../../platform/i18n/words";
-import { FORMATS, type RaceView, type RoomView } from "../../../protocol.gen";
+import type { RaceView, RoomView } from "../../../protocol.gen";
 import { matchFormatOf, roundName } from "../../match/round";
 
 /** Null for a lone race, which is no round. */
 export const roundOf = (room: RoomView, race: RaceView) =>
-  FORMATS[race.rules.format].ranks && (matchFormatOf(room).hasEnd || race.round > 1)
+  race.round > (matchFormatOf(room).hasEnd ? 0 : 1)
     ? roundName(room, race.round, race.racers.length)
     : null;
 
