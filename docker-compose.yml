@@ -1,4 +1,4 @@
-# Two nodes behind nginx, on one Redis. See docs/deployment.md.
+# Two nodes behind nginx, on one Redis. See docs/operators/install.md.
 
 x-node: &node
   build: .

@@ -1,1 +1,1 @@
-"""Measurements of real servers over loopback sockets. docs/performance.md has the method."""
+"""Measurements of real servers on loopback. docs/operators/performance.md has the method."""

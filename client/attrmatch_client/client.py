@@ -30,8 +30,10 @@ class Client(Homework):
     tries for `reconnect_for` seconds to get back into its seat and to send again what was
     unanswered, which counts once. If it cannot, calls raise `ConnectionLost`.
 
-    Each new seat gets `avatar`, and with `bot` is labelled as a program's. A program that keeps
-    a person's name passes `erased_at`, at first 0, and is then told by `Erased` when to drop it.
+    Each new seat gets `avatar`, and with `bot` is labelled as a program's. A program that keeps a
+    person's name passes `erased_at`, at first 0, and is then told by `Erased` when to drop it.
+    After an erasure it is out of its room, calls that were waiting raise `ConnectionLost`, and
+    later calls work as a new player. A client that is signed out raises `ConnectionLost`.
     """
 
     def __init__(
@@ -69,7 +71,10 @@ class Client(Homework):
         return self._connection.erased_at
 
     def now(self) -> int:
-        """An estimate of the server's clock, in milliseconds."""
+        """An estimate of the server's clock, in milliseconds.
+
+        A race that is shown late stands at `now() - state.race.late_by`.
+        """
         return self._connection.now()
 
     async def resume(self) -> None:
@@ -108,12 +113,15 @@ class Client(Homework):
         )
 
     async def join(self, code: str, name: str = "", *, takeover: bool = False) -> str:
+        """Take a seat, and return the room's code. `code` can be an invitation, `CODE#SECRET`."""
         return await self._enter(requests.Join(0, code, name, takeover, self._avatar, self._bot))
 
     async def watch(self, code: str) -> str:
+        """Enter as a spectator, and return the room's code."""
         return await self._enter(requests.Watch(0, code))
 
     async def quick_race(self) -> str:
+        """Enter a quick race, and return its code."""
         return await self._enter(requests.Quick(0, self._avatar, self._bot))
 
     async def solo(
@@ -157,7 +165,7 @@ class Client(Homework):
         return round
 
     async def leave(self, *, stay_member: bool = False) -> None:
-        """Give up the seat, or stop watching. With `stay_member`, a kept room keeps the seat."""
+        """Give up the seat, or stop watching. With `stay_member`, stay a member of a kept room."""
         if self.state.seat is None:
             await self._command(requests.Exit)
         else:
@@ -196,6 +204,7 @@ class Client(Homework):
         await self._command(requests.TakePart, racing)
 
     async def pick(self, cards: Iterable[int]) -> None:
+        """Show picks to watchers. Like `react`, it waits for no answer."""
         await self._connection.send(requests.Pick(tuple(cards)))
 
     async def react(self, reaction: Reaction) -> None:
@@ -275,7 +284,10 @@ class Client(Homework):
         await self._command(requests.HandOver, seat)
 
     async def keep_room(self, title: str, code: str | None = None) -> kept.RoomPage:
-        """Keep a room for its members, or give a kept one another title."""
+        """Keep a room for its members, or give a kept one another title.
+
+        Here and in the other calls about kept rooms, `code` is by default the present room's.
+        """
         return await self._ask(kept.RoomPage, kept.KeepRoom, self._code(code), title)
 
     async def room_page(self, code: str | None = None) -> kept.RoomPage:

@@ -36,6 +36,7 @@ class Queries:
         return await self._ask(answers.FoundRoom, requests.FindRoom, code, watching)
 
     async def read_code(self, text: str) -> str | None:
+        """The address that a typed code or a pasted message leads to, such as `/r/QWCN2`."""
         return (await self._ask(answers.Destination, requests.ReadCode, text)).path
 
     async def replay(self, id: str, seats: Iterable[int] = ()) -> answers.Replay:

@@ -17,7 +17,7 @@ from attrmatch_shared.protocol.shapes import (
 
 @dataclass
 class RoomState:
-    """The dictionaries are keyed by seat."""
+    """A client's copy of its room, with only what it may see. Dictionaries are keyed by seat."""
 
     room: RoomView | None = None
     seat: int | None = None

@@ -23,14 +23,16 @@ class Metrics:
             "checkpoint_overdue_seconds", "How long SQLite's write-ahead log has been stuck."
         )
         self.load = gauge("load", "How busy the event loop is. From 1, new rooms are refused.")
-        self.races = counter("races", "Races and solo rounds ended by this node.")
+        self.races = counter("races", "Races ended by this node, without uploaded rounds.")
         self.conflicts = counter(
             "conflicts", "Decisions made again because another node was first."
         )
         self.room_errors = counter("room_errors", "Bugs and unreadable logs, each in one room.")
         self.refusals = counter("refusals", "Messages refused.", "code")
         self.cut_offs = counter("cut_offs", "Sockets refused or ended by a limit.", "limit")
-        self.shed = counter("shed", "Messages and new rooms turned away under load.", "what")
+        self.shed = counter(
+            "shed", "What load turned away: `presence` messages and each new `room`.", "what"
+        )
         self.command_seconds = Histogram(
             "attribute_match_command_seconds",
             "Time to decide, store and broadcast one step of a room.",

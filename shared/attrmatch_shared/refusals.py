@@ -12,19 +12,19 @@ Value: TypeAlias = int | str | tuple[int | str, ...]
 
 ErrorCode: TypeAlias = Literal[
     # The message itself
-    "malformed",
+    "malformed",  # Not msgpack, an unknown type, or a field that is missing or out of range.
     "hello_first",
-    "unsupported_protocol",
-    "stale_seq",
+    "unsupported_protocol",  # The server then closes the socket.
+    "stale_seq",  # The seat is past this `seq`, and has no answer for it.
     # Getting into a room
     "bad_code",
     "unknown_room",
-    "room_expired",
+    "room_expired",  # It closed within 7 days, or an outsider gave a kept room's former code.
     "room_full",
     "room_locked",
     "members_only",
     "removed",
-    "seat_in_use",
+    "seat_in_use",  # Join with `takeover`, or as another player.
     "bad_date",
     "future_date",
     "not_found",
@@ -42,13 +42,13 @@ ErrorCode: TypeAlias = Literal[
     "not_started",
     "bad_cards",
     "hints_off",
-    "hint_not_ready",
+    "hint_not_ready",  # The board's `hint_at` has not come.
     "bad_round",
     # Classes
-    "who_are_you",
+    "who_are_you",  # Send `get_roll` and `tap_name`, and then `join` again.
     "no_lesson",
     "name_in_use",
-    "device_in_use",
+    "device_in_use",  # A card needs a token that has no history and no links.
     # Devices
     "unknown_link",
     "link_used",
@@ -56,11 +56,11 @@ ErrorCode: TypeAlias = Literal[
     "link_revoked",
     # The server
     "rate_limited",
-    "overloaded",
+    "overloaded",  # Only for `create`, `quick`, `solo`, `upload_round` and `take_challenge`.
     "storage_limit",
     "store_unavailable",
     "room_broken",
-    "newer_data",
+    "newer_data",  # With several nodes, the socket is closed with 1012 instead.
     "internal",
 ]
 
@@ -79,7 +79,7 @@ TITLES: Final = {
 
 
 class Refused(Exception):  # noqa: N818 - reads as what happened: `except Refused`
-    """A request was turned down, and changed nothing."""
+    """A request was turned down, and changed nothing. Its attributes are those of an `error`."""
 
     def __init__(self, code: ErrorCode, reason: str, key: str, values: dict[str, Value]) -> None:
         super().__init__(reason)

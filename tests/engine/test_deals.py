@@ -60,7 +60,7 @@ def test_golden_series(code):
     assert series_of(code, 20)[:5] == series_of(code, 5)
 
 
-# The rest is written from docs/rules.md alone, and shares no code with the engine's shuffle.
+# The rest is written from docs/programmers/clients.md alone, with none of the engine's shuffle.
 
 LETTERS = "2345789CDFGHJKMNPQRTVWX"
 

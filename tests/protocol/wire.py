@@ -1,4 +1,4 @@
-"""A client written from docs/protocol.md, on another msgpack library, that keeps every byte."""
+"""A client written from the docs alone, on another msgpack library, that keeps every byte."""
 
 from contextlib import asynccontextmanager
 from itertools import count

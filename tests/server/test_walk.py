@@ -48,7 +48,7 @@ def tenths(score):
 
 
 class Tally:
-    """The rules of docs/matches.md, from nothing but what each racer did."""
+    """The rules of docs/players/racing.md, from nothing but what each racer did."""
 
     def __init__(self, rounds):
         self.rounds, self.played, self.final = rounds, 0, None

@@ -73,7 +73,7 @@ async def test_a_password(tmp_path):
 
 
 async def test_the_acl_user_from_the_docs(tmp_path):
-    docs = (ROOT / "docs/deployment.md").read_text()
+    docs = (ROOT / "docs/operators/install.md").read_text()
     command = re.search("^ACL SETUSER game .*", docs, re.MULTILINE)[0].replace("PASSWORD", SECRET)
     with RedisProcess(tmp_path) as server, redis.Redis.from_url(server.url) as admin:
         admin.execute_command(*command.split())

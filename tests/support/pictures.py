@@ -1,22 +1,32 @@
-"""Redraw the icons, the link preview and the README's screenshot from the real client.
+"""Redraw the icons, the link preview and the manual's pictures from the real client.
 
 Run `.venv/bin/python -m tests.support.pictures` after the look of the game has changed.
 """
 
 import asyncio
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playwright.async_api import async_playwright, expect
 
 from attrmatch_server.config import Config
-from tests.support.browser import PHONE, Site
+from attrmatch_shared.engine.timing import MINUTE
+from bench.progress import Term
+from bench.stored import store_term
+from tests.support.browser import Site, trios
 from tests.support.chromium import launch
+from tests.support.classes import make_class
 from tests.support.processes import ROOT
 from tests.support.service import Service
 
 PUBLIC = ROOT / "client/web/public"
+PICTURES = ROOT / "docs/pictures"
+PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
+WIDE = {"viewport": {"width": 1280, "height": 800}}
+NARROW = {"viewport": {"width": 760, "height": 800}}
+NAMES = "Amara Ben Chloe Dev Elif Finn Grace Hugo Ines Jun Kofi Lena Mateo Noor Omar Pia".split()
+KNOWS_THE_RULE = "localStorage['attribute-match:1:knows'] = 'true'"
 CENTRED = "margin:0;height:100vh;display:flex;align-items:center;justify-content:center"
 
 
@@ -51,38 +61,141 @@ async def icons_and_preview(browser, site):
     )
 
 
-async def screenshot(browser, site):
-    service = site.service
-    host, *pupils = await service.room(24, seconds=120, rounds=5, spectators="progress")
-    code = host.state.room.code
-    await host.take_part(False)
-    learner = await site.open("/learn", PHONE)
-    await learner.card("3 blue triangles").click()
-    lesson = await learner.page.screenshot(animations="disabled")
-    phone = await site.open(f"/r/{code}", PHONE)
-    await expect(phone.by("group", "Warm-up")).to_be_visible()
+async def shot(player):
+    await player.page.evaluate("document.activeElement.blur()")
+    return await player.page.screenshot(animations="disabled")
 
-    await site.start(host, *pupils)
-    await host.close()
-    wide = {"viewport": {"width": 1350, "height": 844}}
-    projector = await site.open_as(host, f"/r/{code}", wide, color_scheme="dark")
-    await expect(projector.standings).to_be_visible()
-    for lap in range(9):
-        for pupil in pupils[: (9 - lap) ** 2 // 4 + 1]:
+
+async def save(browser, name, *shots):
+    """Screenshots side by side, as WebP, which takes a quarter of PNG's bytes."""
+    frames = "".join(image(each, "height:664px;border-radius:16px") for each in shots)
+    page = await browser.new_page(viewport={"width": 2000, "height": 696})
+    style = "display:flex;gap:16px;padding:16px;width:max-content;background:#d9d3c1"
+    await page.set_content(f"<body style='margin:0'><div style='{style}'>{frames}</div>")
+    clip = await page.locator("div").bounding_box() | {"scale": 1}
+    tools = await page.context.new_cdp_session(page)
+    options = {"format": "webp", "quality": 80, "clip": clip}
+    picture = await tools.send("Page.captureScreenshot", options)
+    (PICTURES / f"{name}.webp").write_bytes(b64decode(picture["data"]))
+    await page.close()
+
+
+async def shown(player, selector):
+    await expect(player.page.locator(selector).first).to_be_visible()
+    return await shot(player)
+
+
+async def playing(browser, site):
+    """Returns the picture of a lesson, which the overview has too."""
+    player = await site.open("/learn", PHONE)
+    await player.page.locator(".choices .card").first.wait_for()
+    lesson = await shot(player)
+    player = await site.open("/", PHONE, script=KNOWS_THE_RULE)
+    await player.press("Full deck")
+    await expect(player.cards).not_to_have_count(9)
+    await player.tap(*trios(await player.settled())[0][:2])
+    table = await shot(player)
+    await player.page.goto(f"{site.url}/daily")
+    for trio in trios(await player.turn_over()):
+        await site.skip(11_000)
+        await player.tap(*trio)
+    await save(browser, "playing", lesson, table, await shown(player, ".praise"))
+    return lesson
+
+
+async def racing(browser, site):
+    ada = await site.open("/", PHONE, script=KNOWS_THE_RULE)
+    code = await ada.open_room("Starter", "First to 3 sets")
+    await ada.page.reload()
+    bo = await site.service.client()
+    await bo.join(code, "Bo")
+    await expect(ada.text("Bo")).to_be_visible()
+    lobby = await shot(ada)
+    await site.start_from(ada)
+    await bo.until(lambda state: state.racing)
+    await site.service.claim(bo)
+    for _ in range(2):
+        await site.skip(7000)
+        await ada.take_set()
+    await ada.settled()
+    race = await shot(ada)
+    await site.skip(7000)
+    await ada.take_set()
+    await site.service.finish(bo)
+    await site.skip(1000)
+    await save(browser, "racing", lobby, race, await shown(ada, ".hero"))
+
+
+async def together(browser, site):
+    phone, ada = await site.room_with(1, PHONE, mode="starter", format="together")
+    await site.start(ada)
+    await phone.settled()
+    await ada.select(ada.state.sets()[0][:2])
+    partners = await shown(phone, ".picked-by")
+    tablet = await site.open("/two", WIDE)
+    await tablet.press("Start")
+    await tablet.page.locator(".pad").first.click()
+    await save(browser, "together", partners, await shown(tablet, ".card.up"))
+
+
+async def devices(browser, site):
+    ada, *family = await site.service.room(3, mode="starter", goal=1)
+    for client, name in zip((ada, *family), NAMES, strict=False):
+        await client.rename(name)
+    kept = (await ada.keep_room("Sunday club")).room.id
+    await site.service.start_race(ada, *family)
+    for client in (ada, *family):
+        await site.service.finish(client)
+    await ada.close()
+    phone = await site.open_as(ada, f"/k/{kept}", PHONE)
+    group = await shown(phone, ".week")
+    await phone.page.goto(f"{site.url}/stats")
+    await phone.press("Link a device")
+    await save(browser, "devices", await shown(phone, ".offered"), group)
+
+
+async def a_lesson(browser, site, first_lesson):
+    service = site.service
+    school = await make_class(service, NAMES)
+    teacher, code = school.teacher, school.code
+    pupils = await school.lesson(*NAMES[1:])
+    await teacher.close()
+    projector = await site.open_as(teacher, f"/r/{code}", WIDE, color_scheme="dark")
+    phone = await site.open(f"/r/{code}", PHONE, script=KNOWS_THE_RULE)
+    await save(browser, "lesson", await shown(projector, ".not-here"), await shown(phone, ".door"))
+
+    await phone.press(NAMES[0])
+    await expect(phone.by("group", "Warm-up")).to_be_visible()
+    await site.start_from(projector)
+    for lap in range(6):
+        await site.skip(6000)
+        for pupil in pupils[: (6 - lap) ** 2 // 2 + 1]:
             await service.claim(pupil)
-        if lap < 7:
+        if lap < 5:
             await site.skip(0)
             await phone.take_set()
     await site.skip(0)
     await phone.tap(*(await phone.settled())[3:5])
-    await expect(projector.text("Together")).to_be_visible()
-    shots = await asyncio.gather(
-        *(p.page.screenshot(animations="disabled") for p in (phone, projector))
-    )
-    frames = "".join(image(shot, "height:675px;border-radius:18px") for shot in (lesson, *shots))
-    await compose(
-        browser, ROOT / "docs/screenshot.png", (1784, 715), "gap:20px;background:#d9d3c1", frames
-    )
+    race, track = await shot(phone), await shot(projector)
+    await save(browser, "overview", first_lesson, race, track)
+    await save(browser, "projector", track)
+
+    await site.skip(2 * MINUTE)
+    await pupils[0].until(lambda state: state.over)
+    report = await site.open_as(teacher, f"/m/{pupils[0].state.match.id}", WIDE)
+    await save(browser, "report", await shown(report, ".tallies"))
+
+
+async def a_term(browser, site):
+    school = await make_class(site.service, NAMES[:12])
+    await store_term(site.service.store, school.code, Term(weeks=8))
+    address = f"/k/{(await school.teacher.class_page(school.code)).room.id}"
+    teacher = await site.open_as(school.teacher, address, NARROW)
+    page = await shown(teacher, ".findings")
+    await teacher.by("link", "Print cards").click()
+    await save(browser, "class", page, await shown(teacher, ".pupil-cards"))
+    teacher = await site.open_as(school.teacher, f"{address}/progress", WIDE)
+    await save(browser, "progress", await shown(teacher, ".progress"))
 
 
 async def main(folder):
@@ -91,10 +204,13 @@ async def main(folder):
         async_playwright() as playwright,
         await launch(playwright) as browser,
         Service(folder, config=config) as service,
-        Site(browser, service) as site,
     ):
-        await icons_and_preview(browser, site)
-        await screenshot(browser, site)
+        async with Site(browser, service) as site:
+            await icons_and_preview(browser, site)
+            await a_lesson(browser, site, await playing(browser, site))
+        for scene in (racing, together, devices, a_term):
+            async with Site(browser, service) as site:
+                await scene(browser, site)
 
 
 if __name__ == "__main__":

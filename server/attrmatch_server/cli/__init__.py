@@ -16,5 +16,7 @@ def main() -> None:
     """Race friends at spotting sets.
 
     Every option can also be set in the environment: --public-url as ATTRIBUTE_MATCH_PUBLIC_URL.
+    A flag wins over its variable. For an option that repeats, separate the values with spaces.
+    Put secrets in variables, since other users can read a command line.
     """
     allow_any_text()

@@ -102,7 +102,8 @@ def erase_player(
 ) -> None:
     """Erase a player, on all of their devices. Others' replays stay, with the name removed.
 
-    PLAYER is an id from `rooms list --players`, or from the first line of their own download.
+    PLAYER is an id from `rooms list --players`, or from the first line of their own download. It
+    exits with 1 for an unknown player, but not for one who is erased already.
     """
     if [player, token, replay].count(None) != 2 or (replay is None) != (name is None):
         raise click.UsageError(

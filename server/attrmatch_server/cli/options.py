@@ -30,7 +30,7 @@ def data_option(command: Command) -> Command:
         default=lambda: user_data_path("attribute-match", appauthor=False),
         show_default="your user data folder",
         metavar="DIR",
-        help="Where to keep the SQLite file.",
+        help="Holds the SQLite file. It must be on a local disk, and takes one server at a time.",
     )(command)
 
 

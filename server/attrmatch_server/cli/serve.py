@@ -63,10 +63,10 @@ def limit_options(command: Command) -> Command:
 
 
 @click.command()
-@option("--host", default="127.0.0.1", help="The address to listen on.")
+@option("--host", default="127.0.0.1", help="Where to listen. 0.0.0.0 is all IPv4; :: adds IPv6.")
 @option("--port", type=click.IntRange(0, 65535), default=8000, help="0 picks a free one.")
-@option("--lan", is_flag=True, help="Listen on the local network, and print that address.")
-@option("--public-url", type=site_address, metavar="URL", help="Where invites should point.")
+@option("--lan", is_flag=True, help="Listen on the local network, and use that address in invites.")
+@option("--public-url", type=site_address, metavar="URL", help="Where invites point, with no path.")
 @store_options
 @option(
     "--accept-redis-data-loss",
@@ -75,7 +75,12 @@ def limit_options(command: Command) -> Command:
 )
 @option("--time-zone", type=zone, default="UTC", help="Where the daily puzzle's day is counted.")
 @option("--retention-days", type=click.IntRange(min=1), help="Delete older races. Default: keep.")
-@option("--trusted-proxy", type=network, multiple=True, help="Believe its X-Forwarded-For.")
+@option(
+    "--trusted-proxy",
+    type=network,
+    multiple=True,
+    help="Believe X-Forwarded-For from this address or network.",
+)
 @option(
     "--allow-origin",
     type=site_address,
@@ -84,7 +89,11 @@ def limit_options(command: Command) -> Command:
 )
 @option("--metrics-token", help="Serve /metrics to whoever sends this bearer token.")
 @option("--log-level", type=click.Choice(["debug", "info", "warning", "error"]), default="info")
-@option("--log-json", is_flag=True, help="Log one JSON object a line.")
+@option(
+    "--log-json",
+    is_flag=True,
+    help="Log one JSON object a line: time, level, logger, message and any traceback.",
+)
 @limit_options
 def serve(host: str, port: int, lan: bool, data: Path, redis: str | None, **rest: Any) -> None:
     """Run the game server."""

@@ -86,7 +86,10 @@ def import_(file: Path, data: Path, redis: str | None) -> None:
 @click.command()
 @store_options
 def check(data: Path, redis: str | None) -> None:
-    """Verify the store and every record in it. Repairs nothing, and exits with 1 on a problem."""
+    """Verify the store and every record in it. Repairs nothing, and exits with 1 on a problem.
+
+    It also names an unfinished erasure, and records that an erasure or a merge left behind.
+    """
     problems: list[str] = []
 
     def report(problem: str) -> None:

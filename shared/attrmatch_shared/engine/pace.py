@@ -28,11 +28,11 @@ _SLOWEST: Final = 2 * MINUTE
 _BREAK: Final = 5 * MINUTE  # A longer look had a break in it.
 _LONGEST_LOOK: Final = 8  # Times the run's median. More is likelier a distraction than a search.
 _LOST_LOOK: Final = 0.4  # When a rival takes a set, the rest of one's search was not wasted.
-_SHARED_WEIGHT: Final = 0.25
+_SHARED_WEIGHT: Final = 0.25  # Of a run on One table.
 _IDLE: Final = 5  # Times one's pace. Someone who touched nothing for longer was not playing.
 _FADE: Final = 0.8  # With each race.
-_MEMORY: Final = 30 * _SET
-_LEAST_CAP: Final = 0.06
+_MEMORY: Final = 30 * _SET  # The most that a pace rests on, besides the last run.
+_LEAST_CAP: Final = 0.06  # A run moves a pace by one set's worth at most, or by this share.
 _SPREAD: Final = 0.65  # The standard deviation of the time that a set takes, over the mean.
 _BREAKTHROUGH: Final = 2.5  # Standard deviations.
 # The work in a Puzzle's first sets, in average sets. Each leaves fewer to find.
@@ -125,6 +125,7 @@ def sample_of(
     rules, alone = config.rules, len(runs) == 1
     spent, hint_wait = time_spent(run, started_at, ended_at), MODES[rules.mode].hint_wait
     idle = all(move.kind == "gave_up" for move in run.moves)
+    # With no set, a short run says nothing, and nor does one in which nobody was playing.
     if not run.times and (spent < 2 * hint_wait or (idle and (alone or run.status == "gave_up"))):
         return None
     if FORMATS[rules.format].one_table and not alone:

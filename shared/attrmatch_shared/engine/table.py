@@ -12,6 +12,7 @@ class FaceDown(Stored, frozen=True, omit_defaults=False):
 
     card: Card
     until: Millis
+    """On a table that is laid out `waiting`, this counts from when it was laid out."""
     extra: bool = False
     """Added because the table held no set. The scan runs for the 700 ms before `until`."""
 

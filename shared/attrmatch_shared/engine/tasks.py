@@ -19,8 +19,9 @@ class Task(Stored, frozen=True):
     feature: Feature | None = None
     """A drill trains this, or else the sets with so many `differences`."""
     differences: int = 0
+    """From 1 to 4."""
     mode: Mode = "starter"
-    """Of a drill or a round."""
+    """Of a drill or a round. A drill that needs fill is always `full`."""
     goal: int = 0
     """A round's, in sets; 0 is the whole deal."""
 

@@ -11,11 +11,17 @@ _EXPERTS_SECONDS: Final = 4  # A set. Against the clock, progress is measured by
 
 
 class Terms(Stored, frozen=True):
-    target: int | None = None  # This racer's finish line, in sets.
+    """How one racer's race differs from the rules."""
+
+    target: int | None = None
+    """This racer's finish line in sets, in an evened race. Rank goes by the share of it."""
     team: int | None = None
     hints: bool | None = None
-    start: Millis = 0  # How long after the race's start this racer may begin.
-    pace: Millis | None = None  # What a matched bot takes over a set, on average.
+    """Whether this racer has hints, whatever the rules say."""
+    start: Millis = 0
+    """How long after the race's start this racer may begin. Times still count from the race's."""
+    pace: Millis | None = None
+    """What a matched bot takes over a set, on average."""
 
     def distance(self, rules: Rules) -> int:
         """The sets that make the whole way. A whole deal can run out of sets a few short of it."""

@@ -21,6 +21,22 @@ MatchTiebreak: TypeAlias = Literal["points", "wins", "last_round", "lasted", "fr
 AwardKind: TypeAlias = Literal["most_improved", "climber", "fastest_find", "steadiest"]
 Reaction: TypeAlias = Literal["clap", "fire", "wow", "laugh", "heart", "luck"]
 
-HintOutcome: TypeAlias = Literal["lit", "on_track", "wrong_picks", "nothing_new"]
-PartnerOutcome: TypeAlias = Literal["shared", "needs_partner", "not_your_turn"]
-Outcome: TypeAlias = Literal["ok", "set", "miss", "repeat", "beaten"] | HintOutcome | PartnerOutcome
+HintOutcome: TypeAlias = Literal[
+    "lit",  # One more card is in the board's `lit`.
+    "on_track",  # The picks lie in a set, and nothing more may be lit.
+    "wrong_picks",  # The picks lie in no set. Clear them.
+    "nothing_new",  # The hint is not counted.
+]
+PartnerOutcome: TypeAlias = Literal[
+    "shared",  # Partner `by` had just taken that set, and the sender shares the credit.
+    "needs_partner",  # The set must be left to a partner. Two of its cards become the picks.
+    "not_your_turn",  # The claim is not judged. One of its cards becomes the pick.
+]
+PlainOutcome: TypeAlias = Literal[
+    "ok",  # The command has no verdict.
+    "set",  # It scored.
+    "miss",  # It is no set, and the cooldown runs.
+    "repeat",  # No point or miss: the Puzzle set was found before, or a shared race is decided.
+    "beaten",  # Seat `by` took some of the cards first. It is no miss.
+]
+Outcome: TypeAlias = PlainOutcome | HintOutcome | PartnerOutcome

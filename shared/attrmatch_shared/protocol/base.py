@@ -21,7 +21,7 @@ class Request(Message, frozen=True):
 
 
 class Query(Request, frozen=True):
-    """A request that needs no room."""
+    """A request that needs no room. An `id` may be a whole link."""
 
 
 class Event(Struct, frozen=True, gc=False, tag_field="type", omit_defaults=True):

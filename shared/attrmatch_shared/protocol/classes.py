@@ -2,6 +2,10 @@
 
 A `pupil` is an id that lasts as long as they are in the class, which their seat may not. A request
 that would do harm twice takes `once`, which the client makes up: sent again, it counts once.
+
+Every teacher may do what a host or an owner does. `remove` and `remove_member` remove a teacher or
+free a pupil's name, and `delete_room` erases the pupils too. A pupil gets `not_host` for the
+requests about kept rooms.
 """
 
 from typing import Annotated, Final, TypeAlias
@@ -35,6 +39,7 @@ class CreateClass(Query, frozen=True, tag="create_class"):
     names: Names = ()
     """The pupils'. With none, they may add themselves."""
     time_zone: Text = "UTC"
+    """An IANA name."""
     name: Text = ""
     """The teacher's, like `avatar`."""
     avatar: Avatar | None = None
@@ -48,7 +53,7 @@ class GetClassPage(Query, frozen=True, tag="get_class_page"):
 
 
 class TeacherCommand(Query, frozen=True):
-    """Answered by `class_page`, unless it says otherwise."""
+    """For a class's teachers. Answered by `class_page`, unless it says otherwise."""
 
     code: Text
 
@@ -57,6 +62,7 @@ class ConfigureClass(TeacherCommand, frozen=True, tag="configure_class"):
     """Change what is named."""
 
     self_add: bool | None = None
+    """Whether pupils may add their own names."""
     time_zone: Text | None = None
 
 
@@ -66,12 +72,17 @@ class AddPupils(TeacherCommand, frozen=True, tag="add_pupils"):
 
 
 class RenamePupil(TeacherCommand, frozen=True, tag="rename_pupil"):
+    """Finished races keep the old name."""
+
     pupil: Text
     name: Text
 
 
 class MergePupils(TeacherCommand, frozen=True, tag="merge_pupils"):
-    """One child is listed twice. `into` keeps its name and card, and gets all that `pupil` had."""
+    """One child is listed twice. `into` keeps its name and card, and gets all that `pupil` had.
+
+    It must be between races.
+    """
 
     pupil: Text
     into: Text
@@ -94,15 +105,24 @@ class ReplaceCard(TeacherCommand, frozen=True, tag="replace_card"):
 
 
 class StartLesson(TeacherCommand, frozen=True, tag="start_lesson"):
-    """Let pupils in. It changes nothing while a lesson is open."""
+    """Let pupils in. It changes nothing while a lesson is open.
+
+    It must be between races, and those in the room get a `snapshot` with no race.
+    """
 
 
 class EndLesson(TeacherCommand, frozen=True, tag="end_lesson"):
-    """End any race and the match, put the pupils out, and forget who tapped which name."""
+    """End any race and the match, put the pupils out, and forget who tapped which name.
+
+    All but teachers get `ejected`, with the key `lesson_ended`. Safe to repeat.
+    """
 
 
 class FreeName(TeacherCommand, frozen=True, tag="free_name"):
-    """Put out the device that uses a name, so that another can tap it."""
+    """Put out the device that uses a name, so that another can tap it.
+
+    It gets `ejected`, with the key `name_freed`.
+    """
 
     pupil: Text
 
@@ -126,11 +146,14 @@ class TapName(Query, frozen=True, tag="tap_name"):
 
     code: Text
     pupil: Text | None
-    """Nil gives back the name that it has."""
+    """Nil gives back the name that it has, as `leave` does."""
 
 
 class AddOwnName(Query, frozen=True, tag="add_own_name"):
-    """Become a new pupil, if the teacher allows it, and tap that name. Answered by `roll`."""
+    """Become a new pupil, if the teacher allows it, and tap that name. Answered by `roll`.
+
+    A device that has a name already adds none.
+    """
 
     code: Text
     name: Text
@@ -176,6 +199,7 @@ class Roll(Answer, frozen=True, tag="roll"):
 
     title: str
     pupils: tuple[Pupil, ...]
+    """By name."""
     yours: str | None
     """The pupil that this device would join as."""
     self_add: bool
@@ -191,6 +215,8 @@ class PupilCard(Shape, frozen=True):
 
 
 class PupilCards(Answer, frozen=True, tag="cards"):
+    """By name."""
+
     cards: tuple[PupilCard, ...]
 
 

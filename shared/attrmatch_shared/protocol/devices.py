@@ -1,12 +1,14 @@
-"""The messages that keep one player on several devices, in both directions."""
+"""The messages that keep one player on several devices, in both directions.
+
+A `label` names the asking device in the player's list, such as "Safari on iPhone". It is cut to 24
+characters.
+"""
 
 from typing import TypeAlias
 
 from ..engine.avatars import Avatar
 from ..engine.timing import Millis
 from .base import Answer, Query, Shape, Text
-
-# A `label` names the asking device in the player's list, such as "Safari on iPhone".
 
 
 class MakeLink(Query, frozen=True, tag="make_link"):
@@ -29,7 +31,10 @@ class CheckLink(Query, frozen=True, tag="check_link"):
 
 
 class UseLink(Query, frozen=True, tag="use_link"):
-    """Merge this player into the one who made the link. Answered by `done`; safe to repeat."""
+    """Merge this player into the one who made the link. Answered by `done`; safe to repeat.
+
+    The answer comes once all records have moved.
+    """
 
     code: Text
     label: Text = ""
@@ -57,6 +62,7 @@ class Link(Answer, frozen=True, tag="link"):
 
     code: str
     secret: str
+    """Put it after the `#` of a link, which browsers send to no server."""
     expires_at: Millis
 
 

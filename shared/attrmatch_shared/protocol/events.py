@@ -56,13 +56,16 @@ class Welcome(Event, frozen=True, tag="welcome"):
     public_url: str | None
     """Where invites should point, if the operator or `--lan` named a place."""
     local_only: bool
-    """The server listens on loopback alone and has no public address."""
+    """The server has no public address, so invites work on its machine alone."""
     next_day_at: Millis | None = None
     """When the next daily puzzle comes out."""
 
 
 class Erased(Event, frozen=True, tag="erased"):
-    """This token's player was erased. Drop what you kept of them, then reconnect with `at`."""
+    """This token's player was erased. Drop what you kept of them, then reconnect with `at`.
+
+    No more requests are carried out, and close code 4000 follows. Drop unanswered requests too.
+    """
 
     at: Millis
 
@@ -84,7 +87,7 @@ class Network(Event, frozen=True, tag="network"):
     """From a server on a local network, after `welcome` and at each change."""
 
     public_url: str | None
-    """Where invites should point from here on. None while the machine is on no network."""
+    """It replaces that of `welcome`. Nil while the machine is on no network."""
     reached: bool
     """Another device has connected since the machine got that address."""
 
@@ -141,7 +144,9 @@ class Ejected(Event, frozen=True, tag="ejected"):
     """This client is no longer in the room, and should not go back by itself."""
 
     why: Ejection
+    """`replaced` by another tab, `removed`, or the room is `closed` or `broken`."""
     reason: str
+    """As in `error`, like `key` and `values`."""
     key: str
     values: dict[str, Value] = field(default_factory=dict)
 
@@ -204,7 +209,7 @@ class FoundRoom(Answer, frozen=True, tag="found_room"):
     code: str | None
     """As it is now. Nil if the room is over, or this player has left it."""
     waits: Literal["seat", "race"] | None
-    """This player's seat is held and empty, or even has a run in a race that has begun."""
+    """`seat` while this player's is held and empty, and `race` once a race has begun with it."""
 
 
 class Replay(Answer, frozen=True, tag="replay"):
@@ -242,6 +247,7 @@ class Challenge(Answer, frozen=True, tag="challenge"):
 
     id: str
     by: str
+    """The sender's name."""
     rules: Rules
     total: int
     ranking: tuple[Placing, ...]
@@ -263,7 +269,9 @@ class Stats(Answer, frozen=True, tag="stats"):
 
     rounds: int
     races: int
+    """Rounds that had rivals, less attempts at challenges that did not rank."""
     wins: int
+    """An attempt at a challenge is one while it leads its ranking."""
     bests: tuple[Best, ...]
     today: str
     streak: int
@@ -299,7 +307,7 @@ class Data(Answer, frozen=True, tag="data"):
 
     text: str
     next: int | None
-    """The offset of the next page."""
+    """The offset of the next page, or nil after the last."""
 
 
 ServerMessage: TypeAlias = (

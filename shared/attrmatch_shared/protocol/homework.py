@@ -22,7 +22,7 @@ WorkState: TypeAlias = Literal["not_begun", "begun", "done", "late"]
 
 
 class SetHomework(TeacherCommand, frozen=True, tag="set_homework"):
-    """Answered by `class_homework`, like the next three. The very same again changes nothing."""
+    """Answered by `class_homework`. The very same again changes nothing."""
 
     task: Task
     due: Text | None = None
@@ -32,16 +32,20 @@ class SetHomework(TeacherCommand, frozen=True, tag="set_homework"):
 
 
 class MoveHomework(TeacherCommand, frozen=True, tag="move_homework"):
+    """Change its date. Answered by `class_homework`."""
+
     id: Count
     due: Text
 
 
 class DeleteHomework(TeacherCommand, frozen=True, tag="delete_homework"):
+    """Answered by `class_homework`; safe to repeat."""
+
     id: Count
 
 
 class GetClassHomework(Query, frozen=True, tag="get_class_homework"):
-    """As a teacher. It has 20 from `offset`, the latest due date first."""
+    """As a teacher. Answered by `class_homework`, with 20 from `offset`, the latest first."""
 
     code: Text
     offset: Count = 0
@@ -69,7 +73,10 @@ class GetQuestion(CourseQuery, frozen=True, tag="get_question"):
 
 
 class AnswerQuestion(CourseQuery, frozen=True, tag="answer_question"):
-    """An answer to any but the present question counts for nothing, so it is safe to repeat."""
+    """An answer to any but the present question counts for nothing, so it is safe to repeat.
+
+    The answer is the next question, or after a miss the same one.
+    """
 
     question: Text
     cards: Annotated[tuple[Count, ...], Meta(max_length=3)]
@@ -88,9 +95,10 @@ class SaveLearning(Query, frozen=True, tag="save_learning"):
     """
 
     source: Nonce
+    """An id of the client's own."""
     number: Count
     start: _Place
-    """The `solved` from which the client went on."""
+    """The `solved` from which the client went on. If the server's differs, the further holds."""
     solved: _Place
     tries: Annotated[int, Meta(ge=0, le=2**32)] = 0
     """The misses at the question that is now present."""
@@ -106,6 +114,7 @@ class Assigned(Shape, frozen=True):
     task: Task
     due: str
     due_at: Millis
+    """When the day `due` ends."""
 
 
 class WorkView(Shape, frozen=True):
@@ -113,10 +122,11 @@ class WorkView(Shape, frozen=True):
 
     pupil: str
     state: WorkState
+    """`late` is whatever was not done when it was due, even if it has a `done_at` since."""
     done_at: Millis | None
     misses: int
     time: Millis
-    """Without breaks."""
+    """Without breaks. It is 0 for a tapped name, like `misses`."""
 
 
 class ClassAssignment(Assigned, frozen=True):

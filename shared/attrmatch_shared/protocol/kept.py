@@ -1,4 +1,7 @@
-"""The messages about kept rooms, in both directions. Each `code` is as typed or pasted."""
+"""The messages about kept rooms, in both directions. Each `code` is as typed or pasted.
+
+Except from `ask_to_join`, an outsider gets `not_found`, whether or not the room exists.
+"""
 
 from typing import TypeAlias
 
@@ -24,7 +27,10 @@ class GetRoomPage(Query, frozen=True, tag="get_room_page"):
 
 
 class ChangeCode(Query, frozen=True, tag="change_code"):
-    """As its owner, move a kept room to a new code. Answered by `room_page`."""
+    """As its owner, move a kept room to a new code. Answered by `room_page`.
+
+    It must be between races, and everyone in the room gets `ejected`.
+    """
 
     code: Text
 
@@ -49,7 +55,10 @@ class LeaveKeptRoom(Query, frozen=True, tag="leave_kept_room"):
 
 
 class AskToJoin(Query, frozen=True, tag="ask_to_join"):
-    """Ask a kept room's owner to be made a member. Answered by `done`."""
+    """Ask a kept room's owner to be made a member. Answered by `done`.
+
+    Once approved, the room is in `my_rooms`.
+    """
 
     code: Text
     name: Text = ""
@@ -68,7 +77,7 @@ class GetMyRooms(Query, frozen=True, tag="get_my_rooms"):
     """Answered by `my_rooms`."""
 
     day: Text | None = None
-    """A daily puzzle's date, to be told one's place on it in each room."""
+    """A daily puzzle's date or `today`, to be told one's place on it in each room."""
 
 
 class DailyPlace(Shape, frozen=True):
@@ -89,7 +98,7 @@ class MyRoom(Shape, frozen=True):
     members: int
     here: int
     faces: tuple[Face, ...]
-    """The first few of those who are here."""
+    """The first five of those who are here."""
     running: bool
     visited_at: Millis
     requests: int
@@ -97,7 +106,10 @@ class MyRoom(Shape, frozen=True):
     role: Role
     """The player's. It is `member` unless this is a class."""
     daily: DailyPlace | None = None
-    """The reader's own, on the day that was asked for, if their first attempt solved it."""
+    """The reader's own, on the day that was asked for, if their first attempt solved it.
+
+    A class has none.
+    """
 
 
 class DailyResult(Shape, frozen=True):
@@ -150,14 +162,16 @@ class RoomPage(Answer, frozen=True, tag="room_page"):
     you: PersonId
     owner: PersonId | None
     members: tuple[Member, ...]
+    """By the week's points."""
     days: tuple[str, ...]
     """The last seven dates, today last."""
     matches: tuple[PastMatch, ...]
     """Newest first."""
     expires_at: Millis
     invitation: str | None
-    """For its owner, like `requests`."""
+    """The invitation's secret, for its owner."""
     requests: tuple[Face, ...]
+    """For its owner: those who have asked to join."""
     bests: tuple[SharedBest, ...] = ()
     """Newest first."""
 

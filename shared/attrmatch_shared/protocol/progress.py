@@ -1,4 +1,7 @@
-"""The messages about a class's progress, in both directions. Only its teachers may ask."""
+"""The messages about a class's progress, in both directions. Only its teachers may ask.
+
+A pupil gets `not_host`, and an outsider `not_found`.
+"""
 
 from typing import Literal, TypeAlias
 

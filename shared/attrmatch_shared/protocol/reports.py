@@ -14,17 +14,18 @@ class GetReport(Query, frozen=True, tag="get_report"):
     """Answered by `report`. The deal of its `stumper` then counts as seen by this player."""
 
     id: Text
+    """A `MatchView`'s `id`, or a `Round`'s `match`."""
 
 
 class ShareReport(Query, frozen=True, tag="share_report"):
-    """As its host, let anyone with the link see all of a report, or stop. Answered by `done`."""
+    """As a host, let anyone with the link see one's rounds, or stop. Answered by `done`."""
 
     id: Text
     shared: bool = True
 
 
 class GetReportCsv(Query, frozen=True, tag="get_report_csv"):
-    """Answered by `report_csv`."""
+    """Answered by `report_csv`, or with `not_allowed` if the reader may see nobody's figures."""
 
     id: Text
     decimal_comma: bool = False
@@ -34,7 +35,7 @@ class GetReportCsv(Query, frozen=True, tag="get_report_csv"):
 
 
 class GetReportXlsx(Query, frozen=True, tag="get_report_xlsx"):
-    """Answered by `report_xlsx`."""
+    """Answered by `report_xlsx`, and refused like `get_report_csv`."""
 
     id: Text
 
@@ -52,7 +53,7 @@ class Tally(Shape, frozen=True):
     misses: int
     hints: int
     pace: Millis | None
-    """The mean time that a set took."""
+    """The mean time that a set took. Nil without a set."""
 
 
 class RacerRound(Shape, frozen=True):
@@ -128,7 +129,7 @@ class Report(Answer, frozen=True, tag="report"):
     """Whoever is named here."""
     you: PersonId | None
     hosted: bool
-    """By the reader, who therefore sees all of it and can share it."""
+    """The reader hosted some of it, and so sees those rounds whole and can share them."""
     shared: bool
     entered: int
     """How many raced in it, named or not."""
@@ -143,7 +144,7 @@ class ReportCsv(Answer, frozen=True, tag="report_csv"):
     """A row for each racer whose figures the reader may see."""
 
     text: str
-    """Save it as UTF-8 with a byte order mark, without which Excel misreads names."""
+    """Add a byte order mark and save it as UTF-8, or Excel misreads names."""
 
 
 class ReportXlsx(Answer, frozen=True, tag="report_xlsx"):

@@ -1,4 +1,9 @@
-"""Messages from a client to the server."""
+"""Messages from a client to the server.
+
+`create`, `join`, `watch`, `solo`, `quick` and `take_challenge` first exit the present room, and are
+answered by `entered`. Their `name` and `avatar` apply to a new seat, which otherwise gets a free
+avatar. With `bot`, a program says that it is one, and is labelled.
+"""
 
 from typing import Annotated, Final, TypeAlias
 
@@ -43,15 +48,22 @@ class Ping(Message, frozen=True, tag="ping"):
 
 
 class Pick(Message, frozen=True, tag="pick"):
-    """The cards picked so far, for spectators to see. Not answered and not stored."""
+    """The cards picked so far, for spectators to see. Not answered and not stored.
+
+    They are not passed on while nobody can see them.
+    """
 
     cards: Picks
 
 
 class Follow(Message, frozen=True, tag="follow"):
-    """Choose whose tables to be sent while watching. Answered by `showing` if that changes."""
+    """Choose whose tables to be sent while watching. Answered by `showing` if that changes.
+
+    Send it again after entering a room.
+    """
 
     seats: Seats = ()
+    """Only those whose runs this client may see count."""
     tables: Annotated[int, Meta(ge=0, le=MAX_FOLLOWED)] = 2
     """How many tables in all. The leaders fill the places that `seats` leaves."""
 
@@ -60,10 +72,6 @@ class React(Message, frozen=True, tag="react"):
     """Cheer. Not answered; more than about one a second are dropped."""
 
     reaction: Reaction
-
-
-# Entering a room. Each first exits the present one, and is answered by `entered`.
-# `name` and `avatar` apply to a new seat. With `bot`, a program says that it is one.
 
 
 class Create(Request, frozen=True, tag="create"):
@@ -93,7 +101,7 @@ class Join(Request, frozen=True, tag="join"):
 
 
 class Watch(Request, frozen=True, tag="watch"):
-    """Enter a room as a spectator."""
+    """Enter a room as a spectator, with `code` as in `join`. It never unseats anyone."""
 
     code: Text
 
@@ -113,9 +121,15 @@ class Solo(Request, frozen=True, tag="solo"):
     seconds: Count = 0
     """Play against the clock, for this long."""
     homework: Count | None = None
-    """Play the round that was set with this id, or return to it from any of the pupil's devices."""
+    """Play the round that was set with this id, or return to it from any of the pupil's devices.
+
+    Of the other fields, only `name`, `avatar` and `code` then count.
+    """
     code: Text | None = None
-    """With `homework`, a room's. If this device has tapped a name there, it plays as that pupil."""
+    """With `homework`, a room's. If this device has tapped a name there, it plays as that pupil.
+
+    It is ejected within two seconds of losing the name.
+    """
 
 
 class Quick(Request, frozen=True, tag="quick"):
@@ -144,11 +158,18 @@ class Command(Request, frozen=True):
 
 
 class Begin(Command, frozen=True, tag="begin"):
-    """Start a clock that is `waiting`, at the first tap. A claim or hint implies it."""
+    """Start a clock that is `waiting`, at the first tap. With a board, a claim or hint implies it.
+
+    With no board the cards lie face down. This brings the board, with `starts_at` 300 ms ahead, and
+    a claim, hint or `give_up` before it is refused as `not_started`.
+    """
 
 
 class Claim(Command, frozen=True, tag="claim"):
-    """Call three cards a set. The outcome is `set`, `miss`, `repeat` or `beaten`."""
+    """Call three cards a set.
+
+    One that is early for the start, a beat, a scan or a cooldown is held until its time.
+    """
 
     cards: Annotated[tuple[CardId, ...], Meta(min_length=3, max_length=3)]
     race: Count | None = None
@@ -156,14 +177,17 @@ class Claim(Command, frozen=True, tag="claim"):
 
 
 class Select(Command, frozen=True, tag="select"):
-    """Among partners, the cards picked so far. One that completes a partner's two takes the set."""
+    """Among partners, the cards picked so far. One that completes a partner's two takes the set.
+
+    It takes the place of `pick`. Out of turn, only the last card is kept.
+    """
 
     cards: Picks
     race: Count | None = None
 
 
 class Hint(Command, frozen=True, tag="hint"):
-    """The outcome is `lit`, `on_track`, `wrong_picks` or, not counted, `nothing_new`."""
+    """Ask for a hint that builds on the picks. One up to 250 ms before `hint_at` is held."""
 
     picks: Picks = ()
     race: Count | None = None
@@ -194,7 +218,10 @@ class Ready(Command, frozen=True, tag="ready"):
 
 
 class TakePart(Command, frozen=True, tag="take_part"):
-    """Choose between racing and only watching, from the next race on."""
+    """Choose between racing and only watching, from the next race on.
+
+    True also brings a partner who gave up back to the table.
+    """
 
     racing: bool
 
@@ -203,20 +230,27 @@ class Leave(Command, frozen=True, tag="leave"):
     """Give up the seat and any race in progress, and exit the room."""
 
     stay_member: bool = False
-    """In a kept room, keep the seat and sit out until the next visit."""
+    """In a kept room, stay a member."""
 
 
 class HostCommand(Command, frozen=True):
-    """A command that only the host may send."""
+    """A command that only the host may send. A stand-in gets `not_host` for most."""
 
 
 class Configure(HostCommand, frozen=True, tag="configure"):
-    """Change the settings named. The rules apply from the next race, the rest at once."""
+    """Change the settings named, to values as in `Rules` and `RoomView`.
+
+    The rules and `delay` apply from the next race, the rest at once. A `seconds` or `evened` that
+    no longer fits is switched off, as is the clock on changing to `together`.
+    """
 
     mode: Mode | None = None
     format: FormatName | None = None
     goal: Count | None = None
-    """The finish line in sets; 0 is the whole deal."""
+    """The finish line in sets; 0 is the whole deal.
+
+    It returns to its default when the format changes, or the mode does not allow it.
+    """
     hints: bool | None = None
     deal: Text | None = None
     """A known deal code for the next race only, which sets the mode. Empty takes it back."""
@@ -225,17 +259,17 @@ class Configure(HostCommand, frozen=True, tag="configure"):
     hide_code: bool | None = None
     public: bool | None = None
     seconds: Count | None = None
-    """Race against the clock, for this long, in place of `goal`."""
+    """Race against the clock, in place of `goal`: 60, 120, 180 or 300, or 0 for no clock."""
     evened: bool | None = None
     """Give each racer a target of their own."""
     cutoff: bool | None = None
     """Whether time runs out for those far behind the winner. False lets everyone finish."""
     delay: Count | None = None
-    """How many seconds late spectators see a race."""
+    """How many seconds late spectators see a race: 0, 10 or 30."""
     rounds: Count | Text | None = None
     """The match format, as in `RoomView`. A change begins a new match."""
     teams: Count | None = None
-    """0 is none, or at team tables as many as make fours. A change begins a new match."""
+    """2 to 10, or 0 for none or, at team tables, for fours. A change begins a new match."""
     names: Naming | None = None
     spectator_names: bool | None = None
     teamwork: Teamwork | None = None
@@ -255,21 +289,21 @@ class SetTerms(HostCommand, frozen=True, tag="set_terms"):
 
 
 class Start(HostCommand, frozen=True, tag="start"):
-    """Start the countdown of a first race or a rematch."""
+    """Start the countdown of a race. After a match is over, this begins a new one."""
 
 
 class NewMatch(HostCommand, frozen=True, tag="new_match"):
-    """Reset the score. The last match's report stays."""
+    """Between races, reset the score. The last match's report stays."""
 
 
 class EndMatch(HostCommand, frozen=True, tag="end_match"):
-    """Name the champion on the rounds played so far."""
+    """Between races, name the champion on the rounds played so far."""
 
 
 class EndRace(HostCommand, frozen=True, tag="end_race"):
-    """End the race now and rank the racers as they stand.
+    """End the race and rank the racers as they stand, or call it off in its countdown.
 
-    A finisher may send it too, once all the people who are still racing are away.
+    A finisher may send it too, once all the people who are still racing have been away for 5 s.
     """
 
 
@@ -280,7 +314,7 @@ class AddBot(HostCommand, frozen=True, tag="add_bot"):
 
 
 class Remove(HostCommand, frozen=True, tag="remove"):
-    """Take a seat away. That player cannot sit in this room again, unless readmitted."""
+    """Take a seat and its typed name away. That player cannot sit here until readmitted."""
 
     seat: Count
 
@@ -305,7 +339,7 @@ class ResetName(HostCommand, frozen=True, tag="reset_name"):
 
 
 class HandOver(HostCommand, frozen=True, tag="hand_over"):
-    """Make another person the host."""
+    """Pass one's role, as owner or stand-in, to someone who is here."""
 
     seat: Count
 
@@ -322,17 +356,22 @@ class ReadCode(Query, frozen=True, tag="read_code"):
 
 
 class FindRoom(Query, frozen=True, tag="find_room"):
-    """Ask after a room from outside it. Answered by `found_room`. It keeps a ready seat held."""
+    """Ask after a room from outside it. Answered by `found_room`.
+
+    While someone else is there, asking twice a minute keeps a ready seat held.
+    """
 
     code: Text | None = None
-    """By default, the room that this player was last in on any device, and has not left."""
+    """By default the latest, of 50 looked at, that this player has not left, on any device."""
     watching: bool = False
+    """Ask as someone who watched it, and had no seat."""
 
 
 class GetReplay(Query, frozen=True, tag="get_replay"):
     """Answered by `replay`. The deal then counts as seen by this player."""
 
     id: Text
+    """A challenge's id gives its sender's run alone, to someone who has played it."""
     seats: Seats = ()
     """Whose tracks to include. By default the first two and the player's own."""
     no_spoilers: bool = False

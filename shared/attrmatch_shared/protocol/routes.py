@@ -20,33 +20,34 @@ class Route(NamedTuple):
     title: str = TAGLINE
 
 
+# The comments go into the reference. A hidden room code shows as `-`, which works only in its tab.
 ROUTES: Final = {
-    "home": Route("/"),
-    "join": Route("/join"),
-    "quick": Route("/quick"),
-    "help": Route("/help"),
-    "stats": Route("/stats"),
-    "days": Route("/days"),
-    "learn": Route("/learn", "Learn Attribute Match in two minutes"),
-    "practise": Route("/practise/*"),
-    "homework": Route("/homework"),
-    "assignment": Route("/homework/*"),
-    "classHomework": Route("/k/*/homework"),
-    "oneScreen": Route("/two"),
-    "link": Route("/link"),
-    "groups": Route("/groups"),
-    "kept": Route("/k/*"),
-    "progress": Route("/k/*/progress"),
-    "cards": Route("/k/*/cards"),
-    "host": Route("/class"),
-    "today": Route("/daily", "The Attribute Match daily puzzle"),
-    "day": Route("/daily/*", "The Attribute Match daily puzzle"),
-    "deal": Route("/d/*", "Play my deal of Attribute Match"),
-    "room": Route("/r/*", "Come and race at Attribute Match"),
-    "watch": Route("/w/*", "Watch a race of Attribute Match"),
-    "challenge": Route("/c/*", "Can you beat my run at Attribute Match?"),
-    "replay": Route("/replay/*", "A replay from Attribute Match"),
-    "report": Route("/m/*", "The report of a match of Attribute Match"),
+    "home": Route("/"),  # A table: Starter on a first visit, then the last mode.
+    "join": Route("/join"),  # The code field, my kept rooms and public rooms.
+    "quick": Route("/quick"),  # A quick race.
+    "help": Route("/help"),  # How to play.
+    "stats": Route("/stats"),  # My stats, devices and data.
+    "days": Route("/days"),  # The calendar of daily puzzles.
+    "learn": Route("/learn", "Learn Attribute Match in two minutes"),  # The lessons.
+    "practise": Route("/practise/*"),  # A drill: `color`, `shape`, `number`, `fill`, or `1` to `4`.
+    "homework": Route("/homework"),  # A pupil's homework.
+    "assignment": Route("/homework/*"),  # One piece of it.
+    "classHomework": Route("/k/*/homework"),  # A class's homework, for its teachers.
+    "oneScreen": Route("/two"),  # Two at one screen.
+    "link": Route("/link"),  # Linking this device, or using a pupil's card: `/link#SECRET`.
+    "groups": Route("/groups"),  # My kept rooms and classes.
+    "kept": Route("/k/*"),  # The page of a kept room or class, by an id that outlasts its code.
+    "progress": Route("/k/*/progress"),  # A class's progress.
+    "cards": Route("/k/*/cards"),  # A class's cards, to print.
+    "host": Route("/class"),  # Making a class.
+    "today": Route("/daily", "The Attribute Match daily puzzle"),  # Today's puzzle.
+    "day": Route("/daily/*", "The Attribute Match daily puzzle"),  # As in `/daily/2027-01-31`.
+    "deal": Route("/d/*", "Play my deal of Attribute Match"),  # `DEAL`, or timed: `DEAL-2min`.
+    "room": Route("/r/*", "Come and race at Attribute Match"),  # `CODE`, or `CODE#SECRET`.
+    "watch": Route("/w/*", "Watch a race of Attribute Match"),  # The same, as a spectator.
+    "challenge": Route("/c/*", "Can you beat my run at Attribute Match?"),  # A challenge.
+    "replay": Route("/replay/*", "A replay from Attribute Match"),  # A replay.
+    "report": Route("/m/*", "The report of a match of Attribute Match"),  # A match's report.
 }
 _TITLES: Final = dict(ROUTES.values())
 # What sticks to a link in a message: parameters with no question mark, and punctuation.

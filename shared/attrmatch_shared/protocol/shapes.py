@@ -68,28 +68,33 @@ class RoomView(Shape, frozen=True):
     known_deal: bool
     """The host entered a deal code for the next race."""
     spectators: Visibility
+    """What they see. In a quick race it is `progress`."""
     locked: bool
     hide_code: bool
+    """Asks screens not to show the code."""
     public: bool
     watching: int
+    """How many spectators there are."""
     starts_by: Millis | None
     """When a quick race fills up with bots and starts its countdown."""
     challenge: str | None
+    """The id of the challenge that this room is an attempt at."""
     owner: PersonId | None
     """Whose room it is. A `host` who is someone else stands in until the owner is back."""
     generated_names: bool
-    """Typed names are not shown, by the host's choice or because the room was ever listed."""
+    """Typed names are not shown: by the host's choice, in a room ever listed, or to an outsider."""
     races: int
-    """How many races the series score is from."""
+    """How many races there have been since the score was reset."""
     cutoff: bool
     """False lets everyone finish."""
     delay: int
     """How many seconds late spectators see a race."""
     rounds: int | str
-    """The match format: how many races make a match, 0 for open-ended, or `knockout`."""
+    """The match format: 3, 5 or 10 races, 0 for open-ended, or `knockout`."""
     teams: int
     names: Naming
     removed: tuple[Removed, ...]
+    """For the owner: the latest 20."""
     kept: str | None
     """If the room is kept: its id, which stays the same when its code changes."""
     title: str
@@ -112,6 +117,7 @@ class SeatView(Shape, frozen=True):
 
     seat: PersonId
     name: str
+    """Treat it as text, never as markup. Control and invisible characters have been taken out."""
     kind: RacerKind
     level: BotLevel | None
     presence: Literal["here", "away", "left"]
@@ -119,10 +125,10 @@ class SeatView(Shape, frozen=True):
     racing: bool
     """False for someone who would not be dealt into the next race."""
     ready: bool
-    """Only ever of someone who is `racing`."""
+    """Only ever of someone who is `racing`, and false while they are away."""
     wins: int | None
     points: int | None
-    """The series score: one point for each rival beaten. Nil, like `wins`, where it is private."""
+    """The score in the present match. Nil, like `wins`, where it is private."""
     round_trip: Millis | None
     """As the server measured it."""
     avatar: Avatar
@@ -133,7 +139,10 @@ class SeatView(Shape, frozen=True):
     by_hand: tuple[Literal["target", "team"], ...]
     """Which of those the host has set."""
     sits_out: SittingOut | None
-    """Why this seat is not `racing`, if that is not its own choice."""
+    """Why this seat is not `racing`, if that is not its own choice.
+
+    `late` is for a knockout, and `people_only` for a bot among partners.
+    """
     name_key: NameKey | None
 
 
@@ -154,7 +163,7 @@ class Standing(Shape, frozen=True):
     team: int | None
     wins: int
     tiebreak: MatchTiebreak | None
-    """Why they are ahead of the next place, if points do not say."""
+    """Why they are ahead of the next place, if the points shown do not say."""
 
 
 class TeamStanding(Shape, frozen=True):
@@ -164,9 +173,10 @@ class TeamStanding(Shape, frozen=True):
     place: int
     was: int | None
     points: int
-    """Rounded to tenths. Each round adds the mean of its racers' points."""
+    """Counted in tenths, and rounded. Each round adds the mean of its racers' points."""
     gained: int
     tiebreak: MatchTiebreak | None
+    """As in `Standing`. `fraction` is less than a tenth of a point."""
 
 
 class TeamScore(Shape, frozen=True):
@@ -175,7 +185,7 @@ class TeamScore(Shape, frozen=True):
     team: int
     place: int
     points: int
-    """Rounded to tenths."""
+    """Counted in tenths, and rounded."""
 
 
 class Award(Shape, frozen=True):
@@ -184,8 +194,11 @@ class Award(Shape, frozen=True):
     kind: AwardKind
     seat: PersonId
     figures: tuple[int, ...]
-    """By kind: the time; the time a set in the first round and in the last; sets and misses; the
-    lowest place held and the final one."""
+    """`fastest_find` has the time, and `most_improved` the time a set in the first round and the
+    last.
+
+    `steadiest` has sets and misses, and `climber` the lowest place held and the final one.
+    """
 
 
 class MatchView(Shape, frozen=True):
@@ -217,7 +230,7 @@ class RaceView(Shape, frozen=True, omit_defaults=True):
     phase: Literal["waiting", "countdown", "running", "over"]
     """`waiting` lasts until `begin`. `running` brings the boards 500 ms early.
 
-    A race that is `waiting` with no board lies face down, and `begin` turns it over.
+    A race that is `waiting` with no board lies face down, and its boards come 300 ms early.
     """
     starts_at: Millis | None
     """When the cards turn up and the clock starts."""
@@ -278,7 +291,7 @@ class RunView(Shape, frozen=True, omit_defaults=True):
     time: Millis | None
     """The finishing time, with lag credit."""
     place: int | None
-    """Given once nothing can change it."""
+    """Nil until only a removal can change it."""
     standing: tuple[int, ...]
     """A sort key: the lower is ahead. Its parts mean nothing else."""
     scores: tuple[int, ...]
@@ -315,7 +328,7 @@ class SideView(Shape, frozen=True):
     awaited: tuple[PersonId, ...]
     """The board's seat must leave the next set's last card to one of these, or have their help."""
     alone_at: Millis | None
-    """From when the board's seat may take a set unaided. Nil until it has two picks."""
+    """From when the board's seat may take a set unaided: 0 with no wait, nil before two picks."""
     credited: tuple[PersonId, ...]
     """With the last set."""
 
@@ -342,8 +355,12 @@ class BoardView(Shape, frozen=True, omit_defaults=True):
     For watchers of a shared table, the latest of anyone's.
     """
     lit: Cards
+    """Cards lit by hints. Live watchers of One table get none."""
     picks: Cards
-    """For watchers: what is picked now. On a shared table, by anyone."""
+    """For watchers: what is picked now. On a shared table, by anyone.
+
+    A bot picks two cards, 900 and 450 ms before its claim.
+    """
     plan: Trio | None
     """In a replay: the coming claim, to draw its picks from."""
     reveal: Cards
@@ -359,6 +376,7 @@ class Listing(Shape, frozen=True):
     code: str
     kind: RoomKind
     host: str | None
+    """A name."""
     rules: Rules
     racers: int
     running: bool
@@ -373,7 +391,7 @@ class Listing(Shape, frozen=True):
 
 
 class Find(Shape, frozen=True):
-    """A set, and how long its finder had been looking."""
+    """A set, timed from the one before it on that table."""
 
     seat: PersonId
     cards: Cards
@@ -381,7 +399,10 @@ class Find(Shape, frozen=True):
 
 
 class Frame(Shape, frozen=True):
-    """A table in a replay, from `at` until the next frame."""
+    """A table in a replay, from `at` until the next frame.
+
+    After a racer's 300th move, only sets get frames.
+    """
 
     at: Millis
     board: BoardView
@@ -395,6 +416,7 @@ class Track(Shape, frozen=True):
     seat: PersonId
     frames: tuple[Frame, ...]
     slowest: Find | None
+    """Of up to ten minutes."""
 
 
 class TableReview(Shape, frozen=True):
@@ -417,6 +439,7 @@ class Round(Shape, frozen=True):
     day: str | None
     started_at: Millis
     racers: int
+    """Among partners, it counts sides."""
     place: int
     sets: int
     misses: int
@@ -458,7 +481,7 @@ class Company(Shape, frozen=True):
 
     replay: str
     rivals: tuple[str, ...]
-    """Their names, in order of place. None for a race of over eight. Or else the partners'."""
+    """Their names in order of place, unless the room was private. Or else the partners'."""
     challenge: str | None
     """The one that was made from this round, or that it was an attempt at."""
     new_takers: int
@@ -473,6 +496,7 @@ class Pace(Shape, frozen=True):
     """On how many features the cards differ, 1 to 4."""
     sets: int
     mean: Millis
+    """Without finds of over ten minutes."""
 
 
 class Placing(Shape, frozen=True):
@@ -486,7 +510,7 @@ class Placing(Shape, frozen=True):
     time: Millis | None
     you: bool
     replay: str | None
-    """Withheld until the reader has played the challenge."""
+    """Withheld until the reader has played the challenge. The sender's is the challenge's id."""
     avatar: Avatar
     program: bool
     name_key: NameKey | None

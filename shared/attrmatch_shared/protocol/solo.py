@@ -18,6 +18,7 @@ Elapsed: TypeAlias = Annotated[int, Meta(ge=0, le=2**35)]
 class SoloMove(Shape, frozen=True):
     kind: Literal["set", "miss", "hint", "gave_up"]
     at: Elapsed
+    """On the round's own clock, which stands still during a pause."""
     cards: Annotated[tuple[CardId, ...], Meta(max_length=3)] = ()
     """Those claimed, or those that are lit after a hint."""
 
@@ -31,7 +32,7 @@ class SoloRound(Shape, frozen=True):
     started_at: Count
     """On the server's clock, as well as the client knows it."""
     time: Elapsed
-    """What its clock shows."""
+    """What its clock shows, without any pause."""
     moves: Annotated[tuple[SoloMove, ...], Meta(max_length=MAX_MOVES)]
     seconds: Count = 0
     day: Text | None = None

@@ -1,4 +1,4 @@
-// Everything that a player reads goes through here. docs/languages.md says how to write a message.
+// Everything that a player reads goes through here. docs/programmers/contributing.md says how.
 
 import { signal } from "@preact/signals";
 import type { ComponentChild, VNode } from "preact";

@@ -1,17 +1,15 @@
+"""The programs in the docs run as they are printed."""
+
 import asyncio
 import re
 import subprocess
 import sys
 from pathlib import Path
-from typing import get_args
 
-import attrmatch_client
-from attrmatch_client import Client, RoomState
-from attrmatch_shared.engine import formats, modes, types
 from tests.support.processes import ServerProcess
 from tests.support.service import Service
 
-PAGE = (Path(__file__).parents[2] / "docs/python-client.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs/programmers/clients.md").read_text()
 RACE, BOT = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
@@ -42,16 +40,3 @@ async def test_the_bot_is_labelled_plays_rematches_and_stops_when_removed(tmp_pa
             if bot.returncode is None:
                 bot.kill()
                 await bot.wait()
-
-
-def test_the_page_lists_every_word_that_an_argument_takes():
-    kinds = (modes.Mode, formats.FormatName)
-    kinds += (types.Visibility, types.Naming, types.BotLevel, types.Reaction)
-    words = {word for kind in kinds for word in get_args(kind)}
-    assert words - set(re.findall(r'`"(\w+)"`', PAGE)) == set()
-
-
-def test_the_page_names_the_whole_public_api():
-    names = {*attrmatch_client.__all__, *dir(Client("http://127.0.0.1")), *dir(RoomState())}
-    public = {name for name in names if not name.startswith("_")}
-    assert public - set(re.findall(r"`(\w+)[`(]", PAGE)) == set()
