@@ -23,7 +23,7 @@ from tests.support.service import Service
 PUBLIC = ROOT / "client/web/public"
 PICTURES = ROOT / "docs/pictures"
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
-WIDE = {"viewport": {"width": 1280, "height": 800}}
+WIDE = {"viewport": {"width": 1422, "height": 800}}
 NARROW = {"viewport": {"width": 760, "height": 800}}
 NAMES = "Amara Ben Chloe Dev Elif Finn Grace Hugo Ines Jun Kofi Lena Mateo Noor Omar Pia".split()
 KNOWS_THE_RULE = "localStorage['attribute-match:1:knows'] = 'true'"
@@ -69,7 +69,7 @@ async def shot(player):
 async def save(browser, name, *shots):
     """Screenshots side by side, as WebP, which takes a quarter of PNG's bytes."""
     frames = "".join(image(each, "height:664px;border-radius:16px") for each in shots)
-    page = await browser.new_page(viewport={"width": 2000, "height": 696})
+    page = await browser.new_page(viewport={"width": 2400, "height": 696})
     style = "display:flex;gap:16px;padding:16px;width:max-content;background:#d9d3c1"
     await page.set_content(f"<body style='margin:0'><div style='{style}'>{frames}</div>")
     clip = await page.locator("div").bounding_box() | {"scale": 1}
@@ -148,7 +148,8 @@ async def devices(browser, site):
         await site.service.finish(client)
     await ada.close()
     phone = await site.open_as(ada, f"/k/{kept}", PHONE)
-    group = await shown(phone, ".week")
+    await expect(phone.by("region", "Head to head")).to_be_visible()
+    group = await shot(phone)
     await phone.page.goto(f"{site.url}/stats")
     await phone.press("Link a device")
     await save(browser, "devices", await shown(phone, ".offered"), group)
@@ -158,12 +159,13 @@ async def a_lesson(browser, site, first_lesson):
     service = site.service
     school = await make_class(service, NAMES)
     teacher, code = school.teacher, school.code
-    pupils = await school.lesson(*NAMES[1:])
+    pupils = await school.lesson(*NAMES[1:8])
     await teacher.close()
     projector = await site.open_as(teacher, f"/r/{code}", WIDE, color_scheme="dark")
     phone = await site.open(f"/r/{code}", PHONE, script=KNOWS_THE_RULE)
     await save(browser, "lesson", await shown(projector, ".not-here"), await shown(phone, ".door"))
 
+    pupils += [await school.tap(name) for name in NAMES[8:]]
     await phone.press(NAMES[0])
     await expect(phone.by("group", "Warm-up")).to_be_visible()
     await site.start_from(projector)
