@@ -151,10 +151,9 @@ async def test_a_tab_left_on_its_results_overnight_keeps_them_and_finds_the_new_
     table = await player.turn_over()
     await player.play_out()
     await site.service.stop()
-    await expect(player.text("Reconnecting")).to_be_visible()
     site.service.clock.skipped += DAY
     await site.service.start()
-    await expect(player.text("Reconnecting")).to_be_hidden()
+    await expect(player.text("A new puzzle is out.")).to_be_visible()
     await expect(player.results).to_be_visible()
 
     await player.from_menu("Daily")

@@ -50,7 +50,8 @@ def test_the_operators_file_wins_over_the_units_defaults(tmp_path, monkeypatch, 
 
 
 def test_no_deployed_command_has_a_flag_that_would_override_a_variable():
-    files = [*(ROOT / "deploy").iterdir(), ROOT / "Dockerfile", ROOT / "docker-compose.yml"]
+    servers = (each for each in (ROOT / "deploy").iterdir() if each.name != "windows")
+    files = [*servers, ROOT / "Dockerfile", ROOT / "docker-compose.yml"]
     settings = re.sub("#.*", "", "\n".join(file.read_text() for file in files))
     assert not {option.opts[0] for option in serve.params} & {*re.findall(r"--[\w-]+", settings)}
 
