@@ -1,5 +1,5 @@
 # The first stage has Node and builds the wheel. The image gets only what is installed from it.
-FROM python:3.14-slim AS build
+FROM python:3.15-slim AS build
 RUN apt-get update && apt-get install --yes --no-install-recommends nodejs npm
 WORKDIR /source
 COPY pyproject.toml constraints.txt README.md LICENSE ./
@@ -10,7 +10,7 @@ COPY client client
 RUN python -m venv --without-pip /app \
     && pip --python /app/bin/python install --no-cache-dir --constraint constraints.txt .
 
-FROM python:3.14-slim
+FROM python:3.15-slim
 RUN useradd --uid 10001 --no-create-home game && install -d -o game -m 700 /data
 COPY --from=build /app /app
 ENV PATH=/app/bin:$PATH \
