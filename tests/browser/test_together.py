@@ -21,9 +21,10 @@ async def test_a_family_plays_together_on_a_laptop_and_a_phone(site):
     await ada.by("radio", "Together").click()
     await ada.switch("Against the clock")
     bo = await site.open(f"/r/{code}", PHONE)
-    await expect(bo.by("textbox", "Your name")).to_be_visible()
+    await expect(bo.text("Each set needs two people")).to_be_visible()
     await site.start_from(ada)
     names = await ada.settled()
+    await expect(bo.by("button", "Hint")).to_be_visible()
     assert names == await bo.settled()
     assert await ada.cards.evaluate_all(ARRANGEMENT) == await bo.cards.evaluate_all(ARRANGEMENT)
 
@@ -70,7 +71,6 @@ async def test_a_class_page_has_the_best_and_no_names(site):
     bests = page.by("region", "Best together")
     await expect(bests).to_contain_text(re.compile("Starter · 1 minute · In pairs.*1 set"))
     await expect(bests).not_to_contain_text("Ada")
-    await page.page.screenshot(path="/tmp/scratch/family/s/d4.png")
 
 
 async def test_a_projector_has_a_lane_for_each_of_seven_tables(site):

@@ -6,7 +6,7 @@ import { mayShowPlace } from "../../game/track/lanes";
 import { useRoomStore } from "../../net/context";
 import { t } from "../../platform/i18n/i18n";
 import { ordinal, pointsOf } from "../../platform/i18n/words";
-import type { MatchView, Standing } from "../../protocol.gen";
+import type { MatchView, Standing, TeamStanding } from "../../protocol.gen";
 import { Confetti } from "../../ui/Confetti";
 import { Awards } from "./Awards";
 import { Champion } from "./Champion";
@@ -21,11 +21,7 @@ export function MatchOutcome({ match }: { match: MatchView }) {
   const [run, rules] = [myRun.value, race.value?.rules];
   const lastRace =
     run?.sets && rules && praiseOf({ mine: run, runs: [...runs.value.values()], rules });
-  // Partners have the same points, so their place is their team's.
-  const [place, racers] =
-    run?.side && team ? [team.place, match.teams.length] : [mine?.place ?? 0, match.racers];
-  const words =
-    mine && !won && consolation({ ...mine, place }, { ...match, racers }, lastRace || "");
+  const words = mine && !won && consolation(mine, match, lastRace || "", run?.side ? team : null);
   return (
     <>
       <Confetti />
@@ -39,14 +35,19 @@ export function MatchOutcome({ match }: { match: MatchView }) {
   );
 }
 
+/** Partners have the same points, so their place is their `table`'s. */
 function consolation(
-  { seat, place, points }: Standing,
-  { racers, awards }: MatchView,
+  { seat, points, ...own }: Standing,
+  { awards, ...match }: MatchView,
   lastRace: string,
+  table?: TeamStanding | null,
 ): string {
   if (awards.some((award) => award.seat === seat)) return t("You won an award.");
   if (!points) return lastRace || t("Thanks for playing. The next match starts from scratch.");
+  const [place, racers] = table ? [table.place, match.teams.length] : [own.place, match.racers];
   if (place < racers && mayShowPlace(place, racers))
-    return t("You came {place} in the match.", { place: ordinal(place) });
+    return table
+      ? t("Your team came {place} in the match.", { place: ordinal(place) })
+      : t("You came {place} in the match.", { place: ordinal(place) });
   return t("You earned {points}.", { points: pointsOf(points) });
 }

@@ -15,7 +15,7 @@ import { isForTheTable, isHintKey, showKeys } from "../../game/table/keys";
 import { Table } from "../../game/table/Table";
 import { useDealing } from "../../game/table/useDealing";
 import { useNowUntil } from "../../net/hooks";
-import { dotted, setsOf } from "../../platform/i18n/format";
+import { setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { showCheckBar } from "../../platform/storage/prefs";
 import { BEAT, COOLDOWN, DEFAULT_FORMAT, MODES } from "../../protocol.gen";
@@ -124,10 +124,12 @@ export function Around({ sitting, game: latest, people }: Props) {
       )}
       <div class={classes("guide", { idle: !status })}>
         <p class="goal">
-          {dotted(
-            t("See a set? Press your button."),
-            mode !== "puzzle" && t("{cards} in the deck", { cards: board.deck }),
-          )}
+          <span>
+            {t("See a set? Press your button.")}{" "}
+            <span class="muted">
+              {mode !== "puzzle" && t("{cards} in the deck", { cards: board.deck })}
+            </span>
+          </span>
         </p>
         <p class={classes("status", tone || {})} role="status" aria-label={t("Status")}>
           <span>{status}</span>

@@ -24,6 +24,7 @@ import { nameAskedIn, OnlyWatch } from "./Me";
 import { People } from "./People";
 import { NoPhones, useNoPhones } from "./reach";
 import { Settings } from "./Settings";
+import { howToShare } from "./Teamwork";
 import { WarmUp } from "./WarmUp";
 import "./Lobby.css";
 
@@ -135,7 +136,15 @@ function NextRound({ room }: { room: RoomView }) {
     !amHost.value && summaryOf(isNumbered ? { ...room, rounds: 0 } : room),
     !amHost.value && room.known_deal && t("known deal"),
   );
-  return !!words && <p class="summary">{words}</p>;
+  const how = !amHost.value && howToShare(room.rules);
+  return (
+    !!words && (
+      <p class="summary">
+        {words}
+        {how && <small>{how}</small>}
+      </p>
+    )
+  );
 }
 
 function QuickLobby({ room, startsBy }: { room: RoomView; startsBy: number }) {

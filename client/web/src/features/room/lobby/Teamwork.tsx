@@ -4,7 +4,7 @@ import { useId } from "preact/hooks";
 import { useRoomStore } from "../../../net/context";
 import { t } from "../../../platform/i18n/i18n";
 import { formatName, teamworkNames } from "../../../platform/i18n/words";
-import { FORMATS, MAX_PARTNERS, MODES, type RoomView } from "../../../protocol.gen";
+import { FORMATS, MAX_PARTNERS, MODES, type RoomView, type Rules } from "../../../protocol.gen";
 import { Toggle } from "../../../ui/fields";
 import { useConfigure } from "./configure";
 
@@ -16,6 +16,8 @@ const ways = () =>
     ["turns", t("One person looks at a time, and the others can point at one card.")],
     ["free", t("Anyone takes any set, alone or with a partner.")],
   ] as const;
+
+export const howToShare = ({ teamwork }: Rules) => ways().find(([way]) => way === teamwork)?.[1];
 
 export function Teamwork({ room }: { room: RoomView }) {
   const { change, configure } = useConfigure(room);
@@ -39,7 +41,7 @@ export function Teamwork({ room }: { room: RoomView }) {
         ))}
       </div>
       <p id={id} class="preset-words">
-        {ways().find(([way]) => way === teamwork)?.[1]}
+        {howToShare(room.rules)}
       </p>
       {!FORMATS[format].ranks && MODES[mode].clock && (
         <Toggle
