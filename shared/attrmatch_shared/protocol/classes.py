@@ -212,6 +212,7 @@ class PupilCard(Shape, frozen=True):
     face: Face
     code: str
     secret: str
+    """For a link such as `/link#SECRET`."""
 
 
 class PupilCards(Answer, frozen=True, tag="cards"):

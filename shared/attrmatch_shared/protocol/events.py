@@ -294,7 +294,7 @@ class Stats(Answer, frozen=True, tag="stats"):
 
 
 class History(Answer, frozen=True, tag="history"):
-    """One page of a player's rounds."""
+    """One page of a player's rounds, newest first."""
 
     total: int
     rounds: tuple[Round, ...]

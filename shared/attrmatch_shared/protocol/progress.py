@@ -58,6 +58,7 @@ class PaceTrend(Shape, frozen=True):
 
     kind: RoundKind
     before: Millis
+    """The fitted time a set on the first day of that kind, as `after` is on the last."""
     after: Millis
 
 
@@ -67,8 +68,10 @@ class PupilProgress(Shape, frozen=True):
     concerns: tuple[Concern, ...]
     """Why they need help, the gravest first."""
     trend: PaceTrend | None
+    """Nil unless the evidence is clear, like `weakness`."""
     weakness: Feature | None
     misses: tuple[FeatureMisses, ...]
+    """Without the features that no miss could have failed on."""
     rounds: tuple[int, ...]
     """How many they played in each of the `weeks`."""
     paces: tuple[WeeklyPaces, ...]

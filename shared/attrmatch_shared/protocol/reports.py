@@ -29,7 +29,7 @@ class GetReportCsv(Query, frozen=True, tag="get_report_csv"):
 
     id: Text
     decimal_comma: bool = False
-    """For a spreadsheet that writes 4,2 for 4.2, and so expects semicolons between cells."""
+    """For a spreadsheet that writes 4,2 for 4.2. It also puts semicolons between cells."""
     semicolons: bool = False
     """For one that expects them though it writes 4.2, as in Switzerland."""
 

@@ -28,7 +28,7 @@ from .base import Shape
 
 
 class NameKey(Shape, frozen=True):
-    """The parts of a generated name, to say it in another language."""
+    """The parts of a generated name, to say it in another language. A typed name has nil."""
 
     key: str
     """The mood, such as `calm`, or else `erased`."""
@@ -297,7 +297,7 @@ class RunView(Shape, frozen=True, omit_defaults=True):
     scores: tuple[int, ...]
     """After each set in `times`. The first to the highest score leads."""
     gave_up_at: Millis | None
-    """The moment, on the server's clock."""
+    """The moment of giving up or leaving, on the server's clock."""
     removed: bool
     """The host removed this racer during the race, so they rank last."""
     terms: Terms
@@ -306,7 +306,7 @@ class RunView(Shape, frozen=True, omit_defaults=True):
     tiebreak: RaceTiebreak | None
     """Once the race is over: why they are ahead of the next place, which has the same score."""
     side: int | None = None
-    """Equal for partners."""
+    """A number that partners share."""
     part: Part | None = None
     """A partner's, unless it is private."""
 
