@@ -55,6 +55,9 @@ async def test_a_family_plays_together_on_a_laptop_and_a_phone(site):
     await expect(ada.card(names[2]).locator(".picked-by")).to_be_visible()
     await ada.page.keyboard.press("1")
     await expect(bo.card(names[0]).locator(".picked-by")).to_be_visible()
+    await ada.page.keyboard.press("Escape")
+    await ada.take_set()
+    await expect(bo.status).to_contain_text("It is your turn.")
 
 
 async def test_a_class_page_has_the_best_and_no_names(site):

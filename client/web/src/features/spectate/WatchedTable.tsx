@@ -32,6 +32,7 @@ import "./WatchedTable.css";
 // A recorded or scripted claim has no picks of its own, so its first two are drawn this early.
 const PICKS_AHEAD = [900, 450];
 const CAPTION_TIME = 1500;
+const NAMED = 3;
 const picked = () => [t("Looking…"), t("One picked"), t("Two picked")];
 
 interface Props {
@@ -50,6 +51,7 @@ interface Props {
 export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, over }: Props) {
   const { shared, partners } = FORMATS[rules.format];
   const team = partners && run.terms.team;
+  const crew = board.side?.partners ?? [];
   const section = useRef<HTMLElement>(null);
   const { slots, scanning } = useDealing(board, { opensAt });
   const seat = seats.get(run.seat);
@@ -102,9 +104,9 @@ export function WatchedTable({ board, rules, run, seats, now, opensAt, sets, ove
         <h2>
           {team ? (
             <TeamName team={team} />
-          ) : board.side?.partners.length ? (
+          ) : crew.length > 0 && crew.length <= NAMED ? (
             <span class="clipped">
-              <Names of={board.side.partners} seats={seats} />
+              <Names of={crew} seats={seats} />
             </span>
           ) : shared ? (
             formatName(rules.format)

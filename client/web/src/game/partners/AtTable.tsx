@@ -1,5 +1,6 @@
 // While partners play: who is at the table, and what this player should do next.
 
+import { isSet } from "../../engine/cards";
 import { useRoomStore } from "../../net/context";
 import { useNowUntil } from "../../net/hooks";
 import { rich, t } from "../../platform/i18n/i18n";
@@ -66,8 +67,8 @@ function nextStep(board: BoardView, seats: Cast["seats"], now: number) {
   if (hasPair && now >= (alone_at ?? Infinity)) return t("You may tap the last card yourself.");
   const offer = offerOn(board);
   if (offer && (!awaited.length || awaited.includes(offer.seat))) {
-    const [own, second] = me.picks.filter((card) => !offer.picks.includes(card));
-    return own !== undefined && second === undefined
+    const tried = [...new Set([...offer.picks, ...me.picks])];
+    return tried.length === 3 && !isSet(tried)
       ? rich("That card does not go with {name}'s two.", named(offer.seat))
       : rich("{name} picked two cards. Can you find the third?", named(offer.seat));
   }

@@ -121,7 +121,13 @@ export class PartnerController extends PlayController {
   protected override celebrate() {
     const { myBoard, seats } = this.client.store;
     const board = myBoard.peek();
-    if (board)
-      this.announce({ text: () => creditLine(board, seats.value, board.seat), tone: "good" });
+    if (!board) return;
+    // The news covers the line that would say so.
+    const isNext = board.side?.turn === board.seat && board.side.partners.length > 1;
+    const text = () => [
+      creditLine(board, seats.value, board.seat),
+      isNext && ` ${t("It is your turn. Find a set.")}`,
+    ];
+    this.announce({ text, tone: "good" });
   }
 }

@@ -5,11 +5,10 @@ import { t } from "../../../platform/i18n/i18n";
 import { finishLineOf, formatName, goalsOf } from "../../../platform/i18n/words";
 import { FORMATS, MODES, type RoomView, type Rules } from "../../../protocol.gen";
 import { Choice, DealCodeForm, Toggle } from "../../../ui/fields";
-import { matchFormatOf } from "../../match/round";
 import { useConfigure } from "./configure";
 import { FormatPictures } from "./FormatPictures";
 import { SetAside } from "./SetAside";
-import { hasTeamTables, type Line, lineId, mayHaveTeams } from "./setup";
+import { hasRivalTables, hasTeamTables, type Line, leavesKnockout, lineId } from "./setup";
 
 const MODE_NAMES = Object.keys(MODES) as Rules["mode"][];
 const FORMAT_NAMES = Object.keys(FORMATS) as Rules["format"][];
@@ -20,11 +19,10 @@ const USUAL_LISTED = 5;
 export function RaceSettings({ room }: { room: RoomView }) {
   const { change, configure, enterDeal, mayChangeMatch } = useConfigure(room);
   const { rules } = room;
-  const { evens, one_table, ranks } = FORMATS[rules.format];
-  const leavesKnockout = (format: Rules["format"]) =>
-    FORMATS[format].partners && matchFormatOf(room).eliminates;
+  const { evens } = FORMATS[rules.format];
   const changesMatch = (format: Rules["format"]) =>
-    leavesKnockout(format) || (room.teams ? !mayHaveTeams(format) : hasTeamTables(format));
+    leavesKnockout({ ...room, format }) ||
+    (room.teams ? !hasRivalTables(format) : hasTeamTables(format));
   const formats = FORMAT_NAMES.map((value) => ({
     value,
     label: formatName(value),
@@ -32,7 +30,7 @@ export function RaceSettings({ room }: { room: RoomView }) {
       !goalsOf({ ...rules, format: value }).length || (changesMatch(value) && !mayChangeMatch),
   }));
   const setFormat = (format: Rules["format"]) =>
-    change("format", leavesKnockout(format) ? { format, rounds: 0 } : { format });
+    change("format", leavesKnockout({ ...room, format }) ? { format, rounds: 0 } : { format });
   return (
     <>
       <Choice
@@ -73,7 +71,7 @@ export function RaceSettings({ room }: { room: RoomView }) {
           { value: true, label: t("On") },
         ]}
       />
-      {!rules.seconds && ranks && !one_table && (
+      {!rules.seconds && hasRivalTables(rules.format) && (
         <Toggle
           label={t("Let everyone finish")}
           checked={!room.cutoff}

@@ -10,7 +10,7 @@ import { undoable } from "../../../platform/undo";
 import type { Configure, RoomView, SeatView } from "../../../protocol.gen";
 import { useCommand } from "../../../ui/useCommand";
 import { matchFormatOf, matchTitleOf } from "../../match/round";
-import { type Aside, changed, hasTeamTables, mayHaveTeams, raceId, type Setup } from "./setup";
+import { type Aside, changed, hasRivalTables, hasTeamTables, raceId, type Setup } from "./setup";
 
 /** What this tab knows of a lobby's settings that the server does not. It lasts until a start. */
 interface Memory {
@@ -78,7 +78,7 @@ export function useConfigure(room: RoomView) {
     // A new format would otherwise lose a finish line in sets.
     const line = next.line?.goal ? next.line : ifNew("line");
     // The teams that the room made for team tables go with them, unless they have a score.
-    const keepsTeams = hasScore && mayHaveTeams(next.format) && !matchFormatOf(next).eliminates;
+    const keepsTeams = hasScore && hasRivalTables(next.format) && !matchFormatOf(next).eliminates;
     const dropsTeams = room.fits_teams && !hasTeamTables(next.format) && !keepsTeams;
     const teams = ifNew("teams") ?? (dropsTeams ? 0 : undefined);
     const fields = {

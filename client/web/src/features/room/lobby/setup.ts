@@ -27,23 +27,25 @@ export const lineId = ({ goal, seconds }: Line) => (seconds ? `${seconds}s` : St
 export const raceId = ({ mode, format, line, evened }: Omit<Setup, "targets">) =>
   [mode, format, line && lineId(line), evened].join();
 
-export const mayHaveTeams = (format: Rules["format"]) =>
+export const hasRivalTables = (format: Rules["format"]) =>
   FORMATS[format].ranks && !FORMATS[format].one_table;
 
 export const hasTeamTables = (format: Rules["format"]) =>
   FORMATS[format].ranks && FORMATS[format].partners;
+
+export const leavesKnockout = (setup: Pick<Setup, "format" | "rounds">) =>
+  FORMATS[setup.format].partners && matchFormatOf(setup).eliminates;
 
 const canEven = ({ evened, format }: Setup) => !evened || FORMATS[format].evens;
 
 /** In the order in which they give way. */
 const FITS = {
   evened: canEven,
-  format: (setup: Setup) =>
-    canEven(setup) && !(FORMATS[setup.format].partners && matchFormatOf(setup).eliminates),
+  format: (setup: Setup) => canEven(setup) && !leavesKnockout(setup),
   line: ({ line, ...rules }: Setup) =>
     !line || (line.seconds ? MODES[rules.mode].clock : goalsOf(rules).includes(line.goal)),
   teams: (setup: Setup) =>
-    !setup.teams || (mayHaveTeams(setup.format) && !matchFormatOf(setup).eliminates),
+    !setup.teams || (hasRivalTables(setup.format) && !matchFormatOf(setup).eliminates),
   deal: ({ deal, mode }: Setup) => !deal || deal.mode === mode,
   targets: (setup: Setup) => !setup.targets || setup.targets.race === raceId(setup),
   sides: ({ sides, teams }: Setup) => !sides || sides.every(([, team]) => team <= teams),
