@@ -1,6 +1,5 @@
 """Unfinished first attempts at daily puzzles, kept so that another device can go on with one."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import date
@@ -15,19 +14,7 @@ from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.protocol.solo import SoloRound
 
 from ..store.base import Drop, Put, Store, Write
-from .base import (
-    DamagedDataError,
-    Erasure,
-    Export,
-    ExportedKind,
-    Hindsight,
-    Line,
-    Merger,
-    NewerDataError,
-    RaceSeats,
-    decode,
-    validate_player,
-)
+from .base import DamagedDataError, PlayerKind, PlayerLine, RaceSeats, add_missing, decode
 
 UNFINISHED: Final = "unfinished/"  # + player. Map: date -> Attempt
 
@@ -46,49 +33,24 @@ class Attempt(Stored, frozen=True):
 _attempts: Final = msgpack.Decoder(Attempt)
 
 
-class AttemptsLine(Line, frozen=True, tag="unfinished"):
-    player: str
+class AttemptsLine(PlayerLine, frozen=True, tag="unfinished"):
     attempts: dict[str, Attempt]
 
-    @property
-    def label(self) -> str:
-        return UNFINISHED + self.player
 
-
-class Attempts(ExportedKind[AttemptsLine]):
-    keys = (UNFINISHED,)
+class Attempts(PlayerKind[AttemptsLine]):
+    prefix = UNFINISHED
     line = AttemptsLine
     plural = "lists of unfinished puzzles"
 
-    async def erase(self, erasure: Erasure) -> int:
-        await erasure.write([Drop(UNFINISHED + erasure.player)])
-        return 0
+    async def lines(self, store: Store, player: str) -> AsyncIterator[AttemptsLine]:
+        yield AttemptsLine(player, await all_of(store, player))
 
-    async def merge(self, merger: Merger) -> int:
-        old, new = UNFINISHED + merger.source, UNFINISHED + merger.target
-        if rows := await merger.store.fields(old):
-            moved = (Put(new, day, data, overwrite=False) for day, data in rows.items())
-            await merger.write([*moved, Drop(old)])
-        return 0
-
-    async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
-        if cutoff is None:
-            return
-        async for key in store.keys(UNFINISHED):
-            with suppress(DamagedDataError, NewerDataError):
-                kept = await all_of(store, key.removeprefix(UNFINISHED))
-                if old := [Drop(key, day) for day in kept if kept[day].heard_at < cutoff]:
-                    await store.write(old)
-            await asyncio.sleep(0)
-
-    async def export(self, export: Export) -> AsyncIterator[AttemptsLine]:
-        async for key in export.store.keys(UNFINISHED):
-            player = key.removeprefix(UNFINISHED)
-            with export.reading(key):
-                yield AttemptsLine(player, await all_of(export.store, player))
+    async def stale(self, store: Store, player: str, cutoff: Millis) -> list[Drop]:
+        kept = await all_of(store, player)
+        return [drop(player, day) for day in kept if kept[day].heard_at < cutoff]
 
     def validate(self, line: AttemptsLine, seats: RaceSeats) -> None:
-        validate_player(line.player or "missing")
+        super().validate(line, seats)
         for day, attempt in line.attempts.items():
             deal = daily_deal_code(date.fromisoformat(day))
             if (attempt.round.day, attempt.round.deal) != (day, deal):
@@ -96,16 +58,8 @@ class Attempts(ExportedKind[AttemptsLine]):
             if not 0 <= attempt.heard_at < 2**48:
                 raise ValueError("a time is out of range")
 
-    async def amended(self, line: AttemptsLine, since: Hindsight) -> AttemptsLine | None:
-        heir = await since.heir(line.player)
-        return AttemptsLine(heir, line.attempts) if heir else None
-
     async def restore(self, store: Store, line: AttemptsLine) -> bool:
-        known = await store.fields(UNFINISHED + line.player)
-        new = [_row(line.player, *row) for row in line.attempts.items() if row[0] not in known]
-        if new:
-            await store.write(new)
-        return bool(new)
+        return await add_missing(store, [_row(line.player, *row) for row in line.attempts.items()])
 
 
 async def all_of(store: Store, player: str) -> dict[str, Attempt]:

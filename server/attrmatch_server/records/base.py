@@ -3,11 +3,12 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Final, Generic, Literal, Protocol, TypeAlias, TypeVar
 
 from msgspec import DecodeError, Struct, ValidationError, msgpack
+from msgspec.structs import replace
 
 from attrmatch_shared.engine.timing import Millis
 from attrmatch_shared.engine.types import PersonId
@@ -76,7 +77,16 @@ class Line(Struct, frozen=True, forbid_unknown_fields=True):
         return str(self.__struct_config__.tag)
 
 
+class PlayerLine(Line, frozen=True):
+    player: str
+
+    @property
+    def label(self) -> str:
+        return f"{super().label}/{self.player}"
+
+
 _Line = TypeVar("_Line", bound=Line)
+_PlayerLine = TypeVar("_PlayerLine", bound=PlayerLine)
 
 
 @dataclass
@@ -182,6 +192,57 @@ class ExportedKind(RecordKind, Generic[_Line]):
         """Add a line in one step, overwriting nothing. False if it was there already."""
 
 
+class PlayerKind(ExportedKind[_PlayerLine]):
+    """A kind that is one map for each player."""
+
+    prefix: str
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return (self.prefix,)
+
+    @abstractmethod
+    def lines(self, store: Store, player: str) -> AsyncIterator[_PlayerLine]: ...
+
+    async def stale(self, store: Store, player: str, cutoff: Millis) -> list[Drop]:
+        """What a retention takes of a player's map."""
+        return []
+
+    async def erase(self, erasure: Erasure) -> int:
+        await erasure.write([Drop(self.prefix + erasure.player)])
+        return 0
+
+    async def merge(self, merger: Merger) -> int:
+        """Where both have a field, the target's stands."""
+        old, new = self.prefix + merger.source, self.prefix + merger.target
+        if rows := await merger.store.fields(old):
+            moved = (Put(new, *row, overwrite=False) for row in rows.items())
+            await merger.write([*moved, Drop(old)])
+        return 0
+
+    async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
+        if cutoff is None:
+            return
+        async for key in store.keys(self.prefix):
+            with suppress(DamagedDataError, NewerDataError):
+                if drops := await self.stale(store, key.removeprefix(self.prefix), cutoff):
+                    await store.write(drops)
+            await asyncio.sleep(0)
+
+    async def export(self, export: Export) -> AsyncIterator[_PlayerLine]:
+        async for key in export.store.keys(self.prefix):
+            with export.reading(key):
+                async for line in self.lines(export.store, key.removeprefix(self.prefix)):
+                    yield line
+
+    def validate(self, line: _PlayerLine, seats: RaceSeats) -> None:
+        validate_player(line.player or "missing")
+
+    async def amended(self, line: _PlayerLine, since: Hindsight) -> _PlayerLine | None:
+        heir = await since.heir(line.player)
+        return replace(line, player=heir) if heir else None
+
+
 class DerivedKind(RecordKind):
     """An index of another kind. It is written, expired and imported together with that."""
 
@@ -198,6 +259,14 @@ async def pages(store: Store, key: str, size: int = PAGE) -> AsyncIterator[dict[
 
 async def has_fields(store: Store, key: str) -> bool:
     return await anext(store.scan(key, 1), None) is not None
+
+
+async def add_missing(store: Store, rows: Sequence[Put]) -> bool:
+    """Write those whose fields are not there yet. Returns whether there were any."""
+    known = await store.get([(row.key, row.field) for row in rows])
+    if new := [row for row, old in zip(rows, known, strict=True) if old is None]:
+        await store.write(new)
+    return bool(new)
 
 
 def undo(writes: Iterable[Write]) -> Iterator[Write]:

@@ -1,6 +1,5 @@
 """Each player's own name and animal: the last that they chose, whatever a room made of it."""
 
-import asyncio
 from collections.abc import AsyncIterator, Iterator
 from typing import Final
 
@@ -13,67 +12,28 @@ from attrmatch_shared.rooms.state import Choice, Room
 
 from ..store.base import Drop, Put, Store
 from . import device_lists
-from .base import (
-    Erasure,
-    Export,
-    ExportedKind,
-    Hindsight,
-    Line,
-    Merger,
-    RaceSeats,
-    decode,
-    validate_player,
-)
+from .base import Hindsight, PlayerKind, PlayerLine, decode
 
 PROFILE: Final = "profile/"  # + player. Map: a field of Choice -> a Choice with only that field
 
 _choices: Final = msgpack.Decoder(Choice)
 
 
-class ProfileLine(Line, frozen=True, tag="profile"):
-    player: str
+class ProfileLine(PlayerLine, frozen=True, tag="profile"):
     profile: Choice
 
-    @property
-    def label(self) -> str:
-        return PROFILE + self.player
 
-
-class Profiles(ExportedKind[ProfileLine]):
-    keys = (PROFILE,)
+class Profiles(PlayerKind[ProfileLine]):
+    prefix = PROFILE
     line = ProfileLine
     plural = "profiles"
 
-    async def erase(self, erasure: Erasure) -> int:
-        await erasure.write([Drop(PROFILE + erasure.player)])
-        return 0
+    async def lines(self, store: Store, player: str) -> AsyncIterator[ProfileLine]:
+        yield ProfileLine(player, await find(store, player))
 
-    async def merge(self, merger: Merger) -> int:
-        """The player who made the link stays who they are."""
-        rows = (await merger.store.fields(PROFILE + merger.source)).items()
-        filled_in = (Put(PROFILE + merger.target, *row, overwrite=False) for row in rows)
-        if rows:
-            await merger.write([*filled_in, Drop(PROFILE + merger.source)])
-        return 0
-
-    async def expire(self, store: Store, now: Millis, cutoff: Millis | None) -> None:
-        """Under a retention, a profile goes with the last of its player's records."""
-        if cutoff is None:
-            return
-        async for key in store.keys(PROFILE):
-            player = key.removeprefix(PROFILE)
-            if not await device_lists.is_in_use(store, player):
-                await store.write([Drop(key)])
-            await asyncio.sleep(0)
-
-    async def export(self, export: Export) -> AsyncIterator[ProfileLine]:
-        async for key in export.store.keys(PROFILE):
-            player = key.removeprefix(PROFILE)
-            with export.reading(key):
-                yield ProfileLine(player, await find(export.store, player))
-
-    def validate(self, line: ProfileLine, seats: RaceSeats) -> None:
-        validate_player(line.player or "missing")
+    async def stale(self, store: Store, player: str, cutoff: Millis) -> list[Drop]:
+        """A profile goes with the last of its player's records."""
+        return [] if await device_lists.is_in_use(store, player) else [Drop(PROFILE + player)]
 
     async def amended(self, line: ProfileLine, since: Hindsight) -> ProfileLine | None:
         return line if await since.heir(line.player) == line.player else None

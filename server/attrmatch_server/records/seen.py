@@ -17,16 +17,13 @@ from .base import (
     BATCH,
     BETWEEN_BATCHES,
     DamagedDataError,
-    Erasure,
-    Export,
-    ExportedKind,
-    Hindsight,
-    Line,
     Merger,
     NewerDataError,
+    PlayerKind,
+    PlayerLine,
     RaceSeats,
+    add_missing,
     pages,
-    validate_player,
 )
 
 SEEN: Final = "seen/"  # + player. Map: deal code -> id of the race it was first seen in, as ASCII
@@ -36,23 +33,18 @@ _ROWS_AT_ONCE: Final = 100
 _ORPHANS_AT_ONCE: Final = 50_000
 
 
-class SeenLine(Line, frozen=True, tag="seen"):
-    player: str
+class SeenLine(PlayerLine, frozen=True, tag="seen"):
     deals: dict[str, str]
 
-    @property
-    def label(self) -> str:
-        return SEEN + self.player
 
-
-class Seen(ExportedKind[SeenLine]):
-    keys = (SEEN,)
+class Seen(PlayerKind[SeenLine]):
+    prefix = SEEN
     line = SeenLine
     plural = "lists of deals seen"
 
-    async def erase(self, erasure: Erasure) -> int:
-        await erasure.write([Drop(SEEN + erasure.player)])
-        return 0
+    async def lines(self, store: Store, player: str) -> AsyncIterator[SeenLine]:
+        async for rows in store.scan(SEEN + player, _DEALS_A_LINE):
+            yield SeenLine(player, {deal: race.decode() for deal, race in rows.items()})
 
     async def merge(self, merger: Merger) -> int:
         await copy(merger, and_drop=True)
@@ -75,26 +67,13 @@ class Seen(ExportedKind[SeenLine]):
                 orphans = []
         await _drop_unless_running(store, orphans)
 
-    async def export(self, export: Export) -> AsyncIterator[SeenLine]:
-        async for key in export.store.keys(SEEN):
-            async for rows in export.store.scan(key, _DEALS_A_LINE):
-                deals = {deal: race.decode() for deal, race in rows.items()}
-                yield SeenLine(key.removeprefix(SEEN), deals)
-
     def validate(self, line: SeenLine, seats: RaceSeats) -> None:
-        validate_player(line.player or "missing")
+        super().validate(line, seats)
         for deal, race in line.deals.items():
             validation.check_deal(race, deal, None)
 
-    async def amended(self, line: SeenLine, since: Hindsight) -> SeenLine | None:
-        heir = await since.heir(line.player)
-        return SeenLine(heir, line.deals) if heir else None
-
     async def restore(self, store: Store, line: SeenLine) -> bool:
-        if all(await store.get([(SEEN + line.player, deal) for deal in line.deals])):
-            return False
-        await store.write([mark(line.player, deal, race) for deal, race in line.deals.items()])
-        return True
+        return await add_missing(store, [mark(line.player, *row) for row in line.deals.items()])
 
 
 def index_writes(before: Room, room: Room) -> Iterator[Put]:
