@@ -122,6 +122,10 @@ async def test_a_round_counts_once_through_retries_devices_and_a_merge(service):
     assert (await phone.upload_round(round_)).counted == answer.counted
     assert (await laptop.history()).total == 1
 
+    # A device that only began it gives its copy up in the end.
+    left = replace(round_, moves=(*round_.moves[:2], SoloMove("gave_up", 7000)))
+    assert (await phone.upload_round(left)).counted == answer.counted
+
     # Played on in another way, it is not lost, and is no first attempt.
     other_way = played(service, id=round_.id, every=2000)
     for _ in range(2):

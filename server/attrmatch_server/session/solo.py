@@ -164,7 +164,7 @@ class SoloQueries:
         other_id = codes.long_id(config.id, *((move.kind, move.at, move.cards) for move in moves))
         first, other = await races.find(store, config.id), await races.find(store, other_id)
         for race in filter(None, (first, other)):
-            if solo.moves_of(race.record.runs[0], race.record.started_at) == moves:
+            if solo.adds_nothing(moves, solo.moves_of(race.record.runs[0], race.record.started_at)):
                 if not await self._is_own(caller, race):
                     raise Refusal.ROUND_OF_ANOTHER()
                 return race

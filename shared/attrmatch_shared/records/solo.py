@@ -106,6 +106,12 @@ def how_far(round_: SoloRound) -> tuple[int, int, bool]:
     return len(round_.moves), round_.pauses, not round_.paused
 
 
+def adds_nothing(moves: tuple[SoloMove, ...], counted: tuple[SoloMove, ...]) -> bool:
+    """They are the same, or those of a copy that was left behind on another device and given up."""
+    played = tuple(move for move in moves if move.kind != "gave_up")
+    return moves == counted or (played != moves and counted[: len(played)] == played)
+
+
 def hides_help(round_: SoloRound, earlier: SoloRound) -> bool:
     """Whether it lacks a hint or a pause that another device's copy of it has had."""
     hints = [sum(move.kind == "hint" for move in each.moves) for each in (round_, earlier)]
