@@ -16,10 +16,6 @@ NAMES = (
     "Rosa Sam Tara Umar Vera Will Xena Yusuf Zoe Arlo Bea"
 ).split()
 _KEPT = "JSON.stringify([localStorage, sessionStorage, history.state, document.title])"
-_SLEEP = """value => {
-    Object.defineProperty(document, 'hidden', { value, configurable: true })
-    document.dispatchEvent(new Event('visibilitychange'))
-}"""
 
 
 async def confirm(player, dialog):
@@ -121,9 +117,9 @@ async def test_a_school_tablet_forgets_each_pupil(site):
     await expect(page.locator(".pupil-self")).to_contain_text("Adaeze")
     await expect(tablet.by("textbox", "Your name")).to_be_hidden()
     assert not re.search("Adaeze|Bogdan|animal", await page.evaluate(_KEPT))
-    await page.evaluate(_SLEEP, True)
+    await tablet.hide(True)
     await expect(page.locator(".pupil-self")).to_be_hidden()
-    await page.evaluate(_SLEEP, False)
+    await tablet.hide(False)
     await expect(page.locator(".pupil-self")).to_be_visible()
 
     second = await site.open("/", within=page.context)

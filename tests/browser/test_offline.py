@@ -3,8 +3,7 @@
 import json
 import re
 import shutil
-import subprocess
-from asyncio import to_thread
+from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from types import SimpleNamespace
@@ -89,8 +88,22 @@ async def test_every_address_opens_with_no_connection_and_says_what_it_lacks(sit
     proxy.mend()
     await expect(player.by("button", "Start race")).to_be_visible()
 
+    # Another program that takes the same local port gets its pages back.
+    with ThreadingHTTPServer(("127.0.0.1", 0), Stranger) as stranger:
+        Thread(target=stranger.serve_forever, daemon=True).start()
+        proxy.target = stranger.server_port
+        proxy.drop()
+        await player.page.evaluate(
+            """async () => {
+                while (await navigator.serviceWorker.getRegistration())
+                    await new Promise(requestAnimationFrame)
+            }"""
+        )
+        assert (await player.page.reload()).status == 404
+        stranger.shutdown()
 
-async def test_a_cold_start_plays_a_pasted_deal_in_the_readers_language(site, proxy):
+
+async def test_a_cold_start_plays_a_pasted_deal_and_the_daily_in_the_readers_language(site, proxy):
     player = await installed(site, proxy.url, locale="de")
     page = player.page
     kept = "caches.keys().then(([name]) => caches.open(name)).then(each => each.keys())"
@@ -114,12 +127,8 @@ async def test_a_cold_start_plays_a_pasted_deal_in_the_readers_language(site, pr
     await player.take_set()
     await expect(player.counter).to_have_text("1 set")
 
-
-async def test_a_daily_from_a_cold_start_counts_for_the_player_who_solved_it(site, proxy):
-    player = await installed(site, proxy.url)
-    page = player.page
+    # A daily puzzle counts for the player who solved it.
     token = json.loads(await page.evaluate("localStorage['attribute-match:1:token']"))
-    proxy.cut()
     await page.goto(f"{proxy.url}/daily")
     await player.turn_over()
     await player.play_out()
@@ -210,37 +219,31 @@ async def test_lessons_go_on_over_plain_http_and_reach_the_server_once(site, pro
     assert await on_server() == []
 
 
-async def test_another_program_on_the_same_local_port_gets_its_pages_back(site, proxy):
-    player = await installed(site, proxy.url)
-    with ThreadingHTTPServer(("127.0.0.1", 0), Stranger) as stranger:
-        Thread(target=stranger.serve_forever, daemon=True).start()
-        proxy.target = stranger.server_port
-        proxy.drop()
-        await player.page.evaluate(
-            """async () => {
-                while (await navigator.serviceWorker.getRegistration())
-                    await new Promise(requestAnimationFrame)
-            }"""
-        )
-        assert (await player.page.reload()).status == 404
-        stranger.shutdown()
+def copy_as_another_release(folder):
+    """With other names for its scripts, as after a change. A real build takes many seconds."""
+    static = folder / "static"
+    ignore = shutil.ignore_patterns("*.gz", "*.br")
+    shutil.copytree(ROOT / "client/attrmatch_client/static", static, ignore=ignore)
+    page, worker = static / "index.html", static / "worker.js"
 
+    def build():
+        return sha256(page.read_bytes()).hexdigest()[:12]
 
-def build_another_release(folder):
-    """With a change in each of its two downloads, and so in every file's name."""
-    web = folder / "web"
-    shutil.copytree(ROOT / "client/web", web, ignore=shutil.ignore_patterns("node_modules"))
-    (web / "node_modules").symlink_to(ROOT / "client/web/node_modules")
-    for file in ("src/main.tsx", "src/app/screens.ts"):
-        (web / file).write_text(f"{(web / file).read_text()}console.debug('newer');")
-    script = web / "build.js"  # Brotli is most of what a build takes.
-    script.write_text(re.sub(r".*\.br`.*", "", script.read_text()))
-    subprocess.run(["node", "build.js"], cwd=web, check=True)
-    return SimpleNamespace(origin=folder / "attrmatch_client/__init__.py")
+    def rewrite(files, old, new):
+        for file in files:
+            file.write_bytes(file.read_bytes().replace(old.encode(), new.encode()))
+
+    old_build = build()
+    for prefix in ("main", "screens"):
+        (script,) = static.glob(f"assets/{prefix}-*.js")
+        renamed = script.rename(script.with_stem(f"{prefix}-NEWERONE"))
+        rewrite([page, worker, *static.glob("assets/*.js")], script.name, renamed.name)
+    rewrite([worker], old_build, build())
+    return SimpleNamespace(origin=folder / "__init__.py")
 
 
 async def test_a_new_release_takes_over_between_rounds_in_every_tab(site, tmp_path, monkeypatch):
-    newer = await to_thread(build_another_release, tmp_path)
+    newer = copy_as_another_release(tmp_path)
     (host,) = await site.service.room(1)
     racer = await installed(site, f"/r/{host.state.room.code}")
     context, old = racer.page.context, await build_of(racer)

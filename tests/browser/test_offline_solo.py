@@ -3,14 +3,17 @@
 import json
 import re
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 from playwright.async_api import expect
 
 from attrmatch_server.buckets import Allowance
 from attrmatch_shared.engine.timing import DAY, HOUR, MINUTE
+from attrmatch_shared.refusals import Refusal
 from tests.rooms.stage import PUZZLE
 from tests.support.browser import PHONE, trios
+from tests.support.classes import make_class
 from tests.support.history import link
 from tests.support.tables import FULL_DEAL
 from tests.support.uploads import played
@@ -66,7 +69,7 @@ async def test_a_wrong_clock_brings_no_day_back_and_a_future_one_is_refused_in_s
     await player.turn_over()
     await player.play_out()
     await player.from_menu("My stats")
-    await expect(player.by("region", "Not counted")).to_contain_text(KEPT)
+    await expect(player.by("region", "Not counted yet")).to_contain_text(KEPT)
     proxy.mend()
     await expect(player.by("region", "Not counted")).to_contain_text("is not out yet")
     await expect(player.by("region", "Totals")).to_contain_text("Rounds0")
@@ -92,9 +95,10 @@ async def test_an_erasure_elsewhere_takes_the_unsent_rounds_and_says_so(site, pr
 async def test_a_round_waits_for_its_own_player_and_for_a_server_that_says_slow_down(site):
     me, solo = await site.service.client(), site.service.nodes[0].solo
     solo._uploads, generous = Allowance(1, 10**9), solo._uploads
-    await me.upload_round(played(site.service, FULL_DEAL))
+    await (await site.service.client()).upload_round(played(site.service))
     player = await site.open_as(me, f"/d/{PUZZLE}")
     await player.play_out()
+    await expect(player.results).to_contain_text(KEPT)
     await player.from_menu("Switch player")
     await player.by("textbox", "New player's name").fill("Bo")
     await player.press("Add")
@@ -105,9 +109,51 @@ async def test_a_round_waits_for_its_own_player_and_for_a_server_that_says_slow_
     await player.press("Player 1")
     await expect(player.by("button", "Playing as Player 1")).to_be_visible()
     await player.from_menu("My stats")
-    await expect(player.by("region", "Not counted")).to_contain_text(KEPT)
+    await expect(player.by("region", "Not counted yet")).to_contain_text(KEPT)
+    code = (await (await site.service.client()).make_link()).code
+    await player.page.goto(f"{site.url}/link#{code}")
+    await expect(player.text("What was played here (1 round)")).to_be_visible()
     solo._uploads = generous
+    assert len(await rounds_of(me, player)) == 1
+
+
+async def test_a_round_that_a_node_cannot_take_is_kept_and_holds_up_no_other(site, proxy):
+    me, solo = await site.service.client(), site.service.nodes[0].solo
+    player = await site.open_as(me, f"{proxy.url}/d/{PUZZLE}")
+    await go_offline(player, proxy)
+    await player.play_out()
+    await player.press("Play again")
+    await player.play_out()
+
+    def as_an_older_node(round_, started_at, config=solo._config):
+        if round_.deal == PUZZLE:
+            raise Refusal.UNREADABLE(detail="an unknown type")
+        return config(round_, started_at)
+
+    with patch.object(solo, "_config", as_an_older_node):
+        proxy.mend()
+        await player.from_more("Replay")
+    await player.page.reload()
     assert len(await rounds_of(me, player)) == 2
+
+
+async def test_a_school_tablet_plays_alone_while_it_cannot_ask_whose_it_is(site, proxy):
+    school, device = await make_class(site.service, ["Adaeze"]), await site.service.client()
+    await school.lesson()
+    tablet = await site.open_as(device, f"{proxy.url}/r/{school.code}", PHONE)
+    await tablet.press("Adaeze")
+    await tablet.wait_until("() => localStorage['attribute-match:1:tapped']?.length > 2")
+    await tablet.press("Menu")
+    proxy.cut()
+    for hidden in (True, False):
+        await tablet.hide(hidden)
+    await expect(tablet.page.get_by_text("Adaeze").filter(visible=True)).to_have_count(0)
+    await tablet.by("link", "Play on my own").click()
+    await tablet.press("Puzzle")
+    await tablet.play_out()
+    await expect(tablet.results).to_contain_text("counts for this device, and not for a pupil")
+    proxy.mend()
+    assert len(await rounds_of(device, tablet)) == 1
 
 
 async def test_a_pause_covers_the_cards_stops_the_clock_and_is_told_everywhere(site):
@@ -133,6 +179,10 @@ async def test_a_pause_covers_the_cards_stops_the_clock_and_is_told_everywhere(s
     await expect(player.text("This round was paused")).to_be_visible()
     await player.from_menu("My stats")
     await expect(player.by("region", "History")).to_contain_text("1 pause")
+    await player.from_menu("Home")
+    await site.service.stop()
+    await player.from_menu("My stats")
+    await expect(player.by("region", "History")).to_contain_text("1 pause")
 
 
 async def test_a_reload_is_no_pause_and_a_clock_set_back_meanwhile_is_one(site):
@@ -142,6 +192,14 @@ async def test_a_reload_is_no_pause_and_a_clock_set_back_meanwhile_is_one(site):
     await player.page.reload()
     await expect(player.by("timer", "Clock")).to_have_text(re.compile("^10:"))
     await player.settled()
+    # An open page ignores a clock that slips back, and so does a reload of it.
+    slip = "{ const n = Date.now; Date.now = () => n() - 60000 }"
+    await player.page.evaluate(slip)
+    await player.page.add_init_script(slip)
+    await player.take_set()
+    await player.page.reload()
+    await player.settled()
+    await expect(player.by("button", "Resume")).to_be_hidden()
     await player.page.add_init_script(f"{{ const n = Date.now; Date.now = () => n() - {HOUR} }}")
     await player.page.reload()
     await expect(player.by("button", "Resume")).to_be_visible()
@@ -212,6 +270,10 @@ async def test_choosing_a_minute_deals_a_fresh_one_and_a_mode_has_no_limit(site)
     await player.confirm("Starter")
     await player.press("1 minute")
     await expect(player.counter).to_have_text("0 sets")
+    await player.take_set()
+    await player.from_more(minute)
+    await player.press("1 minute")
+    await expect(player.counter).to_have_text("0 sets")
 
     await player.take_set()
     await player.page.close()
@@ -222,7 +284,7 @@ async def test_choosing_a_minute_deals_a_fresh_one_and_a_mode_has_no_limit(site)
     await player.take_set()
     await site.skip(MINUTE)
     await expect(player.results).to_contain_text("A new best against the clock!")
-    assert [each.no_best for each in await rounds_of(me, player)] == [None, "partial", "partial"]
+    assert [each.no_best for each in await rounds_of(me, player)] == [None, *["partial"] * 3]
     await player.from_more("Full deck")
     await expect(clock).to_have_text("0:00.0")
     await expect(player.by("button", minute)).to_have_count(0)

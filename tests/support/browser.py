@@ -191,6 +191,16 @@ class Player:
                 await self.choose(setting, label)
         return self.page.url[-5:]
 
+    async def hide(self, hidden):
+        """As when a device falls asleep, or wakes."""
+        await self.page.evaluate(
+            """value => {
+                Object.defineProperty(document, 'hidden', { value, configurable: true })
+                document.dispatchEvent(new Event('visibilitychange'))
+            }""",
+            hidden,
+        )
+
     async def overflows(self):
         """Whether the page is wider than its window."""
         return await self.page.evaluate("document.documentElement.scrollWidth > innerWidth")

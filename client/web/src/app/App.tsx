@@ -5,9 +5,11 @@ import { isDeal, modeOf } from "../engine/codes";
 import { Solo } from "../features/solo/Solo";
 import type { LazyParts } from "../features/solo/SoloRound";
 import { Patterns } from "../game/cards/Face";
+import { tappedIn } from "../net/classes";
 import { useClient } from "../net/context";
 import { raceWaits } from "../net/currentRoom";
 import { useNavigation } from "../net/navigation";
+import { isAt, needsServer } from "../net/needsServer";
 import { noConnection } from "../platform/i18n/errors";
 import { t } from "../platform/i18n/i18n";
 import { entry, route } from "../platform/routing/router";
@@ -18,7 +20,6 @@ import { waitingAction } from "../platform/undo";
 import { NoticesContext, openPanel } from "../ui/Screen";
 import { toast } from "../ui/toast";
 import { lazy } from "./lazy";
-import { isAt, needsServer } from "./needsServer";
 import type { SoloRoute } from "./pages";
 
 const soloParts: LazyParts = {
@@ -77,7 +78,7 @@ const Switcher = () =>
   entry.value.views.includes("players") && lazy(({ Players }) => <Players />, null);
 const Ending = () =>
   useClient().connection.ending.value && lazy(({ StartOver }) => <StartOver />, null);
-
+const Covered = () => tappedIn.value && lazy(({ WayOut }) => <WayOut />, null);
 const Installed = () => isNewlyInstalled.value && lazy(({ BringOver }) => <BringOver />, null);
 
 const notices = (
@@ -97,6 +98,7 @@ export const App = () => (
     <Panels />
     <Switcher />
     <Ending />
+    <Covered />
     <Installed />
     <Patterns />
   </>

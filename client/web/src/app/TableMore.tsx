@@ -3,7 +3,7 @@
 import { GameLink } from "../features/solo/GameLink";
 import { Modes } from "../features/solo/Modes";
 import { RaceLinks } from "../features/solo/RaceLinks";
-import { isRunning } from "../game/alone/round";
+import { hasClock, isRunning } from "../game/alone/round";
 import { shownTable } from "../game/alone/table";
 import { SEAT } from "../game/alone/views";
 import { SetsTaken, SetsTakenInRoom } from "../game/play/SetsTaken";
@@ -45,9 +45,12 @@ export function TableMore() {
   return (
     <MoreDialog onClose={opens(null)}>
       {round && isRunning(round) && (
-        <button type="button" class="primary" onClick={pause}>
-          {t("Pause")}
-        </button>
+        <>
+          <button type="button" class="primary" onClick={pause}>
+            {t("Pause")}
+          </button>
+          {hasClock(round) && <p class="muted small">{t("A round with a pause sets no best.")}</p>}
+        </>
       )}
       <div class="row">
         {isSolo ? (

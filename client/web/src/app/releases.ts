@@ -1,11 +1,12 @@
 // A page that is older than its server loads itself again, at a moment when that costs nothing.
 
 import { effect } from "@preact/signals";
+import { holdsOnlyCopy } from "../game/alone/held";
 import type { Client } from "../net/context";
+import { isAt, needsServer } from "../net/needsServer";
 import { remember, remembered, route } from "../platform/routing/router";
 import { matching, stored } from "../platform/storage/storage";
 import { waitingAction } from "../platform/undo";
-import { isAt, needsServer } from "./needsServer";
 
 const LOOK_EVERY = 200;
 /** A table that is being played on. An untouched one shows as home. */
@@ -23,7 +24,8 @@ export function followReleases({ connection, identity, session, store }: Client)
   /** A screen that has been used may hold a result or a half-filled form, so it is left first. */
   function isAtRest() {
     const race = store.race.value;
-    if (identity.isFleeting || waitingAction.value || document.querySelector(PLAYING)) return false;
+    if (identity.isFleeting || holdsOnlyCopy()) return false;
+    if (waitingAction.value || document.querySelector(PLAYING)) return false;
     return isAt("room", "watch") ? !race || race.phase === "over" : touchedOn !== route.value;
   }
 

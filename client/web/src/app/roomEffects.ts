@@ -3,12 +3,13 @@
 import { computed, effect, untracked } from "@preact/signals";
 import { forgetWithTheLesson } from "../features/classes/forgetting";
 import { endWithThePlayer } from "../features/devices/switching";
+import { shownTable } from "../game/alone/table";
 import { keepUploading } from "../game/alone/uploads";
 import { tappedIn } from "../net/classes";
 import type { Client } from "../net/context";
 import { setCurrentRoom } from "../net/currentRoom";
 import { openRoom } from "../net/navigation";
-import { keepTheAvatar } from "../net/profile";
+import { ensureAvatar, keepTheAvatar } from "../net/profile";
 import { navigate, remembered, route } from "../platform/routing/router";
 import { HIDDEN_CODE, matchRoute, pathTo } from "../platform/routing/routes";
 import { closeDialogs } from "../platform/routing/views";
@@ -23,6 +24,7 @@ export function startRoomEffects(client: Client) {
   keepTheWayBack(client);
   followTheCode(client);
   keepTheAvatar(client);
+  shownTable.subscribe((table) => table && ensureAvatar(client));
   endWithThePlayer(client);
   forgetWithTheLesson(client);
   noteProgress(client);
@@ -31,9 +33,10 @@ export function startRoomEffects(client: Client) {
 
 /** Someone who has played a round through needs no lessons, and has something to lose. */
 function noteProgress({ store }: Client) {
-  const hasPlayed = computed(
-    () => store.race.value?.phase === "over" && (store.myRun.value?.sets ?? 0) > 1,
-  );
+  const hasPlayed = computed(() => {
+    const { race, myRun } = shownTable.value?.client.store ?? store;
+    return race.value?.phase === "over" && (myRun.value?.sets ?? 0) > 1;
+  });
   hasPlayed.subscribe((played) => {
     if (!played || tappedIn.value) return;
     knowsTheGame.value = true;

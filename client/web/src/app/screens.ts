@@ -4,6 +4,7 @@ import "../base/layout.css";
 import "../ui/pages.css";
 import "../ui/printable.css";
 
+export { WayOut } from "../features/classes/WayOut";
 export { BringOver } from "../features/devices/BringOver";
 export { Players, PlayingAs } from "../features/devices/Players";
 export { StartOver } from "../features/devices/StartOver";

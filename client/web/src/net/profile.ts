@@ -1,6 +1,6 @@
 // Keeps the player's name and avatar the same in this browser, on its seat and on the server.
 
-import { ANIMALS, type Avatar, type SeatView, type SetProfile } from "../protocol.gen";
+import { ANIMALS, type Avatar, COLORS, type SeatView, type SetProfile } from "../protocol.gen";
 import { isPupil, tappedIn } from "./classes";
 import type { Client } from "./context";
 import type { Session } from "./session";
@@ -27,6 +27,13 @@ export function setAvatar(client: Client, avatar: Avatar, chosen: boolean) {
   // If it is refused, the seat keeps its look until the next room.
   if (liveSeat(client)) client.session.command({ type: "set_avatar", avatar }).catch(() => {});
   else sendProfile(client.session, { avatar });
+}
+
+/** For playing alone, where no room chooses one. Like a room's, it gives way to a friend's. */
+export function ensureAvatar({ identity }: Client) {
+  const any = <T>(all: readonly T[]) => all[Math.floor(Math.random() * all.length)] as T;
+  if (!identity.savedAvatar())
+    identity.saveAvatar({ avatar: { animal: any(ANIMALS), color: any(COLORS) }, chosen: false });
 }
 
 /** The server's avatar is kept like a chosen one, but gives way to a friend who sat down first. */

@@ -1,6 +1,7 @@
 // A pupil's card, used at home. The pupil becomes a player here, beside any that the device has.
 
 import { useLayoutEffect } from "preact/hooks";
+import { heldRounds } from "../../game/alone/held";
 import { Hero } from "../../game/review/Hero";
 import { tappedIn } from "../../net/classes";
 import { useClient } from "../../net/context";
@@ -22,7 +23,9 @@ export function UseCard({ code, preview }: { code: string; preview: LinkPreview 
   const { theirs, yours, class_title } = preview;
   const { avatar } = theirs;
   const name = theirs.name ?? "";
-  const isFree = !yours || !(yours.rounds || identity.savedName() || tappedIn.value);
+  // Rounds that have yet to be uploaded are someone's too.
+  const hasPlayed = yours?.rounds || heldRounds.value.length;
+  const isFree = !yours || !(hasPlayed || identity.savedName() || tappedIn.value);
 
   async function become() {
     await session.ask({ type: "use_link", code, label: deviceLabel() });

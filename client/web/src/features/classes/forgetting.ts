@@ -1,9 +1,10 @@
 // A school device forgets its pupil as soon as the name is no longer its own.
 
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { followOtherTabs, isPupil, setTapped, tappedIn } from "../../net/classes";
 import type { Client } from "../../net/context";
 import { currentRoom, setCurrentRoom } from "../../net/currentRoom";
+import { needsServer } from "../../net/needsServer";
 import type { ApiError } from "../../platform/i18n/errors";
 import { forgetHistory, navigate, remembered } from "../../platform/routing/router";
 import { matchRoute, pathTo } from "../../platform/routing/routes";
@@ -17,6 +18,8 @@ const TRUSTED_OFFLINE = 30_000;
 const isVisible = signal(!document.hidden);
 /** The device may have changed hands since the server last said whose it is. */
 const isUnsure = signal(false);
+/** Playing alone is the device's own, and goes on. */
+export const isCovered = computed(() => isUnsure.value && needsServer());
 
 export const isGone = (error?: ApiError) =>
   error?.code === "unknown_room" || error?.code === "room_expired";
@@ -55,7 +58,7 @@ export function forgetWithTheLesson(client: Client) {
   });
 }
 
-/** A tablet that wakes in another child's hands shows nothing until it has asked. */
+/** A tablet that wakes in another child's hands shows nothing of the pupil until it has asked. */
 function coverWhileUnsure({ connection }: Client) {
   document.addEventListener("visibilitychange", () => {
     isVisible.value = !document.hidden;
@@ -72,7 +75,12 @@ function coverWhileUnsure({ connection }: Client) {
     }
     return undefined;
   });
-  isUnsure.subscribe((is) => document.body.classList.toggle("covered", is));
+  isUnsure.subscribe((is) => document.body.classList.toggle("unsure", is));
+  // An open dialog would keep the way out from being pressed.
+  effect(() => {
+    if (isCovered.value && connection.isOffline.value) untracked(closeDialogs);
+  });
+  isCovered.subscribe((is) => document.body.classList.toggle("covered", is));
 }
 
 /** By the code as the room has it, which may be new. A pupil's own device lists the class. */

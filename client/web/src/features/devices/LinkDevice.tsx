@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { heldRounds } from "../../game/alone/held";
 import { Hero } from "../../game/review/Hero";
 import { useClient } from "../../net/context";
 import { useQuery } from "../../net/hooks";
@@ -120,7 +121,10 @@ function Confirm({ code, preview: { theirs, yours } }: { code: string; preview: 
   // The page loads again as a new, empty player, and that one is linked.
   const addBeside = () => addPlayer({ address: pathTo("link"), state: { code, agreed: true } });
   useLayoutEffect(() => void (remembered().agreed && link().catch(setError)), []);
-  const isTaken = !!(yours?.rounds || identity.savedName()) && !identity.isFleeting;
+  // The server may not have heard of them yet.
+  const held = heldRounds.value.filter(({ over, refusal }) => over && !refusal);
+  const played = Math.max(yours?.rounds ?? 0, held.length);
+  const isTaken = !!(played || identity.savedName()) && !identity.isFleeting;
   if (error)
     return (
       <Page>
@@ -152,10 +156,10 @@ function Confirm({ code, preview: { theirs, yours } }: { code: string; preview: 
                 </p>
               </>
             )}
-            {yours.rounds > 0 && (
+            {played > 0 && (
               <p>
                 {t("What was played here ({rounds}) joins that history. This cannot be undone.", {
-                  rounds: roundsOf(yours.rounds),
+                  rounds: roundsOf(played),
                 })}
               </p>
             )}

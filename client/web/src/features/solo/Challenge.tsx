@@ -7,7 +7,7 @@ import { useClient } from "../../net/context";
 import { useQuery } from "../../net/hooks";
 import { randomId } from "../../net/identity";
 import { sendProfile } from "../../net/profile";
-import { clockTime, setsOf } from "../../platform/i18n/format";
+import { clockTime, dotted, setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
 import { shownName } from "../../platform/i18n/names";
 import { hintsOf, ordinal, pausesOf, rulesName } from "../../platform/i18n/words";
@@ -160,10 +160,14 @@ const Line = ({ placing }: { placing: Placing }) => (
         {placing.program && <small class="tag">{t("bot")}</small>}
         {placing.you && <small class="tag">{t("you")}</small>}
       </span>
-      {placing.saw_cards_first && <small class="muted">{t("saw the cards first")}</small>}
+      <small class="muted">
+        {dotted(
+          placing.saw_cards_first && t("saw the cards first"),
+          placing.hints && hintsOf(placing.hints),
+          placing.pauses && pausesOf(placing.pauses),
+        )}
+      </small>
     </span>
-    {placing.hints > 0 && <small class="muted">{hintsOf(placing.hints)}</small>}
-    {placing.pauses > 0 && <small class="muted">{pausesOf(placing.pauses)}</small>}
     <span>{placing.time === null ? setsOf(placing.sets) : clockTime(placing.time)}</span>
     {placing.replay && <a href={pathTo("replay", placing.replay)}>{t("Replay")}</a>}
   </li>

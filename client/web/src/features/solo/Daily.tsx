@@ -3,10 +3,12 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { dailyDeal } from "../../engine/daily";
 import { ADDRESS_REFUSALS } from "../../formats.gen";
-import { adopt, heard, heldRounds, settle } from "../../game/alone/held";
+import { heard } from "../../game/alone/heard";
+import { adopt, heldRounds, settle } from "../../game/alone/held";
 import { isSolved, newRound, slotOf } from "../../game/alone/round";
+import { useStats } from "../../game/alone/stats";
 import { shownTable } from "../../game/alone/table";
-import { dateOf, knowsTheDay, useToday } from "../../game/alone/today";
+import { dateOf, knowsTheDay } from "../../game/alone/today";
 import { Hero } from "../../game/review/Hero";
 import { useClient } from "../../net/context";
 import { useQuery } from "../../net/hooks";
@@ -31,7 +33,8 @@ function whyNoPuzzle(day: string, today: string) {
 
 /** A puzzle that has been begun stays on the screen past midnight. Key it by the route. */
 export function Daily({ parts, day: named = "today" }: { parts: LazyParts; day?: string }) {
-  const today = useToday();
+  // Asked for while the line is up, or the streak would lack the days of another device.
+  const { today } = useStats();
   const { status } = useClient().connection;
   // Whoever comes back to results from another day wants the new puzzle.
   const day = named === "today" ? (!route.value.state.round && remembered().day) || today : named;

@@ -2,6 +2,7 @@
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import { hasSeen } from "../../game/alone/held";
+import { hasClock } from "../../game/alone/round";
 import { type SoloTable, shownTable } from "../../game/alone/table";
 import type { PlayController } from "../../game/play/controller";
 import { Cover, TURN_ICON } from "../../game/play/TurnOver";
@@ -28,7 +29,9 @@ function Paused({ table, controller }: Props) {
   return (
     <Cover
       status={controller.status}
-      note={() => t("Paused. The clock stands still.")}
+      note={() =>
+        hasClock(table.round.value) ? t("Paused. The clock stands still.") : t("Paused.")
+      }
       icon="M8 5l11 7-11 7z"
       takesFocus
       onPress={resume}

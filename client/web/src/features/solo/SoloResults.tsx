@@ -23,8 +23,6 @@ import { hintsOf, minutesOf, pausesOf, rulesName } from "../../platform/i18n/wor
 import { navigate } from "../../platform/routing/router";
 import { gamePath, pathTo } from "../../platform/routing/routes";
 import { steadyTime } from "../../platform/steadyTime";
-import { knowsTheGame } from "../../platform/storage/prefs";
-import { keepStorage } from "../../platform/storage/storage";
 import type { RaceView, RunView } from "../../protocol.gen";
 import { Confetti } from "../../ui/Confetti";
 import { More } from "../../ui/More";
@@ -40,6 +38,8 @@ import { recordsOf } from "./records";
 import { replayOf } from "./replay";
 
 const FRESH_FOR = 3_600_000;
+/** An upload that takes longer is being held up. */
+const COUNTED_WITHIN = 2000;
 
 /** Its parts read the table's store, and the real clock and session. */
 export function SoloResults({ table }: { table: SoloTable }) {
@@ -53,10 +53,10 @@ export function SoloResults({ table }: { table: SoloTable }) {
 }
 
 function Results({ table }: { table: SoloTable }) {
-  const isOffline = useClient().connection.isOffline.value;
   const face = useClient().identity.savedAvatar()?.avatar;
   const [round, replay, stats] = [table.round.value, replayOf(table), useStats()];
   const [race, run] = [replay.race, runViewOf(table.run.value)];
+  const isKept = useIsKept(round);
   const time = clockTime(round.time, round.seconds ? 0 : 1);
   const figures = {
     [t("Sets")]: run.sets,
@@ -65,15 +65,11 @@ function Results({ table }: { table: SoloTable }) {
     [t("Misses")]: run.misses ?? 0,
     ...(round.pauses && { [t("Pauses")]: round.pauses }),
   };
+  // One that was given up here may have been counted as another device finished it.
+  const isFresh = run.status !== "gave_up" && steadyTime() - round.at < FRESH_FOR;
   const { triumphs = [], notes = [] } = round.refusal
     ? {}
-    : recordsOf(lineOf(round), stats, steadyTime() - round.at < FRESH_FOR);
-  // Someone who has played a round through needs no lessons, and has something to lose.
-  useEffect(() => {
-    if (run.sets < 2 || tappedIn.value) return;
-    knowsTheGame.value = true;
-    keepStorage();
-  }, []);
+    : recordsOf(lineOf(round), stats, isFresh);
   const playAnew = () => navigate(gamePath(race), { state: { again: true } });
   // A deal that was given up is worth another try. One that was cleared could set no record.
   const onAgain = () =>
@@ -110,7 +106,7 @@ function Results({ table }: { table: SoloTable }) {
             )}
             {solvedDaily ? again : shares}
             <More>
-              {isOffline && !round.counted && (
+              {isKept && (
                 <p class="muted small">{t("Replays and challenges need a connection.")}</p>
               )}
               <ChallengeButton replay={replay} />
@@ -149,7 +145,12 @@ function Results({ table }: { table: SoloTable }) {
               </p>
             ))}
             {notes.length > 0 && <p class="muted small">{notes.join(" ")}</p>}
-            <Delivery round={round} />
+            {tappedIn.value && (
+              <p class="muted small">
+                {t("A round alone counts for this device, and not for a pupil's name.")}
+              </p>
+            )}
+            <Delivery round={round} isKept={isKept} />
           </div>
         </Hero>
         <div class="panel">
@@ -163,16 +164,26 @@ function Results({ table }: { table: SoloTable }) {
   );
 }
 
-/** What became of the round at the server, unless it is counted or about to be. */
-function Delivery({ round }: { round: HeldRound }) {
+/** Whether the round waits for a server that is out of reach, too busy or unable to store it. */
+function useIsKept({ counted, refusal }: HeldRound) {
   const isOnline = useClient().connection.status.value === "online";
+  const [isLate, setLate] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setLate(true), COUNTED_WITHIN);
+    return () => clearTimeout(timer);
+  }, []);
+  return !counted && !refusal && (!isOnline || isLate);
+}
+
+/** What became of the round at the server, unless it is counted or about to be. */
+function Delivery({ round, isKept }: { round: HeldRound; isKept: boolean }) {
   if (round.refusal)
     return (
       <p class="bad small" role="alert">
         {t("This round was not counted.")} {reasonOf(round.refusal)}
       </p>
     );
-  if (round.counted || isOnline) return null;
+  if (!isKept) return null;
   return unsaved.has(round.id) ? (
     <p class="bad small">{t("This browser could not save the round. Keep this page open.")}</p>
   ) : (

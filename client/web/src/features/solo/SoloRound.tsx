@@ -4,7 +4,7 @@ import { effect } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { pauseLeft } from "../../game/alone/held";
-import { type HeldRound, isOfKnownDeal, newRound } from "../../game/alone/round";
+import { type HeldRound, hasClock, isOfKnownDeal, newRound } from "../../game/alone/round";
 import { createTable, type SoloTable, shownTable } from "../../game/alone/table";
 import { whyNot } from "../../game/cards/card";
 import { CardRow } from "../../game/cards/Face";
@@ -17,7 +17,7 @@ import { t } from "../../platform/i18n/i18n";
 import { navigate, remember, route } from "../../platform/routing/router";
 import { pathTo } from "../../platform/routing/routes";
 import { commitAction } from "../../platform/undo";
-import { MODES, type RaceView } from "../../protocol.gen";
+import type { RaceView } from "../../protocol.gen";
 import { NAME } from "../../ui/Screen";
 import { Modes } from "./Modes";
 import { RaceLinks } from "./RaceLinks";
@@ -104,14 +104,13 @@ function useOnScreen(table: SoloTable) {
 
   useLayoutEffect(() => {
     const pauseOthers = () => pauseLeft(identity.credentials().tab, shownTable.peek()?.id);
-    const { left, seconds } = table.round.peek();
-    const { mode } = (table.client.store.race.peek() as RaceView).rules;
+    const round = table.round.peek();
     shownTable.value = table;
     pauseOthers();
     // With no clock to watch, there is nothing to get ready for.
-    if (left && !seconds && !MODES[mode].timed) table.resume();
+    if (round.left && !hasClock(round)) table.resume();
     const stopShowing = effect(table.show);
-    const timer = seconds ? setInterval(table.endIfTimeIsUp, TICK) : undefined;
+    const timer = round.seconds ? setInterval(table.endIfTimeIsUp, TICK) : undefined;
     document.addEventListener("visibilitychange", table.noteTime);
     return () => {
       commitAction();

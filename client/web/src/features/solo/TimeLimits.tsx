@@ -1,10 +1,12 @@
 // Choosing a solo round against the clock, with the personal best to beat at each length.
 
 import { useState } from "preact/hooks";
+import { MODE_NAMES } from "../../engine/codes";
 import { LENGTHS } from "../../formats.gen";
 import { heldRounds, hold } from "../../game/alone/held";
 import { abandoned, slotOf } from "../../game/alone/round";
 import { useStats } from "../../game/alone/stats";
+import { shownTable } from "../../game/alone/table";
 import { useRoomStore } from "../../net/context";
 import { playMode } from "../../net/navigation";
 import { setsOf } from "../../platform/i18n/format";
@@ -12,10 +14,10 @@ import { t } from "../../platform/i18n/i18n";
 import { minutesOf } from "../../platform/i18n/words";
 import { closeDialogs } from "../../platform/routing/views";
 import { lastMode } from "../../platform/storage/prefs";
-import { MODES, type Rules } from "../../protocol.gen";
+import { MODES } from "../../protocol.gen";
 import { Dialog } from "../../ui/Dialog";
 
-const WITH_CLOCK = (Object.keys(MODES) as Rules["mode"][]).filter((mode) => MODES[mode].clock);
+const WITH_CLOCK = MODE_NAMES.filter((mode) => MODES[mode].clock);
 
 export function TimeLimits({ onClose }: { onClose(): void }) {
   const playing = useRoomStore().race.value?.rules.mode ?? lastMode.value;
@@ -25,8 +27,10 @@ export function TimeLimits({ onClose }: { onClose(): void }) {
     closeDialogs(); // It may have been opened from another.
     onClose();
     // Whoever chooses a minute wants all of it, and not the rest of one that they left.
-    for (const round of heldRounds.value)
-      if (seconds && round.paused && round.slot === slotOf(seconds, mode)) hold(abandoned(round));
+    for (const round of heldRounds.value) {
+      const isLeft = !round.over && (round.paused || round.id === shownTable.value?.id);
+      if (seconds && isLeft && round.slot === slotOf(seconds, mode)) hold(abandoned(round));
+    }
     playMode(mode, seconds);
   };
   return (

@@ -1,8 +1,9 @@
 // My rounds, newest first.
 
 import { useState } from "preact/hooks";
-import { heard } from "../../game/alone/held";
+import { heard } from "../../game/alone/heard";
 import { mayShowPlace } from "../../game/track/lanes";
+import { useClient } from "../../net/context";
 import { useQuery } from "../../net/hooks";
 import { clockTime, dayName, dotted, setsOf } from "../../platform/i18n/format";
 import { rich, t } from "../../platform/i18n/i18n";
@@ -20,11 +21,17 @@ import { pathTo } from "../../platform/routing/routes";
 import { type Company, FORMATS, type Round } from "../../protocol.gen";
 import { Pager } from "../../ui/fields";
 
+const SHOWN_OFFLINE = 20;
+
 export function History() {
   const [offset, setOffset] = useState(0);
   // It grows as this browser's rounds are counted.
   const refresh = heard.value?.stats.rounds;
   const history = useQuery({ type: "get_history", offset, company: true }, { refresh }).answer;
+  const isOffline = useClient().connection.isOffline.value;
+  const lastHeard = isOffline ? heard.value?.stats.recent.slice(0, SHOWN_OFFLINE) : [];
+  const rounds = history?.rounds ?? lastHeard ?? [];
+  if (isOffline && !history && !rounds.length) return null;
   return (
     <section class="panel people" aria-label={t("History")}>
       <h2 class="muted">{t("History")}</h2>
@@ -35,11 +42,11 @@ export function History() {
         </p>
       )}
       <ul>
-        {history?.rounds.map((round) => (
+        {rounds.map((round) => (
           <HistoryLine
             key={round.replay}
             round={round}
-            company={history.company?.find(({ replay }) => replay === round.replay)}
+            company={history?.company?.find(({ replay }) => replay === round.replay)}
           />
         ))}
       </ul>

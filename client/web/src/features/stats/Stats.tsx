@@ -2,7 +2,8 @@
 
 import { Fragment } from "preact";
 import { useState } from "preact/hooks";
-import { heard, heldRound } from "../../game/alone/held";
+import { heard } from "../../game/alone/heard";
+import { heldRound } from "../../game/alone/held";
 import { useStats } from "../../game/alone/stats";
 import { Figures } from "../../game/review/Figures";
 import { useClient, useSession } from "../../net/context";
@@ -51,7 +52,7 @@ export function Stats() {
         <section class="panel people">
           <h2 class="muted">{t("Best times")}</h2>
           {!stats.bests.length && (
-            <p>{t("Finish a Full deck or a Puzzle without hints to set one.")}</p>
+            <p>{t("Finish a Full deck or a Puzzle without hints or pauses to set one.")}</p>
           )}
           <ul>
             {stats.bests.map(({ mode, time, replay }) => (
@@ -88,7 +89,7 @@ const TimedBests = ({ bests }: { bests: readonly TimedBest[] }) => (
   <section class="panel people" aria-label={t("Bests against the clock")}>
     <h2 class="muted">{t("Bests against the clock")}</h2>
     {!bests.length && (
-      <p>{t("Play against the clock without hints to set one for each length.")}</p>
+      <p>{t("Play against the clock without hints or pauses to set one for each length.")}</p>
     )}
     <ul>
       {bests.map(({ mode, seconds, sets, replay }) => (

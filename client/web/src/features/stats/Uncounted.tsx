@@ -11,9 +11,10 @@ import { resultOf, titleOf } from "./History";
 export function Uncounted() {
   const rounds = heldRounds.value.filter(({ over, counted }) => over && !counted).reverse();
   if (!rounds.length) return null;
+  const title = rounds.some(({ refusal }) => refusal) ? t("Not counted") : t("Not counted yet");
   return (
-    <section class="panel people" aria-label={t("Not counted")}>
-      <h2 class="muted">{t("Not counted")}</h2>
+    <section class="panel people" aria-label={title}>
+      <h2 class="muted">{title}</h2>
       <ul>
         {rounds.map((round) => (
           <li key={round.id}>

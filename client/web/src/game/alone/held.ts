@@ -7,7 +7,8 @@ import { steadyTime } from "../../platform/steadyTime";
 import { keyOf, ownStored, playerId } from "../../platform/storage/players";
 import { stored, storedNames, unstore } from "../../platform/storage/storage";
 import { roundsOnServer } from "../../platform/storage/unfinishedRounds";
-import type { FoundRound, SoloMove, Stats } from "../../protocol.gen";
+import type { FoundRound, SoloMove } from "../../protocol.gen";
+import { heard, saveStats } from "./heard";
 import {
   abandoned,
   elapsed,
@@ -45,10 +46,19 @@ function asRound(found: unknown) {
 }
 
 const place = (id: string) => stored("localStorage", nameOf(id), asRound);
+/** Each page's steady time drifts its own way, so storage goes by the device's date. */
+const shifted = (round: HeldRound, by: number) => ({ ...round, at: round.at && round.at + by });
+const aheadOfDate = () => steadyTime() - Date.now();
+
+function read(id: string) {
+  const round = place(id).get();
+  return round && shifted(round, aheadOfDate());
+}
+
 const savedIds = () => storedNames().flatMap((name) => idIn(name) ?? []);
 
 const byId = signal<Record<string, HeldRound | null>>(
-  Object.fromEntries(savedIds().map((id) => [id, place(id).get()])),
+  Object.fromEntries(savedIds().map((id) => [id, read(id)])),
 );
 
 function note(id: string, round: HeldRound | null) {
@@ -57,7 +67,7 @@ function note(id: string, round: HeldRound | null) {
 
 addEventListener("storage", ({ key }) => {
   const id = key && idIn(key);
-  if (id) note(id, place(id).get());
+  if (id) note(id, read(id));
 });
 // A page that Back brings out of the browser's cache has heard nothing meanwhile.
 addEventListener("pageshow", ({ persisted }) => {
@@ -68,7 +78,7 @@ addEventListener("pageshow", ({ persisted }) => {
 export const unsaved = new Set<string>();
 
 function reread(id: string) {
-  if (!unsaved.has(id)) note(id, place(id).get());
+  if (!unsaved.has(id)) note(id, read(id));
 }
 
 /** The earliest first. */
@@ -78,17 +88,22 @@ export const heldRounds = computed(() =>
     .sort((a, b) => a.started_at - b.started_at),
 );
 
+/** Whether a reload would lose a round. */
+export const holdsOnlyCopy = () => [...unsaved].some((id) => !heldRound(id)?.counted);
+
 export const heldRound = (id = "") => byId.value[id] ?? undefined;
 
 export function hold(round: HeldRound) {
-  place(round.id).set(round);
-  if (place(round.id).get()?.at === round.at) unsaved.delete(round.id);
+  const saved = shifted(round, -aheadOfDate());
+  place(round.id).set(saved);
+  if (place(round.id).get()?.at === saved.at) unsaved.delete(round.id);
   else unsaved.add(round.id);
   note(round.id, round);
 }
 
 export function letGo(id: string) {
   unstore(nameOf(id));
+  unsaved.delete(id);
   note(id, null);
 }
 
@@ -141,25 +156,6 @@ export function adopt({ round, counted, seen = false }: FoundRound, slot: string
       !heldRounds.value.some((each) => each.slot === slot && isSolved(each) && !each.refusal);
   const ending = counted ? { counted, over: true, at: 0 } : { at: steadyTime() };
   if (isNews) hold({ ...round, slot, seen, ...ending });
-}
-
-/** The server's last stats, and the held rounds that it had counted by then. */
-interface Heard {
-  stats: Stats;
-  covers: readonly string[];
-}
-
-const savedStats = ownStored("localStorage", "stats", (found) => {
-  const { stats, covers } = (found ?? {}) as Partial<Heard>;
-  const lists = [covers, stats?.bests, stats?.days, stats?.recent, stats?.paces];
-  return lists.every(Array.isArray) && Date.parse(stats?.today ?? "") ? (found as Heard) : null;
-});
-
-export const heard = signal(savedStats.get());
-
-export function saveStats(latest: Heard | null) {
-  savedStats.set(latest);
-  heard.value = latest;
 }
 
 /** Drop all that is held of this player. Returns how many rounds the server had not counted. */

@@ -8,7 +8,7 @@ import { openSets } from "../../engine/table";
 import { randomId } from "../../net/identity";
 import type { ApiError } from "../../platform/i18n/errors";
 import { steadyTime } from "../../platform/steadyTime";
-import type { Round, Rules, SoloRound } from "../../protocol.gen";
+import { MODES, type Round, type Rules, type SoloRound } from "../../protocol.gen";
 
 /** `started_at` is 0 until it is begun, and it is stored only from then on. */
 export interface HeldRound extends SoloRound {
@@ -63,6 +63,9 @@ export const rulesOf = ({ deal, seconds }: SoloRound): Rules => ({
   hints: true,
   seconds,
 });
+
+/** Starter shows none, unless it has a time limit. */
+export const hasClock = ({ deal, seconds }: SoloRound) => MODES[modeOf(deal)].timed || !!seconds;
 
 export const isRunning = (round: HeldRound) => !!round.started_at && !round.paused && !round.over;
 

@@ -4,9 +4,10 @@ import { computed } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { useClient } from "../../net/context";
 import type { Session } from "../../net/session";
-import { MODES, type Round, type Stats } from "../../protocol.gen";
-import { heard, heldRounds, letGo, saveStats } from "./held";
-import { type HeldRound, isSolved, rulesOf } from "./round";
+import type { Round, Stats } from "../../protocol.gen";
+import { heard, saveStats } from "./heard";
+import { heldRounds, letGo } from "./held";
+import { type HeldRound, hasClock, isSolved, rulesOf } from "./round";
 import { DAY, dateOf, hearDay, useToday } from "./today";
 
 /** Of the rounds that the server has counted: so many daily puzzles, and so many others. */
@@ -31,7 +32,7 @@ const count = ({ moves }: HeldRound, kind: string) =>
 
 function whyNoBest(round: HeldRound): Round["no_best"] {
   const hasMet = (each: Round) => each.deal === round.deal && each.started_at < round.started_at;
-  if (!MODES[rulesOf(round).mode].timed && !round.seconds) return "untimed";
+  if (!hasClock(round)) return "untimed";
   if (count(round, "gave_up") || !count(round, "set")) return "partial";
   if (count(round, "hint")) return "hinted";
   if (round.pauses) return "paused";

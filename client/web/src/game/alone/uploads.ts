@@ -5,21 +5,23 @@ import type { Client } from "../../net/context";
 import type { ApiError } from "../../platform/i18n/errors";
 import { t } from "../../platform/i18n/i18n";
 import { saveRound } from "../../platform/storage/unfinishedRounds";
-import { ANIMALS, COLORS, type SoloRound } from "../../protocol.gen";
+import type { SoloRound } from "../../protocol.gen";
 import { showToast } from "../../ui/toast";
-import { adopt, heard, heldRound, heldRounds, hold, toFetch } from "./held";
+import { heard } from "./heard";
+import { adopt, heldRound, heldRounds, hold, toFetch } from "./held";
 import { type HeldRound, howFar, limitOf, timed } from "./round";
 import { fetchStats } from "./stats";
 import { shownTable } from "./table";
 
 const FIRST_WAIT = 2000;
 const LONGEST_WAIT = 60_000;
-/** These say nothing against the round. */
+/** These say nothing against the round. A node of an earlier release finds it `malformed`. */
 const PASSING: readonly ApiError["code"][] = [
   "rate_limited",
   "overloaded",
   "internal",
   "newer_data",
+  "malformed",
 ];
 
 /** The server hears of every beginning, and of each step in a daily puzzle, for other devices. */
@@ -37,6 +39,9 @@ export function keepUploading(client: Client) {
   const { connection, identity, session } = client;
   /** Not stored with the rounds, since that write could undo another tab's move. */
   const stagesSent = new Map<string, number>();
+  /** When an upload of a deal last failed. It then waits behind others, so that it holds up none. */
+  const failedAt = new Map<string, number>();
+  const turnOf = ({ deal }: HeldRound) => failedAt.get(deal) ?? 0;
   const isBusy = signal(false);
   let wait = FIRST_WAIT;
   let owesStats = !heard.peek();
@@ -57,6 +62,7 @@ export function keepUploading(client: Client) {
     } catch (error) {
       const refusal = error as ApiError;
       if (PASSING.includes(refusal.code)) {
+        failedAt.set(round.deal, performance.now());
         await new Promise((done) => setTimeout(done, wait));
         wait = Math.min(2 * wait, LONGEST_WAIT);
         return;
@@ -80,7 +86,8 @@ export function keepUploading(client: Client) {
   }
 
   function nextJob() {
-    const [[old], due] = [toFetch.value, heldRounds.value.find(isDue)];
+    const [old] = toFetch.value;
+    const [due] = heldRounds.value.filter(isDue).sort((a, b) => turnOf(a) - turnOf(b));
     if (old) return () => fetchOld(old);
     if (due) return () => upload(due);
     if (!owesStats || !heldRounds.value.length) return null;
@@ -98,12 +105,5 @@ export function keepUploading(client: Client) {
     untracked(job).finally(() => {
       isBusy.value = false;
     });
-  });
-
-  // A room would have chosen one. Like that, it gives way to a friend's.
-  shownTable.subscribe((table) => {
-    const any = <T>(all: readonly T[]) => all[Math.floor(Math.random() * all.length)] as T;
-    if (table && !identity.savedAvatar())
-      identity.saveAvatar({ avatar: { animal: any(ANIMALS), color: any(COLORS) }, chosen: false });
   });
 }

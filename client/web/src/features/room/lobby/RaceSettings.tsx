@@ -1,5 +1,6 @@
 // How the next race is played, which a stand-in may change too.
 
+import { MODE_NAMES } from "../../../engine/codes";
 import { FORMAT_WORDS, LENGTHS } from "../../../formats.gen";
 import { t } from "../../../platform/i18n/i18n";
 import { finishLineOf, formatName, goalsOf } from "../../../platform/i18n/words";
@@ -11,7 +12,6 @@ import { FormatPictures } from "./FormatPictures";
 import { SetAside } from "./SetAside";
 import { hasTeamTables, type Line, lineId, mayHaveTeams } from "./setup";
 
-const MODE_NAMES = Object.keys(MODES) as Rules["mode"][];
 const FORMAT_NAMES = Object.keys(FORMATS) as Rules["format"][];
 /** The most usual first. */
 const USUAL_LINES = ["120s", "60s", "0", "5", "10", "3"];
