@@ -237,6 +237,8 @@ async def test_a_daily_goes_on_from_another_device_and_keeps_its_hints(service):
     hint = SoloMove("hint", 7000)
     await laptop.upload_round(replace(begun, moves=(*begun.moves, hint)))
     assert (await phone.upload_round(whole)).seen
+    # The phone's copy is paused as it leaves the screen, which costs the laptop nothing.
+    await phone.upload_round(replace(begun, moves=(*begun.moves, hint), pauses=1, paused=True))
     hinted = replace(whole, moves=(*begun.moves, hint, *whole.moves[2:]))
     counted = (await laptop.upload_round(hinted)).counted
     assert await places_today(phone, code) == [1, None]

@@ -171,7 +171,7 @@ class SoloQueries:
         known = await attempts.find(store, player, config.day) if config.day else None
         begun = known.round if known and known.round.id == round_.id else None
         writes: list[Write] = list(profiles.writes(player, choice))
-        if first or (begun and solo.hides_help(round_, begun)):
+        if first or (begun and solo.hides_a_hint(round_, begun)):
             record = replace(record, config=replace(config, id=other_id))
         elif begun and config.day:
             writes.append(attempts.drop(player, config.day))

@@ -112,7 +112,7 @@ def adds_nothing(moves: tuple[SoloMove, ...], counted: tuple[SoloMove, ...]) -> 
     return moves == counted or (played != moves and counted[: len(played)] == played)
 
 
-def hides_help(round_: SoloRound, earlier: SoloRound) -> bool:
-    """Whether it lacks a hint or a pause that another device's copy of it has had."""
+def hides_a_hint(round_: SoloRound, earlier: SoloRound) -> bool:
+    """Whether another device's copy has had more. That copy's pauses stopped only its own clock."""
     hints = [sum(move.kind == "hint" for move in each.moves) for each in (round_, earlier)]
-    return hints[0] < hints[1] or round_.pauses < earlier.pauses
+    return hints[0] < hints[1]
