@@ -34,6 +34,8 @@ function update(language) {
 if (!process.argv.includes("--check")) TRANSLATED.forEach(update);
 const faults = TRANSLATED.flatMap((each) => faultsOf(each, readCatalog(each).items, messages));
 if (faults.length) {
-  console.error(`${faults.join("\n")}\ndocs/programmers/contributing.md says how to put this right.`);
+  console.error(
+    `${faults.join("\n")}\ndocs/programmers/contributing.md says how to put this right.`,
+  );
   process.exitCode = 1;
 }

@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { useSession } from "../../net/context";
+import { ifSoon } from "../../net/ifSoon";
 import type { Session } from "../../net/session";
 import { t } from "../../platform/i18n/i18n";
 import { remember, remembered } from "../../platform/routing/router";
@@ -12,7 +13,6 @@ import { ErrorScreen, NotFound } from "../../ui/ErrorScreen";
 import { Loading, Screen } from "../../ui/Screen";
 import { Dots, Praise } from "./Course";
 import { Exercise } from "./Exercise";
-import { ifSoon } from "./examiners";
 import { type Lesson, stalls } from "./lessons";
 import { useCourse } from "./useCourse";
 

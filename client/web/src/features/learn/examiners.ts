@@ -2,6 +2,7 @@
 
 import { LONGEST_LOOK } from "../../courses.gen";
 import { type Cards, isSet } from "../../engine/cards";
+import { ifSoon } from "../../net/ifSoon";
 import type { Session } from "../../net/session";
 import { type GetQuestion, QUESTIONS_A_STEP, type QuestionView } from "../../protocol.gen";
 import { move, type Place, placeIn, sync } from "./places";
@@ -23,12 +24,6 @@ export const onServer = ({ query }: Session, which: Which): Examiner => ({
   answer: ({ id }, cards, misses) =>
     query({ type: "answer_question", ...which, question: id, cards, misses }),
 });
-
-/** How long a lesson waits for what the server knows, before it begins without. */
-const PATIENCE = 1500;
-
-export const ifSoon = <T>(answer: Promise<T>) =>
-  Promise.race([answer, new Promise<undefined>((giveUp) => setTimeout(giveUp, PATIENCE))]);
 
 export function inBrowser(session: Session, { drill }: Which): Examiner {
   const name = nameOf(drill);

@@ -7,10 +7,8 @@ import { type SoloTable, shownTable } from "../../game/alone/table";
 import type { PlayController } from "../../game/play/controller";
 import { Cover, TURN_ICON } from "../../game/play/TurnOver";
 import { useClient } from "../../net/context";
+import { ifSoon } from "../../net/ifSoon";
 import { t } from "../../platform/i18n/i18n";
-
-/** How long turning the cards over waits to hear of an attempt on another device. */
-const LONGEST_WAIT = 1000;
 
 interface Props {
   table: SoloTable;
@@ -50,7 +48,7 @@ function FaceDown({ table, controller }: Props) {
   async function turn() {
     if (status.value === "online") {
       setAsking(true);
-      await Promise.race([table.lookUp(), new Promise((done) => setTimeout(done, LONGEST_WAIT))]);
+      await ifSoon(table.lookUp());
       setAsking(false);
     }
     // The answer may have brought a warning to read first, or the attempt itself.
