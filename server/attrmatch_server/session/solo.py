@@ -164,14 +164,14 @@ class SoloQueries:
         other_id = codes.long_id(config.id, *((move.kind, move.at, move.cards) for move in moves))
         first, other = await races.find(store, config.id), await races.find(store, other_id)
         for race in filter(None, (first, other)):
-            if solo.moves_of(race.record.runs[0], race.record.started_at) == moves:
+            if solo.adds_nothing(moves, solo.moves_of(race.record.runs[0], race.record.started_at)):
                 if not await self._is_own(caller, race):
                     raise Refusal.ROUND_OF_ANOTHER()
                 return race
         known = await attempts.find(store, player, config.day) if config.day else None
         begun = known.round if known and known.round.id == round_.id else None
         writes: list[Write] = list(profiles.writes(player, choice))
-        if first or (begun and solo.hides_help(round_, begun)):
+        if first or (begun and solo.hides_a_hint(round_, begun)):
             record = replace(record, config=replace(config, id=other_id))
         elif begun and config.day:
             writes.append(attempts.drop(player, config.day))

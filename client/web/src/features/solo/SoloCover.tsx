@@ -2,14 +2,13 @@
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import { hasSeen } from "../../game/alone/held";
+import { hasClock } from "../../game/alone/round";
 import { type SoloTable, shownTable } from "../../game/alone/table";
 import type { PlayController } from "../../game/play/controller";
 import { Cover, TURN_ICON } from "../../game/play/TurnOver";
 import { useClient } from "../../net/context";
+import { ifSoon } from "../../net/ifSoon";
 import { t } from "../../platform/i18n/i18n";
-
-/** How long turning the cards over waits to hear of an attempt on another device. */
-const LONGEST_WAIT = 1000;
 
 interface Props {
   table: SoloTable;
@@ -28,7 +27,9 @@ function Paused({ table, controller }: Props) {
   return (
     <Cover
       status={controller.status}
-      note={() => t("Paused. The clock stands still.")}
+      note={() =>
+        hasClock(table.round.value) ? t("Paused. The clock stands still.") : t("Paused.")
+      }
       icon="M8 5l11 7-11 7z"
       takesFocus
       onPress={resume}
@@ -47,7 +48,7 @@ function FaceDown({ table, controller }: Props) {
   async function turn() {
     if (status.value === "online") {
       setAsking(true);
-      await Promise.race([table.lookUp(), new Promise((done) => setTimeout(done, LONGEST_WAIT))]);
+      await ifSoon(table.lookUp());
       setAsking(false);
     }
     // The answer may have brought a warning to read first, or the attempt itself.
