@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { offerOn } from "../src/game/partners/board";
 import { deedsOf } from "../src/game/partners/words";
 import { sidesOf } from "../src/game/track/sides";
 
@@ -31,6 +32,12 @@ test("each partner is told something true, and the smallest part chooses first",
     4: "Joined in along the way",
     5: "",
   });
+});
+
+test("the pair to complete is an awaited partner's, and never that of one who has gone", () => {
+  const partners = [1, 2, 3, 4].map((seat) => ({ seat, picks: [seat, 9], active: seat !== 2 }));
+  const offer = (...awaited) => offerOn({ seat: 1, side: { partners, awaited } }).seat;
+  assert.deepEqual([offer(), offer(4)], [3, 4]);
 });
 
 test("a side keeps its first seat and its finish, whoever gave up or was absent", () => {

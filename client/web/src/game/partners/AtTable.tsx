@@ -9,7 +9,7 @@ import type { BoardView, Rules } from "../../protocol.gen";
 import { Avatar } from "../../ui/Avatar";
 import { classes } from "../../ui/classes";
 import { type Cast, Name } from "../review/Name";
-import { offerOn, onlyPoints } from "./controller";
+import { offerOn, onlyPoints } from "./board";
 import { leaveLine } from "./words";
 import "./AtTable.css";
 

@@ -8,19 +8,11 @@ import { t } from "../../platform/i18n/i18n";
 import type { BoardView, Done, RaceView } from "../../protocol.gen";
 import { PlayController } from "../play/controller";
 import { playCue } from "../play/feedback";
+import { offerOn, onlyPoints } from "./board";
 import { creditLine, leaveLine } from "./words";
 
 /** A seat remembers only so many answers. Further picks are sent as one, when there is room. */
 const MOST_IN_FLIGHT = 3;
-
-export const onlyPoints = ({ side }: BoardView, now: number) =>
-  !!side?.turn && now < (side.alone_at ?? 0);
-
-/** A partner who holds two cards: if there are several, one whom this player may help. */
-export function offerOn({ side, seat }: BoardView) {
-  const offers = side?.partners.filter((each) => each.seat !== seat && each.picks.length === 2);
-  return offers?.find((each) => side?.awaited.includes(each.seat)) ?? offers?.[0];
-}
 
 export class PartnerController extends PlayController {
   private inFlight = 0;
