@@ -5,6 +5,7 @@ import dataclasses
 import inspect as source
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
@@ -36,10 +37,17 @@ OPENING = """# Reference
 [Messages](#messages), [Shapes](#shapes), [Outcomes](#outcomes), [Errors](#errors),
 [Close codes](#close-codes), [Python API](#python-api), [Addresses](#addresses),
 [Commands](#commands), [Metrics](#metrics)"""
+NOTATION = r"""- A field with no type is an integer, and `X[]` is a list of `X`.
+- One marked `?` may be left out, and is then its default, or nil, false, 0 or empty.
+- A `card` is 0 to 80, and a `nonce` is text like `[\w-]{1,64}` that the client makes up.
+- Text from a client has at most 500 characters, unless another limit is given.
+- Every request and every answer also has an integer [`seq`](clients.md#requests-and-resuming).
+
+Each entry begins with the kind of message:"""
 CHAPTERS = {
     "requests": "Requests about rooms and races",
     "events": "Events and answers about rooms and races",
-    "solo": "Uploaded rounds",
+    "solo": "Rounds that a client deals, judges and times itself",
     "reports": "Match reports",
     "kept": "Kept rooms",
     "classes": "Classes",
@@ -56,6 +64,7 @@ SCALARS = {
     inspect.IntType: "integer",
 }
 MESSAGES = (*get_args(ClientMessage), *get_args(ServerMessage))
+ALIASES = {"card": base.CardId, "nonce": base.Nonce, "text": base.Text}
 PRACTICALLY_UNLIMITED = 2**32
 
 Shapes = dict[str, inspect.StructType]
@@ -103,6 +112,9 @@ def value_docs(module: ModuleType) -> dict[str, str]:
 
 def type_text(kind: inspect.Type, shapes: Shapes) -> str:
     """A type in words. Adds the shapes that it mentions to `shapes`."""
+    for name, alias in ALIASES.items():
+        if kind == inspect.type_info(alias):
+            return name
     match kind:
         case inspect.StructType():
             if (name := kind.cls.__name__) not in shapes:
@@ -110,17 +122,18 @@ def type_text(kind: inspect.Type, shapes: Shapes) -> str:
                 for field in kind.fields:
                     type_text(field.type, shapes)
             return link(name)
+        case inspect.UnionType() if values_of(kind) == set(outcomes()):
+            return "[outcome](#outcomes)"
         case inspect.UnionType():
             return " or ".join(type_text(member, shapes) for member in kind.types)
-        case inspect.LiteralType() if set(kind.values) == set(get_args(refusals.ErrorCode)):
-            return "an [error code](#errors)"
-        case inspect.LiteralType() if set(kind.values) == set(outcomes()):
-            return "an [outcome](#outcomes)"
+        case inspect.LiteralType() if values_of(kind) == set(get_args(refusals.ErrorCode)):
+            return "[error code](#errors)"
         case inspect.LiteralType():
-            return ", ".join(f"`{value}`" for value in kind.values)
+            return "`{}`".format("|".join(map(str, kind.values)))
         case inspect.VarTupleType(min_length=least, max_length=most):
-            size = "" if most is None else f"{most} " if least == most else f"up to {most} "
-            return f"list of {size}({type_text(kind.item_type, shapes)})"
+            item = type_text(kind.item_type, shapes)
+            size = "" if most is None else f" of {most}" if least == most else f" of up to {most}"
+            return (f"({item})" if " " in item else item) + f"[]{size}"
         case inspect.IntType(ge=least, le=int(most)) if most < PRACTICALLY_UNLIMITED:
             return f"{least} to {most}"
         case inspect.StrType(pattern=str(pattern)):
@@ -130,24 +143,40 @@ def type_text(kind: inspect.Type, shapes: Shapes) -> str:
     return SCALARS[type(kind)]
 
 
+def values_of(kind: inspect.Type) -> set[object]:
+    members = getattr(kind, "types", [kind])
+    return {value for each in members for value in getattr(each, "values", ())}
+
+
 def outcomes() -> list[str]:
     return [value for kind in get_args(types.Outcome) for value in get_args(kind)]
 
 
-def fields_table(struct: inspect.StructType, shapes: Shapes) -> str:
-    def rows() -> Iterator[tuple[str, str, str]]:
-        config, docs = struct.cls.__struct_config__, member_docs(struct.cls)
-        # A shape that only the server sends has every field, unless it omits defaults.
-        may_omit = config.omit_defaults or struct.cls in sent_by_clients()
-        for field in struct.fields:
-            optional = may_omit and not field.required
-            default = field.default
-            said = optional and default is not NODEFAULT and default
-            text = type_text(field.type, shapes)
-            text += f", by default `{str(default).replace('True', 'true')}`" if said else ""
-            yield f"`{field.name}`{'?' * optional}", text, docs.get(field.name, "")
+def bullets(items: Iterable[str]) -> str:
+    return "\n".join(f"- {one_line(each)}" for each in items if each)
 
-    return table("Field, Type, Meaning", rows())
+
+def described(docs: dict[str, str]) -> str:
+    """A list with a line for each name that has a meaning, after one line for all the others."""
+    bare = ", ".join(name for name, doc in docs.items() if not doc)
+    return bullets([bare, *(f"{name}: {doc}" for name, doc in docs.items() if doc)])
+
+
+def fields(struct: inspect.StructType, shapes: Shapes) -> str:
+    cls, docs = struct.cls, member_docs(struct.cls)
+    # A shape that only the server sends has every field, unless it omits defaults.
+    may_omit = cls.__struct_config__.omit_defaults or cls in sent_by_clients()
+
+    def label(field: inspect.Field) -> str:
+        optional = may_omit and not field.required
+        text = type_text(field.type, shapes)
+        if optional and field.default is not NODEFAULT and field.default:
+            text += f", default `{str(field.default).replace('True', 'true')}`"
+        return f"`{field.name}{'?' * optional}`" + ("" if text == "integer" else f" ({text})")
+
+    has_seq = issubclass(cls, base.Request | base.Answer)
+    shown = (each for each in struct.fields if not (has_seq and each.name == "seq"))
+    return described({label(each): docs.get(each.name, "") for each in shown})
 
 
 @cache
@@ -157,78 +186,98 @@ def sent_by_clients() -> set[type]:
     return {struct.cls for struct in structs.values()}
 
 
-def message_entry(cls: Any, shapes: Shapes) -> Iterator[str]:
-    struct = inspect.type_info(cls)
-    assert isinstance(struct, inspect.StructType)
-    parent = cls.__base__
-    # What the plainest base classes say holds for every message, and is in the guide.
-    says_more = parent is base.Query or parent.__module__ != base.__name__
-    sender = "client" if issubclass(cls, base.Message) else "server"
-    yield f"#### `{struct.tag}`"
-    yield one_line(f"From the {sender}. {cls.__doc__ or ''}")
-    if says_more and parent.__doc__:
-        yield f"*{one_line(parent.__doc__)}*"
-    yield fields_table(struct, shapes)
+def kind_name(cls: type) -> str:
+    return re.sub(r"\B([A-Z])", r" \1", cls.__name__).capitalize()
+
+
+def kind_of(cls: type) -> type:
+    """The nearest base class that says what its messages have in common."""
+    return next(each for each in cls.__mro__[1:] if each.__doc__)
+
+
+def kind_row(kind: type) -> tuple[str, str, str]:
+    parent = kind_of(kind)
+    is_root = kind in (base.Message, base.Event)
+    return f"*{kind_name(kind)}*", "" if is_root else kind_name(parent), kind.__doc__ or ""
 
 
 def messages_and_shapes() -> Iterator[str]:
     shapes: Shapes = {}
     yield "## Messages"
-    yield "A field marked `?` may be left out, and is then its default, or nil, false, 0 or empty."
+    yield NOTATION
+    yield table("Kind, Is also a, Meaning", map(kind_row, dict.fromkeys(map(kind_of, MESSAGES))))
     chapters: dict[str, list[Any]] = {name: [] for name in CHAPTERS}
     for cls in MESSAGES:
         chapters[cls.__module__.rpartition(".")[2]].append(cls)
     for name, members in chapters.items():
         yield f"### {CHAPTERS[name]}"
-        yield dedent(sys.modules[members[0].__module__].__doc__ or "").strip()
+        # A module's first sentence says what the heading does.
+        yield (sys.modules[members[0].__module__].__doc__ or "").partition(".")[2].strip()
         yield ", ".join(link(cls.__struct_config__.tag) for cls in members)
         for cls in members:
-            yield from message_entry(cls, shapes)
+            struct = inspect.type_info(cls)
+            assert isinstance(struct, inspect.StructType)
+            yield f"#### `{struct.tag}`"
+            yield one_line(f"*{kind_name(kind_of(cls))}.* {cls.__doc__ or ''}")
+            yield fields(struct, shapes)
     yield "## Shapes"
     for name, struct in sorted(shapes.items()):
         yield f"### `{name}`"
         yield one_line(struct.cls.__doc__)
-        yield fields_table(struct, shapes)
+        yield fields(struct, shapes)
+
+
+def error_entry(code: str) -> str:
+    reasons = {each.key: each.english for each in refusals.Refusal if each.code == code}
+    own, note = reasons.pop(code, None), value_docs(refusals).get(code)
+    head = one_line(f"- **`{code}`** {own or ''} {f'*{note}*' if note else ''}")
+    return "\n".join([head, *(f"  - `{key}`: {reason}" for key, reason in reasons.items())])
 
 
 def codes() -> Iterator[str]:
     yield "## Outcomes"
     yield table("Outcome, Meaning", ((f"`{each}`", value_docs(types)[each]) for each in outcomes()))
     yield "## Errors"
-    yield "Each `code` of an [`error`](#error) has these keys and reasons."
-    notes = value_docs(refusals)
-    for code in get_args(refusals.ErrorCode):
-        cases = (each for each in refusals.Refusal if each.code == code)
-        lines = (f"  - `{each.key}`: {each.english}" for each in cases)
-        yield "\n".join([f"- **`{code}`** {notes.get(code, '')}".rstrip(), *lines])
+    yield (
+        "Each `code` of an [`error`](#error) is in bold, with each `key` and `reason` under it. "
+        "A reason beside the code has that code as its key. Notes are in italics."
+    )
+    yield "\n".join(map(error_entry, get_args(refusals.ErrorCode)))
     yield "## Close codes"
     yield one_line(Close.__doc__).removeprefix("Close codes. ")
     docs = member_docs(Close)
     yield table("Code, Cause", ((f"`{each.value}`", docs[each.name]) for each in Close))
 
 
-def signature(name: str, function: Any) -> str:
+def signature(function: Any) -> str:
+    """What follows the name. The arguments' types are left to the messages that they go into."""
     node = syntax(function)
     node.args.args = [each for each in node.args.args if each.arg != "self"]
-    result = ast.unparse(node.returns)
-    text = f"{name}({ast.unparse(node.args)})" + ("" if result == "None" else f" -> {result}")
-    return "async " * (isinstance(node, ast.AsyncFunctionDef)) + text.replace("answers.", "events.")
+    for each in (*node.args.args, *node.args.kwonlyargs):
+        each.annotation = None
+    result = re.sub(r"\w+\.(?=[A-Z])", "", ast.unparse(node.returns))
+    return f"({ast.unparse(node.args)})" + ("" if result == "None" else f" -> {result}")
 
 
-def method_row(name: str, member: Any) -> tuple[str, str]:
+def method_entry(name: str, member: Any) -> str:
+    doc = source.cleandoc(member.__doc__ or "")
     if isinstance(member, property):
-        return f"`{name}`", member.__doc__ or ""
+        return f"`{name}`: {doc}"
     requests = {cls.__name__: cls.__struct_config__.tag for cls in get_args(ClientMessage)}
     named = (each.attr for each in ast.walk(syntax(member)) if isinstance(each, ast.Attribute))
-    sent = " or ".join(dict.fromkeys(link(requests[each]) for each in named if each in requests))
-    return f"`{signature(name, member)}`", f"{member.__doc__ or ''} {sent and f'Sends {sent}.'}"
+    sent = [requests[each] for each in named if each in requests]
+    call = f"`{name}{signature(member)}`"
+    if sent:
+        # The docstring's first paragraph says what the message's entry does.
+        call, doc = f"[{call}](#{name if name in sent else sent[0]})", doc.partition("\n\n")[2]
+    return f"{call}: {doc}" if doc else call
 
 
-def methods(cls: type) -> list[tuple[str, str]]:
+def methods(cls: type) -> list[str]:
     members = (each for ancestor in cls.__mro__ for each in vars(ancestor).items())
     kinds = property | FunctionType
     return [
-        method_row(name, each)
+        method_entry(name, each)
         for name, each in members
         if name[0] != "_" and isinstance(each, kinds)
     ]
@@ -236,33 +285,36 @@ def methods(cls: type) -> list[tuple[str, str]]:
 
 def python_api() -> Iterator[str]:
     yield "## Python API"
-    yield "An argument takes the values of the field of that name in the message that it sends."
     yield "### `Client`"
-    yield f"`{signature('Client', Client.__init__)}`"
+    yield f"`Client{signature(Client.__init__)}`"
     yield source.cleandoc(Client.__doc__ or "")
-    state = ("`state`", f"A {link('RoomState')}, kept up to date.")
-    yield table("Name, Meaning", [state, *methods(Client)])
+    yield (
+        "Await every method but `now` and `events`. Each links to the message that it sends, and "
+        "an argument takes the values of the field of that name."
+    )
+    yield bullets([f"`state`: A {link('RoomState')}, kept up to date.", *methods(Client)])
     yield "### `RoomState`"
     yield one_line(RoomState.__doc__)
     docs, body = member_docs(RoomState), syntax(RoomState).body
     kinds = (ast.unparse(each.annotation) for each in body if isinstance(each, ast.AnnAssign))
-    fields = zip((each.name for each in dataclasses.fields(RoomState)), kinds, strict=True)
-    rows = [(f"`{name}: {kind}`", docs.get(name, "")) for name, kind in fields]
-    yield table("Name, Meaning", [*rows, *methods(RoomState)])
+    names = zip((each.name for each in dataclasses.fields(RoomState)), kinds, strict=True)
+    attributes = described({f"`{name}` (`{kind}`)": docs.get(name, "") for name, kind in names})
+    yield f"{attributes}\n{bullets(methods(RoomState))}"
     yield "### Other names"
-    others = [name for name in attrmatch_client.__all__ if name not in ("Client", "RoomState")]
-    yield table("Name, Meaning", map(other_name, others))
+    public = {name: getattr(attrmatch_client, name) for name in attrmatch_client.__all__}
+    yield bullets(other_name(name, thing) for name, thing in public.items())
+    modules = ", ".join(f"`{name}`" for name, thing in public.items() if source.ismodule(thing))
+    yield f"These modules hold the types of messages and shapes: {modules}."
 
 
-def other_name(name: str) -> tuple[str, str]:
-    thing = getattr(attrmatch_client, name)
-    if source.ismodule(thing):
-        return f"`{name}`", "A module with the types of messages and shapes."
+def other_name(name: str, thing: Any) -> str:
+    if source.ismodule(thing) or thing in (Client, RoomState):
+        return ""
     if source.isfunction(thing):
-        return method_row(name, thing)
+        return method_entry(name, thing)
     if issubclass(thing, Exception):
-        return f"`{name}`", thing.__doc__ or ""
-    return f"`{name}`", f"The shape {link(name)}."
+        return f"`{name}`: {thing.__doc__}"
+    return f"[`{name}({', '.join(thing.__struct_fields__)})`](#{name.lower()})"
 
 
 def addresses() -> Iterator[str]:
@@ -281,18 +333,33 @@ def option_row(option: click.Option) -> tuple[str, str, str]:
     return f"`{option.opts[0]}`", str(default) if is_shown else "", meaning
 
 
-def commands(command: click.Command, name: str) -> Iterator[str]:
+def subcommands(command: click.Command, name: str) -> Iterator[tuple[str, click.Command]]:
     if isinstance(command, click.Group):
         for word, each in command.commands.items():
-            yield from commands(each, f"{name} {word}")
-        return
-    yield f"### `{name}`"
-    arguments = (each for each in command.params if isinstance(each, click.Argument))
-    usage = " ".join([name, "[OPTIONS]", *(each.human_readable_name for each in arguments)])
-    yield f"`{usage}`"
-    yield one_line(command.help)
-    options = (each for each in command.params if isinstance(each, click.Option))
-    yield table("Option, Default, Meaning", map(option_row, options))
+            yield from subcommands(each, f"{name} {word}")
+    else:
+        yield name, command
+
+
+def option_rows(command: click.Command) -> list[tuple[str, str, str]]:
+    return [option_row(each) for each in command.params if isinstance(each, click.Option)]
+
+
+def commands() -> Iterator[str]:
+    headings, named = "Option, Default, Meaning", dict(subcommands(main, "attribute-match"))
+    uses = Counter(row for each in named.values() for row in option_rows(each))
+    yield "## Commands"
+    yield one_line((main.help or "").partition("\n\n")[2]) + " Several commands take these:"
+    yield table(headings, (row for row in uses if uses[row] > 1))
+    for name, command in named.items():
+        rows = option_rows(command)
+        words = [each.human_readable_name for each in command.params if each.opts[0][0] != "-"]
+        takes = [f"`{word}`" for word in words] + [row[0] for row in rows if uses[row] > 1]
+        yield f"### `{name}`"
+        own = [row for row in rows if uses[row] == 1]
+        yield f"{one_line(command.help)} It takes {', '.join(takes)}{' and these:' if own else '.'}"
+        if own:
+            yield table(headings, own)
 
 
 def metrics() -> Iterator[str]:
@@ -309,10 +376,9 @@ def metrics() -> Iterator[str]:
 
 
 def reference() -> str:
-    about_options = one_line((main.help or "").partition("\n\n")[2])
     parts = (
-        *(OPENING, *messages_and_shapes(), *codes(), *python_api(), *addresses()),
-        *("## Commands", about_options, *commands(main, "attribute-match"), *metrics()),
+        *(OPENING, *messages_and_shapes(), *codes(), *python_api()),
+        *(*addresses(), *commands(), *metrics()),
     )
     return "\n\n".join(filter(None, parts)) + "\n"
 

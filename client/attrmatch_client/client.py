@@ -34,6 +34,8 @@ class Client(Homework):
     person's name passes `erased_at`, at first 0, and is then told by `Erased` when to drop it.
     After an erasure it is out of its room, calls that were waiting raise `ConnectionLost`, and
     later calls work as a new player. A client that is signed out raises `ConnectionLost`.
+
+    `create`, `join`, `watch` and `quick_race` return the room's code.
     """
 
     def __init__(
@@ -107,21 +109,21 @@ class Client(Homework):
         seconds: int | None = None,
         cutoff: bool | None = None,
     ) -> str:
-        """Open a room as its host. Returns its code."""
+        """Open a room as its host."""
         return await self._enter(
             requests.Create(0, name, self._avatar, self._bot, mode, seconds, cutoff)
         )
 
     async def join(self, code: str, name: str = "", *, takeover: bool = False) -> str:
-        """Take a seat, and return the room's code. `code` can be an invitation, `CODE#SECRET`."""
+        """Take a seat. `code` can be an invitation, `CODE#SECRET`."""
         return await self._enter(requests.Join(0, code, name, takeover, self._avatar, self._bot))
 
     async def watch(self, code: str) -> str:
-        """Enter as a spectator, and return the room's code."""
+        """Enter as a spectator."""
         return await self._enter(requests.Watch(0, code))
 
     async def quick_race(self) -> str:
-        """Enter a quick race, and return its code."""
+        """Enter a quick race."""
         return await self._enter(requests.Quick(0, self._avatar, self._bot))
 
     async def solo(
@@ -135,10 +137,10 @@ class Client(Homework):
         seconds: int = 0,
         turn_over: bool = True,
     ) -> str:
-        """Lay out a solo round. Returns a value for `round` that comes back to it.
+        """Lay out a solo round.
 
-        Cards that lie face down are turned over, which starts the clock. Without `turn_over`
-        they wait for `begin`.
+        Returns a value for `round` that comes back to it. Cards that lie face down are turned
+        over, which starts the clock. Without `turn_over`, `state.board` is None until `begin`.
         """
         round = round or secrets.token_urlsafe(9)
         await self._enter(requests.Solo(0, round, mode, deal, day, name, self._avatar, seconds))
@@ -149,7 +151,10 @@ class Client(Homework):
     async def play_homework(
         self, id: int, *, code: str | None = None, turn_over: bool = True
     ) -> None:
-        """Enter a round or a daily that was set, or go on with it. `turn_over` is as for `solo`."""
+        """Enter a round or a daily that was set, or go on with it.
+
+        `id` is the homework's, and `turn_over` is as for `solo`.
+        """
         await self._enter(requests.Solo(0, "homework", avatar=self._avatar, homework=id, code=code))
         if turn_over:
             await self._turn_over()
@@ -157,7 +162,10 @@ class Client(Homework):
     async def take_challenge(
         self, id: str, *, round: str | None = None, name: str = "", turn_over: bool = True
     ) -> str:
-        """Race a challenge's ghosts. `round`, `turn_over` and the result are as for `solo`."""
+        """Race a challenge's ghosts.
+
+        `round`, `turn_over` and the result are as for `solo`.
+        """
         round = round or secrets.token_urlsafe(9)
         await self._enter(requests.TakeChallenge(0, id, round, name, self._avatar, self._bot))
         if turn_over:
@@ -165,7 +173,10 @@ class Client(Homework):
         return round
 
     async def leave(self, *, stay_member: bool = False) -> None:
-        """Give up the seat, or stop watching. With `stay_member`, stay a member of a kept room."""
+        """Give up the seat. With `stay_member`, stay a member of a kept room.
+
+        A spectator stops watching.
+        """
         if self.state.seat is None:
             await self._command(requests.Exit)
         else:
@@ -204,7 +215,10 @@ class Client(Homework):
         await self._command(requests.TakePart, racing)
 
     async def pick(self, cards: Iterable[int]) -> None:
-        """Show picks to watchers. Like `react`, it waits for no answer."""
+        """Show picks to watchers.
+
+        Like `react`, it waits for no answer.
+        """
         await self._connection.send(requests.Pick(tuple(cards)))
 
     async def react(self, reaction: Reaction) -> None:
@@ -294,7 +308,10 @@ class Client(Homework):
         return await self._ask(kept.RoomPage, kept.GetRoomPage, self._code(code))
 
     async def change_code(self, code: str | None = None) -> kept.RoomPage:
-        """Move a kept room to a new code. All are put out of it, but this client goes along."""
+        """Move a kept room to a new code, which puts everyone out of it.
+
+        This client enters it again if it was there.
+        """
         room, enter = self.state.room, self.watch if self.state.seat is None else self.join
         page = await self._ask(kept.RoomPage, kept.ChangeCode, self._code(code))
         if room is not None and room.kept == page.room.id:

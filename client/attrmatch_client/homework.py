@@ -33,7 +33,7 @@ class Homework(Classes):
         return await self._ask(ClassHomework, messages.GetClassHomework, code, offset)
 
     async def homework(self, *, code: str | None = None) -> tuple[OwnAssignment, ...]:
-        """With a class's `code`, this and the next two are for the name that was tapped there."""
+        """A pupil's own. With a class's `code`, it is for the name that was tapped there."""
         return (await self._ask(messages.Homework, messages.GetHomework, code=code)).assignments
 
     async def question(

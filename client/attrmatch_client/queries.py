@@ -59,7 +59,10 @@ class Queries:
     async def report_csv(
         self, id: str, *, decimal_comma: bool = False, semicolons: bool = False
     ) -> bytes:
-        """The bytes of a file that Excel and Sheets open."""
+        """A report as a file that Excel and Sheets open.
+
+        The bytes have their byte order mark.
+        """
         request = reports.GetReportCsv
         answer = await self._ask(reports.ReportCsv, request, id, decimal_comma, semicolons)
         return answer.text.encode("utf-8-sig")
@@ -102,7 +105,10 @@ class Queries:
         return await self._ask(answers.History, requests.GetHistory, offset, company)
 
     async def download_data(self) -> str:
-        """Everything stored about this player, as JSON Lines."""
+        """Everything stored about this player, as JSON Lines.
+
+        It fetches every page, and joins them.
+        """
         text = ""
         offset: int | None = 0
         while offset is not None:
@@ -122,14 +128,20 @@ class Queries:
         return await self._ask(links.Link, links.MakeLink, label)
 
     async def make_recovery(self, *, label: str = "") -> str:
-        """A secret that links any number of devices. It replaces any before it."""
+        """Make a recovery link, in place of any before it.
+
+        Returns its secret.
+        """
         return (await self._ask(links.Recovery, links.MakeRecovery, label)).secret
 
     async def check_link(self, code: str) -> links.LinkPreview:
         return await self._ask(links.LinkPreview, links.CheckLink, code)
 
     async def use_link(self, code: str, *, label: str = "") -> None:
-        """Merge this player into the one who made the code. `token` stays as it is."""
+        """Merge this player into the one who made the code.
+
+        `token` stays as it is.
+        """
         await self._command(links.UseLink, code, label)
 
     async def devices(self) -> links.Devices:

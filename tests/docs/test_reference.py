@@ -30,4 +30,4 @@ def test_it_names_the_whole_python_api():
     chapter = PAGE.partition("\n## Python API")[2].partition("\n## ")[0]
     names = {*attrmatch_client.__all__, *dir(Client("http://127.0.0.1")), *dir(RoomState())}
     public = {name for name in names if not name.startswith("_")}
-    assert public - set(re.findall(r"^(?:\| |### )`(?:async )?(\w+)", chapter, re.M)) == set()
+    assert public - set(re.findall(r"`(\w+)[`(]", chapter)) == set()

@@ -22,6 +22,7 @@ class Rules(Stored, frozen=True):
 
     mode: Mode
     format: FormatName
+    """`own` is Own table, `same` Same tables, `one` One table, and `teams` Team tables."""
     goal: int
     """The finish line in sets; 0 is the whole deal."""
     hints: bool
@@ -30,7 +31,7 @@ class Rules(Stored, frozen=True):
     evened: bool = False
     """Each racer has a target of their own."""
     teamwork: Teamwork | None = None
-    """How partners share the sets out, in a format that has them."""
+    """How partners share the sets out, in a format that has them. `free` is Any way."""
 
     @property
     def finish(self) -> FinishRule:

@@ -178,6 +178,7 @@ class Entered(Answer, frozen=True, tag="entered"):
 
     code: str
     seat: PersonId | None
+    """Nil for a spectator."""
     last_seq: int
     """The seat's highest `seq` so far. New commands must count on from above it."""
 
@@ -186,6 +187,8 @@ class Done(Answer, frozen=True, tag="done"):
     """A command is stored. What it changed for the sender came just before."""
 
     outcome: Outcome
+    """`hint` gets `lit`, `on_track`, `wrong_picks` or `nothing_new`. The other verdicts are for
+    `claim`, and `select` can get `set`, `beaten` or `shared`."""
     by: PersonId | None = None
     """With `beaten` or `shared`: who took the cards."""
 

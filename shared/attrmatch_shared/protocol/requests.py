@@ -247,7 +247,7 @@ class Configure(HostCommand, frozen=True, tag="configure"):
     mode: Mode | None = None
     format: FormatName | None = None
     goal: Count | None = None
-    """The finish line in sets; 0 is the whole deal.
+    """The finish line in sets, in place of `seconds`; 0 is the whole deal.
 
     It returns to its default when the format changes, or the mode does not allow it.
     """
