@@ -112,8 +112,9 @@ async def test_a_backup_goes_to_the_documents_and_restores(tmp_path, command, mo
         await service.room()
         said = (await command("backup", on=service)).output
     (file,) = tmp_path.glob("Attribute Match 2*.jsonl")
-    assert f"The backup is {file}\n" in said
-    assert "rooms: 1" in (await command("import", file, "--data", tmp_path / "other")).output
+    assert said.startswith(f"The backup is {file}\n")
+    restored = (await command("import", file, "--data", tmp_path / "other")).output
+    assert restored.startswith("Imported rooms: 1")
 
 
 async def test_a_name_in_any_script_can_be_piped(tmp_path):

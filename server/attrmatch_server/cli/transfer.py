@@ -28,18 +28,20 @@ from .options import data_option, run, store_options
 @store_options
 def export(file: Path, data: Path, redis: str | None) -> None:
     """Back up everything to FILE, or to standard output."""
+    click.echo(f"Exported {_in_words(_export(file, data, redis))}.", err=True)
 
+
+def _export(file: Path, data: Path, redis: str | None) -> Counter[str]:
     async def main(output: BinaryIO) -> Counter[str]:
         async with open_store(data, redis, access="read", create=False) as store:
             return await backup.export(store, output, lambda line: click.echo(line, err=True))
 
     try:
         with _writing(file) as output:
-            counts = run(main(output))
+            return run(main(output))
     except OSError as error:
         place = "the export" if str(file) == "-" else file
         raise click.ClickException(f"Cannot write {place}: {error.strerror}.") from None
-    click.echo(f"Exported {_in_words(counts)}.", err=True)
 
 
 @click.command("backup")
@@ -51,7 +53,7 @@ def back_up(data: Path) -> None:
     documents = user_documents_path()
     folder = documents if documents.is_dir() else Path.home()
     file = folder / f"Attribute Match {datetime.now():%Y-%m-%d %H.%M}.jsonl"
-    click.get_current_context().invoke(export, file=file, data=data, redis=None)
+    _export(file, data, None)
     click.echo(
         f"The backup is {file}\n"
         "Copy it to somewhere off this computer. It holds names, so keep it private.\n"
@@ -144,4 +146,5 @@ def _rereadable(file: Path) -> Iterator[Path]:
 
 
 def _in_words(counts: Counter[str]) -> str:
-    return ", ".join(f"{kind.plural}: {counts[kind.plural]}" for kind in catalog.EXPORTED)
+    present = (kind.plural for kind in catalog.EXPORTED if counts[kind.plural])
+    return ", ".join(f"{plural}: {counts[plural]}" for plural in present) or "no records"
