@@ -34,7 +34,7 @@ _FEW: Final = 8  # More seated viewers than this, or more spectators, are a crow
 _BATCH_EVERY: Final = 0.15
 _RACERS_BATCH_PER_RACER: Final = 0.02
 _RACERS_BATCH_AT_MOST: Final = 1.0
-# A batch pauses after each slice of work. The socket writes that follow take a few slices more.
+# A batch pauses after each slice of work and its socket writes, which take a few slices more.
 _SLICE_SECONDS: Final = 0.0006
 _SLICE_BYTES: Final = 512 * 1024
 _PAUSE: Final = 0.001
@@ -189,6 +189,7 @@ class Broadcaster:
             elif viewer.sent is was_sent:  # Otherwise it may be ahead of the moment.
                 sent += self._send_diff(viewer, moment, caches)
             if time.perf_counter() > until or sent > _SLICE_BYTES:
+                await asyncio.sleep(0)  # Write the slice first, or that uses up the pause.
                 await asyncio.sleep(_PAUSE)
                 until, sent = time.perf_counter() + _SLICE_SECONDS, 0
                 if until > moment_until:
